@@ -1,0 +1,57 @@
+"""The `graphville` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from graphville import __version__
+from graphville.commands import checking, living, reading
+from graphville.errors import GraphvilleError, RunStopped
+
+COMMANDS = (
+    living.run, living.resume, living.fork, living.replay, reading.report, reading.graph,
+    checking.estimate, checking.doctor,
+)  # fmt: skip
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"graphville {__version__}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Towns of generative agents. To see one: graphville run"""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    # Plain help: Rich's would triple the time it takes.
+    app = typer.Typer(
+        callback=_top,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for command in COMMANDS:
+        app.command()(command)
+    # ONNX Runtime reports usage unless told otherwise before any library imports it.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(arguments, prog_name="graphville")
+    except GraphvilleError as error:
+        from graphville.commands.output import say
+
+        say(error, "red", stderr=True)
+        sys.exit(3 if isinstance(error, RunStopped) else 2)

@@ -1,0 +1,6 @@
+def estimate():
+    pass
+
+
+def doctor():
+    pass

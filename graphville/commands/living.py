@@ -1,0 +1,134 @@
+"""run, resume, fork and replay."""
+
+import re
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from graphville.commands import options as o
+
+
+def run(
+    scenario: o.Scenario = "cafe",
+    out: Annotated[Path | None, Option(help="The run's folder.  [default: runs/NAME-1]")] = None,
+    hours: o.Hours = None,
+    start: o.Start = None,
+    stride: o.Stride = None,
+    seed: o.Seed = None,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    embedder: o.Embedder = None,
+    embedder_url: o.EmbedderUrl = None,
+    profile: o.Profile = None,
+    concurrency: o.Concurrency = None,
+    timeout: o.Timeout = None,
+    keep_checkpoints: o.Keep = False,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_usd: o.MaxUsd = None,
+    prices: o.Prices = None,
+    settings_file: o.SettingsFile = None,
+    quiet: o.Quiet = False,
+    as_json: o.Json = False,
+) -> None:
+    """Live a town's day."""
+    setup = o.setup_given(locals())
+
+    from graphville.commands.output import ShownProgress, counted, say
+    from graphville.lab.estimate import cautions
+    from graphville.runs.folder import check_vacant
+    from graphville.runs.starting import create_run
+
+    folder, progress = out or _next_folder(scenario), ShownProgress()
+    check_vacant(folder)
+    for caution in cautions(setup):
+        progress.note(caution)
+    create_run(folder, setup, progress)
+    town, settings = setup.scenario, setup.settings
+    thinker = "rules, with no language model" if settings.mind == "rules" else settings.name
+    say(
+        f"{town.name}: {counted(len(town.residents), 'resident')}, {town.hours:g} h",
+        "bold",
+        as_json,
+    )
+    say(f"Mind: {thinker} ({settings.profile} profile). Saving to {folder}.", stderr=as_json)
+
+    from graphville.commands.watching import watch
+
+    watch(folder, as_json, quiet)
+
+
+def resume(
+    run: o.Run,
+    hours: Annotated[float | None, Option(help="Go this far past the run's planned end.")] = None,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    embedder: Annotated[str | None, Option(hidden=True)] = None,
+    embedder_url: o.EmbedderUrl = None,
+    concurrency: o.Concurrency = None,
+    timeout: o.Timeout = None,
+    keep_checkpoints: o.Keep = False,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_usd: o.MaxUsd = None,
+    prices: o.Prices = None,
+    settings_file: o.SettingsFile = None,
+    quiet: o.Quiet = False,
+    as_json: o.Json = False,
+) -> None:
+    """Carry a run on from wherever it stopped."""
+    changes = o.settings_given(locals())
+
+    from graphville.commands.watching import watch
+
+    watch(run, as_json, quiet, changes, hours)
+
+
+def fork(
+    run: o.Run,
+    new: Annotated[Path, Argument(help="The folder for the fork.")],
+    at: Annotated[str | None, Option(metavar="TIME", help="[default: the run's present]")] = None,
+    fresh: Annotated[
+        bool, Option("--fresh", help="Inherit none of the parent's later replies or interventions.")
+    ] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Copy a run as it stood at a past time."""
+    from graphville.commands.output import say, say_json
+    from graphville.runs.fork import fork
+    from graphville.world.clock import stamp
+
+    now = stamp(fork(run, new, o.moment(at, "--at"), fresh))
+    if as_json:
+        say_json({"run": str(new), "now": now})
+    else:
+        say(f"Forked at {now}. To live it: graphville resume {new}")
+
+
+def replay(run: o.Run, as_json: o.Json = False) -> None:
+    """Compute a run again from its journal, with no model, and compare."""
+    import asyncio
+
+    from graphville.commands.output import ShownProgress, counted, say, say_json
+    from graphville.runs.replay import replay
+
+    result = asyncio.run(replay(run, ShownProgress()))
+    if as_json:
+        say_json({"matches": not result.divergence, **asdict(result)})
+    elif divergence := result.divergence:
+        say(f"The replay diverges at {divergence.time}, in tick {divergence.tick}.", "bold red")
+        say(f"  logged:   {divergence.logged}\n  replayed: {divergence.replayed}")
+    else:
+        say(f"The replay matches: {counted(result.ticks, 'tick')}, digest {result.digest}")
+    if result.divergence:
+        raise Exit(1)
+
+
+def _next_folder(scenario: str) -> Path:
+    name = re.sub(r"[^\w-]+", "-", Path(scenario).stem)
+    return next(path for n in count(1) if not (path := Path("runs") / f"{name}-{n}").exists())

@@ -1,0 +1,82 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from graphville.errors import InputError
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from graphville.runs.records import Setup
+
+Scenario = Annotated[str, Argument(help="A scenario file, or a bundled town: cafe or smallville.")]
+Run = Annotated[Path, Argument(help="A run's folder.")]
+Json = Annotated[bool, Option("--json", help="Print only JSON.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Leave out the town's doings.")]
+Hours = Annotated[float | None, Option(help="How long to live, in place of the scenario's hours.")]
+Start = Annotated[str | None, Option(metavar="TIME", help="Like '2023-02-13 14:00'.")]
+Stride = Annotated[
+    int | None, Option(metavar="MINUTES", help="The length of a tick.  [default: 10]")
+]
+Seed = Annotated[int | None, Option(help="The same seed gives the same run.  [default: 0]")]
+Mind = Annotated[str | None, Option(help="embedded (the default), openai or rules.")]
+Model = Annotated[str | None, Option(help="An endpoint's model, a GGUF file or a hub repository.")]
+BaseUrl = Annotated[str | None, Option(help="An OpenAI-compatible API. Implies --mind openai.")]
+Embedder = Annotated[str | None, Option(help="A hub repository with an ONNX model, or 'lexical'.")]
+EmbedderUrl = Annotated[str | None, Option(help="An OpenAI-compatible API that serves --embedder.")]
+Profile = Annotated[str | None, Option(help="thrifty (the default), or paper: ask the model all.")]
+Concurrency = Annotated[int | None, Option(help="The most calls at once.  [default: 8]")]
+Timeout = Annotated[
+    float | None, Option(metavar="SECONDS", help="For one call.  [default: adapts]")
+]
+Keep = Annotated[bool, Option("--keep-checkpoints", help="Keep every node's LangGraph checkpoint.")]
+MaxCalls = Annotated[int | None, Option(help="Stop, resumably, before passing this many calls.")]
+MaxTokens = Annotated[int | None, Option(help="The same, for tokens.")]
+MaxUsd = Annotated[float | None, Option(help="The same, for dollars. Needs --prices.")]
+Prices = Annotated[
+    str | None, Option(metavar="PROMPT,COMPLETION", help="Dollars a million tokens.")
+]
+SettingsFile = Annotated[
+    Path | None, Option("--settings", metavar="FILE", help="A YAML file of settings. Flags win.")
+]
+
+
+def settings_given(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The settings among a command's arguments, over those in its settings file."""
+    from graphville.scenario.reader import load_settings
+    from graphville.settings import Settings, merge
+
+    flags = {
+        name: value
+        for name, value in arguments.items()
+        if name in Settings.model_fields and value is not None and value is not False
+    }
+    if "prices" in flags:
+        prompt, _, completion = flags["prices"].partition(",")
+        flags["prices"] = {"prompt": prompt, "completion": completion}
+    if flags.get("base_url") and flags.setdefault("mind", "openai") != "openai":
+        raise InputError(f"--base-url is for --mind openai, not {flags['mind']}. Leave one out.")
+    file = arguments.get("settings_file")
+    return merge(load_settings(file) if file else {}, flags)
+
+
+def setup_given(arguments: dict[str, Any]) -> "Setup":
+    from graphville.runs.starting import set_up
+    from graphville.scenario.reader import load_scenario
+
+    given = {"start": moment(arguments["start"], "--start"), "hours": arguments["hours"]}
+    changes = {key: value for key, value in given.items() if value is not None}
+    scenario = load_scenario(arguments["scenario"]).model_copy(update=changes)
+    return set_up(scenario, settings_given(arguments))
+
+
+def moment(text: str | None, flag: str) -> "datetime | None":
+    from graphville.scenario.schema import parse_time
+
+    try:
+        return None if text is None else parse_time(text)
+    except ValueError as error:
+        raise InputError(f"{flag}: {error}") from None

@@ -1,0 +1,91 @@
+"""report and graph."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from graphville.commands import options as o
+from graphville.errors import InputError
+
+
+def report(run: o.Run, as_json: o.Json = False) -> None:
+    """Sum up a run, finished or not."""
+    from graphville.commands.output import say, say_json, say_table
+    from graphville.lab.report import report
+    from graphville.runs.log import RunLog
+
+    with RunLog.open(run) as log:
+        summary = report(log)
+    if as_json:
+        return say_json(summary)
+    say_report(summary)
+    columns = ["calls", "prompt_tokens", "completion_tokens", "retries", "errors", "fallbacks"]
+    if kinds := summary["model"]["by_question"]:
+        say()
+        headings = ["question", *(column.replace("_", " ") for column in columns)]
+        say_table(headings, [[kind, *(row[c] for c in columns)] for kind, row in kinds.items()])
+    for problem, times in summary["model"]["problems"].items():
+        say(f"{times} \u00d7 {problem}", "yellow")
+
+
+def say_report(summary: dict[str, Any]) -> None:
+    from graphville.commands.output import counted, say
+
+    model, memories = summary["model"], summary["memories"]
+    span = f"{summary['start']} to {summary['now']}"
+    say(f"{summary['name']}: {counted(summary['residents'], 'resident')}, {span}", "bold")
+    if not summary["finished"]:
+        say(f"  Unfinished: it is planned to end at {summary['end']}.", "yellow")
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in memories.items())
+    tokens = (
+        f"{model['prompt_tokens']:,} prompt and {model['completion_tokens']:,} completion tokens"
+    )
+    cost = f", ${model['cost_usd']:.4f}" if model["cost_usd"] else ""
+    named = "no language model" if summary["mind"] == "rules" else model["name"]
+    lines = {
+        "Mind": f"{summary['mind']} ({named}), {summary['profile']} profile, seed {summary['seed']}",
+        "Talk": f"{counted(summary['conversations'], 'conversation')}, {counted(summary['utterances'], 'utterance')}",
+        "Memories": kinds,
+        "Kernel": counted(summary["rejected_proposals"], "rejected proposal"),
+        "Usage": f"{counted(model['calls'], 'call')}, {tokens}{cost}",
+        "Faults": f"{model['retries']} retried, {model['errors']} failed, {model['fallbacks']} answered by rule",
+        "Digest": summary["digest"],
+    }
+    for label, line in lines.items():
+        if model["calls"] or label not in ("Usage", "Faults"):
+            say(f"  {label:<9}{line}")
+
+
+def graph(
+    run: Annotated[Path | None, Argument(help="Count how often this run took each edge.")] = None,
+    resident: Annotated[str | None, Option(help="Count only this resident's steps.")] = None,
+    form: Annotated[Literal["mermaid", "svg"], Option("--format")] = "mermaid",
+    as_json: o.Json = False,
+) -> None:
+    """Draw a resident's cognition graph."""
+    from graphville.commands.output import say_json
+    from graphville.graphs import drawing
+    from graphville.graphs.cognition import build_cognition
+    from graphville.lab.report import edge_counts, find_resident
+    from graphville.runs.log import RunLog
+
+    title, counts = "A resident's step", None
+    if resident and not run:
+        raise InputError("--resident needs a run: graphville graph RUN --resident NAME")
+    if run:
+        with RunLog.open(run) as log:
+            name = resident and find_resident(log, resident)
+            counts = edge_counts(log, name)
+            title = f"{name or 'All residents'} ({log.setup.settings.mind} mind)"
+    cognition = build_cognition()
+    drawn = (
+        drawing.svg(cognition, title, counts)
+        if form == "svg"
+        else drawing.mermaid(cognition, title, counts)
+    )
+    if as_json:
+        taken = [{"from": a, "to": b, "count": n} for (a, b), n in (counts or {}).items()]
+        say_json({"title": title, form: drawn, "taken": taken})
+    else:
+        print(drawn)

@@ -1,0 +1,44 @@
+"""Puts what is wrong with a file or a setting into words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from pydantic import BaseModel, ValidationError
+
+
+@dataclass(frozen=True)
+class Fault:
+    path: tuple[str | int, ...]
+    problem: str
+
+    def __str__(self) -> str:
+        where = ".".join(str(part) for part in self.path if not isinstance(part, int))
+        return f"{where}: {self.problem}" if where else self.problem
+
+
+def did_you_mean(word: str, options: Iterable[str]) -> str:
+    by_folded = {option.casefold(): option for option in options}
+    close = get_close_matches(word.casefold(), by_folded, n=1)
+    close = close or [key for key in by_folded if word.casefold() in key.split()]
+    return f" Did you mean '{by_folded[close[0]]}'?" if close else ""
+
+
+def describe(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
+    """Never quotes the offending value, which could be a key."""
+    schema = model.model_json_schema()
+    sections = (schema, *schema.get("$defs", {}).values())
+    keys = {key for section in sections for key in section.get("properties", ())}
+    faults = []
+    for detail in error.errors():
+        key = str(detail["loc"][-1]) if detail["loc"] else ""
+        if detail["type"] == "extra_forbidden":
+            problem = "is not a key here." + did_you_mean(key, sorted(keys - {key}))
+        elif detail["type"] == "missing":
+            problem = "is required."
+        elif detail["type"] in ("model_type", "dict_type"):
+            problem = "should be 'key: value' lines."
+        else:
+            problem = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        faults.append(Fault(detail["loc"], problem))
+    return faults

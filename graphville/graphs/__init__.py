@@ -1,0 +1,1 @@
+"""Wires the nodes into compiled LangGraph graphs, and draws them."""

@@ -1,0 +1,1 @@
+"""Studying runs and models: reports, estimates, check-ups."""

@@ -1,0 +1,2 @@
+def cautions(s):
+    return []

@@ -1,0 +1,1 @@
+"""Reading and writing plain English in code: names, dates, grammatical person, cues."""

@@ -1,0 +1,116 @@
+"""Reads an occasion with a place and a time out of the words that announce it."""
+
+import re
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel, ConfigDict
+
+from graphville.language import times
+from graphville.language.names import People, Places
+from graphville.language.words import any_of
+
+USUAL_LENGTH = timedelta(hours=2)
+
+_OCCASION = (
+    "party|class|meeting|concert|recital|reading|dinner|supper|lunch|breakfast|picnic|dance|feast"
+    "|festival|fair|rally|debate|workshop|lecture|show|screening|game|match|tournament|quiz|sale"
+    "|celebration|ceremony|wedding|funeral|vigil|service|barbecue|potluck|gathering|get-together"
+    "|exhibition|rehearsal|tasting|auction|assembly|briefing|drill|appointment|interview|night"
+)
+_PHRASE_END = (
+    r"(?= (?:at|in|on|from|for|with|here|to|tomorrow|today|tonight|this|next|and)\b|[,.!?]|$)"
+)
+_HOSTING = re.compile(
+    r"\b(?:(?P<surely>hold|host|throw|organi[sz]|arrang|stag)|plann?|ha[vs]|giv|runn?|teach|lead"
+    r"|putt?|call)(?:e|e?s|ing)?(?: on)?"
+    r"(?: (?:having|holding|hosting|throwing|to (?:hold|host|throw|have)))? "
+    rf"(?:an?|the|my|his|her|our|their|\w+ \w+'s) (?P<what>[\w' -]{{3,50}}?){_PHRASE_END}"
+)
+_NAMED = re.compile(
+    r"(?:\b(?:[Aa]n?|[Tt]he|[Mm]y|his|her|our|their|your|for)|'s) "
+    rf"(?P<what>(?:(?!(?:a|the|at|to|in|on|of|for)\b)[\w'-]+ ){{0,3}}(?:{_OCCASION}))\b"
+)
+_PRIVATE = any_of("appointment, interview, exam, shift, check-?up, delivery, deadline")
+_RECURRING = any_of(f"every, each, daily, usually, {', '.join(d + 's' for d in times.WEEKDAYS)}")
+_CALLED_OFF = any_of("cancell?ed, called off, postponed, is off")
+INVITING = any_of("come(?! back), join, meet, invit\\w+, drop by, stop by, be there, attend")
+_OWN_HOME = any_of("(?:my|our|his|her|their) (?:place|house|home|flat|apartment), at home")
+
+
+class Gathering(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    what: str
+    place: str
+    start: datetime
+    end: datetime
+    host: str | None = None
+
+    @property
+    def private(self) -> bool:
+        """An appointment: kept, but nobody is invited."""
+        return bool(_PRIVATE.search(self.what))
+
+    def same_as(self, other: "Gathering") -> bool:
+        return self.place == other.place and abs(self.start - other.start) < timedelta(hours=1)
+
+    def when_and_where(self) -> str:
+        start, end = times.say_clock(self.start), times.say_clock(self.end)
+        usual = self.end - self.start == USUAL_LENGTH
+        hours = f"at {start}" if usual else f"from {start} to {end}"
+        return f"at {self.place} on {times.say_date(self.start)} {hours}"
+
+    def statement(self) -> str:
+        what = f"{'an' if self.what[0].lower() in 'aeiou' else 'a'} {self.what}"
+        opening = f"{self.host} is holding" if self.host else "There is"
+        return f"{opening} {what} {self.when_and_where()}"
+
+
+def read_gathering(
+    text: str, now: datetime, people: People, places: Places, here: str = "", home: str = ""
+) -> Gathering | None:
+    """`text` is in the third person. `here` and `home` are where its speaker is and lives."""
+    hosting = next(filter(_is_hosting, _HOSTING.finditer(text)), None)
+    occasion = hosting or _NAMED.search(text)
+    if not (occasion or INVITING.search(text)) or is_called_off(text):
+        return None
+    # What came before the announcement, a greeting say, may name another day or place.
+    lead = re.split(r"[.!?] ", text[: occasion.start("what")])[-1] if occasion else ""
+    announcement = lead + text[occasion.start("what") :] if occasion else text
+    place = _place(announcement, places, here, home) or _place(text, places, here, home)
+    span = _span(announcement, now) or _span(text, now)
+    if not place or not span:
+        return None
+    hosts = people.find(lead) if hosting or lead.endswith("'s ") else []
+    what = occasion["what"] if occasion else "get-together"
+    host = hosts[-1] if hosts else None
+    return Gathering(what=what, place=place, start=span[0], end=span[1], host=host)
+
+
+def _is_hosting(match: re.Match[str]) -> bool:
+    """Holding anything is hosting it, but having a cold is not."""
+    return bool(match["surely"] or re.search(rf"\b(?:{_OCCASION})\b", match["what"]))
+
+
+def is_called_off(text: str) -> bool:
+    return bool(_CALLED_OFF.search(text))
+
+
+def _place(text: str, places: Places, here: str, home: str) -> str:
+    if named := places.find(text):
+        return named[0]
+    if _OWN_HOME.search(text) or re.search(r"'s (?:place|house|home|flat|apartment)\b", text):
+        return home
+    return here if re.search(r"\bhere\b", text) else ""
+
+
+def _span(text: str, now: datetime) -> tuple[datetime, datetime] | None:
+    day, clock = times.read_date(text, now.date()), times.read_span(text)
+    if clock is None and day and (part := times.part_of_day(text)):
+        clock = (part, None)
+    if clock is None or (day is None and _RECURRING.search(text)):
+        return None
+    start = times.at_minute(day, clock[0]) if day else times.next_at(clock[0], now)
+    if clock[1] is None or clock[1] == clock[0]:
+        return start, start + USUAL_LENGTH
+    return start, times.next_at(clock[1], start)

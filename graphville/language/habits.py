@@ -1,0 +1,119 @@
+"""Reads a resident's routine out of the statements that describe it."""
+
+import re
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from graphville.language import times
+from graphville.language.names import Places
+from graphville.language.person import base_form, gerund
+from graphville.language.words import STOP_WORDS
+
+USUAL_WAKING, HOURS_AWAKE = 7 * 60, 16
+
+_WAKES = re.compile(r"(?i)\b(?:a?wakes?|waking|gets? up|rises?|is up)\b(?P<when>[^,;]{0,30})")
+_RETIRES = re.compile(
+    r"(?i)\b(?:(?:to|in) bed|to sleep|sleeps?|asleep|turns in|bedtime)\b(?P<when>[^,;]{0,30})"
+)
+_WORKS = re.compile(r"(?i)\b(?:works?|shifts?|on duty|teaches|classes|keeps (?:the )?watch)\b")
+_DOES = re.compile(
+    r"^(?:[A-Z][\w.'-]* )+(?:(?:usually|often|always|also) )?"
+    r"(?:(?:likes|loves|tends) to (?P<base>[a-z]+)|(?P<third>[a-z]+s))\b(?P<rest>.*)"
+)
+_NOT_DOING = {"is", "was", "wakes", "gets", "lives", "knows", "thinks", "works", "sleeps", "wants"}
+_NOT_DOING |= {"likes", "loves", "hates", "owns", "opens", "closes", "rises", "believes", "hopes"}
+_ONLY_GOING = {"go", "visit", "frequent", "spend", "stop", "drop", "come", "head"}
+_CIRCUMSTANCE = re.compile(
+    r"\b(?:at|in|on|from|every|each|most|around|after|before|and|to|for)\b|,"
+)
+_PASTIME = re.compile(r"\b(?:loves|likes|enjoys) (?:to ([a-z]+)|([a-z]{2,}ing))\b([a-z ]*)")
+
+
+class Habit(BaseModel):
+    """Something done at a usual time. No activity means whatever the place is for."""
+
+    activity: str | None
+    place: str | None
+    start: int
+    minutes: int
+    weekdays: list[int]
+
+
+def sleep_hours(statements: Sequence[str]) -> tuple[int, int]:
+    """When a resident wakes and goes to bed, in minutes after midnight."""
+    wakes = bed = None
+    for statement in statements:
+        if (match := _WAKES.search(statement)) and (span := _first_clause_span(match, True)):
+            wakes = span[0]
+        if (match := _RETIRES.search(statement)) and (span := _first_clause_span(match, False)):
+            bed, wakes = span[0], wakes if span[1] is None else span[1]
+    if wakes is None:
+        wakes = USUAL_WAKING if bed is None else (bed - HOURS_AWAKE * 60) % times.DAY
+    if bed is None or not 6 * 60 <= (bed - wakes) % times.DAY <= 22 * 60:
+        bed = (wakes + HOURS_AWAKE * 60) % times.DAY
+    return wakes, bed
+
+
+def work_hours(statements: Sequence[str]) -> tuple[int, int] | None:
+    for statement in statements:
+        match = _WORKS.search(statement)
+        span = times.read_span(statement[match.start() :]) if match else None
+        if span and span[1] is not None:
+            return span[0], span[1]
+    return None
+
+
+def read_habit(statement: str, places: Places) -> Habit | None:
+    match = _DOES.match(statement)
+    if not match or match["third"] in _NOT_DOING or _RETIRES.search(statement):
+        return None
+    verb, rest = match["base"] or base_form(match["third"]), match["rest"]
+    span = times.read_span(rest)
+    meal = re.search(r"\b(breakfast|lunch|dinner|supper)\b", rest)
+    start = span[0] if span else times.part_of_day(rest)
+    is_meal = meal and verb in ("have", "eat", "take")
+    if (start is None and not is_meal) or re.search(r"\bon [A-Z]\w+ \d|tomorrow|today", rest):
+        return None
+    doing = f"{gerund(verb)} {_CIRCUMSTANCE.split(rest)[0].strip()}".strip()
+    return Habit(
+        activity=f"having {meal[1]}"
+        if meal and is_meal
+        else None
+        if verb in _ONLY_GOING
+        else doing,
+        place=next(iter(places.find(rest)), None),
+        start=start or 0,
+        minutes=(span[1] - span[0]) % times.DAY if span and span[1] is not None else 120,
+        weekdays=[number for number, day in enumerate(times.WEEKDAYS) if day in rest],
+    )
+
+
+def pastimes(statements: Sequence[str]) -> list[str]:
+    found = (_PASTIME.search(statement) for statement in statements)
+    return [
+        f"{match[2] or gerund(match[1])} {_CIRCUMSTANCE.split(match[3])[0].strip()}".strip()
+        for match in found
+        if match
+    ]
+
+
+def _first_clause_span(match: re.Match[str], morning: bool) -> tuple[int, int | None] | None:
+    when = match["when"].split(" and ")[0]
+    if (span := times.read_span(when, morning)) and not morning and 12 * 60 <= span[0] < 17 * 60:
+        # 'To bed at 1' is one in the morning, unless it says pm.
+        return span if re.search(r"(?i)p\.?m|1[3-6]:|noon", when) else (span[0] - 720, span[1])
+    return span
+
+
+def interests(statements: Sequence[str]) -> list[str]:
+    """The subjects of a resident's pastimes and projects, a word each."""
+    projects = [match[1] for s in statements if (match := re.search(r" is \w+ing (.*)", s))]
+    phrases = [
+        *(pastime.partition(" ")[2] or pastime for pastime in pastimes(statements)),
+        *projects,
+    ]
+    subjects = (re.findall(r"\b[a-z]{5,}\b", phrase.split(" and ")[0]) for phrase in phrases)
+    return list(
+        dict.fromkeys(word for found in subjects for word in found if word not in STOP_WORDS)
+    )

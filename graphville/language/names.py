@@ -1,0 +1,79 @@
+"""Finds the people and places that a text names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from graphville.language.words import STOP_WORDS, words
+
+_TITLES = {"dr", "mr", "mrs", "ms", "miss", "sir", "lady", "captain", "father", "sister", "old"}
+
+
+class _Index:
+    def __init__(self, phrases: dict[tuple[str, ...], str]) -> None:
+        self._phrases = phrases
+        self._longest = max(map(len, phrases), default=0)
+
+    def _scan(self, text: str) -> list[tuple[str, str]]:
+        """Each name with the word before it, in order; the longest phrase wins."""
+        tokens, found, at = words(text), [], 0
+        while at < len(tokens):
+            for length in range(min(self._longest, len(tokens) - at), 0, -1):
+                if name := self._phrases.get(tuple(tokens[at : at + length])):
+                    found.append((name, tokens[at - 1] if at else ""))
+                    at += length - 1
+                    break
+            at += 1
+        return found
+
+
+class People(_Index):
+    """A person goes by their full name, and by their first if nobody else has it."""
+
+    _NOT_A_NAME = re.compile(r"\b(?:[a-z][\w-]*|(?:April|May|June|August) \d+|(?:Will|May) you)\b")
+
+    def __init__(self, names: Iterable[str]) -> None:
+        firsts = {name: _first_name(name) for name in names}
+        uses = Counter(firsts.values())
+        self._short = {name: first if uses[first] == 1 else name for name, first in firsts.items()}
+        forms = [(form, name) for name, short in self._short.items() for form in (short, name)]
+        self._all_capitalised = all(form.istitle() for form, _ in forms)
+        super().__init__({tuple(words(form)): name for form, name in forms})
+
+    def short(self, name: str) -> str:
+        return self._short.get(name, name)
+
+    def find(self, text: str) -> list[str]:
+        # Blanking lower-case words keeps a rose from being Rose.
+        capitals = self._NOT_A_NAME.sub("x", text)
+        named = [name for name, _ in self._scan(capitals)]
+        if not self._all_capitalised:
+            named += [name for name, _ in self._scan(text) if not name.istitle()]
+        return list(dict.fromkeys(named))
+
+
+class Places(_Index):
+    """A place goes by its name, and by 'the' and its last word if no other place ends so."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        full = {name: tuple(words(re.sub(r"(?i)^the ", "", name))) for name in names}
+        full = {name: tokens for name, tokens in full.items() if tokens}
+        endings = Counter(tokens[-1] for tokens in full.values())
+        phrases: dict[tuple[str, ...], str] = {
+            ("the", tokens[-1]): name
+            for name, tokens in full.items()
+            if endings[tokens[-1]] == 1 and tokens[-1] not in STOP_WORDS
+        }
+        for name, tokens in full.items():
+            phrases[tokens] = phrases["the", *tokens] = name
+        super().__init__(phrases)
+
+    def find(self, text: str) -> list[str]:
+        """Places that follow 'at' or 'in' come first: they say where something happens."""
+        found = sorted(self._scan(text), key=lambda hit: hit[1] not in ("at", "in"))
+        return list(dict.fromkeys(name for name, _ in found))
+
+
+def _first_name(name: str) -> str:
+    first, *rest = name.split()
+    return name if rest and first.lower().rstrip(".") in _TITLES else first

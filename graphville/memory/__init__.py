@@ -1,0 +1,1 @@
+"""Memory streams, their scoring, their Chroma store, and the evidence that links them."""

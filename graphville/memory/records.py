@@ -1,0 +1,71 @@
+"""The two things that evidence is made of: memories and utterances."""
+
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from graphville.language.times import anchor_dates
+
+Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
+
+Kind = Literal["seed", "observation", "dialogue", "reflection", "plan"]
+Source = Literal["seed", "observation", "utterance", "memories", "intervention"]
+
+
+class Memory(BaseModel):
+    """`evidence` holds the ids of the memories, utterance or intervention that it rests on."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    resident: str
+    kind: Kind
+    text: str
+    created: datetime
+    importance: int = Field(ge=1, le=10)
+    source: Source
+    evidence: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    speaker: str | None = None
+    conversation: str | None = None
+
+    @model_validator(mode="after")
+    def _has_its_source(self) -> "Memory":
+        if self.source not in ("seed", "observation") and not self.evidence:
+            raise ValueError(f"a memory from {self.source} must cite its evidence")
+        return self
+
+    def as_read_on(self, day: date | None) -> str:
+        """The text, with words like 'tomorrow' turned into dates unless they still hold."""
+        made = self.created.date()
+        return self.text if day == made else anchor_dates(self.text, made)
+
+    @property
+    def hearsay(self) -> bool:
+        return self.speaker not in (None, self.resident)
+
+
+class Utterance(BaseModel):
+    """One turn of speech. `evidence` holds the speaker's memories that it drew on."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    conversation: str
+    speaker: str
+    listener: str
+    text: str
+    evidence: tuple[str, ...] = ()
+
+
+def memory_id(resident: str, position: int) -> str:
+    return f"{resident}#{position}"
+
+
+def position_of(memory: str) -> int:
+    return int(memory.rpartition("#")[2])

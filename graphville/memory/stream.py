@@ -1,0 +1,81 @@
+"""One resident's memories, held as arrays so that a query can score every one of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphville.language.words import stems
+from graphville.memory.records import Memory, Vectors, position_of
+
+Numbers = NDArray[np.float64]
+ACCESSED, CREATED, IMPORTANCE, LENGTH, THREAD = range(5)
+
+
+def hours(moment: datetime) -> float:
+    return (moment - datetime(2000, 1, 1)) / timedelta(hours=1)
+
+
+class Stream:
+    def __init__(self) -> None:
+        self.memories: list[Memory] = []
+        self._vectors: Vectors = np.zeros((0, 0), np.float32)
+        self._columns: Numbers = np.zeros((0, 5))
+        self._postings: dict[str, list[tuple[int, int]]] = defaultdict(list)
+
+    def __len__(self) -> int:
+        return len(self.memories)
+
+    def extend(self, memories: Sequence[Memory], vectors: Vectors) -> None:
+        if not memories:
+            return
+        start, end = len(self), len(self) + len(memories)
+        if end > len(self._vectors):
+            self._vectors = _grown(self._vectors[:start], (2 * end, vectors.shape[1]))
+            self._columns = _grown(self._columns[:start], (2 * end, 5))
+        self._vectors[start:end] = vectors
+        for row, memory in enumerate(memories, start):
+            terms, created = stems(memory.text), hours(memory.created)
+            thread = self._thread(row, memory)
+            self._columns[row] = created, created, memory.importance, len(terms), thread
+            for term, count in Counter(terms).items():
+                self._postings[term].append((row, count))
+            self.memories.append(memory)
+
+    def touch(self, ids: Iterable[str], now: datetime) -> None:
+        """Retrieving a memory makes it recent again."""
+        self._columns[[position_of(memory) for memory in ids], ACCESSED] = hours(now)
+
+    def columns(self) -> Numbers:
+        return self._columns[: len(self)]
+
+    def cosines(self, query: Vectors) -> Numbers:
+        if not self.memories:
+            return np.zeros(0)
+        # Unlike a BLAS product, einsum gives a row the same result wherever the row stands.
+        return np.einsum("ij,j->i", self._vectors[: len(self)], query).astype(np.float64)
+
+    def counts(self, term: str) -> Numbers:
+        counts = np.zeros(len(self))
+        if postings := self._postings.get(term):
+            rows, values = zip(*postings, strict=True)
+            counts[list(rows)] = values
+        return counts
+
+    def _thread(self, row: int, memory: Memory) -> float:
+        """Neighbouring memories of one conversation share a number."""
+        follows = (
+            row
+            and memory.conversation
+            and (self.memories[row - 1].conversation == memory.conversation)
+        )
+        return float(self._columns[row - 1, THREAD]) if follows else position_of(memory.id)
+
+
+def _grown(rows: NDArray[np.floating], shape: tuple[int, int]) -> NDArray:  # type: ignore[type-arg]
+    grown = np.zeros(shape, rows.dtype)
+    if len(rows):
+        grown[: len(rows)] = rows
+    return grown

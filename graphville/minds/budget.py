@@ -1,0 +1,57 @@
+"""Caps on calls, tokens and money, which count the calls still in flight."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from graphville.errors import RunStopped
+from graphville.settings import Settings
+
+
+@dataclass(frozen=True)
+class Cost:
+    calls: int = 0
+    tokens: int = 0
+    usd: float = 0.0
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.calls + other.calls, self.tokens + other.tokens, self.usd + other.usd)
+
+
+class Budget:
+    def __init__(self, settings: Settings, spent: Cost) -> None:
+        self.spent = spent
+        self._settings = settings
+        self._in_flight: list[Cost] = []
+        self._landed = asyncio.Condition()
+
+    @asynccontextmanager
+    async def reserve(self, most: Cost) -> AsyncIterator[None]:
+        """Holds room for the most that a call can cost. Add its true cost to `spent` inside."""
+        async with self._landed:
+            # Calls in flight usually cost less than they reserved, so wait before giving up.
+            await self._landed.wait_for(lambda: not (self._in_flight and self._overrun(most)))
+            if overrun := self._overrun(most):
+                raise RunStopped(overrun)
+            self._in_flight.append(most)
+        try:
+            yield
+        finally:
+            self._in_flight.remove(most)
+            async with self._landed:
+                self._landed.notify_all()
+
+    def _overrun(self, most: Cost) -> str | None:
+        total, caps = sum(self._in_flight, self.spent + most), self._settings
+        for flag, cap, needed, spent in (
+            ("--max-calls", caps.max_calls, total.calls, f"{self.spent.calls:,} calls"),
+            ("--max-tokens", caps.max_tokens, total.tokens, f"{self.spent.tokens:,} tokens"),
+            ("--max-usd", caps.max_usd, total.usd, f"${self.spent.usd:.4f}"),
+        ):
+            if cap is not None and needed > cap:
+                return (
+                    f"The budget is spent: {spent} so far, and the next call could pass "
+                    f"{flag} {cap}. Resume with a higher {flag}."
+                )
+        return None

@@ -1,0 +1,43 @@
+"""Opens a model of either kind for questions."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from graphville.minds import embedded
+from graphville.minds.access import access_to, check_reachable
+from graphville.minds.caller import Caller
+from graphville.minds.endpoint import Endpoint
+from graphville.minds.journal import Origin
+from graphville.minds.ledger import Ledger
+from graphville.minds.weights import weights
+from graphville.progress import Progress
+from graphville.settings import OPENAI_URL, Model, ReplyFormat
+
+# A server of our own cannot vanish unnoticed, but other work can starve it of the processor.
+EMBEDDED_TIMEOUT = 900.0
+
+
+def prepare(model: Model, progress: Progress) -> None:
+    if model.mind == "embedded":
+        weights(model.name, progress)
+    else:
+        check_reachable(access_to(model.base_url, model.api_key_env))
+
+
+@asynccontextmanager
+async def connect(model: Model, ledger: Ledger, origin: Origin) -> AsyncIterator[Caller]:
+    async with AsyncExitStack() as stack:
+        if model.mind == "embedded":
+            server = embedded.serve(weights(model.name, Progress()), model.context)
+            access = await stack.enter_async_context(server)
+            model = model.model_copy(update={"timeout": model.timeout or EMBEDDED_TIMEOUT})
+            known: ReplyFormat | None = model.format or "grammar"
+        else:
+            access = access_to(model.base_url, model.api_key_env)
+            known = model.format or ("json_schema" if access.url == OPENAI_URL else None)
+        endpoint = Endpoint(model, access, known or "grammar")
+        stack.push_async_callback(endpoint.close)
+        caller = Caller(endpoint, ledger)
+        if known is None:
+            await caller.probe(Origin(origin.tick))
+        yield caller

@@ -1,0 +1,112 @@
+"""Turns a Llama-architecture model in safetensors into a GGUF file, without torch."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from numpy.typing import NDArray
+
+from graphville.errors import InputError
+
+Weights = NDArray[np.float32]
+QuantType = gguf.GGMLQuantizationType
+
+# Four bits halve the time a token takes, but models below this size lose too much to them.
+FOUR_BITS_FROM_BYTES = 2_000_000_000
+
+
+def convert(folder: Path, target: Path, progress: Callable[[int, int], None]) -> None:
+    config = json.loads((folder / "config.json").read_text("utf-8"))
+    check_convertible(config)
+    files = sorted(folder.glob("*.safetensors"))
+    total = sum(file.stat().st_size for file in files)
+    quant = QuantType.Q4_0 if total >= FOUR_BITS_FROM_BYTES else QuantType.Q8_0
+
+    writer = gguf.GGUFWriter(target, "llama")
+    _describe_shape(writer, config)
+    _describe_tokenizer(writer, folder, config)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    done = 0
+    for name, weights, size in (tensor for file in files for tensor in _read_tensors(file)):
+        done += size
+        progress(done, total)
+        gguf_name = names.get_name(name, try_suffixes=(".weight", ".bias"))
+        if gguf_name is None:
+            continue
+        if "q_proj" in name:
+            weights = _interleave(weights, config["num_attention_heads"])
+        elif "k_proj" in name:
+            weights = _interleave(weights, config["num_key_value_heads"])
+        if weights.ndim == 1:
+            writer.add_tensor(gguf_name, weights)
+        else:
+            kind = QuantType.Q8_0 if gguf_name.startswith(("token_embd", "output.")) else quant
+            writer.add_tensor(gguf_name, gguf.quantize(weights, kind), raw_dtype=kind)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+
+
+def check_convertible(config: dict[str, Any]) -> None:
+    """Only SmolLM's layout is converted: other families need their own pre-tokenizer and RoPE."""
+    smollm = config.get("model_type") == "llama" and config.get("vocab_size") == 49152
+    if not smollm or config.get("rope_scaling"):
+        raise InputError(
+            f"This repository holds a '{config.get('model_type')}' model with no GGUF file, and "
+            "only the SmolLM2 family is converted here. Give --model the model's GGUF repository "
+            "(its name usually ends in -GGUF) or a .gguf file."
+        )
+
+
+def _describe_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_vocab_size(config["vocab_size"])
+
+
+def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
+    tokenizer = json.loads((folder / "tokenizer.json").read_text("utf-8"))
+    special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
+    vocabulary = tokenizer["model"]["vocab"]
+    tokens = sorted(vocabulary, key=vocabulary.get)
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
+    )
+    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
+    writer.add_add_bos_token(False)
+
+
+def _read_tensors(file: Path) -> Iterator[tuple[str, Weights, int]]:
+    """The safetensors package cannot hand bfloat16 to numpy, so the format is read directly."""
+    raw = np.memmap(file, np.uint8, "r")
+    body = 8 + int(raw[:8].view("<u8")[0])
+    for name, entry in json.loads(raw[8:body].tobytes()).items():
+        if name == "__metadata__":
+            continue
+        start, end = entry["data_offsets"]
+        data = np.asarray(raw[body + start : body + end])
+        if entry["dtype"] == "BF16":
+            values = (data.view("<u2").astype(np.uint32) << 16).view(np.float32)
+        else:
+            values = data.view({"F16": "<f2", "F32": "<f4"}[entry["dtype"]]).astype(np.float32)
+        yield name, values.reshape(entry["shape"]), end - start
+
+
+def _interleave(weights: Weights, heads: int) -> Weights:
+    """llama.cpp rotates adjacent pairs of a head's dimensions; Hugging Face rotates its halves."""
+    halves = weights.reshape(heads, 2, weights.shape[0] // heads // 2, *weights.shape[1:])
+    return halves.swapaxes(1, 2).reshape(weights.shape)

@@ -1,0 +1,54 @@
+"""Builds llama.cpp grammars (GBNF) from a subset that reads equally as a regular expression."""
+
+import json
+import re
+from collections.abc import Iterable
+
+_LITERAL = r'"(?:[^"\\]|\\.)*"'
+_CLASS = r"\[(?:[^\]\\]|\\.)*\]"
+
+NEWLINE = '"\\n"'
+BAR = '" | "'
+QUOTE = '"\\""'
+YES_OR_NO = '("yes" | "no")'
+
+
+def literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def one_of(options: Iterable[str]) -> str:
+    return f"({' | '.join(map(literal, options))})"
+
+
+def words(most: int) -> str:
+    """Up to `most` more words. Counting words, not letters, never cuts one in half."""
+    return f'(" " [^ \\n|".!?:;()]{{1,20}}){{0,{most}}}'
+
+
+def doing(most_words: int) -> str:
+    """A phrase such as 'wiping the counter'."""
+    return f'[a-z]{{2,12}} "ing" {words(most_words - 1)}'
+
+
+def speech(most_sentences: int) -> str:
+    sentence = '[^ \\n|".!?a-z] [^\\n|".!?]{1,220} [.!?]'
+    return f'{sentence} (" " {sentence}){{0,{most_sentences - 1}}}'
+
+
+def quoted(expression: str) -> str:
+    return f"{QUOTE} {expression} {QUOTE}"
+
+
+def lines(expression: str, fewest: int, most: int) -> str:
+    return f"{expression} ({NEWLINE} {expression}){{{fewest - 1},{most - 1}}}"
+
+
+def as_regex(expression: str) -> str:
+    def translate(match: re.Match[str]) -> str:
+        token = match[0]
+        if token.startswith('"'):
+            return f"(?:{re.escape(json.loads(token))})"
+        return {" ": "", "(": "(?:"}.get(token, token)
+
+    return re.sub(rf"{_LITERAL}|{_CLASS}|[ (]", translate, expression)

@@ -1,0 +1,67 @@
+"""The record of every request, which is what makes a reply paid for only once."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from graphville.minds.question import Vectors
+
+# ok: used. retry: unusable, so asked again. fallback: unusable, so the rule answered.
+# error: no reply came. void: unusable, and forgiven when the run stopped because of it.
+Outcome = Literal["ok", "retry", "fallback", "error", "void"]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Who asks, and where in its graph."""
+
+    tick: int
+    resident: str = ""
+    node: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    key: str
+    attempt: int
+    tick: int
+    resident: str
+    node: str
+    kind: str
+    model: str
+    prompt: str
+    reply: str
+    outcome: Outcome
+    problem: str | None
+    prompt_tokens: int
+    completion_tokens: int
+    tokens_estimated: bool
+    cost_usd: float | None
+    seconds: float
+
+
+class Journal(Protocol):
+    def calls(self, key: str) -> list[Call]:
+        """The attempts made at one question, in order."""
+
+    def record(self, call: Call) -> None:
+        """Returns only when the call is safely stored."""
+
+
+class VectorJournal(Protocol):
+    def vector(self, text: str) -> Vectors | None: ...
+
+    def record_vectors(self, vectors: dict[str, Vectors], paid: bool) -> None:
+        """Vectors that were paid for are stored at once; others may wait for the tick's end."""
+
+
+class Scratch:
+    """A journal for questions that belong to no run."""
+
+    def __init__(self) -> None:
+        self.recorded: list[Call] = []
+
+    def calls(self, key: str) -> list[Call]:
+        return [call for call in self.recorded if call.key == key]
+
+    def record(self, call: Call) -> None:
+        self.recorded.append(call)

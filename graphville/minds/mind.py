@@ -1,0 +1,125 @@
+"""A run's mind: sends each question to the journal, to a model or to its rule."""
+
+import asyncio
+import contextlib
+import hashlib
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from graphville.errors import InputError, RunStopped
+from graphville.faults import did_you_mean
+from graphville.minds import forms
+from graphville.minds.budget import Budget, Cost
+from graphville.minds.journal import Journal, Origin
+from graphville.minds.ledger import Ledger
+from graphville.minds.question import A, Embed, Question, Unusable
+from graphville.progress import Progress
+from graphville.settings import Model, Settings
+
+if TYPE_CHECKING:
+    from graphville.minds.caller import Caller
+
+MAIN, RULE = "model", "rule"
+
+
+def models_in_use(settings: Settings) -> dict[str, Model]:
+    named = {
+        name: settings.models[name] for name in settings.routes.values() if name in settings.models
+    }
+    return {
+        name: model for name, model in {MAIN: settings, **named}.items() if model.mind != "rules"
+    }
+
+
+def route(settings: Settings, question: Question[Any]) -> str:
+    usual = RULE if settings.profile == "thrifty" and question.closed() else MAIN
+    name = settings.routes.get(question.kind, usual)
+    return name if name != RULE and settings.models.get(name, settings).mind != "rules" else RULE
+
+
+def check_settings(settings: Settings, kinds: Iterable[str]) -> None:
+    kinds, targets = list(kinds), [MAIN, RULE, *settings.models]
+    for kind, target in settings.routes.items():
+        if kind not in kinds:
+            hint = did_you_mean(kind, kinds) or f" The kinds are: {', '.join(kinds)}."
+            raise InputError(f"routes: there is no kind of question called '{kind}'.{hint}")
+        if target not in targets:
+            raise InputError(f"routes.{kind}: '{target}' is not one of: {', '.join(targets)}.")
+    for model in models_in_use(settings).values():
+        if settings.max_usd is not None and model.mind == "openai" and not model.prices:
+            raise InputError(
+                f"--max-usd needs the prices of {model.name}, in dollars for a million tokens: "
+                "give --prices PROMPT,COMPLETION or the setting `prices`."
+            )
+
+
+def prepare(settings: Settings, progress: Progress) -> None:
+    """Fetches what must be fetched and finds what is missing, before anything is written."""
+    for model in models_in_use(settings).values():
+        from graphville.minds import connect
+
+        connect.prepare(model, progress)
+
+
+class Mind:
+    """With `offline`, no model is called: what the journal lacks, the rule answers."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        journal: Journal,
+        embed: Embed,
+        spent: Cost | None = None,
+        offline: bool = False,
+    ) -> None:
+        self.ledger = Ledger(settings, journal, Budget(settings, spent or Cost()))
+        self.embed = embed
+        self.on_fallback: Callable[[Origin, str, str], None] = lambda origin, kind, problem: None
+        self._offline = offline
+        self._callers: dict[str, Caller] = {}
+        self._connecting = asyncio.Lock()
+        self._resources = contextlib.AsyncExitStack()
+
+    async def ask(self, question: Question[A], origin: Origin) -> A:
+        key = _key(question, origin)
+        for call in self.ledger.journal.calls(key):
+            if call.outcome == "fallback":
+                return question.rule(self.embed)
+            if call.outcome == "ok":
+                # Only a later version, with a stricter reading, can find it unusable.
+                with contextlib.suppress(Unusable):
+                    return forms.read(question, call.reply)
+        name = route(self.ledger.settings, question)
+        if name == RULE or self._offline:
+            return question.rule(self.embed)
+        answer = await (await self.caller(name, origin)).ask(question, key, origin)
+        if answer is not None:
+            return answer
+        self.on_fallback(origin, question.kind, self.ledger.journal.calls(key)[-1].problem or "")
+        return question.rule(self.embed)
+
+    async def caller(self, name: str, origin: Origin) -> "Caller":
+        """A model is started, or first contacted, only when a question needs it."""
+        async with self._connecting:
+            if self.ledger.stop:
+                raise self.ledger.stop
+            if name not in self._callers:
+                # The OpenAI client takes a second or more to import, which rules can do without.
+                from graphville.minds.connect import connect
+
+                model = models_in_use(self.ledger.settings)[name]
+                try:
+                    opened = connect(model, self.ledger, origin)
+                    self._callers[name] = await self._resources.enter_async_context(opened)
+                except InputError as error:
+                    raise self.ledger.halt(RunStopped(str(error))) from None
+        return self._callers[name]
+
+    async def close(self) -> None:
+        await self._resources.aclose()
+
+
+def _key(question: Question[Any], origin: Origin) -> str:
+    """Names the question, not the request, so it holds whichever model or endpoint answers."""
+    asked = f"{origin.resident}\n{question.kind}\n{question.model_dump_json()}"
+    return f"{origin.tick}:{hashlib.sha256(asked.encode()).hexdigest()[:24]}"

@@ -1,0 +1,1 @@
+"""The nodes of a resident's graph, and the state that they share."""

@@ -1,0 +1,47 @@
+"""What nodes are lent for one step, to read and never to change."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from graphville.language.names import People, Places
+from graphville.memory.stream import Stream
+from graphville.minds.mind import Mind
+from graphville.questions.inputs import Persona
+from graphville.settings import Settings
+from graphville.world.state import Body
+from graphville.world.tree import WorldTree
+
+
+@dataclass(frozen=True)
+class Identity:
+    """The part of a resident that the scenario fixes."""
+
+    persona: Persona
+    home: str
+    work: str | None
+    statements: list[str]
+
+
+@dataclass(frozen=True)
+class Commons:
+    """What all residents of a run have in common. `people` and `places` only recognise names."""
+
+    settings: Settings
+    mind: Mind
+    tree: WorldTree
+    people: People
+    places: Places
+    homes: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Context:
+    """One resident's view: its own body and its own stream, and nobody else's."""
+
+    commons: Commons
+    identity: Identity
+    tick: int
+    now: datetime
+    body: Body
+    area: str
+    stream: Stream

@@ -1,0 +1,174 @@
+"""Converse: walk up to someone, or take one turn in a conversation."""
+
+from dataclasses import dataclass, field
+
+from langgraph.runtime import Runtime
+
+from graphville.language import cues, habits, times
+from graphville.language.gatherings import Gathering
+from graphville.language.person import as_spoken
+from graphville.language.words import overlap
+from graphville.memory.records import Utterance
+from graphville.nodes import listening, news
+from graphville.nodes.context import Context
+from graphville.nodes.state import Dialogue, Hearing, News, Role, Step
+from graphville.nodes.thinker import Thinker
+from graphville.questions.rsvp import Rsvp
+from graphville.questions.speak import Aim, Speak
+from graphville.world.proposals import Talk
+from graphville.world.tree import Hours, place_of
+
+# A line draws on a recalled memory if it repeats this share of the memory's words.
+DRAWN_ON = 0.4
+
+
+@dataclass
+class Point:
+    """What the speaker means to get across."""
+
+    aim: Aim
+    words: str = ""
+    memory: str | None = None
+    details: list[str] = field(default_factory=list)
+
+
+async def converse(step: Step, runtime: Runtime[Context]) -> Step:
+    me = Thinker("converse", step, runtime.context)
+    dialogue = step.get("dialogue")
+    if dialogue is None:
+        me.effects.talks.append(Talk(resident=me.name, partner=step["approaching"] or ""))
+        return me.update()
+
+    hearing, other, lines = step["hearing"], dialogue.partner, dialogue.lines
+    invitation = next((n for n in me.state.news if n.memory == hearing.invitation), None)
+    has_parted = len(lines) > 2 and cues.FAREWELL.search(lines[-1].text) and not invitation
+    if dialogue.turns_left and not has_parted:
+        speaking = (
+            _reply(me, dialogue, hearing, invitation)
+            if invitation
+            else _speak(me, dialogue, hearing)
+        )
+        text, evidence = await speaking
+        utterance = Utterance(
+            id=f"{dialogue.id}.{len(lines)}",
+            conversation=dialogue.id,
+            speaker=me.name,
+            listener=other,
+            text=text,
+            evidence=tuple(dict.fromkeys(evidence)),
+        )
+        me.effects.said.append(utterance)
+        await listening.hear_oneself(me, utterance)
+    if len(lines) < 2:
+        me.retie(other, talks=me.tie(other).talks + 1, last_talk=me.now)
+    return me.update()
+
+
+async def _speak(me: Thinker, dialogue: Dialogue, hearing: Hearing) -> tuple[str, list[str]]:
+    point, other = _point(me, dialogue), dialogue.partner
+    # With a point to make, or a goodbye to say, more memories only cost tokens and distract.
+    is_free = point.aim in ("chat", "follow_up") or me.settings.profile == "paper"
+    recalled = hearing.recalled if is_free else []
+    question = Speak(
+        who=me.persona,
+        other=me.commons.people.short(other),
+        strangers=news.closeness(me, other) == 0,
+        place=place_of(me.context.area),
+        doing=me.context.body.act.activity,
+        memories=me.texts(recalled),
+        lines=_lines(me, dialogue),
+        heard=hearing.heard,
+        aim=point.aim,
+        point=point.words,
+        details=point.details,
+        luck=me.luck(dialogue.id, len(dialogue.lines)),
+    )
+    line = (await me.ask(question)).line
+    drawn_on = [m for m in recalled if overlap(me.memory(m).text, line) >= DRAWN_ON]
+    return line, [point.memory, *drawn_on] if point.memory else drawn_on
+
+
+def _point(me: Thinker, dialogue: Dialogue) -> Point:
+    """News first, then what they last spoke of, then one's own affairs, then goodbye."""
+    other, turn, talk = dialogue.partner, len(dialogue.lines), me.settings.talk
+    untold = news.worth_telling(me, other) if dialogue.turns_left > 1 else []
+    if untold and untold[0].worth >= cues.NEWS:
+        return _tell(me, untold[0], other)
+    if turn + 1 >= talk.min_turns or dialogue.turns_left == 1:
+        return Point("part")
+    tie = me.tie(other)
+    if tie.follow_up and me.memory(tie.follow_up_memory or "").conversation != dialogue.id:
+        me.retie(other, follow_up=None, follow_up_memory=None)
+        return Point("follow_up", tie.follow_up, tie.follow_up_memory)
+    return _tell(me, untold[0], other) if untold and turn else Point("chat")
+
+
+def _tell(me: Thinker, item: News, other: str) -> Point:
+    news.shared_with(me, item, other)
+    people, today, gathering = me.commons.people, me.now.date(), item.gathering
+    others = bool(set(people.find(item.statement)) - {me.name, other})
+    names = [me.name, me.persona.short], [other, people.short(other)]
+    words = as_spoken(times.relate_dates(item.statement, today), *names, others)
+    for name in people.find(words):
+        words = words.replace(name, people.short(name)) if news.closeness(me, name) > 1 else words
+    if not gathering:
+        return Point("tell" if item.worth >= cues.NEWS else "mention", words, item.memory)
+    day = times.relate_dates(f"on {times.say_date(gathering.start)}", today).removeprefix("on ")
+    clock = times.say_clock(gathering.start)
+    ranged = f"from {clock}" in words
+    details = [gathering.place.removeprefix("The "), *([] if ranged else [clock])]
+    details += [] if day == "today" else [day]
+    needs_help = item.role == "host" and news.closeness(me, other) == 3
+    aim: Aim = "ask_help" if needs_help else "invite" if item.promise else "tell"
+    return Point(aim, words, item.memory, details)
+
+
+async def _reply(
+    me: Thinker, dialogue: Dialogue, hearing: Hearing, invitation: News
+) -> tuple[str, list[str]]:
+    gathering, other = invitation.gathering, dialogue.partner
+    assert gathering
+    promised = [
+        f"at the {n.gathering.what}"
+        for n in me.state.news
+        if n.promise and n.gathering
+        and n.gathering.start < gathering.end and gathering.start < n.gathering.end
+    ]  # fmt: skip
+    question = Rsvp(
+        who=me.persona,
+        other=me.commons.people.short(other),
+        what=gathering.what,
+        helping=bool(cues.ASKING_FOR_HELP.search(dialogue.lines[-1].text)),
+        closeness=min(3, max(news.closeness(me, gathering.host), news.closeness(me, other) - 1))
+        if news.closeness(me, gathering.host) >= 0
+        else -1,
+        clash=promised[0] if promised else _usually_doing(me, gathering),
+        promised=bool(promised),
+        memories=me.texts(hearing.recalled),
+        lines=_lines(me, dialogue),
+        luck=me.luck(gathering.place, gathering.start),
+    )
+    reply = await me.ask(question)
+    role: Role = "declined" if not reply.accepts else "helper" if question.helping else "guest"
+    decision = await news.decide(me, invitation, role)
+    if reply.accepts:
+        looking_forward = f"Are you all set for the {gathering.what}?"
+        me.retie(other, follow_up=looking_forward, follow_up_memory=invitation.memory)
+    return reply.line, [decision]
+
+
+def _usually_doing(me: Thinker, gathering: Gathering) -> str | None:
+    """Going by today's plan, whatever day the gathering is on."""
+    start = times.minute_of(gathering.start)
+    awake = Hours(*habits.sleep_hours(me.context.identity.statements))
+    if (start - awake.opens) % times.DAY >= awake.minutes:
+        return "asleep"
+    for item in me.state.agenda:
+        is_elsewhere = item.purpose == "work" and item.where != gathering.place
+        if is_elsewhere and (start - times.minute_of(item.start)) % times.DAY < item.minutes - 30:
+            return "working"
+    return None
+
+
+def _lines(me: Thinker, dialogue: Dialogue) -> list[tuple[str, str]]:
+    return [(me.commons.people.short(line.speaker), line.text) for line in dialogue.lines]

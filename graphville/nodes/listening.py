@@ -1,0 +1,165 @@
+"""Takes in words: a seed, a whisper, or what someone says. Nothing but the words gets across."""
+
+import re
+
+from graphville.language import cues, times
+from graphville.language.gatherings import INVITING, Gathering, is_called_off, read_gathering
+from graphville.language.person import as_named
+from graphville.language.words import capitalised, overlap, sentences
+from graphville.memory.records import Memory, Utterance
+from graphville.nodes import news
+from graphville.nodes.state import Dialogue, Hearing, News
+from graphville.nodes.thinker import Thinker
+from graphville.world.senses import Percept
+from graphville.world.tree import place_of
+
+_ONLY_HEARD_OF = re.compile(r"\b(?:heard|knows|told|learn\w+|read|saw)\b")
+
+
+async def take_to_heart(me: Thinker, percept: Percept) -> Memory:
+    """A seed, or a whisper in the resident's inner voice."""
+    text, whispered = percept.text, percept.kind == "whisper"
+    gathering = _gathering(me, text, me.name)
+    if gathering and not whispered and not times.read_date(text, me.now.date()):
+        gathering = None
+    statement = max(sentences(text), key=cues.newsworthiness)
+    worth = cues.BIG_NEWS if gathering or whispered else cues.newsworthiness(statement)
+    if whispered:
+        cause = [percept.cause or ""]
+        memory = await me.remember(text, "observation", "statement", "intervention", cause, worth)
+    else:
+        memory = await me.remember(text, "seed", "statement", "seed", worth=worth)
+
+    about_me = me.commons.people.find(text)[:1] == [me.name] or text.find(me.persona.short) > 0
+    for other in memory.people if about_me and worth < cues.NEWS else ():
+        rating, before = cues.closeness(text), me.tie(other).closeness
+        me.retie(other, closeness=rating if rating < 0 else max(rating, before))
+    _withdraw(me, text)
+    is_directive = whispered and cues.URGING.search(text) and not gathering
+    if worth >= cues.OWN_AFFAIRS and (gathering or not (cues.SECRET.search(text) or is_directive)):
+        item = _news(me, memory, cues.gist(statement), worth, gathering, first_hand=True)
+        if gathering and item.role is None and about_me:
+            if gathering.host == me.name:
+                await news.decide(me, item, "host")
+            elif not _ONLY_HEARD_OF.search(text):
+                await news.decide(me, item, "guest")
+    return memory
+
+
+async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
+    utterance, other = dialogue.lines[-1], dialogue.partner
+    gathering = _announced(me, dialogue)
+    claims = [
+        (capitalised(as_named(claim, other, me.name)), offered)
+        for claim, offered in cues.claims(utterance.text, [me.name, me.persona.short])
+    ]
+    rated = [
+        (max(cues.newsworthiness(claim), cues.NEWS * offered), claim) for claim, offered in claims
+    ]
+    worth, statement = max(rated, key=lambda claim: claim[0], default=(0, ""))
+    if gathering:
+        worth, statement = cues.BIG_NEWS, gathering.statement()
+    known = news.find(me, statement, gathering) if worth >= cues.NEWS else None
+    memory = await remember_speech(me, utterance, cues.OWN_AFFAIRS if known else worth)
+    _withdraw(me, utterance.text)
+
+    if worth < cues.NEWS:
+        pursuit = re.match(rf"{re.escape(other)} is (?:\w+ly )?(\w+ing [^,]+)", statement)
+        if worth == cues.OWN_AFFAIRS and pursuit:
+            _take_up_later(me, other, f"Are you still {_to_them(pursuit[1], other)}?", memory)
+        return Hearing(heard="affairs" if worth == cues.OWN_AFFAIRS and pursuit else "other")
+    item = known or _news(me, memory, cues.gist(statement), worth, gathering, first_hand=False)
+    news.shared_with(me, item, other)
+    undecided = gathering and item.role is None and not gathering.private
+    if not gathering and not known:
+        about = _to_them(times.anchor_dates(item.statement, me.now.date()), other)
+        _take_up_later(me, other, f"Is there any more news since you told me that {about}?", memory)
+    return Hearing(
+        heard="old_news" if known else "news", invitation=item.memory if undecided else None
+    )
+
+
+async def hear_oneself(me: Thinker, utterance: Utterance) -> None:
+    """A resident is bound by an invitation of its own, even one that it thought of mid-sentence."""
+    memory = await remember_speech(me, utterance, 0)
+    text = as_named(utterance.text, me.name, None)
+    gathering = _gathering(me, text, me.name) if INVITING.search(text) else None
+    held = [item.gathering for item in me.state.news if item.gathering]
+    if gathering and not any(g.same_as(gathering) or overlap(gathering.what, g.what) for g in held):
+        item = _news(me, memory, "", cues.NEWS, gathering, first_hand=False)
+        news.shared_with(me, item, utterance.listener)
+        hosts = gathering.host == me.name or gathering.place == me.home
+        await news.decide(me, item, "host" if hosts else "guest")
+
+
+async def remember_speech(me: Thinker, utterance: Utterance, worth: int) -> Memory:
+    """Kept as a quotation, so that another's tale stays hearsay wherever it is recalled."""
+    people = me.commons.people
+    speaker = me.persona.short if utterance.speaker == me.name else utterance.speaker
+    text = f'{speaker} said to {people.short(utterance.listener)}: "{utterance.text}"'
+    spoken = {"speaker": utterance.speaker, "conversation": utterance.conversation}
+    return await me.remember(
+        text, "dialogue", "statement", "utterance", [utterance.id], worth, **spoken
+    )
+
+
+def _announced(me: Thinker, dialogue: Dialogue) -> Gathering | None:
+    """The last line may announce a gathering, or give the place or time of one just mentioned."""
+    other = dialogue.partner
+    theirs = [as_named(line.text, other, None) for line in dialogue.lines if line.speaker == other]
+    gathering = _gathering(me, theirs[-1], other)
+    if not gathering and len(theirs) > 1 and not _gathering(me, theirs[-2], other):
+        gathering = _gathering(me, " ".join(theirs[-2:]), other)
+    return gathering
+
+
+def _gathering(me: Thinker, text: str, speaker: str) -> Gathering | None:
+    commons, here = me.commons, place_of(me.context.area)
+    found = read_gathering(
+        text, me.now, commons.people, commons.places, here, commons.homes[speaker]
+    )
+    return found if found and found.end > me.now else None
+
+
+def _news(
+    me: Thinker,
+    memory: Memory,
+    statement: str,
+    worth: int,
+    gathering: Gathering | None,
+    first_hand: bool,
+) -> News:
+    statement = gathering.statement() if gathering else times.anchor_dates(statement, me.now.date())
+    if known := news.find(me, statement, gathering):
+        return known
+    item = News(
+        memory=memory.id,
+        statement=statement,
+        worth=worth,
+        learnt=me.now,
+        first_hand=first_hand,
+        gathering=gathering,
+    )
+    news.keep(me, item)
+    return item
+
+
+def _withdraw(me: Thinker, text: str) -> None:
+    """Word that a gathering is off frees whoever meant to go."""
+    if is_called_off(text):
+        me.state.news = [
+            item
+            for item in me.state.news
+            if not (item.gathering and overlap(item.gathering.what.split()[-1], text))
+        ]
+
+
+def _take_up_later(me: Thinker, other: str, question: str, memory: Memory) -> None:
+    me.retie(other, follow_up=question, follow_up_memory=memory.id)
+
+
+def _to_them(text: str, other: str) -> str:
+    text = text.replace(f"{other}'s", "your").replace(f"{other} is", "you are")
+    return re.sub(
+        r"^(?:The|There|A|An)\b", lambda word: word[0].lower(), text.replace(other, "you")
+    )

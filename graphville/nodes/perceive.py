@@ -1,0 +1,68 @@
+"""Perceive: what the resident notices, and what is said to it, become memories."""
+
+from langgraph.runtime import Runtime
+
+from graphville.language import cues
+from graphville.memory.records import Memory
+from graphville.nodes import listening, news
+from graphville.nodes.context import Context
+from graphville.nodes.state import Hearing, News, Noticed, Step
+from graphville.nodes.thinker import Thinker
+from graphville.questions.importance import Nature
+from graphville.world import senses
+from graphville.world.senses import Percept
+from graphville.world.tree import place_of
+
+_NATURES: dict[str, Nature] = {
+    "self": "doing", "person": "sight", "use": "sight", "object": "change", "rejection": "setback",
+}  # fmt: skip
+
+
+async def perceive(step: Step, runtime: Runtime[Context]) -> Step:
+    me = Thinker("perceive", step, runtime.context)
+    if dialogue := step.get("dialogue"):
+        hearing = await listening.hear(me, dialogue) if dialogue.lines else Hearing()
+        return me.update({"hearing": hearing})
+
+    if area := me.context.area:
+        me.learn_of(place_of(area), area)
+    percepts, seen = step["percepts"], me.state.seen
+    own = senses.own_doing(me.name, me.context.body)
+    if me.state.agenda and seen.get(senses.key(own)) != own.state:
+        await _observe(me, own)
+    noticed = [
+        Noticed(percept=percept, memory=(await _observe(me, percept)).id)
+        for percept in senses.noticed(percepts, seen, me.settings.body.attention)
+    ]
+    # Objects are remembered as last seen, however stale. People are new when they come back.
+    in_sight = set(map(senses.key, percepts))
+    me.state.seen = {k: v for k, v in seen.items() if k in in_sight or not k.startswith("person ")}
+    return me.update({"noticed": noticed})
+
+
+async def _observe(me: Thinker, percept: Percept) -> Memory:
+    if percept.kind in ("seed", "whisper"):
+        return await listening.take_to_heart(me, percept)
+    if percept.kind != "rejection":
+        me.state.seen[senses.key(percept)] = percept.state
+    cause = [percept.cause] if percept.cause else []
+    memory = await me.remember(
+        percept.text, "observation", _NATURES[percept.kind], "observation", cause
+    )
+    if percept.kind == "object" and cues.is_alarming(percept.state):
+        witnesses = tuple(
+            k.removeprefix("person ") for k in me.state.seen if k.startswith("person ")
+        )
+        statement = percept.text.removesuffix(f"is {percept.state}") + f"was {percept.state}"
+        news.keep(
+            me,
+            News(
+                memory=memory.id,
+                statement=statement,
+                worth=cues.BIG_NEWS,
+                learnt=me.now,
+                first_hand=True,
+                known_to=witnesses,
+            ),
+        )
+    return memory

@@ -1,0 +1,104 @@
+"""Plan: the day in broad strokes each morning, changes as they arise, and detail just in time."""
+
+from datetime import datetime, timedelta
+
+from langgraph.runtime import Runtime
+
+from graphville.language import habits, times
+from graphville.language.words import clip, sentences
+from graphville.nodes import refining, replanning
+from graphville.nodes.context import Context
+from graphville.nodes.state import ResidentState, Step
+from graphville.nodes.thinker import Thinker
+from graphville.questions.day_plan import DayPlan
+from graphville.questions.routine import Routine, Venue
+from graphville.questions.summary import Summary
+from graphville.questions.timetable import Item, under_way
+from graphville.world.tree import name_of, place_of
+
+MOST_VENUES = 14
+
+
+def plan_is_due(me: ResidentState, now: datetime) -> bool:
+    current = under_way(me.agenda, now)
+    return not (current and current[-1].located) or replanning.promises_have_changed(me, now)
+
+
+async def plan(step: Step, runtime: Runtime[Context]) -> Step:
+    me = Thinker("plan", step, runtime.context)
+    if not under_way(me.state.agenda, me.now):
+        await _plan_the_day(me)
+    replanning.keep_promises(me)
+    if change := step.get("change"):
+        await replanning.change_course(me, change)
+    if not step.get("dialogue"):
+        await refining.refine(me)
+    return me.update({"change": None})
+
+
+async def _plan_the_day(me: Thinker) -> None:
+    """A day runs from one waking to the next, wherever midnight falls in it."""
+    identity = me.context.identity
+    statements = [sentence for text in identity.statements for sentence in sentences(text)]
+    waking, bedtime = habits.sleep_hours(statements)
+    tomorrow = times.next_at(waking, me.now + timedelta(minutes=1))
+    wakes = tomorrow - timedelta(days=1)
+    bed = times.next_at(bedtime, wakes)
+    sleep = Item(start=bed, end=tomorrow, activity="sleeping", where=identity.home, purpose="sleep")
+    if me.now >= bed:
+        me.state.agenda = [sleep]
+        return
+
+    routine = Routine(
+        wakes=wakes,
+        bed=bed,
+        home=me.home,
+        work=_venue(me, place_of(identity.work)) if identity.work else None,
+        venues=_venues(me),
+        statements=statements,
+        habits=[h for text in statements if (h := habits.read_habit(text, me.commons.places))],
+        luck=me.luck(wakes),
+    )
+    me_lately = f"What {me.persona.short} does, enjoys and is busy with"
+    traits = me.recall(me_lately, 0.6, lambda m: m.kind in ("seed", "reflection") and not m.people)
+    sketch = await me.ask(Summary(who=me.persona, memories=[memory.text for memory in traits]))
+    today = f"{me.persona.short}'s plans for {times.say_date(wakes)}"
+    matters = me.recall(
+        today, 0.4, lambda m: m.kind not in ("seed", "dialogue") and m.importance > 4
+    )
+    question = DayPlan(
+        who=me.persona,
+        summary=clip(sketch.summary, 600),
+        yesterday=list(dict.fromkeys(_notable(me.state.agenda))),
+        memories=[memory.text for memory in matters],
+        home=me.home,
+        work=routine.work.name if routine.work else None,
+        venues=routine.venues,
+        usual=routine.day(me.commons.mind.embed),
+    )
+    items = question.items(await me.ask(question))
+    outline = ", ".join(
+        f"{i.activity} at {i.where} at {times.say_clock(i.start)}"
+        for i in items
+        if i.purpose != "routine"
+    )
+    text = f"{me.name}'s plan for {times.say_date(wakes)}: {outline or 'a quiet day'}"
+    evidence = [memory.id for memory in [*traits, *matters] or me.latest(1)]
+    memory = await me.remember(text, "plan", "plan", "memories", evidence)
+    me.state.agenda = [*(item.but(because=(memory.id,)) for item in items), sleep]
+    refining.report(me, "day", me.state.agenda)
+
+
+def _notable(agenda: list[Item]) -> list[str]:
+    return [item.activity for item in agenda if item.purpose not in ("routine", "sleep")]
+
+
+def _venues(me: Thinker) -> list[Venue]:
+    """Choices worsen as options grow, so only the first places known are offered."""
+    places = [p for p in me.known.places() if p != me.home and me.known.is_open_to(me.name, p)]
+    return [_venue(me, place) for place in places[:MOST_VENUES]]
+
+
+def _venue(me: Thinker, place: str) -> Venue:
+    things = [name_of(thing) for room in me.known.rooms(place) for thing in me.known.objects(room)]
+    return Venue(name=place, hours=me.known.rules(place).hours, contents=", ".join(things[:8]))

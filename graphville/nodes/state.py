@@ -1,0 +1,110 @@
+"""What flows through a resident's graph. All of it can be checkpointed."""
+
+import operator
+from datetime import datetime
+from typing import Annotated, Literal, Self, TypedDict
+
+from pydantic import BaseModel
+
+from graphville.language.gatherings import Gathering
+from graphville.memory.records import Memory, Utterance
+from graphville.questions.speak import Heard
+from graphville.questions.timetable import Item
+from graphville.world.proposals import Act, Event, Frozen, Rejection, Talk
+from graphville.world.senses import Percept
+
+Role = Literal["host", "helper", "guest", "declined"]
+
+
+class News(Frozen):
+    """Something worth telling. `known_to` are those it has been told to, or heard from."""
+
+    memory: str
+    statement: str
+    worth: int
+    learnt: datetime
+    first_hand: bool
+    known_to: tuple[str, ...] = ()
+    gathering: Gathering | None = None
+    role: Role | None = None
+    promise: str | None = None
+    # The end of the last day whose plan made time for the promise.
+    planned_until: datetime | None = None
+
+
+class Tie(Frozen):
+    """How a resident stands with another, and what they last spoke of."""
+
+    closeness: int = 0
+    talks: int = 0
+    last_talk: datetime | None = None
+    follow_up: str | None = None
+    follow_up_memory: str | None = None
+
+
+class ResidentState(BaseModel):
+    """What a resident carries from tick to tick besides its memories. It holds their ids only."""
+
+    known: list[str]
+    seen: dict[str, str] = {}
+    agenda: list[Item] = []
+    breakdowns: dict[str, list[str]] = {}
+    news: list[News] = []
+    ties: dict[str, Tie] = {}
+    unreflected: int = 0
+
+    def draft(self) -> Self:
+        """A copy that a node may change. The items within are frozen, so it need not go deeper."""
+        fields = {name: value.copy() for name, value in self if isinstance(value, list | dict)}
+        return self.model_copy(update=fields)
+
+
+class Dialogue(Frozen):
+    """A conversation so far, as one of its two residents has it."""
+
+    id: str
+    partner: str
+    lines: list[Utterance]
+    turns_left: int
+
+
+class Noticed(Frozen):
+    percept: Percept
+    memory: str
+    recalled: list[str] = []
+
+
+class Hearing(Frozen):
+    """What a resident made of the last thing said to it."""
+
+    heard: Heard = "nothing"
+    invitation: str | None = None
+    recalled: list[str] = []
+
+
+class Effects(BaseModel):
+    """All that a step asks for. Nodes change nothing themselves."""
+
+    memories: list[Memory] = []
+    accessed: list[str] = []
+    acts: list[Act] = []
+    talks: list[Talk] = []
+    said: list[Utterance] = []
+    events: list[Event] = []
+
+    def __add__(self, later: "Effects") -> "Effects":
+        joined = {name: getattr(self, name) + getattr(later, name) for name in Effects.model_fields}
+        return Effects.model_construct(**joined)
+
+
+class Step(TypedDict, total=False):
+    me: ResidentState
+    percepts: list[Percept]
+    dialogue: Dialogue | None
+    # Written by one node for a later one.
+    noticed: list[Noticed]
+    hearing: Hearing
+    change: Item | Rejection | None
+    approaching: str | None
+    effects: Annotated[Effects, operator.add]
+    path: Annotated[list[str], operator.add]

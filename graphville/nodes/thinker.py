@@ -1,0 +1,125 @@
+"""A node's working copy of its resident, which gathers the node's effects as it goes."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from graphville.chance import number
+from graphville.memory.records import Kind, Memory, Source, memory_id, position_of
+from graphville.memory.scoring import search
+from graphville.memory.stream import Stream
+from graphville.minds.journal import Origin
+from graphville.minds.question import A, Question
+from graphville.nodes.context import Context
+from graphville.nodes.state import Effects, Step, Tie
+from graphville.questions.importance import Importance, Nature
+from graphville.world.proposals import Event
+from graphville.world.tree import KnownTree, place_of
+
+
+class Thinker:
+    def __init__(self, node: str, step: Step, context: Context) -> None:
+        self.context = context
+        self.commons = context.commons
+        self.settings = context.commons.settings
+        self.persona = context.identity.persona
+        self.name = self.persona.name
+        self.home = place_of(context.identity.home)
+        self.now = context.now
+        self.state = step["me"].draft()
+        self.effects = Effects()
+        self._node = node
+        self._earlier = step.get("effects") or Effects()
+
+    def update(self, handover: Step | None = None) -> Step:
+        return {"me": self.state, "effects": self.effects, "path": [self._node], **(handover or {})}
+
+    async def ask(self, question: Question[A]) -> A:
+        origin = Origin(self.context.tick, self.name, self._node)
+        return await self.commons.mind.ask(question, origin)
+
+    def luck(self, *keys: object) -> int:
+        return number(self.settings.seed, self.name, *keys)
+
+    @cached_property
+    def known(self) -> KnownTree:
+        return self.commons.tree.subtree(self.state.known)
+
+    def learn_of(self, *addresses: str) -> None:
+        self.state.known += [a for a in dict.fromkeys(addresses) if a not in self.state.known]
+        self.__dict__.pop("known", None)
+
+    def tie(self, other: str) -> Tie:
+        return self.state.ties.get(other) or Tie()
+
+    def retie(self, other: str, **changes: Any) -> None:
+        self.state.ties[other] = self.tie(other).model_copy(update=changes)
+
+    def report(self, kind: Any, **data: Any) -> None:
+        self.effects.events.append(Event(kind=kind, resident=self.name, data=data))
+
+    async def remember(
+        self,
+        text: str,
+        kind: Kind,
+        nature: Nature,
+        source: Source,
+        evidence: Sequence[str] = (),
+        worth: int = 0,
+        **spoken: str,
+    ) -> Memory:
+        rating = await self.ask(Importance(text=text, nature=nature, worth=worth))
+        memory = Memory(
+            id=memory_id(self.name, len(self.context.stream) + len(self._unstored())),
+            resident=self.name,
+            kind=kind,
+            text=text,
+            created=self.now,
+            importance=rating.importance,
+            source=source,
+            evidence=tuple(dict.fromkeys(evidence)),
+            people=tuple(name for name in self.commons.people.find(text) if name != self.name),
+            **spoken,
+        )
+        self.effects.memories.append(memory)
+        if kind not in ("seed", "reflection"):
+            self.state.unreflected += memory.importance
+        return memory
+
+    def recall(
+        self, query: str, share: float = 1, where: Callable[[Memory], bool] = lambda _: True
+    ) -> list[Memory]:
+        """Searches the whole stream, this step's new memories included, and notes the access.
+
+        `share` scales the setting `retrieval.top`: every memory in a prompt costs tokens.
+        """
+        embed, unstored, fresh = self.commons.mind.embed, self._unstored(), Stream()
+        fresh.extend(unstored, embed([memory.text for memory in unstored]))
+        retrieval = self.settings.retrieval
+        hits = search(
+            [self.context.stream, fresh],
+            query,
+            embed([query])[0],
+            self.now,
+            retrieval,
+            max(1, round(retrieval.top * share)),
+            just_accessed=self._earlier.accessed + self.effects.accessed,
+            where=where,
+        )
+        self.effects.accessed += [hit.memory.id for hit in hits]
+        return [hit.memory for hit in hits]
+
+    def memory(self, memory: str) -> Memory:
+        stored, position = self.context.stream.memories, position_of(memory)
+        return (
+            stored[position] if position < len(stored) else self._unstored()[position - len(stored)]
+        )
+
+    def texts(self, memories: Sequence[str]) -> list[str]:
+        return [self.memory(memory).as_read_on(self.now.date()) for memory in memories]
+
+    def latest(self, count: int) -> list[Memory]:
+        return (self.context.stream.memories[-count:] + self._unstored())[-count:]
+
+    def _unstored(self) -> list[Memory]:
+        return self._earlier.memories + self.effects.memories

@@ -1,0 +1,23 @@
+"""What a resident asks its mind. Each question has its inputs, prompt, answer type and rule."""
+
+from typing import Any
+
+from graphville.minds.question import Question
+from graphville.questions.approach import Approach
+from graphville.questions.day_plan import DayPlan
+from graphville.questions.decompose import Decompose
+from graphville.questions.focus import Focus
+from graphville.questions.importance import Importance
+from graphville.questions.insights import Insights
+from graphville.questions.locate import Locate
+from graphville.questions.object_use import ObjectUse
+from graphville.questions.react import React
+from graphville.questions.rsvp import Rsvp
+from graphville.questions.speak import Speak
+from graphville.questions.summary import Summary
+
+QUESTIONS: tuple[type[Question[Any]], ...] = (
+    Importance, Summary, DayPlan, Decompose, Locate, ObjectUse, React, Approach, Speak, Rsvp,
+    Focus, Insights,
+)  # fmt: skip
+KINDS = tuple(question.kind for question in QUESTIONS)

@@ -1,0 +1,104 @@
+"""What smaller things make up an activity? Asked of a broad item, then of each of its hours."""
+
+import re
+
+from pydantic import BaseModel, Field
+
+from graphville.chance import chance, pick
+from graphville.language import everyday
+from graphville.language.words import phrase
+from graphville.minds import grammar
+from graphville.minds.question import Embed, Question, Unusable
+from graphville.questions.inputs import Persona
+from graphville.questions.routine import FREE, STUDYING
+from graphville.questions.timetable import Purpose
+
+RELATED = 0.45
+
+
+class Parts(BaseModel):
+    parts: list[str] = Field(min_length=1, max_length=24)
+
+
+class Decompose(Question[Parts]):
+    kind = "decompose"
+    answer = Parts
+    instruction = "Break an activity into parts, in order: a few words each, starting with -ing."
+    examples = (
+        (
+            "Ann runs the Mill.\nAt the Mill: sacks, millstone, scales\n"
+            "3 parts of grinding flour (45 minutes):",
+            Parts(parts=["fetching sacks of grain", "turning the millstone", "weighing the flour"]),
+        ),
+    )
+    max_tokens = 160
+    temperature = 0.3
+
+    who: Persona
+    activity: str
+    purpose: Purpose
+    place: str
+    at_home: bool
+    # The objects at hand, those of the main room first, and how many of them it has.
+    objects: list[str]
+    nearby: int
+    minutes: int
+    count: int
+    luck: int
+
+    def closed(self) -> bool:
+        return self.purpose in ("routine", "gathering")
+
+    def prompt(self) -> str:
+        things = f": {', '.join(self.objects[:6])}" if self.objects else ""
+        task = f"{self.count} parts of {self.activity} ({self.minutes} minutes):"
+        return f"{self.who.role}.\nAt {'home' if self.at_home else self.place}{things}\n{task}"
+
+    def grammar(self) -> str:
+        return grammar.lines(grammar.doing(6), self.count, self.count)
+
+    def check(self, answer: Parts) -> Parts:
+        meal = everyday.meal_in(self.activity)
+        parts = [phrase(part) for part in answer.parts[: self.count]]
+        fitting = [
+            part
+            for part in parts
+            if everyday.meal_in(part) in (None, meal) and not everyday.SLEEPING.search(part)
+        ]
+        if not fitting:
+            raise Unusable("no part belongs to the activity")
+        # The day's plan has settled meals and sleep, so a part cannot add one.
+        return Parts(parts=[part if part in fitting else self.activity for part in parts])
+
+    def rule(self, embed: Embed) -> Parts:
+        if steps := everyday.routine_steps(self.activity, self.at_home):
+            return Parts(parts=steps)
+        options = self._options(embed)
+        turn = 0 if self.purpose == "gathering" else pick(range(len(options)), self.luck)
+        parts = [options[(turn + i) % len(options)] for i in range(self.count)]
+        if self.minutes <= 90 and self.purpose != "gathering" and self.activity != "working":
+            # Within an hour, the activity itself takes up every other step.
+            parts[::2] = [self.activity] * len(parts[::2])
+        return Parts(parts=parts)
+
+    def _options(self, embed: Embed) -> list[str]:
+        if self.purpose == "gathering":
+            if self.activity.startswith(("getting ready", "helping")):
+                return ["tidying the room", "setting things out", "making the last arrangements"]
+            hosting = self.activity.startswith("hosting")
+            return ["welcoming people" if hosting else "joining in", "talking with people"]
+        if self.purpose == "work" and not STUDYING.search(self.who.role):
+            # Whole hours go to the main room's first objects; the rest get a look now and then.
+            rest = self.objects[min(3, self.nearby) :] if self.minutes <= 90 else []
+            things = self.objects[: min(3, self.nearby)]
+            things += [thing for thing in rest if chance(self.luck, thing) < 0.3]
+            return [everyday.use_of(thing).at_work for thing in things] or [self.activity]
+        uses = [use for thing in self.objects if (use := everyday.use_of(thing).at_leisure)]
+        if self.activity in (FREE, "passing the time") or not uses:
+            return uses or [self.activity]
+        vectors = embed([self.activity, *uses])
+        related = [use for use, v in zip(uses, vectors[1:], strict=True) if v @ vectors[0] >= RELATED]
+        seats = [use.removeprefix("sitting") for use in uses[: self.nearby] if use.startswith("sitting")]
+        can_sit = not everyday.ON_FOOT.search(self.activity) and not re.search(" (at|on|by) ", self.activity)
+        options = [self.activity + seat for seat in seats if can_sit] or [self.activity]
+        return [*options, *related, *["taking a short break"] * (self.minutes <= 90)]

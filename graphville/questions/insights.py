@@ -1,0 +1,143 @@
+"""What follows from these memories? Each insight cites the ones that it rests on."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from graphville.language import cues
+from graphville.language.words import overlap, stems, words
+from graphville.minds import grammar
+from graphville.minds.question import Embed, Question, Unusable
+from graphville.questions.inputs import Persona, numbered
+
+MOST_CITED = 4
+
+
+class Insight(BaseModel):
+    insight: str
+    because: list[int]
+
+
+class Conclusions(BaseModel):
+    insights: list[Insight]
+
+
+class Evidence(BaseModel):
+    text: str
+    kind: str
+    speaker: str | None = None
+
+
+class Insights(Question[Conclusions]):
+    kind = "insights"
+    answer = Conclusions
+    instruction = (
+        "Answer a question with insights drawn from numbered memories: general conclusions, not "
+        "repeats. Give each with the numbers of the memories that it rests on."
+    )
+    examples = (
+        (
+            '1. Bob is mending a net\n2. Cy is late\n3. Bob said: "I was at sea all night."\n'
+            "What is Bob like?",
+            Conclusions(
+                insights=[Insight(insight="Bob works hard at his fishing", because=[1, 3])]
+            ),
+        ),
+    )
+    max_tokens = 260
+    temperature = 0.3
+
+    who: Persona
+    question: str
+    subject: Persona
+    memories: list[Evidence]
+    interests: list[str]
+    most: int
+
+    def prompt(self) -> str:
+        return "\n".join([*numbered([memory.text for memory in self.memories]), self.question])
+
+    def grammar(self) -> str:
+        number = grammar.one_of(map(str, range(len(self.memories), 0, -1)))
+        cited = f'{number} (", " {number}){{0,{MOST_CITED - 1}}}'
+        insight = f"{grammar.literal(self.subject.short)} {grammar.words(24)} {grammar.BAR} {cited}"
+        return grammar.lines(insight, 1, self.most)
+
+    def check(self, answer: Conclusions) -> Conclusions:
+        cited = {number for insight in answer.insights for number in insight.because}
+        if not cited <= set(range(1, len(self.memories) + 1)):
+            raise Unusable("it cites a memory that does not exist")
+        backed = [found for insight in answer.insights if (found := self._backed(insight))]
+        if not backed:
+            raise Unusable("no insight is backed by the memories that it cites")
+        return Conclusions(insights=backed[: self.most])
+
+    def _backed(self, insight: Insight) -> Insight | None:
+        """Needs a citation with something in common, and names nobody that the memories don't."""
+        text = insight.insight.rstrip(". ")
+        everything = " ".join([self.who.name, self.question, *(m.text for m in self.memories)])
+        names = re.findall(r"(?<![.!?] )(?<!^)\b[A-Z][a-z]+", text)
+        first = re.match(r"([A-Z][a-z]+)(?:'s| [A-Z]| is | has | and )", text)
+        names += [first[1]] if first and stems(first[1]) and not first[1].endswith("ing") else []
+        if len(words(text)) < 3 or not set(words(" ".join(names))) <= set(words(everything)):
+            return None
+        related = [n for n in insight.because if overlap(text, self.memories[n - 1].text)]
+        return Insight(insight=text, because=sorted(set(related))) if related else None
+
+    def rule(self, embed: Embed) -> Conclusions:
+        held = {memory.text for memory in self.memories}
+        drawn = [
+            Insight(insight=text, because=cited[:MOST_CITED])
+            for text, cited in self._patterns()
+            if cited and text not in held
+        ]
+        return Conclusions(insights=drawn[: self.most])
+
+    def _patterns(self) -> Iterator[tuple[str, list[int]]]:
+        me, subject = self.who.short, self.subject.short
+        about = {
+            number: memory
+            for number, memory in enumerate(self.memories, 1)
+            if memory.speaker == self.subject.name
+            or (not memory.speaker and subject in memory.text)
+        }
+        said = {n: m.text.partition('"')[2] for n, m in about.items() if m.speaker}
+        seen = {
+            n: m.text for n, m in about.items() if m.text.startswith(f"{self.subject.name} is ")
+        }
+        insights = [n for n, memory in about.items() if memory.kind == "reflection"]
+
+        mending = [
+            n for n, text in seen.items() if re.search(r"putting out|seeing to|stopping", text)
+        ]
+        yield f"{subject} can be counted on when something goes wrong", mending
+        for interest in self.interests if subject != me else ():
+            mentions = [n for n, text in said.items() if overlap(interest, text)]
+            yield f"{me} and {subject} share an interest in {interest}", mentions
+        if insights and len(about) > len(insights):
+            fresh = [n for n in about if n not in insights]
+            grown = (
+                f"{me} is getting to know {subject} well"
+                if len(insights) > 1
+                else (f"{subject} is becoming a familiar part of {me}'s days")
+            )
+            settled = f"{me}'s days are settling into a pattern"
+            yield settled if subject == me else grown, insights[:2] + fresh[:2]
+        for number, memory in about.items():
+            text = said.get(number, memory.text if memory.kind == "seed" else "")
+            pursuit = re.search(
+                rf"(?:\bI am|\bI'm|^{re.escape(subject)} is) (\w+ing [^.?!\"]+)", text
+            )
+            if pursuit and not cues.SECRET.search(text):
+                doing = re.sub(r"\bmy\b", "their", cues.gist(pursuit[1]))
+                yield f"{subject} cares a lot about {doing}", [number]
+        haunts: dict[str, list[int]] = defaultdict(list)
+        for number, text in seen.items():
+            if about[number].kind == "observation" and " at " in text:
+                haunts[text.split(", ")[0].removeprefix(f"{self.subject.name} is ")].append(number)
+        for doing, numbers in sorted(haunts.items(), key=lambda haunt: -len(haunt[1])):
+            often = "spends a lot of time" if len(numbers) > 1 else "makes time for"
+            yield f"{subject} {often} {doing}", numbers
+        yield f"{subject} is someone that {me} can talk to", list(said) if subject != me else []

@@ -1,0 +1,173 @@
+"""An ordinary day for a resident, worked out from what is said about it."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel
+
+from graphville.chance import chance, pick, pick_weighted
+from graphville.language import everyday, habits
+from graphville.language.habits import Habit
+from graphville.language.times import minute_of, next_at
+from graphville.language.words import any_of
+from graphville.minds.question import Embed
+from graphville.questions.timetable import Item, Purpose, painted
+from graphville.world.tree import ALWAYS, Hours
+
+HOUR = timedelta(hours=1)
+WORKING_DAY = 8 * HOUR
+STUDYING = any_of("student, pupil, studying, studies")
+FREE = "relaxing"
+
+
+class Venue(BaseModel):
+    """A place that the resident knows and may enter."""
+
+    name: str
+    hours: Hours = ALWAYS
+    contents: str = ""
+
+
+class Routine(BaseModel):
+    wakes: datetime
+    bed: datetime
+    home: str
+    work: Venue | None
+    venues: list[Venue]
+    statements: list[str]
+    habits: list[Habit]
+    luck: int
+
+    def day(self, embed: Embed) -> list[Item]:
+        """Each layer is painted over the last, so what must happen comes last."""
+        plan = [self._item(self.wakes, self.bed, FREE, self.home, "leisure")]
+        shift = self._shift()
+        kept = [item for habit in self.habits if (item := self._kept(habit))]
+        getting_up = min([HOUR, *(max(i.start - self.wakes, HOUR / 2) for i in shift)])
+        layers = [
+            *shift,
+            *kept,
+            *self._meals(shift, kept),
+            self._item(self.wakes, self.wakes + getting_up, "getting up and having breakfast"),
+            self._item(self.bed - HOUR / 2, self.bed, "winding down"),
+        ]
+        for item in layers:
+            plan = painted(plan, item)
+        return [part for item in _without_scraps(plan) for part in self._filled(item, embed)]
+
+    def open_during(self, item: Item) -> list[Venue]:
+        return [venue for venue in self.venues if venue.hours.cover(item.start, item.end)]
+
+    def _item(
+        self,
+        start: datetime,
+        end: datetime,
+        activity: str,
+        where: str = "",
+        purpose: Purpose = "routine",
+    ) -> Item:
+        return Item(
+            start=start, end=end, activity=activity, where=where or self.home, purpose=purpose
+        )
+
+    def _span(self, hours: Hours) -> tuple[datetime, datetime]:
+        """The opening that overlaps the waking day most."""
+        length = timedelta(minutes=hours.minutes)
+        opens = next_at(hours.opens, self.wakes)
+        spans = [
+            (max(s, self.wakes), min(s + length, self.bed)) for s in (opens - 24 * HOUR, opens)
+        ]
+        return max(spans, key=lambda span: span[1] - span[0])
+
+    def _shift(self) -> list[Item]:
+        if not self.work:
+            return []
+        stated = habits.work_hours(self.statements)
+        always_open = self.work.hours.minutes == ALWAYS.minutes
+        start, end = (self.wakes, self.bed) if always_open else self._span(self.work.hours)
+        if stated:
+            begins, ends = self._span(Hours(*stated))
+            start, end = max(start, begins), min(end, ends)
+        else:
+            start = max(start, self.wakes + (1.5 * HOUR if always_open else HOUR))
+            in_charge = not always_open and any(map(everyday.IN_CHARGE.search, self.statements))
+            end = end if in_charge else min(end, start + WORKING_DAY + HOUR)
+        activity = "studying" if STUDYING.search(self.statements[0]) else "working"
+        return [self._item(start, end, activity, self.work.name, "work")] if start < end else []
+
+    def _kept(self, habit: Habit) -> Item | None:
+        start = next_at(habit.start, self.wakes)
+        is_meal = habit.activity and everyday.meal_in(habit.activity)
+        if is_meal or (habit.weekdays and start.weekday() not in habit.weekdays):
+            return None
+        end, place = start + timedelta(minutes=habit.minutes), habit.place or self.home
+        venue = next((venue for venue in self.venues if venue.name == place), None)
+        if venue and venue.hours.minutes < ALWAYS.minutes:
+            opens, closes = self._span(venue.hours)
+            start, end = max(start, opens), min(end, closes)
+        activity = habit.activity or everyday.outing_at(place) or "passing the time"
+        return self._item(start, end, activity, place, "habit") if start < end else None
+
+    def _meals(self, shift: list[Item], kept: list[Item]) -> Iterator[Item]:
+        """At noon and six or seven, unless the resident keeps other hours."""
+        early = 3 * 60 <= minute_of(self.wakes) < 11 * 60
+        noon = max(next_at(12 * 60, self.wakes), self.wakes + 3 * HOUR)
+        lunch = min(noon if early else self.wakes + 5 * HOUR, self.bed - 4 * HOUR)
+        dinner = min(lunch + pick((6, 7), self.luck) * HOUR, self.bed - 2 * HOUR)
+        for item in sorted([*shift, *kept], key=lambda item: item.end):
+            if item.start < dinner + HOUR and dinner < item.end <= min(
+                dinner + 2 * HOUR, self.bed - 1.5 * HOUR
+            ):
+                dinner = item.end
+        for meal, start in (("lunch", lunch), ("dinner", dinner)):
+            item = self._item(start, start + HOUR, f"having {meal}")
+            yield item.but(where=self._table_for(item, shift))
+
+    def _table_for(self, meal: Item, shift: list[Item]) -> str:
+        open_now = [venue.name for venue in self.open_during(meal)]
+        for habit in self.habits:
+            usual = everyday.meal_in(habit.activity or "") == everyday.meal_in(meal.activity)
+            if usual and habit.place in open_now:
+                return habit.place
+        eateries = [name for name in open_now if everyday.EATERY.search(name)]
+        at_work = [item.where for item in shift if item.start < meal.start and meal.end < item.end]
+        if at_work and at_work[0] in eateries:
+            return at_work[0]
+        if eateries and chance(self.luck, meal.activity) < (0.5 if at_work else 0.25):
+            return pick(eateries, self.luck, meal.activity, "where")
+        return at_work[0] if at_work else self.home
+
+    def _filled(self, item: Item, embed: Embed) -> list[Item]:
+        """Spends free time in stretches of up to three hours, at home or somewhere that appeals."""
+        if item.purpose != "leisure":
+            return [item]
+        stretches = item.split([FREE] * -(-item.minutes // 180)).parts
+        return [self._outing(stretch, embed) for stretch in stretches]
+
+    def _outing(self, free: Item, embed: Embed) -> Item:
+        workplace = self.work.name if self.work else None
+        venues = [v for v in self.open_during(free) if v.name != workplace and free.minutes >= 60]
+        weights = {self.home: 1.0}
+        if venues:
+            descriptions = embed([f"{venue.name}: {venue.contents}" for venue in venues])
+            appeal = (descriptions @ embed(self.statements).T).max(axis=1)
+            for venue, liking in zip(venues, appeal.tolist(), strict=True):
+                for_leisure = 1.0 if everyday.outing_at(venue.name) else 0.15
+                weights[venue.name] = for_leisure * (0.2 + round(max(liking, 0), 2))
+        place = pick_weighted(weights, self.luck, free.start)
+        if place == self.home:
+            pastimes = [*habits.pastimes(self.statements), FREE]
+            return free.but(activity=pick(pastimes, self.luck, free.start))
+        return free.but(activity=everyday.outing_at(place) or "dropping in", where=place)
+
+
+def _without_scraps(plan: list[Item]) -> list[Item]:
+    """Free time too short to use lengthens what was being done at home before it."""
+    tidy: list[Item] = []
+    for item in plan:
+        is_scrap = item.purpose == "leisure" and item.minutes <= 30
+        if is_scrap and tidy and tidy[-1].where == item.where:
+            tidy[-1] = tidy[-1].but(end=item.end)
+        else:
+            tidy.append(item)
+    return tidy

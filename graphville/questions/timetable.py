@@ -1,0 +1,109 @@
+"""A plan is a tree of items: the day's broad strokes, their hours, and the steps of each hour."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from graphville.language.everyday import meal_in
+
+Purpose = Literal["routine", "work", "habit", "leisure", "gathering", "reaction", "sleep"]
+SHORTEST_MEAL = timedelta(minutes=30)
+
+
+class Item(BaseModel):
+    """`where` is as exact as the plan has yet become. `because` holds memory ids."""
+
+    model_config = ConfigDict(frozen=True)
+
+    start: datetime
+    end: datetime
+    activity: str
+    where: str
+    purpose: Purpose
+    because: tuple[str, ...] = ()
+    parts: tuple["Item", ...] = ()
+    located: bool = False
+    leaves_object: str | None = None
+
+    @property
+    def minutes(self) -> int:
+        return (self.end - self.start) // timedelta(minutes=1)
+
+    def but(self, **changes: Any) -> "Item":
+        return self.model_copy(update=changes)
+
+    def within(self, start: datetime, end: datetime) -> list["Item"]:
+        """The stretch of this item between two times, if it has one."""
+        start, end = max(start, self.start), min(end, self.end)
+        parts = tuple(piece for part in self.parts for piece in part.within(start, end))
+        return [self.but(start=start, end=end, parts=parts)] if start < end else []
+
+    def split(self, activities: Sequence[str]) -> "Item":
+        """Shares the time out evenly, on five-minute marks."""
+        count = len(activities)
+        marks = [
+            self.start + timedelta(minutes=self.minutes * i // count // 5 * 5) for i in range(count)
+        ]
+        parts = zip(activities, marks, [*marks[1:], self.end], strict=True)
+        return self.but(
+            parts=tuple(self.but(activity=a, start=s, end=e) for a, s, e in parts if s < e)
+        )
+
+
+def under_way(items: Sequence[Item], now: datetime) -> list[Item]:
+    """The item that covers `now`, then its part that does, and so on down."""
+    item = next((item for item in items if item.start <= now < item.end), None)
+    return [item, *under_way(item.parts, now)] if item else []
+
+
+def replaced(items: Sequence[Item], old: Item, new: Item) -> list[Item]:
+    """Swaps one item for another, at any depth."""
+    return [
+        new if item is old
+        else item.but(parts=tuple(replaced(item.parts, old, new))) if item.start <= old.start < item.end
+        else item
+        for item in items
+    ]  # fmt: skip
+
+
+def painted(items: Sequence[Item], new: Item) -> list[Item]:
+    """The plan with `new` laid over whatever was there, no longer than it was."""
+    before = [piece for item in items for piece in item.within(datetime.min, new.start)]
+    after = [piece for item in items for piece in item.within(new.end, datetime.max)]
+    return [*before, *new.within(items[0].start, items[-1].end), *after]
+
+
+def spliced(items: Sequence[Item], new: Item, now: datetime, home: str) -> list[Item]:
+    """As `painted`, but a meal yet to be eaten is moved, so that it is had once, and whole."""
+    plan = list(items)
+    meals = [
+        item
+        for item in items
+        if item.purpose != "gathering" and meal_in(item.activity)
+        and item.start >= now and item.start < new.end and new.start < item.end
+    ]  # fmt: skip
+    for meal in meals:
+        plan = painted(plan, meal.but(activity="taking a break", purpose="leisure", parts=()))
+    plan = painted(plan, new)
+    for meal in meals:
+        if meal_in(meal.activity) != meal_in(new.activity):
+            plan = _with_meal_moved(plan, meal, new, now, home)
+    return plan
+
+
+def _with_meal_moved(
+    plan: list[Item], meal: Item, new: Item, now: datetime, home: str
+) -> list[Item]:
+    def is_free(start: datetime) -> bool:
+        taken = [i for i in plan if i.within(start, start + SHORTEST_MEAL)]
+        return start >= now and not any(
+            i.purpose in ("gathering", "reaction", "sleep") or meal_in(i.activity) for i in taken
+        )
+
+    edges = [item.end for item in plan] + [item.start - SHORTEST_MEAL for item in plan]
+    starts = [start for start in edges if plan[0].start <= start < plan[-1].end and is_free(start)]
+    start = min(starts, key=lambda s: (abs(s - meal.start), s), default=new.end)
+    moved = meal.but(start=start, end=start + SHORTEST_MEAL, parts=())
+    return painted(plan, moved if start == meal.start else moved.but(where=home))

@@ -1,0 +1,1 @@
+"""The tick loop, the run log, and resuming, forking and replaying a run."""

@@ -1,0 +1,37 @@
+"""Copies a run's past into a new run that owes it nothing."""
+
+from datetime import datetime
+from pathlib import Path
+
+from graphville.runs.folder import new_log
+from graphville.runs.log import RunLog
+
+_BY_TICK = ("ticks", "events", "steps", "memories", "states", "calls", "interventions")
+
+
+def fork(source: Path, target: Path, at: datetime | None, fresh: bool = False) -> datetime:
+    """Returns the time at which the fork stands.
+
+    Unless `fresh`, it inherits its parent's later replies and interventions: left alone it does
+    just what its parent did, and it pays only for the questions that are new.
+    """
+    with RunLog.open(source) as parent:
+        ticks = parent.ticks_until(at)
+        with new_log(target) as child, child.transaction():
+
+            def copy(table: str, query: str, *values: int) -> None:
+                rows = parent.db.execute(query, values)
+                marks = ", ".join("?" * len(rows.description))
+                child.db.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+
+            for table in ("meta", "vectors"):
+                copy(table, f"SELECT * FROM {table}")
+            for table in _BY_TICK:
+                copy(table, f"SELECT * FROM {table} WHERE tick < ?", ticks)
+            if not fresh:
+                copy("interventions", "SELECT * FROM interventions WHERE tick >= ?", ticks)
+                copy("inherited", "SELECT * FROM calls WHERE tick >= ?", ticks)
+                unused = "tick >= ? AND key NOT IN (SELECT key FROM calls)"
+                copy("inherited", f"SELECT * FROM inherited WHERE {unused}", ticks)
+            child.put(forked={"ticks": ticks, "digest": parent.digest(ticks)})
+        return parent.setup.clock.at(ticks)

@@ -1,0 +1,76 @@
+"""What passes between a living town and its log."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Literal
+
+from pydantic import BaseModel
+
+from graphville.memory.records import Memory
+from graphville.scenario.schema import Scenario
+from graphville.settings import Settings
+from graphville.world.clock import Clock
+from graphville.world.proposals import Event
+from graphville.world.tiles import TileMap
+
+StateKind = Literal["body", "resident", "object"]
+StateKey = tuple[StateKind, str]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a run starts from. The map is kept because layouts may change between versions."""
+
+    scenario: Scenario
+    map: TileMap
+    settings: Settings
+
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock(self.scenario.start, timedelta(minutes=self.settings.stride))
+
+
+@dataclass(frozen=True)
+class StepTrace:
+    """One run of a resident's graph: the nodes it passed through, the memories it retrieved."""
+
+    resident: str
+    path: list[str]
+    accessed: list[str]
+
+
+@dataclass
+class History:
+    """What happened in a tick, or in one resident's or conversation's part of it."""
+
+    events: list[Event] = field(default_factory=list)
+    memories: list[Memory] = field(default_factory=list)
+    steps: list[StepTrace] = field(default_factory=list)
+
+    def extend(self, later: "History") -> None:
+        self.events += later.events
+        self.memories += later.memories
+        self.steps += later.steps
+
+    def lines(self) -> list[str]:
+        """In a canonical form, for hashing and comparing."""
+        records: list[BaseModel] = [*self.events, *self.memories]
+        dumps = (record.model_dump(mode="json", exclude_defaults=True) for record in records)
+        return [json.dumps(dump, sort_keys=True, ensure_ascii=False) for dump in dumps]
+
+    def digest(self, before: str) -> str:
+        return hashlib.sha256("\n".join([before, *self.lines()]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class TickRecord:
+    """`states` holds only what changed."""
+
+    tick: int
+    now: datetime
+    history: History
+    states: dict[StateKey, BaseModel]
+    digest: str

@@ -1,0 +1,46 @@
+"""Computes a run again from its logged inputs, with no model, and compares."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from graphville.minds.embedder import Embedder
+from graphville.minds.mind import Mind
+from graphville.progress import Progress
+from graphville.runs.journal import LogJournal
+from graphville.runs.log import RunLog
+from graphville.runs.town import Town
+from graphville.world.clock import stamp
+
+
+@dataclass(frozen=True)
+class Divergence:
+    tick: int
+    time: str
+    logged: str | None
+    replayed: str | None
+
+
+@dataclass(frozen=True)
+class Replay:
+    ticks: int
+    digest: str
+    logged_digest: str
+    divergence: Divergence | None
+
+
+async def replay(folder: Path, progress: Progress) -> Replay:
+    """Writes nothing, and stops at the first tick that differs."""
+    with RunLog.open(folder) as log, progress.task("Replaying") as advance:
+        settings, journal, divergence = log.setup.settings, LogJournal(log), None
+        embedder = Embedder(settings, journal, offline=True)
+        town = Town(log.setup, Mind(settings, journal, embedder, offline=True))
+        while town.ticks < log.ticks and not divergence:
+            record = await town.tick(log.interventions(town.ticks))
+            logged = [*log.history(record.tick).lines(), log.digest(town.ticks)]
+            for was, now_is in zip_longest(logged, [*record.history.lines(), record.digest]):
+                if was != now_is:
+                    divergence = Divergence(record.tick, stamp(record.now), was, now_is)
+                    break
+            advance(town.ticks, log.ticks)
+        return Replay(town.ticks, town.digest, log.digest(), divergence)

@@ -1,0 +1,97 @@
+"""Makes a new run, and changes the terms on which an old one goes on."""
+
+import math
+import os
+from collections.abc import Mapping
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from graphville.errors import InputError
+from graphville.minds import mind
+from graphville.minds.access import is_loopback
+from graphville.minds.embedder import Embedder
+from graphville.progress import Progress
+from graphville.questions import KINDS
+from graphville.runs.folder import check_vacant, new_log, this_user
+from graphville.runs.log import RunLog
+from graphville.runs.records import Setup
+from graphville.scenario.layout import lay_out
+from graphville.scenario.schema import MOST_HOURS, Scenario
+from graphville.scenario.town import build_tree
+from graphville.settings import FIXED_FOR_A_RUN, OPENAI_URL, Model, Settings, resolve
+
+Layer = Mapping[str, Any]
+
+
+def settings_from(*layers: Layer) -> Settings:
+    settings = resolve(*layers)
+    if settings.mind == "openai" and not settings.base_url and os.environ.get("OPENAI_BASE_URL"):
+        settings = resolve(*layers, {"base_url": os.environ["OPENAI_BASE_URL"]})
+    mind.check_settings(settings, KINDS)
+    return settings
+
+
+def set_up(scenario: Scenario, *layers: Layer) -> Setup:
+    return Setup(scenario, lay_out(build_tree(scenario)), settings_from(scenario.settings, *layers))
+
+
+def ticks_in(setup: Setup, hours: float) -> int:
+    if not (math.isfinite(hours) and 0 < hours <= MOST_HOURS):
+        raise InputError(f"--hours should be more than 0 and at most {MOST_HOURS:,}.")
+    return max(1, setup.clock.ticks_in(timedelta(hours=hours)))
+
+
+def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
+    """Finds out first whether the run can start, so that a refusal leaves nothing behind."""
+    ticks = ticks_in(setup, setup.scenario.hours)
+    check_vacant(folder)
+    mind.prepare(setup.settings, progress)
+    if not setup.settings.embedder_url:
+        Embedder(setup.settings).compute(["ready"])
+    with new_log(folder) as log:
+        log.put(
+            scenario=setup.scenario.model_dump(mode="json", exclude_defaults=True),
+            map=setup.map.model_dump(mode="json"),
+            settings=setup.settings.model_dump(mode="json"),
+            planned_ticks=ticks,
+            user=this_user(),
+        )
+
+
+def change_terms(log: RunLog, changes: Layer, hours: float | None, progress: Progress) -> None:
+    """Applies what `resume` was given. The caller owns the run."""
+    old = log.setup.settings
+    kept = old.model_dump(mode="json")
+    if changes.get("mind", "openai" if changes.get("base_url") else old.mind) != old.mind:
+        # Another mind has other models, addresses and prices.
+        kept = {key: value for key, value in kept.items() if key not in Model.model_fields}
+    settings = settings_from(kept, changes)
+    for key in FIXED_FOR_A_RUN:
+        if getattr(settings, key) != getattr(old, key):
+            why = "its vectors would not compare" if key == "embedder" else "its past depends on it"
+            raise InputError(f"A run's {key} cannot change: {why}. Start a new run instead.")
+    if bool(settings.embedder_url) != bool(old.embedder_url):
+        raise InputError("A run's embedder cannot change: its vectors would not compare.")
+    planned = log.planned_ticks + (0 if hours is None else ticks_in(log.setup, hours))
+    if planned <= log.ticks:
+        return
+    check_addresses_trusted(log, settings, changes)
+    mind.prepare(settings, progress)
+    with log.transaction():
+        log.put(settings=settings.model_dump(mode="json"), planned_ticks=planned, user=this_user())
+        if (settings.name, settings.routes, settings.models) != (old.name, old.routes, old.models):
+            log.db.execute("DELETE FROM inherited")
+
+
+def check_addresses_trusted(log: RunLog, settings: Settings, changes: Layer) -> None:
+    """A run that someone sent must not choose where this user's key goes."""
+    if log.get("user") == this_user():
+        return
+    urls = [model.base_url for model in mind.models_in_use(settings).values()]
+    for url in filter(None, [*urls, settings.embedder_url]):
+        if url != OPENAI_URL and not is_loopback(url) and url not in repr(changes):
+            raise InputError(
+                f"This run was made elsewhere, and would send your key to {url}. If you trust "
+                "that address, name it yourself, with --base-url or in --settings."
+            )

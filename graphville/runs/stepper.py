@@ -1,0 +1,98 @@
+"""Runs residents' graphs, with LangGraph's checkpointer holding the steps in flight."""
+
+import asyncio
+import contextvars
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from typing import cast
+
+import aiosqlite
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+
+from graphville import __version__
+from graphville.errors import GraphvilleError
+from graphville.graphs.cognition import build_cognition
+from graphville.nodes.context import Context
+from graphville.nodes.state import Dialogue, Effects, Hearing, Noticed, ResidentState, Step
+from graphville.questions.timetable import Item
+from graphville.world.proposals import Rejection
+from graphville.world.senses import Percept
+
+CHECKPOINTS_NAME = "checkpoints.sqlite"
+MOST_NODES_A_STEP = 100
+# The only classes that a checkpoint may name, so that one from elsewhere can run no code.
+_CHECKPOINTED = (ResidentState, Percept, Dialogue, Noticed, Hearing, Item, Rejection, Effects)
+
+
+class Stepper:
+    def __init__(self, saver: AsyncSqliteSaver | None = None, keep: bool = False) -> None:
+        self._saver = saver
+        self._keep = keep
+        self._graph = build_cognition(saver)
+        self._open_threads: list[str] = []
+        self._may_be_half_done = True
+
+    async def step(self, name: str, inputs: Step, context: Context) -> Step:
+        """`name` is the same whenever this very step is run, which lets it be taken up again."""
+        # In a clean context, the graph isn't made a subgraph of the conversation that calls it.
+        running = self._step(f"{name} (v{__version__})", inputs, context)
+        return await asyncio.create_task(running, context=contextvars.Context())
+
+    async def forget(self, even_if_kept: bool = False) -> None:
+        """Drops the open tick's checkpoints."""
+        threads, self._open_threads, self._may_be_half_done = self._open_threads, [], False
+        for thread in threads if self._saver and (even_if_kept or not self._keep) else ():
+            assert self._saver
+            await self._saver.adelete_thread(thread)
+
+    async def _step(self, thread: str, inputs: Step, context: Context) -> Step:
+        config: RunnableConfig = {
+            "configurable": {"thread_id": thread},
+            "recursion_limit": MOST_NODES_A_STEP,
+        }
+        if not self._saver:
+            return cast(Step, await self._graph.ainvoke(inputs, config, context=context))
+        self._open_threads.append(thread)
+        try:
+            if self._may_be_half_done and await self._saver.aget_tuple(config):
+                done = await self._graph.ainvoke(None, config, context=context, durability="sync")
+                if isinstance(done["me"], ResidentState) and isinstance(done["effects"], Effects):
+                    return cast(Step, done)
+                await self._saver.adelete_thread(thread)
+        except GraphvilleError:
+            raise
+        except Exception:
+            # A checkpoint only saves time: the journal can take the step there again.
+            await self._saver.adelete_thread(thread)
+        done = await self._graph.ainvoke(inputs, config, context=context, durability="sync")
+        return cast(Step, done)
+
+
+@asynccontextmanager
+async def checkpointed(folder: Path, keep: bool) -> AsyncIterator[Stepper]:
+    path = folder / CHECKPOINTS_NAME
+    if path.is_symlink() or not _is_sound(path):
+        for file in folder.glob(f"{CHECKPOINTS_NAME}*"):
+            file.unlink()
+    async with aiosqlite.connect(path) as db:
+        saver = AsyncSqliteSaver(db, serde=serializer())
+        await saver.setup()
+        # What a power cut takes from here, the journal still has.
+        await db.execute("PRAGMA synchronous = NORMAL")
+        yield Stepper(saver, keep)
+
+
+def serializer() -> JsonPlusSerializer:
+    return JsonPlusSerializer(allowed_msgpack_modules=_CHECKPOINTED)
+
+
+def _is_sound(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            return bool(db.execute("PRAGMA quick_check").fetchone() == ("ok",))
+    except sqlite3.DatabaseError:
+        return False

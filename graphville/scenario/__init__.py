@@ -1,0 +1,1 @@
+"""Scenario files: their schema, their reader, the map laid out from them, the bundled towns."""

@@ -1,0 +1,89 @@
+"""Lays a town out from its tree: rooms along a corridor, buildings along streets."""
+
+import math
+from dataclasses import dataclass
+
+from graphville.world.tiles import FLOOR, WALL, Rectangle, Tile, TileMap
+from graphville.world.tree import WorldTree
+
+STREET, CORRIDOR = 3, 2
+
+
+@dataclass
+class Building:
+    """In its own coordinates. Rooms flank a corridor that opens to the street on the left."""
+
+    width: int
+    height: int
+    areas: dict[str, Rectangle]
+    floors: list[Rectangle]
+
+
+def lay_out(tree: WorldTree) -> TileMap:
+    buildings = [_building(tree, place) for place in tree.children()]
+    corners, width, height = _pack(buildings)
+    grid = [[FLOOR] * width for _ in range(height)]
+    areas: dict[str, list[Rectangle]] = {}
+    for building, (left, top) in zip(buildings, corners, strict=True):
+        outline = (0, 0, building.width, building.height)
+        for fill, (x, y, w, h) in [(WALL, outline), *((FLOOR, floor) for floor in building.floors)]:
+            for row in grid[top + y : top + y + h]:
+                row[left + x : left + x + w] = fill * w
+        for address, (x, y, w, h) in building.areas.items():
+            areas[address] = [(left + x, top + y, w, h)]
+    return TileMap(rows=["".join(row) for row in grid], areas=areas)
+
+
+def _building(tree: WorldTree, place: str) -> Building:
+    rooms = tree.children(place)
+    public = not tree.rules(place).private
+    sizes = {room: _size(tree, room, public) for room in rooms}
+    half = len(rooms) if len(rooms) <= 2 else math.ceil(len(rooms) / 2)
+    wings = [wing for wing in (rooms[:half], rooms[half:]) if wing]
+    width = max(sum(sizes[room][0] + 1 for room in wing) for wing in wings) + 1
+    depths = [max(sizes[room][1] for room in wing) for wing in wings]
+    corridor_top = depths[0] + 2
+    height = corridor_top + CORRIDOR + 1 + sum(depth + 1 for depth in depths[1:])
+
+    areas = {place: (0, 0, width, height)}
+    floors = [(0, corridor_top, width - 1, CORRIDOR)]
+    sides = [(1, corridor_top - 1), (corridor_top + CORRIDOR + 1, corridor_top + CORRIDOR)]
+    for wing, depth, (top, door) in zip(wings, depths, sides, strict=False):
+        left = 1
+        for room in wing:
+            # The last room of a wing takes up what is left of it.
+            span = width - 1 - left if room == wing[-1] else sizes[room][0]
+            areas[room] = (left, top, span, depth)
+            floors += [areas[room], (left + span // 2, door, 1, 1)]
+            for thing, spot in zip(tree.children(room), _spots(areas[room]), strict=False):
+                areas[thing] = (*spot, 1, 1)
+            left += span + 1
+    return Building(width, height, areas, floors)
+
+
+def _size(tree: WorldTree, room: str, in_public_place: bool) -> tuple[int, int]:
+    """Every other tile may hold an object; a public room has space for a crowd besides."""
+    rules, objects = tree.rules(room), len(tree.children(room))
+    roomy = in_public_place and not rules.private and rules.capacity != 1
+    columns = max(math.ceil(math.sqrt(objects)), 4 if roomy else 2)
+    rows = max(math.ceil(objects / columns), 3 if roomy else 2)
+    return 2 * columns, 2 * rows
+
+
+def _spots(room: Rectangle) -> list[Tile]:
+    left, top, width, height = room
+    return [(x, y) for y in range(top, top + height, 2) for x in range(left, left + width, 2)]
+
+
+def _pack(buildings: list[Building]) -> tuple[list[Tile], int, int]:
+    """Fills rows from left to right, to a town about half as wide again as it is deep."""
+    area = sum((b.width + STREET) * (b.height + STREET) for b in buildings)
+    limit = math.sqrt(1.7 * area)
+    corners, x, y, row_height, width = [], STREET, STREET, 0, 0
+    for building in buildings:
+        if x > STREET and x + building.width > limit + STREET:
+            x, y, row_height = STREET, y + row_height + STREET, 0
+        corners.append((x, y))
+        x += building.width + STREET
+        row_height, width = max(row_height, building.height), max(width, x)
+    return corners, width, y + row_height + STREET

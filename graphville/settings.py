@@ -1,0 +1,174 @@
+"""Everything that can be set, with its default. Layers merge in `resolve`."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from graphville.errors import InputError
+from graphville.faults import describe
+
+EMBEDDED_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+OPENAI_MODEL = "gpt-4o-mini"
+OPENAI_URL = "https://api.openai.com/v1"
+LOCAL_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+
+ReplyFormat = Literal["grammar", "json_schema", "json_object", "text"]
+
+
+def _plain_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address like http://localhost:11434/v1")
+    if parts.username or parts.password or parts.query:
+        raise ValueError("is stored with the run, so it may hold no key: use OPENAI_API_KEY")
+    return url.rstrip("/")
+
+
+def _typed(value: Any) -> Any:
+    """YAML values arrive as text, but a server wants false and 0.5, not 'false' and '0.5'."""
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    is_literal = isinstance(value, str) and re.fullmatch(
+        r"true|false|-?(0|[1-9]\d*)(\.\d+)?", value
+    )
+    return json.loads(value) if is_literal else value
+
+
+Url = Annotated[str, AfterValidator(_plain_url)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Retrieval(Section):
+    scorer: Literal["thrifty", "paper"] = "thrifty"
+    recency: float = Field(1, ge=0)
+    importance: float = Field(1, ge=0)
+    relevance: float = Field(1, ge=0)
+    decay: float = Field(0.995, gt=0, le=1)
+    top: int = Field(5, ge=1, le=100)
+
+
+class Reflection(Section):
+    threshold: int = Field(150, ge=1)
+    recent: int = Field(100, ge=1, le=1000)
+    questions: int = Field(2, ge=1, le=10)
+    insights: int = Field(2, ge=1, le=10)
+
+
+class Body(Section):
+    sight: int = Field(14, ge=1)
+    attention: int = Field(3, ge=1)
+    speed: int = Field(25, ge=1)
+
+
+class Talk(Section):
+    min_turns: int = Field(4, ge=1, le=50)
+    max_turns: int = Field(8, ge=2, le=50)
+    cooldown: int = Field(180, ge=0)
+
+
+class Behaviour(Section):
+    """The settings that shape what happens. A scenario may carry them, and a run keeps them."""
+
+    retrieval: Retrieval = Retrieval()
+    reflection: Reflection = Reflection()
+    body: Body = Body()
+    talk: Talk = Talk()
+
+
+class Prices(Section):
+    """US dollars for a million tokens."""
+
+    prompt: float = Field(ge=0)
+    completion: float = Field(ge=0)
+
+    def of(self, prompt_tokens: int, completion_tokens: int) -> float:
+        return (prompt_tokens * self.prompt + completion_tokens * self.completion) / 1e6
+
+
+class Model(Section):
+    """One model, and how to reach it."""
+
+    mind: Literal["embedded", "openai", "rules"] = "embedded"
+    model: str | None = None
+    base_url: Url | None = None
+    api_key_env: str = Field("OPENAI_API_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
+    prices: Prices | None = None
+    format: ReplyFormat | None = None
+    context: int = Field(4096, ge=512)
+    timeout: float | None = Field(None, gt=0)
+    # Sent with every request, for a server's own switches.
+    extra_body: Annotated[dict[str, Any], AfterValidator(_typed)] = {}
+
+    @property
+    def name(self) -> str:
+        defaults = {"embedded": EMBEDDED_MODEL, "openai": OPENAI_MODEL}
+        return "rules" if self.mind == "rules" else self.model or defaults[self.mind]
+
+
+class Settings(Behaviour, Model):
+    profile: Literal["thrifty", "paper"] = "thrifty"
+    seed: int = 0
+    stride: int = Field(10, ge=1, le=60)
+    embedder: str = LOCAL_EMBEDDER
+    embedder_url: Url | None = None
+    concurrency: int = Field(8, ge=1, le=1024)
+    attempts: int = Field(3, ge=1, le=10)
+    patience: float = Field(40, gt=0)
+    keep_checkpoints: bool = False
+    max_calls: int | None = Field(None, ge=0)
+    max_tokens: int | None = Field(None, ge=0)
+    max_usd: float | None = Field(None, ge=0)
+    models: dict[str, Model] = {}
+    routes: dict[str, str] = {}
+
+
+PAPER_PROFILE: dict[str, Any] = {
+    "retrieval": {"scorer": "paper", "top": 10},
+    "reflection": {"questions": 3, "insights": 5},
+    "talk": {"min_turns": 8},
+}
+
+# A run's past depends on these, so it cannot be carried on with others.
+FIXED_FOR_A_RUN = (*Behaviour.model_fields, "profile", "seed", "stride", "embedder")
+
+
+def resolve(*layers: Mapping[str, Any]) -> Settings:
+    """Merges layers, later over earlier, on top of the defaults of the profile they choose."""
+    values: dict[str, Any] = {}
+    for layer in layers:
+        values = merge(values, with_implied_mind(layer))
+    if values.get("profile") == "paper":
+        values = merge(PAPER_PROFILE, values)
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        faults = "\n".join(f"  {fault}" for fault in describe(error, Settings))
+        raise InputError(f"These settings cannot be used:\n{faults}") from None
+
+
+def with_implied_mind(layer: Mapping[str, Any]) -> dict[str, Any]:
+    implied = {"mind": "openai"} if layer.get("base_url") else {}
+    if isinstance(models := layer.get("models"), Mapping):
+        named = {
+            name: with_implied_mind(model) if isinstance(model, Mapping) else model
+            for name, model in models.items()
+        }
+        return {**implied, **layer, "models": named}
+    return {**implied, **layer}
+
+
+def merge(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(under)
+    for key, value in over.items():
+        both = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = merge(merged[key], value) if both else value
+    return merged

@@ -1,0 +1,117 @@
+"""What a resident can see from where it stands, and which of that it notices."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from graphville.language.words import capitalised, the
+from graphville.world.proposals import Frozen
+from graphville.world.state import IDLE, Body, World
+from graphville.world.tiles import Tile
+from graphville.world.tree import is_object, name_of, place_of, room_of
+
+
+class Percept(Frozen):
+    """`subject` is who or what it is about. It is new when its `state` is not the one last seen."""
+
+    kind: Literal["self", "person", "object", "use", "rejection", "seed", "whisper"]
+    subject: str
+    state: str
+    text: str
+    cause: str | None = None
+    approachable: bool = False
+
+
+class Senses:
+    """A snapshot of the world, indexed by room."""
+
+    def __init__(self, world: World, sight: int) -> None:
+        self._world = world
+        self._sight = sight
+        self._present: dict[str, list[str]] = defaultdict(list)
+        for name in world.bodies:
+            self._present[world.area_of(name)].append(name)
+        self._changed: dict[str, list[str]] = defaultdict(list)
+        for address in sorted(world.objects):
+            self._changed[place_of(address)].append(address)
+
+    def of(self, resident: str) -> list[Percept]:
+        """Most striking first: rejections, changed objects, then people and things by distance."""
+        body, area = self._world.bodies[resident], self._world.area_of(resident)
+        percepts = [
+            Percept(kind="rejection", subject=r.rule, state=r.reason, text=capitalised(r.reason))
+            for r in body.rejections
+        ]
+        percepts += self._objects(body, area)
+        if body.asleep:
+            return percepts
+        others = [(name, self._world.bodies[name]) for name in self._present[area]]
+        others = [(n, b) for n, b in others if n != resident and self._sees(body.tile, b.tile)]
+        others.sort(key=lambda other: _squared(body.tile, other[1].tile))
+        percepts += [_person(name, other) for name, other in others]
+        return percepts + [use for _, other in others if (use := self._use(other))]
+
+    def _objects(self, body: Body, area: str) -> list[Percept]:
+        percepts = []
+        for address in self._changed.get(place_of(area), ()):
+            thing = self._world.objects[address]
+            in_room = room_of(address) == area and not body.asleep
+            in_sight = in_room and self._sees(body.tile, self._world.map.tiles(address)[0])
+            if in_sight or thing.alarming:
+                percepts.append(_thing("object", address, thing.state, thing.cause))
+        return percepts
+
+    def _use(self, user: Body) -> Percept | None:
+        act, lasting = user.act, self._world.objects.get(user.act.address)
+        if not (user.arrived and act.object_state and is_object(act.address)):
+            return None
+        return None if lasting and lasting.cause else _thing("use", act.address, act.object_state)
+
+    def _sees(self, here: Tile, there: Tile) -> bool:
+        return _squared(here, there) <= self._sight**2
+
+
+def own_doing(resident: str, body: Body) -> Percept:
+    act = body.act
+    detail = "" if act.step == act.activity else f", {act.step}"
+    text = f"{resident} is {_located(act.activity, act.address)}{detail}"
+    return Percept(kind="self", subject=resident, state=text, text=text)
+
+
+def noticed(percepts: Sequence[Percept], seen: Mapping[str, str], attention: int) -> list[Percept]:
+    """The new things that attention has room for. What is said to the resident always gets in."""
+    told = [p for p in percepts if p.kind in ("rejection", "seed", "whisper")]
+    visible = [p for p in percepts if p.kind in ("object", "person", "use")]
+    new = {key(p): p for p in visible if seen.get(key(p), IDLE) != p.state}
+    return told + list(new.values())[:attention]
+
+
+def key(percept: Percept) -> str:
+    """Under what name a percept is kept in `seen`."""
+    return f"{percept.kind} {percept.subject}"
+
+
+def _person(name: str, body: Body) -> Percept:
+    act = body.act
+    doing = _located(act.activity, act.address) if body.arrived else "walking by"
+    free = body.arrived and not act.asleep and not act.leaves_object
+    return Percept(
+        kind="person", subject=name, state=doing, text=f"{name} is {doing}", approachable=free
+    )
+
+
+def _thing(
+    kind: Literal["object", "use"], address: str, state: str, cause: str | None = None
+) -> Percept:
+    text = f"{capitalised(the(name_of(address)))} at {place_of(address)} is {state}"
+    return Percept(kind=kind, subject=address, state=state, text=text, cause=cause)
+
+
+def _located(activity: str, address: str) -> str:
+    place = place_of(address)
+    said = place.lower() in activity.lower() or activity.endswith("home")
+    return activity if said else f"{activity} at {place}"
+
+
+def _squared(a: Tile, b: Tile) -> int:
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2
