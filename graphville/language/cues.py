@@ -69,7 +69,9 @@ FAREWELL = any_of(
     (?:must|should|better|have to|got to|need to) (?:go(?! to)|run|dash|be off|get back|get going),
     good night, I'll let you"""
 )
-ACCEPTING = any_of("I'll (?:be there|come), (?:I'd|I would) love to, count me in, glad to help")
+ACCEPTING = any_of(
+    "I'll (?:be there|come|help), (?:I'd|I would) love to, count me in, glad to help"
+)
 DECLINING = any_of("(?:can't|cannot|won't) (?:come|make it|be there), not for me, give it a miss")
 URGING = any_of("should, must, ought to, (?:needs?|wants?|has|have) to (?:go|visit|see), go to")
 ASKING_FOR_HELP = any_of("help (?:\\w+ )?(?:set up|setting up|decorat\\w+|prepar\\w+|get ready)")

@@ -11,7 +11,9 @@ BED = any_of("beds?, bunks?, cots?, hammocks?, berths?, mattress, futon, bedroll
 MEAL = any_of("breakfast, lunch, dinner, supper")
 SLEEPING = re.compile(r"(?i)^(?:sleep|going to (?:bed|sleep)|go to (?:bed|sleep)|asleep|bedtime)")
 WASHING = any_of("washing(?! (?:up|the|dishes)), shower\\w*, bath\\w*, teeth, shaving, toilet")
-ON_FOOT = any_of("\\w*walk\\w*, stroll\\w*, jog\\w*, running, exercis\\w+, shopping, danc\\w+, playing")
+ON_FOOT = any_of(
+    "\\w*walk\\w*, stroll\\w*, jog\\w*, running, exercis\\w+, shopping, danc\\w+, playing"
+)
 EATERY = any_of(
     """caf[eé]\\w*, coffee \\w+, restaurant, diner, canteen, mess, galley, pub, tavern, inn, bistro,
     tea ?(?:house|room|shop), refectory, dining \\w+, noodle \\w+, grill, saloon, cantina"""

@@ -61,6 +61,7 @@ class Utterance(BaseModel):
     listener: str
     text: str
     evidence: tuple[str, ...] = ()
+    parting: bool = False
 
 
 def memory_id(resident: str, position: int) -> str:

@@ -30,9 +30,12 @@ def messages(question: Question[Any], terse: bool) -> list[tuple[str, str]]:
     keys = ", ".join(question.answer.model_fields)
     form = "" if terse else f"\nReply with one JSON object and nothing else. Its keys: {keys}."
     chat = [("system", question.instruction + form)]
-    for prompt, answer in question.examples:
-        chat += [("user", prompt), ("assistant", write(answer, terse))]
-    return [*chat, ("user", question.prompt())]
+    examples, prompt = (
+        question.for_small_model() if terse else (question.examples, question.prompt())
+    )
+    for example, answer in examples:
+        chat += [("user", example), ("assistant", write(answer, terse))]
+    return [*chat, ("user", prompt)]
 
 
 def write(answer: BaseModel, terse: bool) -> str:

@@ -10,6 +10,7 @@ _CLASS = r"\[(?:[^\]\\]|\\.)*\]"
 NEWLINE = '"\\n"'
 BAR = '" | "'
 QUOTE = '"\\""'
+REST_OF_SENTENCE = '[^\\n|".!?]{1,220}'
 YES_OR_NO = '("yes" | "no")'
 
 
@@ -26,13 +27,13 @@ def words(most: int) -> str:
     return f'(" " [^ \\n|".!?:;()]{{1,20}}){{0,{most}}}'
 
 
-def doing(most_words: int) -> str:
-    """A phrase such as 'wiping the counter'."""
-    return f'[a-z]{{2,12}} "ing" {words(most_words - 1)}'
+def doing() -> str:
+    """A phrase such as 'wiping the counter'. A tighter limit makes a model run words together."""
+    return f'[a-z]{{2,12}} "ing" {words(11)}'
 
 
 def speech(most_sentences: int) -> str:
-    sentence = '[^ \\n|".!?a-z] [^\\n|".!?]{1,220} [.!?]'
+    sentence = f'[^ \\n|".!?a-z] {REST_OF_SENTENCE} [.!?]'
     return f'{sentence} (" " {sentence}){{0,{most_sentences - 1}}}'
 
 

@@ -35,6 +35,10 @@ class Question(BaseModel, Generic[A]):
     def prompt(self) -> str:
         raise NotImplementedError
 
+    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
+        """The examples and the prompt to send with a grammar, which is to say to a local model."""
+        return self.examples, self.prompt()
+
     def grammar(self) -> str:
         """The reply's terse form, as one expression built with `minds.grammar`."""
         raise NotImplementedError

@@ -41,14 +41,15 @@ async def converse(step: Step, runtime: Runtime[Context]) -> Step:
 
     hearing, other, lines = step["hearing"], dialogue.partner, dialogue.lines
     invitation = next((n for n in me.state.news if n.memory == hearing.invitation), None)
-    has_parted = len(lines) > 2 and cues.FAREWELL.search(lines[-1].text) and not invitation
+    said_goodbye = len(lines) > 2 and cues.FAREWELL.search(lines[-1].text)
+    has_parted = (said_goodbye or (lines and lines[-1].parting)) and not invitation
     if dialogue.turns_left and not has_parted:
-        speaking = (
-            _reply(me, dialogue, hearing, invitation)
-            if invitation
-            else _speak(me, dialogue, hearing)
-        )
-        text, evidence = await speaking
+        if invitation:
+            point = None
+            text, evidence = await _reply(me, dialogue, hearing, invitation)
+        else:
+            point = _point(me, dialogue)
+            text, evidence = await _speak(me, dialogue, hearing, point)
         utterance = Utterance(
             id=f"{dialogue.id}.{len(lines)}",
             conversation=dialogue.id,
@@ -56,6 +57,7 @@ async def converse(step: Step, runtime: Runtime[Context]) -> Step:
             listener=other,
             text=text,
             evidence=tuple(dict.fromkeys(evidence)),
+            parting=bool(point and point.aim == "part"),
         )
         me.effects.said.append(utterance)
         await listening.hear_oneself(me, utterance)
@@ -64,11 +66,10 @@ async def converse(step: Step, runtime: Runtime[Context]) -> Step:
     return me.update()
 
 
-async def _speak(me: Thinker, dialogue: Dialogue, hearing: Hearing) -> tuple[str, list[str]]:
-    point, other = _point(me, dialogue), dialogue.partner
-    # With a point to make, or a goodbye to say, more memories only cost tokens and distract.
-    is_free = point.aim in ("chat", "follow_up") or me.settings.profile == "paper"
-    recalled = hearing.recalled if is_free else []
+async def _speak(
+    me: Thinker, dialogue: Dialogue, hearing: Hearing, point: Point
+) -> tuple[str, list[str]]:
+    other, recalled = dialogue.partner, hearing.recalled
     question = Speak(
         who=me.persona,
         other=me.commons.people.short(other),
@@ -94,10 +95,17 @@ def _point(me: Thinker, dialogue: Dialogue) -> Point:
     untold = news.worth_telling(me, other) if dialogue.turns_left > 1 else []
     if untold and untold[0].worth >= cues.NEWS:
         return _tell(me, untold[0], other)
-    if turn + 1 >= talk.min_turns or dialogue.turns_left == 1:
+    was_asked = turn and dialogue.lines[-1].text.endswith("?") and turn < talk.min_turns + 1
+    if (turn + 1 >= talk.min_turns and not was_asked) or dialogue.turns_left == 1:
         return Point("part")
     tie = me.tie(other)
-    if tie.follow_up and me.memory(tie.follow_up_memory or "").conversation != dialogue.id:
+    if was_asked and not untold:
+        return Point("mention", f"I am {me.context.body.act.activity}")
+    if (
+        tie.follow_up
+        and not was_asked
+        and me.memory(tie.follow_up_memory or "").conversation != dialogue.id
+    ):
         me.retie(other, follow_up=None, follow_up_memory=None)
         return Point("follow_up", tie.follow_up, tie.follow_up_memory)
     return _tell(me, untold[0], other) if untold and turn else Point("chat")

@@ -3,6 +3,7 @@
 from langgraph.runtime import Runtime
 
 from graphville.language import cues
+from graphville.language.times import say_date
 from graphville.memory.records import Memory
 from graphville.nodes import listening, news
 from graphville.nodes.context import Context
@@ -53,7 +54,10 @@ async def _observe(me: Thinker, percept: Percept) -> Memory:
         witnesses = tuple(
             k.removeprefix("person ") for k in me.state.seen if k.startswith("person ")
         )
-        statement = percept.text.removesuffix(f"is {percept.state}") + f"was {percept.state}"
+        statement = (
+            percept.text.removesuffix(f"is {percept.state}")
+            + f"was {percept.state} on {say_date(me.now)}"
+        )
         news.keep(
             me,
             News(

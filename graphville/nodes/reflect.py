@@ -45,7 +45,9 @@ async def _answer(me: Thinker, question: str, held: set[str]) -> list[Memory]:
         who=me.persona,
         question=question,
         subject=Persona(name=subject, short=people.short(subject)),
-        memories=[Evidence(text=m.as_read_on(None), kind=m.kind, speaker=m.speaker) for m in evidence],
+        memories=[
+            Evidence(text=m.as_read_on(None), kind=m.kind, speaker=m.speaker) for m in evidence
+        ],
         interests=interests(me.context.identity.statements),
         most=me.settings.reflection.insights,
     )

@@ -37,7 +37,7 @@ class DayPlan(Question[Day]):
     answer = Day
     instruction = (
         "Plan a person's day in 5 to 8 items, from waking to bedtime, with each meal once. "
-        "Each item has a start time, one of the places listed, and an activity ending in -ing."
+        "Each item has a start time, one of the places listed, and a broad activity starting with -ing."
     )
     examples = (
         (
@@ -45,7 +45,7 @@ class DayPlan(Question[Day]):
             "Places: Cottage (home), Mill (work), Pond",
             _day(
                 ("06:00", "Cottage", "getting up and having breakfast"),
-                ("07:00", "Mill", "grinding flour"),
+                ("07:00", "Mill", "working and serving the farmers"),
                 ("12:00", "Mill", "having lunch"),
                 ("13:00", "Pond", "fishing for trout"),
                 ("18:00", "Cottage", "having dinner"),
@@ -124,7 +124,7 @@ class DayPlan(Question[Day]):
             open_then = (v.name for v in self._elsewhere() if v.hours.cover(item.start, item.end))
             places = [self.home, *open_then]
         free = item.purpose in ("work", "leisure")
-        activity = grammar.doing(6) if free else grammar.literal(item.activity)
+        activity = grammar.doing() if free else grammar.literal(item.activity)
         return f'"{item.start:%H:%M} | " {grammar.one_of(places)} {grammar.BAR} {activity}'
 
     def _mended(self, entry: Entry, day: Day) -> Entry:

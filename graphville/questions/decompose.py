@@ -1,6 +1,7 @@
 """What smaller things make up an activity? Asked of a broad item, then of each of its hours."""
 
 import re
+from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
@@ -26,9 +27,12 @@ class Decompose(Question[Parts]):
     instruction = "Break an activity into parts, in order: a few words each, starting with -ing."
     examples = (
         (
-            "Ann runs the Mill.\nAt the Mill: sacks, millstone, scales\n"
-            "3 parts of grinding flour (45 minutes):",
-            Parts(parts=["fetching sacks of grain", "turning the millstone", "weighing the flour"]),
+            "Ann is a miller.\n3 parts of running the mill:",
+            Parts(parts=["weighing the grain", "grinding wheat", "selling flour to customers"]),
+        ),
+        (
+            "Bob is a history student.\n2 parts of writing an essay:",
+            Parts(parts=["outlining the argument", "drafting the opening"]),
         ),
     )
     max_tokens = 160
@@ -54,8 +58,12 @@ class Decompose(Question[Parts]):
         task = f"{self.count} parts of {self.activity} ({self.minutes} minutes):"
         return f"{self.who.role}.\nAt {'home' if self.at_home else self.place}{things}\n{task}"
 
+    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
+        """Shown the objects, it uses each in turn, and heats water on the piano."""
+        return self.examples, f"{self.who.role}.\n{self.count} parts of {self.activity}:"
+
     def grammar(self) -> str:
-        return grammar.lines(grammar.doing(6), self.count, self.count)
+        return grammar.lines(grammar.doing(), self.count, self.count)
 
     def check(self, answer: Parts) -> Parts:
         meal = everyday.meal_in(self.activity)
@@ -97,8 +105,14 @@ class Decompose(Question[Parts]):
         if self.activity in (FREE, "passing the time") or not uses:
             return uses or [self.activity]
         vectors = embed([self.activity, *uses])
-        related = [use for use, v in zip(uses, vectors[1:], strict=True) if v @ vectors[0] >= RELATED]
-        seats = [use.removeprefix("sitting") for use in uses[: self.nearby] if use.startswith("sitting")]
-        can_sit = not everyday.ON_FOOT.search(self.activity) and not re.search(" (at|on|by) ", self.activity)
+        related = [
+            use for use, v in zip(uses, vectors[1:], strict=True) if v @ vectors[0] >= RELATED
+        ]
+        seats = [
+            use.removeprefix("sitting") for use in uses[: self.nearby] if use.startswith("sitting")
+        ]
+        can_sit = not everyday.ON_FOOT.search(self.activity) and not re.search(
+            " (at|on|by) ", self.activity
+        )
         options = [self.activity + seat for seat in seats if can_sit] or [self.activity]
         return [*options, *related, *["taking a short break"] * (self.minutes <= 90)]

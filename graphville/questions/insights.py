@@ -41,9 +41,7 @@ class Insights(Question[Conclusions]):
         (
             '1. Bob is mending a net\n2. Cy is late\n3. Bob said: "I was at sea all night."\n'
             "What is Bob like?",
-            Conclusions(
-                insights=[Insight(insight="Bob works hard at his fishing", because=[1, 3])]
-            ),
+            Conclusions(insights=[Insight(insight="Bob seems to work hard", because=[1, 3])]),
         ),
     )
     max_tokens = 260
@@ -62,7 +60,10 @@ class Insights(Question[Conclusions]):
     def grammar(self) -> str:
         number = grammar.one_of(map(str, range(len(self.memories), 0, -1)))
         cited = f'{number} (", " {number}){{0,{MOST_CITED - 1}}}'
-        insight = f"{grammar.literal(self.subject.short)} {grammar.words(24)} {grammar.BAR} {cited}"
+        # These verbs steer a small model away from copying out a memory.
+        verbs = (" seems", " cares", " values", " enjoys", " tends to", " can be", " is good at")
+        opening = f"{grammar.literal(self.subject.short)} {grammar.one_of(verbs)}"
+        insight = f"{opening} {grammar.words(24)} {grammar.BAR} {cited}"
         return grammar.lines(insight, 1, self.most)
 
     def check(self, answer: Conclusions) -> Conclusions:

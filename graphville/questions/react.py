@@ -51,7 +51,7 @@ class React(Question[Reaction]):
 
     def grammar(self) -> str:
         state = f"[a-z]{{2,14}} {grammar.words(2)}"
-        return f" {grammar.BAR} ".join([grammar.YES_OR_NO, grammar.doing(7), state])
+        return f" {grammar.BAR} ".join([grammar.YES_OR_NO, grammar.doing(), state])
 
     def check(self, answer: Reaction) -> Reaction:
         after = phrase(answer.state_after)

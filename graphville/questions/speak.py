@@ -16,16 +16,46 @@ Aim = Literal["invite", "ask_help", "tell", "mention", "follow_up", "chat", "par
 Heard = Literal["nothing", "news", "old_news", "affairs", "other"]
 # A line passes a point on if it keeps this share of the point's words.
 KEPT_WORDS = 0.4
-LINES_SHOWN = 3
+LINES_SHOWN = 8
 
 _DIRECTIONS: dict[Aim, str] = {
-    "invite": 'invites {other}: "{point}."',
-    "ask_help": 'asks {other} to help set up: "{point}."',
-    "tell": 'tells {other}: "{point}."',
-    "mention": 'tells {other}: "{point}."',
-    "follow_up": 'asks {other}: "{point}"',
-    "chat": "makes small talk.",
-    "part": "says goodbye.",
+    "invite": "invites {other} to come: {point}.",
+    "ask_help": "asks {other} to help set up: {point}.",
+    "tell": "has news for {other}: {point}.",
+    "mention": "tells {other}: {point}.",
+    "follow_up": "takes up what they last spoke of: {point}",
+    "chat": "makes friendly conversation with {other}.",
+    "part": "replies to {other} and says goodbye.",
+}
+# A small model copies whatever it is shown, so it is shown one example, of the same aim.
+_INVITING = (
+    "Bob (shy) invites Ann to come: Cy is holding a dance at the Barn on Friday at 8pm.",
+    "Listen, Cy is having a dance at the Barn on Friday at 8pm. Will you come?",
+)
+_TELLING = (
+    "Bob (shy) has news for Ann: The ferry sank today.",
+    "Guess what, the ferry sank today!",
+)
+_ANSWERING = (
+    'Ann: "How are you?"\nBob (shy) tells Ann: I am mending my nets.',
+    "Oh, I'm all right. I'm just mending my nets.",
+)
+_ASKING = (
+    'Ann: "Yes, I will."\nBob (shy) makes friendly conversation with Ann.',
+    "Oh, good. How is your day going?",
+)
+_PARTING = (
+    'Ann: "I am mending my nets."\nBob (shy) replies to Ann and says goodbye.',
+    "Good luck with the nets. See you later!",
+)
+_EXAMPLES: dict[Aim, tuple[str, str]] = {
+    "invite": _INVITING,
+    "ask_help": _INVITING,
+    "tell": _TELLING,
+    "mention": _ANSWERING,
+    "follow_up": _ASKING,
+    "chat": _ASKING,
+    "part": _PARTING,
 }
 _TEMPLATES: dict[Aim, tuple[str, ...]] = {
     "invite": ("{point}. Will you come?", "{point}. Would you like to come?"),
@@ -54,18 +84,7 @@ class Speak(Question[Line]):
         "Write what a person says next in a conversation: one or two short, casual sentences "
         "in their own voice. Use only the facts given."
     )
-    examples = (
-        (
-            "Ann (brisk) is with Bob at the Mill.\n"
-            'Ann greets Bob and invites Bob: "Cy is holding a dance at the Barn tomorrow at 8pm."',
-            Line(line="Hi, Bob! Cy is having a dance at the Barn tomorrow at 8pm. Will you come?"),
-        ),
-        (
-            'Bob (shy) is with Ann at the Mill.\nAnn: "The ferry sank. How are you?"\n'
-            'Bob answers and tells Ann: "I am mending my nets."',
-            Line(line="Did it really? Oh, I'm all right, just mending my nets."),
-        ),
-    )
+    examples = tuple((prompt, Line(line=line)) for prompt, line in (_INVITING, _ANSWERING))
     max_tokens = 130
     temperature = 0.5
 
@@ -84,26 +103,52 @@ class Speak(Question[Line]):
     luck: int = 0
 
     def prompt(self) -> str:
-        me, other = self.who.short, self.other
-        opening = f"{'introduces themself to' if self.strangers else 'greets'} {other}"
-        direction = _DIRECTIONS[self.aim].format(other=other, point=self.point)
+        met = "has just met" if self.strangers else "is with"
         return "\n".join(
             [
-                f"{self.who} is with {other} at {self.place}.",
-                *bullets(f"{me} remembers:", self.memories),
+                f"{self.who.role}. {self.who.short} is {self.doing}, and {met} {self.other} at {self.place}.",
+                *bullets(f"{self.who.short} remembers:", self.memories),
                 *transcript(self.lines),
-                f"{me} {'answers' if self.lines else opening} and {direction}",
+                self._direction(),
             ]
         )
 
+    def for_small_model(self) -> tuple[list[tuple[str, Line]], str]:
+        """Given the whole talk, it goes round in circles; given memories, it recites them."""
+        example, line = _EXAMPLES[self.aim]
+        changes_subject = self.aim in ("invite", "ask_help", "tell")
+        last = [] if changes_subject else transcript(self.lines[-1:])
+        return [(example, Line(line=line))], "\n".join([*last, self._direction()])
+
     def grammar(self) -> str:
-        if self.aim == "invite":
-            asks = grammar.one_of([" Will you", " Would you", " Do you want", " Can you"])
-            return grammar.quoted(f'{grammar.speech(2)} {asks} {grammar.words(7)} "?"')
-        if self.aim == "ask_help":
-            asks = grammar.one_of([" Could you", " Would you", " Can you"])
-            return grammar.quoted(f'{grammar.speech(2)} {asks} " help me set up?"')
-        return grammar.quoted(grammar.speech(3))
+        """Each aim has its shape, and the model fills it in."""
+        lead = self._lead()
+        if self.aim in ("invite", "ask_help", "tell"):
+            turn = grammar.one_of(["Listen, ", "Guess what, ", "By the way, ", "You know, "])
+            point = f"{lead} {turn} {grammar.REST_OF_SENTENCE} [.!]"
+            asks = grammar.one_of([" Will you", " Would you", " Can you"])
+            close = {
+                "invite": f'{asks} {grammar.words(9)} "?"',
+                "ask_help": f'{asks} " help me set up?"',
+            }
+            return grammar.quoted(f"{point} {close.get(self.aim, '')}")
+        reply = f'{grammar.speech(1)} " "' if self.lines else lead
+        if self.aim == "part":
+            byes = grammar.one_of(["See you!", "See you later!", "Take care!", "Bye for now!"])
+            return grammar.quoted(f"{reply} {byes}")
+        if self.aim == "mention":
+            return grammar.quoted(f"{reply} {grammar.speech(1)}")
+        asks = grammar.one_of(["How ", "What ", "Are you ", "Do you ", "Have you ", "Is there "])
+        return grammar.quoted(f'{reply} {asks} {grammar.REST_OF_SENTENCE} "?"')
+
+    def _lead(self) -> str:
+        """A greeting, or a nod to what was just said, before a change of subject."""
+        if self.lines or self.strangers:
+            return grammar.literal(f"{self._opening()} ".lstrip())
+        return grammar.one_of(f"{hello}, {self.other}! " for hello in ("Hi", "Hello", "Hey"))
+
+    def _direction(self) -> str:
+        return f"{self.who} {_DIRECTIONS[self.aim].format(other=self.other, point=self.point)}"
 
     def check(self, answer: Line) -> Line:
         line = own_line(answer.line, self.who, self.lines)
@@ -119,8 +164,6 @@ class Speak(Question[Line]):
         main = template.format(point=self.point if template.startswith("{") else point)
         if self.aim == "tell" and self.point.startswith(("I ", "My ")):
             main = f"I wanted to tell you that {point}."
-        elif self.aim == "chat" and self.lines and self.lines[-1][1].endswith("?"):
-            main = f"I'm just {self.doing} for now. And you?"
         return Line(line=" ".join(filter(None, [self._opening(), main])))
 
     def _opening(self) -> str:
