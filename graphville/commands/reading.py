@@ -38,18 +38,17 @@ def say_report(summary: dict[str, Any]) -> None:
     if not summary["finished"]:
         say(f"  Unfinished: it is planned to end at {summary['end']}.", "yellow")
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in memories.items())
-    tokens = (
-        f"{model['prompt_tokens']:,} prompt and {model['completion_tokens']:,} completion tokens"
-    )
     cost = f", ${model['cost_usd']:.4f}" if model["cost_usd"] else ""
     named = "no language model" if summary["mind"] == "rules" else model["name"]
+    tokens = "{prompt_tokens:,} prompt and {completion_tokens:,} completion tokens".format(**model)
+    talk = (counted(summary[f"{noun}s"], noun) for noun in ("conversation", "utterance"))
     lines = {
-        "Mind": f"{summary['mind']} ({named}), {summary['profile']} profile, seed {summary['seed']}",
-        "Talk": f"{counted(summary['conversations'], 'conversation')}, {counted(summary['utterances'], 'utterance')}",
+        "Mind": "{mind} ({named}), {profile} profile, seed {seed}".format(named=named, **summary),
+        "Talk": ", ".join(talk),
         "Memories": kinds,
         "Kernel": counted(summary["rejected_proposals"], "rejected proposal"),
         "Usage": f"{counted(model['calls'], 'call')}, {tokens}{cost}",
-        "Faults": f"{model['retries']} retried, {model['errors']} failed, {model['fallbacks']} answered by rule",
+        "Faults": "{retries} retried, {errors} failed, {fallbacks} left to a rule".format(**model),
         "Digest": summary["digest"],
     }
     for label, line in lines.items():

@@ -55,28 +55,28 @@ def build_cognition(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Cog
 # The routers are coroutines because LangGraph would run plain functions in a thread.
 
 
-async def after_retrieve(step: Step, runtime: View) -> Branch:
-    if step.get("dialogue"):
+async def after_retrieve(state: Step, runtime: View) -> Branch:
+    if state.get("dialogue"):
         return "spoken to"
-    if step["me"].unreflected > runtime.context.commons.settings.reflection.threshold:
+    if state["me"].unreflected > runtime.context.commons.settings.reflection.threshold:
         return "much to mull"
-    return await after_reflect(step, runtime)
+    return await after_reflect(state, runtime)
 
 
-async def after_reflect(step: Step, runtime: View) -> Branch:
-    return "plan due" if plan_is_due(step["me"], runtime.context.now) else "plan holds"
+async def after_reflect(state: Step, runtime: View) -> Branch:
+    return "plan due" if plan_is_due(state["me"], runtime.context.now) else "plan holds"
 
 
-async def after_plan(step: Step) -> Branch:
-    return "done" if step.get("dialogue") else "next"
+async def after_plan(state: Step) -> Branch:
+    return "done" if state.get("dialogue") else "next"
 
 
-async def after_react(step: Step) -> Branch:
-    if step.get("change"):
+async def after_react(state: Step) -> Branch:
+    if state.get("change"):
         return "change course"
-    return "open a talk" if step.get("approaching") else "done"
+    return "open a talk" if state.get("approaching") else "done"
 
 
-async def after_converse(step: Step, runtime: View) -> Branch:
-    agreed = step.get("dialogue") and promises_have_changed(step["me"], runtime.context.now)
+async def after_converse(state: Step, runtime: View) -> Branch:
+    agreed = state.get("dialogue") and promises_have_changed(state["me"], runtime.context.now)
     return "agreed" if agreed else "done"

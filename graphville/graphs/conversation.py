@@ -38,9 +38,9 @@ def build_conversation() -> Conversation:
     return graph.compile(checkpointer=False, name="conversation")
 
 
-async def turn(exchange: Exchange, runtime: Runtime[Meeting]) -> Exchange:
+async def turn(state: Exchange, runtime: Runtime[Meeting]) -> Exchange:
     """The last turn is a silent one, in which the last words are heard."""
-    meeting, lines = runtime.context, exchange["lines"]
+    meeting, lines = runtime.context, state["lines"]
     speaker, partner = meeting.residents[:: -1 if len(lines) % 2 else 1]
     turns_left = meeting.max_turns - len(lines)
     dialogue = Dialogue(id=meeting.id, partner=partner, lines=lines, turns_left=turns_left)
@@ -48,5 +48,5 @@ async def turn(exchange: Exchange, runtime: Runtime[Meeting]) -> Exchange:
     return {"lines": lines + said, "over": not said}
 
 
-async def after_turn(exchange: Exchange) -> Literal["go on", "over"]:
-    return "over" if exchange["over"] else "go on"
+async def after_turn(state: Exchange) -> Literal["go on", "over"]:
+    return "over" if state["over"] else "go on"

@@ -26,7 +26,9 @@ def _edges(graph: Cognition, counts: Counts | None) -> list[Edge]:
     edges = []
     for edge in graph.get_graph().edges:
         taken = None if counts is None else counts.get((edge.source, edge.target), 0)
-        label = " ".join(filter(None, [edge.data, "" if taken is None else f"\u00d7{taken:,}"]))
+        label = " ".join(
+            filter(None, [str(edge.data or ""), "" if taken is None else f"\u00d7{taken:,}"])
+        )
         edges.append(Edge(edge.source, edge.target, label, edge.conditional, taken == 0))
     return edges
 
@@ -47,7 +49,7 @@ def mermaid(graph: Cognition, title: str, counts: Counts | None = None) -> str:
 
 
 def svg(graph: Cognition, title: str, counts: Counts | None = None) -> str:
-    """Nodes stand in a column. Edges that skip ahead run on the right, and those back on the left."""
+    """Nodes stand in a column. Edges that skip ahead run on the right, those back on the left."""
     names = [START, *(name for name in graph.nodes if name != START), END]
     rows = {name: TOP + ROW * index for index, name in enumerate(names)}
     edges = _edges(graph, counts)

@@ -1,2 +1,217 @@
-def cautions(s):
-    return []
+"""Predicts what a run will cost, by living a sample of it on rules and counting the questions."""
+
+import math
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from typing import Any
+
+from graphville.language import habits
+from graphville.language.times import DAY, minute_of
+from graphville.minds import forms
+from graphville.minds.embedder import Embedder
+from graphville.minds.journal import Origin, Scratch
+from graphville.minds.mind import MAIN, RULE, Mind, models_in_use, route
+from graphville.minds.question import A, Question
+from graphville.minds.weights import cached
+from graphville.progress import Progress
+from graphville.questions.decompose import Decompose
+from graphville.questions.importance import Importance
+from graphville.questions.inputs import Persona
+from graphville.runs.records import Setup
+from graphville.runs.starting import ticks_in
+from graphville.runs.town import Town
+from graphville.scenario.schema import statements
+from graphville.settings import Model, Settings
+
+SAMPLE_RESIDENTS, SAMPLE_WAKING_HOURS = 30, 250
+CHARACTERS_A_TOKEN, TOKENS_A_MESSAGE = 3.8, 5
+# For the default model on two slow cores, and for a hosted model.
+SLOW_READING, SLOW_WRITING, HOSTED_CALL = 14.0, 5.7, 1.5
+# Seconds for a resident's waking hour, from a quick machine to a slow one.
+SECONDS_A_WAKING_HOUR = {"embedded": (12, 45), "openai": (1, 5), "rules": (0.05, 0.15)}
+PAPER_PROFILE_FACTOR = 5
+DAILY_KINDS = ("day_plan", "summary")
+
+
+@dataclass(frozen=True)
+class Speed:
+    """Tokens a second."""
+
+    reading: float
+    writing: float
+    measured: bool
+
+
+def cautions(setup: Setup) -> list[str]:
+    """What a user should hear before a run starts. Takes no time to work out."""
+    scenario, settings, notes = setup.scenario, setup.settings, []
+    hours = waking_hours(setup, ticks_in(setup, scenario.hours))
+    factor = PAPER_PROFILE_FACTOR if settings.profile == "paper" and settings.mind != "rules" else 1
+    quick, slow = (hours * factor * pace / 3600 for pace in SECONDS_A_WAKING_HOUR[settings.mind])
+    if slow >= 1:
+        where = " on a small machine" if settings.mind == "embedded" else ""
+        shorter = "" if settings.mind == "rules" else ", as does --mind rules"
+        notes.append(
+            f"This run will take hours: about {quick:.1f} to {slow:.1f}{where}. Ctrl-C stops it "
+            "and `graphville resume` carries on. `graphville estimate` gives a closer figure. "
+            f"--hours shortens it{shorter}."
+        )
+    if missed := sum(event.at <= scenario.start - setup.clock.stride for event in scenario.events):
+        notes.append(f"{missed} of the scenario's events come before --start, and will not happen.")
+    if scenario.language.casefold() != "english":
+        notes.append(f"Residents read and speak only English so far, not {scenario.language}.")
+    return notes
+
+
+def waking_hours(setup: Setup, ticks: int) -> float:
+    """Summed over all residents. Sleepers cost nothing."""
+    days, rest = divmod(ticks * setup.settings.stride, DAY)
+    start, minutes = minute_of(setup.clock.start), 0
+    for resident in setup.scenario.residents:
+        wakes, bed = habits.sleep_hours(statements(resident.about))
+        awake, since_waking = (bed - wakes) % DAY, (start - wakes) % DAY
+        spells = [
+            (-since_waking, awake - since_waking),
+            (DAY - since_waking, DAY + awake - since_waking),
+        ]
+        minutes += days * awake + sum(
+            max(0, min(end, rest) - max(begin, 0)) for begin, end in spells
+        )
+    return minutes / 60
+
+
+class _CountingMind(Mind):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(
+            settings, Scratch(), Embedder(settings.model_copy(update=_local(settings)))
+        )
+        self.counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self.calls_by_tick: dict[int, Counter[str]] = defaultdict(Counter)
+        self._prefixes: set[str] = set()
+
+    async def ask(self, question: Question[A], origin: Origin) -> A:
+        settings, answer = self.ledger.settings, question.rule(self.embed)
+        if (name := route(settings, question)) != RULE:
+            model = models_in_use(settings)[name]
+            terse = model.format == "grammar" or (model.mind == "embedded" and not model.format)
+            *prefix, prompt = (text for _, text in forms.messages(question, terse))
+            is_cached = repr(prefix) in self._prefixes
+            self._prefixes.add(repr(prefix))
+            self.counts[name, question.kind].update(
+                calls=1,
+                prompt=_tokens(*prefix, prompt),
+                fresh=_tokens(prompt) if is_cached else _tokens(*prefix, prompt),
+                completion=_tokens(forms.write(answer, terse)),
+            )
+            self.calls_by_tick[origin.tick][origin.resident] += 1
+        return answer
+
+
+async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
+    """Calls no paid model. The embedded one is timed for a few seconds, if it is already here."""
+    scenario, settings = setup.scenario, setup.settings
+    ticks, cast = ticks_in(setup, scenario.hours), scenario.residents[:SAMPLE_RESIDENTS]
+    events = [e for e in scenario.events if e.whisper in (None, *(r.name for r in cast))]
+    sample = replace(
+        setup, scenario=scenario.model_copy(update={"residents": cast, "events": events})
+    )
+    mind = _CountingMind(settings)
+    town, started = Town(sample, mind), time.process_time()
+    with progress.task("Living a sample on rules") as advance:
+        while (
+            town.ticks < ticks and (lived := waking_hours(sample, town.ticks)) < SAMPLE_WAKING_HOURS
+        ):
+            await town.tick()
+            advance(int(lived), int(min(SAMPLE_WAKING_HOURS, waking_hours(sample, ticks))))
+    scale = waking_hours(setup, ticks) / (waking_hours(sample, town.ticks) or math.inf) or 1
+    days = [math.ceil(count * settings.stride / DAY) for count in (ticks, town.ticks)]
+    daily_scale = len(scenario.residents) / len(cast) * days[0] / days[1]
+    seconds = (time.process_time() - started) * scale
+
+    total: Counter[str] = Counter()
+    by_question, cost, notes = {}, 0.0, []
+    for name, model in models_in_use(settings).items():
+        used: Counter[str] = Counter()
+        for (target, kind), counts in mind.counts.items():
+            if target == name:
+                factor = daily_scale if kind in DAILY_KINDS else scale
+                scaled = {key: round(value * factor) for key, value in counts.items()}
+                used.update(scaled)
+                by_question[kind] = _usage(Counter(scaled))
+        total.update(used)
+        if model.mind == "embedded":
+            speed = await _speed(model, progress)
+            seconds += used["fresh"] / speed.reading + used["completion"] / speed.writing
+            how = "measured here" if speed.measured else "assumed, as the model is not fetched yet"
+            notes.append(
+                f"{speed.reading:.0f} prompt and {speed.writing:.0f} new tokens a second ({how})"
+            )
+        else:
+            # Calls overlap, but a resident's own come one after another, as do two talkers'.
+            rounds = sum(
+                max(c.total() / settings.concurrency, 1.5 * max(c.values()))
+                for c in mind.calls_by_tick.values()
+            )
+            seconds += HOSTED_CALL * max(
+                rounds * ticks / town.ticks, used["calls"] / settings.concurrency
+            )
+            cost += (
+                model.prices.of(used["prompt"], used["completion"]) if model.prices else math.nan
+            )
+            notes.append(f"{HOSTED_CALL} s a call to {model.name} (assumed)")
+    return {
+        "mind": settings.mind,
+        "profile": settings.profile,
+        "model": settings.name,
+        "residents": len(scenario.residents),
+        "hours": scenario.hours,
+        **_usage(total),
+        "cost_usd": None if math.isnan(cost) else round(cost, 6),
+        "seconds": round(seconds),
+        "speed": notes,
+        "by_question": by_question,
+    }
+
+
+def _usage(counts: Counter[str]) -> dict[str, int]:
+    prompt, completion = counts["prompt"], counts["completion"]
+    tokens = {
+        "prompt_tokens": prompt,
+        "completion_tokens": completion,
+        "tokens": prompt + completion,
+    }
+    return {"calls": counts["calls"], **tokens}
+
+
+def _tokens(*messages: str) -> int:
+    return round(sum(len(text) / CHARACTERS_A_TOKEN + TOKENS_A_MESSAGE for text in messages))
+
+
+def _local(settings: Settings) -> dict[str, Any]:
+    """A remote embedder would have to be paid."""
+    return {"embedder": "lexical", "embedder_url": None} if settings.embedder_url else {}
+
+
+async def _speed(model: Model, progress: Progress) -> Speed:
+    """From two calls: one that mostly reads, and one that, asked twice, only writes."""
+    if not cached(model.name):
+        return Speed(SLOW_READING, SLOW_WRITING, measured=False)
+    journal = Scratch()
+    settings = Settings(model=model.name, context=model.context, profile="paper", attempts=1)
+    mind, who = Mind(settings, journal, Embedder(settings)), Persona(name="Cy", short="Cy")
+    writing = Decompose(
+        who=who, activity="cleaning the house", purpose="leisure", count=4, minutes=60
+    )
+    try:
+        with progress.task("Timing the model"):
+            caller = await mind.caller(MAIN, Origin(0))
+            await caller.ask(writing, "read and write", Origin(0))
+            await caller.ask(writing, "write", Origin(0))
+            await caller.ask(Importance(text="Cy is ill", nature="sight"), "read", Origin(0))
+    finally:
+        await mind.close()
+    _, wrote, read = journal.recorded
+    speed = wrote.completion_tokens / wrote.seconds
+    reading_time = max(read.seconds - read.completion_tokens / speed, 0.1 * read.seconds)
+    return Speed(read.prompt_tokens / reading_time, speed, measured=True)

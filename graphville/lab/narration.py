@@ -12,7 +12,7 @@ MOST_RESIDENTS_IN_DETAIL = 6
 
 class Passage(NamedTuple):
     headline: str
-    details: list[str] = []  # noqa: RUF012
+    details: list[str] = []
     is_speech: bool = False
 
 

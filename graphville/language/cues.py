@@ -3,7 +3,7 @@
 import re
 
 from graphville.language.person import IRREGULAR_PAST
-from graphville.language.words import any_of, sentences
+from graphville.language.words import any_of, sentences, stems
 
 ALARMING = any_of(
     """on fire, fire, burning, ablaze, in flames, smoking, smoke, flood\\w*, overflowing, sparking,
@@ -43,9 +43,10 @@ _BACKGROUND = any_of(
     each other, wakes, goes to bed"""
 )
 _PASSING = any_of(
-    """will (?:\\w+ly )?(?:be there|come|see|try|think|let|make|bring|keep|have to|do|help|check),
-    heard (?:about )?(?:that|it|so)$, glad, sounds, thanks?, sorry, sure"""
+    """will (?:\\w+ly )?(?:be there|be \\w+ing|come|see|try|think|let|make|bring|keep|do|help),
+    will (?:have to|check), heard (?:about )?(?:that|it|so)$, glad, sounds, thanks?, sorry, sure"""
 )
+_VAGUE = re.compile(r"(?:It|That|This|They|We|Let's)\b")
 _CLOSE = any_of(
     """wife, husband, married, partner, son, daughter, mother, father, parents?, sister, brother,
     crush, in love, (?:best|close|closest|good|dear|old|oldest|loyal) friends?, grand\\w+"""
@@ -73,6 +74,7 @@ ACCEPTING = any_of(
     "I'll (?:be there|come|help), (?:I'd|I would) love to, count me in, glad to help"
 )
 DECLINING = any_of("(?:can't|cannot|won't) (?:come|make it|be there), not for me, give it a miss")
+ASKING_AFTER = re.compile(r"\b(?:[Hh]ow|[Ww]hat)\b[^.!?]*\?$")
 URGING = any_of("should, must, ought to, (?:needs?|wants?|has|have) to (?:go|visit|see), go to")
 ASKING_FOR_HELP = any_of("help (?:\\w+ )?(?:set up|setting up|decorat\\w+|prepar\\w+|get ready)")
 _OPENER = re.compile(
@@ -114,7 +116,7 @@ def newsworthiness(statement: str) -> int:
         return SMALL_TALK
     if _MOMENTOUS.search(statement):
         return BIG_NEWS
-    if _PASSING.search(statement) or len(statement.split()) < 4:
+    if _PASSING.search(statement) or _VAGUE.match(statement) or len(stems(statement)) < 3:
         return SMALL_TALK
     if _HAPPENED.search(statement):
         return NEWS

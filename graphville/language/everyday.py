@@ -21,6 +21,23 @@ EATERY = any_of(
 BACK_ROOM = any_of("kitchen, office, store ?room, stock ?room, back ?room, cellar, staff \\w+")
 IN_CHARGE = any_of("runs the, runs [A-Z]\\w+, owns, owner, keeps the, manages, proprietor")
 
+GERUNDS = """
+    adding analyzing answering arranging asking assembling attending baking brewing browsing
+    building buying calculating calling carrying carving chatting checking choosing cleaning
+    clearing closing coding collecting comparing composing cooking counting cutting dancing
+    decorating delivering designing discussing doing drafting drawing drinking driving eating
+    editing enjoying examining exercising exploring extinguishing feeding fetching filing filling
+    finding finishing fishing fixing gardening gathering getting giving going grading greeting
+    handling harvesting having helping inspecting jogging keeping knitting learning listening
+    loading looking making managing measuring meeting memorizing mending mixing monitoring mopping
+    opening ordering organizing outlining packing painting patrolling picking planning planting
+    playing polishing pouring practicing praying preparing putting reading recording refilling
+    rehearsing relaxing removing repairing replacing researching resting restocking reviewing
+    revising running sailing selling serving setting sewing shopping singing sitting sketching
+    solving sorting stopping studying sweeping switching taking talking teaching tending testing
+    tidying tightening training treating tuning turning typing unloading updating using visiting
+    walking washing watching watering weighing wiping working writing""".split()
+
 # What an activity needs around it, best first.
 NEEDS = [
     (SLEEPING, [BED, any_of("bedroom, cabin, sofa, couch")]),

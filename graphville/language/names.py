@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from graphville.language.words import STOP_WORDS, words
 
 _TITLES = {"dr", "mr", "mrs", "ms", "miss", "sir", "lady", "captain", "father", "sister", "old"}
+_TITLES |= {"reverend", "professor", "doctor", "aunt", "uncle", "brother", "officer", "sheriff"}
 
 
 class _Index:

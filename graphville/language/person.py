@@ -20,10 +20,8 @@ _UNCHANGING = re.compile(
     r"|\w+n't|\w+[^e]ed)"
 )
 # After 'and', only these are surely verbs: 'sells bread and cakes' must keep its cakes.
-_COMMON_VERBS = (
-    "be have want hope like love need know think believe go work live plan tell keep make wish "
-    "feel enjoy spend take get mean say ask try worry"
-).split()  # noqa: SIM905
+_COMMON_VERBS = """be have want hope like love need know think believe go work live plan tell keep
+    make wish feel enjoy spend take get mean say ask try worry""".split()
 
 
 def third_person(verb: str) -> str:

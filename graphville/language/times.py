@@ -3,13 +3,12 @@
 import re
 from datetime import date, datetime, time, timedelta
 
-MONTHS = (
-    "January February March April May June July August September October November December"
-).split()  # noqa: SIM905
+MONTHS = """January February March April May June July August September October November
+    December""".split()
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 DAY = 24 * 60
 
-_HOUR_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_HOUR_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|Sept"
 _ORDINAL = r"(?:st|nd|rd|th)"
 _YEAR = r"(?:,? (?P<year>\d{4})\b)?"

@@ -20,7 +20,7 @@ STOP_WORDS = frozenset(
     if in into is it its just ll m me more most my no not now of off on once only or other our out
     over own re s she should so some such t than that the their them then there these they this
     those to too up us ve very was we were what when where which while who whom why will with
-    would you your""".split()  # noqa: SIM905
+    would you your""".split()
 )
 
 

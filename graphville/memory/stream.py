@@ -55,7 +55,7 @@ class Stream:
         if not self.memories:
             return np.zeros(0)
         # Unlike a BLAS product, einsum gives a row the same result wherever the row stands.
-        return np.einsum("ij,j->i", self._vectors[: len(self)], query).astype(np.float64)
+        return np.asarray(np.einsum("ij,j->i", self._vectors[: len(self)], query), np.float64)
 
     def counts(self, term: str) -> Numbers:
         counts = np.zeros(len(self))

@@ -37,10 +37,10 @@ async def serve(weights: Path, context: int) -> AsyncIterator[Access]:
             url = (await server.stdout.readline()).decode().strip()
             if not url.startswith("http://"):
                 log.seek(0)
-                errors = [line for line in log.read().decode(errors="replace").splitlines() if line]
+                said = clip(one_line(log.read(2000).decode(errors="replace")), 300)
                 raise InputError(
-                    f"llama.cpp could not load {weights.name}: {clip(one_line(' '.join(errors[:2])), 300)}"
-                    " Give --model a whole GGUF file of a chat model that fits in memory."
+                    f"llama.cpp could not load {weights.name} ({said}). Give --model a whole GGUF "
+                    "file of a chat model that fits in memory."
                 )
             yield Access(f"{url}/v1", key)
         finally:

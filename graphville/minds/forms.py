@@ -19,7 +19,8 @@ LONGEST_REPLY, LONGEST_FIELD = 20_000, 700
 
 _THINKING = re.compile(r"^.*</(?:think|thinking|reasoning)>|<think(?:ing)?>.*$", re.DOTALL)
 _REFUSAL = re.compile(
-    r"(?i)\bas an? (?:AI|language model)\b|\bI(?:'m| am) (?:just |only )?an? (?:AI|language model)\b"
+    r"(?i)\bas an? (?:AI|language model)\b"
+    r"|\bI(?:'m| am) (?:just |only )?an? (?:AI|language model)\b"
     r"|\b(?:can(?:not|'t)|unable to|not able to|won't) (?:assist|comply|fulfill?|role-?play"
     r"|help with (?:that|this)(?: request|\.?$)|(?:continue|engage) with (?:that|this))"
 )

@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Iterable
 
+from graphville.language.everyday import GERUNDS
+
 _LITERAL = r'"(?:[^"\\]|\\.)*"'
 _CLASS = r"\[(?:[^\]\\]|\\.)*\]"
 
@@ -28,8 +30,9 @@ def words(most: int) -> str:
 
 
 def doing() -> str:
-    """A phrase such as 'wiping the counter'. A tighter limit makes a model run words together."""
-    return f'[a-z]{{2,12}} "ing" {words(11)}'
+    """A phrase such as 'wiping the counter'. Told only to end a word in -ing, a small model makes
+    words up; given a tight limit, it runs them together."""
+    return f"{one_of(GERUNDS)} {words(11)}"
 
 
 def speech(most_sentences: int) -> str:

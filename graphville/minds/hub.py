@@ -48,4 +48,5 @@ def download(repository: str, files: list[str]) -> Path:
         cached = try_to_load_from_cache(repository, name)
         return Path(cached if isinstance(cached, str) else hf_hub_download(repository, name))
 
-    return [fetch(name).parents[name.count("/")] for name in files][0]
+    paths = [fetch(name) for name in files]
+    return paths[0].parents[files[0].count("/")]

@@ -1,6 +1,6 @@
 """The one shape of every model call: a typed question with a typed answer and a rule."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -51,7 +51,7 @@ class Question(BaseModel, Generic[A]):
         """Whether the thrifty profile leaves this question to its rule."""
         return False
 
-    def choices(self) -> dict[str, Sequence[str]]:
+    def choices(self) -> Mapping[str, Sequence[str]]:
         """The values that a field of the answer may take."""
         return {}
 

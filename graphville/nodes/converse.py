@@ -11,8 +11,9 @@ from graphville.language.words import overlap
 from graphville.memory.records import Utterance
 from graphville.nodes import listening, news
 from graphville.nodes.context import Context
-from graphville.nodes.state import Dialogue, Hearing, News, Role, Step
+from graphville.nodes.state import Dialogue, FollowUp, Hearing, News, Role, Step
 from graphville.nodes.thinker import Thinker
+from graphville.questions.routine import STUDYING
 from graphville.questions.rsvp import Rsvp
 from graphville.questions.speak import Aim, Speak
 from graphville.world.proposals import Talk
@@ -32,14 +33,14 @@ class Point:
     details: list[str] = field(default_factory=list)
 
 
-async def converse(step: Step, runtime: Runtime[Context]) -> Step:
-    me = Thinker("converse", step, runtime.context)
-    dialogue = step.get("dialogue")
+async def converse(state: Step, runtime: Runtime[Context]) -> Step:
+    me = Thinker("converse", state, runtime.context)
+    dialogue = state.get("dialogue")
     if dialogue is None:
-        me.effects.talks.append(Talk(resident=me.name, partner=step["approaching"] or ""))
+        me.effects.talks.append(Talk(resident=me.name, partner=state["approaching"] or ""))
         return me.update()
 
-    hearing, other, lines = step["hearing"], dialogue.partner, dialogue.lines
+    hearing, other, lines = state["hearing"], dialogue.partner, dialogue.lines
     invitation = next((n for n in me.state.news if n.memory == hearing.invitation), None)
     said_goodbye = len(lines) > 2 and cues.FAREWELL.search(lines[-1].text)
     has_parted = (said_goodbye or (lines and lines[-1].parting)) and not invitation
@@ -48,7 +49,7 @@ async def converse(step: Step, runtime: Runtime[Context]) -> Step:
             point = None
             text, evidence = await _reply(me, dialogue, hearing, invitation)
         else:
-            point = _point(me, dialogue)
+            point = _point(me, dialogue, hearing)
             text, evidence = await _speak(me, dialogue, hearing, point)
         utterance = Utterance(
             id=f"{dialogue.id}.{len(lines)}",
@@ -73,7 +74,7 @@ async def _speak(
     question = Speak(
         who=me.persona,
         other=me.commons.people.short(other),
-        strangers=news.closeness(me, other) == 0,
+        strangers=news.closeness(me, other) == 0 and me.commons.homes[other] != me.home,
         place=place_of(me.context.area),
         doing=me.context.body.act.activity,
         memories=me.texts(recalled),
@@ -89,26 +90,30 @@ async def _speak(
     return line, [point.memory, *drawn_on] if point.memory else drawn_on
 
 
-def _point(me: Thinker, dialogue: Dialogue) -> Point:
+def _point(me: Thinker, dialogue: Dialogue, hearing: Hearing) -> Point:
     """News first, then what they last spoke of, then one's own affairs, then goodbye."""
-    other, turn, talk = dialogue.partner, len(dialogue.lines), me.settings.talk
-    untold = news.worth_telling(me, other) if dialogue.turns_left > 1 else []
+    other, lines, min_turns = dialogue.partner, dialogue.lines, me.settings.talk.min_turns
+    if dialogue.turns_left == 1:
+        return Point("part")
+    untold, follow_up = news.worth_telling(me, other), me.tie(other).follow_up
     if untold and untold[0].worth >= cues.NEWS:
         return _tell(me, untold[0], other)
-    was_asked = turn and dialogue.lines[-1].text.endswith("?") and turn < talk.min_turns + 1
-    if (turn + 1 >= talk.min_turns and not was_asked) or dialogue.turns_left == 1:
+    was_asked = hearing.heard == "other" and cues.ASKING_AFTER.search(lines[-1].text)
+    if was_asked and len(lines) <= min_turns:
+        doing = Point("mention", f"I am just {me.context.body.act.activity}")
+        return _tell(me, untold[0], other) if untold else doing
+    if len(lines) + 1 >= min_turns:
         return Point("part")
-    tie = me.tie(other)
-    if was_asked and not untold:
-        return Point("mention", f"I am {me.context.body.act.activity}")
     if (
-        tie.follow_up
-        and not was_asked
-        and me.memory(tie.follow_up_memory or "").conversation != dialogue.id
+        follow_up
+        and me.now < follow_up.until
+        and me.memory(follow_up.memory).conversation != dialogue.id
     ):
-        me.retie(other, follow_up=None, follow_up_memory=None)
-        return Point("follow_up", tie.follow_up, tie.follow_up_memory)
-    return _tell(me, untold[0], other) if untold and turn else Point("chat")
+        me.retie(other, follow_up=None)
+        return Point("follow_up", follow_up.question, follow_up.memory)
+    if untold and lines:
+        return _tell(me, untold[0], other)
+    return Point("chat", me.state.seen.get(f"person {other}", "here"))
 
 
 def _tell(me: Thinker, item: News, other: str) -> Point:
@@ -160,8 +165,11 @@ async def _reply(
     role: Role = "declined" if not reply.accepts else "helper" if question.helping else "guest"
     decision = await news.decide(me, invitation, role)
     if reply.accepts:
-        looking_forward = f"Are you all set for the {gathering.what}?"
-        me.retie(other, follow_up=looking_forward, follow_up_memory=invitation.memory)
+        all_set = f"Are you all set for the {gathering.what}?"
+        me.retie(
+            other,
+            follow_up=FollowUp(question=all_set, memory=invitation.memory, until=gathering.start),
+        )
     return reply.line, [decision]
 
 
@@ -171,8 +179,9 @@ def _usually_doing(me: Thinker, gathering: Gathering) -> str | None:
     awake = Hours(*habits.sleep_hours(me.context.identity.statements))
     if (start - awake.opens) % times.DAY >= awake.minutes:
         return "asleep"
+    studies = STUDYING.search(me.persona.role)
     for item in me.state.agenda:
-        is_elsewhere = item.purpose == "work" and item.where != gathering.place
+        is_elsewhere = item.purpose == "work" and item.where != gathering.place and not studies
         if is_elsewhere and (start - times.minute_of(item.start)) % times.DAY < item.minutes - 30:
             return "working"
     return None

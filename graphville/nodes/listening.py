@@ -8,8 +8,9 @@ from graphville.language.person import as_named
 from graphville.language.words import capitalised, overlap, sentences
 from graphville.memory.records import Memory, Utterance
 from graphville.nodes import news
-from graphville.nodes.state import Dialogue, Hearing, News
+from graphville.nodes.state import Dialogue, FollowUp, Hearing, News
 from graphville.nodes.thinker import Thinker
+from graphville.questions.speak import Heard
 from graphville.world.senses import Percept
 from graphville.world.tree import place_of
 
@@ -52,6 +53,7 @@ async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
     claims = [
         (capitalised(as_named(claim, other, me.name)), offered)
         for claim, offered in cues.claims(utterance.text, [me.name, me.persona.short])
+        if offered or not claim.startswith("You")
     ]
     rated = [
         (max(cues.newsworthiness(claim), cues.NEWS * offered), claim) for claim, offered in claims
@@ -74,9 +76,10 @@ async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
     if not gathering and not known:
         about = _to_them(times.anchor_dates(item.statement, me.now.date()), other)
         _take_up_later(me, other, f"Is there any more news since you told me that {about}?", memory)
-    return Hearing(
-        heard="old_news" if known else "news", invitation=item.memory if undecided else None
-    )
+    heard: Heard = "old_news" if known else "news"
+    if item.role:
+        heard = "going" if item.promise else "not_going"
+    return Hearing(heard=heard, invitation=item.memory if undecided else None)
 
 
 async def hear_oneself(me: Thinker, utterance: Utterance) -> None:
@@ -155,7 +158,10 @@ def _withdraw(me: Thinker, text: str) -> None:
 
 
 def _take_up_later(me: Thinker, other: str, question: str, memory: Memory) -> None:
-    me.retie(other, follow_up=question, follow_up_memory=memory.id)
+    me.retie(
+        other,
+        follow_up=FollowUp(question=question, memory=memory.id, until=me.now + news.FRESH_FOR),
+    )
 
 
 def _to_them(text: str, other: str) -> str:

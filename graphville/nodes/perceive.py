@@ -19,15 +19,15 @@ _NATURES: dict[str, Nature] = {
 }  # fmt: skip
 
 
-async def perceive(step: Step, runtime: Runtime[Context]) -> Step:
-    me = Thinker("perceive", step, runtime.context)
-    if dialogue := step.get("dialogue"):
+async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
+    me = Thinker("perceive", state, runtime.context)
+    if dialogue := state.get("dialogue"):
         hearing = await listening.hear(me, dialogue) if dialogue.lines else Hearing()
         return me.update({"hearing": hearing})
 
     if area := me.context.area:
         me.learn_of(place_of(area), area)
-    percepts, seen = step["percepts"], me.state.seen
+    percepts, seen = state["percepts"], me.state.seen
     own = senses.own_doing(me.name, me.context.body)
     if me.state.agenda and seen.get(senses.key(own)) != own.state:
         await _observe(me, own)

@@ -24,14 +24,14 @@ def plan_is_due(me: ResidentState, now: datetime) -> bool:
     return not (current and current[-1].located) or replanning.promises_have_changed(me, now)
 
 
-async def plan(step: Step, runtime: Runtime[Context]) -> Step:
-    me = Thinker("plan", step, runtime.context)
+async def plan(state: Step, runtime: Runtime[Context]) -> Step:
+    me = Thinker("plan", state, runtime.context)
     if not under_way(me.state.agenda, me.now):
         await _plan_the_day(me)
     replanning.keep_promises(me)
-    if change := step.get("change"):
+    if change := state.get("change"):
         await replanning.change_course(me, change)
-    if not step.get("dialogue"):
+    if not state.get("dialogue"):
         await refining.refine(me)
     return me.update({"change": None})
 

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 from graphville.language import cues, everyday
 from graphville.nodes import news
 from graphville.nodes.context import Context
-from graphville.nodes.state import Noticed, Step
+from graphville.nodes.state import News, Noticed, Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.approach import Approach
 from graphville.questions.object_use import ObjectUse, emoji
@@ -22,16 +22,16 @@ REST_AFTER_TALK = timedelta(minutes=30)
 MOST_CONSIDERED = 3
 
 
-async def react(step: Step, runtime: Runtime[Context]) -> Step:
-    me = Thinker("react", step, runtime.context)
-    noticed = step["noticed"]
+async def react(state: Step, runtime: Runtime[Context]) -> Step:
+    me = Thinker("react", state, runtime.context)
+    noticed = state["noticed"]
     for done, item in enumerate(noticed, 1):
         if change := await _reaction(me, item):
             people = [other for other in noticed[:done] if other.percept.kind == "person"]
             return me.update({"change": change, "noticed": people + noticed[done:]})
     current = under_way(me.state.agenda, me.now)
     await _carry_on(me, current[0], current[-1])
-    return me.update({"approaching": await _someone_to_talk_to(me, step, current[-1])})
+    return me.update({"approaching": await _someone_to_talk_to(me, state, current[-1])})
 
 
 async def _reaction(me: Thinker, noticed: Noticed) -> Item | Rejection | None:
@@ -113,15 +113,15 @@ async def _carry_on(me: Thinker, whole: Item, step: Item) -> None:
     )
 
 
-async def _someone_to_talk_to(me: Thinker, step: Step, doing: Item) -> str | None:
+async def _someone_to_talk_to(me: Thinker, state: Step, doing: Item) -> str | None:
     area, at_gathering = me.context.area, doing.purpose == "gathering"
     staying = bool(area) and room_of(doing.where) in (area, place_of(area))
     talks = [tie.last_talk for tie in me.state.ties.values() if tie.last_talk]
     rested = at_gathering or not talks or me.now - max(talks) >= REST_AFTER_TALK
     if not (staying and rested) or doing.purpose in ("sleep", "reaction"):
         return None
-    recalled = {item.percept.subject: item.recalled for item in step["noticed"]}
-    for percept, has_news in _candidates(me, step["percepts"])[:MOST_CONSIDERED]:
+    recalled = {item.percept.subject: item.recalled for item in state["noticed"]}
+    for percept, untold in _candidates(me, state["percepts"])[:MOST_CONSIDERED]:
         other = percept.subject
         question = Approach(
             who=me.persona,
@@ -129,7 +129,8 @@ async def _someone_to_talk_to(me: Thinker, step: Step, doing: Item) -> str | Non
             other=me.commons.people.short(other),
             other_doing=percept.state,
             closeness=news.closeness(me, other),
-            has_news=has_news,
+            has_news=bool(untold),
+            own_news=any(item.first_hand for item in untold),
             at_gathering=at_gathering,
             memories=me.texts(recalled.get(other, [])),
             luck=me.luck(me.now, other),
@@ -139,13 +140,13 @@ async def _someone_to_talk_to(me: Thinker, step: Step, doing: Item) -> str | Non
     return None
 
 
-def _candidates(me: Thinker, percepts: list[Percept]) -> list[tuple[Percept, bool]]:
-    """Those in reach, with whether there is news for them; the likeliest first."""
+def _candidates(me: Thinker, percepts: list[Percept]) -> list[tuple[Percept, list[News]]]:
+    """Those in reach, each with the news that there is for them; the likeliest first."""
     cooldown, found = timedelta(minutes=me.settings.talk.cooldown), []
     for percept in percepts:
         if percept.approachable:
             last = me.tie(percept.subject).last_talk
-            has_news = any(n.worth >= cues.NEWS for n in news.worth_telling(me, percept.subject))
-            if last is None or me.now - last >= (cooldown / 3 if has_news else cooldown):
-                found.append((percept, has_news))
+            untold = [n for n in news.worth_telling(me, percept.subject) if n.worth >= cues.NEWS]
+            if last is None or me.now - last >= (cooldown / 3 if untold else cooldown):
+                found.append((percept, untold))
     return sorted(found, key=lambda pair: (not pair[1], -news.closeness(me, pair[0].subject)))

@@ -21,7 +21,7 @@ async def refine(me: Thinker) -> None:
     me.state.agenda = [i.but(parts=()) if i.end <= me.now else i for i in me.state.agenda]
     while not (current := under_way(me.state.agenda, me.now))[-1].located:
         item, depth = current[-1], len(current)
-        is_step = depth > 1 and current[-2].minutes <= LONGEST_BLOCK or depth > 2
+        is_step = (depth > 1 and current[-2].minutes <= LONGEST_BLOCK) or depth > 2
         is_step = is_step or (depth > 1 and item.purpose == "routine")
         if is_step or item.minutes <= LONGEST_STEP or item.purpose in ("sleep", "reaction"):
             refined = item.but(where=await _locate(me, item, current[0]), located=True)

@@ -14,8 +14,8 @@ from graphville.questions.inputs import Persona
 from graphville.questions.insights import Evidence, Insights
 
 
-async def reflect(step: Step, runtime: Runtime[Context]) -> Step:
-    me = Thinker("reflect", step, runtime.context)
+async def reflect(state: Step, runtime: Runtime[Context]) -> Step:
+    me = Thinker("reflect", state, runtime.context)
     settings = me.settings.reflection
     latest = me.latest(settings.recent)
     focus = Focus(

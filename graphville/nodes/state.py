@@ -32,14 +32,21 @@ class News(Frozen):
     planned_until: datetime | None = None
 
 
+class FollowUp(Frozen):
+    """What to ask on meeting again, unless that is after `until`."""
+
+    question: str
+    memory: str
+    until: datetime
+
+
 class Tie(Frozen):
     """How a resident stands with another, and what they last spoke of."""
 
     closeness: int = 0
     talks: int = 0
     last_talk: datetime | None = None
-    follow_up: str | None = None
-    follow_up_memory: str | None = None
+    follow_up: FollowUp | None = None
 
 
 class ResidentState(BaseModel):

@@ -18,7 +18,7 @@ from graphville.world.tree import KnownTree, place_of
 
 
 class Thinker:
-    def __init__(self, node: str, step: Step, context: Context) -> None:
+    def __init__(self, node: str, state: Step, context: Context) -> None:
         self.context = context
         self.commons = context.commons
         self.settings = context.commons.settings
@@ -26,10 +26,10 @@ class Thinker:
         self.name = self.persona.name
         self.home = place_of(context.identity.home)
         self.now = context.now
-        self.state = step["me"].draft()
+        self.state = state["me"].draft()
         self.effects = Effects()
         self._node = node
-        self._earlier = step.get("effects") or Effects()
+        self._earlier = state.get("effects") or Effects()
 
     def update(self, handover: Step | None = None) -> Step:
         return {"me": self.state, "effects": self.effects, "path": [self._node], **(handover or {})}

@@ -37,7 +37,7 @@ class DayPlan(Question[Day]):
     answer = Day
     instruction = (
         "Plan a person's day in 5 to 8 items, from waking to bedtime, with each meal once. "
-        "Each item has a start time, one of the places listed, and a broad activity starting with -ing."
+        "Each item has a start time, a listed place, and a broad activity starting with -ing."
     )
     examples = (
         (

@@ -41,14 +41,14 @@ class Decompose(Question[Parts]):
     who: Persona
     activity: str
     purpose: Purpose
-    place: str
-    at_home: bool
+    place: str = ""
+    at_home: bool = True
     # The objects at hand, those of the main room first, and how many of them it has.
-    objects: list[str]
-    nearby: int
+    objects: list[str] = []
+    nearby: int = 0
     minutes: int
     count: int
-    luck: int
+    luck: int = 0
 
     def closed(self) -> bool:
         return self.purpose in ("routine", "gathering")

@@ -5,13 +5,15 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from graphville.language import cues
+from graphville.language.words import any_of
 from graphville.minds.question import Embed, Question
 
 Nature = Literal["doing", "sight", "change", "setback", "statement", "plan", "promise", "insight"]
 USUAL: dict[Nature, int] = {
-    "doing": 2, "sight": 2, "change": 4, "setback": 2, "statement": 2, "plan": 4, "promise": 7,
+    "doing": 3, "sight": 2, "change": 4, "setback": 2, "statement": 2, "plan": 4, "promise": 7,
     "insight": 7,
 }  # fmt: skip
+_ROUTINE = any_of("sleeping, getting up, winding down, breakfast, lunch, dinner")
 
 
 class Rating(BaseModel):
@@ -46,7 +48,9 @@ class Importance(Question[Rating]):
 
     def rule(self, embed: Embed) -> Rating:
         rating = max(USUAL[self.nature], self.worth)
-        if self.nature == "change" and cues.is_trouble(self.text):
+        if self.nature == "doing" and _ROUTINE.search(self.text):
+            rating = 1 if "sleeping" in self.text else 2
+        elif self.nature == "change" and cues.is_trouble(self.text):
             rating = 9 if cues.is_alarming(self.text) else 6
         elif self.nature == "statement" and cues.SECRET.search(self.text):
             rating = max(rating, 8)

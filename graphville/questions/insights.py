@@ -61,7 +61,7 @@ class Insights(Question[Conclusions]):
         number = grammar.one_of(map(str, range(len(self.memories), 0, -1)))
         cited = f'{number} (", " {number}){{0,{MOST_CITED - 1}}}'
         # These verbs steer a small model away from copying out a memory.
-        verbs = (" seems", " cares", " values", " enjoys", " tends to", " can be", " is good at")
+        verbs = (" seems", " cares", " values", " enjoys", " tends to", " can be")
         opening = f"{grammar.literal(self.subject.short)} {grammar.one_of(verbs)}"
         insight = f"{opening} {grammar.words(24)} {grammar.BAR} {cited}"
         return grammar.lines(insight, 1, self.most)
@@ -79,10 +79,10 @@ class Insights(Question[Conclusions]):
         """Needs a citation with something in common, and names nobody that the memories don't."""
         text = insight.insight.rstrip(". ")
         everything = " ".join([self.who.name, self.question, *(m.text for m in self.memories)])
-        names = re.findall(r"(?<![.!?] )(?<!^)\b[A-Z][a-z]+", text)
+        names = re.findall(r"(?<![.!?] )(?<!^)\b[A-Z][a-z]+(?: [A-Z][a-z]+)*", text)
         first = re.match(r"([A-Z][a-z]+)(?:'s| [A-Z]| is | has | and )", text)
         names += [first[1]] if first and stems(first[1]) and not first[1].endswith("ing") else []
-        if len(words(text)) < 3 or not set(words(" ".join(names))) <= set(words(everything)):
+        if len(words(text)) < 3 or any(name.lower() not in everything.lower() for name in names):
             return None
         related = [n for n in insight.because if overlap(text, self.memories[n - 1].text)]
         return Insight(insight=text, because=sorted(set(related))) if related else None
@@ -140,5 +140,6 @@ class Insights(Question[Conclusions]):
                 haunts[text.split(", ")[0].removeprefix(f"{self.subject.name} is ")].append(number)
         for doing, numbers in sorted(haunts.items(), key=lambda haunt: -len(haunt[1])):
             often = "spends a lot of time" if len(numbers) > 1 else "makes time for"
-            yield f"{subject} {often} {doing}", numbers
+            if len(numbers) > 1 or not doing.startswith(("working", "studying", "getting up")):
+                yield f"{subject} {often} {doing}", numbers
         yield f"{subject} is someone that {me} can talk to", list(said) if subject != me else []

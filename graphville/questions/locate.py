@@ -21,7 +21,7 @@ class Locate(Question[Spot]):
     instruction = "Choose the best spot for an activity from those listed."
     examples = (
         (
-            "In the Cottage: attic (with bed), scullery (with stove, sink).\nBest for boiling eggs:",
+            "In the Cottage: attic (with bed), scullery (with stove).\nBest for boiling eggs:",
             Spot(choice="scullery"),
         ),
         ("In the shed: ladder, workbench, none.\nBest for sawing:", Spot(choice="workbench")),

@@ -152,7 +152,7 @@ class Routine(BaseModel):
             descriptions = embed([f"{venue.name}: {venue.contents}" for venue in venues])
             appeal = (descriptions @ embed(self.statements).T).max(axis=1)
             for venue, liking in zip(venues, appeal.tolist(), strict=True):
-                for_leisure = 1.0 if everyday.outing_at(venue.name) else 0.15
+                for_leisure = 1.0 if everyday.outing_at(venue.name) else 0.03
                 weights[venue.name] = for_leisure * (0.2 + round(max(liking, 0), 2))
         place = pick_weighted(weights, self.luck, free.start)
         if place == self.home:

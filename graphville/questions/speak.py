@@ -13,7 +13,7 @@ from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
 
 Aim = Literal["invite", "ask_help", "tell", "mention", "follow_up", "chat", "part"]
-Heard = Literal["nothing", "news", "old_news", "affairs", "other"]
+Heard = Literal["nothing", "news", "old_news", "going", "not_going", "affairs", "other"]
 # A line passes a point on if it keeps this share of the point's words.
 KEPT_WORDS = 0.4
 LINES_SHOWN = 8
@@ -24,7 +24,7 @@ _DIRECTIONS: dict[Aim, str] = {
     "tell": "has news for {other}: {point}.",
     "mention": "tells {other}: {point}.",
     "follow_up": "takes up what they last spoke of: {point}",
-    "chat": "makes friendly conversation with {other}.",
+    "chat": "makes friendly conversation with {other}, who is {point}.",
     "part": "replies to {other} and says goodbye.",
 }
 # A small model copies whatever it is shown, so it is shown one example, of the same aim.
@@ -41,8 +41,8 @@ _ANSWERING = (
     "Oh, I'm all right. I'm just mending my nets.",
 )
 _ASKING = (
-    'Ann: "Yes, I will."\nBob (shy) makes friendly conversation with Ann.',
-    "Oh, good. How is your day going?",
+    'Ann: "Yes, I will."\nBob (shy) makes friendly conversation with Ann, who is fishing.',
+    "Oh, good. How is the fishing going?",
 )
 _PARTING = (
     'Ann: "I am mending my nets."\nBob (shy) replies to Ann and says goodbye.',
@@ -67,8 +67,10 @@ _TEMPLATES: dict[Aim, tuple[str, ...]] = {
     "part": ("I'll let you get on. See you!", "Well, I must be off. Take care.", "See you later."),
 }
 _RESPONSES: dict[Heard, tuple[str, ...]] = {
-    "news": ("Really? That's news to me.", "Well, that is news.", "Is that so?"),
+    "news": ("Really? That's news to me.", "Oh, that is news.", "Is that so?"),
     "old_news": ("Yes, so I gather.", "Yes, word gets around."),
+    "going": ("Yes, I'm going already.",),
+    "not_going": ("Yes, I know, but I can't make it.",),
     "affairs": ("Good luck with that.", "That sounds like a lot of work.", "Good for you."),
 }
 
@@ -106,7 +108,8 @@ class Speak(Question[Line]):
         met = "has just met" if self.strangers else "is with"
         return "\n".join(
             [
-                f"{self.who.role}. {self.who.short} is {self.doing}, and {met} {self.other} at {self.place}.",
+                f"{self.who.role}.",
+                f"{self.who.short} is {self.doing}, and {met} {self.other} at {self.place}.",
                 *bullets(f"{self.who.short} remembers:", self.memories),
                 *transcript(self.lines),
                 self._direction(),
@@ -137,7 +140,7 @@ class Speak(Question[Line]):
             byes = grammar.one_of(["See you!", "See you later!", "Take care!", "Bye for now!"])
             return grammar.quoted(f"{reply} {byes}")
         if self.aim == "mention":
-            return grammar.quoted(f"{reply} {grammar.speech(1)}")
+            return grammar.quoted(f'{reply} "I" {grammar.REST_OF_SENTENCE} [.!]')
         asks = grammar.one_of(["How ", "What ", "Are you ", "Do you ", "Have you ", "Is there "])
         return grammar.quoted(f'{reply} {asks} {grammar.REST_OF_SENTENCE} "?"')
 
@@ -164,6 +167,10 @@ class Speak(Question[Line]):
         main = template.format(point=self.point if template.startswith("{") else point)
         if self.aim == "tell" and self.point.startswith(("I ", "My ")):
             main = f"I wanted to tell you that {point}."
+        elif self.aim == "chat" and any(
+            said.endswith(_TEMPLATES["chat"]) for _, said in self.lines
+        ):
+            main = f"It's good to catch up, {self.other}."
         return Line(line=" ".join(filter(None, [self._opening(), main])))
 
     def _opening(self) -> str:
@@ -173,10 +180,12 @@ class Speak(Question[Line]):
         last = self.lines[-1][1]
         if self.heard in _RESPONSES:
             return pick(_RESPONSES[self.heard], self.luck, "response")
-        if re.search(r"\b(?:How\b[^.!]*|And you)\?$", last):
+        if re.search(r"\bHow\b[^.!]*\?$", last):
             return pick(("Not bad, thanks.", "All right, thanks.", "Can't complain."), self.luck)
         if re.search(r"\bAre you\b[^.!]*\?$", last):
             return pick(("I am, yes.", "Yes, very much so."), self.luck, "yes")
+        if "any more news" in last:
+            return "No, nothing new."
         if cues.DECLINING.search(last):
             return "That's a pity."
         return "Wonderful." if cues.ACCEPTING.search(last) else ""

@@ -60,12 +60,13 @@ def under_way(items: Sequence[Item], now: datetime) -> list[Item]:
 
 def replaced(items: Sequence[Item], old: Item, new: Item) -> list[Item]:
     """Swaps one item for another, at any depth."""
-    return [
-        new if item is old
-        else item.but(parts=tuple(replaced(item.parts, old, new))) if item.start <= old.start < item.end
-        else item
-        for item in items
-    ]  # fmt: skip
+
+    def swapped(item: Item) -> Item:
+        if item is old or not item.start <= old.start < item.end:
+            return new if item is old else item
+        return item.but(parts=tuple(replaced(item.parts, old, new)))
+
+    return [swapped(item) for item in items]
 
 
 def painted(items: Sequence[Item], new: Item) -> list[Item]:

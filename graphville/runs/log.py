@@ -148,18 +148,17 @@ class RunLog:
     def memories(
         self, resident: str | None = None, since: int = 0, before: int = EVERY_TICK
     ) -> Iterator[Memory]:
-        whose = "AND resident = :resident" if resident else ""
-        query = f"SELECT * FROM memories WHERE tick >= :since AND tick < :before {whose} ORDER BY tick, rowid"
-        for _, *row in self.db.execute(
-            query, {"since": since, "before": before, "resident": resident}
-        ):
+        which = "tick >= ? AND tick < ? AND coalesce(?, resident) = resident"
+        query = f"SELECT * FROM memories WHERE {which} ORDER BY tick, rowid"
+        for _, *row in self.db.execute(query, [since, before, resident]):
             fields = dict(zip(_MEMORY_FIELDS, row, strict=True))
             yield Memory.model_validate(fields | {key: json.loads(fields[key]) for key in _LISTS})
 
     def steps(
         self, resident: str | None = None, before: int = EVERY_TICK
     ) -> Iterator[tuple[int, StepTrace]]:
-        query = "SELECT * FROM steps WHERE tick < ? AND coalesce(?, resident) = resident ORDER BY tick, n"
+        which = "tick < ? AND coalesce(?, resident) = resident"
+        query = f"SELECT * FROM steps WHERE {which} ORDER BY tick, n"
         for tick, _, name, path, accessed in self.db.execute(query, [before, resident]):
             yield tick, StepTrace(name, json.loads(path), json.loads(accessed))
 
@@ -197,12 +196,14 @@ def _connect(path: Path, write: bool) -> sqlite3.Connection:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
         else:
+            db.execute("PRAGMA query_only = ON")
             db.execute("BEGIN")
         db.execute("SELECT count(*) FROM sqlite_schema").fetchall()
         return db
 
     try:
-        return attempt("mode=rw" if write else "mode=ro")
+        # Even a reader opens it for writing if it can, so that it may tidy SQLite's scratch files.
+        return attempt("mode=rw")
     except sqlite3.OperationalError:
         # Reading a WAL database needs a scratch file, which a read-only folder cannot take.
         wal = path.with_name(f"{path.name}-wal")

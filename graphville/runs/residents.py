@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
 from graphville.language.names import People
 from graphville.language.person import as_named
@@ -24,10 +25,8 @@ class Resident:
     # Seeds and whispers, which reach the resident at its next step.
     mail: list[Percept] = field(default_factory=list)
 
-    def tell(self, kind: str, text: str, cause: str | None = None) -> None:
-        self.mail.append(
-            Percept.model_validate(dict(kind=kind, subject="", state="", text=text, cause=cause))
-        )
+    def tell(self, kind: Literal["seed", "whisper"], text: str, cause: str | None = None) -> None:
+        self.mail.append(Percept(kind=kind, subject="", state="", text=text, cause=cause))
 
 
 def identity_of(resident: schema.Resident, tree: WorldTree, people: People) -> Identity:

@@ -188,7 +188,7 @@ class Town:
     async def _together(
         self, history: History, jobs: list[Callable[[History], Awaitable[None]]]
     ) -> None:
-        """Runs jobs at once, and files their histories in the jobs' order, not their finishing order."""
+        """Runs jobs at once, and files their histories in order, whichever finishes first."""
         settings, ledger = self.setup.settings, self._mind.ledger
         # One local model answers one question at a time; taking turns shows results sooner.
         serial = all(model.mind == "embedded" for model in models_in_use(settings).values())

@@ -75,7 +75,7 @@ def own_doing(resident: str, body: Body) -> Percept:
     act = body.act
     detail = "" if act.step == act.activity else f", {act.step}"
     text = f"{resident} is {_located(act.activity, act.address)}{detail}"
-    return Percept(kind="self", subject=resident, state=text, text=text)
+    return Percept(kind="self", subject=resident, state=f"{act.step} until {act.until}", text=text)
 
 
 def noticed(percepts: Sequence[Percept], seen: Mapping[str, str], attention: int) -> list[Percept]:

@@ -1,0 +1,94 @@
+"""Checks the embedder and the endpoint, and finds out what a model can be trusted with."""
+
+import re
+import statistics
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+from graphville.errors import GraphvilleError
+from graphville.minds.embedder import Embedder
+from graphville.minds.journal import Origin, Scratch
+from graphville.minds.ledger import UnusableReplies
+from graphville.minds.mind import MAIN, Mind, models_in_use, prepare
+from graphville.minds.question import Question
+from graphville.progress import Progress
+from graphville.questions import QUESTIONS
+from graphville.scenario.yaml_file import read_yaml
+from graphville.settings import Settings
+
+
+def cases() -> list[tuple[Question[Any], str]]:
+    by_kind = read_yaml(Path(__file__).parent / "doctor_cases.yaml").data["cases"]
+    return [
+        (kind.model_validate(case), case["right"])
+        for kind in QUESTIONS
+        for case in by_kind[kind.kind]
+    ]
+
+
+async def check_up(settings: Settings, progress: Progress) -> dict[str, Any]:
+    embedder = _check_embedder(settings)
+    models = [await _check_model(settings, name, progress) for name in models_in_use(settings)]
+    ok = embedder["ok"] and all(model["ok"] for model in models)
+    return {"ok": ok, "mind": settings.mind, "embedder": embedder, "models": models}
+
+
+def _check_embedder(settings: Settings) -> dict[str, Any]:
+    found: dict[str, Any] = {"name": settings.embedder, "ok": False}
+    try:
+        text, alike, unlike = Embedder(settings).compute(
+            ["The doctor is ill", "A physician feels sick", "Ships carry coal"]
+        )
+    except GraphvilleError as error:
+        return found | {"problem": str(error)}
+    return found | {
+        "ok": True,
+        "size": len(text),
+        "knows_meaning": bool(text @ alike > text @ unlike + 0.1),
+    }
+
+
+async def _check_model(settings: Settings, name: str, progress: Progress) -> dict[str, Any]:
+    """Each case gets one attempt, so the figures show what retries would hide."""
+    model, journal = models_in_use(settings)[name], Scratch()
+    alone = Settings.model_validate(
+        settings.model_dump() | model.model_dump() | {"attempts": 1, "routes": {}}
+    )
+    mind = Mind(alone, journal, Embedder(alone))
+    found: dict[str, Any] = {"name": model.name, "ok": True}
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    try:
+        prepare(alone, progress)
+        caller, all_cases = await mind.caller(MAIN, Origin(0)), cases()
+        with progress.task(f"Trying {len(all_cases)} questions on {model.name}") as advance:
+            for done, (question, expected) in enumerate(all_cases, 1):
+                answer = await caller.ask(question, str(done), Origin(0))
+                right = answer is not None and bool(
+                    re.search(expected, answer.model_dump_json(), re.I)
+                )
+                tallies[question.kind].update(cases=1, usable=answer is not None, right=right)
+                advance(done, len(all_cases))
+        found["format"] = caller.endpoint.dialect.format
+    except UnusableReplies:
+        problem = journal.recorded[-1].problem
+        found |= {
+            "ok": False,
+            "problem": f"Its replies are unusable: {problem}. Choose another model.",
+        }
+    except GraphvilleError as error:
+        found |= {"ok": False, "problem": str(error)}
+    finally:
+        await mind.close()
+    seconds = [call.seconds for call in journal.recorded if call.outcome != "error"]
+    return found | {
+        "calls": len(journal.recorded),
+        "seconds_a_call": round(statistics.mean(seconds), 2) if seconds else None,
+        "questions": {kind: _verdict(tally) for kind, tally in tallies.items()},
+    }
+
+
+def _verdict(tally: Counter[str]) -> dict[str, Any]:
+    cases, usable, right = (int(tally[key]) for key in ("cases", "usable", "right"))
+    verdict = "trust" if right == cases else "doubtful" if 2 * right > cases else "use the rule"
+    return {"cases": cases, "usable": usable, "right": right, "verdict": verdict}
