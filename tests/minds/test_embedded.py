@@ -1,0 +1,60 @@
+"""A real model, SmolLM2-135M, on llama.cpp and through langchain-openai."""
+
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from graphville.minds import embedded
+from graphville.minds.weights import choose_gguf
+
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def test_a_real_model_plans_and_its_run_replays_without_it(cli, monkeypatch):
+    report = cli("run", "--model", TINY, "--hours", 0.3, "--out", "run", "--json").json
+    plans = report["model"]["by_question"]["day_plan"]
+    assert (report["mind"], report["finished"]) == ("embedded", True)
+    assert plans["completion_tokens"] > 100
+    assert plans["fallbacks"] < 3
+
+    monkeypatch.delattr(embedded, "serve")
+    assert cli("replay", "run", "--json").json["digest"] == report["digest"]
+
+
+def test_a_file_that_is_no_model_is_named(cli, tmp_path):
+    (tmp_path / "notes.gguf").write_text("hello")
+    (tmp_path / "cut.gguf").write_bytes(b"GGUF\x03\x00\x00\x00")
+    assert "not a GGUF file" in cli("run", "--model", "notes.gguf", expect=2).err
+    assert "no file 'gone.gguf'" in cli("run", "--model", "gone.gguf", expect=2).err
+    assert "could not load cut.gguf" in cli("run", "--model", "cut.gguf", expect=3).err
+
+
+def test_an_unreachable_hub_is_named(tmp_path, monkeypatch):
+
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{unused.getsockname()[1]}")
+        monkeypatch.setenv("GRAPHVILLE_CACHE", str(tmp_path / "cache"))
+        command = [sys.executable, "-m", "graphville", "run", "--out", tmp_path / "run"]
+        done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "the hub cannot be reached" in done.stderr
+    assert not (tmp_path / "run").exists()
+
+
+FILES = [
+    "README.md",
+    "m-Q8_0.gguf",
+    "m-Q4_K_M-00001-of-00002.gguf",
+    "m-Q4_K_M-00002-of-00002.gguf",
+    "mmproj-Q4_K_M.gguf",
+]
+
+
+@pytest.mark.parametrize(
+    ("quant", "chosen"), [("", FILES[2:4]), ("q8_0", FILES[1:2]), ("q2_k", [])]
+)
+def test_a_repositorys_gguf_is_chosen(quant, chosen):
+    assert choose_gguf(FILES, quant) == chosen

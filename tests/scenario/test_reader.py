@@ -1,0 +1,119 @@
+from datetime import datetime
+
+import pytest
+
+from graphville.errors import InputError
+from graphville.language.names import People
+from graphville.scenario.layout import lay_out
+from graphville.scenario.reader import bundled, load_scenario
+from graphville.scenario.schema import Scenario
+from graphville.scenario.town import addresses, build_tree
+
+LANE = """\
+name: Mill Lane
+start: 2024-05-06 07:00
+places:
+  Bakery:
+    open: 07:00-15:00
+    rooms:
+      shop: [counter, table]
+  Mill House:
+    rooms:
+      bathroom: {capacity: 1, objects: [shower]}
+residents:
+  - name: No
+    home: Mill House
+    about: >
+      No runs the Bakery; No wakes at 5am
+events:
+  - {at: 2024-05-06 09:00, set: "Bakery: shop: table", to: on fire}
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def loaded(content):
+        (tmp_path / "town.yaml").write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
+        return load_scenario(tmp_path / "town.yaml")
+
+    return loaded
+
+
+def test_a_scenario_is_read(load):
+    scenario = load(LANE)
+    assert scenario.start == datetime(2024, 5, 6, 7)
+    assert scenario.residents[0].name == "No"
+    assert scenario.places["Bakery"].open == (420, 900)
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        LANE.encode("utf-8-sig"),
+        LANE.encode("utf-16"),
+        LANE.replace("\n", "\r\n"),
+        LANE.replace("07:00-15:00", "7am - 3pm"),
+        LANE.replace("2024-05-06 07:00", "May 6, 2024 at 7am"),
+        LANE.replace("2024-05-06 07:00", "2024-05-06T07:00:00"),
+        LANE.replace("home: Mill House", "home: mill  house "),
+        LANE.replace("Bakery: shop: table", "bakery:shop:Table"),
+    ],
+    ids=range(8),
+)
+def test_other_ways_of_writing_it_give_the_same_scenario(load, variant):
+    assert load(variant) == load(LANE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("home: Mill House", "home: Mil House", "line 13: .*Did you mean 'Mill House'"),
+        ("    home:", "    hmoe:", "line 13: .*Did you mean 'home'"),
+        ("start: 2024-05-06 07:00", "", "start: is required"),
+        ("2024-05-06 07:00", "05/06/2024 07:00", "line 2: .*day first or month first"),
+        ("07:00-15:00", "9-5", "line 5: .*morning or evening"),
+        ("Bakery: shop: table", "Bakery: table", "Did you mean 'Bakery: shop: table'"),
+        ("Bakery: shop: table", "Bakery: shop", "place: room: object"),
+        ("to: on fire", "text: hello", "either `set` and `to`"),
+        ("  Mill House:", "  Bakery:", "line 8: 'Bakery' appears twice"),
+        ("    open:", "\topen:", "line 5: .*not tabs"),
+        ("events:", "settings: {base_url: 'http://elsewhere'}\nevents:", "base_url: is not a key"),
+        ("events:", "x: " + "[" * 50 + "]" * 50 + "\nevents:", "nested more than"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(load, old, new, message):
+    with pytest.raises(InputError, match=message):
+        load(LANE.replace(old, new))
+
+
+def test_an_alias_bomb_is_refused(load):
+    levels = [f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 10)}]" for n in range(1, 12)]
+    with pytest.raises(InputError, match="aliases repeat"):
+        load("\n".join(["l0: &l0 [x]", *levels]))
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_a_bundled_town_is_stored_whole_and_all_of_it_can_be_walked_to(name):
+    scenario = load_scenario(name)
+    assert (
+        Scenario.model_validate(scenario.model_dump(mode="json", exclude_defaults=True)) == scenario
+    )
+    tile_map = lay_out(build_tree(scenario))
+    assert all(tile_map.path((0, 0), tile_map.tiles(address)[0]) for address in addresses(scenario))
+
+
+def test_smallville_starts_as_the_papers_town_does():
+    residents = load_scenario("smallville").residents
+    people = People(resident.name for resident in residents)
+    knows = {
+        (r.name, other) for r in residents for other in people.find(r.about) if other != r.name
+    }
+    assert len(residents) == 25
+    assert sum((b, a) in knows for a, b in knows) / (25 * 24) == pytest.approx(1 / 6, abs=0.02)
+    assert [sum(word in r.about for r in residents) for word in ("party", "mayor", "crush")] == [
+        1,
+        1,
+        1,
+    ]
