@@ -9,12 +9,14 @@ from typing import Annotated
 import typer
 
 from graphville import __version__
-from graphville.commands import checking, living, reading
+from graphville.commands import checking, intervening, living, reading
 from graphville.errors import GraphvilleError, RunStopped
 
 COMMANDS = (
     living.run, living.resume, living.fork, living.replay, reading.report, reading.graph,
     checking.estimate, checking.doctor,
+    intervening.whisper, intervening.set_, intervening.add, intervening.remove, intervening.visit,
+    intervening.control, intervening.release, intervening.move, intervening.speak,
 )  # fmt: skip
 
 
@@ -42,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         pretty_exceptions_enable=False,
     )
     for command in COMMANDS:
-        app.command()(command)
+        app.command(command.__name__.rstrip("_"))(command)
     # ONNX Runtime reports usage unless told otherwise before any library imports it.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     for stream in (sys.stdout, sys.stderr):

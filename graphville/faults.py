@@ -21,6 +21,8 @@ def did_you_mean(word: str, options: Iterable[str]) -> str:
     by_folded = {option.casefold(): option for option in options}
     close = get_close_matches(word.casefold(), by_folded, n=1)
     close = close or [key for key in by_folded if word.casefold() in key.split()]
+    scrambled = [key for key in by_folded if sorted(key) == sorted(word.casefold())]
+    close = scrambled or close
     return f" Did you mean '{by_folded[close[0]]}'?" if close else ""
 
 

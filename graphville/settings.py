@@ -16,6 +16,7 @@ OPENAI_MODEL = "gpt-4o-mini"
 OPENAI_URL = "https://api.openai.com/v1"
 LOCAL_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 
+Faculty = Literal["observation", "reflection", "planning"]
 ReplyFormat = Literal["grammar", "json_schema", "json_object", "text"]
 
 
@@ -82,6 +83,7 @@ class Behaviour(Section):
     reflection: Reflection = Reflection()
     body: Body = Body()
     talk: Talk = Talk()
+    without: Annotated[list[Faculty], AfterValidator(lambda given: sorted(set(given)))] = []
 
 
 class Prices(Section):

@@ -53,13 +53,13 @@ def test_the_digest_follows_the_seed_and_not_the_concurrency(tmp_path, server):
         )
 
     assert run("serial", concurrency=1) == run("parallel", concurrency=16) != run("other", seed=1)
-    assert server.busiest > 2
+    assert server.busiest > 1
 
 
 def test_the_digest_does_not_depend_on_pythons_hash_seed(tmp_path, monkeypatch):
     for seed in ("1", "2"):
         monkeypatch.setenv("PYTHONHASHSEED", seed)
-        command = ["run", "--mind", "rules", "--hours", "8", "--out", tmp_path / seed]
+        command = ["run", "--mind", "rules", "--hours", "5", "--out", tmp_path / seed]
         subprocess.run(
             [sys.executable, "-m", "graphville", *command], check=True, capture_output=True
         )

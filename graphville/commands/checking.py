@@ -18,6 +18,7 @@ def estimate(
     base_url: o.BaseUrl = None,
     embedder: o.Embedder = None,
     profile: o.Profile = None,
+    without: o.Without = None,
     concurrency: o.Concurrency = None,
     prices: o.Prices = None,
     settings_file: o.SettingsFile = None,

@@ -24,6 +24,7 @@ def run(
     embedder: o.Embedder = None,
     embedder_url: o.EmbedderUrl = None,
     profile: o.Profile = None,
+    without: o.Without = None,
     concurrency: o.Concurrency = None,
     timeout: o.Timeout = None,
     keep_checkpoints: o.Keep = False,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Scenario = Annotated[str, Argument(help="A scenario file, or a bundled town: cafe or smallville.")]
 Run = Annotated[Path, Argument(help="A run's folder.")]
+Name = Annotated[str, Argument(help="A resident's full or first name.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Leave out the town's doings.")]
 Hours = Annotated[float | None, Option(help="How long to live, in place of the scenario's hours.")]
@@ -28,6 +29,9 @@ BaseUrl = Annotated[str | None, Option(help="An OpenAI-compatible API. Implies -
 Embedder = Annotated[str | None, Option(help="A hub repository with an ONNX model, or 'lexical'.")]
 EmbedderUrl = Annotated[str | None, Option(help="An OpenAI-compatible API that serves --embedder.")]
 Profile = Annotated[str | None, Option(help="thrifty (the default), or paper: ask the model all.")]
+Without = Annotated[
+    list[str] | None, Option(help="observation, reflection or planning. Repeatable.")
+]
 Concurrency = Annotated[int | None, Option(help="The most calls at once.  [default: 8]")]
 Timeout = Annotated[
     float | None, Option(metavar="SECONDS", help="For one call.  [default: adapts]")
@@ -54,6 +58,8 @@ def settings_given(arguments: dict[str, Any]) -> dict[str, Any]:
         for name, value in arguments.items()
         if name in Settings.model_fields and value is not None and value is not False
     }
+    if without := flags.pop("without", None):
+        flags["without"] = ",".join(without).split(",")
     if "prices" in flags:
         prompt, _, completion = flags["prices"].partition(",")
         flags["prices"] = {"prompt": prompt, "completion": completion}

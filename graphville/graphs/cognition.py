@@ -21,7 +21,7 @@ Cognition = CompiledStateGraph[Step, Context, Step, Step]
 View = Runtime[Context]
 Branch = Literal[
     "spoken to", "much to mull", "plan due", "plan holds", "next", "agreed", "change course",
-    "open a talk", "done",
+    "open a talk", "controlled", "done",
 ]  # fmt: skip
 
 
@@ -39,6 +39,7 @@ def build_cognition(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Cog
             "much to mull": "reflect",
             "plan due": "plan",
             "plan holds": "react",
+            "controlled": END,
         },
     )
     graph.add_conditional_edges(
@@ -58,7 +59,13 @@ def build_cognition(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Cog
 async def after_retrieve(state: Step, runtime: View) -> Branch:
     if state.get("dialogue"):
         return "spoken to"
-    if state["me"].unreflected > runtime.context.commons.settings.reflection.threshold:
+    if runtime.context.controlled:
+        return "controlled"
+    settings = runtime.context.commons.settings
+    if (
+        state["me"].unreflected > settings.reflection.threshold
+        and "reflection" not in settings.without
+    ):
         return "much to mull"
     return await after_reflect(state, runtime)
 
@@ -79,4 +86,4 @@ async def after_react(state: Step) -> Branch:
 
 async def after_converse(state: Step, runtime: View) -> Branch:
     agreed = state.get("dialogue") and promises_have_changed(state["me"], runtime.context.now)
-    return "agreed" if agreed else "done"
+    return "agreed" if agreed and state["me"].agenda else "done"

@@ -90,5 +90,5 @@ async def _check_model(settings: Settings, name: str, progress: Progress) -> dic
 
 def _verdict(tally: Counter[str]) -> dict[str, Any]:
     cases, usable, right = (int(tally[key]) for key in ("cases", "usable", "right"))
-    verdict = "trust" if right == cases else "doubtful" if 2 * right > cases else "use the rule"
+    verdict = "trust" if right == cases else "doubtful" if 2 * right >= cases else "use the rule"
     return {"cases": cases, "usable": usable, "right": right, "verdict": verdict}

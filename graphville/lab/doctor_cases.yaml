@@ -98,7 +98,7 @@ cases:
       lines: [[Fay, Come to my picnic on Sunday!]]
       luck: 0
       right: ':true'
-    - {<<: *asked, who: *smith, clash: at his sister's wedding, promised: true, memories: [], right: ':false'}
+    - {<<: *asked, who: *smith, clash: working, memories: [Eli hates picnics and dislikes Fay], right: ':false'}
 
   focus:
     - {who: *vet, memories: [Eli is giving bread to a beggar, Eli is mending a cart for nothing], people: [Eli], count: 2, right: Eli}

@@ -57,7 +57,7 @@ def cautions(setup: Setup) -> list[str]:
             "and `graphville resume` carries on. `graphville estimate` gives a closer figure. "
             f"--hours shortens it{shorter}."
         )
-    if missed := sum(event.at <= scenario.start - setup.clock.stride for event in scenario.events):
+    if missed := sum(setup.tick_of(event.at) < 0 for event in scenario.events):
         notes.append(f"{missed} of the scenario's events come before --start, and will not happen.")
     if scenario.language.casefold() != "english":
         notes.append(f"Residents read and speak only English so far, not {scenario.language}.")
@@ -112,7 +112,7 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
     """Calls no paid model. The embedded one is timed for a few seconds, if it is already here."""
     scenario, settings = setup.scenario, setup.settings
     ticks, cast = ticks_in(setup, scenario.hours), scenario.residents[:SAMPLE_RESIDENTS]
-    events = [e for e in scenario.events if e.whisper in (None, *(r.name for r in cast))]
+    events = [e for e in scenario.events if e.set or e.subject in (r.name for r in cast)]
     sample = replace(
         setup, scenario=scenario.model_copy(update={"residents": cast, "events": events})
     )

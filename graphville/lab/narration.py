@@ -1,6 +1,6 @@
 """Puts a run's events into words for a reader."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphville.language.words import the
 from graphville.world.proposals import Event
@@ -8,6 +8,15 @@ from graphville.world.tree import name_of, place_of
 
 # In a larger town, each small step would drown out the talk.
 MOST_RESIDENTS_IN_DETAIL = 6
+# The others are told by what follows from them.
+_INTERVENTIONS = {
+    "whisper": "An inner voice tells {whisper}: “{text}”",
+    "add": "{add[name]} moves in at {add[home]}",
+    "remove": "{remove} leaves town",
+    "visit": "A visitor, {visit}, comes to town",
+    "control": "{control} is now under the user's control",
+    "release": "{release} is free again",
+}
 
 
 class Passage(NamedTuple):
@@ -44,8 +53,8 @@ class Narrator:
                 thing = f"{the(name_of(data['address']))} at {place_of(data['address'])}"
                 thanks = f", thanks to {who}" if who else ""
                 return Passage(f"{'✅' if who else '⚡'} Now {thing} is {data['state']}{thanks}")
-            case "intervention" if "whisper" in data:
-                return Passage(f"⚡ An inner voice tells {data['whisper']}: “{data['text']}”")
+            case "intervention":
+                return _intervention(data)
         return None
 
     def _act(self, event: Event) -> Passage | None:
@@ -74,3 +83,10 @@ class Narrator:
             return Passage(f"📅 {who} plans the day", rows)
         parts = "; ".join(f"{item['start'][11:]} {item['activity']}" for item in items)
         return Passage(f"📝 {who} breaks down “{event.data['of']}”: {parts}")
+
+
+def _intervention(data: dict[str, Any]) -> Passage | None:
+    if "skipped" in data:
+        return Passage(f"⚠️ An intervention was skipped: {data['skipped']}")
+    kind = next((kind for kind in _INTERVENTIONS if kind in data), None)
+    return Passage(f"⚡ {_INTERVENTIONS[kind].format_map(data)}") if kind else None

@@ -75,6 +75,10 @@ ACCEPTING = any_of(
 )
 DECLINING = any_of("(?:can't|cannot|won't) (?:come|make it|be there), not for me, give it a miss")
 ASKING_AFTER = re.compile(r"\b(?:[Hh]ow|[Ww]hat)\b[^.!?]*\?$")
+SHARED_PAST = any_of(
+    f"""remember (?:when|how|that time|the time), you (?:once|used to|promised|owe me),
+    (?:we|you and I) (?:once|used to|were|\\w+[^e]ed|{IRREGULAR_PAST})"""
+)
 URGING = any_of("should, must, ought to, (?:needs?|wants?|has|have) to (?:go|visit|see), go to")
 ASKING_FOR_HELP = any_of("help (?:\\w+ )?(?:set up|setting up|decorat\\w+|prepar\\w+|get ready)")
 _OPENER = re.compile(

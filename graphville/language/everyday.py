@@ -10,6 +10,7 @@ BATHROOM = any_of("bathrooms?, toilets?, restrooms?, washrooms?, lavatory, wc, s
 BED = any_of("beds?, bunks?, cots?, hammocks?, berths?, mattress, futon, bedroll, sleeping \\w+")
 MEAL = any_of("breakfast, lunch, dinner, supper")
 SLEEPING = re.compile(r"(?i)^(?:sleep|going to (?:bed|sleep)|go to (?:bed|sleep)|asleep|bedtime)")
+BEDTIME = any_of("sleep\\w*, (?:to|for) bed")
 WASHING = any_of("washing(?! (?:up|the|dishes)), shower\\w*, bath\\w*, teeth, shaving, toilet")
 ON_FOOT = any_of(
     "\\w*walk\\w*, stroll\\w*, jog\\w*, running, exercis\\w+, shopping, danc\\w+, playing"
@@ -24,10 +25,10 @@ IN_CHARGE = any_of("runs the, runs [A-Z]\\w+, owns, owner, keeps the, manages, p
 GERUNDS = """
     adding analyzing answering arranging asking assembling attending baking brewing browsing
     building buying calculating calling carrying carving chatting checking choosing cleaning
-    clearing closing coding collecting comparing composing cooking counting cutting dancing
+    clearing coding collecting comparing composing cooking counting cutting dancing
     decorating delivering designing discussing doing drafting drawing drinking driving eating
     editing enjoying examining exercising exploring extinguishing feeding fetching filing filling
-    finding finishing fishing fixing gardening gathering getting giving going grading greeting
+    finding fishing fixing gardening gathering getting giving going grading greeting
     handling harvesting having helping inspecting jogging keeping knitting learning listening
     loading looking making managing measuring meeting memorizing mending mixing monitoring mopping
     opening ordering organizing outlining packing painting patrolling picking planning planting

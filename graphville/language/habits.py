@@ -113,7 +113,9 @@ def interests(statements: Sequence[str]) -> list[str]:
         *(pastime.partition(" ")[2] or pastime for pastime in pastimes(statements)),
         *projects,
     ]
-    subjects = (re.findall(r"\b[a-z]{5,}\b", phrase.split(" and ")[0]) for phrase in phrases)
+    subjects = (
+        re.findall(r"\b[a-z]{4,}\b", re.split(" (?:and|at) ", phrase)[0]) for phrase in phrases
+    )
     return list(
-        dict.fromkeys(word for found in subjects for word in found if word not in STOP_WORDS)
+        dict.fromkeys(found[-1] for found in subjects if found and found[-1] not in STOP_WORDS)
     )

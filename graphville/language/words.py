@@ -79,6 +79,6 @@ def any_of(alternatives: str) -> re.Pattern[str]:
 
 def phrase(text: str) -> str:
     """An activity as it stands in a sentence, without the loose end that a word limit leaves."""
-    loose_end = r"(?:[ ,.]|\b(?:a|an|the|and|or|of|to|for|with|at|in|on|her|his|their|from))+$"
+    loose_end = r"(?:[ ,.]|\b(?:a|an|the|and|or|of|to|for|with|at|her|his|their|from))+$"
     trimmed = re.sub(loose_end, "", clip(text, 120)) or text
     return trimmed[:1].lower() + trimmed[1:]

@@ -41,9 +41,10 @@ class Memory(BaseModel):
         return self
 
     def as_read_on(self, day: date | None) -> str:
-        """The text, with words like 'tomorrow' turned into dates unless they still hold."""
+        """The text for a prompt: hearsay is marked, and a 'tomorrow' that has passed is a date."""
         made = self.created.date()
-        return self.text if day == made else anchor_dates(self.text, made)
+        text = self.text if day == made else anchor_dates(self.text, made)
+        return f"(Hearsay) {text}" if self.hearsay else text
 
     @property
     def hearsay(self) -> bool:
@@ -62,6 +63,11 @@ class Utterance(BaseModel):
     text: str
     evidence: tuple[str, ...] = ()
     parting: bool = False
+
+
+def quotation(speaker: str, listener: str, words: str) -> str:
+    """How speech is remembered: as a quotation, so that another's tale stays another's."""
+    return f'{speaker} said to {listener}: "{words}"'
 
 
 def memory_id(resident: str, position: int) -> str:

@@ -6,17 +6,22 @@ from datetime import datetime
 
 import numpy as np
 
-from graphville.language.words import stems
+from graphville.language.words import stems, words
 from graphville.memory import stream as column
 from graphville.memory.records import Memory, Vectors, position_of
-from graphville.memory.stream import Numbers, Stream, hours
+from graphville.memory.stream import Numbers, Stream, hours, spoken_by
 from graphville.settings import Retrieval
 
 BM25_K1, BM25_B = 1.2, 0.75
-# What a turn of a conversation gains from the turns one and two away from it.
-NEIGHBOUR_SHARES = (0.35, 0.15)
+# The shares that a turn of a conversation takes of the scores of the turns one and two away, of
+# the question that it answers, and of the conversation's best turn.
+NEIGHBOUR_SHARES, ANSWER_SHARE, STORY_SHARE = (0.3, 0.1), 0.4, 0.5
+# For a turn spoken by someone whom the query names.
+SPEAKER_BONUS = 0.15
 # In the thrifty scorer, relevance counts this many times over.
 THRIFTY_RELEVANCE = 3.0
+# What is left of the weights of recency and importance when a resident is asked a question.
+QUESTION_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,10 @@ def search(
     weight = settings.relevance
     if settings.scorer == "thrifty":
         lexical = _scaled(_bm25(streams, query, columns[:, column.LENGTH]))
-        relevance = _scaled(_with_neighbours(relevance + lexical, columns[:, column.THREAD]))
+        speakers = map(spoken_by, dict.fromkeys(words(query)))
+        is_named = np.any([_counts(streams, term) for term in speakers], axis=0)
+        in_context = _with_story(_scaled(relevance + lexical), columns)
+        relevance = _scaled(in_context + SPEAKER_BONUS * is_named)
         weight *= THRIFTY_RELEVANCE
     scores = settings.recency * recency + settings.importance * importance + weight * relevance
 
@@ -78,18 +86,37 @@ def _bm25(streams: Sequence[Stream], query: str, lengths: Numbers) -> Numbers:
     damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths / max(lengths.mean(), 1))
     scores = np.zeros(len(lengths))
     for term in dict.fromkeys(stems(query)):
-        counts = np.concatenate([part.counts(term) for part in streams])
+        counts = _counts(streams, term)
         holders = np.count_nonzero(counts)
         rarity = np.log(1 + (len(counts) - holders + 0.5) / (holders + 0.5))
         scores += rarity * counts * (BM25_K1 + 1) / (counts + damping)
     return scores
 
 
-def _with_neighbours(scores: Numbers, threads: Numbers) -> Numbers:
-    """Brings the rest of a story along: a turn is lifted towards better turns beside it."""
-    lifted = scores.copy()
+def _counts(streams: Sequence[Stream], term: str) -> Numbers:
+    return np.concatenate([part.counts(term) for part in streams])
+
+
+def _with_story(scores: Numbers, columns: Numbers) -> Numbers:
+    """Brings the rest of a story along with its part."""
+    threads = columns[:, column.THREAD].astype(int)
+    best = np.zeros(threads.max() + 1)
+    np.maximum.at(best, threads, scores)
+    lifted: Numbers = scores + STORY_SHARE * best[threads]
     for gap, share in enumerate(NEIGHBOUR_SHARES, 1):
-        lead = (scores[gap:] - scores[:-gap]) * (threads[gap:] == threads[:-gap])
-        lifted[:-gap] += share * np.maximum(lead, 0)
-        lifted[gap:] += share * np.maximum(-lead, 0)
+        # Half its own score stands in for a missing neighbour, or talk would always win.
+        before, after, linked = scores / 2, scores / 2, threads[gap:] == threads[:-gap]
+        before[gap:][linked], after[:-gap][linked] = scores[:-gap][linked], scores[gap:][linked]
+        lifted += share * (before + after)
+    answers = (threads[1:] == threads[:-1]) * columns[:-1, column.ASKS]
+    lifted[1:] += ANSWER_SHARE * answers * scores[:-1]
     return lifted
+
+
+def for_questions(settings: Retrieval) -> Retrieval:
+    """Daily life is steered by what is recent and important, but a question asks for a fact,
+    however old. The paper's scorer makes no such difference."""
+    if settings.scorer == "paper":
+        return settings
+    faded = {name: QUESTION_SHARE * getattr(settings, name) for name in ("recency", "importance")}
+    return settings.model_copy(update=faded)

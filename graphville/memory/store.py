@@ -35,7 +35,7 @@ class Store:
         elif folder.exists() and not sealed:
             shutil.rmtree(folder)
         self.intact = sealed
-        settings = Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+        settings = Settings(anonymized_telemetry=False, _env_file=None)
         self._client = chromadb.PersistentClient(folder, settings)
         # Streams are scored exactly, so the approximate index is built as cheaply as it can be.
         self._collection = self._client.get_or_create_collection(

@@ -7,22 +7,28 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from graphville.language.words import stems
+from graphville.language.times import say_date
+from graphville.language.words import stems, words
 from graphville.memory.records import Memory, Vectors, position_of
 
 Numbers = NDArray[np.float64]
-ACCESSED, CREATED, IMPORTANCE, LENGTH, THREAD = range(5)
+ACCESSED, CREATED, IMPORTANCE, LENGTH, THREAD, ASKS = range(COLUMNS := 6)
 
 
 def hours(moment: datetime) -> float:
     return (moment - datetime(2000, 1, 1)) / timedelta(hours=1)
 
 
+def spoken_by(first_name: str) -> str:
+    """The term under which a speaker's turns are indexed."""
+    return f"speaker:{first_name}"
+
+
 class Stream:
     def __init__(self) -> None:
         self.memories: list[Memory] = []
         self._vectors: Vectors = np.zeros((0, 0), np.float32)
-        self._columns: Numbers = np.zeros((0, 5))
+        self._columns: Numbers = np.zeros((0, COLUMNS))
         self._postings: dict[str, list[tuple[int, int]]] = defaultdict(list)
 
     def __len__(self) -> int:
@@ -34,15 +40,25 @@ class Stream:
         start, end = len(self), len(self) + len(memories)
         if end > len(self._vectors):
             self._vectors = _grown(self._vectors[:start], (2 * end, vectors.shape[1]))
-            self._columns = _grown(self._columns[:start], (2 * end, 5))
+            self._columns = _grown(self._columns[:start], (2 * end, COLUMNS))
         self._vectors[start:end] = vectors
         for row, memory in enumerate(memories, start):
-            terms, created = stems(memory.text), hours(memory.created)
-            thread = self._thread(row, memory)
-            self._columns[row] = created, created, memory.importance, len(terms), thread
+            day, created = (
+                f"{say_date(memory.created)} {memory.created.year}",
+                hours(memory.created),
+            )
+            terms = stems(memory.text) + stems(day)
+            thread, asks = self._thread(row, memory), memory.text.endswith('?"')
+            self._columns[row] = created, created, memory.importance, len(terms), thread, asks
+            if memory.speaker:
+                self._postings[spoken_by(words(memory.speaker)[0])].append((row, 1))
             for term, count in Counter(terms).items():
                 self._postings[term].append((row, count))
             self.memories.append(memory)
+
+    def restore(self, memory: Memory, vector: Vectors, accessed: datetime) -> None:
+        self.extend([memory], vector[None])
+        self.touch([memory.id], accessed)
 
     def touch(self, ids: Iterable[str], now: datetime) -> None:
         """Retrieving a memory makes it recent again."""

@@ -24,10 +24,10 @@ class RemoteEmbedder:
         self._access = access_to(settings.embedder_url, settings.api_key_env)
         self._client = OpenAIEmbeddings(
             model=settings.embedder,
-            base_url=self._access.url,
-            api_key=SecretStr(self._access.key),
+            openai_api_base=self._access.url,
+            openai_api_key=SecretStr(self._access.key),
             max_retries=0,
-            timeout=settings.timeout or TIMEOUT,
+            request_timeout=settings.timeout or TIMEOUT,
             http_client=openai.DefaultHttpxClient(trust_env=self._access.uses_proxy),
             # Otherwise it downloads a tokenizer and sends token ids, which local servers refuse.
             check_embedding_ctx_length=False,

@@ -45,3 +45,4 @@ class Context:
     body: Body
     area: str
     stream: Stream
+    controlled: bool = False

@@ -40,31 +40,31 @@ async def converse(state: Step, runtime: Runtime[Context]) -> Step:
         me.effects.talks.append(Talk(resident=me.name, partner=state["approaching"] or ""))
         return me.update()
 
-    hearing, other, lines = state["hearing"], dialogue.partner, dialogue.lines
-    invitation = next((n for n in me.state.news if n.memory == hearing.invitation), None)
-    said_goodbye = len(lines) > 2 and cues.FAREWELL.search(lines[-1].text)
-    has_parted = (said_goodbye or (lines and lines[-1].parting)) and not invitation
-    if dialogue.turns_left and not has_parted:
-        if invitation:
-            point = None
-            text, evidence = await _reply(me, dialogue, hearing, invitation)
-        else:
-            point = _point(me, dialogue, hearing)
-            text, evidence = await _speak(me, dialogue, hearing, point)
-        utterance = Utterance(
-            id=f"{dialogue.id}.{len(lines)}",
-            conversation=dialogue.id,
-            speaker=me.name,
-            listener=other,
-            text=text,
-            evidence=tuple(dict.fromkeys(evidence)),
-            parting=bool(point and point.aim == "part"),
-        )
+    controlled, other = me.context.controlled, dialogue.partner
+    utterance = dialogue.dictated if controlled else await _turn(me, dialogue, state["hearing"])
+    if utterance:
         me.effects.said.append(utterance)
         await listening.hear_oneself(me, utterance)
-    if len(lines) < 2:
+    if len(dialogue.lines) < 2:
         me.retie(other, talks=me.tie(other).talks + 1, last_talk=me.now)
     return me.update()
+
+
+async def _turn(me: Thinker, dialogue: Dialogue, hearing: Hearing) -> Utterance | None:
+    """None ends the conversation."""
+    lines = dialogue.lines
+    invitation = next((n for n in me.state.news if n.memory == hearing.invitation), None)
+    said_goodbye = lines and (
+        lines[-1].parting or (len(lines) > 2 and cues.FAREWELL.search(lines[-1].text))
+    )
+    if not dialogue.turns_left or (said_goodbye and not invitation):
+        return None
+    if invitation:
+        parting, (text, evidence) = False, await _reply(me, dialogue, hearing, invitation)
+    else:
+        point = _point(me, dialogue, hearing)
+        parting, (text, evidence) = point.aim == "part", await _speak(me, dialogue, hearing, point)
+    return dialogue.next_line(me.name, text, evidence, parting)
 
 
 async def _speak(
@@ -74,7 +74,7 @@ async def _speak(
     question = Speak(
         who=me.persona,
         other=me.commons.people.short(other),
-        strangers=news.closeness(me, other) == 0 and me.commons.homes[other] != me.home,
+        strangers=news.closeness(me, other) == 0 and me.commons.homes.get(other) != me.home,
         place=place_of(me.context.area),
         doing=me.context.body.act.activity,
         memories=me.texts(recalled),
@@ -86,7 +86,8 @@ async def _speak(
         luck=me.luck(dialogue.id, len(dialogue.lines)),
     )
     line = (await me.ask(question)).line
-    drawn_on = [m for m in recalled if overlap(me.memory(m).text, line) >= DRAWN_ON]
+    just_heard = [m.id for m in me.latest(1) if m.conversation == dialogue.id]
+    drawn_on = [m for m in [*recalled, *just_heard] if overlap(me.memory(m).text, line) >= DRAWN_ON]
     return line, [point.memory, *drawn_on] if point.memory else drawn_on
 
 
@@ -100,7 +101,8 @@ def _point(me: Thinker, dialogue: Dialogue, hearing: Hearing) -> Point:
         return _tell(me, untold[0], other)
     was_asked = hearing.heard == "other" and cues.ASKING_AFTER.search(lines[-1].text)
     if was_asked and len(lines) <= min_turns:
-        doing = Point("mention", f"I am just {me.context.body.act.activity}")
+        act = me.context.body.act
+        doing = Point("mention", f"I am just {act.activity}", next(iter(act.because), None))
         return _tell(me, untold[0], other) if untold else doing
     if len(lines) + 1 >= min_turns:
         return Point("part")

@@ -6,7 +6,7 @@ from graphville.language import cues, times
 from graphville.language.gatherings import INVITING, Gathering, is_called_off, read_gathering
 from graphville.language.person import as_named
 from graphville.language.words import capitalised, overlap, sentences
-from graphville.memory.records import Memory, Utterance
+from graphville.memory.records import Memory, Source, Utterance, quotation
 from graphville.nodes import news
 from graphville.nodes.state import Dialogue, FollowUp, Hearing, News
 from graphville.nodes.thinker import Thinker
@@ -25,11 +25,9 @@ async def take_to_heart(me: Thinker, percept: Percept) -> Memory:
         gathering = None
     statement = max(sentences(text), key=cues.newsworthiness)
     worth = cues.BIG_NEWS if gathering or whispered else cues.newsworthiness(statement)
-    if whispered:
-        cause = [percept.cause or ""]
-        memory = await me.remember(text, "observation", "statement", "intervention", cause, worth)
-    else:
-        memory = await me.remember(text, "seed", "statement", "seed", worth=worth)
+    source: Source = "intervention" if whispered else "seed"
+    cause = [percept.cause] if percept.cause else []
+    memory = await me.remember(text, "seed", "statement", source, cause, worth)
 
     about_me = me.commons.people.find(text)[:1] == [me.name] or text.find(me.persona.short) > 0
     for other in memory.people if about_me and worth < cues.NEWS else ():
@@ -65,6 +63,8 @@ async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
     memory = await remember_speech(me, utterance, cues.OWN_AFFAIRS if known else worth)
     _withdraw(me, utterance.text)
 
+    if not gathering and _is_of_a_shared_past(me, utterance.text):
+        return Hearing(heard="tale")
     if worth < cues.NEWS:
         pursuit = re.match(rf"{re.escape(other)} is (?:\w+ly )?(\w+ing [^,]+)", statement)
         if worth == cues.OWN_AFFAIRS and pursuit:
@@ -78,12 +78,14 @@ async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
         _take_up_later(me, other, f"Is there any more news since you told me that {about}?", memory)
     heard: Heard = "old_news" if known else "news"
     if item.role:
-        heard = "going" if item.promise else "not_going"
+        heard = "not_going" if item.role == "declined" else "going"
     return Hearing(heard=heard, invitation=item.memory if undecided else None)
 
 
 async def hear_oneself(me: Thinker, utterance: Utterance) -> None:
     """A resident is bound by an invitation of its own, even one that it thought of mid-sentence."""
+    if not me.can("observation"):
+        return
     memory = await remember_speech(me, utterance, 0)
     text = as_named(utterance.text, me.name, None)
     gathering = _gathering(me, text, me.name) if INVITING.search(text) else None
@@ -96,13 +98,21 @@ async def hear_oneself(me: Thinker, utterance: Utterance) -> None:
 
 
 async def remember_speech(me: Thinker, utterance: Utterance, worth: int) -> Memory:
-    """Kept as a quotation, so that another's tale stays hearsay wherever it is recalled."""
     people = me.commons.people
     speaker = me.persona.short if utterance.speaker == me.name else utterance.speaker
-    text = f'{speaker} said to {people.short(utterance.listener)}: "{utterance.text}"'
+    text = quotation(speaker, people.short(utterance.listener), utterance.text)
     spoken = {"speaker": utterance.speaker, "conversation": utterance.conversation}
     return await me.remember(
         text, "dialogue", "statement", "utterance", [utterance.id], worth, **spoken
+    )
+
+
+def _is_of_a_shared_past(me: Thinker, text: str) -> bool:
+    """A tale about the listener's own past, which it has no memory of, is not news to pass on."""
+    tales = [sentence for sentence in sentences(text) if cues.SHARED_PAST.search(sentence)]
+    return bool(tales) and not any(
+        overlap(cues.SHARED_PAST.sub("", tales[0]), memory.text) >= 0.5
+        for memory in me.recall(tales[0], 0.4, lambda memory: not memory.hearsay)
     )
 
 
@@ -119,7 +129,7 @@ def _announced(me: Thinker, dialogue: Dialogue) -> Gathering | None:
 def _gathering(me: Thinker, text: str, speaker: str) -> Gathering | None:
     commons, here = me.commons, place_of(me.context.area)
     found = read_gathering(
-        text, me.now, commons.people, commons.places, here, commons.homes[speaker]
+        text, me.now, commons.people, commons.places, here, commons.homes.get(speaker, "")
     )
     return found if found and found.end > me.now else None
 

@@ -67,6 +67,9 @@ def shared_with(me: Thinker, news: News, other: str) -> None:
 async def decide(me: Thinker, news: News, role: Role) -> str:
     """Remembers whether the resident is going. The next run of `plan` makes time for it."""
     assert news.gathering
+    if not me.can("planning"):
+        amend(me, news, role=role)
+        return news.memory
     occasion = f"the {news.gathering.what} {news.gathering.when_and_where()}"
     text = f"{me.name} {_PROMISES[role]} {occasion}"
     going = role != "declined"

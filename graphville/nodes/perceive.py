@@ -4,7 +4,6 @@ from langgraph.runtime import Runtime
 
 from graphville.language import cues
 from graphville.language.times import say_date
-from graphville.memory.records import Memory
 from graphville.nodes import listening, news
 from graphville.nodes.context import Context
 from graphville.nodes.state import Hearing, News, Noticed, Step
@@ -22,7 +21,11 @@ _NATURES: dict[str, Nature] = {
 async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
     me = Thinker("perceive", state, runtime.context)
     if dialogue := state.get("dialogue"):
-        hearing = await listening.hear(me, dialogue) if dialogue.lines else Hearing()
+        hearing = (
+            await listening.hear(me, dialogue)
+            if dialogue.lines and me.can("observation")
+            else Hearing()
+        )
         return me.update({"hearing": hearing})
 
     if area := me.context.area:
@@ -32,7 +35,7 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
     if me.state.agenda and seen.get(senses.key(own)) != own.state:
         await _observe(me, own)
     noticed = [
-        Noticed(percept=percept, memory=(await _observe(me, percept)).id)
+        Noticed(percept=percept, memory=await _observe(me, percept))
         for percept in senses.noticed(percepts, seen, me.settings.body.attention)
     ]
     # Objects are remembered as last seen, however stale. People are new when they come back.
@@ -41,11 +44,14 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
     return me.update({"noticed": noticed})
 
 
-async def _observe(me: Thinker, percept: Percept) -> Memory:
+async def _observe(me: Thinker, percept: Percept) -> str:
+    """The new memory's id, or nothing if the resident lives without observation."""
     if percept.kind in ("seed", "whisper"):
-        return await listening.take_to_heart(me, percept)
+        return (await listening.take_to_heart(me, percept)).id
     if percept.kind != "rejection":
         me.state.seen[senses.key(percept)] = percept.state
+    if not me.can("observation"):
+        return ""
     cause = [percept.cause] if percept.cause else []
     memory = await me.remember(
         percept.text, "observation", _NATURES[percept.kind], "observation", cause
@@ -69,4 +75,4 @@ async def _observe(me: Thinker, percept: Percept) -> Memory:
                 known_to=witnesses,
             ),
         )
-    return memory
+    return memory.id

@@ -59,12 +59,20 @@ async def _plan_the_day(me: Thinker) -> None:
         habits=[h for text in statements if (h := habits.read_habit(text, me.commons.places))],
         luck=me.luck(wakes),
     )
+    usual = routine.day(me.commons.mind.embed)
+    items = await _think_the_day_through(me, routine, usual) if me.can("planning") else usual
+    me.state.agenda = [*items, sleep]
+    refining.report(me, "day", me.state.agenda)
+
+
+async def _think_the_day_through(me: Thinker, routine: Routine, usual: list[Item]) -> list[Item]:
+    wakes = routine.wakes
     me_lately = f"What {me.persona.short} does, enjoys and is busy with"
     traits = me.recall(me_lately, 0.6, lambda m: m.kind in ("seed", "reflection") and not m.people)
     sketch = await me.ask(Summary(who=me.persona, memories=[memory.text for memory in traits]))
     today = f"{me.persona.short}'s plans for {times.say_date(wakes)}"
     matters = me.recall(
-        today, 0.4, lambda m: m.kind not in ("seed", "dialogue") and m.importance > 4
+        today, 0.4, lambda m: m.source not in ("seed", "utterance") and m.importance > 4
     )
     question = DayPlan(
         who=me.persona,
@@ -74,7 +82,7 @@ async def _plan_the_day(me: Thinker) -> None:
         home=me.home,
         work=routine.work.name if routine.work else None,
         venues=routine.venues,
-        usual=routine.day(me.commons.mind.embed),
+        usual=usual,
     )
     items = question.items(await me.ask(question))
     outline = ", ".join(
@@ -85,8 +93,7 @@ async def _plan_the_day(me: Thinker) -> None:
     text = f"{me.name}'s plan for {times.say_date(wakes)}: {outline or 'a quiet day'}"
     evidence = [memory.id for memory in [*traits, *matters] or me.latest(1)]
     memory = await me.remember(text, "plan", "plan", "memories", evidence)
-    me.state.agenda = [*(item.but(because=(memory.id,)) for item in items), sleep]
-    refining.report(me, "day", me.state.agenda)
+    return [item.but(because=(memory.id,)) for item in items]
 
 
 def _notable(agenda: list[Item]) -> list[str]:

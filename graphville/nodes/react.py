@@ -54,7 +54,7 @@ async def _reaction(me: Thinker, noticed: Noticed) -> Item | Rejection | None:
                 because=because,
             )
     # A state that a resident left behind is the end of a problem, not the start of one.
-    if percept.kind != "object" or not percept.cause:
+    if percept.kind != "object" or not percept.cause or not noticed.memory:
         return None
     if under_way(me.state.agenda, me.now)[0].leaves_object:
         # One thing at a time: forgetting this one makes it new again when the first is done.

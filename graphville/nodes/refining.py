@@ -23,6 +23,7 @@ async def refine(me: Thinker) -> None:
         item, depth = current[-1], len(current)
         is_step = (depth > 1 and current[-2].minutes <= LONGEST_BLOCK) or depth > 2
         is_step = is_step or (depth > 1 and item.purpose == "routine")
+        is_step = is_step or not me.can("planning")
         if is_step or item.minutes <= LONGEST_STEP or item.purpose in ("sleep", "reaction"):
             refined = item.but(where=await _locate(me, item, current[0]), located=True)
         else:

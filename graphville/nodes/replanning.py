@@ -33,9 +33,11 @@ def keep_promises(me: Thinker) -> None:
 
 async def change_course(me: Thinker, change: Item | Rejection) -> None:
     if isinstance(change, Item):
-        text = f"{me.name} decided on {change.activity} at {place_of(change.where)}"
-        memory = await me.remember(text, "plan", "plan", "memories", change.because)
-        _splice(me, change.but(because=(memory.id,)))
+        if me.can("planning"):
+            text = f"{me.name} decided on {change.activity} at {place_of(change.where)}"
+            memory = await me.remember(text, "plan", "plan", "memories", change.because)
+            change = change.but(because=(memory.id,))
+        _splice(me, change)
         return
     current, address = under_way(me.state.agenda, me.now), change.address or ""
     whole = current[0]

@@ -43,5 +43,5 @@ def _for_a_turn(me: Thinker, dialogue: Dialogue) -> list[str]:
         return memory.conversation != dialogue.id and not is_secret and not is_trivial
 
     # What was just heard is the latest memory, and names the speaker too.
-    query = me.latest(1)[0].text if dialogue.lines else dialogue.partner
+    query = me.latest(1)[0].text if dialogue.lines and me.can("observation") else dialogue.partner
     return [memory.id for memory in me.recall(query, FOR_A_TURN, may_come_up)]

@@ -1,6 +1,7 @@
 """What flows through a resident's graph. All of it can be checkpointed."""
 
 import operator
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal, Self, TypedDict
 
@@ -73,6 +74,21 @@ class Dialogue(Frozen):
     partner: str
     lines: list[Utterance]
     turns_left: int
+    # What a resident under the user's control is made to say.
+    dictated: Utterance | None = None
+
+    def next_line(
+        self, speaker: str, text: str, evidence: Sequence[str], parting: bool = False
+    ) -> Utterance:
+        return Utterance(
+            id=f"{self.id}.{len(self.lines)}",
+            conversation=self.id,
+            speaker=speaker,
+            listener=self.partner,
+            text=text,
+            evidence=tuple(dict.fromkeys(evidence)),
+            parting=parting,
+        )
 
 
 class Noticed(Frozen):

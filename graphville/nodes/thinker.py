@@ -13,6 +13,7 @@ from graphville.minds.question import A, Question
 from graphville.nodes.context import Context
 from graphville.nodes.state import Effects, Step, Tie
 from graphville.questions.importance import Importance, Nature
+from graphville.settings import Faculty
 from graphville.world.proposals import Event
 from graphville.world.tree import KnownTree, place_of
 
@@ -37,6 +38,9 @@ class Thinker:
     async def ask(self, question: Question[A]) -> A:
         origin = Origin(self.context.tick, self.name, self._node)
         return await self.commons.mind.ask(question, origin)
+
+    def can(self, faculty: Faculty) -> bool:
+        return faculty not in self.settings.without
 
     def luck(self, *keys: object) -> int:
         return number(self.settings.seed, self.name, *keys)

@@ -1,6 +1,7 @@
 """What will the resident do today, in broad strokes?"""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 from pydantic import BaseModel, Field
@@ -65,9 +66,19 @@ class DayPlan(Question[Day]):
     usual: list[Item]
 
     def prompt(self) -> str:
+        return self._prompt(with_hours=True)
+
+    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
+        """The grammar already keeps it out of closed places."""
+        return self.examples, self._prompt(with_hours=False)
+
+    def _prompt(self, with_hours: bool) -> str:
         wakes, bed = self.usual[0].start, self.usual[-1].end
         fixed = [i for i in self.usual if i.purpose == "habit"]
-        places = [f"{self.home} (home)", *map(self._described, self._elsewhere())]
+        places = [
+            f"{self.home} (home)",
+            *(self._described(v, with_hours) for v in self._elsewhere()),
+        ]
         return "\n".join(
             [
                 self.summary,
@@ -114,8 +125,9 @@ class DayPlan(Question[Day]):
     def _elsewhere(self) -> list[Venue]:
         return [venue for venue in self.venues if venue.name != self.home]
 
-    def _described(self, venue: Venue) -> str:
-        notes = ["work"] * (venue.name == self.work) + [str(venue.hours)] * (venue.hours != ALWAYS)
+    def _described(self, venue: Venue, with_hours: bool) -> str:
+        notes = ["work"] * (venue.name == self.work)
+        notes += [str(venue.hours)] * (with_hours and venue.hours != ALWAYS)
         return f"{venue.name} ({', '.join(notes)})" if notes else venue.name
 
     def _line(self, item: Item) -> str:
@@ -133,7 +145,7 @@ class DayPlan(Question[Day]):
         usual = next((item for item in self.usual if f"{item.start:%H:%M}" == entry.time), None)
         meals = [everyday.meal_in(other.activity) for other in day.plan]
         meal = everyday.meal_in(entry.activity)
-        misplaced = meals.count(meal) > 1 if meal else everyday.SLEEPING.search(entry.activity)
+        misplaced = meals.count(meal) > 1 if meal else everyday.BEDTIME.search(entry.activity)
         if misplaced and usual and usual.purpose in ("work", "leisure"):
             return Entry(time=entry.time, place=usual.where, activity=usual.activity)
         again = rf"(?i) (?:at|in) (?:the )?(?:{re.escape(entry.place)}|home)$"

@@ -91,10 +91,9 @@ class Decompose(Question[Parts]):
 
     def _options(self, embed: Embed) -> list[str]:
         if self.purpose == "gathering":
-            if self.activity.startswith(("getting ready", "helping")):
+            if self.activity.startswith(("getting ready", "helping", "tidying")):
                 return ["tidying the room", "setting things out", "making the last arrangements"]
-            hosting = self.activity.startswith("hosting")
-            return ["welcoming people" if hosting else "joining in", "talking with people"]
+            return ["greeting people", "talking with people"]
         if self.purpose == "work" and not STUDYING.search(self.who.role):
             # Whole hours go to the main room's first objects; the rest get a look now and then.
             rest = self.objects[min(3, self.nearby) :] if self.minutes <= 90 else []

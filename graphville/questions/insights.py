@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from graphville.language import cues
-from graphville.language.words import overlap, stems, words
+from graphville.language.words import overlap, sentences, stems, words
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, numbered
@@ -115,7 +115,7 @@ class Insights(Question[Conclusions]):
         ]
         yield f"{subject} can be counted on when something goes wrong", mending
         for interest in self.interests if subject != me else ():
-            mentions = [n for n, text in said.items() if overlap(interest, text)]
+            mentions = [n for n, text in said.items() if overlap(interest, _asserted(text))]
             yield f"{me} and {subject} share an interest in {interest}", mentions
         if insights and len(about) > len(insights):
             fresh = [n for n in about if n not in insights]
@@ -143,3 +143,10 @@ class Insights(Question[Conclusions]):
             if len(numbers) > 1 or not doing.startswith(("working", "studying", "getting up")):
                 yield f"{subject} {often} {doing}", numbers
         yield f"{subject} is someone that {me} can talk to", list(said) if subject != me else []
+
+
+def _asserted(speech: str) -> str:
+    """Asking after someone's hobby is not sharing it."""
+    return " ".join(
+        sentence for sentence in sentences(speech.rstrip('"')) if not sentence.endswith("?")
+    )

@@ -54,8 +54,10 @@ class React(Question[Reaction]):
         return f" {grammar.BAR} ".join([grammar.YES_OR_NO, grammar.doing(), state])
 
     def check(self, answer: Reaction) -> Reaction:
+        if not answer.problem:
+            return answer
         after = phrase(answer.state_after)
-        if answer.problem and (after == self.state or cues.is_alarming(after)):
+        if after == self.state or cues.is_alarming(after):
             raise Unusable("the action leaves the problem as it was")
         return Reaction(problem=answer.problem, action=phrase(answer.action), state_after=after)
 

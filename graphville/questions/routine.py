@@ -127,7 +127,7 @@ class Routine(BaseModel):
         open_now = [venue.name for venue in self.open_during(meal)]
         for habit in self.habits:
             usual = everyday.meal_in(habit.activity or "") == everyday.meal_in(meal.activity)
-            if usual and habit.place in open_now:
+            if usual and habit.place and habit.place in (*open_now, self.home):
                 return habit.place
         eateries = [name for name in open_now if everyday.EATERY.search(name)]
         at_work = [item.where for item in shift if item.start < meal.start and meal.end < item.end]

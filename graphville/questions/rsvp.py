@@ -51,6 +51,10 @@ class Rsvp(Question[Reply]):
     lines: list[tuple[str, str]]
     luck: int
 
+    @property
+    def _cannot(self) -> bool:
+        return self.promised or self.clash == "asleep"
+
     def prompt(self) -> str:
         me, then = self.who.short, f"will be {self.clash}" if self.clash else "is free"
         return "\n".join(
@@ -66,7 +70,8 @@ class Rsvp(Question[Reply]):
         rest = f'[^\\n|".!?]{{0,120}} [.!] (" " {grammar.speech(1)})?'
         yes = grammar.one_of(["Yes", "Sure", "I'd love to", "Count me in"])
         no = grammar.one_of(["Sorry", "I'm afraid", "No"])
-        return f'("yes | " {yes} | "no | " {no}) {rest}'
+        decision = f'"no | " {no}' if self._cannot else f'("yes | " {yes} | "no | " {no})'
+        return f"{decision} {rest}"
 
     def check(self, answer: Reply) -> Reply:
         contrary = cues.DECLINING if answer.accepts else cues.ACCEPTING
@@ -77,7 +82,7 @@ class Rsvp(Question[Reply]):
 
     def rule(self, embed: Embed) -> Reply:
         odds = BY_CLOSENESS[self.closeness] + 0.1 * cues.sociability(self.who.traits)
-        odds *= 0 if self.promised or self.clash == "asleep" else WHEN_BUSY if self.clash else 1
+        odds *= 0 if self._cannot else WHEN_BUSY if self.clash else 1
         if chance(self.luck) < odds:
             yes = ("I'd love to. I'll be there.", f"Count me in for the {self.what}.")
             line = "Of course, I'm glad to help." if self.helping else pick(yes, self.luck, "line")

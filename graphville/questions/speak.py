@@ -13,7 +13,7 @@ from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
 
 Aim = Literal["invite", "ask_help", "tell", "mention", "follow_up", "chat", "part"]
-Heard = Literal["nothing", "news", "old_news", "going", "not_going", "affairs", "other"]
+Heard = Literal["nothing", "news", "old_news", "going", "not_going", "affairs", "tale", "other"]
 # A line passes a point on if it keeps this share of the point's words.
 KEPT_WORDS = 0.4
 LINES_SHOWN = 8
@@ -41,8 +41,8 @@ _ANSWERING = (
     "Oh, I'm all right. I'm just mending my nets.",
 )
 _ASKING = (
-    'Ann: "Yes, I will."\nBob (shy) makes friendly conversation with Ann, who is fishing.',
-    "Oh, good. How is the fishing going?",
+    "Bob (shy) makes friendly conversation with Ann, who is fishing.",
+    "How is the fishing going?",
 )
 _PARTING = (
     'Ann: "I am mending my nets."\nBob (shy) replies to Ann and says goodbye.',
@@ -71,6 +71,7 @@ _RESPONSES: dict[Heard, tuple[str, ...]] = {
     "old_news": ("Yes, so I gather.", "Yes, word gets around."),
     "going": ("Yes, I'm going already.",),
     "not_going": ("Yes, I know, but I can't make it.",),
+    "tale": ("I don't remember that at all.",),
     "affairs": ("Good luck with that.", "That sounds like a lot of work.", "Good for you."),
 }
 
@@ -112,6 +113,7 @@ class Speak(Question[Line]):
                 f"{self.who.short} is {self.doing}, and {met} {self.other} at {self.place}.",
                 *bullets(f"{self.who.short} remembers:", self.memories),
                 *transcript(self.lines),
+                *[f"{self.who.short} has no memory of that."] * (self.heard == "tale"),
                 self._direction(),
             ]
         )
@@ -119,8 +121,7 @@ class Speak(Question[Line]):
     def for_small_model(self) -> tuple[list[tuple[str, Line]], str]:
         """Given the whole talk, it goes round in circles; given memories, it recites them."""
         example, line = _EXAMPLES[self.aim]
-        changes_subject = self.aim in ("invite", "ask_help", "tell")
-        last = [] if changes_subject else transcript(self.lines[-1:])
+        last = [] if self._changes_subject() else transcript(self.lines[-1:])
         return [(example, Line(line=line))], "\n".join([*last, self._direction()])
 
     def grammar(self) -> str:
@@ -135,7 +136,7 @@ class Speak(Question[Line]):
                 "ask_help": f'{asks} " help me set up?"',
             }
             return grammar.quoted(f"{point} {close.get(self.aim, '')}")
-        reply = f'{grammar.speech(1)} " "' if self.lines else lead
+        reply = f'{grammar.speech(1)} " "' if not self._changes_subject() else lead
         if self.aim == "part":
             byes = grammar.one_of(["See you!", "See you later!", "Take care!", "Bye for now!"])
             return grammar.quoted(f"{reply} {byes}")
@@ -143,6 +144,9 @@ class Speak(Question[Line]):
             return grammar.quoted(f'{reply} "I" {grammar.REST_OF_SENTENCE} [.!]')
         asks = grammar.one_of(["How ", "What ", "Are you ", "Do you ", "Have you ", "Is there "])
         return grammar.quoted(f'{reply} {asks} {grammar.REST_OF_SENTENCE} "?"')
+
+    def _changes_subject(self) -> bool:
+        return self.aim not in ("part", "mention") or self.heard in ("nothing", "tale")
 
     def _lead(self) -> str:
         """A greeting, or a nod to what was just said, before a change of subject."""

@@ -3,6 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
+from graphville.runs import inbox
 from graphville.runs.folder import new_log
 from graphville.runs.log import RunLog
 
@@ -33,5 +34,11 @@ def fork(source: Path, target: Path, at: datetime | None, fresh: bool = False) -
                 copy("inherited", "SELECT * FROM calls WHERE tick >= ?", ticks)
                 unused = "tick >= ? AND key NOT IN (SELECT key FROM calls)"
                 copy("inherited", f"SELECT * FROM inherited WHERE {unused}", ticks)
+            earlier = parent.get("earlier_settings") or []
+            child.put(
+                earlier_settings=[[min(until, ticks), settings] for until, settings in earlier]
+            )
+            if not fresh:
+                inbox.store(child, parent.ticks, inbox.waiting(parent))
             child.put(forked={"ticks": ticks, "digest": parent.digest(ticks)})
         return parent.setup.clock.at(ticks)

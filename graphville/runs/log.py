@@ -93,6 +93,14 @@ class RunLog:
             Settings.model_validate(self.get("settings")),
         )
 
+    def settings_at(self, tick: int) -> Settings:
+        """A fork in an experiment has a past that was lived under its parent's settings."""
+        earlier = (
+            settings for until, settings in self.get("earlier_settings") or () if tick < until
+        )
+        found = next(earlier, None)
+        return Settings.model_validate(found) if found else self.setup.settings
+
     @property
     def planned_ticks(self) -> int:
         return int(self.get("planned_ticks"))
@@ -110,7 +118,7 @@ class RunLog:
         if not clock.start <= moment <= clock.at(self.ticks):
             first, last = (f"{t:%Y-%m-%d %H:%M}" for t in (clock.start, clock.at(self.ticks)))
             raise InputError(f"The run covers {first} to {last}. Give a time within that.")
-        return clock.ticks_in(moment - clock.start)
+        return self.setup.tick_of(moment)
 
     def digest(self, before: int = EVERY_TICK) -> str:
         query = "SELECT digest FROM ticks WHERE tick < ? ORDER BY tick DESC LIMIT 1"

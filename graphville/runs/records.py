@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from graphville.memory.records import Memory
-from graphville.scenario.schema import Scenario
+from graphville.scenario.schema import Scenario, ScheduledEvent
 from graphville.settings import Settings
 from graphville.world.clock import Clock
 from graphville.world.proposals import Event
@@ -31,6 +31,13 @@ class Setup:
     @cached_property
     def clock(self) -> Clock:
         return Clock(self.scenario.start, timedelta(minutes=self.settings.stride))
+
+    def tick_of(self, moment: datetime) -> int:
+        """The first tick that is not before a moment."""
+        return self.clock.ticks_in(moment - self.clock.start)
+
+    def scheduled(self, tick: int) -> list[ScheduledEvent]:
+        return [event for event in self.scenario.events if self.tick_of(event.at) == tick]
 
 
 @dataclass(frozen=True)

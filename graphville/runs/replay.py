@@ -36,6 +36,7 @@ async def replay(folder: Path, progress: Progress) -> Replay:
         embedder = Embedder(settings, journal, offline=True)
         town = Town(log.setup, Mind(settings, journal, embedder, offline=True))
         while town.ticks < log.ticks and not divergence:
+            town.adopt(log.settings_at(town.ticks))
             record = await town.tick(log.interventions(town.ticks))
             logged = [*log.history(record.tick).lines(), log.digest(town.ticks)]
             for was, now_is in zip_longest(logged, [*record.history.lines(), record.digest]):

@@ -16,7 +16,8 @@ from graphville.minds.journal import Origin
 from graphville.minds.ledger import UnusableReplies
 from graphville.minds.mind import Mind, models_in_use
 from graphville.progress import Progress
-from graphville.runs.archive import Archive, evidence_in
+from graphville.runs import inbox
+from graphville.runs.archive import Archive
 from graphville.runs.folder import owning
 from graphville.runs.journal import LogJournal
 from graphville.runs.log import RunLog
@@ -58,6 +59,7 @@ class Run:
     async def tick(self) -> None:
         if self.mind.ledger.stop:
             raise self.mind.ledger.stop
+        inbox.collect(self.log)
         try:
             record = await self.town.tick(self.log.interventions(self.town.ticks))
         except UnusableReplies:
@@ -103,7 +105,7 @@ async def opened(log: RunLog, watcher: Watcher) -> AsyncIterator[Run]:
         stack.callback(archive.close)
         town = Town(log.setup, mind, stepper)
         if log.ticks:
-            town.restore(log.ticks, log.digest(), log.states(), archive.rows(), evidence_in(log))
+            town.restore(log, archive.rows())
         town.on_event, mind.on_fallback = watcher.event, watcher.fallback
         yield Run(log, town, mind, journal, archive, stepper)
 

@@ -1,7 +1,8 @@
 """A living town, and its tick: think, decide, talk. The caller commits what comes of it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -9,24 +10,26 @@ from pydantic import BaseModel
 
 from graphville.errors import RunStopped
 from graphville.graphs.conversation import Meeting, build_conversation
-from graphville.language.names import People, Places
 from graphville.memory.evidence import Evidence
 from graphville.memory.records import Utterance
 from graphville.memory.store import Row
 from graphville.minds.mind import Mind, models_in_use
 from graphville.nodes.context import Commons, Context
 from graphville.nodes.state import Dialogue, Effects, ResidentState, Step
+from graphville.runs.archive import evidence_in
+from graphville.runs.cast import Cast, Resident
+from graphville.runs.hand import Hand
+from graphville.runs.log import RunLog
 from graphville.runs.records import History, Setup, StateKey, StepTrace, TickRecord
-from graphville.runs.residents import Resident, identity_of, in_third_person
 from graphville.runs.stepper import Stepper
 from graphville.scenario.schema import Intervention
-from graphville.scenario.town import Knowledge, build_tree
+from graphville.scenario.town import build_tree
+from graphville.settings import Settings
 from graphville.world import senses
 from graphville.world.kernel import Kernel
 from graphville.world.proposals import Event, Proposal, Talk
 from graphville.world.senses import Percept, Senses
 from graphville.world.state import Body, ObjectState, World
-from graphville.world.tree import place_of
 
 
 class Town:
@@ -40,52 +43,48 @@ class Town:
         self.on_event: Callable[[datetime, Event], None] = lambda now, event: None
         self.world = World(build_tree(scenario), setup.map)
         self.evidence = Evidence()
-        self.residents: dict[str, Resident] = {}
+        self.cast = Cast(setup, self.world.tree)
         self._mind = mind
         self._stepper = stepper or Stepper()
         self._conversation = build_conversation()
         self._saved: dict[StateKey, BaseModel] = {}
         self._step_prefix = ""
         self._kernel = Kernel(self.world, settings.seed, settings.body.speed * settings.stride)
+        self._hand = Hand(self.cast, self.world, self._kernel)
+        for name, resident in self.residents.items():
+            self._kernel.admit(name, resident.identity.home, self.now)
 
-        tree, places = self.world.tree, Places(scenario.places)
-        people = People(resident.name for resident in scenario.residents)
-        homes = {resident.name: place_of(resident.home) for resident in scenario.residents}
-        self._commons = Commons(settings, mind, tree, people, places, homes)
-        knowledge = Knowledge(tree, setup.map, places)
-        for described in scenario.residents:
-            identity = identity_of(described, tree, people)
-            resident = Resident(identity, ResidentState(known=knowledge.of(described)))
-            self.residents[described.name] = resident
-            self._kernel.admit(described.name, identity.home, self.now)
-            for statement in identity.statements:
-                resident.tell("seed", statement)
+    @property
+    def residents(self) -> dict[str, Resident]:
+        return self.cast.residents
+
+    def adopt(self, settings: Settings) -> None:
+        """Lives on under other settings, as a fork in an experiment may."""
+        self.setup = replace(self.setup, settings=settings)
+        self._kernel.tiles_a_tick = settings.body.speed * settings.stride
 
     @property
     def now(self) -> datetime:
         return self.setup.clock.at(self.ticks)
 
-    def restore(
-        self,
-        ticks: int,
-        digest: str,
-        states: Mapping[StateKey, bytes],
-        rows: Iterable[Row],
-        evidence: Evidence,
-    ) -> None:
-        self.ticks, self.digest, self.evidence = ticks, digest, evidence
+    def restore(self, log: RunLog, rows: Iterable[Row]) -> None:
+        """Takes up where the log ends. `rows` are its memories, from wherever they are kept."""
+        self.ticks, self.digest, self.evidence = log.ticks, log.digest(), evidence_in(log)
+        self.cast.catch_up(log)
+        states = log.states()
+        present = self.cast.present()
+        self.world.bodies = {
+            name: Body.model_validate_json(states["body", name]) for name in present
+        }
+        for name, resident in self.residents.items():
+            resident.state = ResidentState.model_validate_json(states["resident", name])
+            resident.mail = []
         for (kind, name), data in states.items():
-            if kind == "body":
-                self.world.bodies[name] = Body.model_validate_json(data)
-            elif kind == "object":
+            if kind == "object":
                 self.world.objects[name] = ObjectState.model_validate_json(data)
-            else:
-                self.residents[name].state = ResidentState.model_validate_json(data)
-                self.residents[name].mail = []
-        for memory, vector, accessed in rows:
-            stream = self.residents[memory.resident].stream
-            stream.extend([memory], vector[None])
-            stream.touch([memory.id], accessed)
+        for row in rows:
+            if row[0].resident in self.residents:
+                self.residents[row[0].resident].stream.restore(*row)
         self._kernel.take_stock()
         self._saved = self._states()
 
@@ -95,14 +94,17 @@ class Town:
         self._step_prefix = f"{self.ticks}" + (f"+{len(given)}" if given else "")
         self._kernel.finish_work(now)
         self._publish(history, self._kernel.take_events())
-        scheduled = [e for e in self.setup.scenario.events if now - (end - now) < e.at <= now]
-        for number, intervention in enumerate([*scheduled, *given]):
-            self._intervene(f"intervention {self.ticks}.{number}", intervention, history)
+        for number, intervention in enumerate([*self.setup.scheduled(self.ticks), *given]):
+            cause = f"intervention {self.ticks}.{number}"
+            self.evidence.add_intervention(cause)
+            done = self._hand.apply(intervention, cause, now)
+            self._publish(history, [done, *self._kernel.take_events()])
 
         proposals: list[Proposal] = []
         await self._together(
             history, [partial(self._think, *job, proposals) for job in self._thinkers()]
         )
+        proposals += self._hand.proposals(proposals, now)
         pairs = self._kernel.decide(proposals, now, end)
         self._publish(history, self._kernel.take_events())
         await self._together(history, [partial(self._talk, *pair) for pair in enumerate(pairs)])
@@ -113,18 +115,6 @@ class Town:
         self.ticks, self.digest, self._saved = self.ticks + 1, record.digest, states
         return record
 
-    def _intervene(self, cause: str, intervention: Intervention, history: History) -> None:
-        data = intervention.model_dump(mode="json", exclude={"at"}, exclude_none=True)
-        self._publish(history, [Event(kind="intervention", data={"id": cause, **data})])
-        self.evidence.add_intervention(cause)
-        if intervention.set and intervention.to:
-            self._kernel.set_state(intervention.set, intervention.to, cause)
-            self._publish(history, self._kernel.take_events())
-        elif intervention.whisper and intervention.text:
-            resident = self.residents[intervention.whisper]
-            text = in_third_person(intervention.text, resident.identity.persona.short)
-            resident.tell("whisper", text, cause)
-
     def _thinkers(self) -> Iterable[tuple[str, list[Percept]]]:
         """Idle is free: only those whose action has ended, or who notice something, think."""
         settings = self.setup.settings.body
@@ -132,7 +122,10 @@ class Town:
         for name, resident in self.residents.items():
             percepts, resident.mail = resident.mail + snapshot.of(name), []
             new = senses.noticed(percepts, resident.state.seen, settings.attention)
-            if self.world.bodies[name].act.until <= self.now or any(p.kind != "use" for p in new):
+            is_done = (
+                self.world.bodies[name].act.until <= self.now and name not in self.cast.controlled
+            )
+            if is_done or any(percept.kind != "use" for percept in new):
                 yield name, percepts
 
     async def _think(
@@ -143,7 +136,10 @@ class Town:
 
     async def _talk(self, number: int, talk: Talk, history: History) -> None:
         async def take_turn(name: str, dialogue: Dialogue) -> list[Utterance]:
-            inputs: Step = {"dialogue": dialogue}
+            dictated = self._hand.dictate(name, dialogue)
+            if name not in self.residents:
+                return self._hear(history, [dictated] if dictated else [])
+            inputs: Step = {"dialogue": dialogue.model_copy(update={"dictated": dictated})}
             return (await self._step(name, f"turn {len(dialogue.lines)}", inputs, history)).said
 
         max_turns, pair = self.setup.settings.talk.max_turns, (talk.resident, talk.partner)
@@ -157,14 +153,19 @@ class Town:
     async def _step(self, name: str, phase: str, inputs: Step, history: History) -> Effects:
         """Runs one resident's graph, and keeps what it did to its own memory."""
         resident, body = self.residents[name], self.world.bodies[name]
+        cast, area = self.cast, self.world.area_of(name)
+        commons = Commons(
+            self.setup.settings, self._mind, self.world.tree, cast.people, cast.places, cast.homes
+        )
         context = Context(
-            self._commons,
+            commons,
             resident.identity,
             self.ticks,
             self.now,
             body,
-            self.world.area_of(name),
+            area,
             resident.stream,
+            name in cast.controlled,
         )
         step_name = f"{self._step_prefix} | {name} | {phase}"
         done = await self._stepper.step(step_name, {"me": resident.state, **inputs}, context)
@@ -178,12 +179,16 @@ class Town:
         self.evidence.add([*effects.memories, *effects.said])
         history.memories += effects.memories
         history.steps.append(StepTrace(name, done["path"], accessed))
-        spoken = [
-            Event(kind="utterance", resident=name, data=u.model_dump(mode="json"))
-            for u in effects.said
-        ]
-        self._publish(history, spoken + effects.events)
+        self._hear(history, effects.said)
+        self._publish(history, effects.events)
         return effects
+
+    def _hear(self, history: History, said: list[Utterance]) -> list[Utterance]:
+        self.evidence.add(said)
+        for utterance in said:
+            data = utterance.model_dump(mode="json")
+            self._publish(history, [Event(kind="utterance", resident=utterance.speaker, data=data)])
+        return said
 
     async def _together(
         self, history: History, jobs: list[Callable[[History], Awaitable[None]]]

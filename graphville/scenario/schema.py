@@ -130,20 +130,55 @@ class Resident(Part):
     about: Annotated[str, Field(max_length=LONGEST_ABOUT), _joined("; "), AfterValidator(_about)]
 
 
+# Each kind of intervention, with the keys that it needs and those that it may have.
+_INTERVENTIONS: dict[str, tuple[set[str], set[str]]] = {
+    "set": ({"to"}, set()),
+    "whisper": ({"text"}, set()),
+    "add": (set(), set()),
+    "remove": (set(), set()),
+    "visit": ({"to"}, set()),
+    "control": (set(), set()),
+    "release": (set(), set()),
+    "move": ({"to"}, {"doing"}),
+    "speak": ({"to", "text"}, set()),
+}
+
+
 class Intervention(Part):
-    """Something done to the town from outside."""
+    """Something done to the town from outside. `to` is a state, an address or a listener."""
 
     set: Address | None = None
-    to: Text | None = None
     whisper: Name | None = None
+    add: Resident | None = None
+    remove: Name | None = None
+    visit: Name | None = None
+    control: Name | None = None
+    release: Name | None = None
+    move: Name | None = None
+    speak: Name | None = None
+    to: Text | None = None
     text: Text | None = None
+    doing: Text | None = None
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> "Intervention":
         given = {key for key in Intervention.model_fields if getattr(self, key) is not None}
-        if given not in ({"set", "to"}, {"whisper", "text"}):
-            raise ValueError("an event needs either `set` and `to`, or `whisper` and `text`.")
+        if len(given & _INTERVENTIONS.keys()) != 1:
+            raise ValueError(f"an event needs just one of: {', '.join(_INTERVENTIONS)}.")
+        needed, optional = _INTERVENTIONS[self.kind]
+        if not needed <= given - {self.kind} <= needed | optional:
+            keys = " and ".join(f"`{key}`" for key in sorted(needed)) or "no other key"
+            raise ValueError(f"`{self.kind}` goes with {keys}.")
         return self
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in _INTERVENTIONS if getattr(self, kind) is not None)
+
+    @property
+    def subject(self) -> str:
+        """The name or the address that it is done to."""
+        return self.add.name if self.add else str(getattr(self, self.kind))
 
 
 class ScheduledEvent(Intervention):

@@ -21,7 +21,7 @@ class Kernel:
     def __init__(self, world: World, seed: int, tiles_a_tick: int) -> None:
         self._world = world
         self._seed = seed
-        self._tiles_a_tick = tiles_a_tick
+        self.tiles_a_tick = tiles_a_tick
         self._events: list[Event] = []
         self.take_stock()
 
@@ -33,12 +33,20 @@ class Kernel:
         events, self._events = self._events, []
         return events
 
-    def admit(self, resident: str, home: str, now: datetime) -> None:
-        """Puts a new resident in its room, with nothing to do yet."""
-        tile = self._free_tile(home)
+    def admit(self, resident: str, home: str, now: datetime, near: str = "") -> None:
+        """Puts a newcomer in its room or, if its home is the street, outside the place `near`."""
+        tile = self._free_tile(home, self._world.map.tiles(near)[0] if near else None)
         self._claimed[tile] += 1
-        act = _waiting(resident, "at home", home, now)
+        act = _waiting(resident, "at home" if home else "waiting outside", home, now)
         self._world.bodies[resident] = Body(home=home, tile=tile, goal=tile, act=act)
+
+    def dismiss(self, resident: str) -> None:
+        self._claimed[self._world.bodies.pop(resident).goal] -= 1
+
+    def rouse(self, resident: str, now: datetime) -> None:
+        """Ends whatever a resident was doing, sleep included."""
+        act = self._world.bodies[resident].act
+        self._update(resident, act=act.model_copy(update={"until": now, "asleep": False}))
 
     def set_state(self, address: str, state: str, cause: str | None, by: str | None = None) -> None:
         alarming = by is None and is_alarming(state)
@@ -73,11 +81,15 @@ class Kernel:
         return [p for p in ordered if isinstance(p, Talk) and self._pair(now, p)]
 
     def _precedence(self, proposal: Proposal, now: datetime) -> tuple[bool, int, str]:
-        """Keyholders first, then an order that the seed shuffles anew each tick."""
+        """Keyholders and insistent talkers first, then in an order shuffled anew each tick."""
         name, tree = proposal.resident, self._world.tree
         place = place_of(proposal.address) if isinstance(proposal, Act) else ""
-        has_key = place in tree and name in tree.rules(place).keyholders
-        return not has_key, number(self._seed, now, name), name
+        first = (
+            proposal.insistent
+            if isinstance(proposal, Talk)
+            else (place in tree and name in tree.rules(place).keyholders)
+        )
+        return not first, number(self._seed, now, name), name
 
     def _try(self, now: Situation, act: Act) -> Rejection | None:
         tree = self._world.tree
@@ -112,12 +124,13 @@ class Kernel:
             if rejection := _check(rules.STAYING_RULES, now, body.act):
                 if not body.rejections:
                     self._reject(name, rejection)
-                self._begin(now, _waiting(name, "going home", body.home, now.end))
+                doing = "going home" if body.home else "waiting outside"
+                self._begin(now, _waiting(name, doing, body.home, now.end))
 
     def _walk(self) -> None:
         for name, body in self._world.bodies.items():
             if not body.arrived:
-                path = self._world.map.path(body.tile, body.goal)[: self._tiles_a_tick + 1]
+                path = self._world.map.path(body.tile, body.goal)[: self.tiles_a_tick + 1]
                 self._update(name, tile=path[-1] if path else body.goal)
                 data = {"path": corners(path or [body.goal]), "to": self._world.area_of(name)}
                 self._events.append(Event(kind="walk", resident=name, data=data))
@@ -141,6 +154,8 @@ class Kernel:
     def _free_tile(self, address: str, origin: Tile | None = None) -> Tile:
         """The least crowded tile of the room, nearest to the object or to the room's middle."""
         tile_map = self._world.map
+        if origin and not address:
+            return tile_map.street_near(origin)
         room = tile_map.tiles(room_of(address))
         aim = tile_map.tiles(address)[0] if is_object(address) else room[len(room) // 2]
         within_reach = [tile for tile in room if tile_map.connects(origin or tile, tile)] or room

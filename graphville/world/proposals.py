@@ -29,6 +29,7 @@ class Act(Frozen):
 class Talk(Frozen):
     resident: str
     partner: str
+    insistent: bool = False
 
 
 Proposal = Act | Talk

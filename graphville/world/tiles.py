@@ -37,6 +37,17 @@ class TileMap(BaseModel):
     def connects(self, start: Tile, goal: Tile) -> bool:
         return self._regions[start] == self._regions[goal]
 
+    def street_near(self, tile: Tile) -> Tile:
+        reached = [tile]
+        seen = {tile}
+        for candidate in reached:
+            if self.area_at(candidate) == TOWN:
+                return candidate
+            fresh = [n for n in self._neighbours(candidate) if n not in seen]
+            seen.update(fresh)
+            reached += fresh
+        return tile
+
     def path(self, start: Tile, goal: Tile) -> list[Tile]:
         """A shortest walk by A*, both ends included; empty if there is none."""
         came_from, cost = {start: start}, {start: 0}

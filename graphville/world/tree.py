@@ -89,6 +89,20 @@ class WorldTree:
         rules = self.rules(address)
         return not rules.private or resident in rules.keyholders
 
+    def give_key(self, resident: str, address: str) -> None:
+        """To a place with the rooms that all its keyholders share, and to the room named."""
+        place = place_of(address)
+        shared = [
+            a
+            for a in self.children(place)
+            if self.rules(a).keyholders == self.rules(place).keyholders
+        ]
+        for area in {place, room_of(address), *shared}:
+            rules = self.rules(area)
+            self.graph.nodes[area]["rules"] = rules._replace(
+                keyholders=rules.keyholders | {resident}
+            )
+
     def subtree(self, known: Iterable[str]) -> "KnownTree":
         return KnownTree(self, known)
 

@@ -1,5 +1,7 @@
 """Faults and quirks of endpoints, on a scripted server."""
 
+import asyncio
+import contextlib
 import random
 from collections import Counter
 from itertools import pairwise
@@ -171,13 +173,36 @@ def test_the_key_is_sent_and_never_kept(run, server, monkeypatch):
     assert not [p for p in Path("run").rglob("*") if p.is_file() and KEY.encode() in p.read_bytes()]
 
 
-def test_retry_after_is_honoured_and_a_rate_limit_lowers_the_concurrency(run, server):
+def test_retry_after_is_honoured(run, server):
     limited = iter([error(429, "Slow down", **{"Retry-After": "0.4"})])
     server.script = lambda request: next(limited, None) or sound(request)
-    server.latency = 0.05
     run("--hours", 0.1)
     assert server.requests[1]["received"] - server.requests[0]["received"] >= 0.4
-    assert server.busiest < 3
+
+
+def test_concurrency_grows_with_replies_and_halves_under_a_rate_limit():
+    async def at_once(pace):
+        entered = []
+
+        async def hold():
+            async with pace.slot():
+                entered.append(await asyncio.sleep(0))
+                await asyncio.Event().wait()
+
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*(hold() for _ in range(20))), 0.2)
+        return len(entered)
+
+    async def limits():
+        pace = pacing.Pacing(8, patience=40, timeout=None)
+        first = await at_once(pace)
+        for _ in range(20):
+            pace.replied(0.1)
+        grown = await at_once(pace)
+        pace.failed(0.1, overloaded=True, retry_after=None)
+        return first, grown, await at_once(pace)
+
+    assert asyncio.run(limits()) == (2, 8, 4)
 
 
 @pytest.mark.parametrize(
@@ -238,8 +263,8 @@ def test_a_smaller_context_than_was_set_is_found_out(run, server):
     ("flag", "cap", "key"),
     [
         ("--max-calls", 7, "calls"),
-        ("--max-tokens", 2500, "prompt_tokens"),
-        ("--max-usd", 0.004, "cost_usd"),
+        ("--max-tokens", 1500, "prompt_tokens"),
+        ("--max-usd", 0.002, "cost_usd"),
     ],
 )
 def test_a_budget_stops_the_run_within_it_and_a_higher_one_finishes_it(

@@ -123,7 +123,8 @@ def test_insights_cite_insights(village):
 def test_those_who_meet_again_take_up_what_they_spoke_of(village):
     with RunLog.open(village) as log:
         assert any(
-            "Are you still building a dinghy?" in e.data["text"] for _, e in log.events("utterance")
+            e.data["text"].endswith(("still building a dinghy?", "still learning the fiddle?"))
+            for _, e in log.events("utterance")
         )
 
 

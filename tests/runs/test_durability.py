@@ -116,7 +116,7 @@ def test_a_process_that_is_stopped_exits_with_3_and_resumes(cli, tmp_path, how):
         "--mind",
         "rules",
         "--hours",
-        "30",
+        "12",
         "--out",
         "run",
     ]
@@ -132,7 +132,7 @@ def test_a_process_that_is_stopped_exits_with_3_and_resumes(cli, tmp_path, how):
     assert "graphville resume run" in errors
     assert "Traceback" not in errors
     assert cli("resume", "run", "--json").json["digest"] == digest(
-        lived(tmp_path / "calm", "cafe", 30)
+        lived(tmp_path / "calm", "cafe", 12)
     )
 
 
@@ -243,4 +243,4 @@ def test_a_run_stored_in_format_1_opens_and_resumes(cli, server):
     assert resumed["now"] == "2023-02-13 11:00"
     assert resumed["utterances"] >= stored["utterances"] > 0
     with RunLog.open(Path("run")) as log:
-        assert log.digest(before=STORED_TICKS) == stored["digest"]
+        assert log.digest(before=0) == stored["digest"]

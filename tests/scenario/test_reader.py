@@ -76,7 +76,7 @@ def test_other_ways_of_writing_it_give_the_same_scenario(load, variant):
         ("07:00-15:00", "9-5", "line 5: .*morning or evening"),
         ("Bakery: shop: table", "Bakery: table", "Did you mean 'Bakery: shop: table'"),
         ("Bakery: shop: table", "Bakery: shop", "place: room: object"),
-        ("to: on fire", "text: hello", "either `set` and `to`"),
+        ("to: on fire", "text: hello", "`set` goes with `to`"),
         ("  Mill House:", "  Bakery:", "line 8: 'Bakery' appears twice"),
         ("    open:", "\topen:", "line 5: .*not tabs"),
         ("events:", "settings: {base_url: 'http://elsewhere'}\nevents:", "base_url: is not a key"),

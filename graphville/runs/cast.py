@@ -1,0 +1,102 @@
+"""Who is in town: residents, those of them under the user's control, and visitors."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from graphville.language.names import People, Places
+from graphville.language.person import as_named
+from graphville.language.words import capitalised, clip
+from graphville.memory.stream import Stream
+from graphville.nodes.context import Identity
+from graphville.nodes.state import ResidentState
+from graphville.questions.inputs import Persona
+from graphville.runs.log import EVERY_TICK, RunLog
+from graphville.runs.records import Setup
+from graphville.scenario import schema
+from graphville.scenario.linking import Linker
+from graphville.scenario.schema import Intervention
+from graphville.scenario.town import Knowledge, own_room
+from graphville.world.senses import Percept
+from graphville.world.tree import WorldTree, place_of
+
+
+@dataclass
+class Resident:
+    identity: Identity
+    state: ResidentState
+    stream: Stream = field(default_factory=Stream)
+    # Seeds and whispers, which reach the resident at its next step.
+    mail: list[Percept] = field(default_factory=list)
+
+    def tell(self, kind: Literal["seed", "whisper"], text: str, cause: str | None = None) -> None:
+        self.mail.append(Percept(kind=kind, subject="", state="", text=text, cause=cause))
+
+
+class Cast:
+    """It follows from the scenario and the logged interventions, so it needs no saving."""
+
+    def __init__(self, setup: Setup, tree: WorldTree) -> None:
+        scenario = setup.scenario
+        self.residents: dict[str, Resident] = {}
+        self.departed: dict[str, Identity] = {}
+        self.homes: dict[str, str] = {}
+        self.controlled: set[str] = set()
+        self.places = Places(scenario.places)
+        self.linker = Linker(scenario)
+        self.people = People(self.linker.standing)
+        self._tree = tree
+        self._knowledge = Knowledge(tree, setup.map, self.places)
+        for described in scenario.residents:
+            self._settle(described, None)
+
+    def present(self) -> list[str]:
+        return [name for name, standing in self.linker.standing.items() if standing != "gone"]
+
+    def catch_up(self, log: RunLog, before: int = EVERY_TICK) -> None:
+        for _, event in log.events("intervention", before=before):
+            if "skipped" not in event.data:
+                given = {key: value for key, value in event.data.items() if key != "id"}
+                self.change(Intervention.model_validate(given), event.data["id"])
+
+    def change(self, given: Intervention, cause: str) -> Intervention | str:
+        """Returns the intervention with its names made exact, or why it cannot be done."""
+        linked = self.linker.intervention(given)
+        if faults := self.linker.faults:
+            self.linker.faults = []
+            return " ".join(fault.problem for fault in faults)
+        name = linked.subject
+        if linked.add or linked.visit:
+            self.people = People(self.linker.standing)
+        if linked.add:
+            for address in filter(None, (linked.add.home, linked.add.work)):
+                self._tree.give_key(name, address)
+            self._settle(linked.add, cause)
+        elif linked.remove and name in self.residents:
+            self.departed[name] = self.residents.pop(name).identity
+        elif linked.control:
+            self.controlled.add(name)
+        elif linked.release:
+            self.controlled.remove(name)
+        return linked
+
+    def _settle(self, described: schema.Resident, cause: str | None) -> None:
+        name, short = described.name, self.people.short(described.name)
+        statements = [in_third_person(text, short) for text in schema.statements(described.about)]
+        role, traits = clip(statements[0], 160), described.traits or ""
+        persona = Persona(name=name, short=short, role=role, age=described.age, traits=traits)
+        identity = Identity(persona, own_room(described, self._tree), described.work, statements)
+        self.residents[name] = Resident(
+            identity, ResidentState(known=self._knowledge.of(described))
+        )
+        self.homes[name] = place_of(described.home)
+        for statement in statements:
+            self.residents[name].tell("seed", statement, cause)
+
+
+def in_third_person(statement: str, name: str) -> str:
+    """Descriptions are written with 'I', 'you', 'she', or no subject at all."""
+    statement = re.sub(r"^(?:[Ss]he|[Hh]e)\b", lambda _: name, statement)
+    if re.match(r"(?:is|has|[a-z]{2,}[^s\W]s) (?!are |were |have )", statement):
+        statement = f"{name} {statement}"
+    return capitalised(as_named(statement, name, name))

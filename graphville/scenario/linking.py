@@ -1,0 +1,111 @@
+"""Matches the names and addresses in a scenario, or an intervention, to what they refer to."""
+
+from typing import Literal, TypeVar
+
+from graphville.faults import Fault, did_you_mean
+from graphville.scenario.schema import Intervention, Resident, Scenario, Topic, split_address
+from graphville.scenario.town import addresses
+from graphville.scenario.yaml_file import KeyPath
+from graphville.world.tree import is_object, name_of
+
+Standing = Literal["resident", "controlled", "visitor", "gone"]
+AnyIntervention = TypeVar("AnyIntervention", bound=Intervention)
+
+# Whom each kind of intervention may be done to, and how it leaves them.
+_RULES: dict[str, tuple[tuple[Standing, ...], Standing | None]] = {
+    "whisper": (("resident", "controlled"), None),
+    "remove": (("resident", "controlled", "visitor"), "gone"),
+    "control": (("resident",), "controlled"),
+    "release": (("controlled",), "resident"),
+    "move": (("controlled", "visitor"), None),
+    "speak": (("controlled", "visitor"), None),
+}
+_STANDINGS: dict[Standing, str] = {
+    "resident": "is not under your control. Take `control` first, or come on a `visit`.",
+    "controlled": "is already under your control.",
+    "visitor": "is a visitor, who can only `move`, `speak` or be removed.",
+    "gone": "has left town by then.",
+}
+
+
+class Linker:
+    """Forgives letter case, and notes what it cannot match. Given interventions in order, it
+    follows who is in town."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._addresses = {address.casefold(): address for address in addresses(scenario)}
+        self.standing: dict[str, Standing] = {r.name: "resident" for r in scenario.residents}
+        self.faults: list[Fault] = []
+
+    def scenario(self, scenario: Scenario) -> Scenario:
+        residents = [self._resident(r, ("residents", i)) for i, r in enumerate(scenario.residents)]
+        in_order = sorted(enumerate(scenario.events), key=lambda event: event[1].at)
+        events = [self.intervention(event, ("events", i)) for i, event in in_order]
+        topics = {name: self.topic(name, topic) for name, topic in scenario.topics.items()}
+        return scenario.model_copy(
+            update={"residents": residents, "events": events, "topics": topics}
+        )
+
+    def topic(self, name: str, topic: Topic) -> Topic:
+        place = topic.place and self._address(topic.place, ("topics", name, "place"))
+        return topic.model_copy(update={"place": place})
+
+    def intervention(self, event: AnyIntervention, path: KeyPath = ()) -> AnyIntervention:
+        kind, before, here = event.kind, len(self.faults), (*path, event.kind)
+        linked: dict[str, object] = {}
+        standing: Standing | None = None
+        if event.set:
+            linked["set"] = address = self._address(event.set, here)
+            if len(self.faults) == before and not is_object(address):
+                self.faults.append(Fault(here, "should be 'place: room: object'."))
+        elif kind in _RULES:
+            allowed, standing = _RULES[kind]
+            linked[kind] = self._person(event.subject, allowed, here)
+        else:
+            standing = "resident" if event.add else "visitor"
+            if event.subject.casefold() in map(str.casefold, self.standing):
+                self.faults.append(Fault(here, f"the name '{event.subject}' is taken."))
+            linked["add"] = event.add and self._resident(event.add, here)
+        if event.speak and event.to:
+            linked["to"] = self._person(
+                event.to, ("resident", "controlled", "visitor"), (*path, "to")
+            )
+        elif event.to and not event.set:
+            linked["to"] = self._address(split_address(event.to), (*path, "to"))
+        event = event.model_copy(update=linked)
+        if standing and len(self.faults) == before:
+            self.standing[event.subject] = standing
+        return event
+
+    def _resident(self, resident: Resident, path: KeyPath) -> Resident:
+        knows = resident.knows and [self._address(a, (*path, "knows")) for a in resident.knows]
+        work = resident.work and self._address(resident.work, (*path, "work"))
+        home = self._address(resident.home, (*path, "home"))
+        return resident.model_copy(update={"home": home, "work": work, "knows": knows})
+
+    def _address(self, text: str, path: KeyPath) -> str:
+        if address := self._addresses.get(text.casefold()):
+            return address
+        known, last = self._addresses.values(), name_of(text).casefold()
+        ending = [address for address in known if name_of(address).casefold() == last]
+        hint = did_you_mean(text, ending) or did_you_mean(text, known)
+        hint = hint or (f" Did you mean '{ending[0]}'?" if ending else "")
+        self.faults.append(Fault(path, f"there is no '{text}'.{hint}"))
+        return text
+
+    def _person(self, text: str, allowed: tuple[Standing, ...], path: KeyPath) -> str:
+        name = match_name(text, list(self.standing))
+        if name is None:
+            hint = did_you_mean(text, self.standing)
+            self.faults.append(Fault(path, f"there is nobody called '{text}'.{hint}"))
+        elif self.standing[name] not in allowed:
+            self.faults.append(Fault(path, f"{name} {_STANDINGS[self.standing[name]]}"))
+        return name or text
+
+
+def match_name(text: str, names: list[str]) -> str | None:
+    """A full name, or a first name that only one person has, in any letter case."""
+    wanted = " ".join(text.split()).casefold()
+    full = [name for name in names if name.casefold() == wanted]
+    first = [name for name in names if name.casefold().split()[0] == wanted]
+    return full[0] if full else first[0] if len(first) == 1 else None
