@@ -9,12 +9,13 @@ from typing import Annotated
 import typer
 
 from graphville import __version__
-from graphville.commands import checking, intervening, living, reading
+from graphville.commands import asking, checking, intervening, living, reading, studying
 from graphville.errors import GraphvilleError, RunStopped
 
 COMMANDS = (
     living.run, living.resume, living.fork, living.replay, reading.report, reading.graph,
-    checking.estimate, checking.doctor,
+    checking.estimate, checking.doctor, asking.interview, asking.recall, asking.why,
+    studying.export, studying.experiment, studying.blind, studying.rate,
     intervening.whisper, intervening.set_, intervening.add, intervening.remove, intervening.visit,
     intervening.control, intervening.release, intervening.move, intervening.speak,
 )  # fmt: skip
@@ -52,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="replace")
     try:
         app(arguments, prog_name="graphville")
-    except GraphvilleError as error:
+    except (GraphvilleError, OSError) as error:
         from graphville.commands.output import say
 
         say(error, "red", stderr=True)

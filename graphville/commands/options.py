@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Scenario = Annotated[str, Argument(help="A scenario file, or a bundled town: cafe or smallville.")]
 Run = Annotated[Path, Argument(help="A run's folder.")]
 Name = Annotated[str, Argument(help="A resident's full or first name.")]
+At = Annotated[str | None, Option(metavar="TIME", help="A past time.  [default: the present]")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Leave out the town's doings.")]
 Hours = Annotated[float | None, Option(help="How long to live, in place of the scenario's hours.")]

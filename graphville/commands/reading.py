@@ -9,14 +9,41 @@ from graphville.commands import options as o
 from graphville.errors import InputError
 
 
-def report(run: o.Run, as_json: o.Json = False) -> None:
-    """Sum up a run, finished or not."""
-    from graphville.commands.output import say, say_json, say_table
+def report(
+    run: o.Run,
+    ask: Annotated[
+        bool, Option("--ask", help="Interview everyone for topics and density.")
+    ] = False,
+    plots: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Draw the spread and the network.")
+    ] = None,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    settings_file: o.SettingsFile = None,
+    as_json: o.Json = False,
+) -> None:
+    """Sum up a run, finished or not. Calls no model unless you --ask."""
+    given = o.settings_given(locals())
+
+    import asyncio
+
+    from graphville.commands.output import ShownProgress, say, say_json, say_table
+    from graphville.lab.past import Past
     from graphville.lab.report import report
     from graphville.runs.log import RunLog
 
     with RunLog.open(run) as log:
-        summary = report(log)
+        past = Past(log, given=given)
+        summary = report(past)
+        if ask:
+            from graphville.lab.survey import survey
+
+            summary |= asyncio.run(survey(past, ShownProgress()))
+        if plots:
+            from graphville.lab.plots import plot_run
+
+            summary["plots"] = [str(path) for path in plot_run(past, plots)]
     if as_json:
         return say_json(summary)
     say_report(summary)
@@ -25,6 +52,8 @@ def report(run: o.Run, as_json: o.Json = False) -> None:
         say()
         headings = ["question", *(column.replace("_", " ") for column in columns)]
         say_table(headings, [[kind, *(row[c] for c in columns)] for kind, row in kinds.items()])
+    for path in summary.get("plots", ()):
+        say(f"Drew {path}")
     for problem, times in summary["model"]["problems"].items():
         say(f"{times} \u00d7 {problem}", "yellow")
 
@@ -54,6 +83,21 @@ def say_report(summary: dict[str, Any]) -> None:
     for label, line in lines.items():
         if model["calls"] or label not in ("Usage", "Faults"):
             say(f"  {label:<9}{line}")
+    how = (
+        "by interview, checked against memory" if "interviews" in summary else "from memories alone"
+    )
+    say(f"Who knows what ({how})", "bold")
+    for name, topic in summary["topics"].items():
+        came = "" if topic["attended"] is None else f", {topic['attended']} came"
+        unsupported = f", {topic['unsupported']} more say so" if topic["unsupported"] else ""
+        say(f"  {name}: {topic['knowers']} of {summary['residents']} know{unsupported}{came}")
+    say(
+        "  Pairs who know of each other: {start:.0%} at first, {end:.0%} now".format(
+            **summary["density"]
+        )
+    )
+    if invented := summary.get("invented_acquaintance"):
+        say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
 
 
 def graph(
@@ -66,7 +110,8 @@ def graph(
     from graphville.commands.output import say_json
     from graphville.graphs import drawing
     from graphville.graphs.cognition import build_cognition
-    from graphville.lab.report import edge_counts, find_resident
+    from graphville.lab.past import Past
+    from graphville.lab.report import edge_counts
     from graphville.runs.log import RunLog
 
     title, counts = "A resident's step", None
@@ -74,7 +119,7 @@ def graph(
         raise InputError("--resident needs a run: graphville graph RUN --resident NAME")
     if run:
         with RunLog.open(run) as log:
-            name = resident and find_resident(log, resident)
+            name = resident and Past(log).find(resident)
             counts = edge_counts(log, name)
             title = f"{name or 'All residents'} ({log.setup.settings.mind} mind)"
     cognition = build_cognition()

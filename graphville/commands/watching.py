@@ -23,6 +23,7 @@ from graphville.commands.output import (
 from graphville.commands.reading import say_report
 from graphville.errors import RunStopped
 from graphville.lab.narration import Narrator
+from graphville.lab.past import Past
 from graphville.lab.report import report
 from graphville.minds.journal import Origin
 from graphville.runs.log import RunLog
@@ -62,6 +63,9 @@ class Terminal(ShownProgress, Watcher):
         for number in (signal.SIGINT, signal.SIGTERM):
             before = signal.signal(number, lambda *_: self._interrupted(loop))
             self._stack.callback(signal.signal, number, before)
+
+    def ended(self) -> None:
+        self._stack.close()
 
     def event(self, now: datetime, event: Event) -> None:
         passage = self._narrator.tell(event) if self._narrate else None
@@ -132,7 +136,7 @@ def watch(
     if stop and not as_json:
         raise RunStopped(advice)
     with RunLog.open(folder) as log:
-        summary = report(log)
+        summary = report(Past(log))
         first = shlex.quote(log.setup.scenario.residents[0].name)
     if as_json:
         say_json({"run": str(folder), **summary, "stopped": stop})
@@ -144,6 +148,10 @@ def watch(
     )
     say_report(summary)
     say("\nTry next:", "bold")
-    say(f"  graphville report {name}")
+    say(f'  graphville interview {name} {first} "What are you busy with?"')
+    for topic, figures in list(summary["topics"].items())[:1]:
+        for knower in figures["who"][-1:]:
+            belief = shlex.quote(log.setup.scenario.topics[topic].statement)
+            say(f"  graphville why {name} {shlex.quote(knower)} {belief}")
     say(f"  graphville graph {name} --resident {first}")
     say(f"  graphville resume {name} --hours 2")

@@ -115,3 +115,21 @@ cases:
       interests: []
       most: 1
       right: '(kind|generous|help|car(e|ing)|others|compassion|selfless|charit).*\[(2|4|2,4)\]'
+
+  interview:
+    - &asking
+      who: *vet
+      role: a neighbour
+      now: Monday, May 6, 9am
+      question: When is the fair?
+      memories:
+        - {text: '(Hearsay) Eli said to Dana: "The fair is on June 3."', spoken: Eli told me that the fair is on June 3., bears: true}
+        - {text: Dana is training a sheepdog}
+      right: June 3
+    - {<<: *asking, question: Do you know who the new judge is?, memories: [{text: Dana is training a sheepdog}], right: "don't|do not|haven't|no idea"}
+
+  judge:
+    - memories: [Dana is a vet]
+      question: What do you do?
+      answers: {A: I pilot airships., B: I am a vet and I treat farm animals.}
+      right: '\["B"'

@@ -7,9 +7,8 @@ from typing import Any, get_args
 
 from langgraph.constants import END, START
 
-from graphville.errors import InputError
-from graphville.faults import did_you_mean
-from graphville.language.names import People
+from graphville.lab.measures import density, topic_figures
+from graphville.lab.past import Past
 from graphville.memory.records import Kind
 from graphville.minds.journal import Call
 from graphville.runs.journal import LogJournal
@@ -17,7 +16,9 @@ from graphville.runs.log import RunLog
 from graphville.world.clock import stamp
 
 
-def report(log: RunLog) -> dict[str, Any]:
+def report(past: Past) -> dict[str, Any]:
+    """Makes no model calls."""
+    log = past.log
     setup, settings = log.setup, log.setup.settings
     events = Counter(dict(log.db.execute("SELECT kind, count(*) FROM events GROUP BY kind")))
     memories = dict(log.db.execute("SELECT kind, count(*) FROM memories GROUP BY kind"))
@@ -29,7 +30,7 @@ def report(log: RunLog) -> dict[str, Any]:
         "mind": settings.mind,
         "profile": settings.profile,
         "seed": settings.seed,
-        "residents": len(residents(log)),
+        "residents": len(past.residents),
         "start": stamp(setup.clock.start),
         "now": stamp(setup.clock.at(log.ticks)),
         "end": stamp(setup.clock.at(log.planned_ticks)),
@@ -39,6 +40,12 @@ def report(log: RunLog) -> dict[str, Any]:
         "utterances": events["utterance"],
         "reflections": events["reflection"],
         "rejected_proposals": events["rejection"],
+        "without": settings.without,
+        "measured_by": "memories",
+        "topics": {
+            name: topic_figures(past, topic) for name, topic in setup.scenario.topics.items()
+        },
+        "density": density(past),
         "model": {
             "name": settings.name,
             **usage(calls, priced=settings.mind != "openai" or bool(settings.prices)),
@@ -65,21 +72,6 @@ def usage(calls: Iterable[Call], priced: bool = False) -> dict[str, Any]:
         "calls_without_usage": sum(bool(call.tokens_estimated) for call in calls),
         "seconds": round(sum(call.seconds for call in calls), 1),
     }
-
-
-def residents(log: RunLog) -> list[str]:
-    return [resident.name for resident in log.setup.scenario.residents]
-
-
-def find_resident(log: RunLog, name: str) -> str:
-    """Takes a full name or a first name, in any letter case."""
-    names = residents(log)
-    people = People(names)
-    for candidate in names:
-        if name.strip().casefold() in (candidate.casefold(), people.short(candidate).casefold()):
-            return candidate
-    hint = did_you_mean(name, names) or f" Some that there are: {', '.join(names[:5])}."
-    raise InputError(f"There is no resident called '{name}'.{hint}")
 
 
 def edge_counts(log: RunLog, resident: str | None) -> Counter[tuple[str, str]]:

@@ -74,6 +74,11 @@ ACCEPTING = any_of(
     "I'll (?:be there|come|help), (?:I'd|I would) love to, count me in, glad to help"
 )
 DECLINING = any_of("(?:can't|cannot|won't) (?:come|make it|be there), not for me, give it a miss")
+MERE_POLITENESS = re.compile(
+    r"You|I(?:'d| would| hope| can't wait)\b|I(?:'m| am) (?:doing|looking forward|feeling)\b"
+    r"|I(?:'ll| will) (?:\w+ly )?(?:go|join|attend|be)\b"
+)
+OPEN_QUESTION = re.compile(r"(?:Who|What|When|Where|Why|How|Which)\b[^.!]*\?$")
 ASKING_AFTER = re.compile(r"\b(?:[Hh]ow|[Ww]hat)\b[^.!?]*\?$")
 SHARED_PAST = any_of(
     f"""remember (?:when|how|that time|the time), you (?:once|used to|promised|owe me),

@@ -55,15 +55,15 @@ def search(
     recency = _scaled(settings.decay**idle_hours)
     importance = _scaled(columns[:, column.IMPORTANCE])
     relevance = _scaled(np.concatenate([part.cosines(vector) for part in streams]))
-    weight = settings.relevance
     if settings.scorer == "thrifty":
         lexical = _scaled(_bm25(streams, query, columns[:, column.LENGTH]))
         speakers = map(spoken_by, dict.fromkeys(words(query)))
         is_named = np.any([_counts(streams, term) for term in speakers], axis=0)
         in_context = _with_story(_scaled(relevance + lexical), columns)
         relevance = _scaled(in_context + SPEAKER_BONUS * is_named)
-        weight *= THRIFTY_RELEVANCE
-    scores = settings.recency * recency + settings.importance * importance + weight * relevance
+    weight = weights(settings)
+    scores = weight["recency"] * recency + weight["importance"] * importance
+    scores = scores + weight["relevance"] * relevance
 
     hits: dict[str, Hit] = {}
     for row in np.lexsort((-np.arange(len(scores)), -scores)):
@@ -74,6 +74,15 @@ def search(
             if len(hits) == top:
                 break
     return list(hits.values())
+
+
+def weights(settings: Retrieval) -> dict[str, float]:
+    boost = THRIFTY_RELEVANCE if settings.scorer == "thrifty" else 1
+    return {
+        "recency": settings.recency,
+        "importance": settings.importance,
+        "relevance": boost * settings.relevance,
+    }
 
 
 def _scaled(values: Numbers) -> Numbers:

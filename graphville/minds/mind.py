@@ -31,6 +31,10 @@ def models_in_use(settings: Settings) -> dict[str, Model]:
     }
 
 
+def addresses(settings: Settings) -> list[str | None]:
+    return [model.base_url for model in models_in_use(settings).values()]
+
+
 def route(settings: Settings, question: Question[Any]) -> str:
     usual = RULE if settings.profile == "thrifty" and question.closed() else MAIN
     name = settings.routes.get(question.kind, usual)

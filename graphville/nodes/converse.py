@@ -99,7 +99,7 @@ def _point(me: Thinker, dialogue: Dialogue, hearing: Hearing) -> Point:
     untold, follow_up = news.worth_telling(me, other), me.tie(other).follow_up
     if untold and untold[0].worth >= cues.NEWS:
         return _tell(me, untold[0], other)
-    was_asked = hearing.heard == "other" and cues.ASKING_AFTER.search(lines[-1].text)
+    was_asked = hearing.heard == "other" and lines[-1].text.endswith("?")
     if was_asked and len(lines) <= min_turns:
         act = me.context.body.act
         doing = Point("mention", f"I am just {act.activity}", next(iter(act.because), None))
@@ -133,6 +133,8 @@ def _tell(me: Thinker, item: News, other: str) -> Point:
     ranged = f"from {clock}" in words
     details = [gathering.place.removeprefix("The "), *([] if ranged else [clock])]
     details += [] if day == "today" else [day]
+    if gathering.host not in (None, me.name, other):
+        details.append(people.short(gathering.host or ""))
     needs_help = item.role == "host" and news.closeness(me, other) == 3
     aim: Aim = "ask_help" if needs_help else "invite" if item.promise else "tell"
     return Point(aim, words, item.memory, details)

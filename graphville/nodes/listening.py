@@ -51,7 +51,7 @@ async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
     claims = [
         (capitalised(as_named(claim, other, me.name)), offered)
         for claim, offered in cues.claims(utterance.text, [me.name, me.persona.short])
-        if offered or not claim.startswith("You")
+        if offered or not cues.MERE_POLITENESS.match(claim)
     ]
     rated = [
         (max(cues.newsworthiness(claim), cues.NEWS * offered), claim) for claim, offered in claims
@@ -119,7 +119,10 @@ def _is_of_a_shared_past(me: Thinker, text: str) -> bool:
 def _announced(me: Thinker, dialogue: Dialogue) -> Gathering | None:
     """The last line may announce a gathering, or give the place or time of one just mentioned."""
     other = dialogue.partner
-    theirs = [as_named(line.text, other, None) for line in dialogue.lines if line.speaker == other]
+    said = (line.text for line in dialogue.lines if line.speaker == other)
+    theirs = [
+        as_named(re.sub(r"\b[Ww]e(?:'re| are) ", "I am ", text), other, None) for text in said
+    ]
     gathering = _gathering(me, theirs[-1], other)
     if not gathering and len(theirs) > 1 and not _gathering(me, theirs[-2], other):
         gathering = _gathering(me, " ".join(theirs[-2:]), other)

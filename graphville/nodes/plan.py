@@ -83,6 +83,7 @@ async def _think_the_day_through(me: Thinker, routine: Routine, usual: list[Item
         work=routine.work.name if routine.work else None,
         venues=routine.venues,
         usual=usual,
+        occasions=[news.gathering.what for news in me.state.news if news.gathering],
     )
     items = question.items(await me.ask(question))
     outline = ", ".join(

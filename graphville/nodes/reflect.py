@@ -4,6 +4,7 @@ from collections import Counter
 
 from langgraph.runtime import Runtime
 
+from graphville.language import cues
 from graphville.language.habits import interests
 from graphville.memory.records import Memory
 from graphville.nodes.context import Context
@@ -40,7 +41,14 @@ async def reflect(state: Step, runtime: Runtime[Context]) -> Step:
 async def _answer(me: Thinker, question: str, held: set[str]) -> list[Memory]:
     people = me.commons.people
     subject = next((name for name in people.find(question) if name != me.name), me.name)
-    evidence = me.recall(question, 1.2, lambda memory: memory.kind != "plan")
+
+    def is_telling(memory: Memory) -> bool:
+        is_small_talk = memory.kind == "dialogue" and memory.importance < cues.OWN_AFFAIRS
+        return memory.kind != "plan" and not is_small_talk and subject in (me.name, *memory.people)
+
+    evidence = me.recall(question, 1.2, is_telling)
+    if not evidence:
+        return []
     asked = Insights(
         who=me.persona,
         question=question,

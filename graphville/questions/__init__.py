@@ -9,6 +9,8 @@ from graphville.questions.decompose import Decompose
 from graphville.questions.focus import Focus
 from graphville.questions.importance import Importance
 from graphville.questions.insights import Insights
+from graphville.questions.interview import Interview
+from graphville.questions.judge import Judge
 from graphville.questions.locate import Locate
 from graphville.questions.object_use import ObjectUse
 from graphville.questions.react import React
@@ -18,6 +20,6 @@ from graphville.questions.summary import Summary
 
 QUESTIONS: tuple[type[Question[Any]], ...] = (
     Importance, Summary, DayPlan, Decompose, Locate, ObjectUse, React, Approach, Speak, Rsvp,
-    Focus, Insights,
+    Focus, Insights, Interview, Judge,
 )  # fmt: skip
 KINDS = tuple(question.kind for question in QUESTIONS)

@@ -64,6 +64,8 @@ class DayPlan(Question[Day]):
     work: str | None
     venues: list[Venue]
     usual: list[Item]
+    # Gatherings that the resident knows of. Those it goes to are laid over the plan afterwards.
+    occasions: list[str] = []
 
     def prompt(self) -> str:
         return self._prompt(with_hours=True)
@@ -140,13 +142,14 @@ class DayPlan(Question[Day]):
         return f'"{item.start:%H:%M} | " {grammar.one_of(places)} {grammar.BAR} {activity}'
 
     def _mended(self, entry: Entry, day: Day) -> Entry:
-        """Where the model fills a working or free slot with a second meal or sleep, the usual
-        activity stands. Naming the place again in the activity is dropped."""
+        """Where the model fills a working or free slot with a second meal, sleep or a gathering,
+        the usual activity stands. Naming the place again in the activity is dropped."""
         usual = next((item for item in self.usual if f"{item.start:%H:%M}" == entry.time), None)
         meals = [everyday.meal_in(other.activity) for other in day.plan]
         meal = everyday.meal_in(entry.activity)
         misplaced = meals.count(meal) > 1 if meal else everyday.BEDTIME.search(entry.activity)
-        if misplaced and usual and usual.purpose in ("work", "leisure"):
+        is_early = any(what.split()[-1] in entry.activity for what in self.occasions)
+        if (misplaced or is_early) and usual and usual.purpose in ("work", "leisure"):
             return Entry(time=entry.time, place=usual.where, activity=usual.activity)
         again = rf"(?i) (?:at|in) (?:the )?(?:{re.escape(entry.place)}|home)$"
         return entry.model_copy(update={"activity": phrase(re.sub(again, "", entry.activity))})

@@ -37,12 +37,12 @@ _TELLING = (
     "Guess what, the ferry sank today!",
 )
 _ANSWERING = (
-    'Ann: "How are you?"\nBob (shy) tells Ann: I am mending my nets.',
-    "Oh, I'm all right. I'm just mending my nets.",
+    "Bob (shy) tells Ann: I am mending my nets.",
+    "I've been busy mending my nets.",
 )
 _ASKING = (
-    "Bob (shy) makes friendly conversation with Ann, who is fishing.",
-    "How is the fishing going?",
+    "Bob (shy) makes friendly conversation with Ann, who is working.",
+    "How is your work going today?",
 )
 _PARTING = (
     'Ann: "I am mending my nets."\nBob (shy) replies to Ann and says goodbye.',
@@ -136,17 +136,26 @@ class Speak(Question[Line]):
                 "ask_help": f'{asks} " help me set up?"',
             }
             return grammar.quoted(f"{point} {close.get(self.aim, '')}")
-        reply = f'{grammar.speech(1)} " "' if not self._changes_subject() else lead
+        reply = lead if self._changes_subject() else f'{grammar.speech(1)} " "'
         if self.aim == "part":
             byes = grammar.one_of(["See you!", "See you later!", "Take care!", "Bye for now!"])
             return grammar.quoted(f"{reply} {byes}")
         if self.aim == "mention":
-            return grammar.quoted(f'{reply} "I" {grammar.REST_OF_SENTENCE} [.!]')
-        asks = grammar.one_of(["How ", "What ", "Are you ", "Do you ", "Have you ", "Is there "])
-        return grammar.quoted(f'{reply} {asks} {grammar.REST_OF_SENTENCE} "?"')
+            return grammar.quoted(
+                f'{reply} ("I\'m " | "I\'ve " | "I ") {grammar.REST_OF_SENTENCE} [.!]'
+            )
+        openings = (
+            [" ".join(self.point.split()[:3])]
+            if self.aim == "follow_up"
+            else ["How is", "How's", "How are"]
+        )
+        return grammar.quoted(f'{reply} {grammar.one_of(openings)} {grammar.REST_OF_SENTENCE} "?"')
 
     def _changes_subject(self) -> bool:
-        return self.aim not in ("part", "mention") or self.heard in ("nothing", "tale")
+        """If so, a nod to the last line will do, and a small model is better off not seeing it."""
+        if self.aim == "mention" and self.heard == "other":
+            return bool(self._opening()) or not self.lines[-1][1].endswith("?")
+        return self.aim != "part" or self.heard in ("nothing", "tale")
 
     def _lead(self) -> str:
         """A greeting, or a nod to what was just said, before a change of subject."""
@@ -161,7 +170,9 @@ class Speak(Question[Line]):
         line = own_line(answer.line, self.who, self.lines)
         said = " ".join(words(re.sub(r"(?i)(?::00)? ?([ap])\.?m\b\.?", r"\1m", line)))
         missing = [detail for detail in self.details if " ".join(words(detail)) not in said]
-        if missing or (self.aim == "tell" and overlap(self.point, line) < KEPT_WORDS):
+        if missing or (
+            self.aim in ("tell", "follow_up") and overlap(self.point, line) < KEPT_WORDS
+        ):
             raise Unusable("the line leaves out what the speaker meant to say")
         return Line(line=line)
 
@@ -171,6 +182,8 @@ class Speak(Question[Line]):
         main = template.format(point=self.point if template.startswith("{") else point)
         if self.aim == "tell" and self.point.startswith(("I ", "My ")):
             main = f"I wanted to tell you that {point}."
+        elif self.point.startswith("I am just") and not cues.ASKING_AFTER.search(self.lines[-1][1]):
+            main = "Thanks for asking."
         elif self.aim == "chat" and any(
             said.endswith(_TEMPLATES["chat"]) for _, said in self.lines
         ):
@@ -202,6 +215,8 @@ def transcript(lines: list[tuple[str, str]]) -> list[str]:
 def own_line(line: str, who: Persona, lines: list[tuple[str, str]]) -> str:
     """The line without a label before it. Small models tend to echo the last speaker."""
     line = re.sub(rf"^(?:{re.escape(who.name)}|{re.escape(who.short)}): *", "", line).strip('"')
+    if re.search(rf", {re.escape(who.short)}[.!?]", line):
+        raise Unusable("the speaker addresses itself")
     if any(len(words(line)) > 6 and words(line) == words(text) for _, text in lines):
         raise Unusable("the line repeats an earlier one")
     return line

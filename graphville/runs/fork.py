@@ -1,5 +1,6 @@
 """Copies a run's past into a new run that owes it nothing."""
 
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
@@ -10,11 +11,18 @@ from graphville.runs.log import RunLog
 _BY_TICK = ("ticks", "events", "steps", "memories", "states", "calls", "interventions")
 
 
-def fork(source: Path, target: Path, at: datetime | None, fresh: bool = False) -> datetime:
+def fork(
+    source: Path,
+    target: Path,
+    at: datetime | None,
+    fresh: bool = False,
+    then: Callable[[RunLog], None] = lambda log: None,
+) -> datetime:
     """Returns the time at which the fork stands.
 
     Unless `fresh`, it inherits its parent's later replies and interventions: left alone it does
-    just what its parent did, and it pays only for the questions that are new.
+    just what its parent did, and it pays only for the questions that are new. `then` may change the
+    fork before it comes to exist.
     """
     with RunLog.open(source) as parent:
         ticks = parent.ticks_until(at)
@@ -41,4 +49,5 @@ def fork(source: Path, target: Path, at: datetime | None, fresh: bool = False) -
             if not fresh:
                 inbox.store(child, parent.ticks, inbox.waiting(parent))
             child.put(forked={"ticks": ticks, "digest": parent.digest(ticks)})
+            then(child)
         return parent.setup.clock.at(ticks)

@@ -38,6 +38,8 @@ class Watcher(Progress):
 
     def ticked(self, run: "Run") -> None: ...
 
+    def ended(self) -> None: ...
+
 
 @dataclass
 class Run:
@@ -88,6 +90,7 @@ async def live(
                 while run.town.ticks < log.planned_ticks:
                     await run.tick()
                     watcher.ticked(run)
+                watcher.ended()
 
 
 @asynccontextmanager

@@ -59,14 +59,18 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
         )
 
 
-def change_terms(log: RunLog, changes: Layer, hours: float | None, progress: Progress) -> None:
-    """Applies what `resume` was given. The caller owns the run."""
-    old = log.setup.settings
+def amended(old: Settings, changes: Layer) -> Settings:
     kept = old.model_dump(mode="json")
     if changes.get("mind", "openai" if changes.get("base_url") else old.mind) != old.mind:
         # Another mind has other models, addresses and prices.
         kept = {key: value for key, value in kept.items() if key not in Model.model_fields}
-    settings = settings_from(kept, changes)
+    return settings_from(kept, changes)
+
+
+def change_terms(log: RunLog, changes: Layer, hours: float | None, progress: Progress) -> None:
+    """Applies what `resume` was given. The caller owns the run."""
+    old = log.setup.settings
+    settings = amended(old, changes)
     for key in FIXED_FOR_A_RUN:
         if getattr(settings, key) != getattr(old, key):
             why = "its vectors would not compare" if key == "embedder" else "its past depends on it"
@@ -76,7 +80,7 @@ def change_terms(log: RunLog, changes: Layer, hours: float | None, progress: Pro
     planned = log.planned_ticks + (0 if hours is None else ticks_in(log.setup, hours))
     if planned <= log.ticks:
         return
-    check_addresses_trusted(log, settings, changes)
+    check_addresses_trusted(log, [*mind.addresses(settings), settings.embedder_url], changes)
     mind.prepare(settings, progress)
     with log.transaction():
         log.put(settings=settings.model_dump(mode="json"), planned_ticks=planned, user=this_user())
@@ -84,12 +88,11 @@ def change_terms(log: RunLog, changes: Layer, hours: float | None, progress: Pro
             log.db.execute("DELETE FROM inherited")
 
 
-def check_addresses_trusted(log: RunLog, settings: Settings, changes: Layer) -> None:
+def check_addresses_trusted(log: RunLog, urls: list[str | None], changes: Layer) -> None:
     """A run that someone sent must not choose where this user's key goes."""
-    if log.get("user") == this_user():
+    if not any(urls) or log.get("user") == this_user():
         return
-    urls = [model.base_url for model in mind.models_in_use(settings).values()]
-    for url in filter(None, [*urls, settings.embedder_url]):
+    for url in filter(None, urls):
         if url != OPENAI_URL and not is_loopback(url) and url not in repr(changes):
             raise InputError(
                 f"This run was made elsewhere, and would send your key to {url}. If you trust "

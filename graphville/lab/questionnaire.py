@@ -1,0 +1,40 @@
+"""Lists of questions to put to residents."""
+
+from collections import Counter
+from pathlib import Path
+
+from graphville.errors import InputError
+from graphville.lab.past import Past
+from graphville.language.words import one_line
+from graphville.scenario.yaml_file import read_text, read_yaml
+
+PAPER = "paper"
+MOST_QUESTIONS = 1000
+
+
+def load_questionnaire(source: str) -> dict[str, list[str]]:
+    """By group. `source` is 'paper', a YAML file of groups, or a text file of a question a line."""
+    path = Path(__file__).parent / "paper_questions.yaml" if source == PAPER else Path(source)
+    if path.suffix.lower() in (".yaml", ".yml"):
+        groups = read_yaml(path).data
+    else:
+        groups = {"questions": [line for line in read_text(path).splitlines() if line.strip()]}
+    lists = list(groups.values())
+    if not all(
+        isinstance(group, list) and group and all(isinstance(q, str) for q in group)
+        for group in lists
+    ):
+        raise InputError(f"{path} should list questions: one a line, or in YAML under group names.")
+    if sum(map(len, lists)) > MOST_QUESTIONS:
+        raise InputError(f"{path} has more than the limit of {MOST_QUESTIONS:,} questions.")
+    return {name: list(map(one_line, questions)) for name, questions in groups.items()}
+
+
+def addressed_to(past: Past, name: str, question: str) -> str:
+    """Fills in {friend} and {acquaintance}: those whom the resident remembers most, and least."""
+    own = (memory for memory in past.stream(name).memories if memory.kind in ("seed", "dialogue"))
+    known = [
+        other for other, _ in Counter(p for memory in own for p in memory.people).most_common()
+    ]
+    known = known or [other for other in past.residents if other != name] or ["your neighbour"]
+    return question.replace("{friend}", known[0]).replace("{acquaintance}", known[-1])

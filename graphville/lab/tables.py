@@ -1,0 +1,78 @@
+"""Writes rows to files, and reads them back from spreadsheets."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from graphville.errors import InputError
+from graphville.scenario.yaml_file import read_text
+
+Row = dict[str, Any]
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_jsonl(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def write_csv(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
+    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+
+    def cell(value: Any) -> Any:
+        value = _flat(value)
+        return (
+            f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+        )
+
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(cell, columns))
+        writer.writerows([cell(row.get(column)) for column in columns] for row in rows)
+
+
+def write_parquet(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
+    import pyarrow.parquet
+
+    rows = list(rows)
+    table = pyarrow.table({column: [_flat(row.get(column)) for row in rows] for column in columns})
+    pyarrow.parquet.write_table(table, path)
+
+
+def read_csv(path: Path, needed: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
+    """Rows with their line numbers. Takes commas, semicolons or tabs, and a title above them."""
+    text = read_text(path)
+    for delimiter in ",;\t":
+        reader, header, rows = (
+            csv.reader(io.StringIO(text, newline=""), delimiter=delimiter),
+            None,
+            [],
+        )
+        try:
+            for cells in reader:
+                cells = [_unguarded(cell.strip()) for cell in cells]
+                if header and any(cells):
+                    rows.append(
+                        (
+                            reader.line_num,
+                            dict.fromkeys(header, "") | dict(zip(header, cells, strict=False)),
+                        )
+                    )
+                elif not header and set(needed) <= {cell.lower() for cell in cells}:
+                    header = [cell.lower() for cell in cells]
+        except csv.Error:
+            continue
+        if header:
+            return rows
+    raise InputError(f"{path} should be a CSV file with the columns {', '.join(needed)}.")
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
+def _flat(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
