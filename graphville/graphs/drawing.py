@@ -9,7 +9,7 @@ from langgraph.graph import END, START
 from graphville.graphs.cognition import Cognition
 
 Counts = Mapping[tuple[str, str], int]
-ROW, NODE_WIDTH, NODE_HEIGHT, MIDDLE, TOP, LANE = 92, 128, 40, 400, 76, 74
+ROW, NODE_WIDTH, NODE_HEIGHT, MIDDLE, TOP, LANE = 92, 128, 40, 350, 76, 76
 INK, FAINT, ACCENT = "#27303f", "#b4bac5", "#2f6fde"
 
 
@@ -59,15 +59,16 @@ def svg(graph: Cognition, title: str, counts: Counts | None = None) -> str:
         detours = [e for e in edges if (rows[e.target] - rows[e.source] - ROW) * side > 0]
         parts += _detours(detours, rows, side)
     parts += [_node(name, y) for name, y in rows.items()]
-    height = rows[END] + 50
+    lanes = sum(rows[edge.target] - rows[edge.source] > ROW for edge in edges)
+    width, height = MIDDLE + NODE_WIDTH // 2 + LANE * (lanes + 1), rows[END] + 50
     arrows = "".join(
         f'<marker id="{colour[1:]}" viewBox="0 0 10 10" refX="9" refY="5" markerWidth="7" '
         f'markerHeight="7" orient="auto"><path d="M0 0L10 5L0 10z" fill="{colour}"/></marker>'
         for colour in (INK, FAINT)
     )
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="900" height="{height}" '
-        f'viewBox="0 0 900 {height}" font-family="system-ui, sans-serif">\n<defs>{arrows}</defs>\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif">\n<defs>{arrows}</defs>\n'
         f'<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(parts) + "\n</svg>"
     )
 
@@ -121,9 +122,13 @@ def _line(edge: Edge, path: str) -> str:
 
 
 def _text(x: int, y: int, text: str, size: int, colour: str, anchor: str) -> str:
+    """On a white patch, so that it can be read where it lies across a line."""
+    width = round(0.56 * size * len(text))
+    left = x - (width if anchor == "end" else width // 2)
     return (
-        f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}" text-anchor="{anchor}" '
-        f'stroke="#fff" stroke-width="5" paint-order="stroke">{escape(text)}</text>'
+        f'<rect x="{left}" y="{y - size}" width="{width}" height="{size + 4}" fill="#fff"/>'
+        f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}" text-anchor="{anchor}">'
+        f"{escape(text)}</text>"
     )
 
 

@@ -12,7 +12,7 @@ from graphville.errors import InputError
 from graphville.lab import testimony
 from graphville.lab.past import Past, hidden_kinds
 from graphville.lab.report import usage
-from graphville.language import times
+from graphville.language import claims, cues, times
 from graphville.language.person import as_named
 from graphville.language.words import one_line
 from graphville.memory.records import Memory
@@ -74,7 +74,13 @@ class Interviewer:
         retrieved = [m for m in self._retrieve(name, subject) if m.id not in {s.id for s in sure}]
         memories = [*sure, *retrieved][:RETRIEVED]
         recollections = testimony.recollections(subject, memories, sure, persona, past)
-        order = sorted(range(len(memories)), key=lambda i: not recollections[i].bears)
+        order = sorted(
+            range(len(memories)),
+            key=lambda i: (
+                not recollections[i].bears,
+                not sure and memories[i].importance < cues.NEWS,
+            ),
+        )
         memories, recollections = [memories[i] for i in order], [recollections[i] for i in order]
         others = [other for other in past.cast.people.find(question) if other != name]
         asked = Interview(
@@ -144,7 +150,19 @@ class Interviewer:
         query = re.sub(
             rf"^(?:Do|Did|Have) {re.escape(short)} (?:know|hear|heard)(?: of| about)? ", "", query
         )
-        return [hit.memory for hit in past.recall(name, query, RETRIEVED, self._hide)]
+        others = [other for other in past.cast.people.find(question) if other != name]
+        is_opinion = " or " in question or not claims.key_words(question, " ".join([name, *others]))
+        if not (others and is_opinion):
+            return [hit.memory for hit in past.recall(name, query, RETRIEVED, self._hide)]
+        # An opinion of someone rests on what matters between them, not on the question's words.
+        each = [
+            past.recall(name, f"{short} and {other}", RETRIEVED, self._hide, daily=True)
+            for other in others
+        ]
+        hits = sorted(
+            (hit for hits in each for hit in hits), key=lambda hit: -hit.memory.importance
+        )
+        return list(dict.fromkeys(hit.memory for hit in hits))
 
     def _at_the_time(self, name: str, question: str) -> list[Memory]:
         """For 'what will you be doing at 3pm?': what was done then, or is planned for then."""

@@ -113,7 +113,11 @@ def examine(asked: Interview, said: Testimony, memories: list[Memory]) -> Verdic
         )
     for sentence in sentences(answer):
         wanted = claims.key_words(sentence, besides)
-        if wanted and claims.coverage(wanted, backing) < BACKED:
+        if (
+            wanted
+            and claims.coverage(wanted, backing) < BACKED
+            and not claims.DENIAL.search(sentence)
+        ):
             flags.append(f"no memory says: {sentence}")
     tales = [m for m in memories if m.hearsay and cues.SHARED_PAST.search(m.text)]
     is_tale = any(

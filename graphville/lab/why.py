@@ -45,7 +45,7 @@ class Link:
 
 
 def why(past: Past, name: str, belief: str) -> dict[str, Any]:
-    """Traces the earliest memory that matches and, if that is another, the one that matches best."""
+    """Traces the earliest memory that matches and, if that is another, the best match."""
     hits = [hit.memory for hit in past.recall(name, belief, CANDIDATES)]
     topics = past.log.setup.scenario.topics.values()
     place = next((t.place for t in topics if t.statement.casefold() == belief.casefold()), None)
@@ -67,7 +67,7 @@ def why(past: Past, name: str, belief: str) -> dict[str, Any]:
 
 
 def condensed(links: list[Link]) -> list[Link]:
-    """For reading: a memory of speech is left out, since the utterance under it says the same."""
+    """For reading: a memory of speech is left out, since its utterance says the same."""
     shown: list[Link] = []
     left_out: list[int] = []
     for link in links:
