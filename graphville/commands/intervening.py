@@ -84,6 +84,8 @@ def _send(run: Path, as_json: bool, **fields: Any) -> None:
     from graphville.scenario.schema import Intervention
     from graphville.world.clock import stamp
 
+    if any(isinstance(value, str) and not value.strip() for value in fields.values()):
+        raise InputError("An argument is blank. Give it some text.")
     try:
         intervention = Intervention.model_validate(fields)
     except ValidationError as error:
@@ -93,4 +95,4 @@ def _send(run: Path, as_json: bool, **fields: Any) -> None:
         say_json({"queued": intervention.model_dump(exclude_none=True), "from": now})
     else:
         say(f"It happens at the run's next tick, from {now} on.")
-        say(f"If the run is not live: graphville resume {run} --hours 1")
+        say(f"If it is not live: graphville resume {run} (with --hours, if it has finished)")

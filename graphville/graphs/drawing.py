@@ -68,7 +68,7 @@ def svg(graph: Cognition, title: str, counts: Counts | None = None) -> str:
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif">\n<defs>{arrows}</defs>\n'
+        f'viewBox="0 0 {width} {height}" font-family="sans-serif">\n<defs>{arrows}</defs>\n'
         f'<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(parts) + "\n</svg>"
     )
 

@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
-from graphville.language import habits
 from graphville.language.times import DAY, minute_of
 from graphville.minds import forms
 from graphville.minds.embedder import Embedder
@@ -21,7 +20,7 @@ from graphville.questions.inputs import Persona
 from graphville.runs.records import Setup
 from graphville.runs.starting import ticks_in
 from graphville.runs.town import Town
-from graphville.scenario.schema import statements
+from graphville.scenario.town import awake_hours
 from graphville.settings import Model, Settings
 
 SAMPLE_RESIDENTS, SAMPLE_WAKING_HOURS = 30, 250
@@ -69,7 +68,7 @@ def waking_hours(setup: Setup, ticks: int) -> float:
     days, rest = divmod(ticks * setup.settings.stride, DAY)
     start, minutes = minute_of(setup.clock.start), 0
     for resident in setup.scenario.residents:
-        wakes, bed = habits.sleep_hours(statements(resident.about))
+        wakes, bed = awake_hours(resident, setup.tree)
         awake, since_waking = (bed - wakes) % DAY, (start - wakes) % DAY
         spells = [
             (-since_waking, awake - since_waking),

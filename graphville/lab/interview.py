@@ -137,7 +137,7 @@ class Interviewer:
                         file.write(answers[pair].model_dump_json() + "\n")
                 advance(len(answers), len(wanted))
 
-        with progress.task(f"Asking {len(wanted):,} questions") as advance:
+        with progress.task("Asking") as advance:
             workers = (work() for _ in range(self._mind.ledger.settings.concurrency))
             for result in await asyncio.gather(*workers, return_exceptions=True):
                 if isinstance(result, BaseException):

@@ -47,7 +47,7 @@ class Narrator:
                 return Passage(
                     f"💡 {who} reflects", data["insights"] or ["(nothing new comes of it)"]
                 )
-            case "rejection" if self._in_detail or data["address"]:
+            case "rejection" if self._in_detail or data["rule"] not in ("busy", "absent"):
                 return Passage(f"🚫 {who} finds that {data['reason']}")
             case "object":
                 thing = f"{the(name_of(data['address']))} at {place_of(data['address'])}"
@@ -81,6 +81,8 @@ class Narrator:
         if level == "day":
             rows = [f"{i['start'][11:]} {i['activity']} at {place_of(i['where'])}" for i in items]
             return Passage(f"📅 {who} plans the day", rows)
+        if len({item["activity"] for item in items}) == 1:
+            return None
         parts = "; ".join(f"{item['start'][11:]} {item['activity']}" for item in items)
         return Passage(f"📝 {who} breaks down “{event.data['of']}”: {parts}")
 

@@ -1,5 +1,6 @@
 """Which memories bear on a question, and what in an answer they fail to back."""
 
+import re
 from dataclasses import dataclass
 
 from graphville.lab.beliefs import content
@@ -158,5 +159,5 @@ def _spoken(memory: Memory, wanted: set[str], who: Persona, past: Past) -> str:
     if memory.kind == "observation":
         text = text.replace(" is ", " was ", 1)
         if not text.startswith(who.name):
-            return f"I saw that {text}."
+            return f"I saw that {re.sub('^The ', 'the ', text)}."
     return as_spoken(text, [who.name, who.short], ["\0"], bool(memory.people)) + "."

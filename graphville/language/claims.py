@@ -14,7 +14,8 @@ _LIGHT = frozenset(
         today lately recently usually typical anyone anything someone something everyone thing
         people person news yourself myself introduce introduction describe describing name
         occupation interest main broad outline weekday day time ever right please one way let
-        idea heard believe sorry afraid never cannot didn haven isn wasn won doesn"""
+        wrong matter problem true idea believe
+        sorry afraid never cannot didn haven isn wasn won doesn"""
     )
 )
 DENIAL = re.compile(

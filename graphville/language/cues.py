@@ -3,7 +3,7 @@
 import re
 
 from graphville.language.person import IRREGULAR_PAST
-from graphville.language.words import any_of, sentences, stems
+from graphville.language.words import any_of, capitalised, sentences, stems
 
 ALARMING = any_of(
     """on fire, fire, burning, ablaze, in flames, smoking, smoke, flood\\w*, overflowing, sparking,
@@ -31,14 +31,15 @@ _MOMENTOUS = any_of(
 _WANTS_IT_KNOWN = any_of(
     """(?:tell|tells|telling|warn|warns|warning) (?:every\\w+|people|the \\w+|neighbou?rs|anyone),
     every\\w+ to know, people to know, spread the word, announc\\w+, rumou?rs?, gossip\\w* that,
+    apparently, word (?:has|is), (?:they|people) say, or so \\w+ (?:was told|heard),
     (?:heard|learned|learnt|found out|read|knows|believes|suspects|been told|was told) that"""
 )
 _HAPPENED = re.compile(
-    rf"^(?:\S+ ){{1,5}}?(?:will|(?:is|are) (?:going|about) to|(?:has|have) (?:just|been \w+ed)"
+    rf"^(?:\S+ ){{1,5}}?(?:will|(?:is|are) (?:going|about) to|(?:has|have) (?:just|been \w+e[dn])"
     rf"|just \w+ed|(?:has|have) (?!lived|worked|loved|liked)\w+ed|{IRREGULAR_PAST})\b"
 )
 _UNDER_WAY = re.compile(r"\b(?:is|are|am) (?:\w+ly )?\w{2,}ing\b|\b(?:wants|hopes|plans) to\b")
-_BACKGROUND = any_of(
+BACKGROUND = any_of(
     """years?, usually, always, every (?:day|morning|evening|night|week), as a child, grew up,
     each other, wakes, goes to bed"""
 )
@@ -78,6 +79,7 @@ MERE_POLITENESS = re.compile(
     r"You|I(?:'d| would| hope| can't wait)\b|I(?:'m| am) (?:doing|looking forward|feeling)\b"
     r"|I(?:'ll| will) (?:\w+ly )?(?:go|join|attend|be)\b"
 )
+YES_OR_NO_QUESTION = re.compile(r"\b(?:Are|Do|Did|Have|Is|Was|Were) [^.!?]*\?$")
 OPEN_QUESTION = re.compile(r"(?:Who|What|When|Where|Why|How|Which)\b[^.!]*\?$")
 ASKING_AFTER = re.compile(r"\b(?:[Hh]ow|[Ww]hat)\b[^.!?]*\?$")
 SHARED_PAST = any_of(
@@ -96,8 +98,8 @@ _REPORTED = re.compile(
     r"(?: the news)?(?: from \w+)?(?: that|[,:])? +(?!about|of |what|how|where|who|any)"
 )
 _PASSED_ON = re.compile(
-    r"^(?:\S+ ){1,3}?(?:has |just )*(?:heard|learned|learnt|found out|knows|says|said|told \w+"
-    r"|been told|was told)(?: a rumou?r)?(?: from \w+(?: [A-Z]\w+)?)? that "
+    r"(?i)^(?:\S+ ){0,4}?(?:heard|overheard|learn\w+|found out|knows|says?|said|told|word|rumou?r)"
+    r"(?: \S+){0,5}? that |^apparently,? |,? or so .*$"
 )
 _EAGER_TAIL = re.compile(
     r",? (?:and|so|but) (?:(?:s?he|[A-Z]\w+) )?(?:is |wants? |means |plans |keeps |will )?"
@@ -121,7 +123,7 @@ def newsworthiness(statement: str) -> int:
     """From 1 to 10. `NEWS` and up gets passed on; `OWN_AFFAIRS` is told only first-hand."""
     if _WANTS_IT_KNOWN.search(statement):
         return BIG_NEWS
-    if _BACKGROUND.search(statement) and not re.search(r"(?:next|this) year", statement):
+    if BACKGROUND.search(statement) and not re.search(r"(?:next|this) year", statement):
         return SMALL_TALK
     if _MOMENTOUS.search(statement):
         return BIG_NEWS
@@ -147,11 +149,12 @@ def claims(utterance: str, listener: list[str]) -> list[tuple[str, bool]]:
 
 def gist(statement: str) -> str:
     """The news itself, without how it was come by or the wish to spread it."""
-    return _EAGER_TAIL.sub("", _PASSED_ON.sub("", statement)).rstrip(". ")
+    return capitalised(_EAGER_TAIL.sub("", _PASSED_ON.sub("", statement)).rstrip(". "))
 
 
 def closeness(statement: str) -> int:
     """How a statement about another person rates them, from -1 (dislike) to 3 (family, love)."""
+    statement = re.sub(r"\b(?:Brother|Sister|Father|Mother) (?=[A-Z])", "", statement)
     if _HOSTILE.search(statement):
         return -1
     return 3 if _CLOSE.search(statement) else 2 if _FRIENDLY.search(statement) else 1

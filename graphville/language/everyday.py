@@ -19,6 +19,7 @@ EATERY = any_of(
     """caf[eé]\\w*, coffee \\w+, restaurant, diner, canteen, mess, galley, pub, tavern, inn, bistro,
     tea ?(?:house|room|shop), refectory, dining \\w+, noodle \\w+, grill, saloon, cantina"""
 )
+FOR_EATING = any_of("tables?, stove, cooker, oven, hearth, fridge, refrigerator, cooking \\w+")
 BACK_ROOM = any_of("kitchen, office, store ?room, stock ?room, back ?room, cellar, staff \\w+")
 IN_CHARGE = any_of("runs the, runs [A-Z]\\w+, owns, owner, keeps the, manages, proprietor")
 
@@ -134,7 +135,7 @@ _EMOJI = [
 @lru_cache(maxsize=4096)
 def use_of(thing: str) -> Use:
     use = next((use for names, use in _USES if names.search(thing)), None)
-    use = use or Use("seeing to {}", "looking at {}", "in use")
+    use = use or Use("working with {}", "looking at {}", "in use")
     at_leisure = use.at_leisure and use.at_leisure.format(the(thing))
     return Use(use.at_work.format(the(thing)), at_leisure, use.state)
 

@@ -11,6 +11,7 @@ from graphville.language.person import base_form, gerund
 from graphville.language.words import STOP_WORDS
 
 USUAL_WAKING, HOURS_AWAKE = 7 * 60, 16
+WORKING_HOURS = (9 * 60, 17 * 60)
 
 _WAKES = re.compile(r"(?i)\b(?:a?wakes?|waking|gets? up|rises?|is up)\b(?P<when>[^,;]{0,30})")
 _RETIRES = re.compile(
@@ -27,6 +28,7 @@ _ONLY_GOING = {"go", "visit", "frequent", "spend", "stop", "drop", "come", "head
 _CIRCUMSTANCE = re.compile(
     r"\b(?:at|in|on|from|every|each|most|around|after|before|and|to|for)\b|,"
 )
+_ALL_DAY = re.compile(r"(?:'s|his|her|their|the) days\b|\ball day\b")
 _PASTIME = re.compile(r"\b(?:loves|likes|enjoys) (?:to ([a-z]+)|([a-z]{2,}ing))\b([a-z ]*)")
 
 
@@ -40,14 +42,25 @@ class Habit(BaseModel):
     weekdays: list[int]
 
 
-def sleep_hours(statements: Sequence[str]) -> tuple[int, int]:
-    """When a resident wakes and goes to bed, in minutes after midnight."""
+def sleep_hours(
+    statements: Sequence[str], opening: tuple[int, int] | None = None
+) -> tuple[int, int]:
+    """When a resident wakes and goes to bed, in minutes after midnight.
+
+    If nothing says, the day is fitted round its shift, or else its workplace's `opening` hours.
+    """
     wakes = bed = None
     for statement in statements:
         if (match := _WAKES.search(statement)) and (span := _first_clause_span(match, True)):
             wakes = span[0]
         if (match := _RETIRES.search(statement)) and (span := _first_clause_span(match, False)):
             bed, wakes = span[0], wakes if span[1] is None else span[1]
+    shift = work_hours(statements) or opening
+    if wakes is None and bed is None and shift and 0 < (shift[1] - shift[0]) % times.DAY <= 13 * 60:
+        if not 10 * 60 < shift[1] <= 22 * 60:
+            bed = (shift[1] + 60) % times.DAY
+        elif shift[0] < USUAL_WAKING + 60:
+            wakes = (shift[0] - 60) % times.DAY
     if wakes is None:
         wakes = USUAL_WAKING if bed is None else (bed - HOURS_AWAKE * 60) % times.DAY
     if bed is None or not 6 * 60 <= (bed - wakes) % times.DAY <= 22 * 60:
@@ -69,7 +82,7 @@ def read_habit(statement: str, places: Places) -> Habit | None:
     if not match or match["third"] in _NOT_DOING or _RETIRES.search(statement):
         return None
     verb, rest = match["base"] or base_form(match["third"]), match["rest"]
-    span = times.read_span(rest)
+    span = times.read_span(rest) or (WORKING_HOURS if _ALL_DAY.search(rest) else None)
     meal = re.search(r"\b(breakfast|lunch|dinner|supper)\b", rest)
     start = span[0] if span else times.part_of_day(rest)
     is_meal = meal and verb in ("have", "eat", "take")

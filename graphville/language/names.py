@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 from graphville.language.words import STOP_WORDS, words
 
-_TITLES = {"dr", "mr", "mrs", "ms", "miss", "sir", "lady", "captain", "father", "sister", "old"}
-_TITLES |= {"reverend", "professor", "doctor", "aunt", "uncle", "brother", "officer", "sheriff"}
+_TITLES = """
+    dr mr mrs ms miss sir dame lady lord captain commander lieutenant sergeant chief officer
+    sheriff judge professor doctor nurse father mother brother sister abbot abbess bishop reverend
+    pastor rabbi imam aunt uncle granny grandpa old young king queen prince princess""".split()
 
 
 class _Index:
@@ -38,6 +40,11 @@ class People(_Index):
         uses = Counter(firsts.values())
         self._short = {name: first if uses[first] == 1 else name for name, first in firsts.items()}
         forms = [(form, name) for name, short in self._short.items() for form in (short, name)]
+        untitled = {
+            name: name.split()[1] for name, first in firsts.items() if first != name.split()[0]
+        }
+        uses.update(untitled.values())
+        forms += [(rest, name) for name, rest in untitled.items() if uses[rest] == 1]
         self._all_capitalised = all(form.istitle() for form, _ in forms)
         super().__init__({tuple(words(form)): name for form, name in forms})
 

@@ -9,7 +9,7 @@ from graphville.minds.mind import Mind
 from graphville.questions.inputs import Persona
 from graphville.settings import Settings
 from graphville.world.state import Body
-from graphville.world.tree import WorldTree
+from graphville.world.tree import Hours, WorldTree
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Identity:
     home: str
     work: str | None
     statements: list[str]
+    awake: Hours
 
 
 @dataclass(frozen=True)

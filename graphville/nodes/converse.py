@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from langgraph.runtime import Runtime
 
-from graphville.language import cues, habits, times
+from graphville.language import cues, times
 from graphville.language.gatherings import Gathering
 from graphville.language.person import as_spoken
 from graphville.language.words import overlap
@@ -17,7 +17,7 @@ from graphville.questions.routine import STUDYING
 from graphville.questions.rsvp import Rsvp
 from graphville.questions.speak import Aim, Speak
 from graphville.world.proposals import Talk
-from graphville.world.tree import Hours, place_of
+from graphville.world.tree import place_of
 
 # A line draws on a recalled memory if it repeats this share of the memory's words.
 DRAWN_ON = 0.4
@@ -74,7 +74,7 @@ async def _speak(
     question = Speak(
         who=me.persona,
         other=me.commons.people.short(other),
-        strangers=news.closeness(me, other) == 0 and me.commons.homes.get(other) != me.home,
+        strangers=news.closeness(me, other) == 0,
         place=place_of(me.context.area),
         doing=me.context.body.act.activity,
         memories=me.texts(recalled),
@@ -99,7 +99,7 @@ def _point(me: Thinker, dialogue: Dialogue, hearing: Hearing) -> Point:
     untold, follow_up = news.worth_telling(me, other), me.tie(other).follow_up
     if untold and untold[0].worth >= cues.NEWS:
         return _tell(me, untold[0], other)
-    was_asked = hearing.heard == "other" and lines[-1].text.endswith("?")
+    was_asked = hearing.heard in ("other", "true") and lines[-1].text.endswith("?")
     if was_asked and len(lines) <= min_turns:
         act = me.context.body.act
         doing = Point("mention", f"I am just {act.activity}", next(iter(act.because), None))
@@ -180,7 +180,7 @@ async def _reply(
 def _usually_doing(me: Thinker, gathering: Gathering) -> str | None:
     """Going by today's plan, whatever day the gathering is on."""
     start = times.minute_of(gathering.start)
-    awake = Hours(*habits.sleep_hours(me.context.identity.statements))
+    awake = me.context.identity.awake
     if (start - awake.opens) % times.DAY >= awake.minutes:
         return "asleep"
     studies = STUDYING.search(me.persona.role)

@@ -25,6 +25,9 @@ async def take_to_heart(me: Thinker, percept: Percept) -> Memory:
         gathering = None
     statement = max(sentences(text), key=cues.newsworthiness)
     worth = cues.BIG_NEWS if gathering or whispered else cues.newsworthiness(statement)
+    if not me.commons.people.find(text) and not cues.BACKGROUND.search(text):
+        # What a description says that is not about anyone is about the town, and so is news.
+        worth = max(worth, cues.NEWS)
     source: Source = "intervention" if whispered else "seed"
     cause = [percept.cause] if percept.cause else []
     memory = await me.remember(text, "seed", "statement", source, cause, worth)
@@ -65,6 +68,8 @@ async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
 
     if not gathering and _is_of_a_shared_past(me, utterance.text):
         return Hearing(heard="tale")
+    if worth < cues.NEWS and _asks_what_is_so(me, utterance.text):
+        return Hearing(heard="true")
     if worth < cues.NEWS:
         pursuit = re.match(rf"{re.escape(other)} is (?:\w+ly )?(\w+ing [^,]+)", statement)
         if worth == cues.OWN_AFFAIRS and pursuit:
@@ -105,6 +110,13 @@ async def remember_speech(me: Thinker, utterance: Utterance, worth: int) -> Memo
     return await me.remember(
         text, "dialogue", "statement", "utterance", [utterance.id], worth, **spoken
     )
+
+
+def _asks_what_is_so(me: Thinker, text: str) -> bool:
+    """'Are you still building a boat?', to someone who is, and makes no secret of it."""
+    asked = re.search(r"\bAre you (?:still|all set for|excited for|ready for)?([^.!?]*)\?$", text)
+    own = (item.statement for item in me.state.news if item.first_hand or item.promise)
+    return bool(asked and any(overlap(asked[1], statement) >= 0.6 for statement in own))
 
 
 def _is_of_a_shared_past(me: Thinker, text: str) -> bool:

@@ -83,7 +83,8 @@ async def decide(me: Thinker, news: News, role: Role) -> str:
 def closeness(me: Thinker, other: str | None) -> int:
     """Talking makes acquaintances of strangers, and in time friends of them."""
     tie = me.tie(other or "")
-    earned = 2 if tie.talks >= 5 else 1 if tie.talks else 0
+    is_housemate = me.commons.homes.get(other or "") == me.home
+    earned = 2 if tie.talks >= 5 else 1 if tie.talks or is_housemate else 0
     return tie.closeness if tie.closeness < 0 else max(tie.closeness, earned)
 
 

@@ -56,7 +56,7 @@ async def _observe(me: Thinker, percept: Percept) -> str:
     memory = await me.remember(
         percept.text, "observation", _NATURES[percept.kind], "observation", cause
     )
-    if percept.kind == "object" and cues.is_alarming(percept.state):
+    if percept.kind == "object" and cues.is_trouble(percept.state):
         witnesses = tuple(
             k.removeprefix("person ") for k in me.state.seen if k.startswith("person ")
         )
@@ -69,7 +69,7 @@ async def _observe(me: Thinker, percept: Percept) -> str:
             News(
                 memory=memory.id,
                 statement=statement,
-                worth=cues.BIG_NEWS,
+                worth=cues.BIG_NEWS if cues.is_alarming(percept.state) else cues.NEWS,
                 learnt=me.now,
                 first_hand=True,
                 known_to=witnesses,

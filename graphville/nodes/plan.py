@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from langgraph.runtime import Runtime
 
-from graphville.language import habits, times
-from graphville.language.words import clip, sentences
+from graphville.language import everyday, habits, times
+from graphville.language.words import clip
 from graphville.nodes import refining, replanning
 from graphville.nodes.context import Context
 from graphville.nodes.state import ResidentState, Step
@@ -39,8 +39,7 @@ async def plan(state: Step, runtime: Runtime[Context]) -> Step:
 async def _plan_the_day(me: Thinker) -> None:
     """A day runs from one waking to the next, wherever midnight falls in it."""
     identity = me.context.identity
-    statements = [sentence for text in identity.statements for sentence in sentences(text)]
-    waking, bedtime = habits.sleep_hours(statements)
+    statements, (waking, bedtime) = identity.statements, identity.awake
     tomorrow = times.next_at(waking, me.now + timedelta(minutes=1))
     wakes = tomorrow - timedelta(days=1)
     bed = times.next_at(bedtime, wakes)
@@ -56,6 +55,8 @@ async def _plan_the_day(me: Thinker) -> None:
         work=_venue(me, place_of(identity.work)) if identity.work else None,
         venues=_venues(me),
         statements=statements,
+        lonely=bool(me.state.agenda[1:]) and me.silent_for() > timedelta(days=1),
+        can_eat_at_home=bool(everyday.FOR_EATING.search(_contents(me, me.home, 200))),
         habits=[h for text in statements if (h := habits.read_habit(text, me.commons.places))],
         luck=me.luck(wakes),
     )
@@ -108,5 +109,9 @@ def _venues(me: Thinker) -> list[Venue]:
 
 
 def _venue(me: Thinker, place: str) -> Venue:
+    return Venue(name=place, hours=me.known.rules(place).hours, contents=_contents(me, place, 8))
+
+
+def _contents(me: Thinker, place: str, most: int) -> str:
     things = [name_of(thing) for room in me.known.rooms(place) for thing in me.known.objects(room)]
-    return Venue(name=place, hours=me.known.rules(place).hours, contents=", ".join(things[:8]))
+    return ", ".join(things[:most])

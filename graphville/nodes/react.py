@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from langgraph.runtime import Runtime
 
-from graphville.language import cues, everyday
+from graphville.language import cues, everyday, times
 from graphville.nodes import news
 from graphville.nodes.context import Context
 from graphville.nodes.state import News, Noticed, Step
@@ -18,7 +18,7 @@ from graphville.world.senses import Percept
 from graphville.world.tree import is_object, name_of, place_of, room_of
 
 MENDING, ERRAND = timedelta(minutes=10), timedelta(hours=1)
-REST_AFTER_TALK = timedelta(minutes=30)
+REST_AFTER_TALK, LONELY_AFTER = timedelta(minutes=30), timedelta(hours=20)
 MOST_CONSIDERED = 3
 
 
@@ -44,10 +44,11 @@ async def _reaction(me: Thinker, noticed: Noticed) -> Item | Rejection | None:
         for place in [] if is_for_later else me.commons.places.find(percept.text)[:1]:
             me.learn_of(place)
             activity = everyday.outing_at(place) or "dropping in"
-            end = me.now + ERRAND
+            span = times.read_span(percept.text)
+            start = times.next_at(span[0], me.now) if span else me.now
             return Item(
-                start=me.now,
-                end=end,
+                start=start,
+                end=start + ERRAND,
                 activity=activity,
                 where=place,
                 purpose="leisure",
@@ -116,8 +117,7 @@ async def _carry_on(me: Thinker, whole: Item, step: Item) -> None:
 async def _someone_to_talk_to(me: Thinker, state: Step, doing: Item) -> str | None:
     area, at_gathering = me.context.area, doing.purpose == "gathering"
     staying = bool(area) and room_of(doing.where) in (area, place_of(area))
-    talks = [tie.last_talk for tie in me.state.ties.values() if tie.last_talk]
-    rested = at_gathering or not talks or me.now - max(talks) >= REST_AFTER_TALK
+    rested = at_gathering or me.silent_for() >= REST_AFTER_TALK
     if not (staying and rested) or doing.purpose in ("sleep", "reaction"):
         return None
     recalled = {item.percept.subject: item.recalled for item in state["noticed"]}
@@ -132,6 +132,7 @@ async def _someone_to_talk_to(me: Thinker, state: Step, doing: Item) -> str | No
             has_news=bool(untold),
             own_news=any(item.first_hand for item in untold),
             at_gathering=at_gathering,
+            lonely=me.silent_for() > LONELY_AFTER,
             memories=me.texts(recalled.get(other, [])),
             luck=me.luck(me.now, other),
         )

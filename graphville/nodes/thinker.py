@@ -1,6 +1,7 @@
 """A node's working copy of its resident, which gathers the node's effects as it goes."""
 
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
@@ -58,6 +59,10 @@ class Thinker:
 
     def retie(self, other: str, **changes: Any) -> None:
         self.state.ties[other] = self.tie(other).model_copy(update=changes)
+
+    def silent_for(self) -> timedelta:
+        talks = [tie.last_talk for tie in self.state.ties.values() if tie.last_talk]
+        return self.now - max(talks) if talks else timedelta.max
 
     def report(self, kind: Any, **data: Any) -> None:
         self.effects.events.append(Event(kind=kind, resident=self.name, data=data))

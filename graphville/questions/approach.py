@@ -10,7 +10,7 @@ from graphville.questions.inputs import Persona, bullets
 
 # The chance, each time one looks up, of approaching someone, by how close they are.
 BY_CLOSENESS = {-1: 0.005, 0: 0.03, 1: 0.06, 2: 0.12, 3: 0.15}
-WITH_NEWS, WITH_OWN_NEWS, AT_A_GATHERING = 4.0, 3.0, 5.0
+WITH_NEWS, WITH_OWN_NEWS, AT_A_GATHERING, WHEN_LONELY = 4.0, 3.0, 5.0, 3.0
 
 
 class Decision(BaseModel):
@@ -39,6 +39,7 @@ class Approach(Question[Decision]):
     has_news: bool
     own_news: bool
     at_gathering: bool
+    lonely: bool = False
     memories: list[str]
     luck: int
 
@@ -62,5 +63,5 @@ class Approach(Question[Decision]):
     def rule(self, embed: Embed) -> Decision:
         odds = BY_CLOSENESS[self.closeness] * 1.4 ** cues.sociability(self.who.traits)
         odds *= (WITH_NEWS if self.has_news else 1) * (AT_A_GATHERING if self.at_gathering else 1)
-        odds *= WITH_OWN_NEWS if self.own_news else 1
+        odds *= (WITH_OWN_NEWS if self.own_news else 1) * (WHEN_LONELY if self.lonely else 1)
         return Decision(talks=chance(self.luck) < odds)

@@ -10,7 +10,7 @@ from graphville.minds.question import Embed, Question
 
 Nature = Literal["doing", "sight", "change", "setback", "statement", "plan", "promise", "insight"]
 USUAL: dict[Nature, int] = {
-    "doing": 3, "sight": 2, "change": 4, "setback": 2, "statement": 3, "plan": 4, "promise": 7,
+    "doing": 3, "sight": 3, "change": 4, "setback": 2, "statement": 3, "plan": 4, "promise": 7,
     "insight": 7,
 }  # fmt: skip
 _ROUTINE = any_of("sleeping, getting up, winding down, breakfast, lunch, dinner")

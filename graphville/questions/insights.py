@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from graphville.language import cues
-from graphville.language.words import overlap, sentences, stems, words
+from graphville.language.words import overlap, phrase, sentences, stems, words
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, numbered
@@ -132,11 +132,13 @@ class Insights(Question[Conclusions]):
                 rf"(?:\bI am|\bI'm|^{re.escape(subject)} is) (\w+ing [^.?!\"]+)", text
             )
             if pursuit and not cues.SECRET.search(text):
-                doing = re.sub(r"\bmy\b", "their", cues.gist(pursuit[1]))
+                doing = re.sub(r"\bmy\b", "their", phrase(cues.gist(pursuit[1])))
                 yield f"{subject} cares a lot about {doing}", [number]
         haunts: dict[str, list[int]] = defaultdict(list)
         for number, text in seen.items():
-            if about[number].kind == "observation" and " at " in text:
+            if about[number].kind == "observation" and re.search(
+                r" is (?!sleep)\w+ing .*at ", text
+            ):
                 haunts[text.split(", ")[0].removeprefix(f"{self.subject.name} is ")].append(number)
         for doing, numbers in sorted(haunts.items(), key=lambda haunt: -len(haunt[1])):
             often = "spends a lot of time" if len(numbers) > 1 else "makes time for"

@@ -9,8 +9,12 @@ from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
 
 _REMEDIES = (
-    (any_of("fire, burning, ablaze, flames, smoking, smoke"), "putting out the fire on {}", "off"),
-    (any_of("leak\\w*, flood\\w*, overflowing, dripping, burst"), "stopping the leak in {}", "dry"),
+    (any_of("fire, burning, ablaze, flames, smoking, smoke"), "putting out the fire on {}", "safe"),
+    (
+        any_of("leak\\w*, flood\\w*, overflowing, dripping, burst"),
+        "stopping the leak in {}",
+        "mended",
+    ),
     (any_of("dirty, filthy, spil\\w+, mouldy, rotten"), "cleaning {}", "clean"),
     (any_of("empty"), "refilling {}", "full"),
 )

@@ -37,6 +37,9 @@ class Routine(BaseModel):
     statements: list[str]
     habits: list[Habit]
     luck: int
+    can_eat_at_home: bool = True
+    # Someone who spoke to nobody yesterday goes out more today.
+    lonely: bool = False
 
     def day(self, embed: Embed) -> list[Item]:
         """Each layer is painted over the last, so what must happen comes last."""
@@ -133,7 +136,8 @@ class Routine(BaseModel):
         at_work = [item.where for item in shift if item.start < meal.start and meal.end < item.end]
         if at_work and at_work[0] in eateries:
             return at_work[0]
-        if eateries and chance(self.luck, meal.activity) < (0.5 if at_work else 0.25):
+        eats_out = 1 if self.lonely or not self.can_eat_at_home else 0.5 if at_work else 0.25
+        if eateries and chance(self.luck, meal.activity) < eats_out:
             return pick(eateries, self.luck, meal.activity, "where")
         return at_work[0] if at_work else self.home
 
@@ -147,7 +151,7 @@ class Routine(BaseModel):
     def _outing(self, free: Item, embed: Embed) -> Item:
         workplace = self.work.name if self.work else None
         venues = [v for v in self.open_during(free) if v.name != workplace and free.minutes >= 60]
-        weights = {self.home: 1.0}
+        weights = {self.home: 0.2 if self.lonely else 1.0}
         if venues:
             descriptions = embed([f"{venue.name}: {venue.contents}" for venue in venues])
             appeal = (descriptions @ embed(self.statements).T).max(axis=1)

@@ -10,8 +10,8 @@ from graphville.questions.inputs import Persona, bullets
 from graphville.questions.speak import own_line, transcript
 
 # The chance of accepting, by closeness to the host or to whoever asks.
-BY_CLOSENESS = {-1: 0.05, 0: 0.3, 1: 0.55, 2: 0.8, 3: 0.9}
-WHEN_BUSY = 0.3
+BY_CLOSENESS = {-1: 0.05, 0: 0.4, 1: 0.6, 2: 0.8, 3: 0.9}
+WHEN_BUSY = 0.4
 
 
 class Reply(BaseModel):

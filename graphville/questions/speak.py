@@ -13,7 +13,9 @@ from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
 
 Aim = Literal["invite", "ask_help", "tell", "mention", "follow_up", "chat", "part"]
-Heard = Literal["nothing", "news", "old_news", "going", "not_going", "affairs", "tale", "other"]
+Heard = Literal[
+    "nothing", "news", "old_news", "going", "not_going", "affairs", "tale", "true", "other"
+]
 # A line passes a point on if it keeps this share of the point's words.
 KEPT_WORDS = 0.4
 LINES_SHOWN = 8
@@ -71,6 +73,7 @@ _RESPONSES: dict[Heard, tuple[str, ...]] = {
     "old_news": ("Yes, so I gather.", "Yes, word gets around."),
     "going": ("Yes, I'm going already.",),
     "not_going": ("Yes, I know, but I can't make it.",),
+    "true": ("I am, yes.", "Yes, very much so."),
     "tale": ("I don't remember that at all.",),
     "affairs": ("Good luck with that.", "That sounds like a lot of work.", "Good for you."),
 }
@@ -199,10 +202,10 @@ class Speak(Question[Line]):
             return pick(_RESPONSES[self.heard], self.luck, "response")
         if re.search(r"\bHow\b[^.!]*\?$", last):
             return pick(("Not bad, thanks.", "All right, thanks.", "Can't complain."), self.luck)
-        if re.search(r"\bAre you\b[^.!]*\?$", last):
-            return pick(("I am, yes.", "Yes, very much so."), self.luck, "yes")
         if "any more news" in last:
             return "No, nothing new."
+        if cues.YES_OR_NO_QUESTION.search(last):
+            return "I couldn't say."
         if cues.DECLINING.search(last):
             return "That's a pity."
         return "Wonderful." if cues.ACCEPTING.search(last) else ""

@@ -16,7 +16,7 @@ from graphville.runs.records import Setup
 from graphville.scenario import schema
 from graphville.scenario.linking import Linker
 from graphville.scenario.schema import Intervention
-from graphville.scenario.town import Knowledge, own_room
+from graphville.scenario.town import Knowledge, awake_hours, own_room
 from graphville.world.senses import Percept
 from graphville.world.tree import WorldTree, place_of
 
@@ -85,7 +85,13 @@ class Cast:
         statements = [in_third_person(text, short) for text in schema.statements(described.about)]
         role, traits = clip(statements[0], 160), described.traits or ""
         persona = Persona(name=name, short=short, role=role, age=described.age, traits=traits)
-        identity = Identity(persona, own_room(described, self._tree), described.work, statements)
+        identity = Identity(
+            persona,
+            own_room(described, self._tree),
+            described.work,
+            statements,
+            awake_hours(described, self._tree),
+        )
         self.residents[name] = Resident(
             identity, ResidentState(known=self._knowledge.of(described))
         )

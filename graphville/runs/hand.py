@@ -12,7 +12,7 @@ from graphville.questions.object_use import emoji
 from graphville.runs.cast import Cast, in_third_person
 from graphville.scenario.schema import Intervention
 from graphville.world.kernel import Kernel
-from graphville.world.proposals import Act, Event, Proposal, Talk
+from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
 from graphville.world.state import World
 from graphville.world.tree import TOWN, room_of
 
@@ -91,3 +91,13 @@ class Hand:
             return None
         lines.remove(line)
         return dialogue.next_line(speaker, line[1], [line[2]])
+
+    def unsaid(self) -> list[Event]:
+        """A line is dropped if its listener was out of reach, or another was spoken to instead."""
+        reasons = [
+            (name, f"there was no chance to tell {to}: “{text}”")
+            for name, lines in self._lines.items()
+            for to, text, _ in lines
+        ]
+        refusals = [(name, Rejection(rule="unsaid", reason=reason)) for name, reason in reasons]
+        return [Event(kind="rejection", resident=name, data=r.model_dump()) for name, r in refusals]

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from graphville.errors import InputError, RunStopped
+from graphville.language.words import capitalised
 from graphville.runs.cast import Cast
 from graphville.runs.log import RunLog
 from graphville.scenario.schema import Intervention
@@ -29,7 +30,7 @@ def send(folder: Path, intervention: Intervention) -> datetime:
         ]:
             cast.change(earlier, "")
     if isinstance(linked := cast.change(intervention, ""), str):
-        raise InputError(linked[0].upper() + linked[1:])
+        raise InputError(capitalised(linked))
     # The name only orders the files. What the run records is the tick that takes them in.
     path = folder / INBOX_NAME / f"{time.time_ns()}-{secrets.token_hex(4)}.new"
     try:

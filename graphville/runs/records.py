@@ -11,10 +11,12 @@ from pydantic import BaseModel
 
 from graphville.memory.records import Memory
 from graphville.scenario.schema import Scenario, ScheduledEvent
+from graphville.scenario.town import build_tree
 from graphville.settings import Settings
 from graphville.world.clock import Clock
 from graphville.world.proposals import Event
 from graphville.world.tiles import TileMap
+from graphville.world.tree import WorldTree
 
 StateKind = Literal["body", "resident", "object"]
 StateKey = tuple[StateKind, str]
@@ -31,6 +33,11 @@ class Setup:
     @cached_property
     def clock(self) -> Clock:
         return Clock(self.scenario.start, timedelta(minutes=self.settings.stride))
+
+    @cached_property
+    def tree(self) -> WorldTree:
+        """As it was at the start. A living town builds its own, to which newcomers get keys."""
+        return build_tree(self.scenario)
 
     def tick_of(self, moment: datetime) -> int:
         """The first tick that is not before a moment."""

@@ -108,6 +108,7 @@ class Town:
         pairs = self._kernel.decide(proposals, now, end)
         self._publish(history, self._kernel.take_events())
         await self._together(history, [partial(self._talk, *pair) for pair in enumerate(pairs)])
+        self._publish(history, self._hand.unsaid())
 
         states = self._states()
         changed = {key: state for key, state in states.items() if state is not self._saved.get(key)}

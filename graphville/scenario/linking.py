@@ -70,6 +70,8 @@ class Linker:
             linked["to"] = self._person(
                 event.to, ("resident", "controlled", "visitor"), (*path, "to")
             )
+            if linked["to"] == linked["speak"]:
+                self.faults.append(Fault((*path, "to"), "the listener should be someone else."))
         elif event.to and not event.set:
             linked["to"] = self._address(split_address(event.to), (*path, "to"))
         event = event.model_copy(update=linked)
@@ -104,8 +106,9 @@ class Linker:
 
 
 def match_name(text: str, names: list[str]) -> str | None:
-    """A full name, or a first name that only one person has, in any letter case."""
+    """A full name, or one word of it that only one person has, in any letter case."""
     wanted = " ".join(text.split()).casefold()
     full = [name for name in names if name.casefold() == wanted]
     first = [name for name in names if name.casefold().split()[0] == wanted]
-    return full[0] if full else first[0] if len(first) == 1 else None
+    found = full or first or [name for name in names if wanted in name.casefold().split()]
+    return found[0] if len(found) == 1 else None

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from graphville.language import times
-from graphville.language.words import one_line
+from graphville.language.words import one_line, sentences
 from graphville.world.tree import ALWAYS, Hours, join
 
 MOST_RESIDENTS, MOST_PLACES, MOST_HOURS = 100_000, 100_000, 24 * 3660
@@ -59,13 +59,25 @@ def _name(text: str) -> str:
     return name
 
 
+def _text(text: str) -> str:
+    if not one_line(text):
+        raise ValueError("should not be blank.")
+    return one_line(text)
+
+
 def split_address(text: str) -> str:
     return join(*(one_line(part) for part in text.split(":")))
 
 
 def statements(about: str) -> list[str]:
-    """The first memories: a description split at its semicolons."""
-    pieces = (one_line(piece).rstrip(". ") for piece in re.split("[;\uff1b]", about))
+    """The first memories: a description split at its semicolons and full stops."""
+    pieces: list[str] = []
+    for part in re.split("[;\uff1b]", about):
+        for number, sentence in enumerate(sentences(one_line(part))):
+            # 'It starts at six' means nothing without the sentence before it.
+            goes_on = number and re.match(r"(?:It|This|That|They)\b", sentence)
+            pieces.append(f"{pieces.pop()} {sentence}" if goes_on else sentence)
+    pieces = [piece.rstrip(". ") for piece in pieces]
     return list(dict.fromkeys(filter(None, pieces)))
 
 
@@ -87,7 +99,7 @@ Time = Annotated[datetime, BeforeValidator(parse_time)]
 Opening = Annotated[Hours, BeforeValidator(_hours), PlainSerializer(str)]
 Name = Annotated[str, AfterValidator(_name)]
 Address = Annotated[str, AfterValidator(split_address)]
-Text = Annotated[str, Field(min_length=1, max_length=LONGEST_STATEMENT), AfterValidator(one_line)]
+Text = Annotated[str, Field(max_length=LONGEST_STATEMENT), AfterValidator(_text)]
 
 
 class Part(BaseModel):

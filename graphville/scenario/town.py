@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from graphville.language.everyday import BATHROOM, BED
+from graphville.language.habits import sleep_hours
 from graphville.language.names import Places
-from graphville.scenario.schema import Area, Place, Resident, Room, Scenario
+from graphville.scenario.schema import Area, Place, Resident, Room, Scenario, statements
 from graphville.world.tiles import TileMap, distance
-from graphville.world.tree import ALWAYS, Rules, WorldTree, join, name_of, place_of, room_of
+from graphville.world.tree import ALWAYS, Hours, Rules, WorldTree, join, name_of, place_of, room_of
 
 ONLY_ROOM = "main area"
 PLACES_KNOWN_AT_FIRST = 12
@@ -63,6 +64,11 @@ def own_room(resident: Resident, tree: WorldTree) -> str:
         return tree.is_open_to(resident.name, room), named_for, has_bed, shared
 
     return max(tree.children(resident.home), key=suitability)
+
+
+def awake_hours(resident: Resident, tree: WorldTree) -> Hours:
+    opening = tree.rules(place_of(resident.work)).hours if resident.work else None
+    return Hours(*sleep_hours(statements(resident.about), opening))
 
 
 class Knowledge:

@@ -85,3 +85,16 @@ def test_a_listener_puts_names_back():
 )
 def test_news_is_told_from_background(statement, is_news):
     assert (cues.newsworthiness(statement) >= cues.NEWS) == is_news
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Word has reached him that a wolf has been seen",
+        "Apparently a wolf has been seen, or so Tom was told",
+        "Tom heard from a pedlar that a wolf has been seen and is telling everyone",
+    ],
+)
+def test_a_rumour_is_passed_on_without_its_wrapping(statement):
+    assert cues.newsworthiness(statement) >= cues.NEWS
+    assert cues.gist(statement) == "A wolf has been seen"

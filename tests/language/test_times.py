@@ -75,3 +75,9 @@ def test_tomorrow_becomes_today_when_retold_a_day_later():
 )
 def test_sleep_hours(statement, hours):
     assert sleep_hours([statement]) == hours
+
+
+def test_a_day_is_fitted_round_a_shift_if_nothing_else_says():
+    assert sleep_hours(["Ann is on duty from 10pm to 6am"]) == (900, 420)
+    assert sleep_hours(["Ann is a baker"], opening=(300, 780)) == (240, 1200)
+    assert sleep_hours(["Ann is a clerk"], opening=(540, 1020)) == (420, 1380)

@@ -80,7 +80,7 @@ def test_a_day_is_refined_into_hours_and_steps():
 
 
 @pytest.mark.parametrize(
-    ("state", "after"), [("on fire", "off"), ("freshly painted", "freshly painted")]
+    ("state", "after"), [("on fire", "safe"), ("freshly painted", "freshly painted")]
 )
 def test_trouble_is_dealt_with_once_and_the_plan_goes_on(state, after):
     town = town_of(

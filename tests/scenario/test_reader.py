@@ -6,7 +6,7 @@ from graphville.errors import InputError
 from graphville.language.names import People
 from graphville.scenario.layout import lay_out
 from graphville.scenario.reader import bundled, load_scenario
-from graphville.scenario.schema import Scenario
+from graphville.scenario.schema import Scenario, statements
 from graphville.scenario.town import addresses, build_tree
 
 LANE = """\
@@ -116,4 +116,13 @@ def test_smallville_starts_as_the_papers_town_does():
         1,
         1,
         1,
+    ]
+
+
+def test_a_description_is_split_at_semicolons_and_full_stops():
+    about = "Dr. Lee is a vet. She is holding a fair. It starts at 6 p.m. today;; she sings."
+    assert statements(about) == [
+        "Dr. Lee is a vet",
+        "She is holding a fair. It starts at 6 p.m. today",
+        "she sings",
     ]
