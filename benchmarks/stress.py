@@ -73,7 +73,7 @@ def stress(work: Path, scenario: str, hours: float, kills: int, seed: int) -> Js
     town, dice = load_scenario(scenario).model_copy(update={"hours": hours}), random.Random(seed)
     # Lives are forked from a server that has the slow imports done.
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["benchmarks.stress"])
+    processes.set_forkserver_preload(["graphville.runs.run", "graphville.minds.connect"])
     calm, troubled = work / "calm", work / "troubled"
     with ScriptedServer(latency=0.01) as server:
         for folder in (calm, troubled):

@@ -124,7 +124,7 @@ class Settings(Behaviour, Model):
     embedder_url: Url | None = None
     concurrency: int = Field(8, ge=1, le=1024)
     attempts: int = Field(3, ge=1, le=10)
-    patience: float = Field(40, gt=0)
+    patience: float = Field(30, gt=0)
     keep_checkpoints: bool = False
     max_calls: int | None = Field(None, ge=0)
     max_tokens: int | None = Field(None, ge=0)

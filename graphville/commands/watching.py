@@ -44,7 +44,7 @@ class Terminal(ShownProgress, Watcher):
 
     def began(self, run: Run) -> None:
         self._run, self._narrator = run, Narrator(len(run.town.residents))
-        self._first_tick, self._last_tick = run.town.ticks, run.log.planned_ticks
+        self._last_tick = run.log.planned_ticks
         self._started = self._logged = time.monotonic()
         self._ticked = [self._started]
         # Lines can go above the status only if one console prints both.

@@ -12,7 +12,7 @@ from graphville.language.words import stems, words
 from graphville.memory.records import Memory, Vectors, position_of
 
 Numbers = NDArray[np.float64]
-ACCESSED, CREATED, IMPORTANCE, LENGTH, THREAD, ASKS = range(COLUMNS := 6)
+ACCESSED, IMPORTANCE, LENGTH, THREAD, ASKS = range(COLUMNS := 5)
 
 
 def hours(moment: datetime) -> float:
@@ -49,7 +49,7 @@ class Stream:
             )
             terms = stems(memory.text) + stems(day)
             thread, asks = self._thread(row, memory), memory.text.endswith('?"')
-            self._columns[row] = created, created, memory.importance, len(terms), thread, asks
+            self._columns[row] = created, memory.importance, len(terms), thread, asks
             if memory.speaker:
                 self._postings[spoken_by(words(memory.speaker)[0])].append((row, 1))
             for term, count in Counter(terms).items():

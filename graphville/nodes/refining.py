@@ -20,16 +20,23 @@ MOST_ROOMS = 20
 async def refine(me: Thinker) -> None:
     me.state.agenda = [i.but(parts=()) if i.end <= me.now else i for i in me.state.agenda]
     while not (current := under_way(me.state.agenda, me.now))[-1].located:
-        item, depth = current[-1], len(current)
-        is_step = (depth > 1 and current[-2].minutes <= LONGEST_BLOCK) or depth > 2
-        is_step = is_step or (depth > 1 and item.purpose == "routine")
-        is_step = is_step or not me.can("planning")
-        if is_step or item.minutes <= LONGEST_STEP or item.purpose in ("sleep", "reaction"):
+        item = current[-1]
+        if _is_a_step(current) or not me.can("planning"):
             refined = item.but(where=await _locate(me, item, current[0]), located=True)
         else:
             refined = item.split(await _parts(me, item))
             report(me, "hours" if item.minutes > LONGEST_BLOCK else "steps", refined.parts, item)
         me.state.agenda = replaced(me.state.agenda, item, refined)
+
+
+def _is_a_step(current: list[Item]) -> bool:
+    """Whether the last of these items, each a part of the one before, is as fine as plans get."""
+    *wholes, item = current
+    if item.minutes <= LONGEST_STEP or item.purpose in ("sleep", "reaction"):
+        return True
+    if len(wholes) != 1:
+        return bool(wholes)
+    return wholes[0].minutes <= LONGEST_BLOCK or item.purpose == "routine"
 
 
 def report(me: Thinker, level: str, items: Sequence[Item], whole: Item | None = None) -> None:

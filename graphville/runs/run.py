@@ -66,14 +66,14 @@ class Run:
             record = await self.town.tick(self.log.interventions(self.town.ticks))
         except UnusableReplies:
             # A better model should get to answer what this one could not.
-            await self.stepper.forget(even_if_kept=True)
+            await self.stepper.start_over(self.town.ticks)
             self.journal.forgive(self.town.ticks)
             raise
         with self.log.transaction():
             self.journal.save_vectors()
             self.log.commit(record)
         self.archive.follow(record)
-        await self.stepper.forget()
+        await self.stepper.tick_done()
 
 
 async def live(

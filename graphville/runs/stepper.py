@@ -33,7 +33,6 @@ class Stepper:
         self._saver = saver
         self._keep = keep
         self._graph = build_cognition(saver)
-        self._open_threads: list[str] = []
         self._may_be_half_done = True
 
     async def step(self, name: str, inputs: Step, context: Context) -> Step:
@@ -42,12 +41,24 @@ class Stepper:
         running = self._step(f"{name} (v{__version__})", inputs, context)
         return await asyncio.create_task(running, context=contextvars.Context())
 
-    async def forget(self, even_if_kept: bool = False) -> None:
-        """Drops the open tick's checkpoints."""
-        threads, self._open_threads, self._may_be_half_done = self._open_threads, [], False
-        for thread in threads if self._saver and (even_if_kept or not self._keep) else ():
-            assert self._saver
-            await self._saver.adelete_thread(thread)
+    async def tick_done(self) -> None:
+        self._may_be_half_done = False
+        if not self._keep:
+            await self._forget("*")
+
+    async def start_over(self, tick: int) -> None:
+        """Drops a tick's checkpoints, even if checkpoints are being kept."""
+        await self._forget(f"{tick}[ +]*")
+
+    async def _forget(self, threads: str) -> None:
+        """The saver can delete only one named thread at a time, and an earlier process's names
+        are not known here."""
+        if self._saver:
+            for table in ("checkpoints", "writes"):
+                await self._saver.conn.execute(
+                    f"DELETE FROM {table} WHERE thread_id GLOB ?", [threads]
+                )
+            await self._saver.conn.commit()
 
     async def _step(self, thread: str, inputs: Step, context: Context) -> Step:
         config: RunnableConfig = {
@@ -56,7 +67,6 @@ class Stepper:
         }
         if not self._saver:
             return cast(Step, await self._graph.ainvoke(inputs, config, context=context))
-        self._open_threads.append(thread)
         try:
             if self._may_be_half_done and await self._saver.aget_tuple(config):
                 done = await self._graph.ainvoke(None, config, context=context, durability="sync")

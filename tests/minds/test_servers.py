@@ -14,6 +14,7 @@ from benchmarks.scripted import POISON, ScriptedServer, completion, error, kind_
 from graphville.minds import pacing
 from graphville.minds.endpoint import most_tokens
 from graphville.runs.log import RunLog
+from graphville.settings import Settings
 from tests.towns import digest, lived
 
 KEY = "sk-secret-0123456789"
@@ -135,13 +136,13 @@ def test_by_default_a_silent_endpoint_is_given_up_on_within_a_minute(monkeypatch
     clock = [0.0]
     monkeypatch.setattr(pacing.time, "monotonic", lambda: clock[0])
     monkeypatch.setattr(pacing, "LONGEST_BACK_OFF", 8.0)
-    pace, given_up = pacing.Pacing(8, patience=40, timeout=None), False
+    pace, given_up = pacing.Pacing(8, Settings().patience, timeout=None), False
     while not given_up:
         clock[0] += pace.pause()
         waited = pace.timeout()
         clock[0] += waited
         given_up = pace.failed(waited, overloaded=True, retry_after=None)
-    assert 40 <= clock[0] <= 50
+    assert 30 <= clock[0] <= 40
 
 
 @pytest.mark.parametrize(

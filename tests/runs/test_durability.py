@@ -237,10 +237,10 @@ def test_a_run_stored_in_format_1_opens_and_resumes(cli, server):
     """The fixture stopped in mid-tick. Never make it anew: add one for each later format."""
     zipfile.ZipFile(ROOT / "tests/fixtures/run-format-1.zip").extractall("run")
     stored = cli("report", "run", "--json").json
-    assert (stored["now"], stored["finished"]) == ("STORED_NOW", False)
-    assert stored["digest"] == "STORED_DIGEST"
+    assert (stored["now"], stored["finished"]) == ("2023-02-13 09:30", False)
+    assert stored["digest"] == "f82b517a9616c170138df5e17359fa212b45a2ec84112d990888dafa29392dd8"
     resumed = cli("resume", "run", "--base-url", server.url, "--max-calls", 999, "--json").json
     assert resumed["now"] == "2023-02-13 11:00"
     assert resumed["utterances"] >= stored["utterances"] > 0
     with RunLog.open(Path("run")) as log:
-        assert log.digest(before=0) == stored["digest"]
+        assert log.digest(before=9) == stored["digest"]
