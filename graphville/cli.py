@@ -9,15 +9,26 @@ from typing import Annotated
 import typer
 
 from graphville import __version__
-from graphville.commands import asking, checking, intervening, living, reading, studying
+from graphville.commands import (
+    asking,
+    checking,
+    exporting,
+    intervening,
+    living,
+    reading,
+    studying,
+    teaming,
+    viewing,
+)
 from graphville.errors import GraphvilleError, RunStopped
 
 COMMANDS = (
     living.run, living.resume, living.fork, living.replay, reading.report, reading.graph,
     checking.estimate, checking.doctor, asking.interview, asking.recall, asking.why,
-    studying.export, studying.experiment, studying.blind, studying.rate,
+    exporting.export, studying.experiment, studying.blind, studying.rate,
     intervening.whisper, intervening.set_, intervening.add, intervening.remove, intervening.visit,
     intervening.control, intervening.release, intervening.move, intervening.speak,
+    viewing.view, teaming.team,
 )  # fmt: skip
 
 

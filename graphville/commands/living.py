@@ -1,6 +1,7 @@
 """run, resume, fork and replay."""
 
 import re
+from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from graphville.commands import options as o
+from graphville.commands import viewing
 
 
 def run(
@@ -33,6 +35,7 @@ def run(
     max_usd: o.MaxUsd = None,
     prices: o.Prices = None,
     settings_file: o.SettingsFile = None,
+    view: o.View = False,
     quiet: o.Quiet = False,
     as_json: o.Json = False,
 ) -> None:
@@ -60,7 +63,8 @@ def run(
 
     from graphville.commands.watching import watch
 
-    watch(folder, as_json, quiet)
+    with viewing.alongside(folder) if view else nullcontext():
+        watch(folder, as_json, quiet)
 
 
 def resume(

@@ -18,6 +18,7 @@ Name = Annotated[str, Argument(help="A resident's full or first name.")]
 At = Annotated[str | None, Option(metavar="TIME", help="A past time.  [default: the present]")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Leave out the town's doings.")]
+View = Annotated[bool, Option("--view", help="Watch it in the browser as it goes.")]
 Hours = Annotated[float | None, Option(help="How long to live, in place of the scenario's hours.")]
 Start = Annotated[str | None, Option(metavar="TIME", help="Like '2023-02-13 14:00'.")]
 Stride = Annotated[

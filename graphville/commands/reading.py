@@ -110,6 +110,7 @@ def graph(
     from graphville.commands.output import say_json
     from graphville.graphs import drawing
     from graphville.graphs.cognition import build_cognition
+    from graphville.graphs.wiring import wiring_of
     from graphville.lab.past import Past
     from graphville.lab.report import edge_counts
     from graphville.runs.log import RunLog
@@ -122,7 +123,7 @@ def graph(
             name = resident and Past(log).find(resident)
             counts = edge_counts(log, name)
             title = f"{name or 'All residents'} ({log.setup.settings.mind} mind)"
-    cognition = build_cognition()
+    cognition = wiring_of(build_cognition())
     drawn = (
         drawing.svg(cognition, title, counts)
         if form == "svg"

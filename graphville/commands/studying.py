@@ -1,7 +1,7 @@
-"""export, experiment, blind and rate."""
+"""experiment, blind and rate."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -13,26 +13,6 @@ Added = Annotated[
     list[str] | None,
     Option("--add", metavar="NAME=FILE", help="Answers written by people, as a condition."),
 ]
-
-
-def export(
-    run: o.Run,
-    form: Annotated[Literal["jsonl", "csv", "parquet", "markdown", "graphml"], Option("--format")],
-    out: Annotated[Path, Option(help="A file for markdown; a folder for the others.")],
-    as_json: o.Json = False,
-) -> None:
-    """Write a run's history for pandas, R, Gephi or a reader."""
-    from graphville.commands.output import say, say_json
-    from graphville.lab.export import export
-    from graphville.lab.past import Past
-    from graphville.runs.log import RunLog
-
-    with RunLog.open(run) as log:
-        paths = export(Past(log), form, out)
-    if as_json:
-        return say_json({"files": paths})
-    for path in paths:
-        say(f"Wrote {path}")
 
 
 def experiment(

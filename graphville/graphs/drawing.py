@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 from langgraph.graph import END, START
 
-from graphville.graphs.cognition import Cognition
+from graphville.graphs.wiring import Wiring
 
 Counts = Mapping[tuple[str, str], int]
 ROW, NODE_WIDTH, NODE_HEIGHT, MIDDLE, TOP, LANE = 92, 128, 40, 350, 76, 76
@@ -22,18 +22,16 @@ class Edge:
     unused: bool
 
 
-def _edges(graph: Cognition, counts: Counts | None) -> list[Edge]:
+def _edges(graph: Wiring, counts: Counts | None) -> list[Edge]:
     edges = []
-    for edge in graph.get_graph().edges:
+    for edge in graph.edges:
         taken = None if counts is None else counts.get((edge.source, edge.target), 0)
-        label = " ".join(
-            filter(None, [str(edge.data or ""), "" if taken is None else f"\u00d7{taken:,}"])
-        )
+        label = " ".join(filter(None, [edge.label, "" if taken is None else f"\u00d7{taken:,}"]))
         edges.append(Edge(edge.source, edge.target, label, edge.conditional, taken == 0))
     return edges
 
 
-def mermaid(graph: Cognition, title: str, counts: Counts | None = None) -> str:
+def mermaid(graph: Wiring, title: str, counts: Counts | None = None) -> str:
     lines = [
         "graph TD",
         f"    %% {title.replace('%', '')}",
@@ -48,10 +46,9 @@ def mermaid(graph: Cognition, title: str, counts: Counts | None = None) -> str:
     return "\n".join(lines)
 
 
-def svg(graph: Cognition, title: str, counts: Counts | None = None) -> str:
+def svg(graph: Wiring, title: str, counts: Counts | None = None) -> str:
     """Nodes stand in a column. Edges that skip ahead run on the right, those back on the left."""
-    names = [START, *(name for name in graph.nodes if name != START), END]
-    rows = {name: TOP + ROW * index for index, name in enumerate(names)}
+    rows = {name: TOP + ROW * index for index, name in enumerate(graph.nodes)}
     edges = _edges(graph, counts)
     parts = [_text(MIDDLE, 30, title, 17, INK, "middle")]
     parts += [_straight(e, rows) for e in edges if rows[e.target] - rows[e.source] == ROW]

@@ -6,6 +6,8 @@ from functools import cached_property
 
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
+from graphville.graphs.cognition import build_cognition
+from graphville.graphs.wiring import Wiring, wiring_of
 from graphville.memory.records import Memory
 from graphville.memory.scoring import Hit, for_questions, search
 from graphville.memory.stream import Stream
@@ -70,6 +72,10 @@ class Past:
 
     def identity(self, name: str) -> Identity:
         return self.cast.departed.get(name) or self.cast.residents[name].identity
+
+    def wiring(self, name: str) -> Wiring:
+        """The shape of a resident's own graph."""
+        return wiring_of(build_cognition())
 
     def state(self, name: str) -> ResidentState:
         stored = self._states.get(("resident", name))

@@ -120,6 +120,16 @@ class Effects(BaseModel):
         return Effects.model_construct(**joined)
 
 
+class Visit(Frozen):
+    """One node's part in a step: the memories that it read and wrote, and for each question that
+    it asked, the kind, the prompt's last line and the answer as JSON."""
+
+    node: str
+    read: list[str] = []
+    wrote: list[str] = []
+    asked: list[tuple[str, str, str]] = []
+
+
 class Step(TypedDict, total=False):
     me: ResidentState
     percepts: list[Percept]
@@ -130,4 +140,4 @@ class Step(TypedDict, total=False):
     change: Item | Rejection | None
     approaching: str | None
     effects: Annotated[Effects, operator.add]
-    path: Annotated[list[str], operator.add]
+    visits: Annotated[list[Visit], operator.add]

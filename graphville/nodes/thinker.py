@@ -6,17 +6,20 @@ from functools import cached_property
 from typing import Any
 
 from graphville.chance import number
+from graphville.language.words import clip
 from graphville.memory.records import Kind, Memory, Source, memory_id, position_of
 from graphville.memory.scoring import search
 from graphville.memory.stream import Stream
 from graphville.minds.journal import Origin
 from graphville.minds.question import A, Question
 from graphville.nodes.context import Context
-from graphville.nodes.state import Effects, Step, Tie
+from graphville.nodes.state import Effects, Step, Tie, Visit
 from graphville.questions.importance import Importance, Nature
 from graphville.settings import Faculty
 from graphville.world.proposals import Event
 from graphville.world.tree import KnownTree, place_of
+
+LONGEST_GIST = 160
 
 
 class Thinker:
@@ -31,14 +34,26 @@ class Thinker:
         self.state = state["me"].draft()
         self.effects = Effects()
         self._node = node
+        self._asked: list[tuple[str, str, str]] = []
         self._earlier = state.get("effects") or Effects()
 
     def update(self, handover: Step | None = None) -> Step:
-        return {"me": self.state, "effects": self.effects, "path": [self._node], **(handover or {})}
+        visit = Visit(
+            node=self._node,
+            read=list(dict.fromkeys(self.effects.accessed)),
+            wrote=[memory.id for memory in self.effects.memories],
+            asked=self._asked,
+        )
+        return {"me": self.state, "effects": self.effects, "visits": [visit], **(handover or {})}
 
     async def ask(self, question: Question[A]) -> A:
         origin = Origin(self.context.tick, self.name, self._node)
-        return await self.commons.mind.ask(question, origin)
+        answer = await self.commons.mind.ask(question, origin)
+        # A memory carries its own importance.
+        if not isinstance(question, Importance):
+            gist = clip(question.prompt().rpartition("\n")[2], LONGEST_GIST)
+            self._asked.append((question.kind, gist, answer.model_dump_json()))
+        return answer
 
     def can(self, faculty: Faculty) -> bool:
         return faculty not in self.settings.without

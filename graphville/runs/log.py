@@ -10,10 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from graphville.errors import InputError
 from graphville.memory.records import Memory
+from graphville.nodes.state import Visit
 from graphville.runs.records import History, Setup, StateKey, StepTrace, TickRecord
 from graphville.scenario.schema import Intervention, Scenario
 from graphville.settings import Settings
@@ -24,6 +25,7 @@ FORMAT_VERSION = 1
 LOG_NAME = "run.sqlite"
 EVERY_TICK = 2**62
 _MEMORY_FIELDS = list(Memory.model_fields)
+_VISITS = TypeAdapter(list[Visit])
 _LISTS = ("evidence", "people")
 
 
@@ -131,7 +133,10 @@ class RunLog:
         self.db.execute("INSERT INTO ticks VALUES (?, ?)", [tick, record.digest])
         events = [(e.kind, e.resident, _json(e.data)) for e in history.events]
         self._insert("events", [(tick, n, *event) for n, event in enumerate(events)])
-        steps = [(s.resident, _json(s.path), _json(s.accessed)) for s in history.steps]
+        steps = [
+            (s.resident, _VISITS.dump_json(s.visits, exclude_defaults=True).decode())
+            for s in history.steps
+        ]
         self._insert("steps", [(tick, n, *step) for n, step in enumerate(steps)])
         self._insert("memories", [(tick, *_memory_row(memory)) for memory in history.memories])
         states = [
@@ -163,12 +168,12 @@ class RunLog:
             yield Memory.model_validate(fields | {key: json.loads(fields[key]) for key in _LISTS})
 
     def steps(
-        self, resident: str | None = None, before: int = EVERY_TICK
+        self, resident: str | None = None, before: int = EVERY_TICK, since: int = 0
     ) -> Iterator[tuple[int, StepTrace]]:
-        which = "tick < ? AND coalesce(?, resident) = resident"
+        which = "tick >= ? AND tick < ? AND coalesce(?, resident) = resident"
         query = f"SELECT * FROM steps WHERE {which} ORDER BY tick, n"
-        for tick, _, name, path, accessed in self.db.execute(query, [before, resident]):
-            yield tick, StepTrace(name, json.loads(path), json.loads(accessed))
+        for tick, _, name, visits in self.db.execute(query, [since, before, resident]):
+            yield tick, StepTrace(name, _VISITS.validate_json(visits))
 
     def last_accesses(
         self, resident: str | None = None, before: int = EVERY_TICK

@@ -10,7 +10,7 @@ CREATE TABLE events (
 ) WITHOUT ROWID;
 
 CREATE TABLE steps (
-    tick INTEGER, n INTEGER, resident TEXT NOT NULL, path TEXT NOT NULL, accessed TEXT NOT NULL,
+    tick INTEGER, n INTEGER, resident TEXT NOT NULL, visits TEXT NOT NULL,
     PRIMARY KEY (tick, n)
 ) WITHOUT ROWID;
 

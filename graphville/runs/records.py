@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from graphville.memory.records import Memory
+from graphville.nodes.state import Visit
 from graphville.scenario.schema import Scenario, ScheduledEvent
 from graphville.scenario.town import build_tree
 from graphville.settings import Settings
@@ -52,8 +53,15 @@ class StepTrace:
     """One run of a resident's graph: the nodes it passed through, the memories it retrieved."""
 
     resident: str
-    path: list[str]
-    accessed: list[str]
+    visits: list[Visit]
+
+    @property
+    def path(self) -> list[str]:
+        return [visit.node for visit in self.visits]
+
+    @property
+    def accessed(self) -> list[str]:
+        return list(dict.fromkeys(memory for visit in self.visits for memory in visit.read))
 
 
 @dataclass

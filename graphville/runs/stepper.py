@@ -17,7 +17,7 @@ from graphville import __version__
 from graphville.errors import GraphvilleError
 from graphville.graphs.cognition import build_cognition
 from graphville.nodes.context import Context
-from graphville.nodes.state import Dialogue, Effects, Hearing, Noticed, ResidentState, Step
+from graphville.nodes.state import Dialogue, Effects, Hearing, Noticed, ResidentState, Step, Visit
 from graphville.questions.timetable import Item
 from graphville.world.proposals import Rejection
 from graphville.world.senses import Percept
@@ -25,7 +25,17 @@ from graphville.world.senses import Percept
 CHECKPOINTS_NAME = "checkpoints.sqlite"
 MOST_NODES_A_STEP = 100
 # The only classes that a checkpoint may name, so that one from elsewhere can run no code.
-_CHECKPOINTED = (ResidentState, Percept, Dialogue, Noticed, Hearing, Item, Rejection, Effects)
+_CHECKPOINTED = (
+    ResidentState,
+    Percept,
+    Dialogue,
+    Noticed,
+    Hearing,
+    Item,
+    Rejection,
+    Effects,
+    Visit,
+)
 
 
 class Stepper:

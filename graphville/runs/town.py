@@ -179,7 +179,7 @@ class Town:
         resident.stream.touch(accessed, self.now)
         self.evidence.add([*effects.memories, *effects.said])
         history.memories += effects.memories
-        history.steps.append(StepTrace(name, done["path"], accessed))
+        history.steps.append(StepTrace(name, done["visits"]))
         self._hear(history, effects.said)
         self._publish(history, effects.events)
         return effects

@@ -1,0 +1,35 @@
+"""export."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from graphville.commands import options as o
+
+Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "html"]
+
+
+def export(
+    run: o.Run,
+    form: Annotated[Format, Option("--format")],
+    out: Annotated[Path, Option(help="A file for markdown and html; a folder for the others.")],
+    as_json: o.Json = False,
+) -> None:
+    """Write a run's history for pandas, R, Gephi or a reader."""
+    from graphville.commands.output import say, say_json
+    from graphville.lab.export import export
+    from graphville.lab.past import Past
+    from graphville.runs.log import RunLog
+
+    with RunLog.open(run) as log:
+        if form == "html":
+            from graphville.viewer.page import export_html
+
+            paths = [export_html(log, out)]
+        else:
+            paths = export(Past(log), form, out)
+    if as_json:
+        return say_json({"files": paths})
+    for path in paths:
+        say(f"Wrote {path}")

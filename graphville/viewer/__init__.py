@@ -1,0 +1,1 @@
+"""The web server behind `view`, and its page."""
