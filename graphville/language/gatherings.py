@@ -7,9 +7,12 @@ from pydantic import BaseModel, ConfigDict
 
 from graphville.language import times
 from graphville.language.names import People, Places
+from graphville.language.phrases import reads_as
 from graphville.language.words import any_of
 
 USUAL_LENGTH = timedelta(hours=2)
+HOSTING, PREPARING = "hosting the {what}", "getting ready for the {what}"
+ATTENDING, HELPING = "attending the {what}", "helping to set up the {what}"
 
 _OCCASION = (
     "party|class|meeting|concert|recital|reading|dinner|supper|lunch|breakfast|picnic|dance|feast"
@@ -90,6 +93,12 @@ def read_gathering(
 def _is_hosting(match: re.Match[str]) -> bool:
     """Holding anything is hosting it, but having a cold is not."""
     return bool(match["surely"] or re.search(rf"\b(?:{_OCCASION})\b", match["what"]))
+
+
+def is_taking_part(activity: str, as_guest: bool = False) -> bool:
+    """Whether an activity is what a plan calls being at a gathering, or setting one up."""
+    parts = (ATTENDING, HELPING) if as_guest else (ATTENDING, HELPING, HOSTING, PREPARING)
+    return any(reads_as(part, activity) for part in parts)
 
 
 def is_called_off(text: str) -> bool:

@@ -66,6 +66,14 @@ def as_named(text: str, speaker: str | None, listener: str | None) -> str:
     return text
 
 
+def in_third_person(statement: str, name: str) -> str:
+    """Descriptions are written with 'I', 'you', 'she', or no subject at all."""
+    statement = re.sub(r"^(?:[Ss]he|[Hh]e)\b", lambda _: name, statement)
+    if re.match(r"(?:is|has|[a-z]{2,}[^s\W]s) (?!are |were |have )", statement):
+        statement = f"{name} {statement}"
+    return capitalised(as_named(statement, name, name))
+
+
 def as_spoken(text: str, speaker: list[str], listener: list[str], others: bool) -> str:
     """A third-person statement as `speaker` would say it to `listener` (each a list of names).
 

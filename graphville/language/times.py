@@ -3,6 +3,8 @@
 import re
 from datetime import date, datetime, time, timedelta
 
+from graphville.language.words import is_chinese
+
 MONTHS = """January February March April May June July August September October November
     December""".split()
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
@@ -120,6 +122,13 @@ def next_at(minute: int, earliest: datetime) -> datetime:
 
 def say_date(day: date) -> str:
     return f"{MONTHS[day.month - 1]} {day.day}"
+
+
+def date_terms(day: date, text: str) -> str:
+    """The date as a search for `text` would give it, whatever language is being spoken."""
+    if is_chinese(text):
+        return f"{day.year}年{day.month}月{day.day}日"
+    return f"{MONTHS[day.month - 1]} {day.day} {day.year}"
 
 
 def say_clock(moment: datetime) -> str:

@@ -15,6 +15,7 @@ from graphville.minds.question import Embed, Vectors
 from graphville.settings import Settings
 
 LEXICAL = "lexical"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LEXICAL_SIZE = 256
 CACHED_VECTORS = 50_000
 ONNX_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"]
