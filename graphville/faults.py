@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 class Fault:
     path: tuple[str | int, ...]
     problem: str
+    line: int | None = None
 
     def __str__(self) -> str:
         where = ".".join(str(part) for part in self.path if not isinstance(part, int))

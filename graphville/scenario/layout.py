@@ -7,6 +7,8 @@ from graphville.world.tiles import FLOOR, WALL, Rectangle, Tile, TileMap
 from graphville.world.tree import WorldTree
 
 STREET, CORRIDOR = 3, 2
+BUILDINGS_A_BLOCK = 24
+Size = tuple[int, int]
 
 
 @dataclass
@@ -21,7 +23,7 @@ class Building:
 
 def lay_out(tree: WorldTree) -> TileMap:
     buildings = [_building(tree, place) for place in tree.children()]
-    corners, width, height = _pack(buildings)
+    corners, width, height = _in_blocks([(b.width, b.height) for b in buildings])
     grid = [[FLOOR] * width for _ in range(height)]
     areas: dict[str, list[Rectangle]] = {}
     for building, (left, top) in zip(buildings, corners, strict=True):
@@ -75,15 +77,28 @@ def _spots(room: Rectangle) -> list[Tile]:
     return [(x, y) for y in range(top, top + height, 2) for x in range(left, left + width, 2)]
 
 
-def _pack(buildings: list[Building]) -> tuple[list[Tile], int, int]:
-    """Fills rows from left to right, to a town about half as wide again as it is deep."""
-    area = sum((b.width + STREET) * (b.height + STREET) for b in buildings)
-    limit = math.sqrt(1.7 * area)
-    corners, x, y, row_height, width = [], STREET, STREET, 0, 0
-    for building in buildings:
-        if x > STREET and x + building.width > limit + STREET:
-            x, y, row_height = STREET, y + row_height + STREET, 0
+def _in_blocks(sizes: list[Size]) -> tuple[list[Tile], int, int]:
+    """Places that are listed together stand together, so walks stay short in a large town."""
+    starts = range(0, len(sizes), BUILDINGS_A_BLOCK)
+    blocks = [_pack(sizes[start : start + BUILDINGS_A_BLOCK], STREET) for start in starts]
+    origins, width, height = _pack([block[1:] for block in blocks], 0)
+    rows = {top: number for number, top in enumerate(dict.fromkeys(top for _, top in origins))}
+    corners = []
+    for (inside, block_width, _), (left, top) in zip(blocks, origins, strict=True):
+        # Every other row runs backwards, to begin where the last one ended.
+        left = width - left - block_width if rows[top] % 2 else left
+        corners += [(left + x, top + y) for x, y in inside]
+    return corners, width, height
+
+
+def _pack(sizes: list[Size], gap: int) -> tuple[list[Tile], int, int]:
+    """Fills rows from left to right, to a shape about half as wide again as it is deep."""
+    limit = math.sqrt(1.7 * sum((w + gap) * (h + gap) for w, h in sizes))
+    corners, x, y, row_height, width = [], gap, gap, 0, 0
+    for w, h in sizes:
+        if x > gap and x + w > limit + gap:
+            x, y, row_height = gap, y + row_height + gap, 0
         corners.append((x, y))
-        x += building.width + STREET
-        row_height, width = max(row_height, building.height), max(width, x)
-    return corners, width, y + row_height + STREET
+        x += w + gap
+        row_height, width = max(row_height, h), max(width, x)
+    return corners, width, y + row_height + gap

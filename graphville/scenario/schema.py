@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from graphville.language import times
-from graphville.language.words import one_line, sentences
+from graphville.language.words import joined, one_line, sentences, unstopped
 from graphville.world.tree import ALWAYS, Hours, join
 
 MOST_RESIDENTS, MOST_PLACES, MOST_HOURS = 100_000, 100_000, 24 * 3660
@@ -33,7 +33,7 @@ def parse_time(value: Any) -> datetime:
     elif re.match(r"\d\d?[/.-]\d\d?[/.-]", text):
         raise ValueError("could be day first or month first. Write it like 2023-02-13 14:00.")
     else:
-        day = times.read_date(text, date.min) if re.search(r"\b\d{4}\b", text) else None
+        day = times.read_date(text, date.min) if re.search(r"\b\d{4}(?:\b|年)", text) else None
         span = times.read_span(text, morning=True)
         minute = span[0] if span else None
     if day is None or minute is None or not 1000 <= day.year <= 9000:
@@ -44,7 +44,7 @@ def parse_time(value: Any) -> datetime:
 def _hours(value: Any) -> Hours:
     if isinstance(value, Hours) or str(value).lower() == "always":
         return value if isinstance(value, Hours) else ALWAYS
-    clocks = [times.read_clock(part) for part in re.split(r"[-\u2013]| to ", str(value))]
+    clocks = [times.read_clock(part) for part in re.split(r"[-\u2013~～到至]| to ", str(value))]
     if len(clocks) != 2 or clocks[0] is None or clocks[1] is None:
         raise ValueError("should be two times, like 07:00-15:00.")
     if clocks[1] < clocks[0] <= 12 * 60 and not re.search(r"(?i)[ap]\.?m|\b0\d|24|night", value):
@@ -54,7 +54,7 @@ def _hours(value: Any) -> Hours:
 
 def _name(text: str) -> str:
     name = one_line(text)
-    if not re.search(r"\w", name) or len(name) > LONGEST_NAME or re.search("[:|]", name):
+    if not re.search(r"\w", name) or len(name) > LONGEST_NAME or re.search("[:：|]", name):
         raise ValueError(f"a name needs 1 to {LONGEST_NAME} characters, and no ':' or '|'.")
     return name
 
@@ -66,7 +66,7 @@ def _text(text: str) -> str:
 
 
 def split_address(text: str) -> str:
-    return join(*(one_line(part) for part in text.split(":")))
+    return join(*(one_line(part) for part in re.split("[:：]", text)))
 
 
 def statements(about: str) -> list[str]:
@@ -75,9 +75,9 @@ def statements(about: str) -> list[str]:
     for part in re.split("[;\uff1b]", about):
         for number, sentence in enumerate(sentences(one_line(part))):
             # 'It starts at six' means nothing without the sentence before it.
-            goes_on = number and re.match(r"(?:It|This|That|They)\b", sentence)
-            pieces.append(f"{pieces.pop()} {sentence}" if goes_on else sentence)
-    pieces = [piece.rstrip(". ") for piece in pieces]
+            goes_on = number and re.match(r"(?:It|This|That|They)\b|这[是件事]|那是|它", sentence)
+            pieces.append(joined([pieces.pop(), sentence]) if goes_on else sentence)
+    pieces = [unstopped(piece) for piece in pieces]
     return list(dict.fromkeys(filter(None, pieces)))
 
 

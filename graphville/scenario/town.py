@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from graphville.language.everyday import BATHROOM, BED
 from graphville.language.habits import sleep_hours
 from graphville.language.names import Places
 from graphville.scenario.schema import Area, Place, Resident, Room, Scenario, statements
-from graphville.world.tiles import TileMap, distance
+from graphville.world.tiles import TileMap
 from graphville.world.tree import ALWAYS, Hours, Rules, WorldTree, join, name_of, place_of, room_of
 
 ONLY_ROOM = "main area"
@@ -78,13 +80,11 @@ class Knowledge:
     def __init__(self, tree: WorldTree, tile_map: TileMap, places: Places) -> None:
         self._tree, self._map, self._places = tree, tile_map, places
         self._public = [place for place in tree.children() if not tree.rules(place).private]
+        self._corners = np.array([tile_map.areas[p][0][:2] for p in self._public]).reshape(-1, 2).T
 
     def of(self, resident: Resident) -> list[str]:
         home = place_of(resident.home)
-        listed = resident.knows
-        if listed is None:
-            listed = sorted(self._public, key=lambda place: self._between(home, place))
-            listed = listed[:PLACES_KNOWN_AT_FIRST]
+        listed = self._nearest(home) if resident.knows is None else resident.knows
         own = [home, place_of(resident.work or home), *self._places.find(resident.about)]
         known = []
         for address in [*own, *listed]:
@@ -97,8 +97,10 @@ class Knowledge:
             ]
         return list(dict.fromkeys(known))
 
-    def _between(self, a: str, b: str) -> int:
-        return distance(self._map.areas[a][0][:2], self._map.areas[b][0][:2])
+    def _nearest(self, home: str) -> list[str]:
+        (xs, ys), (x, y, *_) = self._corners, self._map.areas[home][0]
+        order = np.argsort(abs(xs - x) + abs(ys - y), kind="stable")
+        return [self._public[i] for i in order[:PLACES_KNOWN_AT_FIRST]]
 
 
 def _rules(area: Area, private: bool, keyholders: set[str]) -> Rules:

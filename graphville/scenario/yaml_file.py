@@ -1,100 +1,139 @@
 """Reads YAML as people save it. Every value stays text, so that a resident may be called No."""
 
-import codecs
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+import yaml
+from yaml import events
 
 from graphville.errors import InputError
 from graphville.faults import Fault
+from graphville.scenario.text_file import read_text as read_text
 
-MOST_BYTES, MOST_DEPTH, MOST_ALIASED_VALUES = 50_000_000, 20, 1_000_000
-MOST_FAULTS_SHOWN = 30
+MOST_DEPTH, MOST_ALIASED_VALUES = 20, 1_000_000
+MOST_FAULTS_SHOWN = 200
 KeyPath = tuple[str | int, ...]
+# The parser in C is thirty times as fast, but a build of PyYAML may lack it.
+_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TABBED = re.compile(r"(?m)^ *\t[ \t]*")
 
 
 @dataclass
 class Document:
+    """`lines` has its keys in lower case. `parts` are the files that top-level keys came from."""
+
     name: str
     data: Any
     lines: dict[KeyPath, int]
+    faults: list[Fault] = field(default_factory=list)
+    parts: dict[str, "Document"] = field(default_factory=dict)
 
-    def refuse(self, faults: list[Fault]) -> InputError:
-        located = sorted((self._line(fault.path), str(fault)) for fault in faults)
-        shown = [f"  line {line}: {fault}" for line, fault in located[:MOST_FAULTS_SHOWN]]
+    def locate(self, fault: Fault) -> tuple[str, int]:
+        if len(fault.path) > 1 and (part := self.parts.get(str(fault.path[0]))):
+            return part.locate(Fault(fault.path[1:], fault.problem))
+        path = tuple(key.lower() if isinstance(key, str) else key for key in fault.path)
+        prefixes = (path[:length] for length in range(len(path), 0, -1))
+        return self.name, fault.line or next(
+            (self.lines[p] for p in prefixes if p in self.lines), 1
+        )
+
+    def refuse(self, faults: list[Fault]) -> "Refusal":
+        located = [(*self.locate(fault), str(fault)) for fault in faults]
+        return Refusal(self.name, sorted(located, key=lambda f: (f[0] != self.name, *f)))
+
+
+class Refusal(InputError):
+    """Every fault in a file, as (file, line, problem)."""
+
+    def __init__(self, name: str, faults: list[tuple[str, int, str]]) -> None:
+        self.faults = faults
+        shown = [
+            f"  {'' if file == name else f'{file}, '}line {line}: {problem}"
+            for file, line, problem in faults[:MOST_FAULTS_SHOWN]
+        ]
         shown += ["  ..."] * (len(faults) > MOST_FAULTS_SHOWN)
         count = f"{len(faults)} fault{'s' * (len(faults) > 1)}"
-        return InputError("\n".join([f"{self.name} has {count}:", *shown]))
-
-    def _line(self, path: KeyPath) -> int:
-        prefixes = (path[:length] for length in range(len(path), 0, -1))
-        return next((self.lines[prefix] for prefix in prefixes if prefix in self.lines), 1)
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(raw) > MOST_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB.")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8."
-        ) from None
+        super().__init__("\n".join([f"{name} has {count}:", *shown]))
 
 
 def read_yaml(path: Path) -> Document:
-    text = read_text(path)
-    document = Document(str(path), None, {})
+    document = read_yaml_with_faults(path)
+    if document.faults:
+        raise document.refuse(document.faults)
+    return document
+
+
+def read_yaml_with_faults(path: Path) -> Document:
+    """Repeated keys are left in `faults`, for a caller that has more to report with them."""
+    text = re.sub(r"\r\n?", "\n", read_text(path)).rstrip("\x1a")
+    # Text pasted from a web page is often indented with no-break spaces.
+    text = re.sub("[\xa0\u202f]", " ", text).replace("\u200b", "")
     try:
-        document.data = _Builder(document, text).build()
-    except MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        line = "".join(text.splitlines()[mark.line : mark.line + 1])
-        hint = (
-            "Indent with spaces, not tabs."
-            if re.match(r" *\t", line)
-            else ("Check the indentation, and put quotes round any text that holds ': '.")
-        )
-        raise InputError(f"{path}, line {mark.line + 1}: {error.problem}. {hint}") from None
-    except YAMLError:
+        document = _untabbed(path, text) or _Builder(path, text).build()
+    except yaml.MarkedYAMLError as error:
+        raise _unparsed(path, text, error) from None
+    except yaml.YAMLError:
         raise InputError(f"{path} holds control characters. Save it as plain text.") from None
     if not isinstance(document.data, dict):
         raise InputError(f"{path} should hold 'key: value' lines of YAML.")
     return document
 
 
+def _untabbed(path: Path, text: str) -> Document | None:
+    """YAML forbids indenting with tabs. They will do if every width that fits means the same."""
+    readings = []
+    for width in (2, 4, 8) if _TABBED.search(text) else ():
+        with suppress(yaml.YAMLError):
+            readings.append(_Builder(path, _expanded(text, width)).build())
+    return readings[0] if readings and all(r.data == readings[0].data for r in readings) else None
+
+
+def _expanded(text: str, width: int) -> str:
+    return _TABBED.sub(lambda indent: indent[0].expandtabs(width), text)
+
+
+def _unparsed(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
+    mark = error.problem_mark or error.context_mark
+    number, opened = mark.line if mark else 0, error.context_mark
+    if opened and re.search("flow|quoted|simple key", error.context or ""):
+        number = opened.line
+    line = "".join(text.split("\n")[number : number + 1])
+    if _TABBED.match(line):
+        hint = "Indent with spaces, not tabs."
+    elif "\uff1a" in line:
+        hint = "Follow a key with ': ', not a full-width colon."
+    elif re.search("flow|quoted", error.context or ""):
+        hint = "Close the bracket or quote, and put quotes round any text that holds ': '."
+    else:
+        hint = "Check the indentation, and put quotes round any text that holds ': '."
+    return InputError(f"{path}, line {number + 1}: {error.problem}. {hint}")
+
+
 class _Builder:
     """Builds from parser events, which lets it stop at a limit before the damage is done."""
 
-    def __init__(self, document: Document, text: str) -> None:
-        self._document = document
-        self._events = YAML(typ="base", pure=True).parse(text)
+    def __init__(self, path: Path, text: str) -> None:
+        self._document = Document(str(path), None, {})
+        self._events = yaml.parse(text, _PARSER)
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = self._aliased = 0
 
-    def build(self) -> Any:
+    def build(self) -> Document:
         found = [
             self._value(event, ()) for event in self._events if isinstance(event, events.NodeEvent)
         ]
         if len(found := [value for value in found if value is not None]) > 1:
             raise InputError(f"{self._document.name} holds several documents. Remove the '---'.")
-        return found[0] if found else None
+        self._document.data = found[0] if found else None
+        return self._document
 
     def _value(self, event: Any, path: KeyPath) -> Any:
         if len(path) > MOST_DEPTH:
             raise self._refuse(event, f"this is nested more than {MOST_DEPTH} deep.")
-        self._document.lines.setdefault(path, event.start_mark.line + 1)
+        self._document.lines.setdefault(path, _line(event))
         if isinstance(event, events.AliasEvent):
             return self._alias(event)
         before, self._values = self._values, self._values + 1
@@ -115,10 +154,13 @@ class _Builder:
             if not isinstance(event, events.ScalarEvent):
                 raise self._refuse(event, "a key should be plain text.")
             key = event.value.strip()
+            line, here = _line(event), (*path, key.lower())
+            self._document.lines.setdefault(here, line)
+            value = self._value(next(self._events), here)
             if key in mapping:
-                raise self._refuse(event, f"'{key}' appears twice. Remove or rename one.")
-            self._document.lines[*path, key] = event.start_mark.line + 1
-            mapping[key] = self._value(next(self._events), (*path, key))
+                problem = f"'{key}' appears twice. Remove or rename one."
+                self._document.faults.append(Fault((), problem, line))
+            mapping.setdefault(key, value)
         return {**mapping.pop("<<"), **mapping} if isinstance(mapping.get("<<"), dict) else mapping
 
     def _alias(self, event: Any) -> Any:
@@ -135,4 +177,8 @@ class _Builder:
             yield event
 
     def _refuse(self, event: Any, problem: str) -> InputError:
-        return InputError(f"{self._document.name}, line {event.start_mark.line + 1}: {problem}")
+        return InputError(f"{self._document.name}, line {_line(event)}: {problem}")
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1

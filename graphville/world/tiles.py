@@ -1,13 +1,13 @@
 """The tile map, and the paths across it."""
 
-import heapq
-from collections.abc import Iterator
+from collections import deque
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
 from pydantic import BaseModel
 
-from graphville.world.tree import TOWN, is_object
+from graphville.world.tree import SEPARATOR, TOWN, is_object
 
 Tile = tuple[int, int]
 Rectangle = tuple[int, int, int, int]
@@ -32,65 +32,93 @@ class TileMap(BaseModel):
 
     def area_at(self, tile: Tile) -> str:
         """The room that a tile is in, or else its place, or else the town's streets."""
-        return self._areas_by_tile.get(tile, TOWN)
+        return self._grid.area_at(self._grid.cell(tile))
+
+    def region(self, tile: Tile) -> int:
+        """Tiles with a walk between them share a number. A wall's is 0."""
+        return self._grid.regions.item(self._grid.cell(tile))
 
     def connects(self, start: Tile, goal: Tile) -> bool:
-        return self._regions[start] == self._regions[goal]
+        return self.region(start) == self.region(goal) != 0
 
     def street_near(self, tile: Tile) -> Tile:
-        reached = [tile]
-        seen = {tile}
-        for candidate in reached:
-            if self.area_at(candidate) == TOWN:
-                return candidate
-            fresh = [n for n in self._neighbours(candidate) if n not in seen]
+        grid = self._grid
+        reached = [grid.cell(tile)]
+        seen = set(reached)
+        for cell in reached:
+            if grid.area_at(cell) == TOWN:
+                return grid.tile(cell)
+            around = (cell + 1, cell - 1, cell + grid.width, cell - grid.width)
+            fresh = [other for other in around if grid.open[other] and other not in seen]
             seen.update(fresh)
             reached += fresh
         return tile
 
     def path(self, start: Tile, goal: Tile) -> list[Tile]:
-        """A shortest walk by A*, both ends included; empty if there is none."""
-        came_from, cost = {start: start}, {start: 0}
-        frontier = [(0, 0, start)]
-        while frontier:
-            *_, tile = heapq.heappop(frontier)
-            if tile == goal:
-                path = [goal]
-                while path[-1] != start:
-                    path.append(came_from[path[-1]])
-                return path[::-1]
-            steps = cost[tile] + 1
-            for neighbour in self._neighbours(tile):
-                if steps < cost.get(neighbour, steps + 1):
-                    cost[neighbour], came_from[neighbour] = steps, tile
-                    left = distance(neighbour, goal)
-                    heapq.heappush(frontier, (steps + left, left, neighbour))
-        return []
-
-    def _neighbours(self, tile: Tile) -> Iterator[Tile]:
-        x, y = tile
-        rows = self.rows
-        for nx, ny in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
-            if 0 <= ny < len(rows) and 0 <= nx < len(rows[ny]) and rows[ny][nx] != WALL:
-                yield nx, ny
+        """A shortest walk, both ends included; empty if there is none."""
+        grid = self._grid
+        if not self.connects(start, goal):
+            return []
+        return [grid.tile(cell) for cell in grid.path(grid.cell(start), grid.cell(goal))]
 
     @cached_property
-    def _areas_by_tile(self) -> dict[Tile, str]:
-        outermost_first = sorted((a for a in self.areas if not is_object(a)), key=len)
-        return {tile: address for address in outermost_first for tile in self.tiles(address)}
+    def _grid(self) -> "_Grid":
+        return _Grid(self)
 
-    @cached_property
-    def _regions(self) -> dict[Tile, Tile]:
-        """Each tile's connected region, named by the first tile found in it."""
-        regions: dict[Tile, Tile] = {}
-        for origin in self._areas_by_tile:
-            frontier = [] if origin in regions else [origin]
-            while frontier:
-                tile = frontier.pop()
-                if tile not in regions:
-                    regions[tile] = origin
-                    frontier.extend(self._neighbours(tile))
-        return regions
+
+class _Grid:
+    """The map as flat arrays, inside a border of wall: a large town has millions of tiles."""
+
+    def __init__(self, tile_map: TileMap) -> None:
+        from scipy.ndimage import label
+
+        drawn = np.frombuffer("".join(tile_map.rows).encode("ascii", "replace"), np.uint8)
+        floor = np.pad(drawn.reshape(len(tile_map.rows), -1) != ord(WALL), 1)
+        self.width: int = floor.shape[1]
+        self.open = floor.tobytes()
+        self.regions: np.typing.NDArray[np.int32] = label(floor)[0].ravel()
+        areas = (address for address in tile_map.areas if not is_object(address))
+        self._addresses = [TOWN, *sorted(areas, key=lambda address: SEPARATOR in address)]
+        owners = np.zeros(floor.shape, np.int32)
+        for number, address in enumerate(self._addresses):
+            for x, y, width, height in tile_map.areas.get(address, ()):
+                owners[y + 1 : y + 1 + height, x + 1 : x + 1 + width] = number
+        self._owners = (owners * floor).ravel()
+
+    def cell(self, tile: Tile) -> int:
+        return (tile[1] + 1) * self.width + tile[0] + 1
+
+    def tile(self, cell: int) -> Tile:
+        return cell % self.width - 1, cell // self.width - 1
+
+    def area_at(self, cell: int) -> str:
+        return self._addresses[int(self._owners[cell])]
+
+    def path(self, start: int, goal: int) -> list[int]:
+        """Hadlock's form of A*: the shortest walk takes the fewest steps away from the goal, so
+        steps towards it go to the front of the queue and the others to the back."""
+        width, is_open = self.width, self.open
+        goal_y, goal_x = divmod(goal, width)
+        came_from: dict[int, int] = {}
+        queue = deque([(start, start)])
+        while goal not in came_from:
+            cell, before = queue.popleft()
+            if cell in came_from:
+                continue
+            came_from[cell] = before
+            y, x = divmod(cell, width)
+            for other, nearer in (
+                (cell + width, y < goal_y),
+                (cell - width, y > goal_y),
+                (cell + 1, x < goal_x),
+                (cell - 1, x > goal_x),
+            ):
+                if is_open[other] and other not in came_from:
+                    (queue.appendleft if nearer else queue.append)((other, cell))
+        path = [goal]
+        while path[-1] != start:
+            path.append(came_from[path[-1]])
+        return path[::-1]
 
 
 def distance(a: Tile, b: Tile) -> int:

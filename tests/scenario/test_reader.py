@@ -78,7 +78,7 @@ def test_other_ways_of_writing_it_give_the_same_scenario(load, variant):
         ("Bakery: shop: table", "Bakery: shop", "place: room: object"),
         ("to: on fire", "text: hello", "`set` goes with `to`"),
         ("  Mill House:", "  Bakery:", "line 8: 'Bakery' appears twice"),
-        ("    open:", "\topen:", "line 5: .*not tabs"),
+        ("    open:", "\t\t\topen:", "line 5: .*not tabs"),
         ("events:", "settings: {base_url: 'http://elsewhere'}\nevents:", "base_url: is not a key"),
         ("events:", "x: " + "[" * 50 + "]" * 50 + "\nevents:", "nested more than"),
     ],
