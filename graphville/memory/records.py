@@ -13,7 +13,7 @@ from graphville.language.times import anchor_dates
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
 
-Kind = Literal["seed", "observation", "dialogue", "reflection", "plan"]
+Kind = Literal["seed", "observation", "dialogue", "reflection", "plan", "episode", "procedure"]
 Source = Literal["seed", "observation", "utterance", "memories", "intervention"]
 
 

@@ -17,9 +17,16 @@ from graphville.questions.react import React
 from graphville.questions.rsvp import Rsvp
 from graphville.questions.speak import Speak
 from graphville.questions.summary import Summary
+from graphville.questions.team.choose import Choose
+from graphville.questions.team.distil import Distil
+from graphville.questions.team.lesson import Lesson
+from graphville.questions.team.rate import Rate
+from graphville.questions.team.solve import Solve
+from graphville.questions.team.write import Write
 
 QUESTIONS: tuple[type[Question[Any]], ...] = (
     Importance, Summary, DayPlan, Decompose, Locate, ObjectUse, React, Approach, Speak, Rsvp,
     Focus, Insights, Interview, Judge,
 )  # fmt: skip
-KINDS = tuple(question.kind for question in QUESTIONS)
+TEAM_QUESTIONS: tuple[type[Question[Any]], ...] = (Choose, Solve, Write, Rate, Lesson, Distil)
+KINDS = tuple(question.kind for question in (*QUESTIONS, *TEAM_QUESTIONS))

@@ -1,0 +1,79 @@
+"""Prints a team's tasks as they are done, and its results."""
+
+from typing import Any
+
+from graphville.commands.output import ShownProgress, counted, say, say_table
+from graphville.language.words import clip, one_line
+from graphville.runs.team.log import Round
+from graphville.runs.team.loop import TeamWatcher
+from graphville.runs.team.setup import TeamSetup
+
+MOST_SHOWN = 12
+
+
+class TeamTerminal(ShownProgress, TeamWatcher):
+    def __init__(self, setup: TeamSetup, narrate: bool) -> None:
+        self._narrate = narrate
+        if setup.judge == "rules":
+            self.note(
+                "The rules mind judges by shared words, which says nothing of quality. "
+                "Give --judge-model or --judge-url for real marks."
+            )
+
+    def done(self, number: int, total: int, done: Round) -> None:
+        if not self._narrate:
+            return
+        crew, answer = " > ".join(turn.member for turn in done.turns), done.turns[-1].text
+        said = "nobody is cleared for it" if answer is None else clip(one_line(answer), 50)
+        place = f"{number:>{len(str(total))}}/{total}"
+        say(f"{place} {done.outcome.score:3.0f}  {clip(done.gist, 60)}  [{crew}: {said}]")
+        for drawn in done.drawn:
+            if drawn.procedure.created == drawn.procedure.updated:
+                say(
+                    f"      {drawn.procedure.agent} draws a procedure: {drawn.procedure.text}",
+                    "green",
+                )
+
+
+def say_report(report: dict[str, Any]) -> None:
+    model = report["model"]
+    thinker = "rules, with no language model" if report["mind"] == "rules" else model["name"]
+    memory = "no" if report["memory"] == "none" else report["memory"]
+    say(f"\n{report['stream']}: {counted(report['tasks'], 'task')}, {memory} memory", "bold")
+    say(f"Mind: {thinker}." + (f" Judge: {report['judge']}." if report["judge"] else ""))
+    rows = [
+        ("TS", report["ts"], "mean task score"),
+        ("CS", report["cs"], "mean communication score" if report["judge"] else "needs --judge"),
+        ("AS", report["as"], "mean score"),
+        ("AAS", report["aas"], "mean of the running mean"),
+        ("CMA", report["cma"], _gain(report)),
+    ]
+    say_table(["", "", ""], [(n, "-" if v is None else f"{v:.1f}", note) for n, v, note in rows])
+    say(
+        f"\nTokens: {report['tokens']:,} by the team, with about {report['memory_tokens']:.0f} of "
+        f"memory in a prompt. In all: {counted(model['calls'], 'call')}, "
+        f"{model['prompt_tokens'] + model['completion_tokens']:,} tokens, "
+        f"{counted(model['fallbacks'], 'fallback')}"
+        + ("." if model["cost_usd"] is None else f", ${model['cost_usd']:.4f}.")
+    )
+    if members := report["members"]:
+        say()
+        say_table(
+            ["member", "successes", "tasks", "specialities"],
+            [
+                [m["member"], m["successes"], m["tasks"], ", ".join(m["specialities"])]
+                for m in members
+            ],
+        )
+    if procedures := sorted(report["procedures"], key=lambda p: -p["successes"])[:MOST_SHOWN]:
+        say()
+        columns = ("agent", "title", "strategy", "successes", "failures")
+        say_table(["drawn by", *columns[1:]], [[p[key] for key in columns] for p in procedures])
+    files = report["files"]
+    say(f"\nWrote {', '.join(path.name for path in files)} in {files[0].parent}.")
+
+
+def _gain(report: dict[str, Any]) -> str:
+    if report["cma"] is None:
+        return "needs --baseline"
+    return f"summed gain over no memory, whose AAS is {report['baseline_aas']:.1f}"

@@ -1,0 +1,1 @@
+"""Measures of teams, their plots, and sweeps over them."""

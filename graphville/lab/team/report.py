@@ -1,0 +1,126 @@
+"""What a team scored, spent and learnt."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import networkx as nx
+
+from graphville.lab.tables import Row, write_csv, write_jsonl
+from graphville.lab.team import metrics
+from graphville.memory import transactive
+from graphville.memory.evidence import Evidence
+from graphville.memory.lifelong import Episode, Procedure
+from graphville.minds.journal import Call
+from graphville.nodes.team.state import BASELINE, JUDGE
+from graphville.runs.journal import LogJournal
+from graphville.runs.team.log import Round, TeamLog
+from graphville.runs.team.setup import TeamSetup
+
+BYTES_A_TOKEN = 4
+
+
+def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
+    length, life = len(setup.tasks), log.life()
+    rounds, baseline = log.rounds("team")[:length], log.rounds("baseline")[:length]
+    scores, plain = ([done.outcome.score for done in arm] for arm in (rounds, baseline))
+    if setup.terms.memory == "none":
+        plain = scores
+    gains = metrics.cumulative_gain(scores, plain) if len(plain) == len(scores) else None
+    teamwork = [done.outcome.cs for done in rounds if done.outcome.cs is not None]
+    calls = [call for call in LogJournal(log).all_calls() if call.tick < length]
+    own = [c for c in calls if c.resident != JUDGE and not c.node.startswith(BASELINE)]
+    episodes = [episode for done in life for episode in done.episodes]
+    shape = setup.shape()
+    return {
+        "stream": setup.name,
+        "tasks": len(rounds),
+        **{key: shape[key] for key in ("mind", "seed", "size", "memory", "consolidate_every")},
+        "judge": setup.judge,
+        "ts": fmean(done.outcome.ts for done in rounds),
+        "cs": fmean(teamwork) if teamwork else None,
+        "as": fmean(scores),
+        "aas": metrics.aas(scores),
+        "cma": gains[-1] if gains else None,
+        "baseline_aas": metrics.aas(plain) if gains else None,
+        "tokens": sum(call.prompt_tokens + call.completion_tokens for call in own),
+        "memory_tokens": _memory_tokens(rounds),
+        "model": {"name": setup.settings.name, **_spending(calls)},
+        "curves": {
+            "score": scores,
+            "as": metrics.running_means(scores),
+            "baseline_as": metrics.running_means(plain) if gains else None,
+            "cma": gains,
+        },
+        "episodes": len(episodes),
+        "procedures": [p.model_dump() | {"reliability": p.reliability} for p in _in_use(life)],
+        "members": _members(episodes),
+        "teams": [
+            {"team": team, **vars(record), "reliability": record.reliability}
+            for team, record in transactive.team_records(episodes).items()
+        ],
+    }
+
+
+def write_records(log: TeamLog, length: int) -> list[Path]:
+    """Scores for a spreadsheet, all that members read and wrote, and the evidence DAG."""
+    rounds = log.rounds("team")[:length]
+    paths = [log.folder / name for name in ("scores.csv", "tasks.jsonl", "evidence.graphml")]
+    rows = [
+        {"number": number, "id": done.task, "task": done.gist, "members": len(done.turns)}
+        | {"ts": done.outcome.ts, "cs": done.outcome.cs, "score": done.outcome.score}
+        for number, done in enumerate(rounds, 1)
+    ]
+    write_csv(paths[0], rows, list(rows[0]))
+    write_jsonl(paths[1], (done.model_dump(mode="json") for done in rounds), ())
+    evidence = Evidence()
+    for done in log.life():
+        items: list[Episode | Procedure] = [*done.episodes, *(d.procedure for d in done.drawn)]
+        for memory in (item.as_memory() for item in items):
+            evidence.add([memory])
+            evidence.graph.add_node(memory.id, kind=memory.kind, text=memory.text)
+    nx.write_graphml(evidence.graph, paths[2])
+    return paths
+
+
+def _in_use(rounds: Sequence[Round]) -> list[Procedure]:
+    """As the team's memory has them, but without the need for an embedder."""
+    procedures: dict[str, Procedure] = {}
+    for done in rounds:
+        for episode in done.episodes:
+            procedures |= {p: procedures[p].after(episode) for p in episode.procedures_used}
+        for drawn in done.drawn:
+            procedures = {p: kept for p, kept in procedures.items() if p not in drawn.replacing}
+            procedures[drawn.procedure.id] = drawn.procedure
+    return list(procedures.values())
+
+
+def _members(episodes: Sequence[Episode]) -> list[Row]:
+    by_member = defaultdict(list)
+    for episode in episodes:
+        by_member[episode.agent].append(episode)
+    return [
+        {"member": member, **vars(record := transactive.record_of(own))}
+        | {"reliability": record.reliability, "specialities": transactive.specialities(own)}
+        for member, own in sorted(by_member.items(), key=lambda pair: (len(pair[0]), pair[0]))
+    ]
+
+
+def _memory_tokens(rounds: Sequence[Round]) -> float:
+    """The mean for a prompt, estimated from bytes so that it compares across minds."""
+    prompts = [turn.notes for done in rounds for turn in done.turns if turn.text is not None]
+    sizes = [sum(len(f"- {note}\n".encode()) for note in notes) for notes in prompts]
+    return fmean(sizes or [0]) / BYTES_A_TOKEN
+
+
+def _spending(calls: Sequence[Call]) -> Row:
+    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
+    return {
+        "calls": len(calls),
+        "prompt_tokens": sum(call.prompt_tokens for call in calls),
+        "completion_tokens": sum(call.completion_tokens for call in calls),
+        "cost_usd": sum(costs) if costs else None,
+        "fallbacks": sum(call.outcome == "fallback" for call in calls),
+    }

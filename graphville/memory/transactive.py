@@ -1,0 +1,63 @@
+"""Transactive memory: who knows what, and how each line-up has fared."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphville.language.words import STOP_WORDS, words
+from graphville.memory.lifelong import PASS_MARK, Episode
+from graphville.memory.stream import Numbers
+
+# A member's general reliability decides only where it has done nothing like the task.
+PRIOR_WEIGHT = 0.01
+
+
+@dataclass(frozen=True)
+class Record:
+    successes: int = 0
+    tasks: int = 0
+
+    def __add__(self, other: "Record") -> "Record":
+        return Record(self.successes + other.successes, self.tasks + other.tasks)
+
+    @property
+    def reliability(self) -> float | None:
+        return self.successes / self.tasks if self.tasks else None
+
+    @property
+    def expected(self) -> float:
+        """The chance of the next success, by Laplace's rule, which is a half for the untried."""
+        return (self.successes + 1) / (self.tasks + 2)
+
+
+def record_of(episodes: Sequence[Episode]) -> Record:
+    return Record(sum(episode.success for episode in episodes), len(episodes))
+
+
+def team_records(episodes: Iterable[Episode]) -> dict[tuple[str, ...], Record]:
+    """By line-up, whose first member was assigned first. A task counts once."""
+    records: dict[tuple[str, ...], Record] = defaultdict(Record)
+    for episode in {episode.time: episode for episode in episodes}.values():
+        records[episode.team] += Record(int(episode.score > PASS_MARK), 1)
+    return dict(records)
+
+
+def expertise(episodes: Sequence[Episode], cosines: Numbers, floor: float) -> float:
+    """A member's credit on its tasks, from 0 to 1, each weighted by its likeness to a new one."""
+    weights = (np.maximum(cosines - floor, 0) / max(1 - floor, 1e-6)) ** 2
+    credits = np.array([episode.credit / 100 for episode in episodes])
+    prior = PRIOR_WEIGHT
+    return float(
+        (weights @ credits + prior * record_of(episodes).expected) / (weights.sum() + prior)
+    )
+
+
+def specialities(episodes: Sequence[Episode], most: int = 5) -> list[str]:
+    """The words that recur in a member's successes more than in its failures."""
+    counts: Counter[str] = Counter()
+    for episode in episodes:
+        telling = (word for word in words(episode.task) if word not in STOP_WORDS)
+        counts.update(dict.fromkeys(telling, 1 if episode.success else -1))
+    return [word for word, count in counts.most_common(most) if count > 1]

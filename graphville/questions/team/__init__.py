@@ -1,0 +1,1 @@
+"""What the members of a team, and its judge, ask their minds."""

@@ -1,0 +1,1 @@
+"""Streams of tasks for teams, and how each task is marked."""
