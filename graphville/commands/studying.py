@@ -20,7 +20,50 @@ def experiment(
     out: Annotated[Path | None, Option(help="Its folder of results.  [default: runs/FILE]")] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Run conditions over paired seeds. Run it again to resume it."""
+    """Run towns or teams over paired seeds. Run it again to resume it."""
+    from graphville.scenario.yaml_file import read_yaml
+
+    data = read_yaml(file).data
+    run = _sweep if isinstance(data, dict) and "tasks" in data else _conditions
+    try:
+        run(file, out or Path("runs") / file.stem, as_json)
+    except (RunStopped, KeyboardInterrupt) as stop:
+        raise RunStopped(f"{stop}\nNothing is lost. Run the same command again to go on.") from None
+
+
+def _sweep(file: Path, out: Path, as_json: bool) -> None:
+    import asyncio
+
+    from graphville.commands.output import say, say_json, say_table
+    from graphville.commands.team_output import TeamTerminal
+    from graphville.lab.team import sweep
+    from graphville.lab.team.sweep_file import load_sweep
+
+    setups = load_sweep(file)
+    cells = asyncio.run(sweep.run_sweep(setups, out, TeamTerminal(setups[0], narrate=False)))
+    summary = sweep.summarise(cells)
+    paths = sweep.write_results(cells, summary, out)
+    if as_json:
+        return say_json(
+            {"summary": summary, "cells": list(map(sweep.figures, cells)), "files": paths}
+        )
+    rows = [
+        [
+            *("-" if row[key] is None else row[key] for key in sweep.FACTORS),
+            _spread(row, "aas", "aas_"),
+            _spread(row, "gain", "gain_"),
+            f"{row['late']:.1f}",
+            round(row["tokens"]),
+            round(row["memory_tokens"]),
+        ]
+        for row in summary
+    ]
+    headings = ["size", "memory", "N", "recall", "AAS [95%]", "over no memory [95%]"]
+    say_table([*headings, "last quarter", "tokens", "of memory a prompt"], rows)
+    say(f"\n{sweep.caption(cells)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
+
+
+def _conditions(file: Path, out: Path, as_json: bool) -> None:
     import asyncio
     from contextlib import ExitStack
 
@@ -31,15 +74,12 @@ def experiment(
     from graphville.lab.experiment_file import load_experiment
     from graphville.lab.results import summarise, write_results
 
-    (plan, town), out = load_experiment(file), out or Path("runs") / file.stem
-    try:
-        with ExitStack() as stack:
-            terminal = Terminal(stack, narrate=False)
-            for caution in cautions(plan.setup(town, next(iter(plan.conditions.values())), 0)):
-                terminal.note(f"Of each run: {caution}")
-            cells = asyncio.run(run_experiment(plan, town, out, terminal))
-    except (RunStopped, KeyboardInterrupt) as stop:
-        raise RunStopped(f"{stop}\nNothing is lost. Run the same command again to go on.") from None
+    plan, town = load_experiment(file)
+    with ExitStack() as stack:
+        terminal = Terminal(stack, narrate=False)
+        for caution in cautions(plan.setup(town, next(iter(plan.conditions.values())), 0)):
+            terminal.note(f"Of each run: {caution}")
+        cells = asyncio.run(run_experiment(plan, town, out, terminal))
     summary = summarise(cells)
     paths = write_results(cells, summary, town.hours, out)
     if as_json:

@@ -29,7 +29,7 @@ from graphville.scenario.schema import Scenario
 
 MARKER = "experiment.json"
 # These may change between sittings without making a cell another cell.
-_TERMS = {
+TERMS = {
     "max_calls",
     "max_tokens",
     "max_usd",
@@ -55,13 +55,18 @@ class Cell:
     answers: list[Row]
 
 
+def claim(out: Path, conditions: list[str]) -> None:
+    if out.exists() and not (out / MARKER).exists() and (out.is_file() or any(out.iterdir())):
+        raise InputError(f"{out} holds something other than an experiment. Choose another --out.")
+    out.mkdir(parents=True, exist_ok=True)
+    (out / MARKER).write_text(json.dumps({"conditions": conditions}), "utf-8")
+
+
 async def run_experiment(
     plan: Experiment, town: Scenario, out: Path, watcher: Watcher
 ) -> list[Cell]:
-    if out.exists() and not (out / MARKER).exists() and (out.is_file() or any(out.iterdir())):
-        raise InputError(f"{out} holds something other than an experiment. Choose another --out.")
-    (out / "answers").mkdir(parents=True, exist_ok=True)
-    (out / MARKER).write_text(json.dumps({"conditions": list(plan.conditions)}), "utf-8")
+    claim(out, list(plan.conditions))
+    (out / "answers").mkdir(exist_ok=True)
     cells = []
     with owning(out):
         for seed in plan.seeds:
@@ -119,13 +124,13 @@ def _diverge(log: RunLog, setup: Setup, condition: Condition) -> None:
 
 def _name(seed: int, setup: Setup, *more: str) -> str:
     shape = setup.scenario.model_dump_json(exclude={"topics"}, exclude_defaults=True)
-    shape += setup.settings.model_dump_json(exclude=_TERMS, exclude_defaults=True) + "".join(more)
+    shape += setup.settings.model_dump_json(exclude=TERMS, exclude_defaults=True) + "".join(more)
     return f"seed{seed}-{hashlib.sha256(shape.encode()).hexdigest()[:8]}"
 
 
 def _terms(setup: Setup) -> dict[str, Any]:
     return setup.settings.model_dump(
-        mode="json", include=_TERMS | {"mind", "models", "embedder_url"}
+        mode="json", include=TERMS | {"mind", "models", "embedder_url"}
     )
 
 

@@ -37,12 +37,15 @@ def _counted_out(seeds: Any) -> Any:
     return list(range(min(int(seeds), MOST_SEEDS + 1))) if is_count else seeds
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-Faculties = Annotated[list[Faculty], BeforeValidator(_as_list)]
-Phrases = Annotated[list[Text], BeforeValidator(_as_list)]
+Seeds = Annotated[
+    list[int], BeforeValidator(_counted_out), Field(min_length=1, max_length=MOST_SEEDS)
+]
+Faculties = Annotated[list[Faculty], BeforeValidator(as_list)]
+Phrases = Annotated[list[Text], BeforeValidator(as_list)]
 
 
 class Condition(Part):
@@ -58,7 +61,7 @@ class Item(Part):
     """A question. It is scored if it says what a right answer has, or lacks: 'a|b' means either."""
 
     ask: Text
-    to: Annotated[list[Name], BeforeValidator(_as_list)] = []
+    to: Annotated[list[Name], BeforeValidator(as_list)] = []
     group: Name = "questions"
     knows: bool | None = None
     says: Phrases = []
@@ -83,9 +86,7 @@ class Item(Part):
 class Experiment(Part):
     scenario: str
     hours: float | None = Field(None, gt=0, le=MOST_HOURS)
-    seeds: Annotated[list[int], BeforeValidator(_counted_out)] = Field(
-        [0], min_length=1, max_length=MOST_SEEDS
-    )
+    seeds: Seeds = [0]
     settings: dict[str, Any] = {}
     fork_at: Time | None = None
     topics: dict[Name, Topic] = {}

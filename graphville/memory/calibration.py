@@ -37,5 +37,7 @@ def calibrated(embed: Embed) -> Thresholds:
     cosines, paired = firsts @ seconds.T, np.eye(len(_PAIRS), dtype=bool)
     unlike = float(cosines[~paired].mean())
     span = float(cosines[paired].mean()) - unlike
-    levels = (round(unlike + share * span, 2) for share in (RELEVANT, TRUSTED, CLUSTERED))
-    return Thresholds(*levels, margin=round(MARGIN * span, 2))  # type: ignore[call-arg,misc]
+    relevant, trusted, clustered = (
+        round(unlike + share * span, 2) for share in (RELEVANT, TRUSTED, CLUSTERED)
+    )
+    return Thresholds(relevant, trusted, clustered, round(MARGIN * span, 2))

@@ -20,6 +20,7 @@ from graphville.runs.team.log import Round, TeamLog
 from graphville.runs.team.setup import TeamSetup
 
 BYTES_A_TOKEN = 4
+_SHOWN = ("mind", "seed", "size", "memory", "consolidate_every", "recall", "freeze")
 
 
 def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
@@ -37,7 +38,7 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
     return {
         "stream": setup.name,
         "tasks": len(rounds),
-        **{key: shape[key] for key in ("mind", "seed", "size", "memory", "consolidate_every")},
+        **{key: shape[key] for key in _SHOWN},
         "judge": setup.judge,
         "ts": fmean(done.outcome.ts for done in rounds),
         "cs": fmean(teamwork) if teamwork else None,

@@ -17,6 +17,7 @@ from graphville.runs.log import RunLog, _connect
 
 TEAM_LOG, TEAM_FORMAT = "team.sqlite", 1
 _UNFINISHED = f"{TEAM_LOG}.new"
+_ROUNDS = "arm TEXT, tick INTEGER, data TEXT NOT NULL, PRIMARY KEY (arm, tick)"
 # inherited: from earlier streams. team: this stream. baseline: this stream without memory.
 Arm = Literal["inherited", "team", "baseline"]
 
@@ -66,9 +67,7 @@ def create_log(folder: Path, inherited: Sequence[Round], **meta: Any) -> None:
     for leftover in folder.glob(f"{_UNFINISHED}*"):
         leftover.unlink()
     with TeamLog.create(folder / _UNFINISHED) as log, log.transaction():
-        log.db.execute(
-            "CREATE TABLE rounds (arm TEXT, tick INTEGER, data TEXT NOT NULL, PRIMARY KEY (arm, tick))"
-        )
+        log.db.execute(f"CREATE TABLE rounds ({_ROUNDS})")
         log.put(team_format=TEAM_FORMAT, made_by=__version__, **meta)
         for tick, done in enumerate(inherited):
             log.append("inherited", tick, done)

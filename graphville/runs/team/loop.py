@@ -86,7 +86,7 @@ def remembered(rounds: Sequence[Round], topology: Topology, embed: Embed) -> Tea
 async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: TeamWatcher) -> None:
     settings, terms, journal = setup.settings, setup.terms, LogJournal(log, write=True)
     mind = minds.Mind(settings, journal, Embedder(settings, journal), journal.spent())
-    mind.on_fallback = watcher.fallback  # type: ignore[assignment]
+    mind.on_fallback = watcher.fallback
     life, graph, judged = log.life(), build_team(), bool(setup.judge)
     memory = None if terms.memory == "none" else remembered(life, terms.memory, mind.embed)
     age = len(life) - done["team"]

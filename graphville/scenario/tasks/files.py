@@ -11,14 +11,9 @@ from graphville.errors import InputError
 from graphville.language.words import one_line
 from graphville.scenario.tasks.scorer import Scorer
 from graphville.scenario.tasks.task import Brief, Mark, Task, matches
+from graphville.scenario.yaml_file import read_text
 
-MOST_BYTES, MOST_TASKS, LONGEST_TASK, MOST_CHOICES, MOST_CRITERIA = (
-    200_000_000,
-    10_000,
-    100_000,
-    200,
-    10,
-)
+MOST_TASKS, LONGEST_TASK, MOST_CHOICES, MOST_CRITERIA = 10_000, 100_000, 200, 10
 MOST_MEMBERS = 25
 CRITERIA = {
     "coding": ("instruction following", "executability", "consistency", "quality"),
@@ -48,12 +43,7 @@ def read_tasks(path: Path, scorer: Scorer | None) -> list[Task]:
 def _read(path: Path) -> str:
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give a JSON Lines file of tasks, or helpdesk.")
-    if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path} is over the limit of {MOST_BYTES // 10**6} MB. Split it.")
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return read_text(path)
 
 
 def _parsed(line: str) -> Row:
