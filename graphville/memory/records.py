@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from graphville.language.phrases import worded
 from graphville.language.times import anchor_dates
 
 Vectors = NDArray[np.float32]
@@ -44,7 +45,7 @@ class Memory(BaseModel):
         """The text for a prompt: hearsay is marked, and a 'tomorrow' that has passed is a date."""
         made = self.created.date()
         text = self.text if day == made else anchor_dates(self.text, made)
-        return f"(Hearsay) {text}" if self.hearsay else text
+        return worded("(Hearsay) {text}", text=text) if self.hearsay else text
 
     @property
     def hearsay(self) -> bool:
@@ -67,7 +68,7 @@ class Utterance(BaseModel):
 
 def quotation(speaker: str, listener: str, words: str) -> str:
     """How speech is remembered: as a quotation, so that another's tale stays another's."""
-    return f'{speaker} said to {listener}: "{words}"'
+    return worded('{a} said to {b}: "{words}"', a=speaker, b=listener, words=words)
 
 
 def memory_id(resident: str, position: int) -> str:

@@ -1,0 +1,66 @@
+"""What memory is worth to a helpdesk team on the rules mind, seed by seed.
+
+python -m benchmarks.teams [SEEDS]
+"""
+
+import asyncio
+import sys
+import tempfile
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from graphville.lab.team.report import team_report
+from graphville.minds import hub
+from graphville.runs.team.log import open_log
+from graphville.runs.team.loop import TeamWatcher, run_team
+from graphville.runs.team.setup import set_up_team
+from graphville.settings import EMBEDDED_MODEL
+
+# Seeds whose prompts are also measured with episodes alone, and with the whole history.
+SEEDS_FOR_TOKENS = 5
+
+
+def run(folder: Path, seed: int, experience: Path | None = None, **terms: Any) -> dict[str, Any]:
+    setup = set_up_team("helpdesk", terms, {"mind": "rules", "seed": seed})
+    asyncio.run(run_team(folder, setup, TeamWatcher(), experience))
+    with open_log(folder) as log:
+        turns = [turn for done in log.rounds("team") for turn in done.turns if turn.text]
+        notes = ["".join(f"- {note}\n" for note in turn.notes) for turn in turns]
+        return team_report(log, setup) | {"notes": notes}
+
+
+def main(seeds: int) -> None:
+    tokenizer = Tokenizer.from_file(
+        str(hub.download(EMBEDDED_MODEL, ["tokenizer.json"]) / "tokenizer.json")
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        home, every = Path(scratch), range(seeds)
+        plain = [run(home / f"none{seed}", seed, memory="none")["aas"] for seed in every]
+        local = [run(home / f"local{seed}", seed) for seed in every]
+        controls = [
+            run(home / f"control{seed}", seed, home / f"local{(seed + 1) % seeds}", freeze=True)
+            for seed in every
+        ]
+        print(f"No memory: AAS {fmean(plain):.1f} over {seeds} seeds. Gains in AAS:")
+        for name, reports in {"memory": local, "another seed's memory": controls}.items():
+            gains = [report["aas"] - base for report, base in zip(reports, plain, strict=True)]
+            print(f"  {name}: mean {fmean(gains):.1f}, from {min(gains):.1f} to {max(gains):.1f}")
+        print("Tokens of memory in a prompt, by the embedded model's tokenizer:")
+        for recall in ("procedures", "episodes", "history"):
+            reports = [
+                run(home / f"{recall}{seed}", seed, recall=recall)
+                for seed in every[:SEEDS_FOR_TOKENS]
+            ]
+            sizes = [[len(tokenizer.encode(text).ids) for text in r["notes"]] for r in reports]
+            print(
+                f"  {recall}: {fmean(map(fmean, sizes)):.1f} over the stream, "
+                f"{fmean(fmean(own[-10:]) for own in sizes):.1f} in the last ten prompts; "
+                f"AAS {fmean(report['aas'] for report in reports):.1f}"
+            )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 50)
