@@ -25,7 +25,7 @@ from graphville.errors import GraphvilleError, RunStopped
 
 COMMANDS = (
     living.run, living.resume, living.fork, living.replay, reading.report, reading.graph,
-    founding.new,
+    founding.new, founding.import_, founding.check,
     checking.estimate, checking.doctor, asking.interview, asking.recall, asking.why,
     exporting.export, studying.experiment, studying.blind, studying.rate,
     intervening.whisper, intervening.set_, intervening.add, intervening.remove, intervening.visit,

@@ -18,9 +18,9 @@ class Fault:
         return f"{where}: {self.problem}" if where else self.problem
 
 
-def did_you_mean(word: str, options: Iterable[str]) -> str:
+def did_you_mean(word: str, options: Iterable[str], likeness: float = 0.6) -> str:
     by_folded = {option.casefold(): option for option in options}
-    close = get_close_matches(word.casefold(), by_folded, n=1)
+    close = get_close_matches(word.casefold(), by_folded, 1, likeness)
     close = close or [key for key in by_folded if word.casefold() in key.split()]
     scrambled = [key for key in by_folded if sorted(key) == sorted(word.casefold())]
     close = scrambled or close
@@ -41,7 +41,14 @@ def describe(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
             problem = "is required."
         elif detail["type"] in ("model_type", "dict_type"):
             problem = "should be 'key: value' lines."
+        elif detail["type"] == "list_type":
+            problem = "should be a list: start each item with '- '."
+        elif detail["type"] == "too_short" and not detail["input"]:
+            problem = "should not be empty."
+        elif detail["type"].startswith(("int_", "float_")):
+            problem = f"should be a {'whole ' * detail['type'].startswith('int')}number, in digits."
         else:
             problem = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        faults.append(Fault(detail["loc"], problem))
+        path = tuple(part for part in detail["loc"] if part != "[key]")
+        faults.append(Fault(path, problem if problem.endswith((".", "?")) else f"{problem}."))
     return faults

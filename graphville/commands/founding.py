@@ -1,9 +1,10 @@
 """new, import and check."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from graphville.commands import options as o
 from graphville.errors import InputError
@@ -28,14 +29,89 @@ def new(
     _save(make_town(residents, seed), heading, out, as_json)
 
 
+def import_(
+    path: Annotated[
+        Path,
+        Argument(help="A Stanford simulation, a GenerativeAgentsCN checkout, or a Tiled map."),
+    ],
+    out: Out = Path("town.yaml"),
+    history: Annotated[
+        Path | None, Option(metavar="CSV", help="Residents' pasts, in columns Name and Whisper.")
+    ] = None,
+    maze: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Stanford's map, if it is not in its checkout.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Convert another tool's town or map into a scenario."""
+    from graphville.commands.output import say
+    from graphville.scenario.importing.recognising import import_town
+    from graphville.scenario.text_file import check_unused
+
+    check_unused(out)
+    imported = import_town(path, history, maze)
+    for note in imported.notes:
+        say(note, "yellow", stderr=True)
+    _save(imported.scenario, f"Imported from {imported.source}.", out, as_json)
+
+
+def check(
+    scenario: Annotated[str | None, Argument(help="A scenario file, or a bundled town.")] = None,
+    schema: Annotated[
+        bool, Option("--schema", help="Print the JSON Schema of scenarios, for an editor.")
+    ] = False,
+    as_json: o.Json = False,
+) -> None:
+    """List every fault in a scenario, with its line."""
+    from graphville.commands.output import say, say_json
+    from graphville.scenario.json_schema import json_schema
+    from graphville.scenario.reader import load_scenario
+    from graphville.scenario.survey import cautions, census
+    from graphville.scenario.yaml_file import Refusal
+
+    if schema:
+        return say_json(json_schema())
+    if scenario is None:
+        raise InputError("Name the scenario to check, as in: graphville check town.yaml")
+    try:
+        town = load_scenario(scenario)
+    except InputError as error:
+        if as_json:
+            faults = error.faults if isinstance(error, Refusal) else [(scenario, None, str(error))]
+            keys = ("file", "line", "problem")
+            say_json({"ok": False, "faults": [dict(zip(keys, f, strict=True)) for f in faults]})
+        raise
+    counts, notes = census(town), cautions(town)
+    if as_json:
+        return say_json({"ok": True, "faults": [], "cautions": notes, **counts})
+    say(f"{town.name} is ready to run: {_in_words(counts)}.", "green")
+    for note in notes:
+        say(f"  Note: {note}", "yellow")
+
+
 def _save(town: dict[str, Any], heading: str, out: Path, as_json: bool) -> None:
-    from graphville.commands.output import counted, say, say_json
+    """Reads back what it wrote, so that any faults come with lines to go and mend."""
+    from graphville.commands.output import say, say_json
+    from graphville.scenario.reader import load_scenario
+    from graphville.scenario.survey import census
     from graphville.scenario.text_file import write_new
     from graphville.scenario.writer import as_yaml
 
     write_new(out, as_yaml(town, heading))
-    counts = {key: len(town[key]) for key in ("residents", "places")}
+    try:
+        counts = census(load_scenario(out))
+    except InputError as error:
+        raise InputError(f"Wrote {out}, but it needs mending before it can run. {error}") from None
     if as_json:
         return say_json({"file": out, **counts})
-    sizes = ", ".join(counted(count, key[:-1]) for key, count in counts.items())
-    say(f"Wrote {out}: {town['name']}, {sizes}. To live it: graphville run {out}")
+    say(f"Wrote {out}: {town['name']}, with {_in_words(counts)}.")
+    say(f"To live it: graphville run {shlex.quote(str(out))}")
+
+
+def _in_words(counts: dict[str, int]) -> str:
+    singular = {"memories": "memory"}
+    return ", ".join(
+        f"{count:,} {noun if count > 1 else singular.get(noun, noun[:-1])}"
+        for noun, count in counts.items()
+        if count
+    )

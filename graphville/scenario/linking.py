@@ -3,7 +3,7 @@
 from typing import Literal, TypeVar
 
 from graphville.faults import Fault, did_you_mean
-from graphville.scenario.schema import Intervention, Resident, Scenario, Topic, split_address
+from graphville.scenario.schema import Intervention, Map, Resident, Scenario, Topic, split_address
 from graphville.scenario.town import addresses
 from graphville.scenario.yaml_file import KeyPath
 from graphville.world.tree import is_object, name_of
@@ -11,6 +11,8 @@ from graphville.world.tree import is_object, name_of
 Standing = Literal["resident", "controlled", "visitor", "gone"]
 AnyIntervention = TypeVar("AnyIntervention", bound=Intervention)
 
+# Looking for a likeness is slow, so a huge file with many faults has hints for only its first.
+MOST_COMPARED = 500_000
 # Whom each kind of intervention may be done to, and how it leaves them.
 _RULES: dict[str, tuple[tuple[Standing, ...], Standing | None]] = {
     "whisper": (("resident", "controlled"), None),
@@ -42,8 +44,9 @@ class Linker:
         in_order = sorted(enumerate(scenario.events), key=lambda event: event[1].at)
         events = [self.intervention(event, ("events", i)) for i, event in in_order]
         topics = {name: self.topic(name, topic) for name, topic in scenario.topics.items()}
+        linked = {"residents": residents, "events": events, "topics": topics}
         return scenario.model_copy(
-            update={"residents": residents, "events": events, "topics": topics}
+            update={**linked, "map": scenario.map and self._map(scenario.map)}
         )
 
     def topic(self, name: str, topic: Topic) -> Topic:
@@ -79,6 +82,10 @@ class Linker:
             self.standing[event.subject] = standing
         return event
 
+    def _map(self, drawn: Map) -> Map:
+        areas = {self._address(a, ("map", "areas", a)): shapes for a, shapes in drawn.areas.items()}
+        return drawn.model_copy(update={"areas": areas})
+
     def _resident(self, resident: Resident, path: KeyPath) -> Resident:
         knows = resident.knows and [self._address(a, (*path, "knows")) for a in resident.knows]
         work = resident.work and self._address(resident.work, (*path, "work"))
@@ -88,12 +95,16 @@ class Linker:
     def _address(self, text: str, path: KeyPath) -> str:
         if address := self._addresses.get(text.casefold()):
             return address
-        known, last = self._addresses.values(), name_of(text).casefold()
-        ending = [address for address in known if name_of(address).casefold() == last]
-        hint = did_you_mean(text, ending) or did_you_mean(text, known)
-        hint = hint or (f" Did you mean '{ending[0]}'?" if ending else "")
+        hint = self._hint(text) if len(self.faults) * len(self._addresses) < MOST_COMPARED else ""
         self.faults.append(Fault(path, f"there is no '{text}'.{hint}"))
         return text
+
+    def _hint(self, text: str) -> str:
+        known, last = self._addresses.values(), name_of(text).casefold()
+        ending = [address for address in known if name_of(address).casefold() == last]
+        as_deep = [address for address in known if address.count(":") == text.count(":")]
+        hint = did_you_mean(text, ending) or did_you_mean(text, as_deep)
+        return hint or (f" Did you mean '{ending[0]}'?" if ending else "")
 
     def _person(self, text: str, allowed: tuple[Standing, ...], path: KeyPath) -> str:
         name = match_name(text, list(self.standing))

@@ -8,17 +8,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
-from itertools import combinations, count, product
+from itertools import combinations, count, pairwise, product
 from pathlib import Path
 from typing import Any, TypeVar
 
 from graphville.chance import number, pick_weighted
-from graphville.language.everyday import outing_at
+from graphville.language.everyday import BED, outing_at
 from graphville.language.times import at_minute, say_clock, say_date
 from graphville.language.words import capitalised
 from graphville.scenario.yaml_file import read_yaml
 from graphville.world.clock import stamp
-from graphville.world.tree import join
+from graphville.world.tree import join, place_of
 
 MOST_MADE, NEIGHBOURHOOD = 50_000, 25
 START, GATHERING = datetime(2025, 3, 3, 8), datetime(2025, 3, 3, 17)
@@ -83,6 +83,11 @@ def make_town(residents: int, seed: int, sketch: Sketch | None = None) -> dict[s
     return _Maker(seed, sketch).town(residents)
 
 
+def people_town(name: str, places: dict[str, Any]) -> dict[str, Any]:
+    """A scenario for places that have nobody in them yet."""
+    return {"name": name, **_Maker(0, None).settled(places)}
+
+
 class _Maker:
     def __init__(self, seed: int, sketch: Sketch | None) -> None:
         self._seed, self._draws, self._sketch = seed, count(), sketch
@@ -100,15 +105,37 @@ class _Maker:
         for index, name in enumerate(names):
             size = residents // parts + (index < residents % parts)
             before = self._neighbourhood(name, size, before)
-        uses = Counter(person.name.split()[0] for person in self._people)
-        return {
-            "name": self._sketch.name if self._sketch else names[0],
-            "start": stamp(START),
-            "hours": 12,
-            "places": self._places,
-            "residents": [_resident(p, uses[p.name.split()[0]] == 1) for p in self._people],
-            "topics": self._topics,
-        }
+        name = self._sketch.name if self._sketch else names[0]
+        return {"name": name, **self._scenario(self._places, self._people), "topics": self._topics}
+
+    def settled(self, places: dict[str, Any]) -> dict[str, Any]:
+        """Someone for each bedroom, with a job in one of the other places."""
+        homes = [
+            join(name, room)
+            for name, place in places.items()
+            for room, things in place["rooms"].items()
+            if BED.search(f"{room} {things}") or "bedroom" in room.lower()
+        ] or [next(reversed(places))] * 2
+        lived_in = set(map(place_of, homes))
+        venues = [
+            Venue(name, "09:00-17:00", {}, ["manager", "assistant"])
+            for name in places
+            if name not in lived_in
+        ]
+        people = [Person(home=home, age=self._pick(range(25, 65))) for home in homes]
+        for person in people:
+            person.name = f"{next(self._firsts)} {next(self._surnames)}"
+            if venues:
+                self._employ(person, venues)
+            self._describe(person, venues)
+        for a, b in pairwise(people):
+            _tie(a, b, "friend")
+        return self._scenario(places, people)
+
+    def _scenario(self, places: dict[str, Any], people: list[Person]) -> dict[str, Any]:
+        uses = Counter(person.name.split()[0] for person in people)
+        residents = [_resident(person, uses[person.name.split()[0]] == 1) for person in people]
+        return {"start": stamp(START), "hours": 12, "places": places, "residents": residents}
 
     def _neighbourhood(self, name: str, size: int, before: list[Person]) -> list[Person]:
         sketch, venues = self._sketch, stock_venues(name, size)
@@ -198,11 +225,11 @@ class _Maker:
             f"{{}} wakes at {rising} and goes to bed at {bed}",
             f"{{}} enjoys {self._pick(words['pastimes'])}",
         ]
-        haunts = [v for v in venues if v is not person.work and outing_at(v.name)] or venues
-        haunt = self._pick(haunts)
-        first, last = int(haunt.open[:2]), int(haunt.open[6:8])
-        hour = max(first, 8) if opens > 8 else last - self._pick((1, 2))
-        if haunt is not person.work and self._pick(range(3)):
+        haunts = [v for v in venues if v is not person.work and outing_at(v.name)]
+        if self._pick(range(3)) > 0 and haunts:
+            haunt = self._pick(haunts)
+            first, last = int(haunt.open[:2]), int(haunt.open[6:8])
+            hour = max(first, 8) if opens > 8 else last - self._pick((1, 2))
             since, until = (say_clock(at_minute(START, h * 60)) for h in (hour, hour + 1))
             person.about.append(f"{{}} visits {haunt.name} from {since} to {until}")
 

@@ -1,7 +1,8 @@
 """Loads a scenario, and reports all that is wrong with it at once."""
 
-from collections import Counter
+import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,19 @@ from pydantic import ValidationError
 
 from graphville.errors import InputError
 from graphville.faults import Fault, describe, did_you_mean
+from graphville.language.words import clip
+from graphville.scenario.csv_file import read_table
 from graphville.scenario.linking import Linker
+from graphville.scenario.maps import Fitting, misplaced
+from graphville.scenario.salvage import NOBODY, salvaged
 from graphville.scenario.schema import Scenario
 from graphville.scenario.town import addresses
-from graphville.scenario.yaml_file import read_yaml
+from graphville.scenario.yaml_file import Document, KeyPath, read_yaml, read_yaml_with_faults
 from graphville.settings import Behaviour, Settings, with_implied_mind
+from graphville.world.tree import SEPARATOR
 
 TOWNS = Path(__file__).parent / "towns"
+_GIVEN_AS = {"residents": "a list or a CSV file", "map": "rows and areas, or a Tiled file"}
 
 
 def bundled() -> list[str]:
@@ -30,14 +37,27 @@ def load_scenario(source: str | Path) -> Scenario:
     if not path.exists():
         hint = did_you_mean(str(source), bundled()) or f" The towns are: {', '.join(bundled())}."
         raise InputError(f"There is no scenario file or bundled town called '{source}'.{hint}")
-    document = read_yaml(path)
+    if path.is_dir() or path.suffix.lower() in (".tmx", ".tmj"):
+        raise InputError(f"{path} is not a scenario. To make one of it: graphville import {path}")
+    document = read_yaml_with_faults(path)
+    _take_in_files(document, path.parent)
+    return scenario_in(document)
+
+
+def scenario_in(document: Document) -> Scenario:
+    faults = list(document.faults)
     try:
-        scenario = Scenario.model_validate(document.data)
+        scenario: Scenario | None = Scenario.model_validate(document.data)
     except ValidationError as error:
-        raise document.refuse(describe(error, Scenario)) from None
-    linker = Linker(scenario)
-    scenario = linker.scenario(scenario)
-    if faults := [*linker.faults, *_other_faults(scenario)]:
+        lost = {fault.path for fault in faults}
+        faults += [fault for fault in describe(error, Scenario) if fault.path not in lost]
+        scenario = salvaged(document.data)
+    if scenario:
+        linker = Linker(scenario)
+        scenario, unsound = linker.scenario(scenario), {fault.path for fault in faults}
+        more = [*linker.faults, *_other_faults(scenario), *_map_faults(scenario, unsound)]
+        faults += [f for f in more if not _is_of_a_stand_in(f, unsound)]
+    if faults or not scenario:
         raise document.refuse(faults)
     return scenario
 
@@ -51,15 +71,64 @@ def load_settings(path: Path) -> dict[str, Any]:
     return with_implied_mind(document.data)
 
 
+def _take_in_files(document: Document, folder: Path) -> None:
+    """`residents` and `map` may name files. The scenario then holds all that it needs of them."""
+    data = document.data
+    for key in [key for key in data if key.lower() not in data]:
+        data[key.lower()] = data.pop(key)
+    for key in ("residents", "map"):
+        if not isinstance(data.get(key), str) or not data[key]:
+            continue
+        path = folder / data[key].strip().replace("\\", "/")
+        if not os.path.isfile(path):  # noqa: PTH113 (Path's raises if the name is too long)
+            hint = did_you_mean(path.name, (file.name for file in folder.iterdir()))
+            problem = (
+                f"should be {_GIVEN_AS[key]}, but there is no file {clip(str(path), 200)}.{hint}"
+            )
+            document.faults.append(Fault((key,), problem))
+            del data[key]
+        elif key == "residents":
+            table = read_table(path, ("name", "home", "about"), ("age", "traits", "work", "knows"))
+            data[key], document.parts[key] = table.data, table
+            document.faults += [replace(f, path=(key, 0)) for f in table.faults]
+        else:
+            from graphville.scenario.importing.tiled import read_tiled
+
+            drawing = read_tiled(path)
+            data[key], data["places"] = drawing.map(), drawing.with_places(data.get("places"))
+
+
+def _is_of_a_stand_in(fault: Fault, unsound: set[KeyPath]) -> bool:
+    is_void_event = fault.path[0] == "events" and f"'{NOBODY}'" in fault.problem
+    return is_void_event or any(fault.path[:n] in unsound for n in range(1, len(fault.path) + 1))
+
+
+def _map_faults(scenario: Scenario, unsound: set[KeyPath]) -> list[Fault]:
+    if scenario.map:
+        return misplaced(scenario.map) or Fitting(scenario, scenario.map).faults
+    return [
+        Fault(("residents", i, "tile"), "needs the scenario to have a `map`.")
+        for i, resident in enumerate(scenario.residents)
+        if resident.tile and not any(path[:1] == ("map",) for path in unsound)
+    ]
+
+
 def _other_faults(scenario: Scenario) -> Iterator[Fault]:
     seen: set[str] = set()
     for i, resident in enumerate(scenario.residents):
         if resident.name.casefold() in seen:
             yield Fault(("residents", i, "name"), f"two residents are called '{resident.name}'.")
         seen.add(resident.name.casefold())
-    for address, count in Counter(a.casefold() for a in addresses(scenario)).items():
-        if count > 1:
-            yield Fault(("places",), f"'{address}' appears twice. Rename one.")
+    seen.clear()
+    repeated: set[str] = set()
+    for address in addresses(scenario):
+        parent = address.rpartition(SEPARATOR)[0]
+        if address.casefold() in seen and parent not in repeated:
+            place, *inside = address.split(SEPARATOR)
+            path = ("places", place, *(["rooms", inside[0]] if inside else []))
+            yield Fault(path, f"'{address}' appears twice. Rename one.")
+        repeated.update([address] if address.casefold() in seen else [])
+        seen.add(address.casefold())
     for i, event in enumerate(scenario.events):
         if event.at < scenario.start:
             yield Fault(("events", i, "at"), "is before the scenario's start.")

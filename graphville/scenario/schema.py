@@ -1,105 +1,37 @@
 """What a scenario file may hold."""
 
 import re
-from datetime import date, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
-    PlainSerializer,
+    field_validator,
     model_validator,
 )
 
-from graphville.language import times
-from graphville.language.words import joined, one_line, sentences, unstopped
-from graphville.world.tree import ALWAYS, Hours, join
+from graphville.scenario.values import About, Address, Opening, Traits, listed
+from graphville.scenario.values import Name as Name
+from graphville.scenario.values import Text as Text
+from graphville.scenario.values import Time as Time
+from graphville.scenario.values import parse_time as parse_time
+from graphville.scenario.values import split_address as split_address
+from graphville.scenario.values import statements as statements
+from graphville.world.tiles import FLOOR, WALL, Tile
 
 MOST_RESIDENTS, MOST_PLACES, MOST_HOURS = 100_000, 100_000, 24 * 3660
-LONGEST_NAME, LONGEST_STATEMENT, LONGEST_ABOUT = 80, 1000, 20_000
+MOST_TILES, MOST_MEMORIES = 1_000_000, 100_000
 
 
-def parse_time(value: Any) -> datetime:
-    if isinstance(value, datetime):
-        return value.replace(second=0, microsecond=0, tzinfo=None)
-    text = one_line(str(value))
-    if numeric := re.fullmatch(r"(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)(?:[T ,-]+(.+))?", text):
-        clock = re.sub(r"(\d:\d\d):\d\d", r"\1", numeric[4] or "0:00")
-        day: date | None = date(*map(int, numeric.groups()[:3]))
-        minute = times.read_clock(clock)
-    elif re.match(r"\d\d?[/.-]\d\d?[/.-]", text):
-        raise ValueError("could be day first or month first. Write it like 2023-02-13 14:00.")
-    else:
-        day = times.read_date(text, date.min) if re.search(r"\b\d{4}(?:\b|年)", text) else None
-        span = times.read_span(text, morning=True)
-        minute = span[0] if span else None
-    if day is None or minute is None or not 1000 <= day.year <= 9000:
-        raise ValueError("should be a date and a time, like 2023-02-13 14:00.")
-    return times.at_minute(day, minute)
-
-
-def _hours(value: Any) -> Hours:
-    if isinstance(value, Hours) or str(value).lower() == "always":
-        return value if isinstance(value, Hours) else ALWAYS
-    clocks = [times.read_clock(part) for part in re.split(r"[-\u2013~～到至]| to ", str(value))]
-    if len(clocks) != 2 or clocks[0] is None or clocks[1] is None:
-        raise ValueError("should be two times, like 07:00-15:00.")
-    if clocks[1] < clocks[0] <= 12 * 60 and not re.search(r"(?i)[ap]\.?m|\b0\d|24|night", value):
-        raise ValueError("could mean morning or evening. Write it like 09:00-17:00 or 9am-5pm.")
-    return Hours(clocks[0], clocks[1])
-
-
-def _name(text: str) -> str:
-    name = one_line(text)
-    if not re.search(r"\w", name) or len(name) > LONGEST_NAME or re.search("[:：|]", name):
-        raise ValueError(f"a name needs 1 to {LONGEST_NAME} characters, and no ':' or '|'.")
-    return name
-
-
-def _text(text: str) -> str:
-    if not one_line(text):
-        raise ValueError("should not be blank.")
-    return one_line(text)
-
-
-def split_address(text: str) -> str:
-    return join(*(one_line(part) for part in re.split("[:：]", text)))
-
-
-def statements(about: str) -> list[str]:
-    """The first memories: a description split at its semicolons and full stops."""
-    pieces: list[str] = []
-    for part in re.split("[;\uff1b]", about):
-        for number, sentence in enumerate(sentences(one_line(part))):
-            # 'It starts at six' means nothing without the sentence before it.
-            goes_on = number and re.match(r"(?:It|This|That|They)\b|这[是件事]|那是|它", sentence)
-            pieces.append(joined([pieces.pop(), sentence]) if goes_on else sentence)
-    pieces = [unstopped(piece) for piece in pieces]
-    return list(dict.fromkeys(filter(None, pieces)))
-
-
-def _about(text: str) -> str:
-    if not statements(text):
-        raise ValueError("should say something about the resident.")
-    if max(map(len, statements(text))) > LONGEST_STATEMENT:
-        raise ValueError(
-            f"has a statement of over {LONGEST_STATEMENT} characters. Split it with ';'."
-        )
-    return text
-
-
-def _joined(separator: str) -> BeforeValidator:
-    return BeforeValidator(lambda v: separator.join(map(str, v)) if isinstance(v, list) else v)
-
-
-Time = Annotated[datetime, BeforeValidator(parse_time)]
-Opening = Annotated[Hours, BeforeValidator(_hours), PlainSerializer(str)]
-Name = Annotated[str, AfterValidator(_name)]
-Address = Annotated[str, AfterValidator(split_address)]
-Text = Annotated[str, Field(max_length=LONGEST_STATEMENT), AfterValidator(_text)]
+def _named_only(value: Any) -> Any:
+    """`rooms: [hall, kitchen]` names rooms and says no more of them."""
+    is_names = isinstance(value, list) and all(isinstance(name, str) for name in value)
+    names = dict.fromkeys(value) if is_names else value
+    if isinstance(names, dict) and len({" ".join(name.split()) for name in names}) < len(names):
+        raise ValueError("has two names that differ only in their spaces. Rename one.")
+    return names
 
 
 class Part(BaseModel):
@@ -107,39 +39,98 @@ class Part(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _blank_is_absent(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return {key: value for key, value in data.items() if value not in (None, "")}
-        return data or {}
+    def _tidy(cls, data: Any) -> Any:
+        """Keys may be in any letter case, and a blank is as good as absent."""
+        if not isinstance(data, dict):
+            return data or {}
+        tidy: dict[str, Any] = {}
+        for key, value in data.items():
+            if key.lower() in tidy:
+                raise ValueError(f"has `{key.lower()}` twice. Remove one.")
+            if value not in (None, ""):
+                tidy[key.lower()] = value
+        return tidy
 
 
 class Area(Part):
-    open: Opening | None = None
-    capacity: int | None = Field(None, ge=1)
-    private: bool | None = None
+    open: Opening | None = Field(None, description="Opening hours. Always open if left out.")
+    capacity: int | None = Field(None, ge=1, description="The most people at once.")
+    private: bool | None = Field(None, description="Only for those who live or work there.")
 
 
 class Room(Area):
-    objects: list[Name] = Field([], max_length=200)
+    objects: Annotated[list[Name], Field(max_length=200), listed(",\uff0c、")] = []
 
     @model_validator(mode="before")
     @classmethod
     def _from_list(cls, data: Any) -> Any:
-        return {"objects": data} if isinstance(data, list) else data
+        return {"objects": data} if isinstance(data, list | str) else data
 
 
 class Place(Area):
-    rooms: dict[Name, Room] = Field({}, max_length=500)
+    rooms: Annotated[dict[Name, Room], Field(max_length=500), BeforeValidator(_named_only)] = {}
+
+
+class Map(Part):
+    """The town's own tiles, in place of a layout made from its places."""
+
+    rows: list[str] = Field(min_length=1, description="In quotes: '#' is wall and '.' is floor.")
+    areas: dict[Address, list[tuple[int, int, int, int]]] = Field(
+        description="Each address's rectangles: x, y, width, height, from the top left."
+    )
+
+    @field_validator("rows", mode="before")
+    @classmethod
+    def _is_a_grid(cls, rows: Any) -> Any:
+        rows = rows.split() if isinstance(rows, str) else rows
+        if not isinstance(rows, list):
+            return rows
+        for number, row in enumerate(rows, 1):
+            if not isinstance(row, str) or not re.fullmatch(f"[{WALL}{FLOOR}]+", row):
+                raise ValueError(f"row {number} should be '{WALL}' and '{FLOOR}', in quotes.")
+            if len(row) != len(rows[0]):
+                raise ValueError(f"row {number} has {len(row)} tiles, and row 1 {len(rows[0])}.")
+        if sum(map(len, rows)) > MOST_TILES:
+            raise ValueError(f"has more than the limit of {MOST_TILES:,} tiles.")
+        return rows
+
+
+class Recollection(Part):
+    """A memory from before the start."""
+
+    id: Text | None = Field(None, description="What later memories cite it as.")
+    at: Time
+    kind: Literal["observation", "dialogue", "reflection", "plan"] = "observation"
+    importance: int = Field(3, ge=1, le=10)
+    text: Text
+    speaker: Name | None = Field(None, description="Whose words a line of dialogue quotes.")
+    evidence: list[Text] = Field([], description="The ids of the earlier memories it rests on.")
 
 
 class Resident(Part):
     name: Name
     age: int | None = Field(None, ge=0, le=10_000)
-    traits: Annotated[Text, _joined(", ")] | None = None
-    home: Address
-    work: Address | None = None
-    knows: list[Address] | None = None
-    about: Annotated[str, Field(max_length=LONGEST_ABOUT), _joined("; "), AfterValidator(_about)]
+    traits: Traits | None = None
+    home: Address = Field(description='A place, or a room in one: "Mill House: attic".')
+    work: Address | None = Field(None, description="A place, or a room in one.")
+    knows: Annotated[list[Address], listed(";\uff1b|\n")] | None = Field(
+        None, description="The places known at first. The nearest public ones if left out."
+    )
+    about: About = Field(description="First memories, split at semicolons and full stops.")
+    tile: Tile | None = Field(None, description="Where on the scenario's `map` to start: x, y.")
+    memories: list[Recollection] = Field([], max_length=MOST_MEMORIES)
+
+    @field_validator("memories")
+    @classmethod
+    def _cite_only_earlier_ones(cls, memories: list[Recollection]) -> list[Recollection]:
+        seen: set[str | None] = set()
+        for memory in memories:
+            if memory.id and memory.id in seen:
+                raise ValueError(f"two have the id '{memory.id}'.")
+            for cited in (cited for cited in memory.evidence if cited not in seen):
+                raise ValueError(f"'{cited}' is cited before any memory has that id.")
+            seen.add(memory.id)
+        return memories
 
 
 # Each kind of intervention, with the keys that it needs and those that it may have.
@@ -181,6 +172,8 @@ class Intervention(Part):
         if not needed <= given - {self.kind} <= needed | optional:
             keys = " and ".join(f"`{key}`" for key in sorted(needed)) or "no other key"
             raise ValueError(f"`{self.kind}` goes with {keys}.")
+        if self.add and (self.add.tile or self.add.memories):
+            raise ValueError("a newcomer has no `tile` or `memories`. Put its past in `about`.")
         return self
 
     @property
@@ -207,12 +200,17 @@ class Topic(Part):
 
 
 class Scenario(Part):
+    """A Graphville scenario: a town, its residents, and what is to happen to them."""
+
     name: Text = "Town"
     start: Time
-    hours: float = Field(24, gt=0, le=MOST_HOURS)
-    language: Text = "English"
-    places: dict[Name, Place] = Field(min_length=1, max_length=MOST_PLACES)
+    hours: float = Field(24, gt=0, le=MOST_HOURS, description="How long to live.")
+    language: Text = Field("English", description="What residents think and talk in.")
+    places: Annotated[
+        dict[Name, Place], Field(min_length=1, max_length=MOST_PLACES), BeforeValidator(_named_only)
+    ]
     residents: list[Resident] = Field(min_length=1, max_length=MOST_RESIDENTS)
+    map: Map | None = None
     events: list[ScheduledEvent] = []
     topics: dict[Name, Topic] = {}
     settings: dict[str, Any] = {}

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ class Document:
 
     def locate(self, fault: Fault) -> tuple[str, int]:
         if len(fault.path) > 1 and (part := self.parts.get(str(fault.path[0]))):
-            return part.locate(Fault(fault.path[1:], fault.problem))
+            return part.locate(replace(fault, path=fault.path[1:]))
         path = tuple(key.lower() if isinstance(key, str) else key for key in fault.path)
         prefixes = (path[:length] for length in range(len(path), 0, -1))
         return self.name, fault.line or next(

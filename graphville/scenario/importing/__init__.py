@@ -1,0 +1,1 @@
+"""Converts other tools' towns and maps into scenarios."""

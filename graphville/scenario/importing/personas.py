@@ -1,0 +1,191 @@
+"""Makes a scenario of a map and personas, as Stanford's code and its rewrites keep them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from graphville.errors import InputError
+from graphville.faults import did_you_mean
+from graphville.language.everyday import BED
+from graphville.language.gatherings import Gathering, read_gathering
+from graphville.language.names import People, Places
+from graphville.language.person import as_named
+from graphville.language.times import read_date
+from graphville.language.words import is_chinese, words
+from graphville.scenario.csv_file import read_table
+from graphville.scenario.importing.drawing import Drawing, address_of
+from graphville.scenario.linking import match_name
+from graphville.scenario.maps import Fitting
+from graphville.scenario.schema import Map, Place, Scenario, statements
+from graphville.world.clock import stamp
+from graphville.world.tiles import Tile
+from graphville.world.tree import SEPARATOR, is_object, name_of, place_of
+
+Known = dict[str, dict[str, dict[str, list[str]]]]
+
+
+@dataclass
+class Persona:
+    """`home` and `known` begin with the world's name. `prose` puts who it is first."""
+
+    source: Path
+    name: str
+    age: int | None
+    traits: str
+    prose: list[str]
+    home: list[str]
+    known: Known
+    tile: Tile | None
+    memories: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass
+class Imported:
+    """`notes` say what was left out or changed on the way."""
+
+    source: str
+    scenario: dict[str, Any]
+    notes: list[str]
+
+
+def add_history(personas: list[Persona], path: Path, notes: list[str]) -> None:
+    table = read_table(path, ("name", "whisper"))
+    if table.faults:
+        raise table.refuse(table.faults)
+    by_name, strangers = {persona.name: persona for persona in personas}, []
+    for row in table.data:
+        if name := match_name(row["name"], list(by_name)):
+            by_name[name].prose.append(row["whisper"].replace("*", ""))
+        else:
+            strangers.append(row["name"])
+    hint = did_you_mean(strangers[0], by_name, 0.8) if strangers else ""
+    if len(strangers) == len(table.data):
+        raise InputError(f"{path} names nobody in this town, which has {personas[0].name}.{hint}")
+    if strangers:
+        notes.append(
+            f"Left out the history of {len(strangers)} not in town, such as '{strangers[0]}'.{hint}"
+        )
+
+
+def scenario_of(
+    name: str, start: datetime, drawing: Drawing, personas: list[Persona], notes: list[str]
+) -> dict[str, Any]:
+    homes = {persona.name: _home(persona, drawing, notes) for persona in personas}
+    lived_in = set(map(place_of, homes.values()))
+    for address in drawing.tiles:
+        # A home whose people are not in this cast is still not for passers-by.
+        is_bed = is_object(address) and BED.search(name_of(address))
+        if is_bed and place_of(address) not in lived_in:
+            drawing.rules[place_of(address)] = {"private": True}
+    places, drawn = drawing.places(), drawing.map()
+    people, named = People(homes), Places(places)
+    fitting, residents, topics = _fitting(places, drawn), [], dict[str, Any]()
+    for persona in personas:
+        about = statements("; ".join(persona.prose)) or [f"{persona.name} lives here"]
+        own = _gatherings(((text, start) for text in about), people, named, start)
+        hosted = [gathering for gathering in own if gathering.host == persona.name]
+        topics |= dict(_topic(gathering) for gathering in hosted)
+        heard = _gatherings(_remembered(persona), people, named, start)
+        news = [g for g in heard if not any(map(g.same_as, own))]
+        tile = persona.tile if persona.tile and fitting.is_in_town(persona.tile) else None
+        if tile != persona.tile:
+            notes.append(
+                f"{persona.name} starts at home: {persona.tile} is not a tile to stand on."
+            )
+        work = next(iter(named.find(about[0])), None)
+        residents.append(
+            {
+                "name": persona.name,
+                "age": persona.age,
+                "traits": persona.traits or None,
+                "home": homes[persona.name],
+                "work": None if work in lived_in else work,
+                "tile": tile,
+                "about": about + [f"{persona.name} heard that {g.statement()}" for g in news],
+                "knows": _known(persona, drawing, notes),
+                "memories": persona.memories or None,
+            }
+        )
+    prose = [text for persona in personas for text in persona.prose if text]
+    language = "Chinese" if 2 * sum(map(is_chinese, prose)) > len(prose) else None
+    heading = {"name": name, "start": stamp(start), "hours": 24, "language": language}
+    return heading | {
+        "places": places,
+        "residents": residents,
+        "topics": topics or None,
+        "map": drawn,
+    }
+
+
+def most_common(values: list[int | None]) -> int | None:
+    return next((value for value, _ in Counter(filter(None, values)).most_common(1)), None)
+
+
+def _fitting(places: dict[str, Any], drawn: dict[str, Any]) -> Fitting:
+    bare = Scenario.model_construct(
+        start=datetime.min,
+        places={name: Place.model_validate(place) for name, place in places.items()},
+        residents=[],
+    )
+    return Fitting(bare, Map.model_construct(**drawn))
+
+
+def _home(persona: Persona, drawing: Drawing, notes: list[str]) -> str:
+    wanted = address_of(persona.home[1:3])
+    home = drawing.find(persona.home[1:3]) or drawing.find(persona.home[1:2])
+    if not home:
+        hint = did_you_mean(wanted, drawing.tiles)
+        raise InputError(f"{persona.source}: the living area '{wanted}' is not on the map.{hint}")
+    if home.casefold() != wanted.casefold():
+        notes.append(f"{persona.name} lives in '{home}': '{wanted}' is not on the map.")
+    return home
+
+
+def _known(persona: Persona, drawing: Drawing, notes: list[str]) -> list[str] | None:
+    """The rooms that a persona knows; or the place, if it knows them all."""
+    known, lost = [], []
+    for place, rooms in (item for world in persona.known.values() for item in world.items()):
+        found = drawing.find([place])
+        inside = {room: drawing.find([place, room]) for room in rooms if room.strip()}
+        lost += [address_of([place, room]) for room, address in inside.items() if not address]
+        every = {a for a in drawing.tiles if place_of(a) == found and a.count(SEPARATOR) == 1}
+        some = [address for address in inside.values() if address]
+        known += [found] if found and (every <= set(some) or not some) else some
+    if lost:
+        notes.append(
+            f"{persona.name} knew {len(lost)} rooms that are not on the map, such as '{lost[0]}'."
+        )
+    return known or None
+
+
+def _remembered(persona: Persona) -> Iterator[tuple[str, datetime]]:
+    for memory in persona.memories:
+        text, speaker = memory["text"], memory.get("speaker")
+        said = as_named(text.partition('"')[2].rstrip('"'), speaker, None) if speaker else text
+        if memory["kind"] != "plan":
+            yield said, datetime.fromisoformat(memory["at"])
+
+
+def _gatherings(
+    texts: Iterator[tuple[str, datetime]], people: People, places: Places, start: datetime
+) -> list[Gathering]:
+    """Those still to come."""
+    found: list[Gathering] = []
+    for text, when in texts:
+        gathering = read_date(text, when.date()) and read_gathering(text, when, people, places)
+        if gathering and gathering.end > start and not any(map(gathering.same_as, found)):
+            found.append(gathering)
+    return found
+
+
+def _topic(gathering: Gathering) -> tuple[str, dict[str, str]]:
+    """Lets `report` count who has heard of a gathering, and who came."""
+    name = gathering.what[-2:] if is_chinese(gathering.what) else words(gathering.what)[-1]
+    return name, {
+        "statement": gathering.statement(),
+        "place": gathering.place,
+        "at": stamp(gathering.start),
+    }

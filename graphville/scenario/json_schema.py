@@ -1,0 +1,34 @@
+"""The JSON Schema of a scenario file, for editors."""
+
+from typing import Any
+
+from graphville.scenario.schema import Scenario
+from graphville.settings import Behaviour
+
+_TEXT = {"type": "string"}
+_NAMES = {"type": "array", "items": _TEXT}
+_NOTHING = {"type": "null"}
+
+
+def json_schema() -> dict[str, Any]:
+    """The models' own schema, with the shorthands that the reader takes besides."""
+    schema, behaviour = Scenario.model_json_schema(), Behaviour.model_json_schema()
+    parts, keys = schema["$defs"], schema["properties"]
+    parts |= behaviour.pop("$defs")
+    keys["settings"] = behaviour
+    place = parts["Place"]["properties"]
+    place["rooms"] = _either(place["rooms"], _NAMES)
+    parts["Room"] = _either(parts["Room"], _NAMES, _TEXT, _NOTHING)
+    parts["Place"] = _either(parts["Place"], _NOTHING)
+    rows = parts["Map"]["properties"]
+    rows["rows"] = _either(rows["rows"], _TEXT)
+    keys["places"] = _either(keys["places"], _NAMES)
+    keys["residents"] = _either(keys["residents"], _TEXT | {"description": "A CSV file."})
+    keys["map"]["anyOf"].append(_TEXT | {"description": "A Tiled map."})
+    schema["required"].remove("places")
+    schema["anyOf"] = [{"required": ["places"]}, {"required": ["map"]}]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+def _either(*schemas: dict[str, Any]) -> dict[str, Any]:
+    return {"anyOf": list(schemas)}

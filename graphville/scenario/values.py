@@ -1,0 +1,157 @@
+"""The kinds of value in a scenario, each read in the ways that people write it."""
+
+import re
+from datetime import date, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+
+from graphville.language import times
+from graphville.language.words import joined, one_line, sentences, unstopped
+from graphville.world.tree import ALWAYS, Hours, join
+
+LONGEST_NAME, LONGEST_STATEMENT, LONGEST_ABOUT = 80, 1000, 20_000
+_YEAR_FIRST = re.compile(
+    r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:(?:[Tt ,_-]|at)+(.+))?"
+)
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:(?:[ ,]|at)+(.+))?")
+_SECONDS_AND_ZONE = re.compile(r"(\d:\d\d)(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d)$)?")
+_LIKE = "like 2023-02-13 14:00."
+
+
+def parse_time(value: Any) -> datetime:
+    """A town has no time zone, so one that is given is ignored."""
+    if isinstance(value, datetime):
+        return value.replace(second=0, microsecond=0, tzinfo=None)
+    text = _SECONDS_AND_ZONE.sub(r"\1", one_line(str(value)))
+    if found := _YEAR_FIRST.fullmatch(text):
+        day = _day(int(found[1]), int(found[2] or found[4]), int(found[3] or found[5]))
+        minute = _clock(found[6] or "0:00")
+    elif (found := _YEAR_LAST.fullmatch(text)) and (
+        found[1] == found[2] or max(int(found[1]), int(found[2])) > 12
+    ):
+        day = _day(int(found[3]), *sorted((int(found[1]), int(found[2]))))
+        minute = _clock(found[4] or "0:00")
+    elif re.match(r"\d\d?[/.-]\d\d?[/.-]", text):
+        raise ValueError(f"could be day first or month first. Write it {_LIKE}")
+    else:
+        text = re.sub(r"\b(\d\d?)[-/]([A-Za-z]{3,9})[-/](\d{4})", r"\1 \2 \3", text)
+        day = times.read_date(text, date.min) if re.search(r"\b\d{4}(?:\b|年)", text) else None
+        span = times.read_span(re.sub(r"(?i)\b12:(\d\d)$", r"12:\1pm", text), morning=True)
+        minute = (
+            span[0] if span else 0 if len(re.findall(r"\d+", text)) <= 2 + ("年" in text) else None
+        )
+    if day is None or minute is None or not 1000 <= day.year <= 9000:
+        raise ValueError(f"should be a date and a time, {_LIKE}")
+    return times.at_minute(day, minute)
+
+
+def _day(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day)
+    except ValueError:
+        raise ValueError(f"is not a day in the calendar. Write it {_LIKE}") from None
+
+
+def _clock(text: str) -> int | None:
+    text = re.sub(r"^(\d\d)h?(\d\d)$|^(\d\d?:\d\d):\d\d", _with_colon, one_line(text))
+    return times.read_clock(text)
+
+
+def _with_colon(match: re.Match[str]) -> str:
+    return match[3] or f"{match[1]}:{match[2]}"
+
+
+def _hours(value: Any) -> Hours:
+    if isinstance(value, Hours):
+        return value
+    text = one_line(str(value)).lower().removeprefix("from ")
+    if text in ("always", "all day", "24 hours", "24h", "24/7"):
+        return ALWAYS
+    clocks = [_clock(part) for part in re.split(r"[-\u2013\u2014~\uff5e到至]| to | until ", text)]
+    if len(clocks) != 2 or clocks[0] is None or clocks[1] is None:
+        raise ValueError("should be two times, like 07:00-15:00.")
+    if 0 < clocks[1] < clocks[0] <= 12 * 60 and not re.search(r"[ap]\.?m|\b0\d|night", text):
+        raise ValueError("could mean morning or evening. Write it like 09:00-17:00 or 9am-5pm.")
+    return Hours(clocks[0], clocks[1])
+
+
+def _name(text: str) -> str:
+    name = one_line(text)
+    if not re.search(r"\w", name) or len(name) > LONGEST_NAME or re.search(r"[:\uff1a|]", name):
+        raise ValueError(f"a name needs 1 to {LONGEST_NAME} characters, and no ':' or '|'.")
+    return name
+
+
+def _text(text: str) -> str:
+    if not one_line(text):
+        raise ValueError("should not be blank.")
+    return one_line(text)
+
+
+def split_address(text: str) -> str:
+    return join(*(one_line(part) for part in re.split(r"[:\uff1a]", text)))
+
+
+def statements(about: str) -> list[str]:
+    """The first memories: a description split at its semicolons and full stops."""
+    pieces: list[str] = []
+    for part in re.split("[;\uff1b]", about):
+        for number, sentence in enumerate(sentences(one_line(part))):
+            # 'It starts at six' means nothing without the sentence before it.
+            goes_on = number and re.match(r"(?:It|This|That|They)\b|这[是件事]|那是|它", sentence)
+            pieces.append(joined([pieces.pop(), sentence]) if goes_on else sentence)
+    pieces = [unstopped(piece) for piece in pieces]
+    return list(dict.fromkeys(filter(None, pieces)))
+
+
+def _about(text: str) -> str:
+    if not statements(text):
+        raise ValueError("should say something about the resident.")
+    if max(map(len, statements(text))) > LONGEST_STATEMENT:
+        raise ValueError(
+            f"has a statement of over {LONGEST_STATEMENT} characters. Split it with ';'."
+        )
+    return text
+
+
+def _address(value: Any) -> Any:
+    """`home: {Mill House: attic}` is what an address without its quotes can turn into."""
+    if isinstance(value, dict):
+        raise ValueError('should be in quotes, like "Mill House: attic".')
+    return value
+
+
+def _joined(separator: str) -> BeforeValidator:
+    def as_text(value: Any) -> Any:
+        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            raise ValueError("has a line with ': ' in it. Put quotes round that line.")
+        return separator.join(map(str, filter(None, value))) if isinstance(value, list) else value
+
+    return BeforeValidator(as_text, json_schema_input_type=str | list[str])
+
+
+def listed(separators: str) -> BeforeValidator:
+    """A list may also be one line of text."""
+
+    def as_list(value: Any) -> Any:
+        if isinstance(value, str):
+            return [part for part in re.split(f"[{separators}]", value) if part.strip()]
+        return [item for item in value if item is not None] if isinstance(value, list) else value
+
+    return BeforeValidator(as_list, json_schema_input_type=list[str] | str)
+
+
+def _example(*examples: str) -> WithJsonSchema:
+    return WithJsonSchema({"type": "string", "examples": list(examples)})
+
+
+Time = Annotated[datetime, BeforeValidator(parse_time), _example("2023-02-13 14:00")]
+Opening = Annotated[
+    Hours, BeforeValidator(_hours), PlainSerializer(str), _example("07:00-15:00", "9am-5pm")
+]
+Name = Annotated[str, AfterValidator(_name)]
+Address = Annotated[str, AfterValidator(split_address), BeforeValidator(_address)]
+Text = Annotated[str, Field(max_length=LONGEST_STATEMENT), AfterValidator(_text)]
+Traits = Annotated[Text, _joined(", ")]
+About = Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(_about), _joined("; ")]
