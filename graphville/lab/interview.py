@@ -13,8 +13,9 @@ from graphville.lab import testimony
 from graphville.lab.past import Past, hidden_kinds
 from graphville.lab.report import usage
 from graphville.language import claims, cues, times
-from graphville.language.person import as_named
-from graphville.language.words import one_line
+from graphville.language.person import as_named, doing_of, in_the_past
+from graphville.language.phrases import speaking, worded
+from graphville.language.words import any_of, listed, one_line
 from graphville.memory.records import Memory
 from graphville.minds import mind as minds
 from graphville.minds.journal import Origin, Scratch
@@ -27,6 +28,11 @@ from graphville.world.tree import place_of
 
 RETRIEVED = 10
 INTERVIEWER = "an interviewer"
+_OR = re.compile(" or |还是")
+_DOING = any_of("doing, be, were, [做干忙](?:什么|啥), 干嘛, 在哪")
+_REFERRING_BACK = re.compile(
+    r"\b(?:it|that|he|she|they|him|her|them|there)\b|[它他她那]|^(?:什么时候|几点|在哪)"
+)
 _NO_CAPS = {"max_calls": None, "max_tokens": None, "max_usd": None}
 
 
@@ -67,6 +73,10 @@ class Interviewer:
         return {"mind": self._mind.ledger.settings.mind, **usage(journal.recorded)}
 
     async def ask(self, name: str, question: str, earlier: Sequence[Answer] = ()) -> Answer:
+        with speaking(self._past.log.setup.scenario.language):
+            return await self._ask(name, question, earlier)
+
+    async def _ask(self, name: str, question: str, earlier: Sequence[Answer]) -> Answer:
         past, persona, question = self._past, self._past.identity(name).persona, one_line(question)
         subject = _with_its_subject(question, earlier)
         sure = self._at_the_time(name, subject) or testimony.called_up(subject, name, past)
@@ -90,7 +100,7 @@ class Interviewer:
             question=question,
             memories=recollections,
             earlier=[(answer.question, answer.answer) for answer in earlier],
-            options=list(map(past.cast.people.short, others)) if " or " in question else [],
+            options=list(map(past.cast.people.short, others)) if _OR.search(question) else [],
         )
         self._asked += 1
         origin = Origin(self._asked, name, "interview")
@@ -147,16 +157,20 @@ class Interviewer:
     def _retrieve(self, name: str, question: str) -> list[Memory]:
         past, short = self._past, self._past.identity(name).persona.short
         query = times.anchor_dates(as_named(question, None, short), past.now.date())
-        query = re.sub(
-            rf"^(?:Do|Did|Have) {re.escape(short)} (?:know|hear|heard)(?: of| about)? ", "", query
+        me = re.escape(short)
+        asking = (
+            rf"^(?:Do|Did|Have) {me} (?:know|hear|heard)(?: of| about)? |^{me}(?:知道|听说过?)(?=.)"
         )
+        query = re.sub(asking, "", query)
         others = [other for other in past.cast.people.find(question) if other != name]
-        is_opinion = " or " in question or not claims.key_words(question, " ".join([name, *others]))
+        is_opinion = _OR.search(question) or not claims.key_words(
+            question, " ".join([name, *others])
+        )
         if not (others and is_opinion):
             return [hit.memory for hit in past.recall(name, query, RETRIEVED, self._hide)]
         # An opinion of someone rests on what matters between them, not on the question's words.
         each = [
-            past.recall(name, f"{short} and {other}", RETRIEVED, self._hide, daily=True)
+            past.recall(name, listed([short, other]), RETRIEVED, self._hide, daily=True)
             for other in others
         ]
         hits = sorted(
@@ -167,20 +181,22 @@ class Interviewer:
     def _at_the_time(self, name: str, question: str) -> list[Memory]:
         """For 'what will you be doing at 3pm?': what was done then, or is planned for then."""
         past, span = self._past, times.read_span(question)
-        if not span or not re.search(r"\b(?:doing|be|were)\b", question):
+        if not span or not _DOING.search(question):
             return []
         moment = times.at_minute(
             times.read_date(question, past.now.date()) or past.now.date(), span[0]
         )
         clock = times.say_clock(moment)
         if moment < past.now:
-            own = (m for m in past.stream(name).memories if m.text.startswith(f"{name} is "))
+            own = (m for m in past.stream(name).memories if doing_of(name, m.text))
             done = next((m for m in own if m.kind == "observation" and m.created > moment), None)
-            text = done and f"{done.text.replace(' is ', ' was ', 1)}, at {clock}"
+            text = done and worded("{}, at {}", in_the_past(done.text), clock)
             return [done.model_copy(update={"text": text})] if done else []
         for item in under_way(past.state(name).agenda, moment)[:1]:
             if item.because:
-                text = f"{name} will be {item.activity} at {place_of(item.where)} at {clock}"
+                plan = "{name} will be {doing} at {place} at {clock}"
+                where = place_of(item.where)
+                text = worded(plan, name=name, doing=item.activity, place=where, clock=clock)
                 return [past.memories[item.because[0]].model_copy(update={"text": text})]
         return []
 
@@ -216,5 +232,5 @@ def read_answers(path: Path) -> list[Answer]:
 
 def _with_its_subject(question: str, earlier: Sequence[Answer]) -> str:
     """A follow-up such as 'When is it?' is about what was asked before."""
-    refers_back = earlier and re.search(r"\b(?:it|that|he|she|they|him|her|them|there)\b", question)
+    refers_back = earlier and _REFERRING_BACK.search(question)
     return f"{earlier[-1].question} {question}" if refers_back else question

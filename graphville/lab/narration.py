@@ -2,9 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from graphville.language.words import the
+from graphville.language.phrases import ENGLISH, speaking, worded
 from graphville.world.proposals import Event
-from graphville.world.tree import name_of, place_of
+from graphville.world.senses import situated
+from graphville.world.tree import place_of
 
 # In a larger town, each small step would drown out the talk.
 MOST_RESIDENTS_IN_DETAIL = 6
@@ -26,11 +27,16 @@ class Passage(NamedTuple):
 
 
 class Narrator:
-    def __init__(self, residents: int) -> None:
+    def __init__(self, residents: int, language: str = ENGLISH) -> None:
+        self._language = language
         self._in_detail = residents <= MOST_RESIDENTS_IN_DETAIL
         self._doing: dict[str | None, tuple[str, str]] = {}
 
     def tell(self, event: Event) -> Passage | None:
+        with speaking(self._language):
+            return self._tell(event)
+
+    def _tell(self, event: Event) -> Passage | None:
         who, data = event.resident, event.data
         match event.kind:
             case "act":
@@ -38,21 +44,20 @@ class Narrator:
             case "plan":
                 return self._plan(event)
             case "conversation":
-                return Passage(
-                    f"💬 {who} talks with {data['partner']} at {place_of(data['where'])}"
-                )
+                talk = {"who": who, "other": data["partner"], "place": place_of(data["where"])}
+                return Passage("💬 " + worded("{who} talks with {other} at {place}", **talk))
             case "utterance":
-                return Passage(f"{who}: “{data['text']}”", is_speech=True)
+                return Passage(worded("{}: “{}”", who, data["text"]), is_speech=True)
             case "reflection":
                 return Passage(
-                    f"💡 {who} reflects", data["insights"] or ["(nothing new comes of it)"]
+                    "💡 " + worded("{} reflects", who),
+                    data["insights"] or [worded("(nothing new comes of it)")],
                 )
             case "rejection" if self._in_detail or data["rule"] not in ("busy", "absent"):
-                return Passage(f"🚫 {who} finds that {data['reason']}")
+                return Passage("🚫 " + worded("{} finds that {}", who, data["reason"]))
             case "object":
-                thing = f"{the(name_of(data['address']))} at {place_of(data['address'])}"
-                thanks = f", thanks to {who}" if who else ""
-                return Passage(f"{'✅' if who else '⚡'} Now {thing} is {data['state']}{thanks}")
+                now = worded("Now {} is {}", situated(data["address"]), data["state"])
+                return Passage("✅ " + worded("{}, thanks to {}", now, who) if who else f"⚡ {now}")
             case "intervention":
                 return _intervention(data)
         return None
@@ -63,9 +68,10 @@ class Narrator:
         is_new = self._doing.get(event.resident) != (activity, place)
         self._doing[event.resident] = activity, place
         if is_new:
-            detail = f" ({step})" if step != activity and self._in_detail else ""
-            where = "" if place in activity else f" at {place}"
-            return Passage(f"{data['emoji']} {event.resident} is {activity}{where}{detail}")
+            detail = worded(" ({})", step) if step != activity and self._in_detail else ""
+            doing = activity if place in activity else _at(activity, place)
+            said = worded("{name} is {doing}", name=event.resident, doing=doing)
+            return Passage(f"{data['emoji']} {said}{detail}")
         return None
 
     def _plan(self, event: Event) -> Passage | None:
@@ -73,22 +79,25 @@ class Narrator:
         if level == "change":
             item = items[0]
             when = f"{item['start'][11:]}-{item['end'][11:]}"
-            return Passage(
-                f"📌 {who} replans: {when} {item['activity']} at {place_of(item['where'])}"
-            )
+            doing = _at(item["activity"], item["where"])
+            return Passage("📌 " + worded("{} replans: {} {}", who, when, doing))
         if not self._in_detail or event.data.get("purpose") == "routine":
             return None
         if level == "day":
-            rows = [f"{i['start'][11:]} {i['activity']} at {place_of(i['where'])}" for i in items]
-            return Passage(f"📅 {who} plans the day", rows)
+            rows = [f"{i['start'][11:]} {_at(i['activity'], i['where'])}" for i in items]
+            return Passage("📅 " + worded("{} plans the day", who), rows)
         if len({item["activity"] for item in items}) == 1:
             return None
         parts = "; ".join(f"{item['start'][11:]} {item['activity']}" for item in items)
-        return Passage(f"📝 {who} breaks down “{event.data['of']}”: {parts}")
+        return Passage("📝 " + worded("{} breaks down “{}”: {}", who, event.data["of"], parts))
+
+
+def _at(activity: str, address: str) -> str:
+    return worded("{doing} at {place}", doing=activity, place=place_of(address))
 
 
 def _intervention(data: dict[str, Any]) -> Passage | None:
     if "skipped" in data:
         return Passage(f"⚠️ An intervention was skipped: {data['skipped']}")
     kind = next((kind for kind in _INTERVENTIONS if kind in data), None)
-    return Passage(f"⚡ {_INTERVENTIONS[kind].format_map(data)}") if kind else None
+    return Passage(f"⚡ {worded(_INTERVENTIONS[kind]).format_map(data)}") if kind else None

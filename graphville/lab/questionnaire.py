@@ -5,6 +5,7 @@ from pathlib import Path
 
 from graphville.errors import InputError
 from graphville.lab.past import Past
+from graphville.language.phrases import speaking, worded
 from graphville.language.words import one_line
 from graphville.scenario.yaml_file import read_text, read_yaml
 
@@ -36,5 +37,8 @@ def addressed_to(past: Past, name: str, question: str) -> str:
     known = [
         other for other, _ in Counter(p for memory in own for p in memory.people).most_common()
     ]
-    known = known or [other for other in past.residents if other != name] or ["your neighbour"]
+    with speaking(past.log.setup.scenario.language):
+        # The catalogue has the paper's questions.
+        question, anyone = worded(question), worded("your neighbour")
+    known = known or [other for other in past.residents if other != name] or [anyone]
     return question.replace("{friend}", known[0]).replace("{acquaintance}", known[-1])

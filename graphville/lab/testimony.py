@@ -6,8 +6,18 @@ from dataclasses import dataclass
 from graphville.lab.beliefs import content
 from graphville.lab.past import Past
 from graphville.language import claims, cues, times
-from graphville.language.person import as_spoken
-from graphville.language.words import any_of, listed, sentences, stems, words
+from graphville.language.person import as_spoken, in_the_past
+from graphville.language.phrases import worded
+from graphville.language.words import (
+    any_of,
+    is_chinese,
+    joined,
+    listed,
+    quoted,
+    sentences,
+    stems,
+    words,
+)
 from graphville.memory.records import Memory
 from graphville.questions.inputs import Persona
 from graphville.questions.interview import Interview, Recollection, Testimony
@@ -16,14 +26,20 @@ from graphville.questions.interview import Interview, Recollection, Testimony
 BEARING, CLOSE_IN_MEANING = 0.5, 0.55
 # A sentence is backed if the cited memories hold this share of its key words.
 BACKED = 0.6
-_PURSUITS = any_of("your interests?, busy with, matters (?:most )?to you, your hobb\\w+")
-_ABOUT_ONESELF = any_of(
-    f"yourself, your (?:job|occupation|work|name), for a living, {_PURSUITS.pattern}"
+_PURSUITS = any_of(
+    "your interests?, busy with, matters (?:most )?to you, your hobb\\w+, 你(?:有什么|的)(?:兴趣|爱好), 忙些?什么, 对你.{0,6}最重要"
 )
-_GATHERING = any_of("(?:a|any) (?:gathering|event)s?")
-_NEWS = any_of(f"(?:what|any) news(?! of| about), what's new, {_GATHERING.pattern}")
-_AFFIRMING = any_of("yes, yeah, of course, sure, indeed, I (?:do|did|have|was)(?=[.,!])")
-_IN_COMMON = any_of("in common, share")
+_ABOUT_ONESELF = any_of(
+    f"yourself, your (?:job|occupation|work|name), for a living, 你自己, 自我介绍, ^你是谁, 你的(?:工作|职业|名字), 你是?做什么(?:工作|的), {_PURSUITS.pattern}"
+)
+_GATHERING = any_of("(?:a|any) (?:gathering|event)s?, (?:什么|哪些|有没有)(?:活动|聚会)")
+_NEWS = any_of(
+    f"(?:what|any) news(?! of| about), what's new, 什么(?:新闻|新?消息|新鲜事), {_GATHERING.pattern}"
+)
+_AFFIRMING = any_of(
+    "yes, yeah, of course, sure, indeed, I (?:do|did|have|was)(?=[.,!]), 是[的啊], 对[，。啊的], 当然, 没错, 我?(?:知道|记得|认识|听说了)[，。啊]"
+)
+_IN_COMMON = any_of("in common, share, 共同, 都对.+感兴趣")
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,7 @@ def recollections(
 ) -> list[Recollection]:
     """`sure` are those among the memories that are known to bear on the question."""
     wanted, today = claims.key_words(question, besides=who.name), past.now.date()
+    named = set(past.cast.people.find(question))
     vectors = past.embed([question, *(memory.text for memory in memories)])
 
     def bears(memory: Memory, similarity: float) -> bool:
@@ -66,6 +83,9 @@ def recollections(
         ):
             return False
         if claims.names_missing(question, f"{text} {who.name} {' '.join(memory.people)}"):
+            return False
+        # Chinese has no capitals to tell a name by.
+        if is_chinese(question) and not named <= {who.name, *memory.people}:
             return False
         return claims.coverage(wanted, text) > BEARING or (
             bool(cues.OPEN_QUESTION.match(question))
@@ -108,7 +128,8 @@ def examine(asked: Interview, said: Testimony, memories: list[Memory]) -> Verdic
     if knows and _AFFIRMING.match(answer) and not any(memory.bears for memory in asked.memories):
         flags.append("no memory of what it says yes to")
     premises = claims.key_words(asked.question, everything) if knows else set()
-    if granted := [word for word in words(answer) if set(stems(word)) & premises]:
+    used = stems(answer) if is_chinese(answer) else words(answer)
+    if granted := [word for word in used if set(stems(word)) & premises]:
         flags.append(
             f"takes '{' '.join(dict.fromkeys(granted))}' from the question, not from memory"
         )
@@ -149,15 +170,15 @@ def _spoken(memory: Memory, wanted: set[str], who: Persona, past: Past) -> str:
     today = past.now.date()
     text = times.relate_dates(times.anchor_dates(memory.text, memory.created.date()), today)
     if memory.speaker:
-        said = sentences(text.partition(': "')[2].removesuffix('"'))
-        quoted = " ".join([s for s in said if claims.coverage(wanted, s)] or said)
-        teller = f"{memory.speaker} told me" if memory.hearsay else "I said"
-        doubt = "I don't remember it myself. " * bool(
-            memory.hearsay and cues.SHARED_PAST.search(text)
-        )
-        return f'{doubt}{teller}: "{quoted}"'
+        said = sentences(quoted(text))
+        line = joined([s for s in said if claims.coverage(wanted, s)] or said)
+        telling = '{name} told me: "{line}"' if memory.hearsay else 'I said: "{line}"'
+        is_tale = bool(memory.hearsay and cues.SHARED_PAST.search(text))
+        doubt = worded("I don't remember it myself.") * is_tale
+        return joined([doubt, worded(telling, name=memory.speaker, line=line)])
     if memory.kind == "observation":
-        text = text.replace(" is ", " was ", 1)
+        text = in_the_past(text)
         if not text.startswith(who.name):
-            return f"I saw that {re.sub('^The ', 'the ', text)}."
-    return as_spoken(text, [who.name, who.short], ["\0"], bool(memory.people)) + "."
+            return worded("I saw that {}.", re.sub("^The ", "the ", text))
+    names, places = past.cast.people.forms(who.name), past.cast.places.find(text)
+    return worded("{}.", as_spoken(text, names, ["\0"], bool(memory.people), places))

@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel, ConfigDict
 
 from graphville.language import times
+from graphville.language.chinese.gatherings import read_occasion
 from graphville.language.names import People, Places
-from graphville.language.phrases import reads_as
-from graphville.language.words import any_of
+from graphville.language.phrases import reads_as, worded
+from graphville.language.words import any_of, is_chinese
 
 USUAL_LENGTH = timedelta(hours=2)
 HOSTING, PREPARING = "hosting the {what}", "getting ready for the {what}"
@@ -33,11 +34,19 @@ _NAMED = re.compile(
     r"(?:\b(?:[Aa]n?|[Tt]he|[Mm]y|his|her|our|their|your|for)|'s) "
     rf"(?P<what>(?:(?!(?:a|the|at|to|in|on|of|for)\b)[\w'-]+ ){{0,3}}(?:{_OCCASION}))\b"
 )
-_PRIVATE = any_of("appointment, interview, exam, shift, check-?up, delivery, deadline")
-_RECURRING = any_of(f"every, each, daily, usually, {', '.join(d + 's' for d in times.WEEKDAYS)}")
-_CALLED_OFF = any_of("cancell?ed, called off, postponed, is off")
-INVITING = any_of("come(?! back), join, meet, invit\\w+, drop by, stop by, be there, attend")
-_OWN_HOME = any_of("(?:my|our|his|her|their) (?:place|house|home|flat|apartment), at home")
+_PRIVATE = any_of(
+    "appointment, interview, exam, shift, check-?up, delivery, deadline, 预约, 面试, 考试, 体检, 复诊"
+)
+_RECURRING = any_of(
+    f"每[天周晚个逢], 通常, 经常, every, each, daily, usually, {', '.join(d + 's' for d in times.WEEKDAYS)}"
+)
+_CALLED_OFF = any_of("cancell?ed, called off, postponed, is off, 取消, 不办了, 办不成, 推迟, 延期")
+INVITING = any_of(
+    "come(?! back), join, meet, invit\\w+, drop by, stop by, be there, attend, 邀请, 参加, 见面, 碰头, 一起[去来], 过来, 来[吗吧玩坐], 请.{1,6}[来到去]"
+)
+_OWN_HOME = any_of(
+    "(?:my|our|his|her|their) (?:place|house|home|flat|apartment), at home, [在到来].{0,5}(?<![大这那一])家里?(?![店人])"
+)
 
 
 class Gathering(BaseModel):
@@ -57,37 +66,52 @@ class Gathering(BaseModel):
     def same_as(self, other: "Gathering") -> bool:
         return self.place == other.place and abs(self.start - other.start) < timedelta(hours=1)
 
-    def when_and_where(self) -> str:
+    def told(self, phrase: str, **fields: object) -> str:
+        """Fills in a phrase that has {what}, {place} and {when}."""
         start, end = times.say_clock(self.start), times.say_clock(self.end)
         usual = self.end - self.start == USUAL_LENGTH
-        hours = f"at {start}" if usual else f"from {start} to {end}"
-        return f"at {self.place} on {times.say_date(self.start)} {hours}"
+        hours = "on {day} at {start}" if usual else "on {day} from {start} to {end}"
+        when = worded(hours, day=times.say_date(self.start), start=start, end=end)
+        return worded(phrase, what=self.what, place=self.place, when=when, **fields)
 
     def statement(self) -> str:
-        what = f"{'an' if self.what[0].lower() in 'aeiou' else 'a'} {self.what}"
-        opening = f"{self.host} is holding" if self.host else "There is"
-        return f"{opening} {what} {self.when_and_where()}"
+        article = "an" if self.what[0].lower() in "aeiou" else "a"
+        hosted = "{host} is holding {a} {what} at {place} {when}"
+        phrase = hosted if self.host else "There is {a} {what} at {place} {when}"
+        return self.told(phrase, host=self.host, a=article)
 
 
 def read_gathering(
     text: str, now: datetime, people: People, places: Places, here: str = "", home: str = ""
 ) -> Gathering | None:
     """`text` is in the third person. `here` and `home` are where its speaker is and lives."""
-    hosting = next(filter(_is_hosting, _HOSTING.finditer(text)), None)
-    occasion = hosting or _NAMED.search(text)
-    if not (occasion or INVITING.search(text)) or is_called_off(text):
+    what, opening, host = (_in_chinese if is_chinese(text) else _in_english)(text, people)
+    if not (what or INVITING.search(text)) or is_called_off(text):
         return None
     # What came before the announcement, a greeting say, may name another day or place.
-    lead = re.split(r"[.!?] ", text[: occasion.start("what")])[-1] if occasion else ""
-    announcement = lead + text[occasion.start("what") :] if occasion else text
+    announcement = text[opening:]
     place = _place(announcement, places, here, home) or _place(text, places, here, home)
     span = _span(announcement, now) or _span(text, now)
     if not place or not span:
         return None
-    hosts = people.find(lead) if hosting or lead.endswith("'s ") else []
-    what = occasion["what"] if occasion else "get-together"
-    host = hosts[-1] if hosts else None
+    what = what or worded("get-together")
     return Gathering(what=what, place=place, start=span[0], end=span[1], host=host)
+
+
+def _in_english(text: str, people: People) -> tuple[str | None, int, str | None]:
+    """What the occasion is, where its sentence starts, and who holds it."""
+    hosting = next(filter(_is_hosting, _HOSTING.finditer(text)), None)
+    occasion = hosting or _NAMED.search(text)
+    if not occasion:
+        return None, 0, None
+    lead = re.split(r"[.!?] ", text[: occasion.start("what")])[-1]
+    hosts = people.find(lead) if hosting or lead.endswith("'s ") else []
+    return occasion["what"], occasion.start("what") - len(lead), hosts[-1] if hosts else None
+
+
+def _in_chinese(text: str, people: People) -> tuple[str | None, int, str | None]:
+    what, opening, leads = read_occasion(text) or (None, 0, [])
+    return what, opening, next((name for lead in leads for name in people.find(lead)), None)
 
 
 def _is_hosting(match: re.Match[str]) -> bool:
@@ -110,7 +134,7 @@ def _place(text: str, places: Places, here: str, home: str) -> str:
         return named[0]
     if _OWN_HOME.search(text) or re.search(r"'s (?:place|house|home|flat|apartment)\b", text):
         return home
-    return here if re.search(r"\bhere\b", text) else ""
+    return here if re.search(r"\bhere\b|这里|这儿", text) else ""
 
 
 def _span(text: str, now: datetime) -> tuple[datetime, datetime] | None:

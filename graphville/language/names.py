@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from graphville.language.words import STOP_WORDS, words
+from graphville.language.chinese.person import familiar_forms, without_lookalikes
+from graphville.language.chinese.words import tagged
+from graphville.language.words import STOP_WORDS, is_chinese, words
 
 _TITLES = """
     dr mr mrs ms miss sir dame lady lord captain commander lieutenant sergeant chief officer
@@ -40,18 +42,27 @@ class People(_Index):
         uses = Counter(firsts.values())
         self._short = {name: first if uses[first] == 1 else name for name, first in firsts.items()}
         forms = [(form, name) for name, short in self._short.items() for form in (short, name)]
-        untitled = {
-            name: name.split()[1] for name, first in firsts.items() if first != name.split()[0]
-        }
+        untitled = {name: name.split()[1] for name, first in firsts.items() if " " in first}
         uses.update(untitled.values())
         forms += [(rest, name) for name, rest in untitled.items() if uses[rest] == 1]
+        familiar = [(form, name) for name in firsts for form in familiar_forms(name)]
+        uses.update(form for form, _ in familiar)
+        self._familiar = {form: name for form, name in familiar if uses[form] == 1}
+        forms += self._familiar.items()
+        self._chinese = {form for form, _ in forms if is_chinese(form)}
         self._all_capitalised = all(form.istitle() for form, _ in forms)
         super().__init__({tuple(words(form)): name for form, name in forms})
 
     def short(self, name: str) -> str:
         return self._short.get(name, name)
 
+    def forms(self, name: str) -> list[str]:
+        """All that someone is called, the full name first."""
+        familiar = (form for form, owner in self._familiar.items() if owner == name)
+        return [name, self.short(name), *familiar]
+
     def find(self, text: str) -> list[str]:
+        text = without_lookalikes(text, self._chinese)
         # Blanking lower-case words keeps a rose from being Rose.
         capitals = self._NOT_A_NAME.sub("x", text)
         named = [name for name, _ in self._scan(capitals)]
@@ -72,16 +83,22 @@ class Places(_Index):
             for name, tokens in full.items()
             if endings[tokens[-1]] == 1 and tokens[-1] not in STOP_WORDS
         }
+        # 清风茶馆 is 茶馆, but 周远的房子 is not every 房子.
+        kinds = {name: tagged(name)[-1][0] for name in full if is_chinese(name)}
+        of_a_kind = Counter(kinds.values())
+        for name, kind in kinds.items():
+            if of_a_kind[kind] == 1 and len(kind) > 1 and "的" not in name:
+                phrases[tuple(words(kind))] = name
         for name, tokens in full.items():
             phrases[tokens] = phrases["the", *tokens] = name
         super().__init__(phrases)
 
     def find(self, text: str) -> list[str]:
         """Places that follow 'at' or 'in' come first: they say where something happens."""
-        found = sorted(self._scan(text), key=lambda hit: hit[1] not in ("at", "in"))
+        found = sorted(self._scan(text), key=lambda hit: hit[1] not in ("at", "in", "在", "于"))
         return list(dict.fromkeys(name for name, _ in found))
 
 
 def _first_name(name: str) -> str:
-    first, *rest = name.split()
+    first, *rest = name.replace("·", " ").split() or [name]
     return name if rest and first.lower().rstrip(".") in _TITLES else first

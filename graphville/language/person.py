@@ -1,8 +1,11 @@
 """Moves a sentence between 'I', 'you' and a name, keeping its verbs in agreement."""
 
 import re
+from collections.abc import Sequence
 
-from graphville.language.words import capitalised
+from graphville.language.chinese import person as chinese
+from graphville.language.phrases import reads_as
+from graphville.language.words import capitalised, is_chinese
 
 _ADVERBS = r"(?:(?:also|always|often|never|still|just|now|sometimes|\w{3,}ly) )*"
 _TO_THIRD = {"am": "is", "are": "is", "were": "was", "have": "has", "don't": "doesn't"}
@@ -53,6 +56,8 @@ def gerund(verb: str) -> str:
 
 def as_named(text: str, speaker: str | None, listener: str | None) -> str:
     """Replaces 'I' and 'you' with the names that they stand for."""
+    if is_chinese(text):
+        return chinese.as_named(text, speaker, listener)
     text = re.sub(r"\b(I|[Yy]ou)('m|'re|'ve|'ll|'d)\b", lambda m: m[1] + _CONTRACTIONS[m[2]], text)
     if speaker:
         text = _conjugate(text, r"(?<!and )\bI", speaker)
@@ -68,17 +73,23 @@ def as_named(text: str, speaker: str | None, listener: str | None) -> str:
 
 def in_third_person(statement: str, name: str) -> str:
     """Descriptions are written with 'I', 'you', 'she', or no subject at all."""
+    if is_chinese(statement):
+        return chinese.in_third_person(statement, name)
     statement = re.sub(r"^(?:[Ss]he|[Hh]e)\b", lambda _: name, statement)
     if re.match(r"(?:is|has|[a-z]{2,}[^s\W]s) (?!are |were |have )", statement):
         statement = f"{name} {statement}"
     return capitalised(as_named(statement, name, name))
 
 
-def as_spoken(text: str, speaker: list[str], listener: list[str], others: bool) -> str:
+def as_spoken(
+    text: str, speaker: list[str], listener: list[str], others: bool, places: Sequence[str] = ()
+) -> str:
     """A third-person statement as `speaker` would say it to `listener` (each a list of names).
 
     `others` says that the text names someone else too, whom 'she' or 'his' might mean.
     """
+    if is_chinese(text):
+        return chinese.as_spoken(text, speaker, listener, others, places)
     mine, yours = ("|".join(map(re.escape, names)) for names in (speaker, listener))
     alone = not others and not re.search(rf"\b(?:{yours})\b", text)
     if alone and re.match(rf"(?:{mine})\b", text):
@@ -89,6 +100,16 @@ def as_spoken(text: str, speaker: list[str], listener: list[str], others: bool) 
     text = re.sub(rf"^(?:{mine}) and ([A-Z]\w+(?: [A-Z]\w+)?)", r"\1 and I", text)
     text = _pronouns(text, mine, ("I", "me", "my"), _TO_FIRST)
     return capitalised(_pronouns(text, yours, ("you", "you", "your"), _TO_SECOND))
+
+
+def doing_of(name: str, text: str) -> str | None:
+    """What a text says that someone is doing, if it is in the form of an observation."""
+    match = reads_as("{name} is {doing}", text)
+    return match["doing"] if match and match["name"] == name else None
+
+
+def in_the_past(observation: str) -> str:
+    return observation.replace(" is ", " was ", 1).replace("正在", "当时在", 1)
 
 
 def _conjugate(text: str, pronoun: str, name: str) -> str:

@@ -3,6 +3,8 @@
 import re
 from datetime import date, datetime, time, timedelta
 
+from graphville.language.chinese import times as chinese
+from graphville.language.phrases import CHINESE, spoken
 from graphville.language.words import is_chinese
 
 MONTHS = """January February March April May June July August September October November
@@ -52,6 +54,8 @@ def read_span(text: str, morning: bool | None = None) -> tuple[int, int | None] 
 
     `morning` settles an hour that has no am or pm; without it, the words around decide.
     """
+    part = part_of_day(text) if morning is None else None
+    text = chinese.clocks_in_english(text) if is_chinese(text) else text
     for pattern in _DATES:
         text = pattern.sub("then", text)
     clocks = [match for match in _CLOCK.finditer(text) if _is_time(match, text)]
@@ -59,7 +63,7 @@ def read_span(text: str, morning: bool | None = None) -> tuple[int, int | None] 
         return None
     first = clocks[0]
     last = next((clock for clock in clocks[1:2] if _ends_range(clock)), None)
-    if morning is None and (part := part_of_day(text)) is not None:
+    if part is not None:
         morning = part < 12 * 60
     start = _minutes(first, morning)
     if last is None:
@@ -74,35 +78,44 @@ def read_span(text: str, morning: bool | None = None) -> tuple[int, int | None] 
 
 def read_clock(text: str) -> int | None:
     """A time that stands alone, such as '8', '8:00', '8am' or '24:00'."""
+    text = chinese.clocks_in_english(text) if is_chinese(text) else text
     match = _CLOCK.fullmatch(text.strip().rstrip("."))
     return _minutes(match, None, literal=True) if match and _in_range(match) else None
 
 
 def part_of_day(text: str) -> int | None:
     """The usual minute of the last part of a day that is named: a 'quiz night' can be at dawn."""
+    if is_chinese(text):
+        return chinese.part_of_day(text)
     parts = _PART_OF_DAY.findall(_GREETING.sub("", text))
     return PARTS_OF_DAY[parts[-1].lower()] * 60 if parts else None
 
 
 def read_date(text: str, today: date) -> date | None:
-    for pattern in _DATES:
+    for pattern in [*_DATES, chinese.CALENDAR_DATE]:
         if (match := pattern.search(text)) and (day := _calendar_date(match, today)):
             return day
+    if is_chinese(text):
+        return chinese.relative_date(text, today)
     match = _RELATIVE.search(text)
     return _relative_date(match, today) if match else None
 
 
 def anchor_dates(text: str, today: date) -> str:
     """Rewrites 'tomorrow' as its date, so that the text is still true on another day."""
+    if is_chinese(text):
+        return chinese.anchor_dates(text, today)
     if any(pattern.search(text) for pattern in _DATES):
         return text
-    return _RELATIVE.sub(lambda match: f"on {say_date(_relative_date(match, today))}", text)
+    return _RELATIVE.sub(lambda match: f"on {_in_english(_relative_date(match, today))}", text)
 
 
 def relate_dates(text: str, today: date) -> str:
     """The reverse of `anchor_dates`, for speech."""
+    if is_chinese(text):
+        return chinese.relate_dates(text, today)
     for offset, word in ((-1, "yesterday"), (0, "today"), (1, "tomorrow")):
-        day = say_date(today + timedelta(days=offset))
+        day = _in_english(today + timedelta(days=offset))
         text = re.sub(rf"\bon {day}{_ORDINAL}?\b(?:,? \d{{4}})?", word, text)
     return text
 
@@ -121,19 +134,25 @@ def next_at(minute: int, earliest: datetime) -> datetime:
 
 
 def say_date(day: date) -> str:
-    return f"{MONTHS[day.month - 1]} {day.day}"
+    return chinese.say_date(day) if spoken() == CHINESE else _in_english(day)
 
 
 def date_terms(day: date, text: str) -> str:
     """The date as a search for `text` would give it, whatever language is being spoken."""
     if is_chinese(text):
-        return f"{day.year}年{day.month}月{day.day}日"
-    return f"{MONTHS[day.month - 1]} {day.day} {day.year}"
+        return f"{day.year}年{chinese.say_date(day)}"
+    return f"{_in_english(day)} {day.year}"
 
 
 def say_clock(moment: datetime) -> str:
+    if spoken() == CHINESE:
+        return chinese.say_clock(moment)
     minutes = f":{moment.minute:02}" if moment.minute else ""
     return f"{moment.hour % 12 or 12}{minutes}{'am' if moment.hour < 12 else 'pm'}"
+
+
+def _in_english(day: date) -> str:
+    return f"{MONTHS[day.month - 1]} {day.day}"
 
 
 def _in_range(match: re.Match[str]) -> bool:
@@ -180,12 +199,13 @@ def _minutes(match: re.Match[str], morning: bool | None, literal: bool = False) 
 
 def _calendar_date(match: re.Match[str], today: date) -> date | None:
     parts = match.groupdict()
-    day, name = int(parts["day"]), parts.get("month")
+    day, name = chinese.number(parts["day"]), parts.get("month")
     if name is None:
         coming = (today + timedelta(days=ahead) for ahead in range(62))
         return next((candidate for candidate in coming if candidate.day == day), None)
     abbreviations = [month[:3].lower() for month in MONTHS]
-    month = int(name) if name.isdigit() else abbreviations.index(name[:3].lower()) + 1
+    is_named = name[:3].lower() in abbreviations
+    month = abbreviations.index(name[:3].lower()) + 1 if is_named else chinese.number(name)
     years = [int(parts["year"])] if parts["year"] else range(today.year - 1, today.year + 2)
     candidates = []
     for year in years:

@@ -120,7 +120,7 @@ def any_of(alternatives: str) -> re.Pattern[str]:
 def phrase(text: str) -> str:
     """An activity as it stands in a sentence, without the loose end that a word limit leaves."""
     if is_chinese(text):
-        return re.sub(r"^正(?:在(?!.*[里上前边旁]))?|[。，！ ]+$", "", clip(text, 40)) or text
+        return re.sub(r"^正在(?!.*[里旁边].)|^正(?=在)|[。，！ ]+$", "", clip(text, 40)) or text
     loose_end = r"(?:[ ,.]|\b(?:a|an|the|and|or|of|to|for|with|at|her|his|their|from))+$"
     trimmed = re.sub(loose_end, "", clip(text, 120)) or text
     return trimmed[:1].lower() + trimmed[1:]

@@ -81,6 +81,12 @@ def _lexical(texts: Sequence[str]) -> Vectors:
 @cache
 def _local(repository: str) -> Embed:
     hub.stay_quiet()
+    if repository == MULTILINGUAL:
+        from graphville.minds import bert
+
+        with hub.fetching(repository, f"use --embedder {LEXICAL}, which matches words only"):
+            return bert.Bert(hub.download(repository, bert.FILES))
+
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
 

@@ -7,22 +7,31 @@ import json
 import re
 import string
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, get_args, get_origin
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from graphville.language.words import one_line, words
+from graphville.language import chinese
+from graphville.language.phrases import CHINESE, ENGLISH, spoken, worded
+from graphville.language.words import is_chinese, one_line, words
 from graphville.minds import grammar
 from graphville.minds.question import A, Question, Unusable
 
 LONGEST_REPLY, LONGEST_FIELD = 20_000, 700
 
+_IN_THE_LANGUAGE = (
+    "Write all text in {0}, whatever language the prompt and the examples are in. Keep the keys, "
+    "the names and any listed choices as they are. An activity is a short verb phrase in {0}."
+)
 _THINKING = re.compile(r"^.*</(?:think|thinking|reasoning)>|<think(?:ing)?>.*$", re.DOTALL)
 _REFUSAL = re.compile(
     r"(?i)\bas an? (?:AI|language model)\b"
     r"|\bI(?:'m| am) (?:just |only )?an? (?:AI|language model)\b"
     r"|\b(?:can(?:not|'t)|unable to|not able to|won't) (?:assist|comply|fulfill?|role-?play"
     r"|help with (?:that|this)(?: request|\.?$)|(?:continue|engage) with (?:that|this))"
+    r"|(?:作为|我只?是)一?[个名]?(?:AI|人工智能|语言模型)|无法(?:满足|协助|提供|完成)[你您这该此]"
 )
 
 
@@ -34,6 +43,11 @@ def messages(question: Question[Any], terse: bool) -> list[tuple[str, str]]:
     examples, prompt = (
         question.for_small_model() if terse else (question.examples, question.prompt())
     )
+    if (language := spoken()) != ENGLISH:
+        chat = [("system", f"{question.instruction}{form}\n{_IN_THE_LANGUAGE.format(language)}")]
+        prompt = f"{prompt}\n{worded('(Write in {}.)', language)}"
+    if language == CHINESE and (own := _chinese_examples().get(question.kind)):
+        examples = [(asked, question.answer.model_validate(answer)) for asked, answer in own]
     for example, answer in examples:
         chat += [("user", example), ("assistant", write(answer, terse))]
     return [*chat, ("user", prompt)]
@@ -54,6 +68,8 @@ def read(question: Question[A], reply: str) -> A:
     text = _THINKING.sub("", reply[-LONGEST_REPLY:]).strip()
     if not text:
         raise Unusable("the reply is empty")
+    if (whole := question.read_whole(text)) is not None:
+        return question.check(whole)
     problem = Unusable("the reply is not in the form that was asked for")
     for data in _candidates(question, text):
         try:
@@ -71,9 +87,17 @@ def schema(question: Question[Any]) -> dict[str, Any]:
     return _schema(question.answer, "", question.choices())
 
 
+@cache
+def _chinese_examples() -> dict[str, list[tuple[str, Any]]]:
+    """A model shown English answers tends to give them."""
+    return dict(json.loads(files(chinese).joinpath("examples.json").read_text("utf-8")))
+
+
 def _schema(kind: Any, field: str, choices: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     if get_origin(kind) is list:
         return {"type": "array", "items": _schema(get_args(kind)[0], field, choices)}
+    if get_origin(kind) is Literal:
+        kind = str
     if issubclass(kind, BaseModel):
         fields = {n: _schema(f.annotation, n, choices) for n, f in kind.model_fields.items()}
         closed = {"required": list(fields), "additionalProperties": False}
@@ -134,9 +158,11 @@ def _tidy(data: Any, field: str, choices: Mapping[str, Sequence[str]]) -> Any:
         return _chosen(text, choices[field], field)
     if _REFUSAL.search(text):
         raise Unusable("the model refused")
-    is_empty = not text.strip(string.punctuation + " …")
+    is_empty = not text.strip(string.punctuation + " …。，！？")
     if is_empty or len(text) > LONGEST_FIELD:
         raise Unusable(f"'{field}' is {'empty' if is_empty else 'too long'}")
+    if spoken() == CHINESE and re.search("[a-z]{3}", text) and not is_chinese(text):
+        raise Unusable("the reply is not in Chinese")
     return text
 
 

@@ -59,6 +59,11 @@ class Question(BaseModel, Generic[A]):
         """Returns the answer fit for use, or raises `Unusable`."""
         return answer
 
+    def read_whole(self, reply: str) -> A | None:
+        """For an answer whose every character counts, such as code. None leaves the reply to be
+        read, and tidied, in the usual forms."""
+        return None
+
     def shortened(self) -> Self | None:
         """The question without its last memory, for a prompt that overruns the context."""
         memories = getattr(self, "memories", None)

@@ -7,7 +7,8 @@ from langgraph.runtime import Runtime
 from graphville.language import cues, times
 from graphville.language.gatherings import Gathering
 from graphville.language.person import as_spoken
-from graphville.language.words import overlap
+from graphville.language.phrases import worded
+from graphville.language.words import is_question, overlap
 from graphville.memory.records import Utterance
 from graphville.nodes import listening, news
 from graphville.nodes.context import Context
@@ -15,7 +16,7 @@ from graphville.nodes.state import Dialogue, FollowUp, Hearing, News, Role, Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.routine import STUDYING
 from graphville.questions.rsvp import Rsvp
-from graphville.questions.speak import Aim, Speak
+from graphville.questions.speak import JUST_NOW, Aim, Speak
 from graphville.world.proposals import Talk
 from graphville.world.tree import place_of
 
@@ -99,10 +100,12 @@ def _point(me: Thinker, dialogue: Dialogue, hearing: Hearing) -> Point:
     untold, follow_up = news.worth_telling(me, other), me.tie(other).follow_up
     if untold and untold[0].worth >= cues.NEWS:
         return _tell(me, untold[0], other)
-    was_asked = hearing.heard in ("other", "true") and lines[-1].text.endswith("?")
+    was_asked = hearing.heard in ("other", "true") and is_question(lines[-1].text)
     if was_asked and len(lines) <= min_turns:
         act = me.context.body.act
-        doing = Point("mention", f"I am just {act.activity}", next(iter(act.because), None))
+        doing = Point(
+            "mention", worded(JUST_NOW, doing=act.activity), next(iter(act.because), None)
+        )
         return _tell(me, untold[0], other) if untold else doing
     if len(lines) + 1 >= min_turns:
         return Point("part")
@@ -122,17 +125,20 @@ def _tell(me: Thinker, item: News, other: str) -> Point:
     news.shared_with(me, item, other)
     people, today, gathering = me.commons.people, me.now.date(), item.gathering
     others = bool(set(people.find(item.statement)) - {me.name, other})
-    names = [me.name, me.persona.short], [other, people.short(other)]
-    words = as_spoken(times.relate_dates(item.statement, today), *names, others)
+    statement, places = times.relate_dates(item.statement, today), me.commons.places
+    words = as_spoken(
+        statement, people.forms(me.name), people.forms(other), others, places.find(statement)
+    )
     for name in people.find(words):
         words = words.replace(name, people.short(name)) if news.closeness(me, name) > 1 else words
     if not gathering:
         return Point("tell" if item.worth >= cues.NEWS else "mention", words, item.memory)
-    day = times.relate_dates(f"on {times.say_date(gathering.start)}", today).removeprefix("on ")
+    day = worded("on {day}", day=times.say_date(gathering.start))
+    day = times.relate_dates(day, today).removeprefix("on ")
     clock = times.say_clock(gathering.start)
     ranged = f"from {clock}" in words
     details = [gathering.place.removeprefix("The "), *([] if ranged else [clock])]
-    details += [] if day == "today" else [day]
+    details += [] if day == worded("today") else [day]
     if gathering.host not in (None, me.name, other):
         details.append(people.short(gathering.host or ""))
     needs_help = item.role == "host" and news.closeness(me, other) == 3
@@ -146,7 +152,7 @@ async def _reply(
     gathering, other = invitation.gathering, dialogue.partner
     assert gathering
     promised = [
-        f"at the {n.gathering.what}"
+        n.gathering.told("at the {what}")
         for n in me.state.news
         if n.promise and n.gathering
         and n.gathering.start < gathering.end and gathering.start < n.gathering.end
@@ -169,7 +175,7 @@ async def _reply(
     role: Role = "declined" if not reply.accepts else "helper" if question.helping else "guest"
     decision = await news.decide(me, invitation, role)
     if reply.accepts:
-        all_set = f"Are you all set for the {gathering.what}?"
+        all_set = gathering.told("Are you all set for the {what}?")
         me.retie(
             other,
             follow_up=FollowUp(question=all_set, memory=invitation.memory, until=gathering.start),

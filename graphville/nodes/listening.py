@@ -2,10 +2,11 @@
 
 import re
 
-from graphville.language import cues, times
+from graphville.language import cues, talk, times
 from graphville.language.gatherings import INVITING, Gathering, is_called_off, read_gathering
 from graphville.language.person import as_named
-from graphville.language.words import capitalised, overlap, sentences
+from graphville.language.phrases import worded
+from graphville.language.words import capitalised, is_chinese, overlap, sentences
 from graphville.memory.records import Memory, Source, Utterance, quotation
 from graphville.nodes import news
 from graphville.nodes.state import Dialogue, FollowUp, Hearing, News
@@ -14,7 +15,7 @@ from graphville.questions.speak import Heard
 from graphville.world.senses import Percept
 from graphville.world.tree import place_of
 
-_ONLY_HEARD_OF = re.compile(r"\b(?:heard|knows|told|learn\w+|read|saw)\b")
+_ONLY_HEARD_OF = re.compile(r"\b(?:heard|knows|told|learn\w+|read|saw)\b|听说|得知|知道|看到|告诉")
 
 
 async def take_to_heart(me: Thinker, percept: Percept) -> Memory:
@@ -39,7 +40,7 @@ async def take_to_heart(me: Thinker, percept: Percept) -> Memory:
     _withdraw(me, text)
     is_directive = whispered and cues.URGING.search(text) and not gathering
     if worth >= cues.OWN_AFFAIRS and (gathering or not (cues.SECRET.search(text) or is_directive)):
-        item = _news(me, memory, cues.gist(statement), worth, gathering, first_hand=True)
+        item = _news(me, memory, talk.gist(statement), worth, gathering, first_hand=True)
         if gathering and item.role is None and about_me:
             if gathering.host == me.name:
                 await news.decide(me, item, "host")
@@ -53,7 +54,7 @@ async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
     gathering = _announced(me, dialogue)
     claims = [
         (capitalised(as_named(claim, other, me.name)), offered)
-        for claim, offered in cues.claims(utterance.text, [me.name, me.persona.short])
+        for claim, offered in talk.claims(utterance.text, me.commons.people.forms(me.name))
         if offered or not cues.MERE_POLITENESS.match(claim)
     ]
     rated = [
@@ -71,16 +72,18 @@ async def hear(me: Thinker, dialogue: Dialogue) -> Hearing:
     if worth < cues.NEWS and _asks_what_is_so(me, utterance.text):
         return Hearing(heard="true")
     if worth < cues.NEWS:
-        pursuit = re.match(rf"{re.escape(other)} is (?:\w+ly )?(\w+ing [^,]+)", statement)
+        pursuit = talk.pursuit(statement, other)
         if worth == cues.OWN_AFFAIRS and pursuit:
-            _take_up_later(me, other, f"Are you still {_to_them(pursuit[1], other)}?", memory)
+            still = worded("Are you still {doing}?", doing=_to_them(pursuit, other))
+            _take_up_later(me, other, still, memory)
         return Hearing(heard="affairs" if worth == cues.OWN_AFFAIRS and pursuit else "other")
-    item = known or _news(me, memory, cues.gist(statement), worth, gathering, first_hand=False)
+    item = known or _news(me, memory, talk.gist(statement), worth, gathering, first_hand=False)
     news.shared_with(me, item, other)
     undecided = gathering and item.role is None and not gathering.private
     if not gathering and not known:
         about = _to_them(times.anchor_dates(item.statement, me.now.date()), other)
-        _take_up_later(me, other, f"Is there any more news since you told me that {about}?", memory)
+        more = worded("Is there any more news since you told me that {it}?", it=about)
+        _take_up_later(me, other, more, memory)
     heard: Heard = "old_news" if known else "news"
     if item.role:
         heard = "not_going" if item.role == "declined" else "going"
@@ -114,9 +117,9 @@ async def remember_speech(me: Thinker, utterance: Utterance, worth: int) -> Memo
 
 def _asks_what_is_so(me: Thinker, text: str) -> bool:
     """'Are you still building a boat?', to someone who is, and makes no secret of it."""
-    asked = re.search(r"\bAre you (?:still|all set for|excited for|ready for)?([^.!?]*)\?$", text)
+    asked = talk.asked_of_one(text)
     own = (item.statement for item in me.state.news if item.first_hand or item.promise)
-    return bool(asked and any(overlap(asked[1], statement) >= 0.6 for statement in own))
+    return bool(asked and any(overlap(asked, statement) >= 0.6 for statement in own))
 
 
 def _is_of_a_shared_past(me: Thinker, text: str) -> bool:
@@ -133,7 +136,8 @@ def _announced(me: Thinker, dialogue: Dialogue) -> Gathering | None:
     other = dialogue.partner
     said = (line.text for line in dialogue.lines if line.speaker == other)
     theirs = [
-        as_named(re.sub(r"\b[Ww]e(?:'re| are) ", "I am ", text), other, None) for text in said
+        as_named(re.sub(r"\b[Ww]e(?:'re| are) ", "I am ", text.replace("我们", "我")), other, None)
+        for text in said
     ]
     gathering = _gathering(me, theirs[-1], other)
     if not gathering and len(theirs) > 1 and not _gathering(me, theirs[-2], other):
@@ -190,6 +194,8 @@ def _take_up_later(me: Thinker, other: str, question: str, memory: Memory) -> No
 
 
 def _to_them(text: str, other: str) -> str:
+    if is_chinese(text):
+        return text.replace(other, "你")
     text = text.replace(f"{other}'s", "your").replace(f"{other} is", "you are")
     return re.sub(
         r"^(?:The|There|A|An)\b", lambda word: word[0].lower(), text.replace(other, "you")

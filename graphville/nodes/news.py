@@ -17,10 +17,10 @@ SAME_MEANING, SAME_WORDS = 0.8, 0.7
 READINESS = {-1: 0.1, 0: 0.5, 1: 0.8, 2: 1.1, 3: 1.25}
 
 _PROMISES: dict[Role, str] = {
-    "host": "will host",
-    "helper": "will help set up, and go to,",
-    "guest": "will go to",
-    "declined": "will not go to",
+    "host": "{name} will host the {what} at {place} {when}",
+    "helper": "{name} will help set up, and go to, the {what} at {place} {when}",
+    "guest": "{name} will go to the {what} at {place} {when}",
+    "declined": "{name} will not go to the {what} at {place} {when}",
 }
 
 
@@ -70,8 +70,7 @@ async def decide(me: Thinker, news: News, role: Role) -> str:
     if not me.can("planning"):
         amend(me, news, role=role)
         return news.memory
-    occasion = f"the {news.gathering.what} {news.gathering.when_and_where()}"
-    text = f"{me.name} {_PROMISES[role]} {occasion}"
+    text = news.gathering.told(_PROMISES[role], name=me.name)
     going = role != "declined"
     memory = await me.remember(
         text, "plan", "promise" if going else "plan", "memories", [news.memory]

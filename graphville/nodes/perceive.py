@@ -3,14 +3,16 @@
 from langgraph.runtime import Runtime
 
 from graphville.language import cues
+from graphville.language.phrases import worded
 from graphville.language.times import say_date
+from graphville.language.words import capitalised
 from graphville.nodes import listening, news
 from graphville.nodes.context import Context
 from graphville.nodes.state import Hearing, News, Noticed, Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.importance import Nature
 from graphville.world import senses
-from graphville.world.senses import Percept
+from graphville.world.senses import Percept, situated
 from graphville.world.tree import place_of
 
 _NATURES: dict[str, Nature] = {
@@ -60,9 +62,9 @@ async def _observe(me: Thinker, percept: Percept) -> str:
         witnesses = tuple(
             k.removeprefix("person ") for k in me.state.seen if k.startswith("person ")
         )
-        statement = (
-            percept.text.removesuffix(f"is {percept.state}")
-            + f"was {percept.state} on {say_date(me.now)}"
+        thing, day = capitalised(situated(percept.subject)), say_date(me.now)
+        statement = worded(
+            "{thing} was {state} on {day}", thing=thing, state=percept.state, day=day
         )
         news.keep(
             me,

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from langgraph.runtime import Runtime
 
 from graphville.language import everyday, habits, times
+from graphville.language.phrases import worded
 from graphville.language.words import clip
 from graphville.nodes import refining, replanning
 from graphville.nodes.context import Context
@@ -43,7 +44,9 @@ async def _plan_the_day(me: Thinker) -> None:
     tomorrow = times.next_at(waking, me.now + timedelta(minutes=1))
     wakes = tomorrow - timedelta(days=1)
     bed = times.next_at(bedtime, wakes)
-    sleep = Item(start=bed, end=tomorrow, activity="sleeping", where=identity.home, purpose="sleep")
+    sleep = Item(
+        start=bed, end=tomorrow, activity=worded("sleeping"), where=identity.home, purpose="sleep"
+    )
     if me.now >= bed:
         me.state.agenda = [sleep]
         return
@@ -57,7 +60,7 @@ async def _plan_the_day(me: Thinker) -> None:
         statements=statements,
         lonely=bool(me.state.agenda[1:]) and me.silent_for() > timedelta(days=1),
         can_eat_at_home=bool(everyday.FOR_EATING.search(_contents(me, me.home, 200))),
-        habits=[h for text in statements if (h := habits.read_habit(text, me.commons.places))],
+        habits=[h for text in statements for h in habits.read_habits(text, me.commons.places)],
         luck=me.luck(wakes),
     )
     usual = routine.day(me.commons.mind.embed)
@@ -68,10 +71,11 @@ async def _plan_the_day(me: Thinker) -> None:
 
 async def _think_the_day_through(me: Thinker, routine: Routine, usual: list[Item]) -> list[Item]:
     wakes = routine.wakes
-    me_lately = f"What {me.persona.short} does, enjoys and is busy with"
+    me_lately = worded("What {name} does, enjoys and is busy with", name=me.persona.short)
     traits = me.recall(me_lately, 0.6, lambda m: m.kind in ("seed", "reflection") and not m.people)
     sketch = await me.ask(Summary(who=me.persona, memories=[memory.text for memory in traits]))
-    today = f"{me.persona.short}'s plans for {times.say_date(wakes)}"
+    day = times.say_date(wakes)
+    today = worded("{name}'s plans for {day}", name=me.persona.short, day=day)
     matters = me.recall(
         today, 0.4, lambda m: m.source not in ("seed", "utterance") and m.importance > 4
     )
@@ -87,12 +91,18 @@ async def _think_the_day_through(me: Thinker, routine: Routine, usual: list[Item
         occasions=[news.gathering.what for news in me.state.news if news.gathering],
     )
     items = question.items(await me.ask(question))
-    outline = ", ".join(
-        f"{i.activity} at {i.where} at {times.say_clock(i.start)}"
+    outline = worded(", ").join(
+        worded(
+            "{doing} at {place} at {clock}",
+            doing=i.activity,
+            place=i.where,
+            clock=times.say_clock(i.start),
+        )
         for i in items
         if i.purpose != "routine"
     )
-    text = f"{me.name}'s plan for {times.say_date(wakes)}: {outline or 'a quiet day'}"
+    outline = outline or worded("a quiet day")
+    text = worded("{name}'s plan for {day}: {outline}", name=me.name, day=day, outline=outline)
     evidence = [memory.id for memory in [*traits, *matters] or me.latest(1)]
     memory = await me.remember(text, "plan", "plan", "memories", evidence)
     return [item.but(because=(memory.id,)) for item in items]

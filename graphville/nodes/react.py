@@ -5,6 +5,7 @@ from datetime import timedelta
 from langgraph.runtime import Runtime
 
 from graphville.language import cues, everyday, times
+from graphville.language.phrases import worded
 from graphville.nodes import news
 from graphville.nodes.context import Context
 from graphville.nodes.state import News, Noticed, Step
@@ -30,7 +31,7 @@ async def react(state: Step, runtime: Runtime[Context]) -> Step:
             people = [other for other in noticed[:done] if other.percept.kind == "person"]
             return me.update({"change": change, "noticed": people + noticed[done:]})
     current = under_way(me.state.agenda, me.now)
-    await _carry_on(me, current[0], current[-1])
+    await carry_on(me, current[0], current[-1])
     return me.update({"approaching": await _someone_to_talk_to(me, state, current[-1])})
 
 
@@ -43,7 +44,7 @@ async def _reaction(me: Thinker, noticed: Noticed) -> Item | Rejection | None:
         is_for_later = any(n.memory == noticed.memory for n in me.state.news)
         for place in [] if is_for_later else me.commons.places.find(percept.text)[:1]:
             me.learn_of(place)
-            activity = everyday.outing_at(place) or "dropping in"
+            activity = everyday.outing_at(place) or worded("dropping in")
             span = times.read_span(percept.text)
             start = times.next_at(span[0], me.now) if span else me.now
             return Item(
@@ -79,7 +80,7 @@ async def _reaction(me: Thinker, noticed: Noticed) -> Item | Rejection | None:
     )
 
 
-async def _carry_on(me: Thinker, whole: Item, step: Item) -> None:
+async def carry_on(me: Thinker, whole: Item, step: Item) -> None:
     """Proposes the plan's present step, unless the resident is at it already."""
     doing = me.context.body.act
     same_spot = step.where in (doing.address, place_of(doing.address))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from graphville.language import everyday
+from graphville.language.phrases import worded
 from graphville.nodes.thinker import Thinker
 from graphville.questions.decompose import Decompose
 from graphville.questions.locate import NO_OBJECT, Locate
@@ -84,7 +85,8 @@ async def _locate(me: Thinker, step: Item, whole: Item) -> str:
         return step.where
     activity = step.activity
     if whole.purpose == "routine" and (meal := everyday.meal_in(whole.activity)):
-        activity = activity if meal in activity else f"{activity}, around {meal}"
+        around = worded("{doing}, around {meal}", doing=activity, meal=worded(meal))
+        activity = activity if worded(meal) in activity else around
     contents = {name_of(room): [name_of(t) for t in me.known.objects(room)] for room in rooms}
     room = await _choose(me, activity, place_of(step.where), contents)
     thing = await _choose(me, activity, room, {NO_OBJECT: [], **{t: [] for t in contents[room]}})

@@ -6,6 +6,7 @@ from langgraph.runtime import Runtime
 
 from graphville.language import cues
 from graphville.language.habits import interests
+from graphville.language.words import any_of
 from graphville.memory.records import Memory
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step
@@ -13,6 +14,8 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.focus import Focus
 from graphville.questions.inputs import Persona
 from graphville.questions.insights import Evidence, Insights
+
+_IN_COMMON = any_of("share an interest, 都对.+感兴趣, 共同的?(?:兴趣|爱好)")
 
 
 async def reflect(state: Step, runtime: Runtime[Context]) -> Step:
@@ -67,7 +70,7 @@ async def _answer(me: Thinker, question: str, held: set[str]) -> list[Memory]:
             drawn.append(
                 await me.remember(insight.insight, "reflection", "insight", "memories", cited)
             )
-    if subject != me.name and any("share an interest" in memory.text for memory in drawn):
+    if subject != me.name and any(_IN_COMMON.search(memory.text) for memory in drawn):
         closeness = me.tie(subject).closeness
         me.retie(subject, closeness=max(closeness, 2) if closeness >= 0 else closeness)
     return drawn

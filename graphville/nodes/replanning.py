@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 
 from graphville.language import everyday, times
+from graphville.language.gatherings import ATTENDING, HELPING, HOSTING, PREPARING
+from graphville.language.phrases import worded
 from graphville.language.words import the
 from graphville.nodes import refining
 from graphville.nodes.state import News, ResidentState
@@ -10,6 +12,7 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.routine import FREE
 from graphville.questions.timetable import Item, painted, replaced, spliced, under_way
 from graphville.world.proposals import Rejection
+from graphville.world.rules import is_about_the_place
 from graphville.world.tree import name_of, place_of, room_of
 
 SETTING_UP = timedelta(hours=1)
@@ -21,7 +24,9 @@ def promises_have_changed(me: ResidentState, now: datetime) -> bool:
 
 def keep_promises(me: Thinker) -> None:
     for item in _withdrawn(me.state, me.now):
-        free = item.but(activity=FREE, where=me.home, purpose="leisure", because=(), parts=())
+        free = item.but(
+            activity=worded(FREE), where=me.home, purpose="leisure", because=(), parts=()
+        )
         me.state.agenda = painted(me.state.agenda, free.but(start=max(free.start, me.now)))
     for news in _unplanned(me.state, me.now):
         for item in _attendance(news):
@@ -34,7 +39,10 @@ def keep_promises(me: Thinker) -> None:
 async def change_course(me: Thinker, change: Item | Rejection) -> None:
     if isinstance(change, Item):
         if me.can("planning"):
-            text = f"{me.name} decided on {change.activity} at {place_of(change.where)}"
+            doing, place = change.activity, place_of(change.where)
+            text = worded(
+                "{name} decided on {doing} at {place}", name=me.name, doing=doing, place=place
+            )
             memory = await me.remember(text, "plan", "plan", "memories", change.because)
             change = change.but(because=(memory.id,))
         _splice(me, change)
@@ -44,10 +52,10 @@ async def change_course(me: Thinker, change: Item | Rejection) -> None:
     if place_of(whole.where) != place_of(address):
         return
     if change.rule == "taken" and whole.purpose == "reaction":
-        clear = f"keeping clear of {the(name_of(address))}"
+        clear = worded("keeping clear of {}", the(name_of(address)))
         stand_by = whole.but(activity=clear, where=room_of(address), leaves_object=None)
         me.state.agenda = replaced(me.state.agenda, whole, stand_by)
-    elif change.reason.startswith(place_of(address)) or len(current) == 1:
+    elif is_about_the_place(change) or len(current) == 1:
         _go_home_instead(me, whole, change)
     elif current[-1].where == address:
         _do_without_room(me, current[-2], current[-1])
@@ -81,14 +89,14 @@ def _attendance(news: News) -> list[Item]:
     event = Item(
         start=gathering.start,
         end=gathering.end,
-        activity=f"{'hosting' if hosting else 'attending'} the {gathering.what}",
+        activity=gathering.told(HOSTING if hosting else ATTENDING),
         where=gathering.place,
         purpose="gathering",
         because=(news.promise,),
     )
     if not hosting and news.role != "helper":
         return [event]
-    preparing = f"{'getting ready for' if hosting else 'helping to set up'} the {gathering.what}"
+    preparing = gathering.told(PREPARING if hosting else HELPING)
     return [event, event.but(start=event.start - SETTING_UP, end=event.start, activity=preparing)]
 
 
@@ -104,7 +112,7 @@ def _go_home_instead(me: Thinker, whole: Item, rejection: Rejection) -> None:
     instead = Item(
         start=me.now,
         end=whole.end if is_meal else min(whole.end, retry),
-        activity=whole.activity if is_meal else FREE,
+        activity=whole.activity if is_meal else worded(FREE),
         where=me.home,
         purpose="routine" if is_meal else "leisure",
     )
@@ -122,7 +130,7 @@ def _do_without_room(me: Thinker, block: Item, step: Item) -> None:
             step.but(start=step.end, end=following.end),
         ]
     else:
-        waiting = f"waiting for {the(name_of(room_of(step.where)))}"
+        waiting = worded("waiting for {}", the(name_of(room_of(step.where))))
         soon = min(step.end, me.now + timedelta(minutes=me.settings.stride))
         here = me.context.body.act.address
         swapped = [step.but(start=me.now, end=soon, activity=waiting, where=here)]

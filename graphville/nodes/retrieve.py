@@ -3,6 +3,7 @@
 from langgraph.runtime import Runtime
 
 from graphville.language import cues
+from graphville.language.words import listed
 from graphville.memory.records import Memory
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Noticed, Step
@@ -26,7 +27,7 @@ def _with_context(me: Thinker, noticed: Noticed) -> Noticed:
     percept = noticed.percept
     if percept.kind not in ("person", "object"):
         return noticed
-    queries = (f"{me.persona.short} and {name_of(percept.subject)}", percept.text)
+    queries = (listed([me.persona.short, name_of(percept.subject)]), percept.text)
     recalled = [
         memory.id
         for query in queries

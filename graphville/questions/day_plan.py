@@ -151,7 +151,8 @@ class DayPlan(Question[Day]):
         is_early = any(what.split()[-1] in entry.activity for what in self.occasions)
         if (misplaced or is_early) and usual and usual.purpose in ("work", "leisure"):
             return Entry(time=entry.time, place=usual.where, activity=usual.activity)
-        again = rf"(?i) (?:at|in) (?:the )?(?:{re.escape(entry.place)}|home)$"
+        place = re.escape(entry.place)
+        again = rf"(?i) (?:at|in) (?:the )?(?:{place}|home)$|^正?[在去回到](?:{place}|家)里?(?=..)"
         return entry.model_copy(update={"activity": phrase(re.sub(again, "", entry.activity))})
 
     def _start(self, entry: Entry) -> datetime:

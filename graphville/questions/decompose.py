@@ -1,12 +1,13 @@
 """What smaller things make up an activity? Asked of a broad item, then of each of its hours."""
 
-import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
 from graphville.chance import chance, pick
 from graphville.language import everyday
+from graphville.language.gatherings import HELPING, PREPARING
+from graphville.language.phrases import reads_as, worded
 from graphville.language.words import phrase
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
@@ -15,6 +16,8 @@ from graphville.questions.routine import FREE, STUDYING
 from graphville.questions.timetable import Purpose
 
 RELATED = 0.45
+_SETTING_UP = ("tidying the room", "setting things out", "making the last arrangements")
+_MINGLING = ("greeting people", "talking with people")
 
 
 class Parts(BaseModel):
@@ -84,16 +87,19 @@ class Decompose(Question[Parts]):
         options = self._options(embed)
         turn = 0 if self.purpose == "gathering" else pick(range(len(options)), self.luck)
         parts = [options[(turn + i) % len(options)] for i in range(self.count)]
-        if self.minutes <= 90 and self.purpose != "gathering" and self.activity != "working":
+        if (
+            self.minutes <= 90
+            and self.purpose != "gathering"
+            and self.activity != worded("working")
+        ):
             # Within an hour, the activity itself takes up every other step.
             parts[::2] = [self.activity] * len(parts[::2])
         return Parts(parts=parts)
 
     def _options(self, embed: Embed) -> list[str]:
         if self.purpose == "gathering":
-            if self.activity.startswith(("getting ready", "helping", "tidying")):
-                return ["tidying the room", "setting things out", "making the last arrangements"]
-            return ["greeting people", "talking with people"]
+            is_early = any(reads_as(part, self.activity) for part in (PREPARING, HELPING))
+            return list(map(worded, _SETTING_UP if is_early else _MINGLING))
         if self.purpose == "work" and not STUDYING.search(self.who.role):
             # Whole hours go to the main room's first objects; the rest get a look now and then.
             rest = self.objects[min(3, self.nearby) :] if self.minutes <= 90 else []
@@ -101,17 +107,12 @@ class Decompose(Question[Parts]):
             things += [thing for thing in rest if chance(self.luck, thing) < 0.3]
             return [everyday.use_of(thing).at_work for thing in things] or [self.activity]
         uses = [use for thing in self.objects if (use := everyday.use_of(thing).at_leisure)]
-        if self.activity in (FREE, "passing the time") or not uses:
+        if self.activity in (worded(FREE), worded("passing the time")) or not uses:
             return uses or [self.activity]
         vectors = embed([self.activity, *uses])
         related = [
             use for use, v in zip(uses, vectors[1:], strict=True) if v @ vectors[0] >= RELATED
         ]
-        seats = [
-            use.removeprefix("sitting") for use in uses[: self.nearby] if use.startswith("sitting")
-        ]
-        can_sit = not everyday.ON_FOOT.search(self.activity) and not re.search(
-            " (at|on|by) ", self.activity
-        )
-        options = [self.activity + seat for seat in seats if can_sit] or [self.activity]
-        return [*options, *related, *["taking a short break"] * (self.minutes <= 90)]
+        seats = (everyday.seated(self.activity, use) for use in uses[: self.nearby])
+        options = list(filter(None, seats)) or [self.activity]
+        return [*options, *related, *[worded("taking a short break")] * (self.minutes <= 90)]

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, Field
 
+from graphville.language.phrases import worded
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.questions.inputs import Persona, bullets
@@ -46,5 +47,7 @@ class Focus(Question[Questions]):
         return Questions(questions=list(dict.fromkeys(answer.questions))[: self.count])
 
     def rule(self, embed: Embed) -> Questions:
-        others = [f"What is {name} like?" for name in self.people[: max(1, self.count - 1)]]
-        return Questions(questions=[*others, f"What matters to {self.who.short}?"][: self.count])
+        people = self.people[: max(1, self.count - 1)]
+        others = [worded("What is {name} like?", name=name) for name in people]
+        own = worded("What matters to {name}?", name=self.who.short)
+        return Questions(questions=[*others, own][: self.count])

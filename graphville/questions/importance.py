@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from graphville.language import cues
+from graphville.language.phrases import worded
 from graphville.language.words import any_of
 from graphville.minds.question import Embed, Question
 
@@ -13,7 +14,9 @@ USUAL: dict[Nature, int] = {
     "doing": 3, "sight": 3, "change": 4, "setback": 2, "statement": 3, "plan": 4, "promise": 7,
     "insight": 7,
 }  # fmt: skip
-_ROUTINE = any_of("sleeping, getting up, winding down, breakfast, lunch, dinner")
+_ROUTINE = any_of(
+    "sleeping, getting up, winding down, breakfast, lunch, dinner, 睡觉, 起床, 就寝, [早午晚][饭餐]"
+)
 
 
 class Rating(BaseModel):
@@ -49,7 +52,7 @@ class Importance(Question[Rating]):
     def rule(self, embed: Embed) -> Rating:
         rating = max(USUAL[self.nature], self.worth)
         if self.nature == "doing" and _ROUTINE.search(self.text):
-            rating = 1 if "sleeping" in self.text else 2
+            rating = 1 if worded("sleeping") in self.text else 2
         elif self.nature == "change" and cues.is_trouble(self.text):
             rating = 9 if cues.is_alarming(self.text) else 6
         elif self.nature == "statement" and cues.SECRET.search(self.text):

@@ -7,12 +7,27 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from graphville.language import cues
-from graphville.language.words import overlap, phrase, sentences, stems, words
+from graphville.language.person import doing_of
+from graphville.language.phrases import ENGLISH, spoken, worded
+from graphville.language.talk import gist
+from graphville.language.words import (
+    is_question,
+    overlap,
+    phrase,
+    quoted,
+    sentences,
+    stems,
+    unstopped,
+    words,
+)
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, numbered
 
 MOST_CITED = 4
+_MENDING = re.compile(r"putting out|seeing to|stopping|扑灭|修理|堵住")
+_SOMEWHERE = re.compile(r"(?!sleep)\w+ing .*at |(?!.*(?:睡觉|路过|回家))[^ -~]{3}")
+_DUTY = re.compile(r"^(?:working|studying|getting up)|工作|学习|起床")
 
 
 class Insight(BaseModel):
@@ -77,12 +92,14 @@ class Insights(Question[Conclusions]):
 
     def _backed(self, insight: Insight) -> Insight | None:
         """Needs a citation with something in common, and names nobody that the memories don't."""
-        text = insight.insight.rstrip(". ")
+        text = unstopped(insight.insight)
         everything = " ".join([self.who.name, self.question, *(m.text for m in self.memories)])
         names = re.findall(r"(?<![.!?] )(?<!^)\b[A-Z][a-z]+(?: [A-Z][a-z]+)*", text)
         first = re.match(r"([A-Z][a-z]+)(?:'s| [A-Z]| is | has | and )", text)
         names += [first[1]] if first and stems(first[1]) and not first[1].endswith("ing") else []
-        if len(words(text)) < 3 or any(name.lower() not in everything.lower() for name in names):
+        # Elsewhere a capital need not mark a name.
+        strange = spoken() == ENGLISH and any(n.lower() not in everything.lower() for n in names)
+        if len(words(text)) < 3 or strange:
             return None
         related = [n for n in insight.because if overlap(text, self.memories[n - 1].text)]
         return Insight(insight=text, because=sorted(set(related))) if related else None
@@ -104,51 +121,52 @@ class Insights(Question[Conclusions]):
             if memory.speaker == self.subject.name
             or (not memory.speaker and subject in memory.text)
         }
-        said = {n: m.text.partition('"')[2] for n, m in about.items() if m.speaker}
+        said = {n: quoted(m.text) for n, m in about.items() if m.speaker}
         seen = {
-            n: m.text for n, m in about.items() if m.text.startswith(f"{self.subject.name} is ")
+            n: doing for n, m in about.items() if (doing := doing_of(self.subject.name, m.text))
         }
         insights = [n for n, memory in about.items() if memory.kind == "reflection"]
 
-        mending = [
-            n for n, text in seen.items() if re.search(r"putting out|seeing to|stopping", text)
-        ]
-        yield f"{subject} can be counted on when something goes wrong", mending
+        def drawn(conclusion: str, what: str = "") -> str:
+            return worded(conclusion, me=me, subject=subject, what=what)
+
+        mending = [n for n, doing in seen.items() if _MENDING.search(doing)]
+        yield drawn("{subject} can be counted on when something goes wrong"), mending
         for interest in self.interests if subject != me else ():
             mentions = [n for n, text in said.items() if overlap(interest, _asserted(text))]
-            yield f"{me} and {subject} share an interest in {interest}", mentions
+            yield drawn("{me} and {subject} share an interest in {what}", interest), mentions
         if insights and len(about) > len(insights):
             fresh = [n for n in about if n not in insights]
             grown = (
-                f"{me} is getting to know {subject} well"
+                "{me} is getting to know {subject} well"
                 if len(insights) > 1
-                else (f"{subject} is becoming a familiar part of {me}'s days")
+                else "{subject} is becoming a familiar part of {me}'s days"
             )
-            settled = f"{me}'s days are settling into a pattern"
-            yield settled if subject == me else grown, insights[:2] + fresh[:2]
+            settled = "{me}'s days are settling into a pattern"
+            yield drawn(settled if subject == me else grown), insights[:2] + fresh[:2]
         for number, memory in about.items():
             text = said.get(number, memory.text if memory.kind == "seed" else "")
             pursuit = re.search(
-                rf"(?:\bI am|\bI'm|^{re.escape(subject)} is) (\w+ing [^.?!\"]+)", text
+                rf"(?:\bI am|\bI'm|^{re.escape(subject)} is) (\w+ing [^.?!\"]+)"
+                rf"|(?:我|^{re.escape(subject)})(?:最近|目前|[也还正])+在([^，。！？]+)(?![^。！]*？)",
+                text,
             )
             if pursuit and not cues.SECRET.search(text):
-                doing = re.sub(r"\bmy\b", "their", phrase(cues.gist(pursuit[1])))
-                yield f"{subject} cares a lot about {doing}", [number]
+                doing = re.sub(r"\bmy\b", "their", phrase(gist(pursuit[1] or pursuit[2])))
+                yield drawn("{subject} cares a lot about {what}", doing), [number]
         haunts: dict[str, list[int]] = defaultdict(list)
-        for number, text in seen.items():
-            if about[number].kind == "observation" and re.search(
-                r" is (?!sleep)\w+ing .*at ", text
-            ):
-                haunts[text.split(", ")[0].removeprefix(f"{self.subject.name} is ")].append(number)
+        for number, doing in seen.items():
+            if about[number].kind == "observation" and _SOMEWHERE.match(doing):
+                haunts[re.split(", |，", doing)[0]].append(number)
         for doing, numbers in sorted(haunts.items(), key=lambda haunt: -len(haunt[1])):
-            often = "spends a lot of time" if len(numbers) > 1 else "makes time for"
-            if len(numbers) > 1 or not doing.startswith(("working", "studying", "getting up")):
-                yield f"{subject} {often} {doing}", numbers
-        yield f"{subject} is someone that {me} can talk to", list(said) if subject != me else []
+            if len(numbers) > 1:
+                yield drawn("{subject} spends a lot of time {what}", doing), numbers
+            elif not _DUTY.search(doing):
+                yield drawn("{subject} makes time for {what}", doing), numbers
+        if subject != me:
+            yield drawn("{subject} is someone that {me} can talk to"), list(said)
 
 
 def _asserted(speech: str) -> str:
     """Asking after someone's hobby is not sharing it."""
-    return " ".join(
-        sentence for sentence in sentences(speech.rstrip('"')) if not sentence.endswith("?")
-    )
+    return " ".join(sentence for sentence in sentences(speech) if not is_question(sentence))

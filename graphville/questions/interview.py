@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel
 
-from graphville.language.words import clip
+from graphville.language.phrases import worded
+from graphville.language.words import clip, joined
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, numbered
@@ -81,11 +82,13 @@ class Interview(Question[Testimony]):
             choice = max(about, key=lambda name: self._weight([m for _, m in about[name]]))
             if about[choice]:
                 number, reason = max(about[choice], key=lambda found: self._weight([found[1]]))
-                return Testimony(answer=f"{choice}. {reason.spoken}", because=[number])
+                return Testimony(
+                    answer=joined([worded("{}.", choice), reason.spoken]), because=[number]
+                )
         used = [(n, memory) for n, memory in memories if memory.bears][:MOST_QUOTED]
         if not used:
-            return Testimony(answer="I don't know. I have no memory of that.", because=[])
-        spoken = " ".join(clip(memory.spoken, 330) for _, memory in used)
+            return Testimony(answer=worded("I don't know. I have no memory of that."), because=[])
+        spoken = joined(clip(memory.spoken, 330) for _, memory in used)
         return Testimony(answer=spoken, because=[number for number, _ in used])
 
     @staticmethod

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from graphville.language import everyday
-from graphville.language.words import overlap
+from graphville.language.words import is_chinese, overlap
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 
@@ -60,7 +60,7 @@ class Locate(Question[Spot]):
                     return Spot(choice=name)
         candidates = [(name, thing) for name, things in labels.items() for thing in things]
         for name, thing in candidates:
-            if overlap(thing, self.activity) == 1:
+            if overlap(thing, self.activity) == 1 or (is_chinese(thing) and thing in self.activity):
                 return Spot(choice=name)
         # Similarity alone would send lunch to the bathroom, and reading to bed.
         candidates = [(n, t) for n, t in candidates if everyday.use_of(t).at_leisure]

@@ -3,20 +3,25 @@
 from pydantic import BaseModel
 
 from graphville.language import cues
+from graphville.language.phrases import worded
 from graphville.language.words import any_of, capitalised, phrase, the
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
 
 _REMEDIES = (
-    (any_of("fire, burning, ablaze, flames, smoking, smoke"), "putting out the fire on {}", "safe"),
     (
-        any_of("leak\\w*, flood\\w*, overflowing, dripping, burst"),
+        any_of("fire, burning, ablaze, flames, smoking, smoke, 火, 烧, 烟"),
+        "putting out the fire on {}",
+        "safe",
+    ),
+    (
+        any_of("leak\\w*, flood\\w*, overflowing, dripping, burst, 漏, 淹, 溢, 滴水"),
         "stopping the leak in {}",
         "mended",
     ),
-    (any_of("dirty, filthy, spil\\w+, mouldy, rotten"), "cleaning {}", "clean"),
-    (any_of("empty"), "refilling {}", "full"),
+    (any_of("dirty, filthy, spil\\w+, mouldy, rotten, 脏, 洒了, 霉, 烂"), "cleaning {}", "clean"),
+    (any_of("empty, 空"), "refilling {}", "full"),
 )
 
 
@@ -67,7 +72,9 @@ class React(Question[Reaction]):
 
     def rule(self, embed: Embed) -> Reaction:
         if not cues.is_trouble(self.state):
-            return Reaction(problem=False, action="carrying on", state_after=self.state)
+            return Reaction(problem=False, action=worded("carrying on"), state_after=self.state)
         remedies = (remedy for signs, *remedy in _REMEDIES if signs.search(self.state))
         action, after = next(remedies, ("seeing to {}", "in order"))
-        return Reaction(problem=True, action=action.format(the(self.thing)), state_after=after)
+        return Reaction(
+            problem=True, action=worded(action, the(self.thing)), state_after=worded(after)
+        )

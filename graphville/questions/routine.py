@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from graphville.chance import chance, pick, pick_weighted
 from graphville.language import everyday, habits
 from graphville.language.habits import Habit
+from graphville.language.phrases import worded
 from graphville.language.times import minute_of, next_at
 from graphville.language.words import any_of
 from graphville.minds.question import Embed
@@ -16,7 +17,7 @@ from graphville.world.tree import ALWAYS, Hours
 
 HOUR = timedelta(hours=1)
 WORKING_DAY = 8 * HOUR
-STUDYING = any_of("student, pupil, studying, studies")
+STUDYING = any_of("student, pupil, studying, studies, 是[^，]*(?:学生|研究生), 在读, 攻读")
 FREE = "relaxing"
 
 
@@ -70,7 +71,11 @@ class Routine(BaseModel):
         purpose: Purpose = "routine",
     ) -> Item:
         return Item(
-            start=start, end=end, activity=activity, where=where or self.home, purpose=purpose
+            start=start,
+            end=end,
+            activity=worded(activity),
+            where=where or self.home,
+            purpose=purpose,
         )
 
     def _span(self, hours: Hours) -> tuple[datetime, datetime]:
@@ -123,7 +128,7 @@ class Routine(BaseModel):
             ):
                 dinner = item.end
         for meal, start in (("lunch", lunch), ("dinner", dinner)):
-            item = self._item(start, start + HOUR, f"having {meal}")
+            item = self._item(start, start + HOUR, worded("having {meal}", meal=worded(meal)))
             yield item.but(where=self._table_for(item, shift))
 
     def _table_for(self, meal: Item, shift: list[Item]) -> str:
@@ -145,7 +150,7 @@ class Routine(BaseModel):
         """Spends free time in stretches of up to three hours, at home or somewhere that appeals."""
         if item.purpose != "leisure":
             return [item]
-        stretches = item.split([FREE] * -(-item.minutes // 180)).parts
+        stretches = item.split([worded(FREE)] * -(-item.minutes // 180)).parts
         return [self._outing(stretch, embed) for stretch in stretches]
 
     def _outing(self, free: Item, embed: Embed) -> Item:
@@ -160,9 +165,9 @@ class Routine(BaseModel):
                 weights[venue.name] = for_leisure * (0.2 + round(max(liking, 0), 2))
         place = pick_weighted(weights, self.luck, free.start)
         if place == self.home:
-            pastimes = [*habits.pastimes(self.statements), FREE]
+            pastimes = [*habits.pastimes(self.statements), worded(FREE)]
             return free.but(activity=pick(pastimes, self.luck, free.start))
-        return free.but(activity=everyday.outing_at(place) or "dropping in", where=place)
+        return free.but(activity=everyday.outing_at(place) or worded("dropping in"), where=place)
 
 
 def _without_scraps(plan: list[Item]) -> list[Item]:

@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from graphville.chance import chance, pick
 from graphville.language import cues
+from graphville.language.phrases import worded
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
@@ -84,10 +85,11 @@ class Rsvp(Question[Reply]):
         odds = BY_CLOSENESS[self.closeness] + 0.1 * cues.sociability(self.who.traits)
         odds *= 0 if self._cannot else WHEN_BUSY if self.clash else 1
         if chance(self.luck) < odds:
-            yes = ("I'd love to. I'll be there.", f"Count me in for the {self.what}.")
+            yes = ("I'd love to. I'll be there.", "Count me in for the {what}.")
             line = "Of course, I'm glad to help." if self.helping else pick(yes, self.luck, "line")
-            return Reply(accepts=True, line=line)
+            return Reply(accepts=True, line=worded(line, what=self.what))
         if self.clash:
-            return Reply(accepts=False, line=f"Sorry, I can't make it. I'll be {self.clash} then.")
+            line = worded("Sorry, I can't make it. I'll be {doing} then.", doing=worded(self.clash))
+            return Reply(accepts=False, line=line)
         no = ("Thanks, but it's not for me.", "I think I'll give it a miss, thanks.")
-        return Reply(accepts=False, line=pick(no, self.luck, "line"))
+        return Reply(accepts=False, line=worded(pick(no, self.luck, "line")))

@@ -7,7 +7,9 @@ from pydantic import BaseModel
 
 from graphville.chance import pick
 from graphville.language import cues
-from graphville.language.words import clip, overlap, words
+from graphville.language.phrases import CHINESE, ENGLISH, reads_as, spoken, worded
+from graphville.language.talk import gives_detail
+from graphville.language.words import clip, is_chinese, is_question, joined, overlap, words
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
@@ -19,6 +21,7 @@ Heard = Literal[
 # A line passes a point on if it keeps this share of the point's words.
 KEPT_WORDS = 0.4
 LINES_SHOWN = 8
+JUST_NOW = "I am just {doing}"
 
 _DIRECTIONS: dict[Aim, str] = {
     "invite": "invites {other} to come: {point}.",
@@ -68,6 +71,7 @@ _TEMPLATES: dict[Aim, tuple[str, ...]] = {
     "chat": ("How is your day going?", "How have you been?", "How are things with you?"),
     "part": ("I'll let you get on. See you!", "Well, I must be off. Take care.", "See you later."),
 }
+_GREETINGS = ("Hello, {}.", "Hi, {}!", "{}, good to see you.")
 _RESPONSES: dict[Heard, tuple[str, ...]] = {
     "news": ("Really? That's news to me.", "Oh, that is news.", "Is that so?"),
     "old_news": ("Yes, so I gather.", "Yes, word gets around."),
@@ -157,7 +161,7 @@ class Speak(Question[Line]):
     def _changes_subject(self) -> bool:
         """If so, a nod to the last line will do, and a small model is better off not seeing it."""
         if self.aim == "mention" and self.heard == "other":
-            return bool(self._opening()) or not self.lines[-1][1].endswith("?")
+            return bool(self._opening()) or not is_question(self.lines[-1][1])
         return self.aim != "part" or self.heard in ("nothing", "tale")
 
     def _lead(self) -> str:
@@ -171,38 +175,42 @@ class Speak(Question[Line]):
 
     def check(self, answer: Line) -> Line:
         line = own_line(answer.line, self.who, self.lines)
-        said = " ".join(words(re.sub(r"(?i)(?::00)? ?([ap])\.?m\b\.?", r"\1m", line)))
-        missing = [detail for detail in self.details if " ".join(words(detail)) not in said]
-        if missing or (
-            self.aim in ("tell", "follow_up") and overlap(self.point, line) < KEPT_WORDS
-        ):
+        # In a language that code cannot read, the point is in English and the line is not.
+        is_checked = spoken() in (ENGLISH, CHINESE)
+        missing = [detail for detail in self.details if not gives_detail(line, detail)]
+        strays = self.aim in ("tell", "follow_up") and overlap(self.point, line) < KEPT_WORDS
+        if is_checked and (missing or strays):
             raise Unusable("the line leaves out what the speaker meant to say")
         return Line(line=line)
 
     def rule(self, embed: Embed) -> Line:
         point = re.sub(r"^(?:The|There|A|An|My|Your?)\b", lambda word: word[0].lower(), self.point)
         template = pick(_TEMPLATES[self.aim], self.luck)
-        main = template.format(point=self.point if template.startswith("{") else point)
-        if self.aim == "tell" and self.point.startswith(("I ", "My ")):
-            main = f"I wanted to tell you that {point}."
-        elif self.point.startswith("I am just") and not cues.ASKING_AFTER.search(self.lines[-1][1]):
-            main = "Thanks for asking."
+        main = worded(template, point=self.point if template.startswith("{") else point)
+        if self.aim == "tell" and self.point.startswith(("I ", "My ", "我")):
+            main = worded("I wanted to tell you that {point}.", point=point)
+        elif reads_as(JUST_NOW, self.point) and not cues.ASKING_AFTER.search(self.lines[-1][1]):
+            main = worded("Thanks for asking.")
         elif self.aim == "chat" and any(
-            said.endswith(_TEMPLATES["chat"]) for _, said in self.lines
+            said.endswith(tuple(map(worded, _TEMPLATES["chat"]))) for _, said in self.lines
         ):
-            main = f"It's good to catch up, {self.other}."
-        return Line(line=" ".join(filter(None, [self._opening(), main])))
+            main = worded("It's good to catch up, {other}.", other=self.other)
+        return Line(line=joined([self._opening(), main]))
 
     def _opening(self) -> str:
-        if not self.lines:
-            hello = pick(("Hello, {}.", "Hi, {}!", "{}, good to see you."), self.luck, "hello")
-            return f"Hello, I'm {self.who.short}." if self.strangers else hello.format(self.other)
+        if self.lines:
+            return worded(self._response())
+        if self.strangers:
+            return worded("Hello, I'm {}.", self.who.short)
+        return worded(pick(_GREETINGS, self.luck, "hello"), self.other)
+
+    def _response(self) -> str:
         last = self.lines[-1][1]
         if self.heard in _RESPONSES:
             return pick(_RESPONSES[self.heard], self.luck, "response")
-        if re.search(r"\bHow\b[^.!]*\?$", last):
+        if cues.ASKING_HOW.search(last):
             return pick(("Not bad, thanks.", "All right, thanks.", "Can't complain."), self.luck)
-        if "any more news" in last:
+        if worded("any more news") in last:
             return "No, nothing new."
         if cues.YES_OR_NO_QUESTION.search(last):
             return "I couldn't say."
@@ -217,9 +225,14 @@ def transcript(lines: list[tuple[str, str]]) -> list[str]:
 
 def own_line(line: str, who: Persona, lines: list[tuple[str, str]]) -> str:
     """The line without a label before it. Small models tend to echo the last speaker."""
-    line = re.sub(rf"^(?:{re.escape(who.name)}|{re.escape(who.short)}): *", "", line).strip('"')
-    if re.search(rf", {re.escape(who.short)}[.!?]", line):
+    line = re.sub(rf"^(?:{re.escape(who.name)}|{re.escape(who.short)})[:：] *", "", line).strip(
+        '"“”'
+    )
+    if re.search(rf"(?:, |，){re.escape(who.short)}[.!?。！？]", line):
         raise Unusable("the speaker addresses itself")
-    if any(len(words(line)) > 6 and words(line) == words(text) for _, text in lines):
+    if any(
+        len(words(line)) > (12 if is_chinese(line) else 6) and words(line) == words(text)
+        for _, text in lines
+    ):
         raise Unusable("the line repeats an earlier one")
     return line

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel
 
+from graphville.language.phrases import worded
+from graphville.language.words import joined
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.questions.inputs import Persona, bullets
@@ -38,4 +40,4 @@ class Summary(Question[Sketch]):
 
     def rule(self, embed: Embed) -> Sketch:
         facts = list(dict.fromkeys([self.who.role, *self.memories]))
-        return Sketch(summary=". ".join(facts[:3]) + ".")
+        return Sketch(summary=joined(worded("{}.", fact) for fact in facts[:3]))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from graphville.language.everyday import meal_in
+from graphville.language.phrases import worded
 
 Purpose = Literal["routine", "work", "habit", "leisure", "gathering", "reaction", "sleep"]
 SHORTEST_MEAL = timedelta(minutes=30)
@@ -86,7 +87,9 @@ def spliced(items: Sequence[Item], new: Item, now: datetime, home: str) -> list[
         and item.start >= now and item.start < new.end and new.start < item.end
     ]  # fmt: skip
     for meal in meals:
-        plan = painted(plan, meal.but(activity="taking a break", purpose="leisure", parts=()))
+        plan = painted(
+            plan, meal.but(activity=worded("taking a break"), purpose="leisure", parts=())
+        )
     plan = painted(plan, new)
     for meal in meals:
         if meal_in(meal.activity) != meal_in(new.activity):

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from graphville.language.phrases import worded
 from graphville.language.words import the
-from graphville.world.proposals import Act, Talk
+from graphville.world.proposals import Act, Rejection, Talk
+from graphville.world.senses import situated
 from graphville.world.state import World
 from graphville.world.tree import name_of, place_of, room_of
 
@@ -39,14 +41,25 @@ def areas(address: str) -> Iterator[str]:
 
 
 def described(area: str) -> str:
-    return area if area == place_of(area) else f"{the(name_of(area))} at {place_of(area)}"
+    return area if area == place_of(area) else situated(area)
+
+
+def is_about_the_place(rejection: Rejection) -> bool:
+    """Whether the whole place is refused, and not just one of its rooms. A plug-in's rule is taken
+    to refuse the place."""
+    if rejection.rule not in ("unknown", *(rule.__name__ for rule in ACT_RULES)):
+        return True
+    address, reason = rejection.address or "", rejection.reason
+    return reason.startswith(place_of(address)) and not reason.startswith(
+        situated(room_of(address))
+    )
 
 
 def closed(now: Situation, act: Act) -> str | None:
     for area in areas(act.address):
         rules = now.world.tree.rules(area)
         if act.resident not in rules.keyholders and not rules.hours.cover(now.start, now.end):
-            return f"{described(area)} is closed (open {rules.hours})"
+            return worded("{} is closed (open {})", described(area), rules.hours)
     return None
 
 
@@ -55,7 +68,7 @@ def private(now: Situation, act: Act) -> str | None:
     for area in areas(act.address):
         invited = area == place and now.hosts[place] > 0
         if not (now.world.tree.is_open_to(act.resident, area) or invited):
-            return f"{described(area)} is private"
+            return worded("{} is private", described(area))
     return None
 
 
@@ -64,7 +77,7 @@ def full(now: Situation, act: Act) -> str | None:
     for area in areas(act.address):
         capacity = now.world.tree.rules(area).capacity
         if capacity is not None and area not in already_in and now.headcount[area] >= capacity:
-            return f"{described(area)} is {'occupied' if capacity == 1 else 'full'}"
+            return worded("{} is occupied" if capacity == 1 else "{} is full", described(area))
     return None
 
 
@@ -72,31 +85,31 @@ def unreachable(now: Situation, act: Act) -> str | None:
     tiles, here = now.world.map.tiles(act.address), now.world.bodies[act.resident].tile
     if any(now.world.map.connects(here, tile) for tile in tiles):
         return None
-    return f"there is no way to {described(room_of(act.address))}"
+    return worded("there is no way to {}", described(room_of(act.address)))
 
 
 def taken(now: Situation, act: Act) -> str | None:
     mender = now.menders.get(act.address, act.resident)
     if act.leaves_object and mender != act.resident:
-        return f"{mender} is already seeing to {the(name_of(act.address))}"
+        return worded("{} is already seeing to {}", mender, the(name_of(act.address)))
     return None
 
 
 def absent(now: Situation, talk: Talk) -> str | None:
     world = now.world
     if talk.partner == talk.resident or talk.partner not in world.bodies:
-        return f"{talk.partner} is not here"
+        return worded("{} is not here", talk.partner)
     together = world.area_of(talk.resident) == world.area_of(talk.partner)
     staying = all(world.bodies[name].arrived for name in (talk.resident, talk.partner))
-    return None if together and staying else f"{talk.partner} has just left"
+    return None if together and staying else worded("{} has just left", talk.partner)
 
 
 def busy(now: Situation, talk: Talk) -> str | None:
     act = now.world.bodies[talk.partner].act
     if act.asleep or act.leaves_object:
-        return f"{talk.partner} is {'asleep' if act.asleep else 'busy ' + act.step}"
+        return worded("{} is asleep" if act.asleep else "{} is busy {}", talk.partner, act.step)
     if other := now.talking.get(talk.partner):
-        return f"{talk.partner} is busy talking to {other}"
+        return worded("{} is busy talking to {}", talk.partner, other)
     return None
 
 

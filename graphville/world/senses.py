@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from graphville.language.phrases import worded
 from graphville.language.words import capitalised, the
 from graphville.world.proposals import Frozen
 from graphville.world.state import IDLE, Body, World
@@ -73,8 +74,8 @@ class Senses:
 
 def own_doing(resident: str, body: Body) -> Percept:
     act = body.act
-    detail = "" if act.step == act.activity else f", {act.step}"
-    text = f"{resident} is {_located(act.activity, act.address)}{detail}"
+    detail = "" if act.step == act.activity else worded(", ") + act.step
+    text = _is_doing(resident, located(act.activity, act.address) + detail)
     return Percept(kind="self", subject=resident, state=f"{act.step} until {act.until}", text=text)
 
 
@@ -93,24 +94,33 @@ def key(percept: Percept) -> str:
 
 def _person(name: str, body: Body) -> Percept:
     act = body.act
-    doing = _located(act.activity, act.address) if body.arrived else "walking by"
+    doing = located(act.activity, act.address) if body.arrived else worded("walking by")
     free = body.arrived and not act.asleep and not act.leaves_object
     return Percept(
-        kind="person", subject=name, state=doing, text=f"{name} is {doing}", approachable=free
+        kind="person", subject=name, state=doing, text=_is_doing(name, doing), approachable=free
     )
 
 
 def _thing(
     kind: Literal["object", "use"], address: str, state: str, cause: str | None = None
 ) -> Percept:
-    text = f"{capitalised(the(name_of(address)))} at {place_of(address)} is {state}"
+    text = worded("{thing} is {state}", thing=capitalised(situated(address)), state=state)
     return Percept(kind=kind, subject=address, state=state, text=text, cause=cause)
 
 
-def _located(activity: str, address: str) -> str:
+def located(activity: str, address: str) -> str:
     place = place_of(address)
-    said = place.lower() in activity.lower() or activity.endswith("home")
-    return activity if said else f"{activity} at {place}"
+    said = place.lower() in activity.lower() or activity.endswith(("home", "在家", "回家"))
+    return activity if said else worded("{doing} at {place}", doing=activity, place=place)
+
+
+def situated(address: str) -> str:
+    """A room or an object, with its place."""
+    return worded("{thing} at {place}", thing=the(name_of(address)), place=place_of(address))
+
+
+def _is_doing(name: str, doing: str) -> str:
+    return worded("{name} is {doing}", name=name, doing=doing)
 
 
 def _squared(a: Tile, b: Tile) -> int:

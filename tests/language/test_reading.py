@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from graphville.language import cues
+from graphville.language import cues, talk
 from graphville.language.gatherings import read_gathering
 from graphville.language.names import People, Places
 from graphville.language.person import as_named, as_spoken
@@ -97,4 +97,4 @@ def test_news_is_told_from_background(statement, is_news):
 )
 def test_a_rumour_is_passed_on_without_its_wrapping(statement):
     assert cues.newsworthiness(statement) >= cues.NEWS
-    assert cues.gist(statement) == "A wolf has been seen"
+    assert talk.gist(statement) == "A wolf has been seen"

@@ -1,0 +1,70 @@
+"""A BERT sentence encoder in numpy, which reads the publisher's own weights and needs no torch."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+from scipy.special import erf
+from tokenizers import Tokenizer
+
+from graphville.minds.question import Vectors
+
+FILES = ["config.json", "tokenizer.json", "model.safetensors"]
+MOST_TOKENS = 128
+_WORDS = "embeddings.word_embeddings.weight"
+
+
+class Bert:
+    """Takes texts one at a time, so that a vector never depends on its batch."""
+
+    def __init__(self, folder: Path) -> None:
+        self._config = json.loads((folder / "config.json").read_text("utf-8"))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MOST_TOKENS)
+        self._file = safe_open(folder / "model.safetensors", "numpy")
+        # The vocabulary is four fifths of the file, and stays on disk.
+        names = set(self._file.keys()) - {_WORDS}
+        self._weights: dict[str, Vectors] = {name: self._file.get_tensor(name) for name in names}
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        return np.array([self._encode(text).mean(axis=0) for text in texts], np.float32)
+
+    def _encode(self, text: str) -> Vectors:
+        tokens, vocabulary = self._tokenizer.encode(text).ids, self._file.get_slice(_WORDS)
+        states = np.concatenate([vocabulary[token : token + 1] for token in tokens])
+        states += self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
+        states += self._weights["embeddings.token_type_embeddings.weight"][0]
+        states = self._normalised(states, "embeddings")
+        for number in range(self._config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            attended = self._attention(states, f"{layer}.attention.self")
+            states = self._added(states, attended, f"{layer}.attention.output")
+            wide = self._linear(states, f"{layer}.intermediate.dense")
+            states = self._added(states, wide * (1 + erf(wide / 2**0.5)) / 2, f"{layer}.output")
+        return states
+
+    def _attention(self, states: Vectors, name: str) -> Vectors:
+        shape = len(states), self._config["num_attention_heads"], -1
+        query, key, value = (
+            self._linear(states, f"{name}.{part}").reshape(shape).swapaxes(0, 1)
+            for part in ("query", "key", "value")
+        )
+        scores = query @ key.swapaxes(1, 2) / query.shape[-1] ** 0.5
+        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        mixed: Vectors = shares / shares.sum(axis=-1, keepdims=True) @ value
+        return mixed.swapaxes(0, 1).reshape(states.shape)
+
+    def _added(self, states: Vectors, update: Vectors, name: str) -> Vectors:
+        return self._normalised(states + self._linear(update, f"{name}.dense"), name)
+
+    def _linear(self, states: Vectors, name: str) -> Vectors:
+        return states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+
+    def _normalised(self, states: Vectors, name: str) -> Vectors:
+        spread = np.sqrt(states.var(axis=-1, keepdims=True) + self._config["layer_norm_eps"])
+        standard: Vectors = (states - states.mean(axis=-1, keepdims=True)) / spread
+        gain, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return standard * gain + bias
