@@ -27,17 +27,21 @@ BEARING, CLOSE_IN_MEANING = 0.5, 0.55
 # A sentence is backed if the cited memories hold this share of its key words.
 BACKED = 0.6
 _PURSUITS = any_of(
-    "your interests?, busy with, matters (?:most )?to you, your hobb\\w+, 你(?:有什么|的)(?:兴趣|爱好), 忙些?什么, 对你.{0,6}最重要"
+    """your interests?, busy with, matters (?:most )?to you, your hobb\\w+,
+    你(?:有什么|的)(?:兴趣|爱好), 忙些?什么, 对你.{0,6}最重要"""
 )
 _ABOUT_ONESELF = any_of(
-    f"yourself, your (?:job|occupation|work|name), for a living, 你自己, 自我介绍, ^你是谁, 你的(?:工作|职业|名字), 你是?做什么(?:工作|的), {_PURSUITS.pattern}"
+    f"""yourself, your (?:job|occupation|work|name), for a living, 你自己, 自我介绍, ^你是谁,
+    你的(?:工作|职业|名字), 你是?做什么(?:工作|的), {_PURSUITS.pattern}"""
 )
 _GATHERING = any_of("(?:a|any) (?:gathering|event)s?, (?:什么|哪些|有没有)(?:活动|聚会)")
 _NEWS = any_of(
-    f"(?:what|any) news(?! of| about), what's new, 什么(?:新闻|新?消息|新鲜事), {_GATHERING.pattern}"
+    f"""(?:what|any) news(?! of| about), what's new, 什么(?:新闻|新?消息|新鲜事),
+    {_GATHERING.pattern}"""
 )
 _AFFIRMING = any_of(
-    "yes, yeah, of course, sure, indeed, I (?:do|did|have|was)(?=[.,!]), 是[的啊], 对[，。啊的], 当然, 没错, 我?(?:知道|记得|认识|听说了)[，。啊]"
+    """yes, yeah, of course, sure, indeed, I (?:do|did|have|was)(?=[., !]), 是[的啊], 对[，。啊的],
+    当然, 没错, 我?(?:知道|记得|认识|听说了)[，。啊]"""
 )
 _IN_COMMON = any_of("in common, share, 共同, 都对.+感兴趣")
 

@@ -13,11 +13,13 @@ ALARMING = any_of(
 _FAULTY = any_of(
     """broken, leak\\w*, jammed, stuck, blocked, clogged, cracked, smashed, shattered, spilled,
     spilt, dirty, filthy, empty, out of order, not working, failing, failed, overheat\\w+, torn,
-    malfunction\\w*, damaged, frozen, dripping, rotten, mouldy, offline, dead, loose, faulty,
-    坏, 漏, 卡住, 堵, 裂, 碎, 洒了, 脏, 空了, 故障, 失灵, 过热, 破, 冻住, 滴水, 烂, 发霉, 松[了动], 断"""
+    malfunction\\w*, damaged, frozen, dripping, rotten, mouldy, offline, dead, loose, faulty, 坏,
+    漏, 卡住, 堵, 裂, 碎, 洒了, 脏, 空了, 故障, 失灵, 过热, 破, 冻住, 滴水, 烂, 发霉, 松[了动],
+    断"""
 )
 _HARMLESS = any_of(
-    "no longer, not(?! working), no, put out, fixed, repaired, cosy, cozy, 不再, 没有, 不漏, 扑灭, 修好"
+    """no longer, not(?! working), no, put out, fixed, repaired, cosy, cozy, 不再, 没有, 不漏, 扑灭,
+    修好"""
 )
 SECRET = any_of(
     """secret\\w*, crush, in love with, hiding, hides, ashamed, (?:nobody|no one) (?:else )?knows,
@@ -31,19 +33,19 @@ _MOMENTOUS = any_of(
     stolen, stole, robbed, missing, accident, injured, closing, shutting, shut down, retiring,
     moving away, leaving town, resign\\w*, fired, promoted, prize, strike, storm, outbreak,
     poison\\w*, contaminated, discover\\w+, cancell?ed, for sale, being sold, bankrupt, on fire,
-    caught fire, flood\\w*, demolish\\w*, scandal, haunted, unsafe, dangerous,
-    [竞参当]选, 选举, 候选, 结婚, 订婚, 婚礼, 怀孕, 离婚, 去世, 过世, 葬礼, 被[捕抓偷盗抢], 偷[了走], 失[踪窃],
-    事故, 车祸, 受伤, 倒闭, 停[业水电], 关闭(?=.{0,4}了), [要将]退休, 搬走, 辞职, 解雇, 开除, 升职, [获中得]奖,
-    罢工, 暴[风雨雪], 台风, 洪水, 疫情, 中毒, 污染, 发现了, 取消, 出售, 卖掉, 破产, [着起失]火, 拆[迁除掉],
-    丑闻, 闹鬼, 不安全, 危险"""
+    caught fire, flood\\w*, demolish\\w*, scandal, haunted, unsafe, dangerous, [竞参当]选, 选举,
+    候选, 结婚, 订婚, 婚礼, 怀孕, 离婚, 去世, 过世, 葬礼, 被[捕抓偷盗抢], 偷[了走], 失[踪窃], 事故,
+    车祸, 受伤, 倒闭, 停[业水电], 关闭(?=.{0,4}了), [要将]退休, 搬走, 辞职, 解雇, 开除, 升职,
+    [获中得]奖, 罢工, 暴[风雨雪], 台风, 洪水, 疫情, 中毒, 污染, 发现了, 取消, 出售, 卖掉, 破产,
+    [着起失]火, 拆[迁除掉], 丑闻, 闹鬼, 不安全, 危险"""
 )
 _WANTS_IT_KNOWN = any_of(
     """(?:tell|tells|telling|warn|warns|warning) (?:every\\w+|people|the \\w+|neighbou?rs|anyone),
     every\\w+ to know, people to know, spread the word, announc\\w+, rumou?rs?, gossip\\w* that,
     apparently, word (?:has|is), (?:they|people) say, or so \\w+ (?:was told|heard),
     (?:heard|learned|learnt|found out|read|knows|believes|suspects|been told|was told) that,
-    (?<![没不])(?:告诉|提醒|通知|警告)(?:大家|所有|每个|每一|邻居|街坊|全镇|人们), 大家都?知道, 逢人, 宣布,
-    传[言闻], 据说, (?<![没回次])听说(?!过).{4}, 得知"""
+    (?<![没不])(?:告诉|提醒|通知|警告)(?:大家|所有|每个|每一|邻居|街坊|全镇|人们), 大家都?知道,
+    逢人, 宣布, 传[言闻], 据说, (?<![没回次])听说(?!过).{4}, 得知"""
 )
 _HAPPENED = re.compile(
     rf"^(?:\S+ ){{1,5}}?(?:will|(?:is|are) (?:going|about) to|(?:has|have) (?:just|been \w+e[dn])"
@@ -52,28 +54,31 @@ _HAPPENED = re.compile(
     r"|^[^，]{5,}了$"
 )
 _UNDER_WAY = re.compile(
-    r"\b(?:is|are|am) (?:\w+ly )?\w{2,}ing\b|\b(?:wants|hopes|plans) to\b|正在|[也还近直]在|忙着|打算|计划|想要"
+    r"\b(?:is|are|am) (?:\w+ly )?\w{2,}ing\b|\b(?:wants|hopes|plans) to\b"
+    r"|正在|[也还近直]在|忙着|打算|计划|想要"
 )
 BACKGROUND = any_of(
     """years?, usually, always, every (?:day|morning|evening|night|week), as a child, grew up,
-    each other, wakes, goes to bed, [\\d一两三四五六七八九十多几]年(?!\\d), 通常, 总是, 总在, 每[天晚周],
-    一直, 从小, 小时候, 彼此, 起床, 醒来, 睡觉"""
+    each other, wakes, goes to bed, [\\d一两三四五六七八九十多几]年(?!\\d), 通常, 总是, 总在,
+    每[天晚周], 一直, 从小, 小时候, 彼此, 起床, 醒来, 睡觉"""
 )
 _PASSING = any_of(
     """will (?:\\w+ly )?(?:be there|be \\w+ing|come|see|try|think|let|make|bring|keep|do|help),
     will (?:have to|check), heard (?:about )?(?:that|it|so)$, glad, sounds, thanks?, sorry, sure,
-    谢, 抱歉, 对不起, 高兴, 一定[去来到], 听起来, 顺利, 打扰, [先该得]走, 不去了, 去不了, 这会儿, 传开了"""
+    谢, 抱歉, 对不起, 高兴, 一定[去来到], 听起来, 顺利, 打扰, [先该得]走, 不去了, 去不了, 这会儿,
+    传开了, 听说了$"""
 )
 _VAGUE = re.compile(r"(?:It|That|This|They|We|Let's)\b|[这那它]|[我他她咱]们")
 _CLOSE = any_of(
     """wife, husband, married, partner, son, daughter, mother, father, parents?, sister, brother,
-    crush, in love, (?:best|close|closest|good|dear|old|oldest|loyal) friends?, grand\\w+,
-    妻子, 丈夫, 老[婆公伴], 爱人, 夫妻, 儿子, 女儿, [父母]亲, 父母, 爸, 妈, 哥哥, 姐姐, 弟弟, 妹妹, 兄[弟妹], 姐[弟妹],
-    爷爷, 奶奶, 外[公婆], 孙[子女], 暗恋, 爱[上着], [男女好老]朋友, 最好的朋友, 好友, 挚友, 闺蜜"""
+    crush, in love, (?:best|close|closest|good|dear|old|oldest|loyal) friends?, grand\\w+, 妻子,
+    丈夫, 老[婆公伴], 爱人, 夫妻, 儿子, 女儿, [父母]亲, 父母, 爸, 妈, 哥哥, 姐姐, 弟弟, 妹妹,
+    兄[弟妹], 姐[弟妹], 爷爷, 奶奶, 外[公婆], 孙[子女], 暗恋, 爱[上着], [男女好老]朋友, 最好的朋友,
+    好友, 挚友, 闺蜜"""
 )
 _FRIENDLY = any_of(
-    """friends?, (?:room|house|flat|class|ship|crew|dorm)mates?, colleagues?, likes, admires, trusts,
-    朋友, [室舍]友, 同[学事屋], 喜欢, 欣赏, 佩服, 信任, 师[傅父], 徒弟"""
+    """friends?, (?:room|house|flat|class|ship|crew|dorm)mates?, colleagues?, likes, admires,
+    trusts, 朋友, [室舍]友, 同[学事屋], 喜欢, 欣赏, 佩服, 信任, 师[傅父], 徒弟"""
 )
 _HOSTILE = any_of(
     """dislikes?, hates?, distrusts?, avoids?, rivals?, resents?, (?:not|n't) (?:like|trust|stand),
@@ -81,8 +86,8 @@ _HOSTILE = any_of(
 )
 _OUTGOING = any_of(
     """outgoing, friendly, warm, sociable, chatty, talkative, hospitable, energetic, curious,
-    cheerful, gregarious, generous, enthusiastic, nosy, playful, lively, 外向, (?<!不)友好, 热[情心], 好客, 健谈,
-    开朗, 活泼, 好奇, 慷慨, 爽[朗快], 精力充沛, 爱聊"""
+    cheerful, gregarious, generous, enthusiastic, nosy, playful, lively, 外向, (?<!不)友好,
+    热[情心], 好客, 健谈, 开朗, 活泼, 好奇, 慷慨, 爽[朗快], 精力充沛, 爱聊"""
 )
 _RESERVED = any_of(
     """shy, reserved, quiet, solitary, private, gruff, grumpy, introverted, reclusive, aloof,
@@ -92,14 +97,16 @@ _RESERVED = any_of(
 FAREWELL = any_of(
     """goodbye, bye, (?<!to )see you, take care, talk (?:to you )?(?:later|soon), catch you later,
     (?:must|should|better|have to|got to|need to) (?:go(?! to)|run|dash|be off|get back|get going),
-    good night, I'll let you, 再见, 拜拜, 回头[见聊], 回见, 改天[再见聊], 下次[再见聊], [先该得]走, 告辞, 保重, 晚安"""
+    good night, I'll let you, 再见, 拜拜, 回头[见聊], 回见, 改天[再见聊], 下次[再见聊], [先该得]走,
+    告辞, 保重, 晚安"""
 )
 ACCEPTING = any_of(
     """I'll (?:be there|come|help), (?:I'd|I would) love to, count me in, glad to help,
     我(?:一定|肯定)?会?[去来到](?![不过]), (?<!不)一定[去来到], 算我一个, (?<!不)乐意"""
 )
 DECLINING = any_of(
-    "(?:can't|cannot|won't) (?:come|make it|be there), not for me, give it a miss, [去来]不[了成], 不[去来]了, 不能[去来参], 没法[去来参], 参加不了"
+    """(?:can't|cannot|won't) (?:come|make it|be there), not for me, give it a miss, [去来]不[了成],
+    不[去来]了, 不能[去来参], 没法[去来参], 参加不了"""
 )
 MERE_POLITENESS = re.compile(
     r"You|I(?:'d| would| hope| can't wait)\b|I(?:'m| am) (?:doing|looking forward|feeling)\b"
@@ -119,14 +126,16 @@ ASKING_AFTER = re.compile(
 ASKING_HOW = re.compile(r"\bHow\b[^.!]*\?$|(?:怎么样|如何|好吗)[？?]$")
 SHARED_PAST = any_of(
     f"""remember (?:when|how|that time|the time), you (?:once|used to|promised|owe me),
-    (?:we|you and I) (?:once|used to|were|\\w+[^e]ed|{IRREGULAR_PAST}),
-    还记得, 记不记得, 你(?:曾经|以前|答应过|欠我), [我咱][们俩](?:曾经|以前|当年|那次|上次|小时候|去年)"""
+    (?:we|you and I) (?:once|used to|were|\\w+[^e]ed|{IRREGULAR_PAST}), 还记得, 记不记得,
+    你(?:曾经|以前|答应过|欠我), [我咱][们俩](?:曾经|以前|当年|那次|上次|小时候|去年)"""
 )
 URGING = any_of(
-    "should, must, ought to, (?:needs?|wants?|has|have) to (?:go|visit|see), go to, 应该, 必须, 得去, [要想快该]去"
+    """should, must, ought to, (?:needs?|wants?|has|have) to (?:go|visit|see), go to, 应该, 必须,
+    得去, [要想快该]去"""
 )
 ASKING_FOR_HELP = any_of(
-    "help (?:\\w+ )?(?:set up|setting up|decorat\\w+|prepar\\w+|get ready), 帮.{0,3}(?:布置|准备|张罗|筹备)"
+    """help (?:\\w+ )?(?:set up|setting up|decorat\\w+|prepar\\w+|get ready),
+    帮.{0,3}(?:布置|准备|张罗|筹备)"""
 )
 
 SMALL_TALK, OWN_AFFAIRS, NEWS, BIG_NEWS = 2, 4, 6, 8

@@ -1,29 +1,32 @@
-"""Common knowledge for the rules: what everyday places, rooms and objects are for."""
+"""Common knowledge for the rules: what everyday places and rooms are for, and meals."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
 
 from graphville.language.phrases import worded
-from graphville.language.words import any_of, the
+from graphville.language.words import any_of
 
 BATHROOM = any_of(
-    "bathrooms?, toilets?, restrooms?, washrooms?, lavatory, wc, showers?, privy, 浴室, 卫生间, 厕, 洗手间, 盥洗, 茅房, 淋浴"
+    """bathrooms?, toilets?, restrooms?, washrooms?, lavatory, wc, showers?, privy, 浴室, 卫生间,
+    厕, 洗手间, 盥洗, 茅房, 淋浴"""
 )
 BED = any_of(
-    "beds?, bunks?, cots?, hammocks?, berths?, mattress, futon, bedroll, sleeping \\w+, (?<![车机花苗])床(?!头), 炕, 铺位"
+    """beds?, bunks?, cots?, hammocks?, berths?, mattress, futon, bedroll, sleeping \\w+,
+    (?<![车机花苗])床(?!头), 炕, 铺位"""
 )
 MEAL = any_of("breakfast, lunch, dinner, supper, [早午中晚][饭餐]")
 _MEALS = {"supper": "dinner", "早": "breakfast", "午": "lunch", "中": "lunch", "晚": "dinner"}
 SLEEPING = re.compile(
-    r"(?i)^(?:sleep|going to (?:bed|sleep)|go to (?:bed|sleep)|asleep|bedtime|(?:上床|去|回家)?(?:睡觉|睡眠|入睡|就寝))"
+    r"(?i)^(?:sleep|going to (?:bed|sleep)|go to (?:bed|sleep)|asleep|bedtime"
+    r"|(?:上床|去|回家)?(?:睡觉|睡眠|入睡|就寝))"
 )
 BEDTIME = any_of("sleep\\w*, (?:to|for) bed, 睡觉, 入睡, 就寝, 上床")
 WASHING = any_of(
-    "washing(?! (?:up|the|dishes)), shower\\w*, bath\\w*, teeth, shaving, toilet, 洗[澡漱脸], 淋浴, 刷牙, 刮胡, 上厕所"
+    """washing(?! (?:up|the|dishes)), shower\\w*, bath\\w*, teeth, shaving, toilet, 洗[澡漱脸],
+    淋浴, 刷牙, 刮胡, 上厕所"""
 )
 ON_FOOT = any_of(
-    "\\w*walk\\w*, stroll\\w*, jog\\w*, running, exercis\\w+, shopping, danc\\w+, playing, 散步, 跑, 锻炼, 逛, 买, 跳, 玩, 打, 弹, 练, 种, 钓"
+    """\\w*walk\\w*, stroll\\w*, jog\\w*, running, exercis\\w+, shopping, danc\\w+, playing, 散步,
+    跑, 锻炼, 逛, 买, 跳, 玩, 打, 弹, 练, 种, 钓"""
 )
 EATERY = any_of(
     """caf[eé]\\w*, coffee \\w+, restaurant, diner, canteen, mess, galley, pub, tavern, inn, bistro,
@@ -31,13 +34,16 @@ EATERY = any_of(
     咖啡, 餐[厅馆], 饭[店馆庄], 食堂, 酒[吧馆楼家], 茶[馆楼室], 面馆, 小吃, [包饺]子"""
 )
 FOR_EATING = any_of(
-    "tables?, stove, cooker, oven, hearth, fridge, refrigerator, cooking \\w+, (?<![书脑球])桌, 灶, 炉, 烤箱, 冰箱, 烹饪"
+    """tables?, stove, cooker, oven, hearth, fridge, refrigerator, cooking \\w+, (?<![书脑球])桌,
+    灶, 炉, 烤箱, 冰箱, 烹饪"""
 )
 BACK_ROOM = any_of(
-    "kitchen, office, store ?room, stock ?room, back ?room, cellar, staff \\w+, 厨, 办公室, 仓库, 库房, 储藏, 地窖, 员工"
+    """kitchen, office, store ?room, stock ?room, back ?room, cellar, staff \\w+, 厨, 办公室, 仓库,
+    库房, 储藏, 地窖, 员工"""
 )
 IN_CHARGE = any_of(
-    "runs the, runs [A-Z]\\w+, owns, owner, keeps the, manages, proprietor, 老板, 店[主长], 掌柜, 经营, 开了一"
+    """runs the, runs [A-Z]\\w+, owns, owner, keeps the, manages, proprietor, 老板, 店[主长], 掌柜,
+    经营, 开了一"""
 )
 
 GERUNDS = """
@@ -90,117 +96,6 @@ NEEDS = [
 ]
 
 
-class Use(NamedTuple):
-    at_work: str
-    at_leisure: str | None
-    state: str
-
-
-# `{}` stands for the object. No leisure use means that visitors leave it alone.
-_USES = [
-    (any_of(names), Use(*use))
-    for names, *use in (
-        (
-            "coffee machine, espresso machine, kettle, urn, 咖啡机, [水茶]壶, 茶炉",
-            "making hot drinks",
-            None,
-            "brewing",
-        ),
-        (
-            "stove, cooker, grill, cooking area, hob, 灶, 炉子, 烹饪, 蒸笼, 锅",
-            "cooking on {}",
-            None,
-            "heating a pan",
-        ),
-        ("oven, kiln, furnace, forge, 烤[箱炉], 窑, 熔炉", "tending {}", None, "hot"),
-        ("sink, 水槽, 洗碗池", "washing up at {}", None, "running"),
-        ("fridge, refrigerator, freezer, pantry, 冰[箱柜]", "checking {}", None, "open"),
-        (
-            "counter, till, bar, stall, reception, [柜吧前银]台, 摊",
-            "serving at {}",
-            "chatting at {}",
-            "attended",
-        ),
-        ("bookshel\\w+, bookcase, 书[架柜]", "sorting {}", "browsing {}", "being browsed"),
-        (
-            "shel\\w+, racks?, display\\w*, 货架, 架子, 橱窗, 药柜",
-            "restocking {}",
-            "browsing {}",
-            "being browsed",
-        ),
-        (
-            "desks?, 书桌, 办公桌, 写字台, 课桌",
-            "working at {}",
-            "sitting at {}",
-            "covered in papers",
-        ),
-        (
-            "computer, laptop, terminal, console, 电脑, 计算机, 游戏机",
-            "working at {}",
-            "using {}",
-            "switched on",
-        ),
-        (
-            "\\w*board, podium, lectern, [黑白]板, 讲台, [告公][示告][栏牌]",
-            "working at {}",
-            "looking at {}",
-            "in use",
-        ),
-        (
-            "workbench, lathe, loom, anvil, easel, wheel, 工作台, 画架, [车机]床, 织布机, 缝纫机",
-            "working at {}",
-            "working at {}",
-            "in use",
-        ),
-        (
-            "pool table, dartboard, chess\\w*, 球[桌台], 棋, 麻将",
-            "tidying {}",
-            "playing at {}",
-            "in play",
-        ),
-        ("tables?, seating, booths?, 桌", "tidying {}", "sitting at {}", "occupied"),
-        (
-            "sofa, couch, \\w*chairs?, bench\\w*, pews?, 沙发, 椅, 凳, 座位",
-            "tidying {}",
-            "sitting on {}",
-            "occupied",
-        ),
-        (
-            "piano, guitar, harp, drums, organ, fiddle, 琴, 吉他, 鼓, 二胡, 古筝, 琵琶",
-            "tuning {}",
-            "playing {}",
-            "being played",
-        ),
-        ("tv, television, 电视", "checking {}", "watching {}", "switched on"),
-        ("radio, 收音机", "operating {}", "listening to {}", "switched on"),
-        (
-            "garden, \\w+ beds?, plants?, crops?, trees?, 花[园坛圃盆], 菜[园地], 盆栽, 树",
-            "tending {}",
-            "admiring {}",
-            "in use",
-        ),
-        (
-            "path, trail, pond, fountain, lawn, pier, 小[路径], 步道, 池塘, 喷泉, 草[坪地], 码头, 桥",
-            "tidying {}",
-            "strolling by {}",
-            "in use",
-        ),
-        ("fireplace, hearth, 壁炉, 火[炉盆]", "stoking {}", "sitting by {}", "lit"),
-        (
-            "shower, bath, bathtub, basin, 花洒, 淋浴, 浴[缸桶], 洗手池, 脸盆",
-            "cleaning {}",
-            None,
-            "running",
-        ),
-        ("beds?, bunks?, cots?, hammock, 床, 炕", "making up {}", None, "occupied"),
-        (
-            "wardrobe, closet, dresser, locker, toilet, 衣[柜橱], 壁橱, 马桶, 厕所",
-            "checking {}",
-            None,
-            "in use",
-        ),
-    )
-]
 _OUTINGS = [
     (any_of(names), activity)
     for names, activity in (
@@ -208,71 +103,26 @@ _OUTINGS = [
         ("茶[馆楼室]", "having tea"),
         ("caf[eé]\\w*, coffee \\w+, tea ?(?:house|room), 咖啡", "having a coffee"),
         (
-            "park, gardens?, green, beach, shore, woods?, harbou?r, quay, square, [公花]园, 广场, [河湖海江][边畔滩堤], 码头, 树林",
+            "park, gardens?, green, beach, shore, woods?, harbou?r, quay, square,"
+            " [公花]园, 广场, [河湖海江][边畔滩堤], 码头, 树林",
             "taking a walk",
         ),
         ("library, archive, 图书, 书[店屋]", "reading"),
         (
-            "shop, store, market, bakery, pharmacy, grocer\\w*, supply, (?<![饭酒旅])店, 市场, 超市, 集市, 铺",
+            "shop, store, market, bakery, pharmacy, grocer\\w*, supply,"
+            " (?<![饭酒旅])店, 市场, 超市, 集市, 铺",
             "shopping",
         ),
         ("gym, pool, court, field, 健身, 体育, 游泳, [球操]场", "exercising"),
         ("church, chapel, temple, mosque, shrine, 教堂, 寺, 庙, 祠", "sitting quietly"),
         ("museum, gallery, 博物馆, 美术馆, 画廊", "looking round"),
         (
-            "hall, club\\w*, lounge, commons?, cent(?:re|er), mess, canteen, 礼堂, 俱乐部, 中心, 活动室, 食堂",
+            "hall, club\\w*, lounge, commons?, cent(?:re|er), mess, canteen,"
+            " 礼堂, 俱乐部, 中心, 活动室, 食堂",
             "passing the time",
         ),
     )
 ]
-_EMOJI = [
-    (any_of(names), emoji)
-    for names, emoji in (
-        ("fire, flames, 扑灭, [灭救]火", "🧯"),
-        ("fixing, repairing, mending, seeing to, 修, 堵住", "🔧"),
-        ("sleep\\w*, 睡, 就寝", "😴"),
-        ("shower\\w*, washing, teeth, bath\\w*, 洗[澡漱脸], 刷牙", "🚿"),
-        ("dressed, [穿换]衣", "👕"),
-        ("cooking, baking, making (?:breakfast|lunch|dinner), oven, 做.?[饭菜], 烹饪, 烤", "🍳"),
-        ("breakfast, lunch, dinner, supper, eating, meal, 吃, [早午晚][饭餐]", "🍽️"),
-        ("coffee, tea, hot drinks, 咖啡(?!馆), 茶(?!馆), 热饮", "☕"),
-        ("drink\\w*, 喝", "🍺"),
-        ("party, celebrat\\w+, decorat\\w+, setting up, 派对, 庆祝, 布置, 筹备", "🎉"),
-        ("reading, books?\\w*, study\\w*, research\\w*, 读, 看书, 书架, 学习, 研究, 课", "📖"),
-        ("writing, notes, desk, 写, 书桌", "✍️"),
-        ("paint\\w*, draw\\w*, sketch\\w*, easel, 画", "🎨"),
-        ("piano, guitar, music, sing\\w*, compos\\w+, 琴, 吉他, 音乐, 唱, 作曲", "🎵"),
-        ("computer, coding, laptop, stream\\w*, games?, 电脑, 编程, 直播, 游戏", "💻"),
-        ("walk\\w*, stroll\\w*, exercis\\w+, running, [散跑]步, 锻炼", "🚶"),
-        ("garden\\w*, plants?, water\\w+, 花园, 浇, [种养][花菜]", "🌱"),
-        ("shopping, browsing, restocking, 买, 逛, 补货", "🛒"),
-        ("clean\\w*, tidy\\w*, sweep\\w*, clearing, wip\\w+, 打扫, 收拾, 整理, 擦", "🧹"),
-        ("chatting, talking, greeting, mingling, welcoming, 聊, 打招呼", "💬"),
-        ("waiting, 等", "⏳"),
-        ("work\\w*, serving, 工作, 招呼客人", "💼"),
-    )
-]
-
-
-def use_of(thing: str) -> Use:
-    use, thing = _kind_of_use(thing), the(thing)
-    at_leisure = use.at_leisure and worded(use.at_leisure, thing)
-    return Use(worded(use.at_work, thing), at_leisure, worded(use.state))
-
-
-@lru_cache(maxsize=4096)
-def _kind_of_use(thing: str) -> Use:
-    use = next((use for names, use in _USES if names.search(thing)), None)
-    return use or Use("working with {}", "looking at {}", "in use")
-
-
-def seated(activity: str, use: str) -> str | None:
-    """'reading on the sofa', if the use is to sit and the activity can be done sitting."""
-    if ON_FOOT.search(activity) or re.search(" (?:at|on|by) |在", activity):
-        return None
-    if use.startswith("坐在"):
-        return use + activity
-    return activity + use.removeprefix("sitting") if use.startswith("sitting") else None
 
 
 def outing_at(place: str) -> str | None:
@@ -280,13 +130,8 @@ def outing_at(place: str) -> str | None:
     return next((worded(activity) for names, activity in _OUTINGS if names.search(place)), None)
 
 
-@lru_cache(maxsize=4096)
-def emoji_for(activity: str) -> str | None:
-    return next((emoji for names, emoji in _EMOJI if names.search(activity)), None)
-
-
 def meal_in(activity: str) -> str | None:
-    """The meal that an activity is, by its English name. Serving or cooking one for others is not."""
+    """The meal that an activity is, in English. Serving or cooking one for others is not."""
     match = MEAL.search(activity)
     if not match or re.search(
         r"(?i)serv|sell|rush|after|before|for (?:the|cust)|卖|供应|高峰|客人|[饭餐][前后]", activity

@@ -35,17 +35,20 @@ _NAMED = re.compile(
     rf"(?P<what>(?:(?!(?:a|the|at|to|in|on|of|for)\b)[\w'-]+ ){{0,3}}(?:{_OCCASION}))\b"
 )
 _PRIVATE = any_of(
-    "appointment, interview, exam, shift, check-?up, delivery, deadline, 预约, 面试, 考试, 体检, 复诊"
+    """appointment, interview, exam, shift, check-?up, delivery, deadline, 预约, 面试, 考试, 体检,
+    复诊"""
 )
 _RECURRING = any_of(
-    f"每[天周晚个逢], 通常, 经常, every, each, daily, usually, {', '.join(d + 's' for d in times.WEEKDAYS)}"
+    f"every, each, daily, usually, (?:{'|'.join(times.WEEKDAYS)})s, 每[天周晚个逢], 通常, 经常"
 )
 _CALLED_OFF = any_of("cancell?ed, called off, postponed, is off, 取消, 不办了, 办不成, 推迟, 延期")
 INVITING = any_of(
-    "come(?! back), join, meet, invit\\w+, drop by, stop by, be there, attend, 邀请, 参加, 见面, 碰头, 一起[去来], 过来, 来[吗吧玩坐], 请.{1,6}[来到去]"
+    """come(?! back), join, meet, invit\\w+, drop by, stop by, be there, attend, 邀请, 参加, 见面,
+    碰头, 一起[去来], 过来, 来[吗吧玩坐], 请.{1,6}[来到去]"""
 )
 _OWN_HOME = any_of(
-    "(?:my|our|his|her|their) (?:place|house|home|flat|apartment), at home, [在到来].{0,5}(?<![大这那一])家里?(?![店人])"
+    """(?:my|our|his|her|their) (?:place|house|home|flat|apartment), at home,
+    [在到来].{0,5}(?<![大这那一])家里?(?![店人])"""
 )
 
 

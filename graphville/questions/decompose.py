@@ -8,9 +8,11 @@ from graphville.chance import chance, pick
 from graphville.language import everyday
 from graphville.language.gatherings import HELPING, PREPARING
 from graphville.language.phrases import reads_as, worded
+from graphville.language.uses import seated, use_of
 from graphville.language.words import phrase
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
+from graphville.questions.affinity import affinities
 from graphville.questions.inputs import Persona
 from graphville.questions.routine import FREE, STUDYING
 from graphville.questions.timetable import Purpose
@@ -105,14 +107,12 @@ class Decompose(Question[Parts]):
             rest = self.objects[min(3, self.nearby) :] if self.minutes <= 90 else []
             things = self.objects[: min(3, self.nearby)]
             things += [thing for thing in rest if chance(self.luck, thing) < 0.3]
-            return [everyday.use_of(thing).at_work for thing in things] or [self.activity]
-        uses = [use for thing in self.objects if (use := everyday.use_of(thing).at_leisure)]
+            return [use_of(thing).at_work for thing in things] or [self.activity]
+        uses = [use for thing in self.objects if (use := use_of(thing).at_leisure)]
         if self.activity in (worded(FREE), worded("passing the time")) or not uses:
             return uses or [self.activity]
-        vectors = embed([self.activity, *uses])
-        related = [
-            use for use, v in zip(uses, vectors[1:], strict=True) if v @ vectors[0] >= RELATED
-        ]
-        seats = (everyday.seated(self.activity, use) for use in uses[: self.nearby])
+        fits = affinities(self.activity, uses, embed)
+        related = [use for use, fit in zip(uses, fits, strict=True) if fit >= RELATED]
+        seats = (seated(self.activity, use) for use in uses[: self.nearby])
         options = list(filter(None, seats)) or [self.activity]
         return [*options, *related, *[worded("taking a short break")] * (self.minutes <= 90)]

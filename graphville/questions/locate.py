@@ -3,9 +3,11 @@
 from pydantic import BaseModel
 
 from graphville.language import everyday
+from graphville.language.uses import use_of
 from graphville.language.words import is_chinese, overlap
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
+from graphville.questions.affinity import affinities
 
 NO_OBJECT = "none"
 RELATED = 0.4
@@ -63,11 +65,11 @@ class Locate(Question[Spot]):
             if overlap(thing, self.activity) == 1 or (is_chinese(thing) and thing in self.activity):
                 return Spot(choice=name)
         # Similarity alone would send lunch to the bathroom, and reading to bed.
-        candidates = [(n, t) for n, t in candidates if everyday.use_of(t).at_leisure]
+        candidates = [(n, t) for n, t in candidates if use_of(t).at_leisure]
         candidates = [(n, t) for n, t in candidates if not everyday.BATHROOM.search(n)]
         if candidates:
-            vectors = embed([self.activity, *(thing for _, thing in candidates)])
-            similarity = (vectors[1:] @ vectors[0]).round(3)
-            if similarity.max() >= RELATED:
-                return Spot(choice=candidates[int(similarity.argmax())][0])
+            fits = affinities(self.activity, [thing for _, thing in candidates], embed)
+            fits = [round(fit, 3) for fit in fits]
+            if max(fits) >= RELATED:
+                return Spot(choice=candidates[fits.index(max(fits))][0])
         return Spot(choice=next(iter(self.options)))

@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from graphville.language import everyday
+from graphville.language.emoji import emoji_for
+from graphville.language.uses import use_of
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 
@@ -42,8 +43,8 @@ class ObjectUse(Question[Look]):
         return answer
 
     def rule(self, embed: Embed) -> Look:
-        return Look(state=everyday.use_of(self.thing).state, emoji=emoji(self.step, self.activity))
+        return Look(state=use_of(self.thing).state, emoji=emoji(self.step, self.activity))
 
 
 def emoji(step: str, activity: str) -> str:
-    return everyday.emoji_for(step) or everyday.emoji_for(activity) or "🙂"
+    return emoji_for(step) or emoji_for(activity) or "🙂"

@@ -1,4 +1,4 @@
-"""Chinese names and pronouns. Verbs need no agreement, but names have no capitals to find them by."""
+"""Chinese names and pronouns. Verbs need no agreement, but no capital marks a name."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -14,6 +14,8 @@ _I = re.compile(r"(?<![自忘])我(?![们国])")
 _YOU = re.compile(r"(?<!迷)[你您](?!们|好(?:[，。！,!啊呀]|$))")
 _SHE = re.compile(r"(?<![其吉利])[他她](?![们人乡])")
 _SUBJECT = re.compile(r"^((?:[^，他她]{1,4}，|最近|平时|每天|现在|目前)?)[他她]们?(?!人)")
+# The 她 of 苏晴是她的朋友.
+_RELATIVE = re.compile(r"(?:(?<=[是和与跟对])|(?<=喜欢))[他她](?![们人])")
 _NO_SUBJECT = re.compile(
     r"每[天周晚]|喜欢|不喜欢|热爱|爱[^丽莉玛德]|是|正在|最近[正在]|在|经营|想|打算|计划|通常|经常|常[去在常]"
     r"|总是|住在|擅长|讨厌|担任|负责|暗恋|觉得|认为|从小|[和与跟]|听说|希望|平时|一[名位]"
@@ -48,6 +50,8 @@ def as_named(text: str, speaker: str | None, listener: str | None) -> str:
 
 def in_third_person(statement: str, name: str) -> str:
     statement = as_named(_SUBJECT.sub(lambda match: match[1] + name, statement), name, name)
+    if name not in statement:
+        statement = _RELATIVE.sub(lambda _: name, statement, count=1)
     if name in statement or not _NO_SUBJECT.match(statement):
         return statement
     return name + "是" * statement.startswith("一") + statement

@@ -31,6 +31,15 @@ def tagged(text: str) -> list[tuple[str, str]]:
     return list(rjieba.tag(text, False))
 
 
+def roots(text: str) -> set[str]:
+    """The characters that say what a phrase is about."""
+    return (
+        set(HAN.findall(text))
+        - STOP_WORDS
+        - set("看坐做用打旁边前后面下子忙活公共顾客休息室机器大小学生")
+    )
+
+
 def clauses(text: str) -> list[str]:
     return [clause.strip() for clause in re.split(r"[，,；;。！？!?]", text) if clause.strip()]
 
