@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import safe_open
@@ -24,7 +25,7 @@ class Bert:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)
-        self._file = safe_open(folder / "model.safetensors", "numpy")
+        self._file: Any = safe_open(folder / "model.safetensors", "numpy")
         # The vocabulary is four fifths of the file, and stays on disk.
         names = set(self._file.keys()) - {_WORDS}
         self._weights: dict[str, Vectors] = {name: self._file.get_tensor(name) for name in names}
