@@ -3,7 +3,35 @@
 What this module names is the whole public API. Everything else may change between releases.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from graphville.errors import GraphvilleError, InputError, RunStopped
 
+if TYPE_CHECKING:
+    from graphville.api.town import Town, aload, load
+    from graphville.graphs.plugins import Plugin
+    from graphville.nodes.me import Me
+    from graphville.questions.own import Question
+
 __version__ = "0.1.0"
-__all__ = ["GraphvilleError", "InputError", "RunStopped", "__version__"]
+__all__ = [
+    "GraphvilleError", "InputError", "Me", "Plugin", "Question", "RunStopped", "Town",
+    "__version__", "aload", "load",
+]  # fmt: skip
+
+# Loaded on first use, which keeps `graphville --help` quick.
+_HOMES = {
+    "Me": "nodes.me", "Plugin": "graphs.plugins", "Question": "questions.own",
+    "Town": "api.town", "aload": "api.town", "load": "api.town",
+}  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'graphville' has no attribute '{name}'")
+    return getattr(import_module(f"graphville.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

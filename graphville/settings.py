@@ -83,6 +83,7 @@ class Behaviour(Section):
     reflection: Reflection = Reflection()
     body: Body = Body()
     talk: Talk = Talk()
+    learning: bool = False
     without: Annotated[list[Faculty], AfterValidator(lambda given: sorted(set(given)))] = []
 
 
@@ -123,6 +124,7 @@ class Settings(Behaviour, Model):
     embedder: str = LOCAL_EMBEDDER
     embedder_url: Url | None = None
     concurrency: int = Field(8, ge=1, le=1024)
+    staleness: int = Field(0, ge=0, le=100)
     attempts: int = Field(3, ge=1, le=10)
     patience: float = Field(30, gt=0)
     keep_checkpoints: bool = False

@@ -20,14 +20,14 @@ from tests.towns import NORA, PIET, ROOT, advance, digest, events, lane, lived, 
 def test_a_step_changes_nothing_that_it_is_given(monkeypatch):
     town, step, checked = town_of(load_scenario("cafe")), Stepper.step, []
 
-    async def watched(self, name, inputs, context):
+    async def watched(self, name, kit, inputs, context):
         def snapshot():
             world, stream = town.world, context.stream
             return copy.deepcopy(
                 (world.bodies, world.objects, inputs, stream.memories, stream.columns().tolist())
             )
 
-        before, done = snapshot(), await step(self, name, inputs, context)
+        before, done = snapshot(), await step(self, name, kit, inputs, context)
         checked.append(before == snapshot())
         return done
 

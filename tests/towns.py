@@ -1,8 +1,10 @@
 """Small towns, and ways to live them."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
+from graphville.graphs.fitting import Kit
 from graphville.minds.embedder import Embedder
 from graphville.minds.journal import Scratch
 from graphville.minds.mind import Mind
@@ -49,8 +51,8 @@ def lived(folder, scenario, hours=None, **settings):
     return folder
 
 
-def town_of(scenario, mind_type=Mind, **settings):
-    setup = set_up(scenario, {"mind": "rules"}, settings)
+def town_of(scenario, mind_type=Mind, kit=None, **settings):
+    setup = replace(set_up(scenario, {"mind": "rules"}, settings), kit=kit or Kit())
     return Town(setup, mind_type(setup.settings, Scratch(), Embedder(setup.settings)))
 
 

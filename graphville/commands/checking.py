@@ -19,13 +19,14 @@ def estimate(
     embedder: o.Embedder = None,
     profile: o.Profile = None,
     without: o.Without = None,
+    plugins: o.Plugins = None,
     concurrency: o.Concurrency = None,
     prices: o.Prices = None,
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
     """Predict a run's calls, tokens, money and time. Costs nothing."""
-    setup = o.setup_given(locals())
+    setup = o.setup_given(locals(), o.rig_given(locals()))
 
     import asyncio
 

@@ -1,9 +1,7 @@
 """run, resume, fork and replay."""
 
-import re
 from contextlib import nullcontext
 from dataclasses import asdict
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +15,7 @@ def run(
     scenario: o.Scenario = "cafe",
     out: Annotated[Path | None, Option(help="The run's folder.  [default: runs/NAME-1]")] = None,
     hours: o.Hours = None,
+    steps: o.Steps = None,
     start: o.Start = None,
     stride: o.Stride = None,
     seed: o.Seed = None,
@@ -27,6 +26,11 @@ def run(
     embedder_url: o.EmbedderUrl = None,
     profile: o.Profile = None,
     without: o.Without = None,
+    plugins: o.Plugins = None,
+    executor: o.Executor = None,
+    ray_address: o.RayAddress = None,
+    workers: o.Workers = None,
+    staleness: o.Staleness = None,
     concurrency: o.Concurrency = None,
     timeout: o.Timeout = None,
     keep_checkpoints: o.Keep = False,
@@ -40,14 +44,15 @@ def run(
     as_json: o.Json = False,
 ) -> None:
     """Live a town's day."""
-    setup = o.setup_given(locals())
+    rig = o.rig_given(locals())
+    setup = o.setup_given(locals(), rig)
 
     from graphville.commands.output import ShownProgress, counted, say
     from graphville.lab.estimate import cautions
-    from graphville.runs.folder import check_vacant
+    from graphville.runs.folder import check_vacant, next_folder
     from graphville.runs.starting import create_run
 
-    folder, progress = out or _next_folder(scenario), ShownProgress()
+    folder, progress = out or next_folder(scenario), ShownProgress()
     check_vacant(folder)
     for caution in cautions(setup):
         progress.note(caution)
@@ -64,17 +69,23 @@ def run(
     from graphville.commands.watching import watch
 
     with viewing.alongside(folder) if view else nullcontext():
-        watch(folder, as_json, quiet)
+        watch(folder, rig, as_json, quiet)
 
 
 def resume(
     run: o.Run,
     hours: Annotated[float | None, Option(help="Go this far past the run's planned end.")] = None,
+    steps: o.Steps = None,
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
     embedder: Annotated[str | None, Option(hidden=True)] = None,
     embedder_url: o.EmbedderUrl = None,
+    plugins: o.Plugins = None,
+    executor: o.Executor = None,
+    ray_address: o.RayAddress = None,
+    workers: o.Workers = None,
+    staleness: o.Staleness = None,
     concurrency: o.Concurrency = None,
     timeout: o.Timeout = None,
     keep_checkpoints: o.Keep = False,
@@ -87,11 +98,14 @@ def resume(
     as_json: o.Json = False,
 ) -> None:
     """Carry a run on from wherever it stopped."""
-    changes = o.settings_given(locals())
+    rig, changes = o.rig_given(locals()), o.settings_given(locals())
 
     from graphville.commands.watching import watch
+    from graphville.runs.log import RunLog
 
-    watch(run, as_json, quiet, changes, hours)
+    with RunLog.open(run) as log:
+        hours = o.hours_given({"hours": hours, "steps": steps}, log.setup.settings.stride)
+    watch(run, rig, as_json, quiet, changes, hours)
 
 
 def fork(
@@ -115,14 +129,16 @@ def fork(
         say(f"Forked at {now}. To live it: graphville resume {new}")
 
 
-def replay(run: o.Run, as_json: o.Json = False) -> None:
+def replay(run: o.Run, plugins: o.Plugins = None, as_json: o.Json = False) -> None:
     """Compute a run again from its journal, with no model, and compare."""
+    kit = o.rig_given(locals()).kit
+
     import asyncio
 
     from graphville.commands.output import ShownProgress, counted, say, say_json
     from graphville.runs.replay import replay
 
-    result = asyncio.run(replay(run, ShownProgress()))
+    result = asyncio.run(replay(run, ShownProgress(), kit))
     if as_json:
         say_json({"matches": not result.divergence, **asdict(result)})
     elif divergence := result.divergence:
@@ -132,8 +148,3 @@ def replay(run: o.Run, as_json: o.Json = False) -> None:
         say(f"The replay matches: {counted(result.ticks, 'tick')}, digest {result.digest}")
     if result.divergence:
         raise Exit(1)
-
-
-def _next_folder(scenario: str) -> Path:
-    name = re.sub(r"[^\w-]+", "-", Path(scenario).stem)
-    return next(path for n in count(1) if not (path := Path("runs") / f"{name}-{n}").exists())

@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from graphville.runs.records import Setup
+    from graphville.runs.run import Rig
 
 Scenario = Annotated[str, Argument(help="A scenario file, or a bundled town: cafe or smallville.")]
 Run = Annotated[Path, Argument(help="A run's folder.")]
@@ -20,6 +21,9 @@ Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Leave out the town's doings.")]
 View = Annotated[bool, Option("--view", help="Watch it in the browser as it goes.")]
 Hours = Annotated[float | None, Option(help="How long to live, in place of the scenario's hours.")]
+Steps = Annotated[
+    int | None, Option("--steps", "--step", min=1, help="The same as --hours, counted in ticks.")
+]
 Start = Annotated[str | None, Option(metavar="TIME", help="Like '2023-02-13 14:00'.")]
 Stride = Annotated[
     int | None, Option(metavar="MINUTES", help="The length of a tick.  [default: 10]")
@@ -44,6 +48,16 @@ MaxTokens = Annotated[int | None, Option(help="The same, for tokens.")]
 MaxUsd = Annotated[float | None, Option(help="The same, for dollars. Needs --prices.")]
 Prices = Annotated[
     str | None, Option(metavar="PROMPT,COMPLETION", help="Dollars a million tokens.")
+]
+Plugins = Annotated[
+    list[str] | None,
+    Option("--plugin", metavar="FILE_OR_NAME", help="A plug-in's file or name. Repeatable."),
+]
+Executor = Annotated[Literal["local", "ray"] | None, Option(help="[default: local]")]
+RayAddress = Annotated[str | None, Option(help="A cluster to join. Implies --executor ray.")]
+Workers = Annotated[int | None, Option(min=1, help="On Ray.  [default: one a processor]")]
+Staleness = Annotated[
+    int | None, Option(metavar="K", help="Let a slow thinker be K ticks late.  [default: 0]")
 ]
 SettingsFile = Annotated[
     Path | None, Option("--settings", metavar="FILE", help="A YAML file of settings. Flags win.")
@@ -71,14 +85,41 @@ def settings_given(arguments: dict[str, Any]) -> dict[str, Any]:
     return merge(load_settings(file) if file else {}, flags)
 
 
-def setup_given(arguments: dict[str, Any]) -> "Setup":
+def rig_given(arguments: dict[str, Any]) -> "Rig":
+    from graphville.graphs.fitting import load
+    from graphville.runs.cluster import Cluster
+    from graphville.runs.run import Rig
+
+    executor, address, workers = (arguments.get(k) for k in ("executor", "ray_address", "workers"))
+    if executor == "local" and (address or workers):
+        raise InputError("--ray-address and --workers are for --executor ray, not local.")
+    cluster = Cluster(address, workers) if executor == "ray" or address or workers else None
+    return Rig(load(arguments.get("plugins") or ()), cluster)
+
+
+def setup_given(arguments: dict[str, Any], rig: "Rig") -> "Setup":
+    from dataclasses import replace
+
     from graphville.runs.starting import set_up
     from graphville.scenario.reader import load_scenario
 
-    given = {"start": moment(arguments["start"], "--start"), "hours": arguments["hours"]}
-    changes = {key: value for key, value in given.items() if value is not None}
-    scenario = load_scenario(arguments["scenario"]).model_copy(update=changes)
-    return set_up(scenario, settings_given(arguments))
+    scenario = load_scenario(arguments["scenario"])
+    if start := moment(arguments["start"], "--start"):
+        scenario = scenario.model_copy(update={"start": start})
+    setup = set_up(scenario, settings_given(arguments))
+    if (hours := hours_given(arguments, setup.settings.stride)) is not None:
+        scenario = scenario.model_copy(update={"hours": hours})
+    if rig.cluster:
+        rig.cluster.check(setup.settings)
+    return replace(setup, scenario=scenario, kit=rig.kit)
+
+
+def hours_given(arguments: dict[str, Any], stride: int) -> float | None:
+    hours: float | None = arguments["hours"]
+    steps: int | None = arguments.get("steps")
+    if steps and hours is not None:
+        raise InputError("--steps and --hours both say how long. Leave one out.")
+    return steps * stride / 60 if steps else hours
 
 
 def moment(text: str | None, flag: str) -> "datetime | None":

@@ -102,14 +102,15 @@ def say_report(summary: dict[str, Any]) -> None:
 
 def graph(
     run: Annotated[Path | None, Argument(help="Count how often this run took each edge.")] = None,
-    resident: Annotated[str | None, Option(help="Count only this resident's steps.")] = None,
+    resident: Annotated[str | None, Option(help="This resident's own graph and steps.")] = None,
+    plugins: o.Plugins = None,
     form: Annotated[Literal["mermaid", "svg"], Option("--format")] = "mermaid",
     as_json: o.Json = False,
 ) -> None:
     """Draw a resident's cognition graph."""
     from graphville.commands.output import say_json
     from graphville.graphs import drawing
-    from graphville.graphs.cognition import build_cognition
+    from graphville.graphs.fitting import load
     from graphville.graphs.wiring import wiring_of
     from graphville.lab.past import Past
     from graphville.lab.report import edge_counts
@@ -123,7 +124,9 @@ def graph(
             name = resident and Past(log).find(resident)
             counts = edge_counts(log, name)
             title = f"{name or 'All residents'} ({log.setup.settings.mind} mind)"
-    cognition = wiring_of(build_cognition())
+            cognition = log.wiring(name)
+    else:
+        cognition = wiring_of(load(plugins or ()).blueprint().compile())
     drawn = (
         drawing.svg(cognition, title, counts)
         if form == "svg"

@@ -27,7 +27,7 @@ from graphville.lab.past import Past
 from graphville.lab.report import report
 from graphville.minds.journal import Origin
 from graphville.runs.log import RunLog
-from graphville.runs.run import Run, Watcher, live
+from graphville.runs.run import Rig, Run, Watcher, live
 from graphville.runs.starting import Layer
 from graphville.world.proposals import Event
 
@@ -118,6 +118,7 @@ class Terminal(ShownProgress, Watcher):
 
 def watch(
     folder: Path,
+    rig: Rig,
     as_json: bool,
     quiet: bool,
     changes: Layer | None = None,
@@ -127,12 +128,14 @@ def watch(
     started, stop, name = time.monotonic(), None, shlex.quote(str(folder))
     try:
         with ExitStack() as stack:
-            asyncio.run(live(folder, Terminal(stack, not (as_json or quiet)), changes, hours))
+            terminal = Terminal(stack, not (as_json or quiet))
+            asyncio.run(live(folder, terminal, changes, hours, rig))
     except RunStopped as stopped:
         stop = str(stopped)
     except KeyboardInterrupt:
         stop = "Interrupted."
-    advice = f"{stop}\nNothing is lost. To go on: graphville resume {name}"
+    plugins = "".join(f" --plugin {shlex.quote(source)}" for source in rig.kit.sources)
+    advice = f"{stop}\nNothing is lost. To go on: graphville resume {name}{plugins}"
     if stop and not as_json:
         raise RunStopped(advice)
     with RunLog.open(folder) as log:
@@ -154,4 +157,4 @@ def watch(
             belief = shlex.quote(log.setup.scenario.topics[topic].statement)
             say(f"  graphville why {name} {shlex.quote(knower)} {belief}")
     say(f"  graphville graph {name} --resident {first}")
-    say(f"  graphville resume {name} --hours 2")
+    say(f"  graphville resume {name} --hours 2{plugins}")

@@ -1,13 +1,10 @@
 """A resident's step: perceive, retrieve, reflect, plan, react, converse."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from langgraph.checkpoint.base import BaseCheckpointSaver
-from langgraph.graph import END, START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
-from langgraph.runtime import Runtime
+from langgraph.graph import END, START
 
-from graphville.nodes.context import Context
+from graphville.graphs.blueprint import Blueprint, Cognition, Exit, View, to
 from graphville.nodes.converse import converse
 from graphville.nodes.perceive import perceive
 from graphville.nodes.plan import plan, plan_is_due
@@ -17,40 +14,34 @@ from graphville.nodes.replanning import promises_have_changed
 from graphville.nodes.retrieve import retrieve
 from graphville.nodes.state import Step
 
-Cognition = CompiledStateGraph[Step, Context, Step, Step]
-View = Runtime[Context]
 Branch = Literal[
     "spoken to", "much to mull", "plan due", "plan holds", "next", "agreed", "change course",
     "open a talk", "controlled", "done",
 ]  # fmt: skip
 
 
-def build_cognition(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Cognition:
-    graph = StateGraph(Step, context_schema=Context)
-    for node in (perceive, retrieve, reflect, plan, react, converse):
-        graph.add_node(node)
-    graph.add_edge(START, "perceive")
-    graph.add_edge("perceive", "retrieve")
-    graph.add_conditional_edges(
-        "retrieve",
-        after_retrieve,
-        {
-            "spoken to": "converse",
-            "much to mull": "reflect",
-            "plan due": "plan",
-            "plan holds": "react",
-            "controlled": END,
-        },
-    )
-    graph.add_conditional_edges(
-        "reflect", after_reflect, {"plan due": "plan", "plan holds": "react"}
-    )
-    graph.add_conditional_edges("plan", after_plan, {"next": "react", "done": END})
-    graph.add_conditional_edges(
-        "react", after_react, {"change course": "plan", "open a talk": "converse", "done": END}
-    )
-    graph.add_conditional_edges("converse", after_converse, {"agreed": "plan", "done": END})
-    return graph.compile(checkpointer, name="resident")
+def cognition() -> Blueprint:
+    nodes = (perceive, retrieve, reflect, plan, react, converse)
+    onward = {"plan due": "plan", "plan holds": "react"}
+    exits = {
+        START: to("perceive"),
+        "perceive": to("retrieve"),
+        "retrieve": Exit(
+            {"spoken to": "converse", "much to mull": "reflect", **onward, "controlled": END},
+            after_retrieve,
+        ),
+        "reflect": Exit(onward, after_reflect),
+        "plan": Exit({"next": "react", "done": END}, after_plan),
+        "react": Exit(
+            {"change course": "plan", "open a talk": "converse", "done": END}, after_react
+        ),
+        "converse": Exit({"agreed": "plan", "done": END}, after_converse),
+    }
+    return Blueprint({node.__name__: node for node in nodes}, exits)
+
+
+def build_cognition() -> Cognition:
+    return cognition().compile()
 
 
 # The routers are coroutines because LangGraph would run plain functions in a thread.
@@ -74,11 +65,11 @@ async def after_reflect(state: Step, runtime: View) -> Branch:
     return "plan due" if plan_is_due(state["me"], runtime.context.now) else "plan holds"
 
 
-async def after_plan(state: Step) -> Branch:
+async def after_plan(state: Step, runtime: View) -> Branch:
     return "done" if state.get("dialogue") else "next"
 
 
-async def after_react(state: Step) -> Branch:
+async def after_react(state: Step, runtime: View) -> Branch:
     if state.get("change"):
         return "change course"
     return "open a talk" if state.get("approaching") else "done"

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
+from graphville.language.phrases import CHINESE, ENGLISH, language_named
 from graphville.language.times import DAY, minute_of
 from graphville.minds import forms
 from graphville.minds.embedder import Embedder
@@ -21,7 +22,7 @@ from graphville.runs.records import Setup
 from graphville.runs.starting import ticks_in
 from graphville.runs.town import Town
 from graphville.scenario.town import awake_hours
-from graphville.settings import Model, Settings
+from graphville.settings import EMBEDDED_MODEL, Model, Settings
 
 SAMPLE_RESIDENTS, SAMPLE_WAKING_HOURS = 30, 250
 CHARACTERS_A_TOKEN, TOKENS_A_MESSAGE = 3.8, 5
@@ -58,8 +59,19 @@ def cautions(setup: Setup) -> list[str]:
         )
     if missed := sum(setup.tick_of(event.at) < 0 for event in scenario.events):
         notes.append(f"{missed} of the scenario's events come before --start, and will not happen.")
-    if scenario.language.casefold() != "english":
-        notes.append(f"Residents read and speak only English so far, not {scenario.language}.")
+    language = language_named(scenario.language)
+    models = [model.name for model in models_in_use(settings).values()]
+    if language != ENGLISH and EMBEDDED_MODEL in models:
+        rules = ", or use --mind rules" if language == CHINESE else ""
+        notes.append(
+            f"The default model speaks only English, and this town's language is {language}. "
+            f"Name a model that speaks it, with --model or --base-url{rules}."
+        )
+    if language not in (ENGLISH, CHINESE):
+        notes.append(
+            f"Only a model can write {language}. What the rules write stays in English, and they "
+            f"read no dates, habits or invitations out of {language}."
+        )
     return notes
 
 

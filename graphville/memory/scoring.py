@@ -35,6 +35,23 @@ class Hit:
     relevance: float
 
 
+@dataclass(frozen=True)
+class Candidates:
+    """A resident's whole stream, as a plug-in's scorer has it: an array holds a number for each
+    memory. The three parts run from 0 to 1, and `scores` are what the built-in scorer gives."""
+
+    query: str
+    now: datetime
+    memories: Sequence[Memory]
+    recency: Numbers
+    importance: Numbers
+    relevance: Numbers
+    scores: Numbers
+
+
+Scorer = Callable[[Candidates], Numbers]
+
+
 def search(
     streams: Sequence[Stream],
     query: str,
@@ -44,6 +61,7 @@ def search(
     top: int,
     just_accessed: Collection[str] = (),
     where: Callable[[Memory], bool] = lambda memory: True,
+    scorer: Scorer | None = None,
 ) -> list[Hit]:
     """The best memories with distinct texts. `streams` are consecutive parts of one stream."""
     memories = [memory for part in streams for memory in part.memories]
@@ -64,6 +82,8 @@ def search(
     weight = weights(settings)
     scores = weight["recency"] * recency + weight["importance"] * importance
     scores = scores + weight["relevance"] * relevance
+    if scorer:
+        scores = scorer(Candidates(query, now, memories, recency, importance, relevance, scores))
 
     hits: dict[str, Hit] = {}
     for row in np.lexsort((-np.arange(len(scores)), -scores)):

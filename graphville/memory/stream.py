@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from graphville.language.times import say_date
-from graphville.language.words import stems, words
+from graphville.language.times import date_terms
+from graphville.language.words import is_question, stems, words
 from graphville.memory.records import Memory, Vectors, position_of
 
 Numbers = NDArray[np.float64]
@@ -43,12 +43,10 @@ class Stream:
             self._columns = _grown(self._columns[:start], (2 * end, COLUMNS))
         self._vectors[start:end] = vectors
         for row, memory in enumerate(memories, start):
-            day, created = (
-                f"{say_date(memory.created)} {memory.created.year}",
-                hours(memory.created),
-            )
+            day, created = date_terms(memory.created, memory.text), hours(memory.created)
             terms = stems(memory.text) + stems(day)
-            thread, asks = self._thread(row, memory), memory.text.endswith('?"')
+            thread = self._thread(row, memory)
+            asks = bool(memory.speaker) and is_question(memory.text)
             self._columns[row] = created, memory.importance, len(terms), thread, asks
             if memory.speaker:
                 self._postings[spoken_by(words(memory.speaker)[0])].append((row, 1))

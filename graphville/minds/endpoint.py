@@ -9,6 +9,7 @@ import openai
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
+from graphville.language.phrases import ENGLISH, spoken
 from graphville.minds import forms
 from graphville.minds.access import Access
 from graphville.minds.failures import Failure, classify, scrub
@@ -62,6 +63,9 @@ class Endpoint:
     def __init__(self, model: Model, access: Access, reply_format: ReplyFormat) -> None:
         self.model = model
         self.access = access
+        if reply_format == "grammar" and spoken() != ENGLISH:
+            # The grammars spell out English. A server that takes them takes a schema too.
+            reply_format = "json_schema"
         self.dialect = Dialect(reply_format, model.context)
         self._http = openai.DefaultAsyncHttpxClient(trust_env=access.uses_proxy)
         self._chat = ChatOpenAI(

@@ -3,8 +3,10 @@
 import asyncio
 import contextlib
 import hashlib
+import time
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from graphville.errors import InputError, RunStopped
 from graphville.faults import did_you_mean
@@ -65,6 +67,14 @@ def prepare(settings: Settings, progress: Progress) -> None:
         connect.prepare(model, progress)
 
 
+class Answerer(Protocol):
+    """What nodes need of a mind."""
+
+    embed: Embed
+
+    async def ask(self, question: Question[A], origin: Origin) -> A: ...
+
+
 class Mind:
     """With `offline`, no model is called: what the journal lacks, the rule answers."""
 
@@ -79,6 +89,9 @@ class Mind:
         self.ledger = Ledger(settings, journal, Budget(settings, spent or Cost()))
         self.embed = embed
         self.on_fallback: Callable[[Origin, str, str], None] = lambda origin, kind, problem: None
+        # How many questions each resident has with a model, and how long the latest took.
+        self.waiting: Counter[str] = Counter()
+        self.latencies: deque[float] = deque(maxlen=50)
         self._offline = offline
         self._callers: dict[str, Caller] = {}
         self._connecting = asyncio.Lock()
@@ -96,7 +109,13 @@ class Mind:
         name = route(self.ledger.settings, question)
         if name == RULE or self._offline:
             return question.rule(self.embed)
-        answer = await (await self.caller(name, origin)).ask(question, key, origin)
+        caller, asked = await self.caller(name, origin), time.monotonic()
+        self.waiting[origin.resident] += 1
+        try:
+            answer = await caller.ask(question, key, origin)
+        finally:
+            self.waiting[origin.resident] -= 1
+        self.latencies.append(time.monotonic() - asked)
         if answer is not None:
             return answer
         self.on_fallback(origin, question.kind, self.ledger.journal.calls(key)[-1].problem or "")

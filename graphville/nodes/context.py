@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from graphville.language.names import People, Places
+from graphville.memory.scoring import Scorer
 from graphville.memory.stream import Stream
-from graphville.minds.mind import Mind
+from graphville.minds.mind import Answerer
 from graphville.questions.inputs import Persona
 from graphville.settings import Settings
 from graphville.world.state import Body
@@ -28,7 +29,7 @@ class Commons:
     """What all residents of a run have in common. `people` and `places` only recognise names."""
 
     settings: Settings
-    mind: Mind
+    mind: Answerer
     tree: WorldTree
     people: People
     places: Places
@@ -47,3 +48,4 @@ class Context:
     area: str
     stream: Stream
     controlled: bool = False
+    scorer: Scorer | None = None

@@ -60,6 +60,9 @@ class ResidentState(BaseModel):
     news: list[News] = []
     ties: dict[str, Tie] = {}
     unreflected: int = 0
+    # By plug-in: its typed states as JSON, and its words on the resident's manner.
+    kept: dict[str, str] = {}
+    manners: dict[str, str] = {}
 
     def draft(self) -> Self:
         """A copy that a node may change. The items within are frozen, so it need not go deeper."""

@@ -28,6 +28,9 @@ class Thinker:
         self.commons = context.commons
         self.settings = context.commons.settings
         self.persona = context.identity.persona
+        if manners := list(filter(None, state["me"].manners.values())):
+            traits = ", ".join(filter(None, [self.persona.traits, *manners]))
+            self.persona = self.persona.model_copy(update={"traits": traits})
         self.name = self.persona.name
         self.home = place_of(context.identity.home)
         self.now = context.now
@@ -45,6 +48,10 @@ class Thinker:
             asked=self._asked,
         )
         return {"me": self.state, "effects": self.effects, "visits": [visit], **(handover or {})}
+
+    def take_over(self, done: Step) -> None:
+        """Makes another node's work, on the same input, the start of this one's."""
+        self.state, self.effects, self._asked = done["me"], done["effects"], done["visits"][0].asked
 
     async def ask(self, question: Question[A]) -> A:
         origin = Origin(self.context.tick, self.name, self._node)
@@ -90,20 +97,22 @@ class Thinker:
         source: Source,
         evidence: Sequence[str] = (),
         worth: int = 0,
-        **spoken: str,
+        **fields: Any,
     ) -> Memory:
-        rating = await self.ask(Importance(text=text, nature=nature, worth=worth))
+        """`fields` are the memory's others. Its importance is asked for, unless it is one."""
+        if fields.get("importance") is None:
+            rating = await self.ask(Importance(text=text, nature=nature, worth=worth))
+            fields["importance"] = rating.importance
         memory = Memory(
-            id=memory_id(self.name, len(self.context.stream) + len(self._unstored())),
+            id=memory_id(self.name, len(self.context.stream) + len(self.unstored())),
             resident=self.name,
             kind=kind,
             text=text,
             created=self.now,
-            importance=rating.importance,
             source=source,
             evidence=tuple(dict.fromkeys(evidence)),
             people=tuple(name for name in self.commons.people.find(text) if name != self.name),
-            **spoken,
+            **fields,
         )
         self.effects.memories.append(memory)
         if kind not in ("seed", "reflection"):
@@ -117,7 +126,7 @@ class Thinker:
 
         `share` scales the setting `retrieval.top`: every memory in a prompt costs tokens.
         """
-        embed, unstored, fresh = self.commons.mind.embed, self._unstored(), Stream()
+        embed, unstored, fresh = self.commons.mind.embed, self.unstored(), Stream()
         fresh.extend(unstored, embed([memory.text for memory in unstored]))
         retrieval = self.settings.retrieval
         hits = search(
@@ -129,6 +138,7 @@ class Thinker:
             max(1, round(retrieval.top * share)),
             just_accessed=self._earlier.accessed + self.effects.accessed,
             where=where,
+            scorer=self.context.scorer,
         )
         self.effects.accessed += [hit.memory.id for hit in hits]
         return [hit.memory for hit in hits]
@@ -136,14 +146,14 @@ class Thinker:
     def memory(self, memory: str) -> Memory:
         stored, position = self.context.stream.memories, position_of(memory)
         return (
-            stored[position] if position < len(stored) else self._unstored()[position - len(stored)]
+            stored[position] if position < len(stored) else self.unstored()[position - len(stored)]
         )
 
     def texts(self, memories: Sequence[str]) -> list[str]:
         return [self.memory(memory).as_read_on(self.now.date()) for memory in memories]
 
     def latest(self, count: int) -> list[Memory]:
-        return (self.context.stream.memories[-count:] + self._unstored())[-count:]
+        return (self.context.stream.memories[-count:] + self.unstored())[-count:]
 
-    def _unstored(self) -> list[Memory]:
+    def unstored(self) -> list[Memory]:
         return self._earlier.memories + self.effects.memories

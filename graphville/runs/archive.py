@@ -32,7 +32,8 @@ class Archive:
 
     def follow(self, record: TickRecord) -> None:
         self._new += record.history.memories
-        self._accessed |= {m: record.now for step in record.history.steps for m in step.accessed}
+        at, steps = self._log.setup.clock.at, record.history.steps
+        self._accessed |= {memory: at(step.began) for step in steps for memory in step.accessed}
         self._digest = record.digest
         if (record.tick + 1) % TICKS_A_BATCH == 0 or len(self._new) >= ROWS_A_BATCH:
             self._catch_up()

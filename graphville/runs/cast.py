@@ -1,12 +1,13 @@
 """Who is in town: residents, those of them under the user's control, and visitors."""
 
-import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
+from graphville.graphs.fitting import Kit
+from graphville.graphs.wiring import wiring_of
 from graphville.language.names import People, Places
-from graphville.language.person import as_named
-from graphville.language.words import capitalised, clip
+from graphville.language.person import in_third_person
+from graphville.language.words import clip
 from graphville.memory.stream import Stream
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState
@@ -17,6 +18,7 @@ from graphville.scenario import schema
 from graphville.scenario.linking import Linker
 from graphville.scenario.schema import Intervention
 from graphville.scenario.town import Knowledge, awake_hours, own_room
+from graphville.world.proposals import Act, Proposal
 from graphville.world.senses import Percept
 from graphville.world.tree import WorldTree, place_of
 
@@ -25,6 +27,7 @@ from graphville.world.tree import WorldTree, place_of
 class Resident:
     identity: Identity
     state: ResidentState
+    kit: Kit
     stream: Stream = field(default_factory=Stream)
     # Seeds and whispers, which reach the resident at its next step.
     mail: list[Percept] = field(default_factory=list)
@@ -45,13 +48,35 @@ class Cast:
         self.places = Places(scenario.places)
         self.linker = Linker(scenario)
         self.people = People(self.linker.standing)
-        self._tree = tree
+        self.tree = tree
+        # Each intervention that was done, with its id.
+        self.changes: list[tuple[Intervention, str]] = []
+        self._kit = setup.kit
+        self._fitted: dict[Kit, list[str]] = {}
         self._knowledge = Knowledge(tree, setup.map, self.places)
         for described in scenario.residents:
             self._settle(described, None)
 
     def present(self) -> list[str]:
         return [name for name, standing in self.linker.standing.items() if standing != "gone"]
+
+    @property
+    def settled(self) -> int:
+        """How many have ever lived here."""
+        return sum(map(len, self._fitted.values()))
+
+    def graphs(self) -> list[dict[str, Any]]:
+        """Each graph's shape and who has it, so that it can be drawn without the plug-ins."""
+        return [
+            {"wiring": wiring_of(kit.blueprint().compile()).model_dump(), "residents": names}
+            for kit, names in self._fitted.items()
+        ]
+
+    def rules_for(self, proposal: Proposal) -> list[Any]:
+        """Those of its plug-ins. A visitor is under the ones that are for everybody."""
+        resident = self.residents.get(proposal.resident)
+        kit = resident.kit if resident else self._kit.for_anyone()
+        return list(kit.act_rules if isinstance(proposal, Act) else kit.talk_rules)
 
     def catch_up(self, log: RunLog, before: int = EVERY_TICK) -> None:
         for _, event in log.events("intervention", before=before):
@@ -66,11 +91,12 @@ class Cast:
             self.linker.faults = []
             return " ".join(fault.problem for fault in faults)
         name = linked.subject
+        self.changes.append((given, cause))
         if linked.add or linked.visit:
             self.people = People(self.linker.standing)
         if linked.add:
             for address in filter(None, (linked.add.home, linked.add.work)):
-                self._tree.give_key(name, address)
+                self.tree.give_key(name, address)
             self._settle(linked.add, cause)
         elif linked.remove and name in self.residents:
             self.departed[name] = self.residents.pop(name).identity
@@ -87,22 +113,15 @@ class Cast:
         persona = Persona(name=name, short=short, role=role, age=described.age, traits=traits)
         identity = Identity(
             persona,
-            own_room(described, self._tree),
+            own_room(described, self.tree),
             described.work,
             statements,
-            awake_hours(described, self._tree),
+            awake_hours(described, self.tree),
         )
-        self.residents[name] = Resident(
-            identity, ResidentState(known=self._knowledge.of(described))
-        )
+        kit = self._kit.for_resident(identity, self.linker.standing)
+        self._fitted.setdefault(kit, []).append(name)
+        state = ResidentState(known=self._knowledge.of(described))
+        self.residents[name] = Resident(identity, state, kit)
         self.homes[name] = place_of(described.home)
         for statement in statements:
             self.residents[name].tell("seed", statement, cause)
-
-
-def in_third_person(statement: str, name: str) -> str:
-    """Descriptions are written with 'I', 'you', 'she', or no subject at all."""
-    statement = re.sub(r"^(?:[Ss]he|[Hh]e)\b", lambda _: name, statement)
-    if re.match(r"(?:is|has|[a-z]{2,}[^s\W]s) (?!are |were |have )", statement):
-        statement = f"{name} {statement}"
-    return capitalised(as_named(statement, name, name))

@@ -3,8 +3,10 @@
 import getpass
 import hashlib
 import platform
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,6 +17,11 @@ from graphville.runs.log import LOG_NAME, RunLog
 
 LOCK_NAME = "run.lock"
 UNFINISHED = f"{LOG_NAME}.new"
+
+
+def next_folder(scenario: str | Path) -> Path:
+    name = re.sub(r"[^\w-]+", "-", Path(scenario).stem)
+    return next(path for n in count(1) if not (path := Path("runs") / f"{name}-{n}").exists())
 
 
 def check_vacant(folder: Path) -> None:
@@ -32,7 +39,7 @@ def check_vacant(folder: Path) -> None:
 @contextmanager
 def owning(folder: Path) -> Iterator[None]:
     """The lock dies with its process, so a killed run leaves nothing to clear."""
-    lock = FileLock(folder / LOCK_NAME, timeout=0)
+    lock = FileLock(folder / LOCK_NAME, timeout=0.5)
     try:
         lock.acquire()
     except Timeout:

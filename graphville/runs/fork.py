@@ -8,7 +8,7 @@ from graphville.runs import inbox
 from graphville.runs.folder import new_log
 from graphville.runs.log import RunLog
 
-_BY_TICK = ("ticks", "events", "steps", "memories", "states", "calls", "interventions")
+_BY_TICK = ("ticks", "events", "steps", "memories", "states", "late", "calls", "interventions")
 
 
 def fork(
@@ -38,7 +38,8 @@ def fork(
             for table in _BY_TICK:
                 copy(table, f"SELECT * FROM {table} WHERE tick < ?", ticks)
             if not fresh:
-                copy("interventions", "SELECT * FROM interventions WHERE tick >= ?", ticks)
+                for table in ("interventions", "late"):
+                    copy(table, f"SELECT * FROM {table} WHERE tick >= ?", ticks)
                 copy("inherited", "SELECT * FROM calls WHERE tick >= ?", ticks)
                 unused = "tick >= ? AND key NOT IN (SELECT key FROM calls)"
                 copy("inherited", f"SELECT * FROM inherited WHERE {unused}", ticks)
@@ -46,6 +47,8 @@ def fork(
             child.put(
                 earlier_settings=[[min(until, ticks), settings] for until, settings in earlier]
             )
+            lived = max(parent.ticks, parent.get("arrivals_until") or 0)
+            child.put(arrivals_until=0 if fresh else lived)
             if not fresh:
                 inbox.store(child, parent.ticks, inbox.waiting(parent))
             child.put(forked={"ticks": ticks, "digest": parent.digest(ticks)})

@@ -6,10 +6,12 @@ What they are made to do goes to the kernel as proposals, like anyone else's.
 from collections.abc import Sequence
 from datetime import datetime
 
+from graphville.language.person import in_third_person
+from graphville.language.phrases import worded
 from graphville.memory.records import Utterance
 from graphville.nodes.state import Dialogue
 from graphville.questions.object_use import emoji
-from graphville.runs.cast import Cast, in_third_person
+from graphville.runs.cast import Cast
 from graphville.scenario.schema import Intervention
 from graphville.world.kernel import Kernel
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
@@ -46,11 +48,11 @@ class Hand:
                 self._kernel.dismiss(name)
             case "visit":
                 self._kernel.admit(name, TOWN, now, near=to)
-                self._moves[name] = to, LOOKING_AROUND
+                self._moves[name] = to, worded(LOOKING_AROUND)
             case "control" | "release":
                 self._kernel.rouse(name, now)
             case "move":
-                self._moves[name] = to, done.doing or LOOKING_AROUND
+                self._moves[name] = to, done.doing or worded(LOOKING_AROUND)
             case "speak":
                 self._next_lines.setdefault(name, []).append((to, done.text or "", cause))
         data = done.model_dump(mode="json", exclude={"at"}, exclude_none=True)
@@ -68,7 +70,7 @@ class Hand:
             if listener in bodies and name in bodies:
                 room = room_of(heading.get(listener, bodies[listener].act.address))
                 if room and room != room_of(bodies[name].act.address):
-                    moves.setdefault(name, (room, LOOKING_AROUND))
+                    moves.setdefault(name, (room, worded(LOOKING_AROUND)))
         for name, (address, doing) in moves.items():
             look = emoji(doing, doing)
             proposals.append(
@@ -95,7 +97,7 @@ class Hand:
     def unsaid(self) -> list[Event]:
         """A line is dropped if its listener was out of reach, or another was spoken to instead."""
         reasons = [
-            (name, f"there was no chance to tell {to}: “{text}”")
+            (name, worded("there was no chance to tell {to}: “{text}”", to=to, text=text))
             for name, lines in self._lines.items()
             for to, text, _ in lines
         ]

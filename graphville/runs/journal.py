@@ -17,6 +17,11 @@ class LogJournal:
     def __init__(self, log: RunLog, write: bool = False) -> None:
         self._log, self._db, self._write = log, log.db, write
         self._unsaved: dict[str, Vectors] = {}
+        latest = "SELECT max(tick) AS tick FROM calls UNION SELECT max(tick) FROM inherited"
+        # No question of a later tick had a reply when this was opened.
+        (self.last_tick,) = self._db.execute(
+            f"SELECT coalesce(max(tick), -1) FROM ({latest})"
+        ).fetchone()
         self._inherits = write and bool(self._db.execute("SELECT 1 FROM inherited").fetchone())
 
     def calls(self, key: str) -> list[Call]:
@@ -37,8 +42,8 @@ class LogJournal:
 
     def forgive(self, tick: int) -> None:
         """Voids a tick's unusable replies, so that their questions are asked again."""
-        unusable = "outcome IN ('retry', 'fallback')"
-        self._db.execute(f"UPDATE calls SET outcome = 'void' WHERE tick = ? AND {unusable}", [tick])
+        which = "tick = ? AND outcome IN ('retry', 'fallback')"
+        self._db.execute(f"UPDATE calls SET outcome = 'void' WHERE {which}", [tick])
 
     def spent(self) -> Cost:
         query = (
@@ -48,6 +53,8 @@ class LogJournal:
         return Cost(calls, int(tokens), usd)
 
     def vector(self, text: str) -> Vectors | None:
+        if text in self._unsaved:
+            return self._unsaved[text]
         row = self._db.execute("SELECT vector FROM vectors WHERE text = ?", [text]).fetchone()
         return np.frombuffer(row[0], "<f4") if row else None
 

@@ -13,9 +13,11 @@ from typing import Any, Self
 from pydantic import TypeAdapter, ValidationError
 
 from graphville.errors import InputError
+from graphville.graphs.cognition import build_cognition
+from graphville.graphs.wiring import Wiring, wiring_of
 from graphville.memory.records import Memory
 from graphville.nodes.state import Visit
-from graphville.runs.records import History, Setup, StateKey, StepTrace, TickRecord
+from graphville.runs.records import Errand, History, Setup, StateKey, StepTrace, TickRecord
 from graphville.scenario.schema import Intervention, Scenario
 from graphville.settings import Settings
 from graphville.world.proposals import Event
@@ -134,7 +136,7 @@ class RunLog:
         events = [(e.kind, e.resident, _json(e.data)) for e in history.events]
         self._insert("events", [(tick, n, *event) for n, event in enumerate(events)])
         steps = [
-            (s.resident, _VISITS.dump_json(s.visits, exclude_defaults=True).decode())
+            (s.resident, _VISITS.dump_json(s.visits, exclude_defaults=True).decode(), s.began)
             for s in history.steps
         ]
         self._insert("steps", [(tick, n, *step) for n, step in enumerate(steps)])
@@ -144,6 +146,28 @@ class RunLog:
             for key, state in record.states.items()
         ]
         self._insert("states", states)
+        # A fork holds its parent's until it has its own.
+        self.db.execute("DELETE FROM late WHERE tick = ?", [tick])
+        self._insert("late", [(tick, n, e.model_dump_json()) for n, e in enumerate(record.late)])
+
+    def late(self, tick: int) -> list[Errand]:
+        rows = self.db.execute("SELECT errand FROM late WHERE tick = ? ORDER BY n", [tick])
+        return [Errand.model_validate_json(errand) for (errand,) in rows]
+
+    def arrivals(self, tick: int) -> set[str] | None:
+        """The ids of a tick's late errands, if this run or the one it was forked from lived it."""
+        is_known = tick < max(self.ticks, self.get("arrivals_until") or 0)
+        return {errand.id for errand in self.late(tick)} if is_known else None
+
+    @property
+    def plugins(self) -> list[str]:
+        return list(self.get("plugins") or ())
+
+    def wiring(self, resident: str | None = None) -> Wiring:
+        """The shape of the graph that a resident had; with none, of the most common graph."""
+        graphs = self.get("graphs") or [{"wiring": wiring_of(build_cognition()), "residents": []}]
+        graph = max(graphs, key=lambda g: (resident in g["residents"], len(g["residents"])))
+        return Wiring.model_validate(graph["wiring"])
 
     def states(self, before: int = EVERY_TICK) -> dict[StateKey, bytes]:
         query = "SELECT kind, name, data, max(tick) FROM states WHERE tick < ? GROUP BY kind, name"
@@ -172,14 +196,16 @@ class RunLog:
     ) -> Iterator[tuple[int, StepTrace]]:
         which = "tick >= ? AND tick < ? AND coalesce(?, resident) = resident"
         query = f"SELECT * FROM steps WHERE {which} ORDER BY tick, n"
-        for tick, _, name, visits in self.db.execute(query, [since, before, resident]):
-            yield tick, StepTrace(name, _VISITS.validate_json(visits))
+        for tick, _, name, visits, began in self.db.execute(query, [since, before, resident]):
+            yield tick, StepTrace(name, _VISITS.validate_json(visits), began)
 
     def last_accesses(
         self, resident: str | None = None, before: int = EVERY_TICK
     ) -> dict[str, datetime]:
         at = self.setup.clock.at
-        return {m: at(tick) for tick, step in self.steps(resident, before) for m in step.accessed}
+        return {
+            m: at(step.began) for _, step in self.steps(resident, before) for m in step.accessed
+        }
 
     def history(self, tick: int) -> History:
         events = [event for _, event in self.events(since=tick, before=tick + 1)]

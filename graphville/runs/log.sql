@@ -10,7 +10,7 @@ CREATE TABLE events (
 ) WITHOUT ROWID;
 
 CREATE TABLE steps (
-    tick INTEGER, n INTEGER, resident TEXT NOT NULL, visits TEXT NOT NULL,
+    tick INTEGER, n INTEGER, resident TEXT NOT NULL, visits TEXT NOT NULL, began INTEGER NOT NULL,
     PRIMARY KEY (tick, n)
 ) WITHOUT ROWID;
 
@@ -25,6 +25,9 @@ CREATE INDEX memories_by_tick ON memories (tick);
 CREATE TABLE states (
     kind TEXT, name TEXT, tick INTEGER, data BLOB NOT NULL, PRIMARY KEY (kind, name, tick)
 );
+
+-- Under bounded staleness, the errands that were still under way at a tick's end.
+CREATE TABLE late (tick INTEGER, n INTEGER, errand TEXT NOT NULL, PRIMARY KEY (tick, n));
 
 -- Inputs. These are written as they arrive, before the tick that uses them commits.
 

@@ -9,13 +9,16 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from graphville.graphs.fitting import Kit
 from graphville.memory.records import Memory
 from graphville.nodes.state import Visit
 from graphville.scenario.schema import Scenario, ScheduledEvent
 from graphville.scenario.town import build_tree
 from graphville.settings import Settings
 from graphville.world.clock import Clock
-from graphville.world.proposals import Event
+from graphville.world.proposals import Event, Frozen, Talk
+from graphville.world.senses import Percept
+from graphville.world.state import Body
 from graphville.world.tiles import TileMap
 from graphville.world.tree import WorldTree
 
@@ -25,11 +28,13 @@ StateKey = tuple[StateKind, str]
 
 @dataclass(frozen=True)
 class Setup:
-    """All that a run starts from. The map is kept because layouts may change between versions."""
+    """All that a run starts from. The map is kept because layouts may change between versions.
+    The plug-ins are not kept: whoever carries the run on brings them."""
 
     scenario: Scenario
     map: TileMap
     settings: Settings
+    kit: Kit = field(default_factory=Kit)
 
     @cached_property
     def clock(self) -> Clock:
@@ -48,12 +53,33 @@ class Setup:
         return [event for event in self.scenario.events if self.tick_of(event.at) == tick]
 
 
+class Stance(Frozen):
+    """Where a resident stands as it begins to think or talk."""
+
+    body: Body
+    area: str
+    controlled: bool = False
+
+
+class Errand(Frozen):
+    """All that one resident's thinking, or one conversation, takes from the world."""
+
+    id: str
+    tick: int
+    prefix: str
+    stances: dict[str, Stance]
+    percepts: list[Percept] = []
+    talk: Talk | None = None
+
+
 @dataclass(frozen=True)
 class StepTrace:
-    """One run of a resident's graph: the nodes it passed through, the memories it retrieved."""
+    """One run of a resident's graph: the nodes it passed through, the memories it retrieved.
+    Under bounded staleness, the tick in which it `began` can be before the one that logs it."""
 
     resident: str
     visits: list[Visit]
+    began: int
 
     @property
     def path(self) -> list[str]:
@@ -89,10 +115,11 @@ class History:
 
 @dataclass(frozen=True)
 class TickRecord:
-    """`states` holds only what changed."""
+    """`states` holds only what changed. The `late` errands are still under way."""
 
     tick: int
     now: datetime
     history: History
     states: dict[StateKey, BaseModel]
     digest: str
+    late: list[Errand]

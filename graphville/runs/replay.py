@@ -1,9 +1,10 @@
 """Computes a run again from its logged inputs, with no model, and compares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
+from graphville.graphs.fitting import Kit, as_needed
 from graphville.minds.embedder import Embedder
 from graphville.minds.mind import Mind
 from graphville.progress import Progress
@@ -29,12 +30,14 @@ class Replay:
     divergence: Divergence | None
 
 
-async def replay(folder: Path, progress: Progress) -> Replay:
+async def replay(folder: Path, progress: Progress, kit: Kit | None = None) -> Replay:
     """Writes nothing, and stops at the first tick that differs."""
     with RunLog.open(folder) as log, progress.task("Replaying") as advance:
         settings, journal, divergence = log.setup.settings, LogJournal(log), None
         embedder = Embedder(settings, journal, offline=True)
-        town = Town(log.setup, Mind(settings, journal, embedder, offline=True))
+        setup = replace(log.setup, kit=as_needed(kit or Kit(), log.plugins))
+        town = Town(setup, Mind(settings, journal, embedder, offline=True))
+        town.arrivals.logged = log.arrivals
         while town.ticks < log.ticks and not divergence:
             town.adopt(log.settings_at(town.ticks))
             record = await town.tick(log.interventions(town.ticks))
@@ -44,4 +47,5 @@ async def replay(folder: Path, progress: Progress) -> Replay:
                     divergence = Divergence(record.tick, stamp(record.now), was, now_is)
                     break
             advance(town.ticks, log.ticks)
+        await town.errands.settle()
         return Replay(town.ticks, town.digest, log.digest(), divergence)

@@ -3,13 +3,14 @@
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from chromadb.errors import ChromaError
 
 from graphville.errors import RunStopped
+from graphville.graphs.fitting import Kit, as_needed
 from graphville.minds.budget import Cost
 from graphville.minds.embedder import Embedder
 from graphville.minds.journal import Origin
@@ -18,13 +19,25 @@ from graphville.minds.mind import Mind, models_in_use
 from graphville.progress import Progress
 from graphville.runs import inbox
 from graphville.runs.archive import Archive
+from graphville.runs.cast import Cast
+from graphville.runs.cluster import Cluster
+from graphville.runs.crew import Crew, LocalCrew
 from graphville.runs.folder import owning
 from graphville.runs.journal import LogJournal
 from graphville.runs.log import RunLog
+from graphville.runs.records import TickRecord
 from graphville.runs.starting import Layer, change_terms
 from graphville.runs.stepper import Stepper, checkpointed
 from graphville.runs.town import Town
 from graphville.world.proposals import Event
+
+
+@dataclass(frozen=True)
+class Rig:
+    """What a process brings to a run. A run's folder never names these, as each runs code."""
+
+    kit: Kit = field(default_factory=Kit)
+    cluster: Cluster | None = None
 
 
 class Watcher(Progress):
@@ -58,34 +71,58 @@ class Run:
         """Stops at the next call or the next tick, once the replies on their way are in."""
         self.mind.ledger.halt(RunStopped(reason))
 
-    async def tick(self) -> None:
+    async def tick(self) -> TickRecord:
         if self.mind.ledger.stop:
             raise self.mind.ledger.stop
-        inbox.collect(self.log)
         try:
-            record = await self.town.tick(self.log.interventions(self.town.ticks))
+            return await self._tick()
         except UnusableReplies:
             # A better model should get to answer what this one could not.
             await self.stepper.start_over(self.town.ticks)
             self.journal.forgive(self.town.ticks)
             raise
-        with self.log.transaction():
+        except Exception:
+            self.stop("A tick failed.")
+            raise
+
+    async def _tick(self) -> TickRecord:
+        log, town = self.log, self.town
+        inbox.collect(log)
+        given, settled = log.interventions(town.ticks), town.cast.settled
+        record = await town.tick(given, last=town.ticks + 1 >= log.planned_ticks)
+        with log.transaction():
             self.journal.save_vectors()
-            self.log.commit(record)
+            log.commit(record)
+            if town.cast.settled != settled:
+                log.put(graphs=town.cast.graphs())
+        town.crew.committed(record)
         self.archive.follow(record)
         await self.stepper.tick_done()
+        return record
+
+    async def wind_down(self) -> None:
+        """Lets the replies that late errands are waiting for reach the journal."""
+        self.stop("The run is closed.")
+        await self.town.errands.settle()
 
 
 async def live(
-    folder: Path, watcher: Watcher, changes: Layer | None = None, hours: float | None = None
+    folder: Path,
+    watcher: Watcher,
+    changes: Layer | None = None,
+    hours: float | None = None,
+    rig: Rig | None = None,
 ) -> None:
     """Takes a run to the end of its planned span, from wherever it stands."""
+    rig = rig or Rig()
     RunLog.open(folder).close()
-    with owning(folder), RunLog.open(folder, write=True) as log, _disk_faults_stop():
+    with owning(folder), RunLog.open(folder, write=True) as log, disk_faults_stop():
+        if log.ticks < log.planned_ticks or hours is not None:
+            as_needed(rig.kit, log.plugins)
         if changes is not None:
             change_terms(log, changes, hours, watcher)
         if log.ticks < log.planned_ticks:
-            async with opened(log, watcher) as run:
+            async with opened(log, watcher, rig) as run:
                 watcher.began(run)
                 while run.town.ticks < log.planned_ticks:
                     await run.tick()
@@ -94,27 +131,43 @@ async def live(
 
 
 @asynccontextmanager
-async def opened(log: RunLog, watcher: Watcher) -> AsyncIterator[Run]:
-    settings, journal = log.setup.settings, LogJournal(log, write=True)
-    mind = Mind(settings, journal, Embedder(settings, journal), journal.spent())
+async def opened(log: RunLog, watcher: Watcher, rig: Rig) -> AsyncIterator[Run]:
+    setup = replace(log.setup, kit=as_needed(rig.kit, log.plugins))
+    settings, journal = setup.settings, LogJournal(log, write=True)
+    embedder = Embedder(settings, journal)
+    mind = Mind(settings, journal, embedder, journal.spent())
     async with AsyncExitStack() as stack:
         stack.push_async_callback(mind.close)
         stepper = Stepper()
-        if models_in_use(settings) or settings.keep_checkpoints:
+        if (models_in_use(settings) or settings.keep_checkpoints) and not rig.cluster:
             stepper = await stack.enter_async_context(
                 checkpointed(log.folder, settings.keep_checkpoints)
             )
         archive = Archive(log, mind.embed, watcher)
         stack.callback(archive.close)
-        town = Town(log.setup, mind, stepper)
+
+        def hire(cast: Cast) -> Crew:
+            if rig.cluster is None:
+                return LocalCrew(setup, cast, mind, stepper)
+            from graphville.runs.ray_crew import RayCrew
+
+            workers = stack.enter_context(rig.cluster.joined(settings, watcher))
+            crew = RayCrew(setup, cast, mind, log, journal, workers, watcher)
+            stack.callback(crew.close)
+            return crew
+
+        town = Town(setup, mind, hire)
         if log.ticks:
             town.restore(log, archive.rows())
-        town.on_event, mind.on_fallback = watcher.event, watcher.fallback
-        yield Run(log, town, mind, journal, archive, stepper)
+        town.arrivals.logged = log.arrivals
+        town.errands.on_event, mind.on_fallback = watcher.event, watcher.fallback
+        run = Run(log, town, mind, journal, archive, stepper)
+        stack.push_async_callback(run.wind_down)
+        yield run
 
 
 @contextmanager
-def _disk_faults_stop() -> Iterator[None]:
+def disk_faults_stop() -> Iterator[None]:
     try:
         yield
     except (sqlite3.OperationalError, OSError, ChromaError) as error:

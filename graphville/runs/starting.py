@@ -2,17 +2,20 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from graphville.errors import InputError
+from graphville.language.phrases import ENGLISH, language_named
 from graphville.minds import mind
 from graphville.minds.access import is_loopback
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedder import LEXICAL, MULTILINGUAL, Embedder
 from graphville.progress import Progress
 from graphville.questions import KINDS
+from graphville.questions.own import own_kinds
+from graphville.runs.cast import Cast
 from graphville.runs.folder import check_vacant, new_log, this_user
 from graphville.runs.log import RunLog
 from graphville.runs.records import Setup
@@ -24,16 +27,18 @@ from graphville.settings import FIXED_FOR_A_RUN, OPENAI_URL, Model, Settings, re
 Layer = Mapping[str, Any]
 
 
-def settings_from(*layers: Layer) -> Settings:
+def settings_from(*layers: Layer, kinds: Iterable[str] = ()) -> Settings:
     settings = resolve(*layers)
     if settings.mind == "openai" and not settings.base_url and os.environ.get("OPENAI_BASE_URL"):
         settings = resolve(*layers, {"base_url": os.environ["OPENAI_BASE_URL"]})
-    mind.check_settings(settings, KINDS)
+    mind.check_settings(settings, [*KINDS, *own_kinds(), *kinds])
     return settings
 
 
 def set_up(scenario: Scenario, *layers: Layer) -> Setup:
-    return Setup(scenario, lay_out(build_tree(scenario)), settings_from(scenario.settings, *layers))
+    defaults = {} if language_named(scenario.language) == ENGLISH else {"embedder": MULTILINGUAL}
+    settings = settings_from(defaults, scenario.settings, *layers)
+    return Setup(scenario, lay_out(build_tree(scenario)), settings)
 
 
 def ticks_in(setup: Setup, hours: float) -> int:
@@ -46,17 +51,35 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
     """Finds out first whether the run can start, so that a refusal leaves nothing behind."""
     ticks = ticks_in(setup, setup.scenario.hours)
     check_vacant(folder)
+    setup.kit.check_names([resident.name for resident in setup.scenario.residents])
+    graphs = Cast(setup, setup.tree).graphs()
     mind.prepare(setup.settings, progress)
-    if not setup.settings.embedder_url:
-        Embedder(setup.settings).compute(["ready"])
+    settings = _with_an_embedder(setup.settings, progress)
     with new_log(folder) as log:
         log.put(
             scenario=setup.scenario.model_dump(mode="json", exclude_defaults=True),
             map=setup.map.model_dump(mode="json"),
-            settings=setup.settings.model_dump(mode="json"),
+            settings=settings.model_dump(mode="json"),
             planned_ticks=ticks,
+            plugins=setup.kit.names,
+            graphs=graphs,
             user=this_user(),
         )
+
+
+def _with_an_embedder(settings: Settings, progress: Progress) -> Settings:
+    try:
+        if not settings.embedder_url:
+            Embedder(settings).compute(["ready"])
+    except InputError:
+        if settings.embedder != MULTILINGUAL:
+            raise
+        progress.note(
+            f"The multilingual embedder, {MULTILINGUAL}, cannot be fetched. This run carries on "
+            "with lexical matching: memories are found by their words, not by their meaning."
+        )
+        return settings.model_copy(update={"embedder": LEXICAL})
+    return settings
 
 
 def amended(old: Settings, changes: Layer) -> Settings:
@@ -64,11 +87,14 @@ def amended(old: Settings, changes: Layer) -> Settings:
     if changes.get("mind", "openai" if changes.get("base_url") else old.mind) != old.mind:
         # Another mind has other models, addresses and prices.
         kept = {key: value for key, value in kept.items() if key not in Model.model_fields}
-    return settings_from(kept, changes)
+    return settings_from(kept, changes, kinds=old.routes)
 
 
-def change_terms(log: RunLog, changes: Layer, hours: float | None, progress: Progress) -> None:
-    """Applies what `resume` was given. The caller owns the run."""
+def change_terms(
+    log: RunLog, changes: Layer, hours: float | None, progress: Progress, goes_on: bool = False
+) -> None:
+    """Applies what `resume` was given, unless the run is finished and nobody `goes_on` with it.
+    The caller owns the run."""
     old = log.setup.settings
     settings = amended(old, changes)
     for key in FIXED_FOR_A_RUN:
@@ -78,7 +104,7 @@ def change_terms(log: RunLog, changes: Layer, hours: float | None, progress: Pro
     if bool(settings.embedder_url) != bool(old.embedder_url):
         raise InputError("A run's embedder cannot change: its vectors would not compare.")
     planned = log.planned_ticks + (0 if hours is None else ticks_in(log.setup, hours))
-    if planned <= log.ticks:
+    if planned <= log.ticks and not goes_on:
         return
     check_addresses_trusted(log, [*mind.addresses(settings), settings.embedder_url], changes)
     mind.prepare(settings, progress)

@@ -12,10 +12,13 @@ import aiosqlite
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+from langgraph.errors import GraphRecursionError
 
 from graphville import __version__
-from graphville.errors import GraphvilleError
-from graphville.graphs.cognition import build_cognition
+from graphville.errors import GraphvilleError, RunStopped
+from graphville.graphs.blueprint import Cognition
+from graphville.graphs.fitting import Kit
+from graphville.language.phrases import speaking, spoken
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Effects, Hearing, Noticed, ResidentState, Step, Visit
 from graphville.questions.timetable import Item
@@ -42,14 +45,27 @@ class Stepper:
     def __init__(self, saver: AsyncSqliteSaver | None = None, keep: bool = False) -> None:
         self._saver = saver
         self._keep = keep
-        self._graph = build_cognition(saver)
+        self._graphs: dict[Kit, Cognition] = {}
         self._may_be_half_done = True
 
-    async def step(self, name: str, inputs: Step, context: Context) -> Step:
+    async def step(self, name: str, kit: Kit, inputs: Step, context: Context) -> Step:
         """`name` is the same whenever this very step is run, which lets it be taken up again."""
-        # In a clean context, the graph isn't made a subgraph of the conversation that calls it.
-        running = self._step(f"{name} (v{__version__})", inputs, context)
-        return await asyncio.create_task(running, context=contextvars.Context())
+        if kit not in self._graphs:
+            self._graphs[kit] = kit.blueprint().compile(self._saver)
+        language, thread = spoken(), f"{name} (v{__version__})"
+
+        async def run() -> Step:
+            with speaking(language):
+                return await self._step(self._graphs[kit], thread, whole(inputs), context)
+
+        try:
+            # In a clean context, the graph isn't made a subgraph of the conversation that calls it.
+            return await asyncio.create_task(run(), context=contextvars.Context())
+        except GraphRecursionError:
+            raise RunStopped(
+                f"{context.identity.persona.name}'s step passed through {MOST_NODES_A_STEP} nodes "
+                f"and did not end. Look for a loop in the edges of: {', '.join(kit.names)}."
+            ) from None
 
     async def tick_done(self) -> None:
         self._may_be_half_done = False
@@ -70,16 +86,16 @@ class Stepper:
                 )
             await self._saver.conn.commit()
 
-    async def _step(self, thread: str, inputs: Step, context: Context) -> Step:
+    async def _step(self, graph: Cognition, thread: str, inputs: Step, context: Context) -> Step:
         config: RunnableConfig = {
             "configurable": {"thread_id": thread},
             "recursion_limit": MOST_NODES_A_STEP,
         }
         if not self._saver:
-            return cast(Step, await self._graph.ainvoke(inputs, config, context=context))
+            return cast(Step, await graph.ainvoke(inputs, config, context=context))
         try:
             if self._may_be_half_done and await self._saver.aget_tuple(config):
-                done = await self._graph.ainvoke(None, config, context=context, durability="sync")
+                done = await graph.ainvoke(None, config, context=context, durability="sync")
                 if isinstance(done["me"], ResidentState) and isinstance(done["effects"], Effects):
                     return cast(Step, done)
                 await self._saver.adelete_thread(thread)
@@ -88,7 +104,7 @@ class Stepper:
         except Exception:
             # A checkpoint only saves time: the journal can take the step there again.
             await self._saver.adelete_thread(thread)
-        done = await self._graph.ainvoke(inputs, config, context=context, durability="sync")
+        done = await graph.ainvoke(inputs, config, context=context, durability="sync")
         return cast(Step, done)
 
 
@@ -104,6 +120,11 @@ async def checkpointed(folder: Path, keep: bool) -> AsyncIterator[Stepper]:
         # What a power cut takes from here, the journal still has.
         await db.execute("PRAGMA synchronous = NORMAL")
         yield Stepper(saver, keep)
+
+
+def whole(inputs: Step) -> Step:
+    """With what a node may read even if a plug-in's edge skips the node that writes it."""
+    return {"percepts": [], "noticed": [], "hearing": Hearing(), **inputs}
 
 
 def serializer() -> JsonPlusSerializer:

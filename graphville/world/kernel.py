@@ -1,12 +1,13 @@
 """The kernel: the only code that changes the world."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
 from graphville.chance import number
 from graphville.language.cues import is_alarming
+from graphville.language.phrases import worded
 from graphville.world import rules
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
 from graphville.world.rules import Situation
@@ -22,6 +23,7 @@ class Kernel:
         self._world = world
         self._seed = seed
         self.tiles_a_tick = tiles_a_tick
+        self.more_rules: Callable[[Proposal], Sequence[Any]] = lambda proposal: ()
         self._events: list[Event] = []
         self.take_stock()
 
@@ -63,12 +65,23 @@ class Kernel:
                 self.set_state(act.address, act.leaves_object, cause=None, by=name)
                 self._update(name, act=act.model_copy(update={"leaves_object": None}))
 
-    def decide(self, proposals: Sequence[Proposal], start: datetime, end: datetime) -> list[Talk]:
-        """Accepts or rejects each proposal, moves everyone, and returns the pairs who will talk."""
+    def decide(
+        self,
+        proposals: Sequence[Proposal],
+        start: datetime,
+        end: datetime,
+        away: Collection[str] = (),
+        unaware: Collection[str] = (),
+    ) -> list[Talk]:
+        """Accepts or rejects each proposal, moves everyone, and returns the pairs who will talk.
+
+        Under bounded staleness, those `away` are still thinking or talking, and those `unaware`
+        have had no chance to notice their last rejections.
+        """
         now = Situation(self._world, start, end)
         for name, body in self._world.bodies.items():
             now.tally(body.act, +1)
-            if body.rejections:
+            if body.rejections and name not in unaware:
                 self._update(name, rejections=())
         ordered = sorted(proposals, key=lambda proposal: self._precedence(proposal, start))
         # A second look lets someone into the room that another has just given up.
@@ -78,7 +91,7 @@ class Kernel:
                 self._reject(act.resident, rejection)
         self._turn_out(now)
         self._walk()
-        return [p for p in ordered if isinstance(p, Talk) and self._pair(now, p)]
+        return [p for p in ordered if isinstance(p, Talk) and self._pair(now, p, away)]
 
     def _precedence(self, proposal: Proposal, now: datetime) -> tuple[bool, int, str]:
         """Keyholders and insistent talkers first, then in an order shuffled anew each tick."""
@@ -94,13 +107,13 @@ class Kernel:
     def _try(self, now: Situation, act: Act) -> Rejection | None:
         tree = self._world.tree
         if not act.address or act.address not in tree:
-            reason = f"there is no '{act.address}'"
+            reason = worded("there is no '{address}'", address=act.address)
             return Rejection(rule="unknown", reason=reason, address=act.address)
         if act.address == place_of(act.address):
             rooms = tree.children(act.address)
             common = (room for room in rooms if _is_common(self._world, room))
             act = act.model_copy(update={"address": next(common, rooms[0])})
-        rejection = _check(rules.ACT_RULES, now, act)
+        rejection = _check([*rules.ACT_RULES, *self.more_rules(act)], now, act)
         if rejection is None:
             self._begin(now, act)
         return rejection
@@ -135,10 +148,13 @@ class Kernel:
                 data = {"path": corners(path or [body.goal]), "to": self._world.area_of(name)}
                 self._events.append(Event(kind="walk", resident=name, data=data))
 
-    def _pair(self, now: Situation, talk: Talk) -> bool:
+    def _pair(self, now: Situation, talk: Talk, away: Collection[str]) -> bool:
         if talk.resident in now.talking:
             return False
-        if rejection := _check(rules.TALK_RULES, now, talk):
+        rejection = _check([*rules.TALK_RULES, *self.more_rules(talk)], now, talk)
+        if not rejection and talk.partner in away:
+            rejection = Rejection(rule="busy", reason=worded("{name} is busy", name=talk.partner))
+        if rejection:
             self._reject(talk.resident, rejection)
             return False
         now.talking |= {talk.resident: talk.partner, talk.partner: talk.resident}
@@ -178,6 +194,7 @@ def _is_common(world: World, room: str) -> bool:
 
 
 def _waiting(resident: str, doing: str, address: str, until: datetime) -> Act:
+    doing = worded(doing)
     return Act(
         resident=resident, activity=doing, step=doing, emoji="🏠", address=address, until=until
     )

@@ -46,7 +46,7 @@ class Event(Frozen):
 
     kind: Literal[
         "act", "walk", "rejection", "object", "plan", "reflection", "conversation", "utterance",
-        "intervention",
+        "intervention", "state",
     ]  # fmt: skip
     resident: str | None = None
     data: dict[str, Any]

@@ -157,7 +157,8 @@ def test_kept_checkpoints_can_be_read_with_langgraph(cli):
     cli("run", "--out", "run", "--hours", 0.1, "--keep-checkpoints", *RULES)
     with closing(sqlite3.connect("run/checkpoints.sqlite")) as db:
         checkpoints = list(SqliteSaver(db, serde=serializer()).list(None))
-    paths = {tuple(found.checkpoint["channel_values"].get("path", ())) for found in checkpoints}
+    visits = (found.checkpoint["channel_values"].get("visits", ()) for found in checkpoints)
+    paths = {tuple(visit.node for visit in step) for step in visits}
     assert {("perceive",), ("perceive", "retrieve", "plan", "react")} <= paths
 
 

@@ -1,0 +1,139 @@
+"""Holds a run open between calls. All of it runs on one event loop, in a thread of its own."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from langgraph.checkpoint.memory import InMemorySaver
+
+from graphville.api.sights import Happening, Observation, observation
+from graphville.errors import InputError
+from graphville.graphs.blueprint import Cognition, View
+from graphville.lab.interview import Answer, interviewing
+from graphville.lab.narration import Narrator
+from graphville.lab.past import Past
+from graphville.language.phrases import speaking
+from graphville.minds.journal import Origin
+from graphville.nodes.state import Step
+from graphville.runs.crew import Job, LocalCrew
+from graphville.runs.folder import owning
+from graphville.runs.log import RunLog
+from graphville.runs.run import Rig, Run, Watcher, disk_faults_stop, opened
+from graphville.runs.starting import Layer, change_terms
+from graphville.runs.stepper import serializer, whole
+from graphville.world.senses import Senses
+
+_LOG = logging.getLogger("graphville")
+
+
+class Logged(Watcher):
+    """Python shows warnings even where a program has not set logging up."""
+
+    def note(self, message: str) -> None:
+        _LOG.warning("%s", message)
+
+    def fallback(self, origin: Origin, kind: str, problem: str) -> None:
+        _LOG.warning("The rule answered %s's '%s' question: %s.", origin.resident, kind, problem)
+
+
+class Engine:
+    def __init__(self, folder: Path, rig: Rig, changes: Layer) -> None:
+        self.folder, self._rig, self._changes = folder, rig, changes
+        self._ownership, self._services = AsyncExitStack(), AsyncExitStack()
+        self._run: Run | None = None
+        self._turn = asyncio.Lock()
+        self.latest: Observation
+
+    async def open(self) -> None:
+        RunLog.open(self.folder).close()
+        self._ownership.enter_context(owning(self.folder))
+        self._log = self._ownership.enter_context(RunLog.open(self.folder, write=True))
+        change_terms(self._log, self._changes, None, Logged(), goes_on=True)
+        async with self._running() as run:
+            self._narrator = Narrator(len(run.town.residents))
+            self._look(run)
+
+    async def close(self) -> None:
+        if self._run:
+            self._run.stop("The town was closed.")
+        async with self._turn, self._ownership:
+            await self._services.aclose()
+
+    async def step(self, ticks: int) -> list[Happening]:
+        happenings = []
+        async with self._running() as run:
+            if run.town.ticks + ticks > self._log.planned_ticks:
+                self._log.put(planned_ticks=run.town.ticks + ticks)
+            for _ in range(ticks):
+                record = await run.tick()
+                self._look(run)
+                for event in record.history.events:
+                    told = self._narrator.tell(event)
+                    text = "\n".join([told.headline, *told.details]) if told else ""
+                    happenings.append(
+                        Happening(record.now, event.kind, event.resident, event.data, text)
+                    )
+        return happenings
+
+    def interrupt(self) -> None:
+        if self._run:
+            self._run.stop("Interrupted.")
+
+    async def interview(self, name: str, question: str, role: str) -> Answer:
+        async with self._running() as run:
+            past = Past(self._log, given=self._changes)
+            name = past.find(name)
+            if resident := run.town.residents.get(name):
+                past.cast.residents[name].kit = resident.kit
+            async with interviewing(past, Logged(), role) as interviewer:
+                return await interviewer.ask(name, question)
+
+    async def cognition(
+        self, name: str, call: Callable[[Any], Any]
+    ) -> tuple[Cognition, dict[str, Any]]:
+        """`call` runs a coroutine on this loop, from whichever thread LangGraph is in."""
+        async with self._running() as run:
+            town, name = run.town, Past(self._log).find(name)
+            if not isinstance(town.crew, LocalCrew) or name not in town.residents:
+                raise InputError(f"{name}'s mind is not here: they have left, or are on Ray.")
+            resident, senses = (
+                town.residents[name],
+                Senses(town.world, town.setup.settings.body.sight),
+            )
+            with speaking(town.setup.scenario.language):
+                percepts = resident.mail + senses.of(name)
+            inputs = whole({"me": resident.state, "percepts": percepts})
+            view = View(context=town.crew.context(Job("", name, town.ticks, town.stance(name), {})))
+
+        async def on_this_loop(function: Any, state: Step) -> Any:
+            async with self._turn:
+                if self._run is not run or town.ticks != view.context.tick:
+                    raise InputError("The town has moved on. Call cognition() again.")
+                with speaking(town.setup.scenario.language):
+                    return await function(state, view)
+
+        def adapt(function: Any) -> Callable[[Step], Any]:
+            return lambda state: call(on_this_loop(function, state))
+
+        graph = resident.kit.blueprint().compile(InMemorySaver(serde=serializer()), adapt)
+        return graph.with_config({"configurable": {"thread_id": name}}), dict(inputs)
+
+    @asynccontextmanager
+    async def _running(self) -> AsyncIterator[Run]:
+        """A tick that raised leaves the town half changed, so the next call loads it again."""
+        async with self._turn:
+            if self._run and self._run.mind.ledger.stop:
+                self._run = None
+                await self._services.aclose()
+            with disk_faults_stop():
+                self._run = self._run or await self._services.enter_async_context(
+                    opened(self._log, Logged(), self._rig)
+                )
+                yield self._run
+
+    def _look(self, run: Run) -> None:
+        town = run.town
+        self.latest = observation(town.world, town.now, town.ticks >= self._log.planned_ticks)

@@ -1,0 +1,182 @@
+"""`load` and `Town`. The run has a thread of its own, so that the plain methods work even inside
+a notebook's running event loop, and the async ones never hold up the caller's."""
+
+import asyncio
+import atexit
+import threading
+from collections.abc import Coroutine, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from pydantic import ValidationError
+
+from graphville.api.engine import Engine, Logged
+from graphville.api.sights import Happening, Observation
+from graphville.errors import InputError
+from graphville.faults import describe
+from graphville.graphs import fitting
+from graphville.graphs.blueprint import Cognition
+from graphville.graphs.plugins import Plugin
+from graphville.lab.estimate import cautions
+from graphville.lab.interview import INTERVIEWER, Answer
+from graphville.lab.past import Past
+from graphville.lab.report import report
+from graphville.runs import inbox
+from graphville.runs.cluster import Cluster
+from graphville.runs.folder import next_folder
+from graphville.runs.log import LOG_NAME, RunLog
+from graphville.runs.run import Rig
+from graphville.runs.starting import create_run, set_up
+from graphville.scenario.reader import load_scenario
+from graphville.scenario.schema import Intervention
+
+T = TypeVar("T")
+
+
+def load(
+    source: str | Path = "cafe",
+    *,
+    out: str | Path | None = None,
+    plugins: Sequence[str | Path | Plugin] = (),
+    executor: Literal["local", "ray"] = "local",
+    **settings: Any,
+) -> "Town":
+    """Starts a run of a scenario, saved in `out`, or carries on the run in the folder `source`."""
+    if executor not in ("local", "ray"):
+        raise InputError(f"The executor is 'local' or 'ray', not {executor!r}.")
+    kit = fitting.load([plugins] if isinstance(plugins, str | Path | Plugin) else plugins)
+    rig = Rig(kit, Cluster() if executor == "ray" else None)
+    if (Path(source) / LOG_NAME).is_file():
+        if out is not None:
+            raise InputError(f"{source} is a run, which is saved where it is. Leave `out` out.")
+        return Town(Engine(Path(source).absolute(), rig, settings))
+    setup = replace(set_up(load_scenario(source), settings), kit=kit)
+    folder = (Path(out) if out else next_folder(source)).absolute()
+    for caution in cautions(setup):
+        Logged().note(caution)
+    create_run(folder, setup, Logged())
+    return Town(Engine(folder, rig, {}))
+
+
+async def aload(source: str | Path = "cafe", **options: Any) -> "Town":
+    return await asyncio.to_thread(load, source, **options)
+
+
+class Town:
+    """A run in this program's hands, made by `load`. Every tick is saved as it ends."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._loop = engine, asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        atexit.register(self.close)
+        try:
+            self._wait(engine.open())
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def folder(self) -> Path:
+        return self._engine.folder
+
+    @property
+    def now(self) -> datetime:
+        return self._engine.latest.now
+
+    def observe(self) -> Observation:
+        """The town after its latest tick. It never waits, even while a step is under way."""
+        return self._engine.latest
+
+    def step(self, ticks: int = 1) -> list[Happening]:
+        """Past the scenario's planned end, it simply lives on."""
+        return self._wait(self._engine.step(_counted(ticks)))
+
+    async def astep(self, ticks: int = 1) -> list[Happening]:
+        return await self._await(self._engine.step(_counted(ticks)))
+
+    def intervene(self, **event: Any) -> None:
+        """Takes the keys of a scenario's event, without `at`. It happens in the next tick."""
+        try:
+            inbox.send(self.folder, Intervention.model_validate(event))
+        except ValidationError as error:
+            raise InputError("\n".join(map(str, describe(error, Intervention)))) from None
+
+    async def aintervene(self, **event: Any) -> None:
+        await asyncio.to_thread(self.intervene, **event)
+
+    def interview(self, name: str, question: str, role: str = INTERVIEWER) -> Answer:
+        """Leaves the run unchanged."""
+        return self._wait(self._engine.interview(name, question, role))
+
+    async def ainterview(self, name: str, question: str, role: str = INTERVIEWER) -> Answer:
+        return await self._await(self._engine.interview(name, question, role))
+
+    def report(self) -> dict[str, Any]:
+        """What `graphville report --json` prints."""
+        with RunLog.open(self.folder) as log:
+            return report(Past(log))
+
+    def cognition(self, name: str) -> tuple[Cognition, dict[str, Any]]:
+        """A resident's compiled graph, with a checkpointer, and the input of its next step.
+        Running it changes nothing in the town."""
+        return self._wait(self._engine.cognition(name, self._wait))
+
+    def close(self) -> None:
+        if self._loop.is_closed():
+            return
+        atexit.unregister(self.close)
+        try:
+            self._wait(self._engine.close())
+        finally:
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    async def aclose(self) -> None:
+        await asyncio.to_thread(self.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.aclose()
+
+    def __repr__(self) -> str:
+        return f"<Town at {self.now:%Y-%m-%d %H:%M}, saved in {self.folder}>"
+
+    def _submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+        if self._loop.is_closed():
+            work.close()
+            raise InputError(f"This town is closed. graphville.load('{self.folder}') opens it.")
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+        try:
+            return self._submit(work).result()
+        except KeyboardInterrupt:
+            self._loop.call_soon_threadsafe(self._engine.interrupt)
+            raise
+
+    async def _await(self, work: Coroutine[Any, Any, T]) -> T:
+        """Cancelling stops the run cleanly, so that replies on their way are not lost."""
+        try:
+            return await asyncio.shield(asyncio.wrap_future(self._submit(work)))
+        except asyncio.CancelledError:
+            self._loop.call_soon_threadsafe(self._engine.interrupt)
+            raise
+
+
+def _counted(ticks: int) -> int:
+    if not isinstance(ticks, int) or ticks < 1:
+        raise InputError(f"A step is a whole number of ticks, 1 or more, not {ticks!r}.")
+    return ticks

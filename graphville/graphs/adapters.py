@@ -1,0 +1,142 @@
+"""Makes nodes, routers, scorers and rules of a plug-in's plain functions."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graphville.errors import InputError, RunStopped
+from graphville.graphs.blueprint import Condition, Node, View
+from graphville.language.words import one_line
+from graphville.memory.scoring import Candidates, Scorer
+from graphville.memory.stream import Numbers
+from graphville.nodes.converse import converse
+from graphville.nodes.me import Me
+from graphville.nodes.perceive import perceive
+from graphville.nodes.react import react
+from graphville.nodes.state import Step
+from graphville.nodes.thinker import Thinker
+from graphville.questions.timetable import under_way
+from graphville.world.proposals import Proposal
+from graphville.world.rules import Situation
+from graphville.world.scene import Scene
+
+Function = Callable[..., Any]
+
+
+def node(plugin: str, function: Function, replacing: str | None) -> Node:
+    """A replacement is spared the bookkeeping that other nodes count on."""
+    _check_signature(function, "me")
+
+    async def run(state: Step, runtime: View) -> Step:
+        me, dialogue = Thinker(function.__name__, state, runtime.context), state.get("dialogue")
+        if replacing == "converse" and (not dialogue or me.context.controlled):
+            me.take_over(await converse(state, runtime))
+            return me.update()
+        if replacing == "perceive" and not dialogue:
+            told = [p for p in state["percepts"] if p.kind in ("seed", "whisper")]
+            me.take_over(await perceive({**state, "percepts": told}, runtime))
+        elif replacing == "reflect":
+            me.state.unreflected = 0
+        elif replacing == "converse" and dialogue and len(dialogue.lines) < 2:
+            me.retie(dialogue.partner, talks=me.tie(dialogue.partner).talks + 1, last_talk=me.now)
+        with blaming("node", plugin, function, me.name):
+            view = Me(plugin, me, state)
+            if await _result(function(view)) is not None:
+                raise TypeError("a node returns nothing: change me.state(...) in place")
+            view._keep_states()
+        return me.update({"change": None} if replacing == "plan" else None)
+
+    return run
+
+
+def condition(plugin: str, function: Function, talking: bool) -> Condition:
+    _check_signature(function, "me")
+
+    async def holds(state: Step, runtime: View) -> bool:
+        if bool(state.get("dialogue")) != talking:
+            return False
+        me = Thinker(function.__name__, state, runtime.context)
+        with blaming("edge", plugin, function, me.name):
+            return bool(await _result(function(Me(plugin, me, state))))
+
+    return holds
+
+
+def scorer(plugin: str, function: Function) -> Scorer:
+    _check_signature(function, "candidates", waits=False)
+
+    def score(candidates: Candidates) -> Numbers:
+        with blaming("scorer", plugin, function, candidates.memories[0].resident):
+            scores = np.asarray(function(candidates), np.float64)
+            if scores.shape != candidates.scores.shape or np.isnan(scores).any():
+                raise ValueError("a scorer returns one number for each of candidates.memories")
+            return scores
+
+    return score
+
+
+def rule(plugin: str, function: Function) -> Callable[[Situation, Proposal], str | None]:
+    _check_signature(function, "proposal", "scene", waits=False)
+
+    @wraps(function)
+    def check(now: Situation, proposal: Proposal) -> str | None:
+        with blaming("rule", plugin, function, proposal.resident):
+            reason = function(proposal, Scene(now))
+            if not isinstance(reason, str | None):
+                raise TypeError("a rule returns its reason to refuse, in words, or None")
+            return one_line(reason) if reason else None
+
+    return check
+
+
+async def react_if_planned(state: Step, runtime: View) -> Step:
+    """In a rewired graph, a node can be reached with nothing to work on."""
+    if under_way(state["me"].agenda, runtime.context.now):
+        return await react(state, runtime)
+    return Thinker("react", state, runtime.context).update()
+
+
+async def converse_if_due(state: Step, runtime: View) -> Step:
+    if (state.get("dialogue") or state.get("approaching")) and not state["effects"].said:
+        return await converse(state, runtime)
+    return Thinker("converse", state, runtime.context).update()
+
+
+@contextmanager
+def blaming(part: str, plugin: str, function: Function, resident: str) -> Iterator[None]:
+    try:
+        yield
+    except RunStopped:
+        raise
+    except (Exception, SystemExit) as error:
+        what = f"The {part} '{function.__name__}' of the plug-in '{plugin}'"
+        problem = described(error, function.__code__.co_filename)
+        raise RunStopped(f"{what} failed for {resident}: {problem}") from error
+
+
+def described(error: BaseException, file: str) -> str:
+    """With the last line of the user's own file that it passed through."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+    where = f" ({Path(file).name}, line {frames[-1].lineno})" if frames else ""
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return f"{kind}{error}{where}"
+
+
+async def _result(value: Any) -> Any:
+    return await value if inspect.isawaitable(value) else value
+
+
+def _check_signature(function: Function, *parameters: str, waits: bool = True) -> None:
+    form = f"def {getattr(function, '__name__', 'name')}({', '.join(parameters)})"
+    if not inspect.isfunction(function) or (inspect.iscoroutinefunction(function) and not waits):
+        raise InputError(f"This must be a plain function: {form}")
+    try:
+        inspect.signature(function).bind(*parameters)
+    except TypeError:
+        raise InputError(f"This function takes the wrong arguments. Write: {form}") from None

@@ -1,0 +1,99 @@
+"""A plug-in: changes to a resident's graph, to its retrieval and to the kernel's rules."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from graphville.errors import InputError
+from graphville.graphs import adapters
+from graphville.graphs.blueprint import Blueprint
+from graphville.memory.scoring import Scorer
+from graphville.nodes.me import Profile
+from graphville.world.rules import ActRule, TalkRule
+
+F = TypeVar("F", bound=Callable[..., Any])
+_ESSENTIAL = {"perceive": "observation", "plan": "planning"}
+
+
+class Plugin:
+    """`only` limits it to some residents: their names, or a test of a resident's profile."""
+
+    def __init__(
+        self, name: str, only: Collection[str] | Callable[[Profile], bool] | None = None
+    ) -> None:
+        if not (isinstance(name, str) and re.fullmatch(r"\w[\w.-]*", name)):
+            raise InputError(f"A plug-in's name is one word, as in Plugin('mood'), not {name!r}.")
+        self.name = name
+        self._only = [only] if isinstance(only, str) else only
+        self._edits: list[Callable[[Blueprint], None]] = []
+        self._scorer: Scorer | None = None
+        self._act_rules: list[ActRule] = []
+        self._talk_rules: list[TalkRule] = []
+
+    def node(
+        self,
+        *bare: object,
+        before: str | None = None,
+        after: str | None = None,
+        replace: str | None = None,
+        then: str | None = None,
+    ) -> Callable[[F], F]:
+        """Decorates `f(me)`. A node placed with `then` is reached only by an edge of yours."""
+        if bare or [before, after, replace, then].count(None) != 3:
+            raise InputError(
+                "A node needs just one of before=, after=, replace= and then=, as in "
+                '@plugin.node(after="retrieve").'
+            )
+
+        def register(function: F) -> F:
+            name, node = function.__name__, adapters.node(self.name, function, replace)
+
+            def edit(graph: Blueprint) -> None:
+                if before is not None:
+                    graph.add_before(before, name, node)
+                elif after is not None:
+                    graph.add_after(after, name, node)
+                elif replace is not None:
+                    graph.replace(replace, name, node)
+                elif then is not None:
+                    graph.add(name, node, then)
+
+            self._edits.append(edit)
+            return function
+
+        return register
+
+    def remove(self, node: str) -> None:
+        if node in _ESSENTIAL:
+            raise InputError(
+                f"The other nodes cannot do without '{node}'. Replace it, or run with "
+                f"--without {_ESSENTIAL[node]}."
+            )
+        self._edits.append(lambda graph: graph.remove(node))
+
+    def edge(self, source: str, target: str, talking: bool = False) -> Callable[[F], F]:
+        """Decorates `f(me) -> bool`. It is tried before the edges already there; in the turns of a
+        conversation only if `talking`, and otherwise only outside them."""
+
+        def register(function: F) -> F:
+            when = adapters.condition(self.name, function, talking)
+            label = re.sub(r"[\W_]+", " ", function.__name__).strip()
+            self._edits.append(lambda graph: graph.add_edge(source, target, label, when))
+            return function
+
+        return register
+
+    def scorer(self, function: F) -> F:
+        """Decorates `f(candidates)`, which returns a score for each memory."""
+        self._scorer = adapters.scorer(self.name, function)
+        return function
+
+    def act_rule(self, function: F) -> F:
+        """Decorates `f(act, scene)`, which returns its reason to refuse, or None."""
+        self._act_rules.append(adapters.rule(self.name, function))
+        return function
+
+    def talk_rule(self, function: F) -> F:
+        """Decorates `f(talk, scene)`, which returns its reason to refuse, or None."""
+        self._talk_rules.append(adapters.rule(self.name, function))
+        return function

@@ -1,0 +1,110 @@
+"""Carries out errands, a resident's thinking or a conversation, apart from the town's clock."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from graphville.errors import RunStopped
+from graphville.graphs.conversation import Meeting, build_conversation
+from graphville.memory.records import Utterance
+from graphville.minds.ledger import Ledger
+from graphville.nodes.state import Dialogue, Effects, ResidentState, Step
+from graphville.runs.crew import Crew, Job
+from graphville.runs.hand import Hand
+from graphville.runs.records import Errand, History, Setup
+from graphville.world.proposals import Event, Proposal, Talk
+
+
+@dataclass(eq=False)
+class Underway:
+    """Nothing in it reaches the town until it lands."""
+
+    errand: Errand
+    states: dict[str, ResidentState]
+    history: History = field(default_factory=History)
+    proposals: list[Proposal] = field(default_factory=list)
+    said: list[Utterance] = field(default_factory=list)
+    task: "asyncio.Task[None]" = field(init=False)
+
+
+class Errands:
+    def __init__(self, setup: Setup, crew: Crew, hand: Hand, ledger: Ledger) -> None:
+        self.setup, self._crew, self._hand, self._ledger = setup, crew, hand, ledger
+        self.on_event: Callable[[datetime, Event], None] = lambda now, event: None
+        self.underway: list[Underway] = []
+        self._conversation = build_conversation()
+        self._errors: list[Exception] = []
+
+    def start(self, errand: Errand, states: dict[str, ResidentState]) -> None:
+        work = Underway(errand, states)
+        work.task = asyncio.create_task(self._run(work))
+        self.underway.append(work)
+
+    async def check(self) -> None:
+        """Raises the first error, once every reply on its way has been journaled."""
+        if self._errors:
+            await self.settle()
+            raise self._errors[0]
+
+    async def settle(self) -> None:
+        await asyncio.gather(*(work.task for work in self.underway))
+
+    async def _run(self, work: Underway) -> None:
+        try:
+            async with self._crew.errand():
+                if self._errors:
+                    return
+                talk = work.errand.talk
+                await (self._talk(work, talk) if talk else self._think(work))
+        except Exception as error:
+            self._errors.append(error)
+            self._ledger.halt(error if isinstance(error, RunStopped) else RunStopped(str(error)))
+
+    async def _think(self, work: Underway) -> None:
+        ((name, stance),) = work.errand.stances.items()
+        effects = await self._step(work, name, "think", {"percepts": work.errand.percepts})
+        if not stance.controlled:
+            # With plug-ins, a later node may think better of an earlier one's proposal.
+            work.proposals += [*effects.acts[-1:], *effects.talks[-1:]]
+
+    async def _talk(self, work: Underway, talk: Talk) -> None:
+        async def take_turn(name: str, dialogue: Dialogue) -> list[Utterance]:
+            dictated = self._hand.dictate(name, dialogue)
+            if name not in work.states:
+                return self._hear(work, [dictated] if dictated else [])
+            inputs: Step = {"dialogue": dialogue.model_copy(update={"dictated": dictated})}
+            return (await self._step(work, name, f"turn {len(dialogue.lines)}", inputs)).said
+
+        errand, max_turns = work.errand, self.setup.settings.talk.max_turns
+        meeting = Meeting(errand.id, (talk.resident, talk.partner), max_turns, take_turn)
+        where = errand.stances[talk.resident].area
+        data = {"id": meeting.id, "partner": talk.partner, "where": where}
+        self._publish(work, [Event(kind="conversation", resident=talk.resident, data=data)])
+        await self._conversation.ainvoke(
+            {"lines": [], "over": False}, {"recursion_limit": max_turns + 5}, context=meeting
+        )
+
+    async def _step(self, work: Underway, name: str, phase: str, inputs: Step) -> Effects:
+        errand = work.errand
+        label = f"{errand.prefix} | {name} | {phase}"
+        given: Step = {"me": work.states[name], **inputs}
+        done = await self._crew.step(Job(label, name, errand.tick, errand.stances[name], given))
+        work.states[name] = done.state
+        work.history.memories += done.effects.memories
+        work.history.steps.append(done.trace)
+        self._hear(work, done.effects.said)
+        self._publish(work, done.effects.events)
+        return done.effects
+
+    def _hear(self, work: Underway, said: list[Utterance]) -> list[Utterance]:
+        work.said += said
+        for utterance in said:
+            data = utterance.model_dump(mode="json")
+            self._publish(work, [Event(kind="utterance", resident=utterance.speaker, data=data)])
+        return said
+
+    def _publish(self, work: Underway, events: list[Event]) -> None:
+        work.history.events += events
+        for event in events:
+            self.on_event(self.setup.clock.at(work.errand.tick), event)
