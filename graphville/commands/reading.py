@@ -104,6 +104,7 @@ def graph(
     run: Annotated[Path | None, Argument(help="Count how often this run took each edge.")] = None,
     resident: Annotated[str | None, Option(help="This resident's own graph and steps.")] = None,
     plugins: o.Plugins = None,
+    team: Annotated[bool, Option("--team", help="A team's graph instead.")] = False,
     form: Annotated[Literal["mermaid", "svg"], Option("--format")] = "mermaid",
     as_json: o.Json = False,
 ) -> None:
@@ -111,6 +112,7 @@ def graph(
     from graphville.commands.output import say_json
     from graphville.graphs import drawing
     from graphville.graphs.fitting import load
+    from graphville.graphs.team import build_team
     from graphville.graphs.wiring import wiring_of
     from graphville.lab.past import Past
     from graphville.lab.report import edge_counts
@@ -119,7 +121,9 @@ def graph(
     title, counts = "A resident's step", None
     if resident and not run:
         raise InputError("--resident needs a run: graphville graph RUN --resident NAME")
-    if run:
+    if team or (run and (run / "team.sqlite").is_file()):
+        title, cognition = "A team's task", wiring_of(build_team())
+    elif run:
         with RunLog.open(run) as log:
             name = resident and Past(log).find(resident)
             counts = edge_counts(log, name)

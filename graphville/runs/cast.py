@@ -8,6 +8,7 @@ from graphville.graphs.wiring import wiring_of
 from graphville.language.names import People, Places
 from graphville.language.person import in_third_person
 from graphville.language.words import clip
+from graphville.memory.records import Memory
 from graphville.memory.stream import Stream
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState
@@ -16,6 +17,7 @@ from graphville.runs.log import EVERY_TICK, RunLog
 from graphville.runs.records import Setup
 from graphville.scenario import schema
 from graphville.scenario.linking import Linker
+from graphville.scenario.recollections import past_of
 from graphville.scenario.schema import Intervention
 from graphville.scenario.town import Knowledge, awake_hours, own_room
 from graphville.world.proposals import Act, Proposal
@@ -28,6 +30,8 @@ class Resident:
     identity: Identity
     state: ResidentState
     kit: Kit
+    # What it remembers from before the start, which its first step stores.
+    past: list[Memory]
     stream: Stream = field(default_factory=Stream)
     # Seeds and whispers, which reach the resident at its next step.
     mail: list[Percept] = field(default_factory=list)
@@ -51,7 +55,7 @@ class Cast:
         self.tree = tree
         # Each intervention that was done, with its id.
         self.changes: list[tuple[Intervention, str]] = []
-        self._kit = setup.kit
+        self._kit, self._start = setup.kit, scenario.start
         self._fitted: dict[Kit, list[str]] = {}
         self._knowledge = Knowledge(tree, setup.map, self.places)
         for described in scenario.residents:
@@ -121,7 +125,9 @@ class Cast:
         kit = self._kit.for_resident(identity, self.linker.standing)
         self._fitted.setdefault(kit, []).append(name)
         state = ResidentState(known=self._knowledge.of(described))
-        self.residents[name] = Resident(identity, state, kit)
+        self.residents[name] = Resident(
+            identity, state, kit, past_of(described, self.people, self._start)
+        )
         self.homes[name] = place_of(described.home)
         for statement in statements:
             self.residents[name].tell("seed", statement, cause)

@@ -83,8 +83,11 @@ class LocalCrew:
 
     async def step(self, job: Job) -> Outcome:
         resident, context = self._cast.residents[job.resident], self.context(job)
+        inputs = job.inputs
+        if resident.past and not len(resident.stream):
+            inputs = {**inputs, "effects": Effects(memories=resident.past)}
         with speaking(self.setup.scenario.language):
-            done = await self._stepper.step(job.name, resident.kit, job.inputs, context)
+            done = await self._stepper.step(job.name, resident.kit, inputs, context)
         effects, trace = done["effects"], StepTrace(job.resident, done["visits"], job.tick)
         self.keep(job.resident, effects, trace)
         return Outcome(done["me"], effects, trace)

@@ -42,6 +42,8 @@ class RunLog:
     def open(cls, folder: Path, write: bool = False) -> Self:
         """A reader sees the run as it stood on opening, however long it takes."""
         path = folder / LOG_NAME
+        if not path.is_file() and (folder / "team.sqlite").is_file():
+            raise InputError(f"{folder} holds a team, not a town. `graphville team` carries it on.")
         if not path.is_file():
             raise InputError(f"There is no run in {folder}. `graphville run --out` makes one.")
         try:

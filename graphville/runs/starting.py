@@ -19,9 +19,8 @@ from graphville.runs.cast import Cast
 from graphville.runs.folder import check_vacant, new_log, this_user
 from graphville.runs.log import RunLog
 from graphville.runs.records import Setup
-from graphville.scenario.layout import lay_out
+from graphville.scenario.maps import map_of
 from graphville.scenario.schema import MOST_HOURS, Scenario
-from graphville.scenario.town import build_tree
 from graphville.settings import FIXED_FOR_A_RUN, OPENAI_URL, Model, Settings, resolve
 
 Layer = Mapping[str, Any]
@@ -38,7 +37,7 @@ def settings_from(*layers: Layer, kinds: Iterable[str] = ()) -> Settings:
 def set_up(scenario: Scenario, *layers: Layer) -> Setup:
     defaults = {} if language_named(scenario.language) == ENGLISH else {"embedder": MULTILINGUAL}
     settings = settings_from(defaults, scenario.settings, *layers)
-    return Setup(scenario, lay_out(build_tree(scenario)), settings)
+    return Setup(scenario, map_of(scenario), settings)
 
 
 def ticks_in(setup: Setup, hours: float) -> int:

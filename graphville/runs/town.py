@@ -53,8 +53,9 @@ class Town:
         self.errands = Errands(setup, self.crew, self._hand, mind.ledger)
         self._unstarted: list[Errand] = []
         with speaking(scenario.language):
-            for name, resident in self.residents.items():
-                self._kernel.admit(name, resident.identity.home, self.now)
+            for described in scenario.residents:
+                home = self.residents[described.name].identity.home
+                self._kernel.admit(described.name, home, self.now, at=described.tile)
 
     @property
     def residents(self) -> dict[str, Resident]:

@@ -35,11 +35,16 @@ class Kernel:
         events, self._events = self._events, []
         return events
 
-    def admit(self, resident: str, home: str, now: datetime, near: str = "") -> None:
-        """Puts a newcomer in its room or, if its home is the street, outside the place `near`."""
-        tile = self._free_tile(home, self._world.map.tiles(near)[0] if near else None)
+    def admit(
+        self, resident: str, home: str, now: datetime, near: str = "", at: Tile | None = None
+    ) -> None:
+        """Puts a newcomer `at` a tile, in its room or, if its home is the street, outside `near`."""
+        tile = at or self._free_tile(home, self._world.map.tiles(near)[0] if near else None)
         self._claimed[tile] += 1
-        act = _waiting(resident, "at home" if home else "waiting outside", home, now)
+        area = self._world.map.area_at(tile) if at else home
+        act = _waiting(
+            resident, "at home" if home and area == home else "waiting outside", area, now
+        )
         self._world.bodies[resident] = Body(home=home, tile=tile, goal=tile, act=act)
 
     def dismiss(self, resident: str) -> None:

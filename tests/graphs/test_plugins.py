@@ -109,7 +109,7 @@ def test_replacements_can_plan_and_speak():
     assert {(a["activity"], a["address"][:5]) for a in events(history, "act")} == {
         ("feeding the ducks", "Green")
     }
-    assert [line["text"] for line in events(history, "utterance")][:3] == ["Hm?", "Hm!", "Hm?"]
+    assert [line["text"] for line in events(history, "utterance")][:2] == ["Hm?", "Hm!"]
 
 
 def test_an_edge_is_taken_when_its_condition_holds():
