@@ -1,14 +1,87 @@
-"""view."""
+"""view, and the viewer that `run --view` keeps beside a run."""
 
-from contextlib import AbstractContextManager
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from graphville.commands import options as o
 
 
-def view() -> None:
-    """Watch a run in the browser."""
-    raise NotImplementedError
+def view(
+    run: Annotated[
+        Path | None, Argument(help="A run's folder. Leave it out to see a recording of cafe.")
+    ] = None,
+    port: Annotated[int, Option(min=0, max=65535, help="[default: any that is free]")] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    settings_file: o.SettingsFile = None,
+    as_json: o.Json = False,
+) -> None:
+    """Watch a run in the browser, live or finished. The model flags are for interviews."""
+    given = o.settings_given(locals())
+
+    from graphville.commands.output import say, say_json
+    from graphville.viewer.server import Viewer
+
+    with Viewer(run, port, given) as viewer:
+        if as_json:
+            say_json({"url": viewer.url, "origin": viewer.origin, "token": viewer.token})
+        else:
+            if not run:
+                say("This is a recording of cafe. To live a town yourself: graphville run --view")
+            say(f"Watch at {viewer.url}", "bold")
+            say("Ctrl-C closes the viewer.", "dim")
+        sys.stdout.flush()
+        if not no_browser:
+            _open_browser(viewer.url)
+        _wait_for_ctrl_c()
 
 
-def alongside(folder: Path) -> AbstractContextManager[None]:
-    """Serves a run's page while the run is lived."""
-    raise NotImplementedError
+@contextmanager
+def alongside(folder: Path) -> Iterator[None]:
+    """Serves a run's page while the run is lived, and after. It is another process, so that
+    nothing that the page does can slow the run or stop it."""
+    import subprocess
+
+    from graphville.commands.output import say
+
+    command = [sys.executable, "-P", "-m", "graphville.viewer.server", str(folder)]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as server:
+        assert server.stdout
+        if url := server.stdout.readline().strip():
+            say(f"Watch at {url}", "bold", stderr=True)
+            _open_browser(url)
+        yield
+        if server.poll() is None:
+            sys.stdout.flush()
+            say(f"\nStill showing at {url}\nCtrl-C closes the viewer.", "bold", stderr=True)
+            _wait_for_ctrl_c()
+
+
+def _open_browser(url: str) -> None:
+    """Only where there is a screen: a text browser would take over the terminal."""
+    import threading
+    import webbrowser
+
+    has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if has_screen or sys.platform in ("darwin", "win32"):
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
+def _wait_for_ctrl_c() -> None:
+    import signal
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        while True:
+            time.sleep(3600)

@@ -98,9 +98,13 @@ def density(past: Past) -> dict[str, float]:
 
 
 def diffusion(past: Past, topic: Topic) -> "nx.DiGraph[str]":
+    return diffusion_of(first_learnt(past, topic))
+
+
+def diffusion_of(learnt: dict[str, Memory]) -> "nx.DiGraph[str]":
     """An edge leads to each knower from whoever first told them, or whom they saw at it."""
     tree: nx.DiGraph[str] = nx.DiGraph()
-    for name, memory in first_learnt(past, topic).items():
+    for name, memory in learnt.items():
         seen = memory.people[:1] if memory.source == "observation" else ()
         sources = (
             [memory.speaker]

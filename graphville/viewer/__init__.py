@@ -1,1 +1,1 @@
-"""The web server behind `view`, and its page."""
+"""The browser viewer: a JSON API over a run's log, and the page that draws it."""

@@ -1,0 +1,201 @@
+"""The JSON API. Coroutines only read the log and are quick; plain functions run in threads."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from graphville.errors import InputError
+from graphville.runs import inbox
+from graphville.runs.fork import fork
+from graphville.runs.log import RunLog
+from graphville.scenario.schema import Intervention
+from graphville.viewer import shapes, thoughts
+from graphville.viewer.guard import check_token
+from graphville.viewer.reel import check_step
+from graphville.viewer.window import Window
+from graphville.world.clock import stamp
+
+MOST_STEPS = 10_000_000
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+Step = Annotated[int, Query(ge=0, le=MOST_STEPS)]
+
+
+class Order(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Interviewing(Order):
+    """`earlier` holds this interview's questions and answers so far."""
+
+    resident: str
+    question: Words
+    step: int | None = None
+    role: Words = "an interviewer"
+    earlier: list[tuple[str, str]] = []
+
+
+class Living(Order):
+    steps: int = Field(1, ge=1, le=MOST_STEPS)
+
+
+class Forking(Order):
+    step: int = Field(ge=0, le=MOST_STEPS)
+    fresh: bool = False
+
+
+def watching(window: Window) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/town")
+    async def town() -> shapes.Town:
+        """The map, and those who lived there at the start."""
+        with window.reel() as reel:
+            return reel.town()
+
+    @router.get("/status")
+    async def status() -> shapes.Status:
+        """How far the run has come, and what awaits its next step."""
+        return window.status()
+
+    @router.get("/timeline")
+    async def timeline(since: Step = 0) -> list[shapes.Mark]:
+        """One entry for each step."""
+        with window.reel() as reel:
+            return reel.marks()[since:]
+
+    @router.get("/frame")
+    async def frame(step: Step) -> shapes.Frame:
+        """All that is needed to draw one step."""
+        with window.reel() as reel:
+            return reel.frame(step)
+
+    @router.get("/memories")
+    async def memories(resident: str, since: Step = 0) -> list[shapes.Remembered]:
+        """A resident's stream, oldest first. It takes the full name."""
+        with window.reel() as reel:
+            reel.check_known(resident)
+            return [thoughts.remembered(reel.log, m) for m in reel.log.memories(resident, since)]
+
+    @router.get("/thought")
+    async def thought(resident: str, step: Step) -> shapes.Thought | None:
+        """The last time that a resident's graph ran, up to a step, and its plan after that."""
+        with window.reel() as reel:
+            reel.check_known(resident)
+            check_step(reel.log, step)
+            return thoughts.latest_thought(reel.log, resident, step)
+
+    return router
+
+
+def inquiring(window: Window, token: str) -> APIRouter:
+    router = APIRouter()
+
+    async def may_embed(request: Request) -> None:
+        with window.reel() as reel:
+            if reel.log.setup.settings.embedder_url:
+                check_token(request, token)
+
+    paid = [Depends(may_embed)]
+
+    @router.get("/profile")
+    def profile(resident: str) -> shapes.Profile:
+        """Who a resident is, and the shape of its own graph."""
+        with window.past(None) as past:
+            from graphville.viewer import inquiry
+
+            return inquiry.profile(past, past.find(resident))
+
+    @router.get("/recall", dependencies=paid)
+    def recall(
+        resident: str, query: Words, step: int | None = None, daily: bool = False
+    ) -> shapes.Recall:
+        """What a query retrieves, weighed as in an interview or else as in daily life."""
+        with window.past(step) as past:
+            from graphville.viewer import inquiry
+
+            return inquiry.recall(past, past.find(resident), query, daily)
+
+    @router.get("/why", dependencies=paid)
+    def why(resident: str, belief: Words, step: int | None = None) -> shapes.Why:
+        """The evidence behind a belief."""
+        with window.past(step) as past:
+            from graphville.viewer import inquiry
+
+            return inquiry.why_believe(past, past.find(resident), belief)
+
+    @router.get("/evidence")
+    def evidence(memory: str) -> shapes.Why:
+        """The evidence behind one memory."""
+        with window.past(None) as past:
+            from graphville.viewer import inquiry
+
+            return inquiry.why_remember(past, [memory])
+
+    @router.get("/search", dependencies=paid)
+    def search(query: Words, step: int | None = None) -> list[shapes.Found]:
+        """Searches everyone's memories."""
+        with window.past(step) as past:
+            from graphville.viewer import inquiry
+
+            return inquiry.search(past, query)
+
+    @router.get("/society")
+    def society() -> shapes.Society:
+        """Acquaintance, each topic's spread, and what the model was asked."""
+        return window.society()
+
+    return router
+
+
+def taking_part(window: Window, show: Callable[[Path], str]) -> APIRouter:
+    """`show` serves another run, and returns its address."""
+    router, one_interview, one_change = APIRouter(), threading.Lock(), threading.Lock()
+
+    @router.post("/interview")
+    def interview(order: Interviewing) -> dict[str, Any]:
+        """Asks a resident a question. The run is not changed, but a model may be called."""
+        with one_interview, window.past(order.step) as past:
+            from graphville.viewer import inquiry
+
+            name = past.find(order.resident)
+            asking = inquiry.interview(past, name, order.question, order.role, order.earlier)
+            return asyncio.run(asking).model_dump()
+
+    @router.post("/intervene")
+    def intervene(intervention: Intervention) -> dict[str, str]:
+        """Takes one of a scenario's `events`, without `at`. It happens at the next step."""
+        with one_change:
+            return {"from": stamp(inbox.send(window.folder, intervention))}
+
+    @router.post("/live")
+    async def live(order: Living) -> shapes.Status:
+        """Has a stopped run live some steps, past its planned end if need be."""
+        window.sitting.begin(order.steps)
+        return window.status()
+
+    @router.post("/stop")
+    async def stop() -> shapes.Status:
+        """Stops what /live began, once the replies on their way are in."""
+        if window.sitting.is_live and not window.sitting.is_ours:
+            raise InputError("Another process is living this run. Stop it there, with Ctrl-C.")
+        window.sitting.stop()
+        return window.status()
+
+    @router.post("/fork")
+    def fork_here(order: Forking) -> dict[str, str]:
+        """Copies the run as it stood when a step began, beside it, and serves the copy."""
+        source = window.folder.resolve()
+        with one_change, RunLog.open(source) as log:
+            check_step(log, order.step - (0 < order.step == log.ticks))
+            names = (source.with_name(f"{source.name}-fork-{n}") for n in count(1))
+            target = next(name for name in names if not name.exists())
+            now = fork(source, target, log.setup.clock.at(order.step), order.fresh)
+        return {"run": str(target), "now": stamp(now), "url": show(target)}
+
+    return router

@@ -1,0 +1,55 @@
+"""A whole run as plain data, for a page with no server.
+
+`python -m graphville.viewer.recording RUN` makes the bundled recording from a run.
+"""
+
+import gzip
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from graphville.lab.past import Past
+from graphville.runs.log import RunLog
+from graphville.runs.records import StepTrace
+from graphville.viewer import inquiry, page, thoughts
+from graphville.viewer.reel import Reel
+from graphville.viewer.society import society
+
+
+def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
+    """By the names under which `static/recording.js` looks for them."""
+    reel, past = Reel(log), Past(log)
+    yield "town", reel.town()
+    yield "timeline", reel.marks()
+    yield "society", society(past)
+    yield "evidence", inquiry.why_remember(past, list(past.memories))["links"]
+    for step in range(max(1, log.ticks)):
+        yield f"frame {step}", reel.frame(step)
+
+    memories, calls = defaultdict(list), defaultdict(list)
+    traces: dict[str, dict[int, list[StepTrace]]] = defaultdict(lambda: defaultdict(list))
+    for memory in past.memories.values():
+        memories[memory.resident].append(thoughts.remembered(log, memory))
+    for call in thoughts.calls(log):
+        calls[call["resident"], call["step"]].append(call)
+    for step, trace in log.steps():
+        traces[trace.resident][step].append(trace)
+    for name in [*past.residents, *past.cast.departed]:
+        yield f"profile {name}", inquiry.profile(past, name)
+        yield f"memories {name}", memories[name]
+        yield (
+            f"thoughts {name}",
+            [
+                thoughts.thought(log, name, step, passes, calls[name, step])
+                for step, passes in traces[name].items()
+            ],
+        )
+
+
+if __name__ == "__main__":
+    with RunLog.open(Path(sys.argv[1])) as opened:
+        recording = {"format": page.RECORDING_FORMAT, "parts": dict(parts(opened))}
+    page.BUNDLED.write_bytes(gzip.compress(json.dumps(recording).encode(), mtime=0))

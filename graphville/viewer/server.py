@@ -1,0 +1,109 @@
+"""Serves the page and the API on loopback, from a thread."""
+
+import mimetypes
+import os
+import secrets
+import socket
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+import uvicorn
+from fastapi import FastAPI, Response
+from fastapi.staticfiles import StaticFiles
+
+from graphville.errors import InputError
+from graphville.runs.log import RunLog
+from graphville.viewer import api, page
+from graphville.viewer.guard import guarded
+from graphville.viewer.window import Window, load_the_lab
+
+HOST = "127.0.0.1"
+# Long enough for the page to have drawn its first frame.
+SECONDS_BEFORE_LOADING_THE_LAB = 2
+
+
+class Viewer:
+    """Shows a run or, with none, the bundled recording. Port 0 takes any that is free."""
+
+    def __init__(
+        self, folder: Path | None, port: int = 0, given: Mapping[str, Any] | None = None
+    ) -> None:
+        if folder:
+            RunLog.open(folder).close()
+        self.token = secrets.token_urlsafe(18)
+        self._given = given or {}
+        self._window = Window(folder, self._given) if folder else None
+        self._forks = ExitStack()
+        self._socket = _listen(port)
+        self.origin = f"http://{HOST}:{self._socket.getsockname()[1]}"
+        self.url = f"{self.origin}/?token={self.token}" if folder else f"{self.origin}/"
+        config = uvicorn.Config(
+            self._app(), log_level="warning", lifespan="off", timeout_graceful_shutdown=1
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._warming = threading.Timer(SECONDS_BEFORE_LOADING_THE_LAB, load_the_lab)
+        self._warming.daemon = True
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        if self._window:
+            self._warming.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._warming.cancel()
+        self._forks.close()
+        self._server.should_exit = True
+        self._thread.join()
+
+    def _serve(self) -> None:
+        try:
+            self._server.run([self._socket])
+        finally:
+            self._socket.close()
+            if self._window:
+                self._window.close()
+
+    def _app(self) -> FastAPI:
+        app, window = guarded(self.token), self._window
+        if not window:
+            html, policy = page.standalone(page.bundled_recording())
+            headers = {"Content-Security-Policy": policy}
+            app.get("/")(lambda: Response(html, headers=headers, media_type="text/html"))
+            return app
+        for router in (
+            api.watching(window),
+            api.inquiring(window, self.token),
+            api.taking_part(window, self._show_fork),
+        ):
+            app.include_router(router, prefix="/api/v1")
+        # Windows' registry may say that a script is plain text, which browsers refuse to run.
+        mimetypes.add_type("text/javascript", ".js")
+        app.mount("/", StaticFiles(directory=page.STATIC, html=True))
+        return app
+
+    def _show_fork(self, folder: Path) -> str:
+        return self._forks.enter_context(Viewer(folder, given=self._given)).url
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise InputError(f"Cannot listen on port {port}: {reason}. Give another --port.") from None
+    # Without this, each answer on a connection that is kept open waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+if __name__ == "__main__":
+    # For `run --view`: it serves until its input closes, which it does however the parent ends.
+    with Viewer(Path(sys.argv[1])) as viewer:
+        print(viewer.url, flush=True)
+        sys.stdin.read()

@@ -1,0 +1,53 @@
+// The page's address keeps the view, so that a link leads to the same moment.
+
+/** @import { Show } from "./show.js" */
+/** @import { Camera } from "./town/camera.js" */
+
+// At zoom=1, a tile is this many pixels wide.
+const TILE = 32;
+// Browsers refuse an address that changes too often.
+const MILLISECONDS_BETWEEN = 350;
+const opened = new URLSearchParams(location.search);
+
+/** @param {string} key */
+export function numberGiven(key) {
+  const value = Number.parseFloat(opened.get(key) ?? "");
+  return Number.isFinite(value) ? value : null;
+}
+
+/** @param {Show} show @param {Camera} camera */
+export function readAddress(show, camera) {
+  const [speed, zoom, x, y] = ["speed", "zoom", "x", "y"].map(numberGiven);
+  if (speed && speed > 0) show.set({ speed: Math.min(speed, 1000) });
+  if (zoom && zoom > 0) camera.jump(x ?? camera.x, y ?? camera.y, zoom * TILE);
+  const name = opened.get("resident");
+  const person = show.frame.people.find((p) => p.name === name || show.short(p.name) === name);
+  if (person) show.pick(person.name, zoom !== null && x === null);
+}
+
+/** @param {Show} show @param {Camera} camera */
+export function keepAddress(show, camera) {
+  let timer = 0;
+  const write = () => {
+    timer = 0;
+    const query = new URLSearchParams({
+      step: String(show.step),
+      speed: String(show.speed),
+      zoom: String(Number((camera.zoom / TILE).toPrecision(3))),
+    });
+    if (show.resident) query.set("resident", show.resident);
+    if (!show.following) {
+      query.set("x", camera.x.toFixed(1));
+      query.set("y", camera.y.toFixed(1));
+    }
+    try {
+      history.replaceState(null, "", `?${query}`);
+    } catch {
+      // An exported page in a sandboxed frame has no address of its own.
+    }
+  };
+  show.on(["frame", "controls", "motion"], () => {
+    timer ||= setTimeout(write, MILLISECONDS_BETWEEN);
+  });
+  write();
+}

@@ -1,0 +1,48 @@
+// The panel beside the map. Only the tab in sight is kept up to date.
+
+import { byId, coalesced } from "../dom.js";
+import { tabs } from "./parts.js";
+
+/** @import { Change, Show } from "../show.js" */
+
+const TABS = { town: "Town", mind: "Mind", society: "Society", "take-part": "Take part" };
+
+export class Panel {
+  current = "";
+  /** @type {Map<string, () => unknown>} */
+  #updates = new Map();
+  /** Shows the evidence behind a memory. The mind's tab supplies it.
+   * @type {(resident: string, memory: string) => void} */
+  explain = () => {};
+
+  /** @param {Show} show */
+  constructor(show) {
+    this.show = show;
+    this.tabs = tabs("Panels", TABS, (name) => this.open(name));
+    byId("panel", HTMLElement).prepend(this.tabs.element);
+  }
+
+  /** @param {string} name @param {Change[]} changes @param {() => Promise<unknown>} update */
+  keep(name, changes, update) {
+    const run = coalesced(async () => this.current === name && update());
+    this.#updates.set(name, run);
+    this.show.on(changes, run);
+    return run;
+  }
+
+  /** @param {string} name */
+  open(name, takesFocus = false) {
+    if (name !== this.current) byId("pages", HTMLElement).scrollTop = 0;
+    this.current = name;
+    this.tabs.mark(name);
+    for (const other of Object.keys(TABS)) byId(other, HTMLElement).hidden = other !== name;
+    if (takesFocus) byId(name, HTMLElement).focus();
+    this.#updates.get(name)?.();
+  }
+
+  /** @param {string} resident */
+  inspect(resident, following = this.show.following) {
+    this.show.pick(resident, following);
+    this.open("mind", true);
+  }
+}

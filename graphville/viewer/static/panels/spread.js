@@ -1,0 +1,103 @@
+// One topic's spread: a curve of its knowers over the whole run, and who told whom.
+
+import { h, svg } from "../dom.js";
+import { counted, when } from "../words.js";
+import { person, stepLink } from "./parts.js";
+
+/** @import { Panel } from "./panel.js" */
+
+const [WIDTH, HEIGHT, MOST_LISTED] = [380, 96, 40];
+
+/** @param {Panel} panel @param {Spread} topic */
+export function spread(panel, topic) {
+  const { show } = panel;
+  const known = topic.knowers.filter(({ step }) => step <= show.step);
+  const residents = show.frame.people.filter(({ standing }) => standing !== "visitor").length;
+  const isTraced = show.topic?.name === topic.name;
+  const tellings = known
+    .slice(-MOST_LISTED)
+    .reverse()
+    .map(({ name, step, source, memory }) =>
+      h(
+        "li",
+        { class: "row spread" },
+        h(
+          "span",
+          {},
+          person(panel, name, () => panel.explain(name, memory)),
+          source ? ` from ${show.short(source)}` : " at first hand",
+        ),
+        stepLink(show, step),
+      ),
+    );
+  return h(
+    "article",
+    { class: "topic" },
+    h(
+      "div",
+      { class: "row spread" },
+      h("h3", {}, topic.name),
+      h(
+        "button",
+        {
+          "aria-pressed": isTraced,
+          "data-key": `trace ${topic.name}`,
+          click: () => show.trace(isTraced ? null : topic),
+        },
+        "Show on the map",
+      ),
+    ),
+    h("p", {}, topic.statement),
+    curve(panel, topic, Math.max(residents, topic.knowers.length)),
+    h(
+      "details",
+      {},
+      h(
+        "summary",
+        { "data-key": `who ${topic.name}` },
+        h("b", {}, `${known.length} of ${residents} know`),
+        topic.guests?.length ? ` · ${counted(topic.guests.length, "guest")} in the whole run` : "",
+      ),
+      h("ul", { class: "tellings" }, tellings),
+    ),
+  );
+}
+
+/** @param {Panel} panel @param {Spread} topic @param {number} most */
+function curve({ show }, topic, most) {
+  /** @param {number} step */
+  const x = (step) => (WIDTH * step) / Math.max(1, show.last);
+  /** @param {number} count */
+  const y = (count) => HEIGHT - ((HEIGHT - 6) * count) / most;
+  /** @param {number} until */
+  const stairs = (until) => {
+    const risen = topic.knowers.filter(({ step }) => step <= until);
+    return `M0 ${HEIGHT}${risen.map(({ step }, i) => `H${x(step)}V${y(i + 1)}`).join("")}H${x(until)}`;
+  };
+  /** @param {Event} event */
+  const click = (event) => {
+    const { left, width } = chart.getBoundingClientRect();
+    if (event instanceof MouseEvent)
+      show.seek(Math.round(((event.clientX - left) / width) * show.last));
+  };
+  const known = topic.knowers.filter(({ step }) => step <= show.step).length;
+  const chart = svg(
+    "svg",
+    {
+      class: "curve",
+      viewBox: `0 0 ${WIDTH} ${HEIGHT + 16}`,
+      role: "img",
+      "aria-label": "Knowers over time",
+      click,
+    },
+    svg("path", { class: "rule", d: `M0 ${y(most)}H${WIDTH}M0 ${HEIGHT}H${WIDTH}` }),
+    svg("path", { class: "later", d: stairs(show.last) }),
+    svg("path", { class: "area", d: `${stairs(show.step)}V${HEIGHT}z` }),
+    svg("path", { class: "sofar", d: stairs(show.step) }),
+    svg("circle", { cx: x(show.step), cy: y(known), r: 4 }),
+    svg("text", { x: 0, y: y(most) + 12 }, String(most)),
+    svg("text", { x: 0, y: HEIGHT + 14 }, when(show.time(0))),
+    svg("text", { x: WIDTH, y: HEIGHT + 14, "text-anchor": "end" }, when(show.time(show.last))),
+  );
+  return chart;
+}

@@ -1,0 +1,235 @@
+// The Take part tab: whispers, objects, visits, control, living on, and forks.
+
+import { byId, fill, h, toast } from "../dom.js";
+import { liveButton } from "../living.js";
+import { Server } from "../server.js";
+import { counted, intervention, levels, when } from "../words.js";
+import { form, hint, input } from "./parts.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Show } from "../show.js" */
+/** @import { Panel } from "./panel.js" */
+
+/** @param {Source} source */
+export const whyNot = (source) =>
+  source instanceof Server
+    ? hint(
+        "This page can only watch. To take part, open the whole address that the viewer printed, with its token.",
+      )
+    : hint(
+        "A recording can only be watched. To interview residents and take part, live a town: ",
+        h("code", {}, "graphville run --view"),
+      );
+
+/** Returns what can be done at an address, for the card that a click on the map opens.
+ * @param {Show} show @param {Panel} panel @returns {(address: string) => Child} */
+export function setUpTakingPart(show, panel) {
+  const { source } = show;
+  const page = byId("take-part", HTMLElement);
+  if (!(source instanceof Server) || !source.token) {
+    fill(page, whyNot(source));
+    return () => null;
+  }
+  /** @param {Record<string, string>} given @param {HTMLInputElement[]} spent Fields to clear. */
+  const send = async (given, ...spent) => {
+    await source.post("intervene", given);
+    for (const field of spent) field.value = "";
+    await show.refresh();
+  };
+  /** @param {string} title @param {string} about @param {Child[]} children */
+  const section = (title, about, ...children) =>
+    h("section", { class: "deed", "aria-label": title }, h("h3", {}, title), hint(about), children);
+  /** @param {string} label */
+  const resident = (label) => input(label, { list: "residents", class: "who" });
+
+  const [hearer, thought] = [resident("Resident"), input("What their inner voice says")];
+  const [thing, state] = [
+    input("Object", { list: "objects" }),
+    input("Its new state, like “on fire”"),
+  ];
+  const [visitor, gate] = [input("Your name"), input("Where you arrive", { list: "places" })];
+  const controlled = resident("Resident to control");
+  const puppet = h("select", { "aria-label": "Whom you play", change: () => update() });
+  const [goal, doing] = [
+    input("Where to", { list: "places" }),
+    input("Doing what", { required: false }),
+  ];
+  const [listener, words] = [resident("To whom"), input("What you say")];
+  const leave = h("button", {
+    click: () =>
+      send({
+        [show.status.puppets[puppet.value] === "visitor" ? "remove" : "release"]: puppet.value,
+      }).catch(toast),
+  });
+  const playing = section(
+    "Your part",
+    "Click a room on the map to walk there. To speak, you go up to the listener.",
+    h("div", { class: "row spread" }, puppet, leave),
+    form([goal, doing], "Walk", () =>
+      send({ move: puppet.value, to: goal.value, doing: doing.value }, goal, doing),
+    ),
+    form([listener, words], "Say", () =>
+      send({ speak: puppet.value, to: listener.value, text: words.value }, words),
+    ),
+  );
+  const [present, residents] = [h("div", { class: "present" }), h("datalist", { id: "residents" })];
+  const forks = forking(show, source);
+  const addresses = Object.keys(show.town.areas);
+  /** @param {string} id @param {boolean} areObjects */
+  const choices = (id, areObjects) =>
+    h(
+      "datalist",
+      { id },
+      addresses
+        .filter((a) => (levels(a).length === 3) === areObjects)
+        .map((value) => h("option", { value })),
+    );
+
+  let [listed, isBuilt] = ["", false];
+  const build = () =>
+    fill(
+      page,
+      present,
+      playing,
+      section(
+        "Whisper",
+        "Speak to a resident as their inner voice.",
+        form([hearer, thought], "Whisper", () =>
+          send({ whisper: hearer.value, text: thought.value }, thought),
+        ),
+      ),
+      section(
+        "Change an object",
+        "Or click one on the map.",
+        form([thing, state], "Change", () => send({ set: thing.value, to: state.value }, state)),
+      ),
+      section(
+        "Visit",
+        "Walk about and talk. Residents treat you like anyone else.",
+        form([visitor, gate], "Enter", () =>
+          send({ visit: visitor.value, to: gate.value }, visitor, gate),
+        ),
+      ),
+      section(
+        "Take control",
+        "They do and say only what you tell them, and remember it.",
+        form([controlled], "Take control", () => send({ control: controlled.value }, controlled)),
+      ),
+      section(
+        "Fork from here",
+        "A copy of the run up to the time shown, in which things can go otherwise.",
+        forks.element,
+      ),
+      [residents, choices("objects", true), choices("places", false)],
+    );
+
+  const update = panel.keep("take-part", ["status", "frame", "resident"], async () => {
+    if (!isBuilt) build();
+    isBuilt = true;
+    fill(present, presentOf(show, source));
+    forks.update();
+    const names = show.frame.people.map(({ name }) => name);
+    const { puppets } = show.status;
+    if (listed !== JSON.stringify([names, puppets])) {
+      listed = JSON.stringify([names, puppets]);
+      const chosen = puppet.value;
+      fill(
+        residents,
+        names.map((value) => h("option", { value })),
+      );
+      fill(
+        puppet,
+        Object.keys(puppets).map((name) =>
+          h("option", { value: name, selected: name === chosen }, name),
+        ),
+      );
+    }
+    playing.hidden = !puppet.value;
+    leave.textContent = puppets[puppet.value] === "visitor" ? "Leave town" : "Let go";
+  });
+  show.on("resident", () => {
+    for (const field of [hearer, controlled, listener]) field.value = show.resident ?? "";
+  });
+
+  return (address) => {
+    const player = Object.hasOwn(show.status.puppets, puppet.value)
+      ? puppet.value
+      : Object.keys(show.status.puppets)[0];
+    /** @param {HTMLInputElement} field @param {HTMLInputElement} next */
+    const begin = (field, next) => () => {
+      panel.open("take-part");
+      field.value = address;
+      requestAnimationFrame(() => next.focus());
+    };
+    return [
+      levels(address).length === 3 &&
+        h("button", { click: begin(thing, state) }, "Change its state"),
+      player
+        ? h(
+            "button",
+            { click: () => send({ move: player, to: address }).catch(toast) },
+            `Walk ${show.short(player)} here`,
+          )
+        : h("button", { click: begin(gate, visitor) }, "Visit"),
+    ];
+  };
+}
+
+/** @param {Show} show @param {Server} server */
+function presentOf(show, server) {
+  const { steps, planned, live, can_stop, waiting, problem } = show.status;
+  const stop = () =>
+    server.post("stop").then(() => toast("Stopping when the replies on their way are in."), toast);
+  const cost = show.town.mind === "rules" ? "" : ` Living on calls ${show.town.mind}.`;
+  return [
+    h(
+      "p",
+      {},
+      "What you do happens at the run's next step, ",
+      h("b", {}, when(show.time(steps))),
+      ".",
+      !live && cost,
+    ),
+    waiting.length > 0 && [
+      h("h4", {}, `${counted(waiting.length, "intervention")} waiting`),
+      h(
+        "ul",
+        {},
+        waiting.map((given) => h("li", {}, intervention(given))),
+      ),
+    ],
+    problem && h("p", { class: "problem" }, problem),
+    h(
+      "div",
+      { class: "row" },
+      can_stop && h("button", { "data-key": "stop", click: stop }, "Stop the run"),
+      !live && [
+        liveButton(show, 1, "Live one step", "primary"),
+        liveButton(show, Math.ceil(60 / show.town.stride), "An hour"),
+        steps < planned && liveButton(show, planned - steps, "To its planned end"),
+      ],
+    ),
+  ];
+}
+
+/** @param {Show} show @param {Server} server */
+function forking(show, server) {
+  const [made, time] = [h("ul", { class: "cards" }), h("b", { class: "grow" })];
+  const fresh = h("input", { type: "checkbox" });
+  const label = h("label", {}, fresh, "Without the later replies and interventions");
+  const fork = async () => {
+    const { run, now, url } = await server.post("fork", { step: show.step, fresh: fresh.checked });
+    made.append(
+      h(
+        "li",
+        {},
+        h("a", { href: url, target: "_blank", rel: "noopener" }, `Open the fork at ${now}`),
+        h("pre", {}, run),
+      ),
+    );
+  };
+  return {
+    element: h("div", {}, form([time], "Fork", fork), label, made),
+    update: () => fill(time, when(show.time())),
+  };
+}

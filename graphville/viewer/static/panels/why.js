@@ -1,0 +1,153 @@
+// The evidence behind a belief, as a graph with a lane for each resident that it passes through.
+
+import { fill, h, svg, toast } from "../dom.js";
+import { lookOf } from "../town/figures.js";
+import { moment, when } from "../words.js";
+import { busy, form, hint, input, person } from "./parts.js";
+
+/** @import { Mind } from "./mind.js" */
+/** @import { Panel } from "./panel.js" */
+
+const MOST_LINKS = 80;
+const SUGGESTIONS = 5;
+
+/** @param {Panel} panel */
+export function whyPage(panel) {
+  const { show } = panel;
+  const [belief, result] = [input("A belief, in your own words"), h("div")];
+  /** Whose belief the result is about. @type {string | null} */
+  let shownFor = null;
+
+  /** @param {string} name @param {Promise<Why>} coming */
+  const present = async (name, coming) => {
+    shownFor = name;
+    show.set({ playing: false });
+    fill(result, busy("Tracing…"));
+    const { links, nearest } = await coming.finally(() => shownFor === name && fill(result));
+    if (shownFor !== name) return;
+    if (links.length) return fill(result, graphOf(panel, links));
+    fill(
+      result,
+      hint(`${name} has no memory of that. The nearest are:`),
+      h(
+        "ul",
+        { class: "cards" },
+        nearest.map((text) => h("li", {}, text)),
+      ),
+    );
+  };
+  /** @param {string} name @param {string} memory */
+  const trace = (name, memory) => {
+    belief.value = "";
+    present(name, show.source.evidence(memory)).catch(toast);
+  };
+  const asking = form([belief], "Trace", async () => {
+    if (show.resident)
+      await present(show.resident, show.source.why(show.resident, show.step, belief.value));
+  });
+
+  /** @param {Mind} mind */
+  const update = ({ name, memories }) => {
+    if (shownFor === name) return;
+    shownFor = null;
+    const weighty = [...memories.values()]
+      .filter((memory) => memory.hearsay || memory.kind === "reflection")
+      .sort((a, b) => b.importance - a.importance || b.step - a.step)
+      .slice(0, SUGGESTIONS);
+    fill(
+      result,
+      hint("Trace a belief back to where it began, through everyone who passed it on."),
+      weighty.map(({ id, text }) =>
+        h("button", { class: "suggestion", "data-key": id, click: () => trace(name, id) }, text),
+      ),
+    );
+  };
+  return { element: h("div", {}, asking, result), update, trace };
+}
+
+/** Each link comes before all that it rests on. @param {Evidence[]} links */
+function inOrder(links) {
+  const byId = new Map(links.map((link) => [link.id, link]));
+  /** @type {Set<Evidence>} */
+  const finished = new Set();
+  /** @param {Evidence | undefined} link */
+  const finish = (link) => {
+    if (!link || !byId.delete(link.id)) return;
+    for (const id of link.evidence.toReversed()) finish(byId.get(id));
+    finished.add(link);
+  };
+  links.toReversed().forEach(finish);
+  return [...finished].reverse();
+}
+
+/** @param {Panel} panel @param {Evidence[]} all */
+function graphOf(panel, all) {
+  const links = inOrder(all).slice(0, MOST_LINKS);
+  const lanes = [...new Set(links.map(({ resident }) => resident))];
+  const pitch = Math.min(20, 110 / lanes.length);
+  /** @param {Evidence} link */
+  const colourOf = ({ resident }) => (resident ? lookOf(resident).shirt : "var(--intervention)");
+  const rows = links.map((link) =>
+    h(
+      "li",
+      { "--who": colourOf(link), "data-kind": link.kind },
+      h("div", { class: "meta" }, h("b", {}, link.label), h("time", {}, when(moment(link.time)))),
+      // A memory of speech repeats the utterance that comes next.
+      link.kind !== "dialogue" &&
+        h("p", { dir: "auto" }, link.kind === "utterance" ? `“${link.text}”` : link.text),
+    ),
+  );
+  const drawing = svg("svg", { "aria-hidden": true });
+  const list = h("ol", {}, rows);
+
+  // The edges can be drawn only once the rows have their heights.
+  new ResizeObserver(() => {
+    const points = new Map(
+      links.map((link, i) => [
+        link.id,
+        [8 + pitch * lanes.indexOf(link.resident), rows[i].offsetTop + 15],
+      ]),
+    );
+    const edges = links.flatMap((link) =>
+      link.evidence.flatMap((id) => {
+        const [from, to] = [points.get(link.id), points.get(id)];
+        if (!from || !to) return [];
+        const bend = Math.max(from[1], to[1] - 36);
+        const d = `M${from}V${bend}C${from[0]} ${to[1] - 8} ${to[0]} ${bend + 8} ${to}`;
+        return svg("path", {
+          d,
+          class: from[0] === to[0] ? "" : "crossing",
+          "--who": colourOf(link),
+        });
+      }),
+    );
+    const dots = links.map((link) => {
+      const [cx, cy] = points.get(link.id) ?? [];
+      return svg("circle", {
+        cx,
+        cy,
+        r: 5,
+        class: link.evidence.length ? "" : "origin",
+        "--who": colourOf(link),
+      });
+    });
+    drawing.replaceChildren(...edges, ...dots);
+  }).observe(list);
+
+  return [
+    h(
+      "div",
+      { class: "row" },
+      lanes.map((name) => name && person(panel, name)),
+    ),
+    hint("Each rests on those below it. A full dot is an origin."),
+    h(
+      "div",
+      { class: "evidence", "--gutter": `${pitch * (lanes.length - 1) + 24}px` },
+      drawing,
+      list,
+    ),
+    all.length > links.length &&
+      hint(`And ${all.length - links.length} more, which \`graphville why\` prints.`),
+  ];
+}

@@ -1,0 +1,213 @@
+// What the API answers with, as in shapes.py.
+
+type Tile = [number, number];
+type Rectangle = [number, number, number, number];
+type Box = { left: number; top: number; right: number; bottom: number };
+type Brush = CanvasRenderingContext2D;
+
+interface Town {
+  name: string;
+  mind: string;
+  start: string;
+  stride: number;
+  rows: string[];
+  areas: Record<string, Rectangle[]>;
+  private: string[];
+  residents: { name: string; short: string; home: string }[];
+}
+
+interface Status {
+  steps: number;
+  planned: number;
+  live: boolean;
+  can_stop: boolean;
+  problem: string | null;
+  waiting: Intervention[];
+  puppets: Record<string, string>;
+}
+
+type Intervention = Record<string, string> & { add?: { name: string } };
+
+interface Mark {
+  present: number;
+  awake: number;
+  conversations: number;
+  reflections: number;
+  interventions: number;
+}
+
+interface Person {
+  name: string;
+  standing: string;
+  tile: Tile;
+  path?: Tile[];
+  address: string;
+  activity: string;
+  doing: string;
+  emoji: string;
+  asleep: boolean;
+}
+
+interface Conversation {
+  between: [string, string];
+  where: string;
+  lines: { speaker: string; text: string }[];
+}
+
+type Happening = { resident: string | null } & (
+  | { kind: "reflection"; data: { insights: string[] } }
+  | { kind: "intervention"; data: Intervention }
+  | { kind: "object"; data: { address: string; state: string } }
+  | { kind: "rejection"; data: { reason: string } }
+);
+
+interface Frame {
+  step: number;
+  time: string;
+  people: Person[];
+  objects: Record<string, { state: string; alarming: boolean; in_use: boolean }>;
+  conversations: Conversation[];
+  events: Happening[];
+}
+
+interface Wiring {
+  nodes: string[];
+  edges: { source: string; target: string; label: string; conditional: boolean }[];
+}
+
+interface Profile {
+  name: string;
+  age: number | null;
+  traits: string;
+  role: string;
+  home: string;
+  work: string | null;
+  wiring: Wiring;
+}
+
+interface Remembered {
+  id: string;
+  step: number;
+  kind: string;
+  text: string;
+  importance: number;
+  source: string;
+  evidence: string[];
+  hearsay: boolean;
+}
+
+interface PlanItem {
+  start: string;
+  end: string;
+  activity: string;
+  where: string;
+  parts: PlanItem[];
+}
+
+interface Visit {
+  node: string;
+  read: string[];
+  wrote: string[];
+  asked: [string, string, string][];
+}
+
+interface Call {
+  node: string;
+  kind: string;
+  model: string;
+  prompt: string;
+  reply: string;
+  outcome: string;
+  problem: string | null;
+  prompt_tokens: number;
+  completion_tokens: number;
+  seconds: number;
+}
+
+interface Thought {
+  step: number;
+  passes: Visit[][];
+  calls: Call[];
+  plan: PlanItem[];
+}
+
+type Factor = "recency" | "importance" | "relevance";
+
+interface Recall {
+  weights: Record<Factor, number>;
+  hits: ({ id: string; score: number } & Record<Factor, number>)[];
+}
+
+interface Evidence {
+  id: string;
+  kind: string;
+  resident: string | null;
+  time: string;
+  label: string;
+  text: string;
+  evidence: string[];
+}
+
+interface Why {
+  links: Evidence[];
+  nearest: string[];
+}
+
+interface Found {
+  text: string;
+  kind: string;
+  time: string;
+  holders: { resident: string; memory: string }[];
+}
+
+interface Spread {
+  name: string;
+  statement: string;
+  knowers: { name: string; step: number; source: string | null; memory: string }[];
+  guests: string[] | null;
+}
+
+interface Usage {
+  calls: number;
+  prompt_tokens: number;
+  completion_tokens: number;
+  cost_usd: number | null;
+  retries: number;
+  errors: number;
+  fallbacks: number;
+}
+
+interface Society {
+  steps: number;
+  ties: [string, string, number][];
+  talks: [string, string, number][];
+  topics: Spread[];
+  usage: Usage;
+  usage_by_question: Record<string, Usage>;
+  fallbacks: { step: number; resident: string; kind: string; problem: string | null }[];
+}
+
+interface Answer {
+  question: string;
+  answer: string;
+  flags: string[];
+  citations: { id: string; time: string; text: string; hearsay: boolean }[];
+  mind: string;
+  time: string;
+}
+
+/** Where the page gets a run from: a server, or a recording inside the page. */
+interface Source {
+  town(): Promise<Town>;
+  status(): Promise<Status>;
+  timeline(since: number): Promise<Mark[]>;
+  frame(step: number): Promise<Frame>;
+  profile(resident: string): Promise<Profile>;
+  memories(resident: string, since: number): Promise<Remembered[]>;
+  thought(resident: string, step: number): Promise<Thought | null>;
+  recall(resident: string, step: number, query: string, daily: boolean): Promise<Recall>;
+  why(resident: string, step: number, belief: string): Promise<Why>;
+  evidence(memory: string): Promise<Why>;
+  search(step: number, query: string): Promise<Found[]>;
+  society(): Promise<Society>;
+}

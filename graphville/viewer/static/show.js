@@ -1,0 +1,182 @@
+// What is being shown: the step, how far it has played, and whom the user has picked.
+
+import { toast } from "./dom.js";
+import { timeOf } from "./words.js";
+
+export const SPEEDS = [0.5, 1, 2, 4, 8, 16, 64];
+// A step plays in two phases: walking, from 0 to 1, and talking, from 1 to 2.
+export const ARRIVED = 1;
+const OVER = 2;
+const FRAMES_KEPT = 120;
+// It is night while at most this share of the town is awake, and nothing happens.
+const NIGHT_OWLS = 0.1;
+
+/** @typedef {"frame" | "controls" | "resident" | "status" | "topic" | "motion"} Change */
+
+export class Show {
+  #changes = new EventTarget();
+  /** @type {Map<number, Promise<Frame>>} */
+  #frames = new Map();
+  #isLoading = false;
+  phase = ARRIVED;
+  playing = false;
+  speed = 1;
+  skipsNights = true;
+  following = false;
+  /** @type {string | null} */
+  resident = null;
+  /** The topic whose spread is drawn on the map. @type {Spread | null} */
+  topic = null;
+
+  /** @param {Source} source @param {Town} town @param {Status} status
+   * @param {Mark[]} marks @param {Frame} frame */
+  constructor(source, town, status, marks, frame) {
+    this.source = source;
+    this.town = town;
+    this.status = status;
+    this.marks = marks;
+    this.frame = frame;
+    /** The step last asked for, which `frame` soon follows. */
+    this.wanted = frame.step;
+    this.shortNames = new Map(town.residents.map(({ name, short }) => [name, short]));
+  }
+
+  /** @param {Change | Change[]} changes @param {() => unknown} listener */
+  on(changes, listener) {
+    for (const change of [changes].flat()) this.#changes.addEventListener(change, () => listener());
+  }
+
+  /** @param {Change} change */
+  tell(change) {
+    this.#changes.dispatchEvent(new Event(change));
+  }
+
+  get step() {
+    return this.frame.step;
+  }
+
+  get last() {
+    return Math.max(0, this.marks.length - 1);
+  }
+
+  get person() {
+    return this.frame.people.find(({ name }) => name === this.resident);
+  }
+
+  /** At the live edge, it plays on as soon as there is another step. */
+  get isWaiting() {
+    return this.playing && this.step === this.last && this.phase >= OVER;
+  }
+
+  /** @param {number} step */
+  time(step = this.step) {
+    return timeOf(this.town, step);
+  }
+
+  /** @param {string} name */
+  short(name) {
+    return this.shortNames.get(name) ?? name;
+  }
+
+  /** @param {Partial<Pick<Show, "playing" | "speed" | "skipsNights" | "following">>} controls */
+  set(controls) {
+    Object.assign(this, controls);
+    this.tell("controls");
+  }
+
+  /** @param {string | null} resident */
+  pick(resident, following = this.following) {
+    this.resident = resident;
+    this.set({ following: following && resident !== null });
+    this.tell("resident");
+  }
+
+  /** @param {Spread | null} topic */
+  trace(topic) {
+    this.topic = topic;
+    this.tell("topic");
+  }
+
+  /** @param {number} step */
+  frameAt(step) {
+    const frame = this.#frames.get(step) ?? this.source.frame(step);
+    this.#frames.delete(step);
+    if (this.marks.length) this.#frames.set(step, frame);
+    frame.catch(() => this.#frames.delete(step));
+    if (this.#frames.size > FRAMES_KEPT) this.#frames.delete([...this.#frames.keys()][0]);
+    return frame;
+  }
+
+  /** Loads one frame at a time, so that a scrub never queues up those it passed over.
+   * @param {number} step */
+  async seek(step, phase = ARRIVED) {
+    this.wanted = Math.max(0, Math.min(this.last, step));
+    if (this.#isLoading) return;
+    this.#isLoading = true;
+    try {
+      do {
+        this.frame = await this.frameAt(this.wanted);
+        this.phase = phase;
+        this.tell("frame");
+      } while (this.step !== this.wanted);
+      if (this.playing && this.step < this.last) this.frameAt(this.#next());
+    } catch (error) {
+      toast(error);
+      this.set({ playing: false });
+    }
+    this.#isLoading = false;
+  }
+
+  togglePlaying() {
+    const isOver = this.step === this.last && this.phase >= OVER && !this.status.live;
+    if (!this.playing && isOver) this.seek(0, 0);
+    this.set({ playing: !this.playing });
+  }
+
+  /** To the next step with a conversation, a reflection or an intervention. @param {number} way */
+  seekMark(way) {
+    let step = this.wanted + way;
+    while (this.marks[step] && !isEventful(this.marks[step])) step += way;
+    if (this.marks[step]) this.seek(step);
+  }
+
+  /** @param {number} seconds @param {number[]} lengths The seconds that each phase takes at 1×. */
+  advance(seconds, lengths) {
+    if (!this.playing || this.#isLoading) return;
+    let left = seconds * this.speed;
+    while (left > 0 && this.phase < OVER) {
+      const part = Math.floor(this.phase);
+      const needed = (part + 1 - this.phase) * lengths[part];
+      this.phase = left >= needed ? part + 1 : this.phase + left / lengths[part];
+      left -= needed;
+    }
+    if (this.phase < OVER) return;
+    if (this.step < this.last) this.seek(this.#next(), 0);
+    else if (!this.status.live) this.set({ playing: false });
+  }
+
+  async refresh() {
+    const status = await this.source.status();
+    const hadNone = !this.marks.length;
+    if (status.steps > this.marks.length) {
+      const since = this.marks.length;
+      this.marks = this.marks.slice(0, since).concat(await this.source.timeline(since));
+    }
+    if (hadNone && this.marks.length) await this.seek(0, 0);
+    if (JSON.stringify(status) === JSON.stringify(this.status)) return;
+    this.status = status;
+    this.tell("status");
+  }
+
+  #next() {
+    let step = this.step + 1;
+    while (this.skipsNights && step < this.last && isNight(this.marks[step])) step += 1;
+    return step;
+  }
+}
+
+/** @param {Mark} mark */
+export const isEventful = (mark) => mark.conversations + mark.reflections + mark.interventions > 0;
+
+/** @param {Mark} mark */
+const isNight = (mark) => mark.awake <= NIGHT_OWLS * mark.present && !isEventful(mark);

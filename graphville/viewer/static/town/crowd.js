@@ -1,0 +1,129 @@
+// Where everyone is part of the way through a step, and how they are drawn there.
+
+import { ARRIVED } from "../show.js";
+import { drawFigure, lookOf } from "./figures.js";
+import { disc } from "./paint.js";
+
+/** @import { Show } from "../show.js" */
+/** @import { Camera } from "./camera.js" */
+/** @typedef {{person: Person, x: number, y: number, stride: number, facing: number, isWalking: boolean}} Pose */
+
+// Where on its tile a figure's feet are: low, so that the object in use shows behind it.
+const FEET = { awake: 1.3, asleep: 1.2 };
+const TILES_A_SECOND = 11;
+
+/** @param {Tile[]} path */
+const lengthOf = (path) =>
+  path.reduce(
+    (sum, [x, y], i) => sum + (i && Math.abs(x - path[i - 1][0]) + Math.abs(y - path[i - 1][1])),
+    0,
+  );
+
+/** Long walks are hurried, so that none holds the town up. @param {Person} person */
+const secondsToWalk = ({ path }) =>
+  path ? 5 * Math.tanh(lengthOf(path) / TILES_A_SECOND / 5) + 0.3 : 0;
+
+/** @param {Frame} frame */
+export const secondsOfWalking = (frame) =>
+  frame.people.reduce((most, person) => Math.max(most, secondsToWalk(person)), 1.2);
+
+/** From the back to the front. @param {Frame} frame @param {number} phase @returns {Pose[]} */
+export function poses(frame, phase) {
+  const elapsed = Math.min(phase, ARRIVED) * secondsOfWalking(frame);
+  const all = frame.people.map((person) => {
+    const [x, y] = person.tile;
+    const pose = { person, x, y, stride: 0, facing: 0, isWalking: false };
+    const [path, needed] = [person.path ?? [], secondsToWalk(person)];
+    let left = phase < ARRIVED && elapsed < needed ? (lengthOf(path) * elapsed) / needed : Infinity;
+    for (let i = 1; i < path.length && !pose.isWalking; i++) {
+      const [dx, dy] = [path[i][0] - path[i - 1][0], path[i][1] - path[i - 1][1]];
+      const leg = Math.abs(dx) + Math.abs(dy);
+      if (left < leg) {
+        pose.x = path[i - 1][0] + (dx * left) / leg;
+        pose.y = path[i - 1][1] + (dy * left) / leg;
+        Object.assign(pose, {
+          isWalking: true,
+          facing: Math.sign(dx),
+          stride: Math.sin(elapsed * 16),
+        });
+      }
+      left -= leg;
+    }
+    return pose;
+  });
+  const named = new Map(all.map((pose) => [pose.person.name, pose]));
+  for (const { between } of frame.conversations) {
+    const [a, b] = between.map((name) => named.get(name));
+    if (a && b && !a.isWalking && !b.isWalking) {
+      a.facing = Math.sign(b.x - a.x);
+      b.facing = -a.facing;
+    }
+  }
+  for (const pose of all) {
+    pose.x += 0.5;
+    pose.y += pose.isWalking ? 0.8 : FEET[pose.person.asleep ? "asleep" : "awake"];
+  }
+  return all.sort((a, b) => a.y - b.y);
+}
+
+/** Pixels a tile for figures, who are drawn larger than life from afar. 0 is for mere dots.
+ * @param {Camera} camera @param {number} inView */
+export const figureScale = (camera, inView) =>
+  inView > 150 && camera.zoom < 9 ? 0 : Math.max(camera.zoom, inView > 60 ? 11 : 16);
+
+/** @param {Brush} brush @param {Camera} camera @param {Pose[]} inView @param {number} scale */
+export function drawCrowd(brush, camera, inView, scale) {
+  for (const { person, x, y, stride, facing, isWalking } of inView) {
+    const [left, top] = camera.toScreen(x, y);
+    if (!scale) {
+      disc(
+        brush,
+        lookOf(person.name).shirt,
+        left,
+        top - camera.zoom / 2,
+        Math.max(2.2, camera.zoom * 0.6),
+      );
+      continue;
+    }
+    brush.save();
+    brush.translate(left, top);
+    brush.scale(scale / 16, scale / 16);
+    const [asleep, isVisitor] = [person.asleep && !isWalking, person.standing === "visitor"];
+    drawFigure(brush, person.name, { stride, facing, asleep, isVisitor });
+    brush.restore();
+  }
+}
+
+/** The picked resident's ring and path, and who has told whom of the traced topic.
+ * @param {Brush} brush @param {Camera} camera @param {Show} show @param {Pose[]} all
+ * @param {number} scale */
+export function drawTraces(brush, camera, show, all, scale) {
+  const at = new Map(all.map(({ person, x, y }) => [person.name, camera.toScreen(x, y)]));
+  const size = Math.max(scale, 6);
+  brush.lineCap = brush.lineJoin = "round";
+  for (const { name, step, source } of show.topic?.knowers ?? []) {
+    const [to, from] = [at.get(name), at.get(source ?? "")];
+    if (!to || step > show.step) continue;
+    disc(brush, "#ffc933cc", to[0], to[1] - size * 0.6, size * 0.95);
+    if (!from || (all.length > 60 && show.step - step > 3)) continue;
+    brush.strokeStyle = step === show.step ? "#e2571e" : "#e08a1eb0";
+    brush.lineWidth = step === show.step ? 3 : 1.5;
+    brush.beginPath();
+    brush.moveTo(...from);
+    const bend = [(to[1] - from[1]) / 5, (from[0] - to[0]) / 5];
+    brush.quadraticCurveTo((from[0] + to[0]) / 2 + bend[0], (from[1] + to[1]) / 2 + bend[1], ...to);
+    brush.stroke();
+  }
+  const [picked, feet] = [show.person, at.get(show.resident ?? "")];
+  if (!picked || !feet) return;
+  brush.strokeStyle = lookOf(picked.name).shirt;
+  brush.lineWidth = Math.max(2, camera.zoom / 8);
+  brush.setLineDash([0.1, 2.4 * brush.lineWidth]);
+  brush.beginPath();
+  for (const [x, y] of picked.path ?? []) brush.lineTo(...camera.toScreen(x + 0.5, y + 0.7));
+  brush.stroke();
+  brush.setLineDash([]);
+  disc(brush, "#ffffffb0", ...feet, size * 0.62, size * 0.32);
+  brush.lineWidth = 2;
+  brush.stroke();
+}

@@ -1,0 +1,70 @@
+"""What went on in one resident's mind, as the log has it."""
+
+import json
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+from graphville.memory.records import Memory
+from graphville.runs.log import RunLog
+from graphville.runs.records import StepTrace
+from graphville.viewer.shapes import PlanItem, Remembered, Thought
+
+_CALL_COLUMNS = """tick resident node kind model prompt reply outcome problem prompt_tokens
+    completion_tokens seconds""".split()
+
+
+def remembered(log: RunLog, memory: Memory) -> Remembered:
+    return {
+        "id": memory.id,
+        "step": log.setup.tick_of(memory.created),
+        "kind": memory.kind,
+        "text": memory.text,
+        "importance": memory.importance,
+        "source": memory.source,
+        "evidence": list(memory.evidence),
+        "hearsay": memory.hearsay,
+    }
+
+
+def latest_thought(log: RunLog, name: str, step: int) -> Thought | None:
+    """Idle is free, so the last time that the resident's graph ran may be an earlier step."""
+    query = "SELECT tick FROM steps WHERE tick <= ? AND resident = ? ORDER BY tick DESC LIMIT 1"
+    for (last,) in log.db.execute(query, [step, name]).fetchall():
+        traces = [trace for _, trace in log.steps(name, since=last, before=last + 1)]
+        return thought(log, name, last, traces, calls(log, name, last))
+    return None
+
+
+def thought(
+    log: RunLog, name: str, step: int, traces: Iterable[StepTrace], made: list[dict[str, Any]]
+) -> Thought:
+    query = """SELECT data FROM states WHERE kind = 'resident' AND name = ? AND tick <= ?
+        ORDER BY tick DESC LIMIT 1"""
+    state = json.loads(zlib.decompress(log.db.execute(query, [name, step]).fetchone()[0]))
+    return {
+        "step": step,
+        "passes": [[visit.model_dump(mode="json") for visit in trace.visits] for trace in traces],
+        "calls": made,
+        "plan": _plan(state.get("agenda", ())),
+    }
+
+
+def calls(log: RunLog, name: str | None = None, step: int | None = None) -> list[dict[str, Any]]:
+    query = f"""SELECT {", ".join(_CALL_COLUMNS)} FROM calls
+        WHERE coalesce(?, tick) = tick AND coalesce(?, resident) = resident ORDER BY rowid"""
+    keys = ["step", *_CALL_COLUMNS[1:]]
+    return [dict(zip(keys, row, strict=True)) for row in log.db.execute(query, [step, name])]
+
+
+def _plan(items: Iterable[dict[str, Any]]) -> list[PlanItem]:
+    return [
+        {
+            "start": item["start"][:16].replace("T", " "),
+            "end": item["end"][:16].replace("T", " "),
+            "activity": item["activity"],
+            "where": item["where"],
+            "parts": _plan(item.get("parts", ())),
+        }
+        for item in items
+    ]

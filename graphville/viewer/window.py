@@ -1,0 +1,91 @@
+"""A server's window on one run: its readers of the log, and what it has worked out so far."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphville.runs import inbox
+from graphville.runs.log import RunLog
+from graphville.viewer.reel import Reel, check_step
+from graphville.viewer.shapes import Society, Status
+from graphville.viewer.sitting import Sitting
+
+if TYPE_CHECKING:
+    from graphville.lab.past import Past
+
+_importing = threading.Lock()
+
+
+def load_the_lab() -> None:
+    """LangGraph and the rest take seconds to import, and the first frame needs none of them."""
+    with _importing:
+        for module in ("inquiry", "society"):
+            import_module(f"graphville.viewer.{module}")
+
+
+class Window:
+    """`given` are the user's settings for interviews."""
+
+    def __init__(self, folder: Path, given: Mapping[str, Any]) -> None:
+        self.folder = folder
+        self.given = given
+        self.sitting = Sitting(folder)
+        self._reel: Reel | None = None
+        self._society: Society | None = None
+        self._summing = threading.Lock()
+
+    @contextmanager
+    def reel(self) -> Iterator[Reel]:
+        """For one thread only. The log stays open, since a large town's set-up is slow to read,
+        but each use sees the run afresh and holds nothing up afterwards."""
+        self._reel = self._reel or Reel(RunLog.open(self.folder))
+        db = self._reel.log.db
+        if not db.in_transaction:
+            db.execute("BEGIN")
+        try:
+            yield self._reel
+        finally:
+            db.rollback()
+
+    @contextmanager
+    def past(self, step: int | None) -> "Iterator[Past]":
+        load_the_lab()
+        from graphville.lab.past import Past
+
+        with RunLog.open(self.folder) as log:
+            check_step(log, step or 0)
+            yield Past(log, None if step is None else log.setup.clock.at(step), self.given)
+
+    def status(self) -> Status:
+        # Asked first, so that a run which is reported as stopped has all its steps counted.
+        is_live = self.sitting.is_live
+        with self.reel() as reel:
+            log = reel.log
+            given = [*log.interventions(log.ticks), *inbox.waiting(log).values()]
+            waiting = [i.model_dump(mode="json", exclude_none=True) for i in given]
+            standings = reel.standings(log.ticks, waiting)
+            return {
+                "steps": log.ticks,
+                "planned": log.planned_ticks,
+                "live": is_live,
+                "can_stop": self.sitting.is_ours,
+                "problem": self.sitting.problem,
+                "waiting": waiting,
+                "puppets": {name: kind for name, kind in standings.items() if kind != "resident"},
+            }
+
+    def society(self) -> Society:
+        with self._summing, self.past(None) as past:
+            from graphville.viewer.society import society
+
+            if not self._society or self._society["steps"] != past.ticks:
+                self._society = society(past)
+            return self._society
+
+    def close(self) -> None:
+        self.sitting.stop()
+        if self._reel:
+            self._reel.log.close()
