@@ -131,7 +131,7 @@ class Reel:
         return world.bodies
 
     def _objects(self, bodies: Iterable[Body], step: int) -> dict[str, Thing]:
-        """As residents see them: a use hides an old state, but not one that was set from outside."""
+        """As residents see them: a use hides an old state, unless an intervention set it."""
         query = """SELECT name, data, max(tick) FROM states WHERE kind = 'object' AND tick <= ?
             GROUP BY name"""
         objects: dict[str, Thing] = {

@@ -47,7 +47,7 @@ export function keepAddress(show, camera) {
     }
   };
   show.on(["frame", "controls", "motion"], () => {
-    timer ||= setTimeout(write, MILLISECONDS_BETWEEN);
+    if (!timer) timer = setTimeout(write, MILLISECONDS_BETWEEN);
   });
   write();
 }

@@ -59,6 +59,7 @@ export function memoriesPage(panel) {
   );
   const element = h("div", {}, searching, h("div", { class: "row spread" }, weighing, kind), list);
 
+  /** @returns {void} */
   const draw = () => {
     if (!mind) return;
     const { name } = mind;

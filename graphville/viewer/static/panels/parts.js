@@ -19,7 +19,7 @@ export function tabs(label, names, choose) {
     const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!way) return;
     event.preventDefault();
-    const next = buttons.at((buttons.findIndex((b) => b === event.target) + way) % buttons.length);
+    const next = buttons.at((buttons.findIndex((b) => b.matches(":focus")) + way) % buttons.length);
     next?.click();
     next?.focus();
   };
