@@ -2,7 +2,7 @@
 
 from graphville.language import claims, cues
 from graphville.language.person import as_named
-from graphville.language.words import sentences, stems
+from graphville.language.words import quoted, sentences, stems
 from graphville.memory.records import Memory
 from graphville.runs.cast import Cast
 from graphville.world.tree import place_of
@@ -15,7 +15,7 @@ def content(memory: Memory) -> str:
     """What a memory holds to be so. For speech, that is the words, with 'I' given its name."""
     if not memory.speaker:
         return memory.text
-    said = sentences(memory.text.partition(': "')[2].removesuffix('"'))
+    said = sentences(quoted(memory.text))
     # 'Who is the new mayor?' asserts nothing, unlike 'Did you know that ...?'
     kept = [sentence for sentence in said if not cues.OPEN_QUESTION.match(sentence)]
     return as_named(" ".join(kept), memory.speaker, None)

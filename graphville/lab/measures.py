@@ -8,6 +8,7 @@ import networkx as nx
 
 from graphville.lab.beliefs import Belief
 from graphville.lab.past import Past
+from graphville.language.gatherings import is_taking_part
 from graphville.memory.records import Memory
 from graphville.scenario.schema import Topic
 from graphville.world.tree import place_of
@@ -60,8 +61,8 @@ def attendees(past: Past, topic: Topic) -> list[str] | None:
         if event.kind == "walk":
             where[name] = place_of(event.data["to"])
         else:
-            planned = event.data.get("because") and event.data["activity"].startswith(
-                ("attending", "helping to set up")
+            planned = event.data.get("because") and is_taking_part(
+                event.data["activity"], as_guest=True
             )
             meant[name] = place_of(event.data["address"]) if planned else None
     if past.ticks > first:

@@ -9,6 +9,7 @@ from graphville.errors import InputError
 from graphville.lab import measures
 from graphville.lab.interview import interviewing
 from graphville.lab.past import Past
+from graphville.language.phrases import worded
 from graphville.progress import Progress
 
 MOST_RESIDENTS = 200
@@ -24,7 +25,7 @@ async def survey(past: Past, progress: Progress) -> dict[str, Any]:
     pairs, figures = list(permutations(names, 2)), {}
     async with interviewing(past, progress) as interviewer:
         for name, topic in topics.items():
-            question = topic.question or f"Do you know that {topic.statement}?"
+            question = topic.question or worded("Do you know that {it}?", it=topic.statement)
             answers = await interviewer.ask_all(
                 [(resident, question) for resident in names], progress
             )
@@ -37,7 +38,7 @@ async def survey(past: Past, progress: Progress) -> dict[str, Any]:
                 "who": knowers,
             }
         answers = await interviewer.ask_all(
-            [(a, f"Do you know of {b}?") for a, b in pairs], progress
+            [(a, worded("Do you know of {name}?", name=b)) for a, b in pairs], progress
         )
         usage = interviewer.usage
     claimed = {pair for pair, answer in zip(pairs, answers, strict=True) if answer.knows}

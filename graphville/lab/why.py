@@ -8,6 +8,7 @@ from typing import Any
 from graphville.lab.beliefs import Belief
 from graphville.lab.past import Past
 from graphville.language import claims
+from graphville.language.gatherings import is_taking_part
 from graphville.memory.records import Memory
 from graphville.runs.archive import evidence_in
 from graphville.world.clock import stamp
@@ -145,7 +146,8 @@ class Tracer:
             assert memory
             for activity, promise in self._attendances.get(name, {}).items():
                 if (
-                    memory.text.startswith(f"{name} is {activity}")
+                    memory.text.startswith(name)
+                    and activity in memory.text
                     and self._past.memories[promise].created <= memory.created
                 ):
                     return [promise]
@@ -156,8 +158,6 @@ class Tracer:
         found: dict[str | None, dict[str, str]] = {}
         for _, event in self._past.log.events("act", before=self._past.ticks):
             activity, because = event.data["activity"], event.data.get("because")
-            if because and activity.startswith(
-                ("attending the", "hosting the", "helping to set up", "getting ready for the")
-            ):
+            if because and is_taking_part(activity):
                 found.setdefault(event.resident, {}).setdefault(activity, because[0])
         return found
