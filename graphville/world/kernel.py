@@ -38,7 +38,7 @@ class Kernel:
     def admit(
         self, resident: str, home: str, now: datetime, near: str = "", at: Tile | None = None
     ) -> None:
-        """Puts a newcomer `at` a tile, in its room or, if its home is the street, outside `near`."""
+        """Puts a newcomer `at` a tile, in its room or, with no home, in the street by `near`."""
         tile = at or self._free_tile(home, self._world.map.tiles(near)[0] if near else None)
         self._claimed[tile] += 1
         area = self._world.map.area_at(tile) if at else home
