@@ -14,7 +14,7 @@ from graphville.memory.records import Memory
 from graphville.minds.question import A, Question
 from graphville.nodes import listening, refining
 from graphville.nodes.context import Identity
-from graphville.nodes.react import _carry_on
+from graphville.nodes.react import carry_on
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.timetable import Item, spliced, under_way
@@ -149,7 +149,7 @@ class Me:
         refining.report(me, "change", [item])
         await refining.refine(me)
         current = under_way(me.state.agenda, self.now)
-        await _carry_on(me, current[0], current[-1])
+        await carry_on(me, current[0], current[-1])
 
     def talk_to(self, name: str) -> None:
         """Proposes a conversation with someone in `nearby`."""
