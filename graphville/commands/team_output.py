@@ -48,7 +48,10 @@ def say_report(report: dict[str, Any]) -> None:
         ("AAS", report["aas"], "mean of the running mean"),
         ("CMA", report["cma"], _gain(report)),
     ]
-    say_table(["", "", ""], [(n, "-" if v is None else f"{v:.1f}", note) for n, v, note in rows])
+    say_table(
+        ["measure", "value", ""],
+        [(n, "-" if v is None else f"{v:.1f}", note) for n, v, note in rows],
+    )
     say(
         f"\nTokens: {report['tokens']:,} by the team, with about {report['memory_tokens']:.0f} of "
         f"memory in a prompt. In all: {counted(model['calls'], 'call')}, "
@@ -61,7 +64,7 @@ def say_report(report: dict[str, Any]) -> None:
         say_table(
             ["member", "successes", "tasks", "specialities"],
             [
-                [m["member"], m["successes"], m["tasks"], ", ".join(m["specialities"])]
+                [m["member"], m["successes"], m["tasks"], "; ".join(m["specialities"][:4])]
                 for m in members
             ],
         )

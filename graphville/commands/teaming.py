@@ -91,7 +91,7 @@ def team(
     except (RunStopped, KeyboardInterrupt) as stop:
         raise RunStopped(f"{stop}\nNothing is lost. Run the same command again to go on.") from None
     with open_log(out) as log:
-        report, files = team_report(log, setup), write_records(log, len(setup.tasks))
+        report, files = team_report(log, setup), write_records(log, setup)
     report["files"] = [plot_learning(report, out / "learning.png"), *files]
     say_json(report) if as_json else say_report(report)
 

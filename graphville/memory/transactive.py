@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphville.language.words import STOP_WORDS, words
-from graphville.memory.lifelong import PASS_MARK, Episode
+from graphville.memory.lifelong import PASS_MARK, Episode, Procedure
 from graphville.memory.stream import Numbers
 
 # A member's general reliability decides only where it has done nothing like the task.
@@ -54,10 +53,10 @@ def expertise(episodes: Sequence[Episode], cosines: Numbers, floor: float) -> fl
     )
 
 
-def specialities(episodes: Sequence[Episode], most: int = 5) -> list[str]:
-    """The words that recur in a member's successes more than in its failures."""
-    counts: Counter[str] = Counter()
-    for episode in episodes:
-        telling = (word for word in words(episode.task) if word not in STOP_WORDS)
-        counts.update(dict.fromkeys(telling, 1 if episode.success else -1))
-    return [word for word, count in counts.most_common(most) if count > 1]
+def specialities(episodes: Sequence[Episode], procedures: Iterable[Procedure]) -> list[str]:
+    """The titles of the procedures that a member's successes went into, the most practised first."""
+    own = {episode.id for episode in episodes}
+    practice: Counter[str] = Counter()
+    for procedure in procedures:
+        practice[procedure.title] += len(own.intersection(procedure.sources))
+    return [title for title, count in practice.most_common() if count]

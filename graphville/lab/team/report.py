@@ -10,13 +10,17 @@ import networkx as nx
 
 from graphville.lab.tables import Row, write_csv, write_jsonl
 from graphville.lab.team import metrics
+from graphville.language.words import one_line
 from graphville.memory import transactive
-from graphville.memory.evidence import Evidence
+from graphville.memory.calibration import Thresholds
 from graphville.memory.lifelong import Episode, Procedure
+from graphville.memory.team import TeamMemory
+from graphville.minds.embedder import Embedder
 from graphville.minds.journal import Call
 from graphville.nodes.team.state import BASELINE, JUDGE
 from graphville.runs.journal import LogJournal
 from graphville.runs.team.log import Round, TeamLog
+from graphville.runs.team.loop import remembered
 from graphville.runs.team.setup import TeamSetup
 
 BYTES_A_TOKEN = 4
@@ -24,7 +28,7 @@ _SHOWN = ("mind", "seed", "size", "memory", "consolidate_every", "recall", "free
 
 
 def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
-    length, life = len(setup.tasks), log.life()
+    length, memory = len(setup.tasks), _memory(log, setup)
     rounds, baseline = log.rounds("team")[:length], log.rounds("baseline")[:length]
     scores, plain = ([done.outcome.score for done in arm] for arm in (rounds, baseline))
     if setup.terms.memory == "none":
@@ -33,7 +37,8 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
     teamwork = [done.outcome.cs for done in rounds if done.outcome.cs is not None]
     calls = [call for call in LogJournal(log).all_calls() if call.tick < length]
     own = [c for c in calls if c.resident != JUDGE and not c.node.startswith(BASELINE)]
-    episodes = [episode for done in life for episode in done.episodes]
+    episodes = [episode for held in memory.episodes.values() for episode in held]
+    procedures = list(memory.procedures.values())
     shape = setup.shape()
     return {
         "stream": setup.name,
@@ -56,8 +61,8 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
             "cma": gains,
         },
         "episodes": len(episodes),
-        "procedures": [p.model_dump() | {"reliability": p.reliability} for p in _in_use(life)],
-        "members": _members(episodes),
+        "procedures": [p.model_dump() | {"reliability": p.reliability} for p in procedures],
+        "members": _members(episodes, procedures),
         "teams": [
             {"team": team, **vars(record), "reliability": record.reliability}
             for team, record in transactive.team_records(episodes).items()
@@ -65,9 +70,9 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
     }
 
 
-def write_records(log: TeamLog, length: int) -> list[Path]:
+def write_records(log: TeamLog, setup: TeamSetup) -> list[Path]:
     """Scores for a spreadsheet, all that members read and wrote, and the evidence DAG."""
-    rounds = log.rounds("team")[:length]
+    rounds = log.rounds("team")[: len(setup.tasks)]
     paths = [log.folder / name for name in ("scores.csv", "tasks.jsonl", "evidence.graphml")]
     rows = [
         {"number": number, "id": done.task, "task": done.gist, "members": len(done.turns)}
@@ -76,35 +81,31 @@ def write_records(log: TeamLog, length: int) -> list[Path]:
     ]
     write_csv(paths[0], rows, list(rows[0]))
     write_jsonl(paths[1], (done.model_dump(mode="json") for done in rounds), ())
-    evidence = Evidence()
-    for done in log.life():
-        items: list[Episode | Procedure] = [*done.episodes, *(d.procedure for d in done.drawn)]
-        for memory in (item.as_memory() for item in items):
-            evidence.add([memory])
-            evidence.graph.add_node(memory.id, kind=memory.kind, text=memory.text)
-    nx.write_graphml(evidence.graph, paths[2])
+    memory = _memory(log, setup)
+    graph = memory.evidence.graph
+    for row, _, _ in memory.rows:
+        graph.add_node(row.id, kind=row.kind, text=one_line(row.text))
+    nx.write_graphml(graph, paths[2])
     return paths
 
 
-def _in_use(rounds: Sequence[Round]) -> list[Procedure]:
-    """As the team's memory has them, but without the need for an embedder."""
-    procedures: dict[str, Procedure] = {}
-    for done in rounds:
-        for episode in done.episodes:
-            procedures |= {p: procedures[p].after(episode) for p in episode.procedures_used}
-        for drawn in done.drawn:
-            procedures = {p: kept for p, kept in procedures.items() if p not in drawn.replacing}
-            procedures[drawn.procedure.id] = drawn.procedure
-    return list(procedures.values())
+def _memory(log: TeamLog, setup: TeamSetup) -> TeamMemory:
+    """The log has every vector, so no embedder is loaded."""
+    if setup.terms.memory == "none":
+        return TeamMemory("none", Embedder(setup.settings), Thresholds(0, 0, 0, 0))
+    return remembered(log.life(), setup.terms.memory, Embedder(setup.settings, LogJournal(log)))
 
 
-def _members(episodes: Sequence[Episode]) -> list[Row]:
+def _members(episodes: Sequence[Episode], procedures: Sequence[Procedure]) -> list[Row]:
     by_member = defaultdict(list)
     for episode in episodes:
         by_member[episode.agent].append(episode)
     return [
         {"member": member, **vars(record := transactive.record_of(own))}
-        | {"reliability": record.reliability, "specialities": transactive.specialities(own)}
+        | {
+            "reliability": record.reliability,
+            "specialities": transactive.specialities(own, procedures),
+        }
         for member, own in sorted(by_member.items(), key=lambda pair: (len(pair[0]), pair[0]))
     ]
 

@@ -1,8 +1,7 @@
 """Takes a team through its tasks, from wherever it stands."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -12,7 +11,7 @@ from graphville.graphs.team import Team, build_team
 from graphville.memory.calibration import calibrated
 from graphville.memory.lifelong import Topology
 from graphville.memory.records import Embed
-from graphville.memory.store import Store
+from graphville.memory.store import Row, Store
 from graphville.memory.team import TeamMemory
 from graphville.minds import mind as minds
 from graphville.minds.embedder import Embedder
@@ -90,25 +89,28 @@ async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: T
     life, graph, judged = log.life(), build_team(), bool(setup.judge)
     memory = None if terms.memory == "none" else remembered(life, terms.memory, mind.embed)
     age = len(life) - done["team"]
+    rows = memory.rows if memory else []
+    had = committed = len(rows)
     try:
-        with _archiving(log, memory) as committed:
-            for tick, task in enumerate(setup.tasks):
-                place = Workplace(
-                    task, setup.members(task), mind, memory, tick, age + tick, terms.recall,
-                    terms.consolidate_every, learns=not terms.freeze, judged=judged,
-                )  # fmt: skip
-                for arm in (arm for arm, count in done.items() if count <= tick):
-                    if arm == "baseline":
-                        place = replace(place, memory=None, is_baseline=True)
-                    result = await _round(graph, place, journal)
-                    with log.transaction():
-                        journal.save_vectors()
-                        log.append(arm, tick, result)
-                    if arm == "team":
-                        committed()
-                        watcher.done(tick + 1, len(setup.tasks), result)
+        for tick, task in enumerate(setup.tasks):
+            place = Workplace(
+                task, setup.members(task), mind, memory, tick, age + tick, terms.recall,
+                terms.consolidate_every, learns=not terms.freeze, judged=judged,
+            )  # fmt: skip
+            for arm in (arm for arm, count in done.items() if count <= tick):
+                if arm == "baseline":
+                    place = replace(place, memory=None, is_baseline=True)
+                result = await _round(graph, place, journal)
+                with log.transaction():
+                    journal.save_vectors()
+                    log.append(arm, tick, result)
+                committed = len(rows)
+                if arm == "team":
+                    watcher.done(tick + 1, len(setup.tasks), result)
     finally:
         await mind.close()
+        if committed:
+            _archive(log.folder, rows[:committed], had)
 
 
 async def _round(graph: Team, place: Workplace, journal: LogJournal) -> Round:
@@ -129,19 +131,11 @@ async def _round(graph: Team, place: Workplace, journal: LogJournal) -> Round:
     )
 
 
-@contextmanager
-def _archiving(log: TeamLog, memory: TeamMemory | None) -> Iterator[Any]:
-    """Leaves Chroma with every memory that the log has. Call what it gives after each commit."""
-    if memory is None:
-        yield lambda: None
-        return
-    counts = [len(memory.rows)]
-    try:
-        yield lambda: counts.append(len(memory.rows))
-    finally:
-        store = Store(log.folder / STORE_NAME, str(counts[0]))
-        store.add(memory.rows[counts[0] if store.intact else 0 : counts[-1]])
-        store.close(str(counts[-1]))
+def _archive(folder: Path, rows: Sequence[Row], had: int) -> None:
+    """Brings Chroma up to the log. A store that is not as it was left is filled anew."""
+    store = Store(folder / STORE_NAME, str(had))
+    store.add(rows[had if store.intact else 0 :])
+    store.close(str(len(rows)))
 
 
 def _prepare(setup: TeamSetup, progress: Progress) -> None:

@@ -22,7 +22,9 @@ CRITERIA = {
 OWN_CRITERIA = ("correctness", "completeness", "clarity")
 _TEXT_KEYS = ("task", "question", "prompt")
 # The words with which every task of a MultiAgentBench file opens.
-_PREAMBLE = re.compile(r"(?s)^.{0,300}(?:\*\*Introduction\*\*|Software Development Task:)\s*")
+_PREAMBLE = re.compile(
+    r"(?s)^.{0,300}(?:\*\*Introduction\*\*|Software Development Task:)\s*(?i:\d?\.? ?introduction\s*)?"
+)
 
 Row = dict[str, Any]
 
