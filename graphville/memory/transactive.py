@@ -54,7 +54,7 @@ def expertise(episodes: Sequence[Episode], cosines: Numbers, floor: float) -> fl
 
 
 def specialities(episodes: Sequence[Episode], procedures: Iterable[Procedure]) -> list[str]:
-    """The titles of the procedures that a member's successes went into, the most practised first."""
+    """The titles of the procedures that its successes went into, the most practised first."""
     own = {episode.id for episode in episodes}
     practice: Counter[str] = Counter()
     for procedure in procedures:

@@ -23,7 +23,8 @@ OWN_CRITERIA = ("correctness", "completeness", "clarity")
 _TEXT_KEYS = ("task", "question", "prompt")
 # The words with which every task of a MultiAgentBench file opens.
 _PREAMBLE = re.compile(
-    r"(?s)^.{0,300}(?:\*\*Introduction\*\*|Software Development Task:)\s*(?i:\d?\.? ?introduction\s*)?"
+    r"(?s)^.{0,300}(?:\*\*Introduction\*\*|Software Development Task:)\s*"
+    r"(?i:\d?\.? ?introduction\s*)?"
 )
 
 Row = dict[str, Any]
