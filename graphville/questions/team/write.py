@@ -19,6 +19,8 @@ DUTIES: dict[Role, str] = {
     "reviewer": "Correct and complete the solver's work. Give the whole of it again, and no more.",
 }
 LONGEST_PROFILE, SHORTEST_TEXT, MOST_LINES = 400, 600, 45
+LONGEST_EXCUSE = 300
+_EXCUSE = re.compile(r"(?i)\bas an AI\b|\bI (?:can(?:not|'t)|am unable to) (?:assist|help|comply)")
 
 
 class Text(BaseModel):
@@ -67,6 +69,8 @@ class Write(Question[Text]):
         text = data["text"] if isinstance(data, dict) and list(data) == ["text"] else reply
         if not isinstance(text, str) or not text.strip():
             raise Unusable("'text' is empty, or is not text")
+        if len(text) < LONGEST_EXCUSE and _EXCUSE.search(text):
+            raise Unusable("the model refused")
         return Text(text=text.encode(errors="replace").decode())
 
     def shortened(self) -> Self | None:
