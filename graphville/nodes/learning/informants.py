@@ -1,0 +1,118 @@
+"""Learns who knows about what from what they say, and takes its questions to them."""
+
+from graphville.language.phrases import reads_as, worded
+from graphville.language.words import clip
+from graphville.memory.calibration import calibrated
+from graphville.memory.consolidation import FEWEST_SUCCESSES
+from graphville.memory.records import Utterance
+from graphville.memory.team import LEAST_RELIABILITY
+from graphville.nodes import converse, news
+from graphville.nodes.learning.knowhow import Informant, Knowhow, Query
+from graphville.nodes.learning.setbacks import PROCEDURE_IMPORTANCE
+from graphville.nodes.state import Dialogue, Hearing, News
+from graphville.nodes.thinker import Thinker
+
+ASKING = "I heard that {matter}. Do you know more?"
+KNOWING_NO_MORE = "I know no more about it than you do."
+MOST_KEPT, MOST_QUERIES = 60, 3
+
+
+async def listen(me: Thinker, knowhow: Knowhow, dialogue: Dialogue) -> None:
+    """Whoever brings news, or has an answer, knows about such things."""
+    person, heard = dialogue.partner, me.latest(1)[0]
+    if query := next((q for q in knowhow.queries if q.asked_in == dialogue.id), None):
+        knowhow.queries.remove(query)
+        knew = _nearest(me, query.matter, [heard.text]) is not None
+        knew = knew and not reads_as(KNOWING_NO_MORE, dialogue.lines[-1].text)
+        await _credit(me, knowhow, person, query.matter, heard.id, knew)
+    elif item := next((n for n in me.state.news if n.memory == heard.id), None):
+        if reads_as(ASKING, dialogue.lines[-1].text):
+            return
+        if not item.gathering and (expert := whom_to_ask(me, knowhow, item.statement, but=person)):
+            wondering = Query(person=expert, matter=item.statement, memory=item.memory)
+            knowhow.queries = [*knowhow.queries, wondering][-MOST_QUERIES:]
+        await _credit(me, knowhow, person, item.statement, heard.id, knew=True)
+
+
+def whom_to_ask(me: Thinker, knowhow: Knowhow, matter: str, but: str) -> str | None:
+    """Whoever has proved to know about the likeliest thing; or else the one it is about."""
+    others = [informant for informant in knowhow.informants if informant.person != but]
+    reliable = [i for i in others if i.successes / i.tasks > LEAST_RELIABILITY]
+    if (row := _nearest(me, matter, [informant.matter for informant in reliable])) is not None:
+        me.effects.accessed.append(reliable[row].procedure or reliable[row].sources[-1])
+        return reliable[row].person
+    subject = next(iter(me.commons.people.find(matter)), me.name)
+    return subject if subject not in (me.name, but) and news.closeness(me, subject) > 0 else None
+
+
+async def take_turn(
+    me: Thinker, knowhow: Knowhow, dialogue: Dialogue, hearing: Hearing
+) -> Utterance | None:
+    """A question for this partner, or the answer to theirs. None leaves the turn to `converse`."""
+    other, last = dialogue.partner, dialogue.lines[-1] if dialogue.lines else None
+    if not last or not dialogue.turns_left or last.parting or hearing.invitation:
+        return None
+    if asked := reads_as(ASKING, last.text):
+        if not (item := _more_about(me, asked["matter"], other)):
+            return dialogue.next_line(me.name, worded(KNOWING_NO_MORE), [])
+        point = converse._tell(me, item, other)
+        return dialogue.next_line(me.name, *await converse._speak(me, dialogue, hearing, point))
+    held = {item.memory: item for item in me.state.news}
+    knowhow.queries = [query for query in knowhow.queries if query.memory in held]
+    query = next((query for query in knowhow.queries if query.person == other), None)
+    if query is None or dialogue.turns_left < 3:
+        return None
+    query.asked_in, words = dialogue.id, converse._tell(me, held[query.memory], other).words
+    first, _, rest = words.partition(" ")
+    words = (
+        f"{first.lower()} {rest}" if first in ("The", "There", "A", "An", "You", "Your") else words
+    )
+    return dialogue.next_line(me.name, worded(ASKING, matter=words), [query.memory])
+
+
+def _more_about(me: Thinker, matter: str, asker: str) -> News | None:
+    """What it knows at first hand, or has not had from the asker. Secrets are never news."""
+    tellable = [
+        item
+        for item in me.state.news
+        if not item.gathering and (item.first_hand or asker not in item.known_to)
+    ]
+    row = _nearest(me, matter, [item.statement for item in tellable])
+    return None if row is None or news.closeness(me, asker) < 0 else tellable[row]
+
+
+async def _credit(
+    me: Thinker, knowhow: Knowhow, person: str, matter: str, memory: str, knew: bool
+) -> None:
+    theirs = [informant for informant in knowhow.informants if informant.person == person]
+    row = _nearest(me, matter, [informant.matter for informant in theirs])
+    if row is None:
+        first = Informant(person=person, matter=matter, sources=[memory], successes=int(knew))
+        knowhow.informants = [*knowhow.informants, first][-MOST_KEPT:]
+        return
+    informant = theirs[row]
+    informant.successes, informant.tasks = informant.successes + knew, informant.tasks + 1
+    if knew and not informant.procedure:
+        informant.sources.append(memory)
+        if informant.successes >= FEWEST_SUCCESSES:
+            phrase = "{person} is someone to ask about things like this: {matter}"
+            text = worded(phrase, person=person, matter=clip(informant.matter, 160))
+            procedure = await me.remember(
+                text,
+                "procedure",
+                "insight",
+                "memories",
+                informant.sources,
+                importance=PROCEDURE_IMPORTANCE,
+            )
+            informant.procedure = procedure.id
+
+
+def _nearest(me: Thinker, text: str, others: list[str]) -> int | None:
+    """The index of the one that is most like the text, if any is like enough."""
+    if not others:
+        return None
+    embed = me.commons.mind.embed
+    vectors = embed([text, *others])
+    cosines = (vectors[1:] @ vectors[0]).round(4)
+    return int(cosines.argmax()) if cosines.max() >= calibrated(embed).trusted else None

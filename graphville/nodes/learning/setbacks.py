@@ -1,0 +1,155 @@
+"""Learns when the kernel refuses what, and what worked instead; and acts on that beforehand."""
+
+from datetime import timedelta
+
+from graphville.language import times
+from graphville.language.phrases import worded
+from graphville.language.words import the
+from graphville.memory.consolidation import FEWEST_SUCCESSES
+from graphville.memory.team import LEAST_RELIABILITY
+from graphville.nodes import refining, replanning
+from graphville.nodes.learning.knowhow import Knowhow, Setback
+from graphville.nodes.state import Noticed
+from graphville.nodes.thinker import Thinker
+from graphville.questions.timetable import painted, replaced, under_way
+from graphville.world.proposals import Rejection
+from graphville.world.rules import areas, described, is_about_the_place
+from graphville.world.tree import name_of, place_of, room_of
+
+# Keeping away shows nothing new, so after this long the resident tries again.
+TRUSTED_FOR = timedelta(days=7)
+# People are less punctual than doors.
+SLACK_FOR_PEOPLE = timedelta(minutes=30)
+MOST_KEPT = 40
+EPISODE_IMPORTANCE, PROCEDURE_IMPORTANCE = 3, 6
+# Refusals that say nothing of another day.
+_ONE_OFF = ("taken", "unknown")
+# A promise or an emergency is worth a try, whatever happened before.
+_ALWAYS_TRIED = ("gathering", "reaction", "sleep")
+
+
+async def take_stock(me: Thinker, knowhow: Knowhow, noticed: list[Noticed]) -> None:
+    reasons = {item.percept.state: item.memory for item in noticed if item.memory}
+    for rejection in me.context.body.rejections:
+        if rejection.reason in reasons and rejection.rule not in _ONE_OFF:
+            _note(me, knowhow, rejection, reasons[rejection.reason])
+    live = [setback for setback in knowhow.setbacks if me.now - setback.end < TRUSTED_FOR]
+    knowhow.setbacks = live[-MOST_KEPT:]
+    for setback in knowhow.setbacks:
+        # A tick after the wait, word of another refusal would have come.
+        if setback.waiting_until and me.now > setback.waiting_until + _tick(me):
+            await _it_worked(me, setback)
+
+
+async def keep_away(me: Thinker, knowhow: Knowhow) -> None:
+    """Changes course as it would on being refused, but without going there to find out."""
+    if not (setback := _in_the_way(me, knowhow)):
+        return
+    _follow(me, setback)
+    address = under_way(me.state.agenda, me.now)[-1].where
+    await replanning.change_course(me, setback.rejection.model_copy(update={"address": address}))
+    await refining.refine(me)
+    if _in_the_way(me, knowhow) and len(current := under_way(me.state.agenda, me.now)) > 1:
+        # The step that it turned to needs the same room.
+        block, step = current[-2:]
+        wait = step.but(
+            start=me.now,
+            end=min(step.end, me.now + _tick(me)),
+            activity=worded("waiting for {}", the(name_of(setback.target))),
+            where=me.context.body.act.address,
+        )
+        parts = tuple(painted(block.parts, wait))
+        me.state.agenda = replaced(me.state.agenda, block, block.but(parts=parts))
+
+
+def leaves_alone(me: Thinker, knowhow: Knowhow, person: str) -> bool:
+    """Whether the person could not be had at about this time on an earlier day."""
+    for setback in knowhow.setbacks:
+        if setback.target == person and _applies(me, setback, SLACK_FOR_PEOPLE):
+            _follow(me, setback)
+            return True
+    return False
+
+
+def _note(me: Thinker, knowhow: Knowhow, rejection: Rejection, memory: str) -> None:
+    """A refusal on the heels of another, or of a wait, makes that setback longer."""
+    tick, target = _tick(me), _target(me, rejection)
+    start = me.now - tick
+    for setback in knowhow.setbacks:
+        if setback.target == target and (began := setback.began(start, 2 * tick)):
+            is_new_day = began != setback.start
+            setback.failures += is_new_day and setback.waiting_until is not None
+            setback.end = max(began + (setback.end - setback.start), me.now)
+            setback.start, setback.memory = min(began, start), memory
+            setback.waiting_until = setback.end if rejection.address else None
+            return
+    if target:
+        setback = Setback(
+            target=target, rejection=rejection, start=start, end=me.now, memory=memory
+        )
+        setback.waiting_until = me.now if rejection.address else None
+        knowhow.setbacks.append(setback)
+
+
+def _target(me: Thinker, rejection: Rejection) -> str:
+    if rejection.address:
+        return (place_of if is_about_the_place(rejection) else room_of)(rejection.address)
+    return next((n for n in me.commons.people.find(rejection.reason) if n != me.name), "")
+
+
+async def _it_worked(me: Thinker, setback: Setback) -> None:
+    setback.successes, setback.waiting_until = setback.successes + 1, None
+    if setback.procedure:
+        return
+    fields = {
+        "name": me.name,
+        "target": described(setback.target) if setback.rejection.address else setback.target,
+        "start": times.say_clock(setback.start),
+        "end": times.say_clock(setback.end),
+    }
+    text = worded("{name} did well to keep away from {target} from {start} until {end}", **fields)
+    episode = await me.remember(
+        text, "episode", "insight", "memories", [setback.memory], importance=EPISODE_IMPORTANCE
+    )
+    setback.sources.append(episode.id)
+    if len(setback.sources) >= FEWEST_SUCCESSES:
+        text = worded("{name} has learnt not to try {target} between {start} and {end}", **fields)
+        procedure = await me.remember(
+            text,
+            "procedure",
+            "insight",
+            "memories",
+            setback.sources,
+            importance=PROCEDURE_IMPORTANCE,
+        )
+        setback.procedure = procedure.id
+
+
+def _in_the_way(me: Thinker, knowhow: Knowhow) -> Setback | None:
+    current = under_way(me.state.agenda, me.now)
+    if not current or current[0].purpose in _ALWAYS_TRIED:
+        return None
+    wanted, inside = set(areas(current[-1].where)), set(areas(me.context.body.act.address))
+    for setback in knowhow.setbacks:
+        has_it = setback.rejection.rule == "full" and setback.target in inside
+        if setback.target in wanted and not has_it and _applies(me, setback):
+            return setback
+    return None
+
+
+def _applies(me: Thinker, setback: Setback, slack: timedelta = timedelta()) -> bool:
+    """One bad day is not held against a way of coping; a bad record is."""
+    began, reliability = setback.began(me.now, slack), setback.reliability
+    is_doubted = setback.failures > 1 and (reliability or 0) < LEAST_RELIABILITY
+    return began is not None and began != setback.start and not is_doubted
+
+
+def _follow(me: Thinker, setback: Setback) -> None:
+    """Procedure first; the episode, or the bare refusal, only for want of one."""
+    me.effects.accessed.append(setback.procedure or [setback.memory, *setback.sources][-1])
+    began = setback.began(me.now) or me.now
+    setback.waiting_until = began + (setback.end - setback.start)
+
+
+def _tick(me: Thinker) -> timedelta:
+    return timedelta(minutes=me.settings.stride)
