@@ -36,7 +36,7 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
     gains = metrics.cumulative_gain(scores, plain) if len(plain) == len(scores) else None
     teamwork = [done.outcome.cs for done in rounds if done.outcome.cs is not None]
     calls = [call for call in LogJournal(log).all_calls() if call.tick < length]
-    own = [c for c in calls if c.resident != JUDGE and not c.node.startswith(BASELINE)]
+    own = [c for c in calls if c.resident not in (JUDGE, "") and not c.node.startswith(BASELINE)]
     episodes = [episode for held in memory.episodes.values() for episode in held]
     procedures = list(memory.procedures.values())
     shape = setup.shape()
