@@ -3,6 +3,7 @@
 import asyncio
 import json
 import resource
+import subprocess
 import sys
 import time
 from collections import Counter, defaultdict
@@ -46,6 +47,14 @@ class Stopwatch(Watcher):
 def scratch() -> Iterator[Path]:
     with TemporaryDirectory(prefix="graphville-") as folder:
         yield Path(folder)
+
+
+def made_up(folder: Path, residents: int) -> Path:
+    """What `graphville new` writes with no model: a town that starts at 08:00."""
+    town = folder / f"town-{residents}.yaml"
+    command = ["new", "--residents", str(residents), "--out", str(town)]
+    subprocess.run([sys.executable, "-m", "graphville", *command], check=True, capture_output=True)
+    return town
 
 
 def measured(

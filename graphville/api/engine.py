@@ -18,12 +18,13 @@ from graphville.lab.past import Past
 from graphville.language.phrases import speaking
 from graphville.minds.journal import Origin
 from graphville.nodes.state import Step
+from graphville.runs.checkpoints import serializer
 from graphville.runs.crew import Job, LocalCrew
 from graphville.runs.folder import owning
 from graphville.runs.log import RunLog
 from graphville.runs.run import Rig, Run, Watcher, disk_faults_stop, opened
 from graphville.runs.starting import Layer, change_terms
-from graphville.runs.stepper import serializer, whole
+from graphville.runs.stepper import whole
 from graphville.world.senses import Senses
 
 _LOG = logging.getLogger("graphville")

@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 import hashlib
+import math
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Protocol
 
 from graphville.errors import InputError, RunStopped
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from graphville.minds.caller import Caller
 
 MAIN, RULE = "model", "rule"
+# What whoever is asking wants done before a question goes to a model.
+before_a_call: ContextVar[Callable[[], Awaitable[None]] | None] = ContextVar("hook", default=None)
 
 
 def models_in_use(settings: Settings) -> dict[str, Model]:
@@ -92,12 +96,17 @@ class Mind:
         # How many questions each resident has with a model, and how long the latest took.
         self.waiting: Counter[str] = Counter()
         self.latencies: deque[float] = deque(maxlen=50)
+        # Up to this tick, even a question for a rule may have a reply that a model once gave.
+        self.journaled: float = math.inf
         self._offline = offline
         self._callers: dict[str, Caller] = {}
         self._connecting = asyncio.Lock()
         self._resources = contextlib.AsyncExitStack()
 
     async def ask(self, question: Question[A], origin: Origin) -> A:
+        name = route(self.ledger.settings, question)
+        if name == RULE and origin.tick > self.journaled:
+            return question.rule(self.embed)
         key = _key(question, origin)
         for call in self.ledger.journal.calls(key):
             if call.outcome == "fallback":
@@ -106,9 +115,10 @@ class Mind:
                 # Only a later version, with a stricter reading, can find it unusable.
                 with contextlib.suppress(Unusable):
                     return forms.read(question, call.reply)
-        name = route(self.ledger.settings, question)
         if name == RULE or self._offline:
             return question.rule(self.embed)
+        if prepare := before_a_call.get():
+            await prepare()
         caller, asked = await self.caller(name, origin), time.monotonic()
         self.waiting[origin.resident] += 1
         try:

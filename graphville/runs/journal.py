@@ -17,11 +17,6 @@ class LogJournal:
     def __init__(self, log: RunLog, write: bool = False) -> None:
         self._log, self._db, self._write = log, log.db, write
         self._unsaved: dict[str, Vectors] = {}
-        latest = "SELECT max(tick) AS tick FROM calls UNION SELECT max(tick) FROM inherited"
-        # No question of a later tick had a reply when this was opened.
-        (self.last_tick,) = self._db.execute(
-            f"SELECT coalesce(max(tick), -1) FROM ({latest})"
-        ).fetchone()
         self._inherits = write and bool(self._db.execute("SELECT 1 FROM inherited").fetchone())
 
     def calls(self, key: str) -> list[Call]:
@@ -32,6 +27,13 @@ class LogJournal:
             query = "INSERT INTO calls SELECT * FROM inherited WHERE key = ? RETURNING *"
             rows = sorted(self._db.execute(query, [key]))
         return [Call(*row) for row in rows]
+
+    def last_tick(self) -> int:
+        """The latest in which anything was asked, here or by a fork's parent."""
+        latest = "SELECT max(tick) AS tick FROM calls UNION SELECT max(tick) FROM inherited"
+        return int(
+            self._db.execute(f"SELECT coalesce(max(tick), -1) FROM ({latest})").fetchone()[0]
+        )
 
     def all_calls(self) -> Iterator[Call]:
         return (Call(*row) for row in self._db.execute("SELECT * FROM calls ORDER BY tick, rowid"))

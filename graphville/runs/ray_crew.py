@@ -58,7 +58,7 @@ class RayCrew:
         # Workers share no disk, so a plug-in's file travels as its code.
         for name in [name for name in sys.modules if name.startswith(MODULE_PREFIX)]:
             cloudpickle.register_pickle_by_value(sys.modules[name])  # type: ignore[no-untyped-call]
-        self._arguments = ray.put(setup), journal.last_tick
+        self._arguments = ray.put(setup), mind.journaled
         self.calls = 0
         self.shards = [Shard(self._hire()) for _ in range(min(workers, len(cast.residents)))]
         # How many errands are running here, and so may be about to send a step.

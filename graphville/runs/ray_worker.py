@@ -44,7 +44,7 @@ class Receipt:
 class Worker:
     """Up to the tick `journaled`, even a question for a rule may have a reply in the journal."""
 
-    def __init__(self, setup: Setup, journaled: int) -> None:
+    def __init__(self, setup: Setup, journaled: float) -> None:
         self._settings, self._journaled = setup.settings, journaled
         self.embed: Embed = Embedder(setup.settings, self)
         self._cast = Cast(setup, build_tree(setup.scenario))

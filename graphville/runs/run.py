@@ -20,6 +20,7 @@ from graphville.progress import Progress
 from graphville.runs import inbox
 from graphville.runs.archive import Archive
 from graphville.runs.cast import Cast
+from graphville.runs.checkpoints import Saver, checkpointed
 from graphville.runs.cluster import Cluster
 from graphville.runs.crew import Crew, LocalCrew
 from graphville.runs.folder import owning
@@ -27,7 +28,7 @@ from graphville.runs.journal import LogJournal
 from graphville.runs.log import RunLog
 from graphville.runs.records import TickRecord
 from graphville.runs.starting import Layer, change_terms
-from graphville.runs.stepper import Stepper, checkpointed
+from graphville.runs.stepper import Stepper
 from graphville.runs.town import Town
 from graphville.world.proposals import Event
 
@@ -61,7 +62,7 @@ class Run:
     mind: Mind
     journal: LogJournal
     archive: Archive
-    stepper: Stepper
+    saver: Saver | None
 
     @property
     def spent(self) -> Cost:
@@ -78,7 +79,8 @@ class Run:
             return await self._tick()
         except UnusableReplies:
             # A better model should get to answer what this one could not.
-            await self.stepper.start_over(self.town.ticks)
+            if self.saver:
+                await self.saver.start_over(self.town.ticks)
             self.journal.forgive(self.town.ticks)
             raise
         except Exception:
@@ -97,7 +99,8 @@ class Run:
                 log.put(graphs=town.cast.graphs())
         town.crew.committed(record)
         self.archive.follow(record)
-        await self.stepper.tick_done()
+        if self.saver:
+            await self.saver.tick_done()
         return record
 
     async def wind_down(self) -> None:
@@ -136,11 +139,12 @@ async def opened(log: RunLog, watcher: Watcher, rig: Rig) -> AsyncIterator[Run]:
     settings, journal = setup.settings, LogJournal(log, write=True)
     embedder = Embedder(settings, journal)
     mind = Mind(settings, journal, embedder, journal.spent())
+    mind.journaled = journal.last_tick()
     async with AsyncExitStack() as stack:
         stack.push_async_callback(mind.close)
-        stepper = Stepper()
+        saver = None
         if (models_in_use(settings) or settings.keep_checkpoints) and not rig.cluster:
-            stepper = await stack.enter_async_context(
+            saver = await stack.enter_async_context(
                 checkpointed(log.folder, settings.keep_checkpoints)
             )
         archive = Archive(log, mind.embed, watcher)
@@ -148,7 +152,7 @@ async def opened(log: RunLog, watcher: Watcher, rig: Rig) -> AsyncIterator[Run]:
 
         def hire(cast: Cast) -> Crew:
             if rig.cluster is None:
-                return LocalCrew(setup, cast, mind, stepper)
+                return LocalCrew(setup, cast, mind, Stepper(saver))
             from graphville.runs.ray_crew import RayCrew
 
             workers = stack.enter_context(rig.cluster.joined(settings, watcher))
@@ -161,7 +165,7 @@ async def opened(log: RunLog, watcher: Watcher, rig: Rig) -> AsyncIterator[Run]:
             town.restore(log, archive.rows())
         town.arrivals.logged = log.arrivals
         town.errands.on_event, mind.on_fallback = watcher.event, watcher.fallback
-        run = Run(log, town, mind, journal, archive, stepper)
+        run = Run(log, town, mind, journal, archive, saver)
         stack.push_async_callback(run.wind_down)
         yield run
 

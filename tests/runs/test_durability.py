@@ -15,9 +15,9 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from benchmarks.stress import stress
 from graphville.minds.mind import Mind
+from graphville.runs.checkpoints import serializer
 from graphville.runs.folder import owning
 from graphville.runs.log import RunLog
-from graphville.runs.stepper import serializer
 from tests.towns import ROOT, digest, lived
 
 RULES = ("--mind", "rules", "--json")

@@ -1,0 +1,83 @@
+"""A made-up town on a two-node Ray cluster, beside the local executor, and with a worker killed.
+
+python -m benchmarks.cluster [--residents 3000] [--hours 1]
+
+It runs where there is no network but loopback, so the embedder must have been fetched already.
+"""
+
+import argparse
+import os
+import signal
+import sys
+from dataclasses import dataclass
+from datetime import datetime
+
+from benchmarks import isolation
+from benchmarks.harness import Stopwatch, made_up, measured, scratch, show
+from graphville.runs.cluster import NO_ACCELERATORS, Cluster, quietly
+from graphville.runs.run import Rig, Run
+from graphville.world.proposals import Event
+
+
+@dataclass
+class Saboteur(Stopwatch):
+    """Kills a worker in mid-tick, at the `at`-th utterance, and counts the calls to workers."""
+
+    at: int = 0
+    heard: int = 0
+    losses: int = 0
+
+    def began(self, run: Run) -> None:
+        import ray
+
+        self.crew = run.town.crew
+        actors = [shard.actor.__ray_call__ for shard in self.crew.shards]
+        where = [
+            a.remote(lambda _: (os.getpid(), ray.get_runtime_context().get_node_id()))
+            for a in actors
+        ]
+        self.pids, self.nodes = zip(*ray.get(where), strict=True)
+        super().began(run)
+
+    def event(self, now: datetime, event: Event) -> None:
+        self.heard += event.kind == "utterance"
+        if event.kind == "utterance" and self.heard == self.at:
+            os.kill(self.pids[-1], signal.SIGKILL)
+
+    def note(self, message: str) -> None:
+        self.losses += "was lost" in message
+
+
+def main(residents: int, hours: float) -> None:
+    with quietly(on_loopback=True):
+        from ray.cluster_utils import Cluster as Nodes
+
+        nodes = Nodes()
+        for _ in range(2):
+            nodes.add_node(num_cpus=1, include_dashboard=False, **NO_ACCELERATORS)
+    try:
+        with scratch() as folder:
+            town, rig = made_up(folder, residents), Rig(cluster=Cluster(nodes.address))
+            local = measured(folder / "local", town, hours, mind="rules")
+            show(local, "residents", "utterances", "digest", "seconds")
+            for name, at in (("calm", 0), ("killed", local["utterances"] // 2)):
+                watch = Saboteur(at=at)
+                run = measured(folder / name, town, hours, watch=watch, rig=rig, mind="rules")
+                figures = {"run": name, "same_digest": run["digest"] == local["digest"]}
+                counts = {"nodes": len(set(watch.nodes)), "workers_lost": watch.losses}
+                show(
+                    figures
+                    | counts
+                    | {"calls_to_workers": watch.crew.calls, "seconds": run["seconds"]}
+                )
+    finally:
+        nodes.shutdown()
+
+
+if __name__ == "__main__":
+    if not isolation.is_isolated():
+        sys.exit(isolation.main([sys.executable, "-m", "benchmarks.cluster", *sys.argv[1:]]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--residents", type=int, default=3000)
+    parser.add_argument("--hours", type=float, default=1)
+    main(**vars(parser.parse_args()))
