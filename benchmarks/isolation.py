@@ -17,6 +17,8 @@ from tempfile import TemporaryDirectory
 
 from huggingface_hub import constants
 
+from graphville.minds.hub import cache_folder
+
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 UNSHARE = ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]
 
@@ -40,6 +42,7 @@ def main(command: list[str]) -> int:
         fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH14x", b"lo", IFF_UP))
     with TemporaryDirectory() as home:
         own = {
+            "GRAPHVILLE_CACHE": str(cache_folder()),
             "HOME": home,
             "RAY_TMPDIR": home,
             "HF_HOME": constants.HF_HOME,

@@ -54,7 +54,7 @@ class Engine:
         self._log = self._ownership.enter_context(RunLog.open(self.folder, write=True))
         change_terms(self._log, self._changes, None, Logged(), goes_on=True)
         async with self._running() as run:
-            self._narrator = Narrator(len(run.town.residents))
+            self._narrator = Narrator(len(run.town.residents), run.town.setup.scenario.language)
             self._look(run)
 
     async def close(self) -> None:

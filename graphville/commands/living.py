@@ -26,6 +26,7 @@ def run(
     embedder_url: o.EmbedderUrl = None,
     profile: o.Profile = None,
     without: o.Without = None,
+    learning: o.Learning = False,
     plugins: o.Plugins = None,
     executor: o.Executor = None,
     ray_address: o.RayAddress = None,

@@ -38,6 +38,7 @@ Profile = Annotated[str | None, Option(help="thrifty (the default), or paper: as
 Without = Annotated[
     list[str] | None, Option(help="observation, reflection or planning. Repeatable.")
 ]
+Learning = Annotated[bool, Option("--learning", help="Residents learn from what works.")]
 Concurrency = Annotated[int | None, Option(help="The most calls at once.  [default: 8]")]
 Timeout = Annotated[
     float | None, Option(metavar="SECONDS", help="For one call.  [default: adapts]")

@@ -66,7 +66,7 @@ def say_report(summary: dict[str, Any]) -> None:
     say(f"{summary['name']}: {counted(summary['residents'], 'resident')}, {span}", "bold")
     if not summary["finished"]:
         say(f"  Unfinished: it is planned to end at {summary['end']}.", "yellow")
-    kinds = ", ".join(f"{count:,} {kind}" for kind, count in memories.items())
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in memories.items() if count)
     cost = f", ${model['cost_usd']:.4f}" if model["cost_usd"] else ""
     named = "no language model" if summary["mind"] == "rules" else model["name"]
     tokens = "{prompt_tokens:,} prompt and {completion_tokens:,} completion tokens".format(**model)

@@ -43,7 +43,8 @@ class Terminal(ShownProgress, Watcher):
         self._day = ""
 
     def began(self, run: Run) -> None:
-        self._run, self._narrator = run, Narrator(len(run.town.residents))
+        self._run = run
+        self._narrator = Narrator(len(run.town.residents), run.town.setup.scenario.language)
         self._last_tick = run.log.planned_ticks
         self._started = self._logged = time.monotonic()
         self._ticked = [self._started]

@@ -55,7 +55,7 @@ class Cast:
         self.tree = tree
         # Each intervention that was done, with its id.
         self.changes: list[tuple[Intervention, str]] = []
-        self._kit, self._start = setup.kit, scenario.start
+        self._kit, self._start = setup.whole_kit, scenario.start
         self._fitted: dict[Kit, list[str]] = {}
         self._knowledge = Knowledge(tree, setup.map, self.places)
         for described in scenario.residents:
@@ -75,6 +75,12 @@ class Cast:
             {"wiring": wiring_of(kit.blueprint().compile()).model_dump(), "residents": names}
             for kit, names in self._fitted.items()
         ]
+
+    def refit(self, kit: Kit) -> None:
+        if kit != self._kit:
+            self._kit = kit
+            for resident in self.residents.values():
+                resident.kit = kit.for_resident(resident.identity, self.linker.standing)
 
     def rules_for(self, proposal: Proposal) -> list[Any]:
         """Those of its plug-ins. A visitor is under the ones that are for everybody."""

@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from graphville.graphs import learning
 from graphville.graphs.fitting import Kit
 from graphville.memory.records import Memory
 from graphville.nodes.state import Visit
@@ -44,6 +45,11 @@ class Setup:
     def tree(self) -> WorldTree:
         """As it was at the start. A living town builds its own, to which newcomers get keys."""
         return build_tree(self.scenario)
+
+    @property
+    def whole_kit(self) -> Kit:
+        """With the built-in plug-in, which a setting switches on."""
+        return Kit((*[learning.plugin] * self.settings.learning, *self.kit.plugins))
 
     def tick_of(self, moment: datetime) -> int:
         """The first tick that is not before a moment."""

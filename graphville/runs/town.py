@@ -69,6 +69,7 @@ class Town:
         """Lives on under other settings, as a fork in an experiment may."""
         assert isinstance(self.crew, LocalCrew)
         self.setup = self.errands.setup = self.crew.setup = replace(self.setup, settings=settings)
+        self.cast.refit(self.setup.whole_kit)
         self._kernel.tiles_a_tick = settings.body.speed * settings.stride
 
     def restore(self, log: RunLog, rows: Iterable[Row]) -> None:
