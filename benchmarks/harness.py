@@ -24,6 +24,9 @@ from graphville.runs.starting import create_run, set_up
 from graphville.scenario.reader import load_scenario
 from graphville.scenario.schema import parse_time
 
+# The town, the hours and the start: from 06:00 to 12:20.
+MORNING = ("smallville", 38 / 6, "2023-02-13 06:00")
+
 
 @dataclass
 class Stopwatch(Watcher):

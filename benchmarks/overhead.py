@@ -7,12 +7,10 @@ import asyncio
 import time
 from typing import Any
 
-from benchmarks.harness import measured, scratch, show
+from benchmarks.harness import MORNING, measured, scratch, show
 from benchmarks.server import serving
 from graphville.graphs.blueprint import Blueprint, View, to
 from graphville.nodes.state import Step
-
-MORNING = ("smallville", 6 + 1 / 3, "2023-02-13 06:00")
 
 
 async def floor(steps: int) -> float:

@@ -11,7 +11,7 @@ from graphville.runs.log import RunLog
 from graphville.runs.run import Watcher, live
 from graphville.runs.starting import create_run, set_up
 from graphville.scenario.reader import load_scenario
-from tests.audit import trespasses
+from tests.audit import audit
 from tests.towns import digest, lived
 
 K = 2
@@ -51,7 +51,7 @@ def test_the_slow_are_left_behind_but_never_for_more_than_k_ticks(stale):
         for tick in range(log.ticks):
             away = [name for errand in log.late(tick) for name in errand.stances]
             assert len(away) == len(set(away))
-    assert trespasses(stale) == []
+        assert audit(log).trespasses == []
 
 
 def test_it_replays_exactly_and_a_fork_at_any_late_tick_ends_as_its_parent(stale, slow, cli):
