@@ -7,16 +7,16 @@ from typer import Option
 
 from graphville.commands import options as o
 
-Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "html"]
+Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "html", "movement"]
 
 
 def export(
     run: o.Run,
     form: Annotated[Format, Option("--format")],
-    out: Annotated[Path, Option(help="A file for markdown and html; a folder for the others.")],
+    out: Annotated[Path, Option(help="A file for markdown, html or movement; else a folder.")],
     as_json: o.Json = False,
 ) -> None:
-    """Write a run's history for pandas, R, Gephi or a reader."""
+    """Write a run's history for pandas, R, Gephi, a reader or GenerativeAgentsCN's replay."""
     from graphville.commands.output import say, say_json
     from graphville.lab.export import export
     from graphville.lab.past import Past

@@ -13,20 +13,44 @@ Out = Annotated[Path, Option(metavar="FILE", help="The scenario file to write.")
 
 
 def new(
+    description: Annotated[
+        str | None,
+        Argument(help="A line for a model to work from. Without one, no model is needed."),
+    ] = None,
     residents: Annotated[int, Option(help="How many people live there.")] = 6,
     out: Out = Path("town.yaml"),
     seed: Annotated[int, Option(help="The same seed gives the same town.")] = 0,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    timeout: o.Timeout = None,
+    settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
     """Write a scenario that is ready to run."""
+    arguments = dict(locals())
+
     from graphville.scenario.making import MOST_MADE, make_town
     from graphville.scenario.text_file import check_unused
 
     if not 1 <= residents <= MOST_MADE:
         raise InputError(f"--residents should be from 1 to {MOST_MADE:,}.")
     check_unused(out)
-    heading = f"Made by: graphville new --residents {residents} --seed {seed}"
-    _save(make_town(residents, seed), heading, out, as_json)
+    sketch, heading = None, f"Made by: graphville new --residents {residents} --seed {seed}"
+    if description and description.strip():
+        import asyncio
+
+        from graphville.commands.output import ShownProgress
+        from graphville.lab.inventing import sketch_town
+        from graphville.runs.starting import settings_from
+
+        settings, progress = settings_from(o.settings_given(arguments)), ShownProgress()
+        if settings.mind == "rules":
+            progress.note("Only a model can read the description, so this is a stock town.")
+        else:
+            sketch = asyncio.run(sketch_town(description, residents, settings, progress))
+            heading = f"Thought up by {settings.name} from: {description}"
+    _save(make_town(residents, seed, sketch), heading, out, as_json)
 
 
 def import_(

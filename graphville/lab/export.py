@@ -1,5 +1,6 @@
 """A run's history in forms that other tools read."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import networkx as nx
 
 from graphville.errors import InputError
 from graphville.lab import measures, tables
+from graphville.lab.movement import movement
 from graphville.lab.narration import Narrator
 from graphville.lab.past import Past
 from graphville.lab.tables import Row
@@ -21,18 +23,23 @@ from graphville.minds.journal import Call
 from graphville.runs.journal import LogJournal
 from graphville.world.clock import stamp
 
-Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml"]
+Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "movement"]
 _WRITERS = {"jsonl": tables.write_jsonl, "csv": tables.write_csv, "parquet": tables.write_parquet}
 
 
 def export(past: Past, form: Format, out: Path) -> list[Path]:
-    """`out` is a file for Markdown, and a folder for the rest. Nothing is overwritten."""
+    """`out` is a file for Markdown and movement, and a folder for the rest. Nothing is overwritten."""
     if form == "parquet" and not find_spec("pyarrow"):
         raise InputError('Parquet needs pyarrow: pip install ".[parquet]" in your checkout.')
     if form == "markdown":
         path = out / "timeline.md" if out.is_dir() else out
         _make_way([path])
         path.write_text("\n".join(_timeline(past)) + "\n", "utf-8")
+        return [path]
+    if form == "movement":
+        path = out if out.suffix == ".json" else out / "movement.json"
+        _make_way([path])
+        path.write_text(json.dumps(movement(past), ensure_ascii=False), "utf-8")
         return [path]
     parts: dict[str, Any] = _graphs(past) if form == "graphml" else _tables(past)
     paths = [out / f"{name}.{form}" for name in parts]

@@ -5,107 +5,60 @@ A town is a chain of neighbourhoods, each with its own venues, so every size is 
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
-from itertools import combinations, count, pairwise, product
-from pathlib import Path
+from itertools import combinations, count, pairwise
 from typing import Any, TypeVar
 
 from graphville.chance import number, pick_weighted
 from graphville.language.everyday import BED, outing_at
 from graphville.language.times import at_minute, say_clock, say_date
 from graphville.language.words import capitalised
-from graphville.scenario.yaml_file import read_yaml
+from graphville.scenario.stock import (
+    NEIGHBOURHOOD,
+    Person,
+    Sketch,
+    Venue,
+    compounds,
+    stock,
+    stock_venues,
+)
 from graphville.world.clock import stamp
 from graphville.world.tree import join, place_of
 
-MOST_MADE, NEIGHBOURHOOD = 50_000, 25
+MOST_MADE = 50_000
 START, GATHERING = datetime(2025, 3, 3, 8), datetime(2025, 3, 3, 17)
 HOUSEHOLD_SIZES = (1, 1, 2, 2, 2, 3, 3, 4)
 T = TypeVar("T")
 
 
-@dataclass
-class Venue:
-    name: str
-    open: str
-    rooms: dict[str, list[str]]
-    roles: list[str]
-    staff: int = 1
-    workers: list["Person"] = field(default_factory=list)
-
-
-@dataclass(eq=False)
-class Person:
-    """Whatever is left blank is made up. `about` has `{}` for the person's name."""
-
-    name: str = ""
-    role: str = ""
-    work: Venue | None = None
-    traits: str = ""
-    project: str = ""
-    age: int = 0
-    home: str = ""
-    about: list[str] = field(default_factory=list)
-    ties: dict["Person", str] = field(default_factory=dict)
-
-
-@dataclass
-class Sketch:
-    """What a model thought up for the first neighbourhood."""
-
-    name: str
-    venues: list[Venue]
-    people: list[Person]
-    occasion: str
-    rumour: str
-
-
-@cache
-def stock() -> dict[str, Any]:
-    data = read_yaml(Path(__file__).parent / "stock.yaml").data
-    return {
-        key: [word.strip() for word in value.split(",")] if isinstance(value, str) else value
-        for key, value in data.items()
-    }
-
-
-def stock_venues(district: str, residents: int) -> list[Venue]:
-    return [
-        Venue(f"{district} {v['name']}", v["open"], v["rooms"], v["roles"], int(v["staff"]))
-        for v in stock()["venues"][: 2 + residents // 4]
-    ]
-
-
 def make_town(residents: int, seed: int, sketch: Sketch | None = None) -> dict[str, Any]:
     """A scenario, ready for `as_yaml`."""
-    return _Maker(seed, sketch).town(residents)
+    return _Maker(seed, sketch or Sketch()).town(residents)
 
 
 def people_town(name: str, places: dict[str, Any]) -> dict[str, Any]:
     """A scenario for places that have nobody in them yet."""
-    return {"name": name, **_Maker(0, None).settled(places)}
+    return {"name": name, **_Maker(0, Sketch()).settled(places)}
 
 
 class _Maker:
-    def __init__(self, seed: int, sketch: Sketch | None) -> None:
+    def __init__(self, seed: int, sketch: Sketch) -> None:
         self._seed, self._draws, self._sketch = seed, count(), sketch
         self._places: dict[str, Any] = {}
         self._people: list[Person] = []
         self._topics: dict[str, Any] = {}
-        self._names = {person.name for person in sketch.people} if sketch else set()
+        self._names = {person.name for person in sketch.people}
         self._firsts = self._endless(stock()["first_names"])
-        self._surnames = self._endless(stock()["surnames"], _compounds("surname"))
+        self._surnames = self._endless(stock()["surnames"], compounds("surname"))
 
     def town(self, residents: int) -> dict[str, Any]:
         parts = max(1, round(residents / NEIGHBOURHOOD))
-        names = self._shuffled(_compounds("district"))[:parts]
+        names = self._shuffled(compounds("district"))[:parts]
         before: list[Person] = []
         for index, name in enumerate(names):
             size = residents // parts + (index < residents % parts)
             before = self._neighbourhood(name, size, before)
-        name = self._sketch.name if self._sketch else names[0]
+        name = self._sketch.name or names[0]
         return {"name": name, **self._scenario(self._places, self._people), "topics": self._topics}
 
     def settled(self, places: dict[str, Any]) -> dict[str, Any]:
@@ -138,11 +91,11 @@ class _Maker:
         return {"start": stamp(START), "hours": 12, "places": places, "residents": residents}
 
     def _neighbourhood(self, name: str, size: int, before: list[Person]) -> list[Person]:
-        sketch, venues = self._sketch, stock_venues(name, size)
-        if sketch and before:
-            venues = [Venue(f"{v.name} in {name}", v.open, v.rooms, v.roles) for v in sketch.venues]
-        people = sketch.people[:size] if sketch and not before else []
-        venues = sketch.venues if sketch and not before else venues
+        people, venues = self._sketch.people[:size], self._sketch.venues
+        if before:
+            people = []
+            venues = [Venue(f"{v.name} in {name}", v.open, v.rooms, v.roles) for v in venues]
+        venues = venues or stock_venues(name, size)
         for venue in venues:
             self._places[venue.name] = {"open": venue.open, "rooms": venue.rooms}
         people += [Person() for _ in range(size - len(people))]
@@ -178,7 +131,8 @@ class _Maker:
                 name = f"{next(self._firsts)} {surname}"
                 person.name = "" if name in self._names else name
             self._names.add(person.name)
-        plain = f"{members[0].name.split()[-1]} {self._pick(stock()['homes'])}"
+        dwelling = self._pick(stock()["homes"])
+        plain = f"{members[0].name.split()[-1]} {self._sketch.dwelling or dwelling}"
         options = (plain, f"{plain} in {district}")
         numbered = (f"{plain} {n} in {district}" for n in count(2))
         home = next(n for names in (options, numbered) for n in names if n not in self._places)
@@ -235,11 +189,11 @@ class _Maker:
 
     def _stir(self, district: str, people: list[Person], venues: list[Venue]) -> None:
         """One gathering and one rumour. The first neighbourhood's are the town's topics."""
-        sketch = None if self._people else self._sketch
+        sketch = Sketch() if self._people else self._sketch
         venue = max(venues, key=lambda venue: venue.open[6:] >= "19:00")
         host, gossip = (venue.workers or people)[0], people[-1]
-        occasion = _a(sketch.occasion if sketch else self._pick(stock()["occasions"]))
-        rumour = sketch.rumour if sketch else self._pick(stock()["rumours"]).format(district)
+        occasion = _a(sketch.occasion or self._pick(stock()["occasions"]))
+        rumour = sketch.rumour or self._pick(stock()["rumours"]).format(district)
         when = f"on {say_date(GATHERING)} at {say_clock(GATHERING)}"
         host.about.append(
             f"{{}} is holding {occasion} at {venue.name} {when} and wants everyone to come"
@@ -264,10 +218,6 @@ class _Maker:
         while True:
             for options in lists:
                 yield from self._shuffled(options)
-
-
-def _compounds(kind: str) -> list[str]:
-    return [a + b for a, b in product(stock()[f"{kind}_starts"], stock()[f"{kind}_ends"])]
 
 
 def _a(noun: str) -> str:
