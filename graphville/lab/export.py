@@ -28,7 +28,7 @@ _WRITERS = {"jsonl": tables.write_jsonl, "csv": tables.write_csv, "parquet": tab
 
 
 def export(past: Past, form: Format, out: Path) -> list[Path]:
-    """`out` is a file for Markdown and movement, and a folder for the rest. Nothing is overwritten."""
+    """`out` is a file for Markdown and movement, or else a folder. Nothing is overwritten."""
     if form == "parquet" and not find_spec("pyarrow"):
         raise InputError('Parquet needs pyarrow: pip install ".[parquet]" in your checkout.')
     if form == "markdown":

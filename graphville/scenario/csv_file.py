@@ -9,7 +9,7 @@ from pathlib import Path
 from graphville.errors import InputError
 from graphville.faults import Fault, did_you_mean
 from graphville.language.words import one_line
-from graphville.scenario.text_file import read_text
+from graphville.scenario.text_file import read_typed
 from graphville.scenario.yaml_file import Document
 
 MOST_TITLE_ROWS, MOST_ROWS = 50, 100_000
@@ -20,7 +20,7 @@ Record = tuple[int, list[str]]
 
 def read_table(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> Document:
     """Its `data` is a list of rows. Other columns are left out. The last one `needed` is prose."""
-    text = read_text(path).replace("\0", "").rstrip("\x1a")
+    text = read_typed(path).replace("\0", "")
     known = [*needed, *optional]
     readings = {mark: _from_header(_records(path, text, mark), known) for mark in _DELIMITERS}
     mark = max(readings, key=lambda mark: len({*readings[mark][0][1]} & {*known}))
@@ -53,13 +53,13 @@ def read_table(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) 
 
 def _records(path: Path, text: str, delimiter: str) -> list[Record]:
     """Each with the line that it begins on. A quote left open spoils all that follows it."""
-    lines = io.StringIO(text, newline=None)
+    lines = io.StringIO(text)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     records: list[Record] = []
     line = 1
     try:
         for cells in reader:
-            records.append((line, [cell.replace("\u200b", "").strip() for cell in cells]))
+            records.append((line, [cell.strip() for cell in cells]))
             line = reader.line_num + 1
             if len(records) > 2 * MOST_ROWS:
                 raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows.")

@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from graphville.scenario.values import About, Address, Opening, Traits, listed
+from graphville.scenario.values import About, Address, Language, Opening, Traits, listed
 from graphville.scenario.values import Name as Name
 from graphville.scenario.values import Text as Text
 from graphville.scenario.values import Time as Time
@@ -205,7 +205,7 @@ class Scenario(Part):
     name: Text = "Town"
     start: Time
     hours: float = Field(24, gt=0, le=MOST_HOURS, description="How long to live.")
-    language: Text = Field("English", description="What residents think and talk in.")
+    language: Language = Field("English", description="What residents think and talk in.")
     places: Annotated[
         dict[Name, Place], Field(min_length=1, max_length=MOST_PLACES), BeforeValidator(_named_only)
     ]

@@ -2,12 +2,17 @@
 
 import codecs
 import re
+import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
 from graphville.errors import InputError
 
 MOST_BYTES = 50_000_000
+_FENCED = re.compile(r"(?s)\A```\w*(\n.*\n)```\s*\Z")
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\u200b\u200e\u200f\ufeff]|\x1a\Z")
+# No-break spaces, and full-width digits and letters.
+_WIDE = re.compile(r"[\xa0\u202f\u3000\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]")
 _WESTERN = re.compile(r"[\xc0-\xd6\xd8-\xf6\xf8-\xfc\xa0£€°«»¿¡\u2013-\u2026\u0152\u0153]{1,3}")
 
 
@@ -30,6 +35,13 @@ def read_text(path: Path) -> str:
         raise InputError(
             f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8."
         ) from None
+
+
+def read_typed(path: Path) -> str:
+    """Text that a person typed or pasted, without what came along unseen. Lines keep their numbers."""
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", read_text(path)))
+    text = _UNSEEN.sub("", _FENCED.sub(r"\1", text))
+    return _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
 
 
 def check_unused(path: Path) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
 from graphville.language import times
+from graphville.language.phrases import language_named
 from graphville.language.words import joined, one_line, sentences, unstopped
 from graphville.world.tree import ALWAYS, Hours, join
 
@@ -153,5 +154,6 @@ Opening = Annotated[
 Name = Annotated[str, AfterValidator(_name)]
 Address = Annotated[str, AfterValidator(split_address), BeforeValidator(_address)]
 Text = Annotated[str, Field(max_length=LONGEST_STATEMENT), AfterValidator(_text)]
+Language = Annotated[Text, AfterValidator(lambda name: language_named(name.rstrip(".")))]
 Traits = Annotated[Text, _joined(", ")]
 About = Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(_about), _joined("; ")]

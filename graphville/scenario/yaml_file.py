@@ -12,6 +12,7 @@ from yaml import events
 from graphville.errors import InputError
 from graphville.faults import Fault
 from graphville.scenario.text_file import read_text as read_text
+from graphville.scenario.text_file import read_typed
 
 MOST_DEPTH, MOST_ALIASED_VALUES = 20, 1_000_000
 MOST_FAULTS_SHOWN = 200
@@ -68,9 +69,7 @@ def read_yaml(path: Path) -> Document:
 
 def read_yaml_with_faults(path: Path) -> Document:
     """Repeated keys are left in `faults`, for a caller that has more to report with them."""
-    text = re.sub(r"\r\n?", "\n", read_text(path)).rstrip("\x1a")
-    # Text pasted from a web page is often indented with no-break spaces.
-    text = re.sub("[\xa0\u202f]", " ", text).replace("\u200b", "")
+    text = read_typed(path)
     try:
         document = _untabbed(path, text) or _Builder(path, text).build()
     except yaml.MarkedYAMLError as error:

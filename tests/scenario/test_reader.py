@@ -59,8 +59,15 @@ def test_a_scenario_is_read(load):
         LANE.replace("2024-05-06 07:00", "2024-05-06T07:00:00"),
         LANE.replace("home: Mill House", "home: mill  house "),
         LANE.replace("Bakery: shop: table", "bakery:shop:Table"),
+        LANE.replace("2024-05-06 07:00", "20240506-07:00"),
+        LANE.replace("2024-05-06 07:00", "6-May-2024 7:00"),
+        LANE.replace("places:", "Places:").replace("home:", "HOME:"),
+        LANE.replace("  ", "\t"),
+        LANE.replace("  ", "\xa0\xa0"),
+        LANE.replace("[counter, table]", "counter, table"),
+        f"```yaml\n{LANE}```\n",
     ],
-    ids=range(8),
+    ids=range(15),
 )
 def test_other_ways_of_writing_it_give_the_same_scenario(load, variant):
     assert load(variant) == load(LANE)
