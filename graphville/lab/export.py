@@ -111,7 +111,11 @@ def _graphs(past: Past) -> dict[str, Any]:
 
 
 def _timeline(past: Past) -> Iterator[str]:
-    log, narrator, day = past.log, Narrator(len(past.residents)), None
+    log, narrator, day = (
+        past.log,
+        Narrator(len(past.residents), past.log.setup.scenario.language),
+        None,
+    )
     yield f"# {_escaped(log.setup.scenario.name)}\n"
     settings = past.settings
     yield f"Mind: {settings.mind} ({_escaped(settings.name)}). Seed: {settings.seed}."

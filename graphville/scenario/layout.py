@@ -57,7 +57,8 @@ def _building(tree: WorldTree, place: str) -> Building:
             span = width - 1 - left if room == wing[-1] else sizes[room][0]
             areas[room] = (left, top, span, depth)
             floors += [areas[room], (left + span // 2, door, 1, 1)]
-            for thing, spot in zip(tree.children(room), _spots(areas[room]), strict=False):
+            things = tree.children(room)
+            for thing, spot in zip(things, _spots(areas[room], len(things)), strict=False):
                 areas[thing] = (*spot, 1, 1)
             left += span + 1
     return Building(width, height, areas, floors)
@@ -72,9 +73,17 @@ def _size(tree: WorldTree, room: str, in_public_place: bool) -> tuple[int, int]:
     return 2 * columns, 2 * rows
 
 
-def _spots(room: Rectangle) -> list[Tile]:
+def _spots(room: Rectangle, count: int) -> list[Tile]:
+    """Spread evenly, in rows that leave the last one free."""
     left, top, width, height = room
-    return [(x, y) for y in range(top, top + height, 2) for x in range(left, left + width, 2)]
+    wanted = max(1, round(math.sqrt(count * height / width)), math.ceil(count / (width // 2)))
+    rows = min(max(1, height // 2), wanted)
+    columns = max(1, math.ceil(count / rows))
+    return [
+        (left + (2 * column + 1) * (width - 1) // (2 * columns), top + row * height // rows)
+        for row in range(rows)
+        for column in range(columns)
+    ]
 
 
 def _in_blocks(sizes: list[Size]) -> tuple[list[Tile], int, int]:

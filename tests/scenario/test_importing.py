@@ -50,7 +50,7 @@ def test_a_town_comes_with_its_map_and_all_of_it_can_be_walked_to(imported, tmp_
 def test_word_spreads_from_a_personas_prose_on_the_imported_map(cli, imported, tmp_path):
     town = imported(samples.stanford(tmp_path))
     report = cli("run", "town.yaml", "--hours", 12, "--out", "run", "--json", *ON_RULES).json
-    assert len(report["topics"]["party"]["knowers"]) == 2
+    assert report["topics"]["party"]["knowers"] == 2
     with RunLog.open(Path("run")) as log:
         assert log.setup.map.rows == town.map.rows
         first = next(walk for _, walk in log.events("walk") if walk.resident == "Bo Reed")
@@ -75,11 +75,13 @@ def test_memories_keep_their_times_and_evidence(cli, imported, tmp_path):
         "Ada Reed is generous": ["Ada Reed is baking", "Bo Reed was conversing about a party"],
         "Ada Reed is worth knowing": ["Ada Reed is generous"],
     }
-    assert INVITATION in cli("why", "run", "Bo", "Ada Reed is worth knowing").out
+    assert INVITATION in cli("why", "run", "Bo", "Ada Reed is worth knowing", "--json").out
 
 
 def test_a_history_is_added_with_its_unquoted_commas(cli, tmp_path):
-    save(tmp_path / "past.csv", "Name,Whisper\nBo Reed,Lately, you sing;; You like Ada\nCy,You swim")
+    save(
+        tmp_path / "past.csv", "Name,Whisper\nBo Reed,Lately, you sing;; You like Ada\nCy,You swim"
+    )
     result = cli("import", samples.stanford(tmp_path), "--history", "past.csv")
     assert "'Cy'" in result.err
     assert "Lately, you sing; You like Ada" in load_scenario("town.yaml").residents[1].about
@@ -130,7 +132,9 @@ def test_a_tiled_map_reads_alike_in_every_form(imported, tmp_path, encoding):
 def test_a_run_needs_neither_the_map_nor_the_csv_that_its_scenario_names(cli, tmp_path):
     files = [
         samples.tiled_xml(tmp_path / "town/fen.tmx"),
-        save(tmp_path / "town/cast.csv", "name,home,work,about\nAda,reed cottage,Tea Shop,Ada bakes"),
+        save(
+            tmp_path / "town/cast.csv", "name,home,work,about\nAda,reed cottage,Tea Shop,Ada bakes"
+        ),
     ]
     text = "start: 2024-05-06 08:00\nmap: fen.tmx\nresidents: cast.csv\n"
     save(tmp_path / "town/fen.yaml", text + "places: {tea shop: {capacity: 3}}")

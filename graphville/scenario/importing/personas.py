@@ -1,5 +1,6 @@
 """Makes a scenario of a map and personas, as Stanford's code and its rewrites keep them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from graphville.language.gatherings import Gathering, read_gathering
 from graphville.language.names import People, Places
 from graphville.language.person import as_named
 from graphville.language.times import read_date
-from graphville.language.words import is_chinese, words
+from graphville.language.words import is_chinese, overlap, quoted, words
 from graphville.scenario.csv_file import read_table
 from graphville.scenario.importing.drawing import Drawing, address_of
 from graphville.scenario.linking import match_name
@@ -24,6 +25,7 @@ from graphville.world.clock import stamp
 from graphville.world.tiles import Tile
 from graphville.world.tree import SEPARATOR, is_object, name_of, place_of
 
+_WORKING = re.compile(r"\b(?:opens?|teach\w*|class(?:es)?|shifts?)\b|开放|开门|教书|上课|上班")
 Known = dict[str, dict[str, dict[str, list[str]]]]
 
 
@@ -75,11 +77,10 @@ def scenario_of(
 ) -> dict[str, Any]:
     homes = {persona.name: _home(persona, drawing, notes) for persona in personas}
     lived_in = set(map(place_of, homes.values()))
-    for address in drawing.tiles:
-        # A home whose people are not in this cast is still not for passers-by.
-        is_bed = is_object(address) and BED.search(name_of(address))
-        if is_bed and place_of(address) not in lived_in:
-            drawing.rules[place_of(address)] = {"private": True}
+    beds = (a for a in drawing.tiles if is_object(a) and BED.search(name_of(a)))
+    dwellings = lived_in | set(map(place_of, beds))
+    # A home whose people are not in this cast is still not for passers-by.
+    drawing.rules |= {place: {"private": True} for place in dwellings - lived_in}
     places, drawn = drawing.places(), drawing.map()
     people, named = People(homes), Places(places)
     fitting, residents, topics = _fitting(places, drawn), [], dict[str, Any]()
@@ -95,14 +96,13 @@ def scenario_of(
             notes.append(
                 f"{persona.name} starts at home: {persona.tile} is not a tile to stand on."
             )
-        work = next(iter(named.find(about[0])), None)
         residents.append(
             {
                 "name": persona.name,
                 "age": persona.age,
                 "traits": persona.traits or None,
                 "home": homes[persona.name],
-                "work": None if work in lived_in else work,
+                "work": _workplace(about, [p for p in places if p not in dwellings]),
                 "tile": tile,
                 "about": about + [f"{persona.name} heard that {g.statement()}" for g in news],
                 "knows": _known(persona, drawing, notes),
@@ -144,6 +144,15 @@ def _home(persona: Persona, drawing: Drawing, notes: list[str]) -> str:
     return home
 
 
+def _workplace(about: list[str], places: list[str]) -> str | None:
+    """Personas have no such field, and their prose may not spell a place as the map does."""
+    for text in [about[0], *filter(_WORKING.search, about)]:
+        best = max(places, key=lambda place: (overlap(place, text), len(place)), default=None)
+        if best and overlap(best, text) > 0.65:
+            return best
+    return None
+
+
 def _known(persona: Persona, drawing: Drawing, notes: list[str]) -> list[str] | None:
     """The rooms that a persona knows; or the place, if it knows them all."""
     known, lost = [], []
@@ -164,7 +173,7 @@ def _known(persona: Persona, drawing: Drawing, notes: list[str]) -> list[str] | 
 def _remembered(persona: Persona) -> Iterator[tuple[str, datetime]]:
     for memory in persona.memories:
         text, speaker = memory["text"], memory.get("speaker")
-        said = as_named(text.partition('"')[2].rstrip('"'), speaker, None) if speaker else text
+        said = as_named(quoted(text), speaker, None) if speaker else text
         if memory["kind"] != "plan":
             yield said, datetime.fromisoformat(memory["at"])
 
