@@ -59,9 +59,16 @@ _UNDER_WAY = re.compile(
 )
 BACKGROUND = any_of(
     """years?, usually, always, every (?:day|morning|evening|night|week), as a child, grew up,
-    each other, wakes, goes to bed, [\\d一两三四五六七八九十多几]年(?!\\d), 通常, 总是, 总在,
+    each other, wakes, goes to bed, (?<=[\\d一两三四五六七八九十多几])年(?!\\d), 通常, 总是, 总在,
     每[天晚周], 一直, 从小, 小时候, 彼此, 起床, 醒来, 睡觉"""
 )
+# Having a subject on one's mind is not news of it.
+_MUSING = any_of(
+    """curious, wonders, has met, interested in, (?:talks?|chats?|cares?) (?:to \\w+ \\w+ )?about,
+    knows that [A-Z][^.]* (?:is an?|are) \\w+, 好奇, 感兴趣, 想知道, 谈论, 关心"""
+)
+_TELLING = any_of("tell\\w*, warn\\w*, heard, 告诉, 听说")
+PERSONAL = any_of("s?he, his, her, [他她]")
 _PASSING = any_of(
     """will (?:\\w+ly )?(?:be there|be \\w+ing|come|see|try|think|let|make|bring|keep|do|help),
     will (?:have to|check), heard (?:about )?(?:that|it|so)$, glad, sounds, thanks?, sorry, sure,
@@ -81,8 +88,9 @@ _FRIENDLY = any_of(
     trusts, 朋友, [室舍]友, 同[学事屋], 喜欢, 欣赏, 佩服, 信任, 师[傅父], 徒弟"""
 )
 _HOSTILE = any_of(
-    """dislikes?, hates?, distrusts?, avoids?, rivals?, resents?, (?:not|n't) (?:like|trust|stand),
-    不太?(?:喜欢|信任), 讨厌, 恨, 看不[惯起], 受不了, 躲着, 对头, 合不来"""
+    """dislikes?, hates?, distrusts?, avoids?, rivals?, resents?,
+    (?:not|\\w+n't) (?:really )?(?:like|trust|stand), annoying, 不太?(?:喜欢|信任), 讨厌, 恨,
+    看不[惯起], 受不了, 躲着, 对头, 合不来"""
 )
 _OUTGOING = any_of(
     """outgoing, friendly, warm, sociable, chatty, talkative, hospitable, energetic, curious,
@@ -152,6 +160,8 @@ def is_alarming(state: str) -> bool:
 
 def newsworthiness(statement: str) -> int:
     """From 1 to 10. `NEWS` and up gets passed on; `OWN_AFFAIRS` is told only first-hand."""
+    if _MUSING.search(statement) and not _TELLING.search(statement):
+        return SMALL_TALK
     if _WANTS_IT_KNOWN.search(statement):
         return BIG_NEWS
     if BACKGROUND.search(statement) and not re.search(r"(?:next|this) year", statement):
@@ -170,6 +180,9 @@ def closeness(statement: str) -> int:
     statement = re.sub(r"\b(?:Brother|Sister|Father|Mother) (?=[A-Z])", "", statement)
     if _HOSTILE.search(statement):
         return -1
+    # 'Ann knows Bob and his wife' is about someone else's family.
+    if re.match(r"(?:[A-Z]\w+ )+knows ", statement):
+        return 2 if _FRIENDLY.search(statement) else 1
     return 3 if _CLOSE.search(statement) else 2 if _FRIENDLY.search(statement) else 1
 
 

@@ -1,4 +1,4 @@
-"""Reads a resident's routine out of the statements that describe it."""
+"""Reads what a resident usually does, and likes doing, out of the statements that describe it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,182 +8,156 @@ from pydantic import BaseModel
 from graphville.language import times
 from graphville.language.chinese import habits as chinese
 from graphville.language.chinese.times import weekdays
-from graphville.language.everyday import meal_in
+from graphville.language.everyday import BEDTIME, meal_in
+from graphville.language.hours import sleep_hours as sleep_hours
+from graphville.language.hours import work_hours
 from graphville.language.names import Places
 from graphville.language.person import base_form, gerund
-from graphville.language.words import STOP_WORDS, is_chinese
+from graphville.language.words import STOP_WORDS, any_of, is_chinese
 
-USUAL_WAKING, HOURS_AWAKE = 7 * 60, 16
 WORKING_HOURS = (9 * 60, 17 * 60)
+USUAL_MINUTES = 120
 
-_WAKES = re.compile(r"(?i)\b(?:a?wakes?|waking|gets? up|rises?|is up)\b(?P<when>[^,;]{0,30})")
-_RETIRES = re.compile(
-    r"(?i)\b(?:(?:to|in) bed|to sleep|sleeps?|asleep|turns in|bedtime)\b(?P<when>[^,;]{0,30})"
-)
-_WORKS = re.compile(
-    r"(?i)\b(?:works?|shifts?|on duty|teaches|classes|keeps (?:the )?watch)\b"
-    r"|工作|[上值夜早]班|教书|上课|开放|开门|营业|看店|出摊"
-)
-_KNOCKS_OFF = re.compile(
-    r"(?i)\b(?:closes|shuts|goes home|finishes)\b[^,;]*|[^，]*(?:关门|下班|打烊|收摊|回家)"
-)
+_LEAD_IN = re.compile(r"^((?:For|In|On|At|Every|Most|After) [^,]+), (.*)")
 _DOES = re.compile(
-    r"^(?:[A-Z][\w.'-]* )+(?:(?:usually|often|always|also) )?"
-    r"(?:(?:likes|loves|tends) to (?P<base>[a-z]+)|(?P<third>[a-z]+s))\b(?P<rest>.*)"
+    r"^(?P<who>(?:[A-Z][\w.'-]* )+)(?:(?:usually|often|always|also|sometimes) )?"
+    r"(?:(?:likes|loves|tends|tries) to (?P<base>[a-z]+)|(?P<third>[a-z]+s))\b(?P<rest>.*)"
 )
-_NOT_DOING = {"is", "was", "wakes", "gets", "lives", "knows", "thinks", "works", "sleeps", "wants"}
-_NOT_DOING |= {"likes", "loves", "hates", "owns", "opens", "closes", "rises", "believes", "hopes"}
-_ONLY_GOING = {"go", "visit", "frequent", "spend", "stop", "drop", "come", "head"}
+_NEXT_CLAUSE = re.compile(r",(?: and| then)* (?=[a-z]+s )")
+_NOT_DOING = """is was wakes awakes gets lives knows thinks works sleeps wants likes loves hates owns
+    opens closes rises believes hopes turns""".split()
+_ONLY_GOING = {"go", "visit", "frequent", "spend", "stop", "drop", "come", "head", "hang"}
+_IN_ORDER_TO = re.compile(r"\b(?:for|days|time) ((?!morning|evening)[a-z]{2,}ing)\b")
 _CIRCUMSTANCE = re.compile(
     r"\b(?:at|in|on|from|every|each|most|around|after|before|and|to|for)\b|,"
 )
 _ALL_DAY = re.compile(r"(?:'s|his|her|their|the) days\b|\ball day\b|整[天日]|白天")
+_VISITING = any_of("喜欢, 经常, 常[去在常], 每天, 爱[去在], 或者")
 _PASTIME = re.compile(r"\b(?:loves|likes|enjoys) (?:to ([a-z]+)|([a-z]{2,}ing))\b([a-z ]*)")
+# Liking people is no way to spend an hour alone.
+_NEEDS_COMPANY = any_of(
+    """people, others, customers, talking, chatting, connecting, hanging, helping, sharing,
+    expressing"""
+)
+_PROJECT = re.compile(
+    r"^(?:[A-Z][\w.'-]* )+is (?:\w+ly |also )?((?:writing|painting|composing|building|developing"
+    r"|creating|making|researching|revising|editing|designing|knitting|working on) [^,]+)"
+)
+_PROJECT_END = re.compile(r" (?:about|on(?<!working on)|and|that|which|in|to|for)\b")
 
 
 class Habit(BaseModel):
-    """Something done at a usual time. No activity means whatever the place is for."""
+    """No activity means whatever the place is for, and no start whenever there is time."""
 
     activity: str | None
     place: str | None
-    start: int
+    start: int | None
     minutes: int
     weekdays: list[int]
 
 
-def sleep_hours(
-    statements: Sequence[str], opening: tuple[int, int] | None = None
-) -> tuple[int, int]:
-    """When a resident wakes and goes to bed, in minutes after midnight.
-
-    If nothing says, the day is fitted round its shift, or else its workplace's `opening` hours.
-    """
-    wakes = bed = None
-    for statement in statements:
-        for when, rising in _sleep_clauses(statement):
-            if (span := _sleep_span(when, rising)) and rising:
-                wakes = span[0]
-            elif span:
-                bed, wakes = span[0], wakes if span[1] is None else span[1]
-    shift = work_hours(statements) or opening
-    if wakes is None and bed is None and shift and 0 < (shift[1] - shift[0]) % times.DAY <= 13 * 60:
-        if not 10 * 60 < shift[1] <= 22 * 60:
-            bed = (shift[1] + 60) % times.DAY
-        elif shift[0] < USUAL_WAKING + 60:
-            wakes = (shift[0] - 60) % times.DAY
-    if wakes is None:
-        wakes = USUAL_WAKING if bed is None else (bed - HOURS_AWAKE * 60) % times.DAY
-    if bed is None or not 6 * 60 <= (bed - wakes) % times.DAY <= 22 * 60:
-        bed = (wakes + HOURS_AWAKE * 60) % times.DAY
-    return wakes, bed
-
-
-def work_hours(statements: Sequence[str]) -> tuple[int, int] | None:
-    for statement in statements:
-        match = _WORKS.search(statement)
-        # Chinese gives the time before the verb.
-        span = match and times.read_span(statement[0 if is_chinese(statement) else match.start() :])
-        if span and span[1] is not None:
-            return span[0], span[1]
-        closing = _KNOCKS_OFF.search(statement)
-        if span and closing and (end := times.read_span(closing[0], False)) and end != span:
-            return span[0], end[0]
-    return None
-
-
 def read_habits(statement: str, places: Places) -> list[Habit]:
-    if is_chinese(statement):
-        found = [_in_chinese(clause, places) for clause in chinese.habit_clauses(statement)]
-    else:
-        found = [_in_english(statement, places)]
-    return [habit for habit in found if habit]
-
-
-def _in_chinese(clause: str, places: Places) -> Habit | None:
-    place = next(iter(places.find(clause)), None)
-    span = times.read_span(clause) or (WORKING_HOURS if _ALL_DAY.search(clause) else None)
-    start = span[0] if span else times.part_of_day(clause)
-    doing = chinese.doing_in(clause, place or "")
-    if doing == "吃饭":
-        doing = "吃晚饭" if (start or 0) >= 16 * 60 else "吃午饭"
-    if not (doing or place) or (start is None and not meal_in(doing or "")):
-        return None
-    return Habit(
-        activity=doing,
-        place=place,
-        start=start or 0,
-        minutes=_length(span),
-        weekdays=weekdays(clause),
-    )
-
-
-def _length(span: tuple[int, int | None] | None) -> int:
-    return (span[1] - span[0]) % times.DAY if span and span[1] is not None else 120
-
-
-def _in_english(statement: str, places: Places) -> Habit | None:
-    match = _DOES.match(statement)
-    if not match or match["third"] in _NOT_DOING or _RETIRES.search(statement):
-        return None
-    verb, rest = match["base"] or base_form(match["third"]), match["rest"]
-    span = times.read_span(rest) or (WORKING_HOURS if _ALL_DAY.search(rest) else None)
-    meal = re.search(r"\b(breakfast|lunch|dinner|supper)\b", rest)
-    start = span[0] if span else times.part_of_day(rest)
-    is_meal = meal and verb in ("have", "eat", "take")
-    if (start is None and not is_meal) or re.search(r"\bon [A-Z]\w+ \d|tomorrow|today", rest):
-        return None
-    doing = f"{gerund(verb)} {_CIRCUMSTANCE.split(rest)[0].strip()}".strip()
-    return Habit(
-        activity=f"having {meal[1]}"
-        if meal and is_meal
-        else None
-        if verb in _ONLY_GOING
-        else doing,
-        place=next(iter(places.find(rest)), None),
-        start=start or 0,
-        minutes=_length(span),
-        weekdays=[number for number, day in enumerate(times.WEEKDAYS) if day in rest],
-    )
+    read = _in_chinese if is_chinese(statement) else _in_english
+    found: list[Habit] = []
+    shift = work_hours([statement])
+    for habit in read(statement, places):
+        if shift and shift[0] == habit.start:
+            habit.minutes = _length(shift)
+        # 'She goes to the library, and writes all day.'
+        if found and not found[-1].activity and not meal_in(habit.activity or ""):
+            habit.place = habit.place or found[-1].place
+        found.append(habit)
+    return found
 
 
 def pastimes(statements: Sequence[str]) -> list[str]:
-    found = (_PASTIME.search(statement) for statement in statements)
-    return [hobby for text in statements for hobby in chinese.pastimes(text)] + [
+    english = [
         f"{match[2] or gerund(match[1])} {_CIRCUMSTANCE.split(match[3])[0].strip()}".strip()
-        for match in found
-        if match
+        for match in map(_PASTIME.search, statements)
+        if match and not match.string[match.end() :].startswith('"')
     ]
+    alone = [pastime for pastime in english if not _NEEDS_COMPANY.search(pastime)]
+    return alone + [pastime for text in statements for pastime in chinese.pastimes(text)]
 
 
-def _sleep_clauses(statement: str) -> Iterator[tuple[str, bool]]:
-    if is_chinese(statement):
-        yield from chinese.sleep_clauses(statement)
-    for cue, rising in ((_WAKES, True), (_RETIRES, False)):
-        if match := cue.search(statement):
-            yield match["when"].split(" and ")[0], rising
-
-
-def _sleep_span(when: str, morning: bool) -> tuple[int, int | None] | None:
-    if (span := times.read_span(when, morning)) and not morning and 12 * 60 <= span[0] < 17 * 60:
-        # 'To bed at 1' is one in the morning, unless it says pm.
-        return (
-            span
-            if re.search(r"(?i)p\.?m|1[3-6]:|noon|[中下]午", when)
-            else (span[0] - 720, span[1])
-        )
-    return span
+def projects(statements: Sequence[str]) -> list[str]:
+    """What a resident is making or studying, as activities."""
+    english = [
+        _PROJECT_END.split(match[1])[0] for match in map(_PROJECT.match, statements) if match
+    ]
+    return english + [project for text in statements for project in chinese.projects(text)]
 
 
 def interests(statements: Sequence[str]) -> list[str]:
     """The subjects of a resident's pastimes and projects, a word each."""
-    projects = [match[1] for s in statements if (match := re.search(r" is \w+ing (.*)", s))]
-    phrases = [
-        *(pastime.partition(" ")[2] or pastime for pastime in pastimes(statements)),
-        *projects,
-    ]
+    liked = pastimes(statements)
+    under_way = [match[1] for s in statements if (match := re.search(r" is \w+ing (.*)", s))]
+    phrases = [*(pastime.partition(" ")[2] or pastime for pastime in liked), *under_way]
     subjects = (
         re.findall(r"\b[a-z]{4,}\b", re.split(" (?:and|at) ", phrase)[0]) for phrase in phrases
     )
     english = [found[-1] for found in subjects if found and found[-1] not in STOP_WORDS]
-    doings = [d for text in statements for d in chinese.pastimes(text) + chinese.projects(text)]
+    doings = filter(is_chinese, liked + projects(statements))
     return list(dict.fromkeys([*english, *filter(None, map(chinese.subject, doings))]))
+
+
+def _in_english(statement: str, places: Places) -> Iterator[Habit]:
+    first, *others = _NEXT_CLAUSE.split(_LEAD_IN.sub(r"\2, \1", statement))
+    opening = _DOES.match(first)
+    for clause in [first, *(opening["who"] + other for other in others)] if opening else []:
+        match = _DOES.match(clause)
+        if not match or match["third"] in _NOT_DOING or BEDTIME.search(clause):
+            continue
+        verb, rest = match["base"] or base_form(match["third"]), match["rest"].split(" if ")[0]
+        if re.search(r"\bon [A-Z]\w+ \d|tomorrow|today|\bin bed\b", rest):
+            continue
+        days = [number for number, day in enumerate(times.WEEKDAYS) if day in rest]
+        habit = _habit(_doing(verb, rest), rest, places, days)
+        is_visit = habit.place and (verb in _ONLY_GOING or match["base"])
+        if habit.start is not None or is_visit or meal_in(habit.activity or ""):
+            yield habit
+
+
+def _doing(verb: str, rest: str) -> str | None:
+    meal = re.search(r"\b(breakfast|lunch|dinner|supper)\b", rest)
+    if meal and (verb in ("have", "eat", "take") or re.search(r"\b(?:eat|have) ", rest)):
+        return f"having {meal[1]}"
+    if verb in _ONLY_GOING:
+        return purpose[1] if (purpose := _IN_ORDER_TO.search(rest)) else None
+    doing = f"{gerund(verb)} {_CIRCUMSTANCE.split(rest)[0].strip()}".strip()
+    return _unnamed_meal(rest, "having lunch", "having dinner") if doing == "eating" else doing
+
+
+def _in_chinese(statement: str, places: Places) -> Iterator[Habit]:
+    for clause in chinese.habit_clauses(statement):
+        doing = chinese.doing_in(clause, next(iter(places.find(clause)), ""))
+        doing = _unnamed_meal(clause, "吃午饭", "吃晚饭") if doing == "吃饭" else doing
+        habit = _habit(doing, clause, places, weekdays(clause))
+        is_visit = habit.place and _VISITING.search(clause)
+        if (habit.start is not None and (doing or habit.place)) or is_visit or meal_in(doing or ""):
+            yield habit
+
+
+def _habit(doing: str | None, clause: str, places: Places, days: list[int]) -> Habit:
+    span = _span(clause)
+    return Habit(
+        activity=doing,
+        place=next(iter(places.find(clause)), None),
+        start=span[0] if span else None,
+        minutes=_length(span),
+        weekdays=days,
+    )
+
+
+def _span(clause: str) -> tuple[int, int | None] | None:
+    span = times.read_span(clause) or (WORKING_HOURS if _ALL_DAY.search(clause) else None)
+    part = times.part_of_day(clause)
+    return span or (None if part is None else (part, None))
+
+
+def _length(span: tuple[int, int | None] | None) -> int:
+    return (span[1] - span[0]) % times.DAY if span and span[1] is not None else USUAL_MINUTES
+
+
+def _unnamed_meal(clause: str, lunch: str, dinner: str) -> str:
+    return dinner if (span := _span(clause)) and span[0] >= 16 * 60 else lunch

@@ -26,7 +26,8 @@ async def take_to_heart(me: Thinker, percept: Percept) -> Memory:
         gathering = None
     statement = max(sentences(text), key=cues.newsworthiness)
     worth = cues.BIG_NEWS if gathering or whispered else cues.newsworthiness(statement)
-    if not me.commons.people.find(text) and not cues.BACKGROUND.search(text):
+    is_of_someone = me.commons.people.find(text) or cues.PERSONAL.search(text)
+    if not is_of_someone and not cues.BACKGROUND.search(text):
         # What a description says that is not about anyone is about the town, and so is news.
         worth = max(worth, cues.NEWS)
     source: Source = "intervention" if whispered else "seed"
@@ -36,7 +37,9 @@ async def take_to_heart(me: Thinker, percept: Percept) -> Memory:
     about_me = me.commons.people.find(text)[:1] == [me.name] or text.find(me.persona.short) > 0
     for other in memory.people if about_me and worth < cues.NEWS else ():
         rating, before = cues.closeness(text), me.tie(other).closeness
-        me.retie(other, closeness=rating if rating < 0 else max(rating, before))
+        # Knowing someone well does not undo disliking them.
+        stands = before < 0 and rating < 3
+        me.retie(other, closeness=-1 if rating < 0 or stands else max(rating, before))
     _withdraw(me, text)
     is_directive = whispered and cues.URGING.search(text) and not gathering
     if worth >= cues.OWN_AFFAIRS and (gathering or not (cues.SECRET.search(text) or is_directive)):

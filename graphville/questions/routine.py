@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from graphville.chance import chance, pick, pick_weighted
 from graphville.language import everyday, habits
 from graphville.language.habits import Habit
+from graphville.language.hours import work_hours
 from graphville.language.phrases import worded
 from graphville.language.times import minute_of, next_at
 from graphville.language.words import any_of
@@ -17,6 +18,7 @@ from graphville.world.tree import ALWAYS, Hours
 
 HOUR = timedelta(hours=1)
 WORKING_DAY = 8 * HOUR
+VISITING_DAYS = 0.7
 STUDYING = any_of("student, pupil, studying, studies, 是[^，]*(?:学生|研究生), 在读, 攻读")
 FREE = "relaxing"
 
@@ -46,10 +48,12 @@ class Routine(BaseModel):
         """Each layer is painted over the last, so what must happen comes last."""
         plan = [self._item(self.wakes, self.bed, FREE, self.home, "leisure")]
         shift = self._shift()
-        kept = [item for habit in self.habits if (item := self._kept(habit))]
+        # A habit with a time of its own is painted over one without.
+        by_firmness = sorted(self.habits, key=lambda habit: habit.start is not None)
+        kept = [item for habit in by_firmness if (item := self._kept(habit, shift))]
         getting_up = min([HOUR, *(max(i.start - self.wakes, HOUR / 2) for i in shift)])
         layers = [
-            *shift,
+            *(shift or self._own_work()),
             *kept,
             *self._meals(shift, kept),
             self._item(self.wakes, self.wakes + getting_up, "getting up and having breakfast"),
@@ -90,7 +94,7 @@ class Routine(BaseModel):
     def _shift(self) -> list[Item]:
         if not self.work:
             return []
-        stated = habits.work_hours(self.statements)
+        stated = work_hours(self.statements)
         always_open = self.work.hours.minutes == ALWAYS.minutes
         start, end = (self.wakes, self.bed) if always_open else self._span(self.work.hours)
         if stated:
@@ -103,10 +107,37 @@ class Routine(BaseModel):
         activity = "studying" if STUDYING.search(self.statements[0]) else "working"
         return [self._item(start, end, activity, self.work.name, "work")] if start < end else []
 
-    def _kept(self, habit: Habit) -> Item | None:
-        start = next_at(habit.start, self.wakes)
+    def _own_work(self) -> list[Item]:
+        """Someone with no workplace gives the morning to a project, if there is one."""
+        projects, start = habits.projects(self.statements), self.wakes + HOUR
+        if self.work or not projects:
+            return []
+        return [self._item(start, start + 3 * HOUR, pick(projects, self.luck), purpose="habit")]
+
+    def _when(self, habit: Habit, shift: list[Item]) -> datetime | None:
+        """A visit with no stated time falls, on most days, in hours that work leaves free."""
+        if habit.start is not None:
+            return next_at(habit.start, self.wakes)
+        is_for_evenings = everyday.outing_at(habit.place or "") == worded("having a drink")
+        starts = [
+            next_at(hour * 60, self.wakes)
+            for hour in ((19, 20) if is_for_evenings else (10, 14, 15))
+        ]
+        busy = [] if STUDYING.search(self.statements[0]) else shift
+        free = [
+            s for s in starts if s < self.bed and not any(i.within(s, s + 2 * HOUR) for i in busy)
+        ]
+        goes = free and chance(self.luck, habit.place) < VISITING_DAYS
+        return pick(free, self.luck, habit.place, "when") if goes else None
+
+    def _kept(self, habit: Habit, shift: list[Item]) -> Item | None:
+        start, workplace = self._when(habit, shift), self.work and self.work.name
         is_meal = habit.activity and everyday.meal_in(habit.activity)
-        if is_meal or (habit.weekdays and start.weekday() not in habit.weekdays):
+        if not start or is_meal or (habit.weekdays and start.weekday() not in habit.weekdays):
+            return None
+        # Going to work, or being at it all day, is the shift by another name.
+        is_all_day = not habit.place and habit.minutes >= 8 * 60
+        if shift and (is_all_day or (habit.place == workplace and not habit.activity)):
             return None
         end, place = start + timedelta(minutes=habit.minutes), habit.place or self.home
         venue = next((venue for venue in self.venues if venue.name == place), None)
@@ -127,9 +158,18 @@ class Routine(BaseModel):
                 dinner + 2 * HOUR, self.bed - 1.5 * HOUR
             ):
                 dinner = item.end
+        dinner = self._stated("dinner", self.wakes + 5 * HOUR, self.bed - HOUR) or dinner
+        lunch = self._stated("lunch", self.wakes + HOUR, dinner - 2 * HOUR) or min(
+            lunch, dinner - 3 * HOUR
+        )
         for meal, start in (("lunch", lunch), ("dinner", dinner)):
             item = self._item(start, start + HOUR, worded("having {meal}", meal=worded(meal)))
             yield item.but(where=self._table_for(item, shift))
+
+    def _stated(self, meal: str, earliest: datetime, latest: datetime) -> datetime | None:
+        usual = (h.start for h in self.habits if everyday.meal_in(h.activity or "") == meal)
+        starts = (next_at(start, self.wakes) for start in usual if start is not None)
+        return next((start for start in starts if earliest <= start <= latest), None)
 
     def _table_for(self, meal: Item, shift: list[Item]) -> str:
         open_now = [venue.name for venue in self.open_during(meal)]

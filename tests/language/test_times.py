@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphville.language import times
-from graphville.language.habits import sleep_hours
+from graphville.language.hours import sleep_hours
 
 MONDAY = date(2023, 2, 13)
 

@@ -12,7 +12,7 @@ _NOUN = (
 )
 # These make an occasion of what comes before them (读书会), but only at the end of a phrase.
 _SUFFIX = (
-    r"(?<![机社一不也都还就我你他她才能定体误学])[会节赛课宴展]"
+    r"(?<![机社一不也都还就我你他她才能定体误学上下])[会节赛课宴展]"
     r"(?=[，。！？,.!?吗吧呢啊呀哦]|将|定在|$)"
 )
 _WHAT = rf"(?P<what>[^，。！？,.!?在于的]{{0,10}}?(?:{_NOUN}|{_SUFFIX})+)"

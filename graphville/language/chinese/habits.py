@@ -11,10 +11,10 @@ _RISING = re.compile(r"起床|醒|起来|起身|[点半]起")
 _RETIRING = re.compile(r"(?<!午)睡(?![醒午到])|上床|就寝")
 _NOT_A_HABIT = re.compile(r"正在|打算|计划|将|要|想|[今明昨后]天|[今明昨]晚|\d[日号]|[下上这]周")
 _NOT_AN_OUTING = re.compile(
-    r"工作|上班|下班|值班|开放|开门|关门|关闭|营业|打烊|站在|直到|一直|回家|住"
+    r"工作|上班|下班|值班|开放|开门|关门|关闭|营业|打烊|站在|直到|一直|回家|住|是"
 )
 _LEAD_IN = re.compile(
-    r"^(?:[里内上边旁]|的时候|时|[他她都会就也还常总先再]|通常|经常|总是|喜欢|习惯|开始|出门|[去到来]"
+    r"^(?:[里内边旁]|上(?![课学班网])|整[天日]|白天|的时候|时|[他她都会就也还常总先再]|通常|经常|总是|喜欢|习惯|开始|出门|[去到来]"
     r"|在.{1,5}?[里上边]|在家)+"
 )
 _HOBBY = re.compile(
@@ -27,6 +27,7 @@ _PROJECT = re.compile(
     r"(?:正在|[也还近]在|忙着)((?:为.{1,10}?)?(?:撰写|写|创作|制作|开发|研究|进行|画|准备|练习|排练|做|编"
     r"|学习|复习|训练|织|绣|修|整理|翻译|设计|雕|攻读)[^，。；并]*)"
 )
+_GENERAL = set("项目 准备 作品 系列 进行 一本 本书 一项 一部 一篇 自己".split())
 
 
 def sleep_clauses(statement: str) -> Iterator[tuple[str, bool]]:
@@ -74,7 +75,8 @@ def projects(statement: str) -> list[str]:
 
 
 def subject(doing: str) -> str | None:
-    found = [word for word, _ in tagged(doing) if len(word) > 1 and word not in STOP_WORDS]
+    telling = (word for word, _ in tagged(doing) if word not in STOP_WORDS | _GENERAL)
+    found = [word for word in telling if len(word) > 1]
     return found[-1] if found else None
 
 
