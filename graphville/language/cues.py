@@ -85,7 +85,7 @@ _CLOSE = any_of(
 )
 _FRIENDLY = any_of(
     """friends?, (?:room|house|flat|class|ship|crew|dorm)mates?, colleagues?, likes, admires,
-    trusts, 朋友, [室舍]友, 同[学事屋], 喜欢, 欣赏, 佩服, 信任, 师[傅父], 徒弟"""
+    close (?:with|to), trusts, 朋友, [室舍]友, 同[学事屋], 喜欢, 欣赏, 佩服, 信任, 师[傅父], 徒弟"""
 )
 _HOSTILE = any_of(
     """dislikes?, hates?, distrusts?, avoids?, rivals?, resents?,

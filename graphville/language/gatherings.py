@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from graphville.language import times
 from graphville.language.chinese.gatherings import read_occasion
 from graphville.language.names import People, Places
-from graphville.language.phrases import reads_as, worded
+from graphville.language.phrases import CHINESE, reads_as, speaking, spoken, worded
 from graphville.language.words import any_of, is_chinese
 
 USUAL_LENGTH = timedelta(hours=2)
@@ -81,7 +81,9 @@ class Gathering(BaseModel):
         article = "an" if self.what[0].lower() in "aeiou" else "a"
         hosted = "{host} is holding {a} {what} at {place} {when}"
         phrase = hosted if self.host else "There is {a} {what} at {place} {when}"
-        return self.told(phrase, host=self.host, a=article)
+        # An importer has no town yet, and so no language being spoken.
+        with speaking(CHINESE if is_chinese(self.what) else spoken()):
+            return self.told(phrase, host=self.host, a=article)
 
 
 def read_gathering(
