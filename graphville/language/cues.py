@@ -50,7 +50,8 @@ _WANTS_IT_KNOWN = any_of(
 _HAPPENED = re.compile(
     rf"^(?:\S+ ){{1,5}}?(?:will|(?:is|are) (?:going|about) to|(?:has|have) (?:just|been \w+e[dn])"
     rf"|just \w+ed|(?:has|have) (?!lived|worked|loved|liked)\w+ed|{IRREGULAR_PAST})\b"
-    r"|刚刚?[^，]*了|即将(?!到来)|将[要于在]|[就快]要|下个?[周月][^，]*[要会]|(?:昨|今[天早]|上周|\d日)[^，]*了"
+    r"|刚刚?[^，]*了|即将(?!到来)|将[要于在]|[就快]要[^，]*了"
+    r"|下个?[周月][^，]*[要会]|(?:昨|今[天早]|上周|\d日)[^，]*了"
     r"|^[^，]{5,}了$"
 )
 _UNDER_WAY = re.compile(

@@ -24,8 +24,8 @@ _DOES = re.compile(
     r"(?:(?:likes|loves|tends|tries) to (?P<base>[a-z]+)|(?P<third>[a-z]+s))\b(?P<rest>.*)"
 )
 _NEXT_CLAUSE = re.compile(r",(?: and| then)* (?=[a-z]+s )")
-_NOT_DOING = """is was wakes awakes gets lives knows thinks works sleeps wants likes loves hates owns
-    opens closes rises believes hopes turns""".split()
+_NOT_DOING = """is was wakes awakes gets lives knows thinks works sleeps wants likes loves hates
+    owns opens closes rises believes hopes turns""".split()
 _ONLY_GOING = {"go", "visit", "frequent", "spend", "stop", "drop", "come", "head", "hang"}
 _IN_ORDER_TO = re.compile(r"\b(?:for|days|time) ((?!morning|evening)[a-z]{2,}ing)\b")
 _CIRCUMSTANCE = re.compile(

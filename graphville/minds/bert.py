@@ -29,6 +29,9 @@ class Bert:
         # The vocabulary is four fifths of the file, and stays on disk.
         names = set(self._file.keys()) - {_WORDS}
         self._weights: dict[str, Vectors] = {name: self._file.get_tensor(name) for name in names}
+        for name in (name for name in names if name.startswith("encoder")):
+            # Laid out this way round, a product with a few rows is twice as fast.
+            self._weights[name] = np.ascontiguousarray(self._weights[name].T)
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
         return np.array([self._encode(text).mean(axis=0) for text in texts], np.float32)
@@ -62,7 +65,7 @@ class Bert:
         return self._normalised(states + self._linear(update, f"{name}.dense"), name)
 
     def _linear(self, states: Vectors, name: str) -> Vectors:
-        return states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return states @ self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
 
     def _normalised(self, states: Vectors, name: str) -> Vectors:
         spread = np.sqrt(states.var(axis=-1, keepdims=True) + self._config["layer_norm_eps"])

@@ -63,6 +63,9 @@ def as_spoken(
     pronouns = dict.fromkeys(listener, "你") | dict.fromkeys(speaker, "我")
     if not others and text.startswith(tuple(speaker)) and not any(n in text for n in listener):
         text = _SHE.sub("我", text)
+    elif re.match(f"(?:{'|'.join(map(re.escape, speaker))})[和与跟]", text):
+        # In 梅和她的丈夫住在一起，她在教书 the subject carries on.
+        text = re.sub("(?<=[，和与跟])[他她](?!们)", "我", text)
     # A place keeps its owner's name.
     names = "|".join(map(re.escape, sorted([*places, *pronouns], key=len, reverse=True)))
     found = list(re.finditer(names, without_lookalikes(text, pronouns)))
