@@ -28,6 +28,7 @@ ON_FOOT = any_of(
     """\\w*walk\\w*, stroll\\w*, jog\\w*, running, exercis\\w+, shopping, danc\\w+, playing, 散步,
     跑, 锻炼, 逛, 买, 跳, 玩, 打, 弹, 练, 种, 钓"""
 )
+OUTDOORS = any_of("walking, a walk, a run, jogging, strolling, [散跑]步, 晨[跑练], 遛[狗鸟弯]")
 EATERY = any_of(
     """caf[eé]\\w*, coffee \\w+, restaurant, diner, canteen, mess, galley, pub, tavern, inn, bistro,
     tea ?(?:house|room|shop), refectory, dining \\w+, noodle \\w+, grill, saloon, cantina,

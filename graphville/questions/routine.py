@@ -139,13 +139,23 @@ class Routine(BaseModel):
         is_all_day = not habit.place and habit.minutes >= 8 * 60
         if shift and (is_all_day or (habit.place == workplace and not habit.activity)):
             return None
-        end, place = start + timedelta(minutes=habit.minutes), habit.place or self.home
+        end, place = (
+            start + timedelta(minutes=habit.minutes),
+            habit.place or self._suited_to(habit.activity),
+        )
         venue = next((venue for venue in self.venues if venue.name == place), None)
         if venue and venue.hours.minutes < ALWAYS.minutes:
             opens, closes = self._span(venue.hours)
             start, end = max(start, opens), min(end, closes)
         activity = habit.activity or everyday.outing_at(place) or "passing the time"
         return self._item(start, end, activity, place, "habit") if start < end else None
+
+    def _suited_to(self, activity: str | None) -> str:
+        """Where to do something that names no place: at home, unless it is done out of doors."""
+        if not everyday.OUTDOORS.search(activity or ""):
+            return self.home
+        walk = worded("taking a walk")
+        return next((v.name for v in self.venues if everyday.outing_at(v.name) == walk), self.home)
 
     def _meals(self, shift: list[Item], kept: list[Item]) -> Iterator[Item]:
         """At noon and six or seven, unless the resident keeps other hours."""
@@ -206,7 +216,10 @@ class Routine(BaseModel):
         place = pick_weighted(weights, self.luck, free.start)
         if place == self.home:
             pastimes = [*habits.pastimes(self.statements), worded(FREE)]
-            return free.but(activity=pick(pastimes, self.luck, free.start))
+            pastime = pick(pastimes, self.luck, free.start)
+            where = self._suited_to(pastime)
+            is_open = any(venue.name == where for venue in self.open_during(free))
+            return free.but(activity=pastime, where=where if is_open else self.home)
         return free.but(activity=everyday.outing_at(place) or worded("dropping in"), where=place)
 
 
