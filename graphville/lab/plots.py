@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ import matplotlib
 import networkx as nx
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
 
 from graphville.errors import InputError
@@ -29,6 +31,11 @@ _STYLE: Any = {
     "axes.titlelocation": "left",
     "legend.frameon": False,
 }
+# Matplotlib's own font has no Chinese, and takes what it lacks from those listed after it.
+_CJK_FONTS = (
+    "Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei",
+    "PingFang SC", "Hiragino Sans GB", "Arial Unicode MS", "Microsoft YaHei", "SimHei",
+)  # fmt: skip
 _COLOURS = {
     "utterance": "#fdeedd",
     "reflection": "#efe6fb",
@@ -41,7 +48,10 @@ _COLOURS = {
 def drawing(path: Path, width: float, height: float) -> Iterator[Figure]:
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"A picture's name should end in .png, .svg or .pdf, unlike {path}.")
-    with matplotlib.rc_context(_STYLE):
+    installed = {font.name for font in fontManager.ttflist}
+    fonts = ["DejaVu Sans", *(font for font in _CJK_FONTS if font in installed), "sans-serif"]
+    with matplotlib.rc_context(_STYLE | {"font.family": fonts}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure((width, height), layout="constrained")
         yield figure
         path.parent.mkdir(parents=True, exist_ok=True)

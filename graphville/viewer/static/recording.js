@@ -77,7 +77,7 @@ export class Recording {
   async memories(resident, since) {
     /** @type {Remembered[]} */
     const all = await this.#part(`memories ${resident}`);
-    return all.filter((memory) => memory.step >= since);
+    return all.filter((memory) => !since || memory.step >= since);
   }
 
   /** @type {Source["thought"]} */

@@ -66,7 +66,7 @@ export function spread(panel, topic) {
 /** @param {Panel} panel @param {Spread} topic @param {number} most */
 function curve({ show }, topic, most) {
   /** @param {number} step */
-  const x = (step) => (WIDTH * step) / Math.max(1, show.last);
+  const x = (step) => (WIDTH * Math.max(0, step)) / Math.max(1, show.last);
   /** @param {number} count */
   const y = (count) => HEIGHT - ((HEIGHT - 6) * count) / most;
   /** @param {number} until */

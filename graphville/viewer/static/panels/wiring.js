@@ -12,7 +12,7 @@ export function drawWiring(wiring, paths, chosen, choose) {
   const taken = new Set(
     paths.flatMap((path) => [START, ...path].map((node, i) => `${node}>${path[i] ?? END}`)),
   );
-  const middle = 150;
+  const middle = 165;
   /** @param {string} node */
   const yOf = (node) => 12 + ROW * wiring.nodes.indexOf(node);
   /** @param {string} node */

@@ -57,7 +57,7 @@ export class Bubbles {
       const bubble = this.#shown.get(line) ?? this.#make(line);
       stale.delete(line);
       const [x, y] = camera.toScreen(pose.x, pose.y);
-      taken.push(place(bubble, x, y - scale * 1.5 - 12, y + 30, camera.width, taken));
+      taken.push(place(bubble, x, y - scale * 1.4 - 8, y + 32, camera.width, taken));
     }
     for (const [line, bubble] of stale) {
       bubble.remove();

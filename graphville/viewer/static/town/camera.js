@@ -2,7 +2,7 @@
 
 const CLOSEST = 96;
 // Room for the title above the town, and for a margin around it.
-const [HEADROOM, MARGIN] = [56, 2];
+const [HEADROOM, MARGIN] = [72, 2];
 
 export class Camera {
   x = 0;

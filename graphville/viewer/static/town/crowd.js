@@ -6,10 +6,11 @@ import { disc } from "./paint.js";
 
 /** @import { Show } from "../show.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Ground } from "./ground.js" */
 /** @typedef {{person: Person, x: number, y: number, stride: number, facing: number, isWalking: boolean}} Pose */
 
-// Where on its tile a figure's feet are: low, so that the object in use shows behind it.
-const FEET = { awake: 1.3, asleep: 1.2 };
+// Where in its tile a figure's feet are. On an object it stands aside, so that both can be seen.
+const FEET = { walking: [0.5, 0.85], aside: [0.95, 1.4], asleep: [0.5, 1.2] };
 const TILES_A_SECOND = 11;
 
 /** @param {Tile[]} path */
@@ -27,30 +28,36 @@ const secondsToWalk = ({ path }) =>
 export const secondsOfWalking = (frame) =>
   frame.people.reduce((most, person) => Math.max(most, secondsToWalk(person)), 1.2);
 
-/** From the back to the front. @param {Frame} frame @param {number} phase @returns {Pose[]} */
-export function poses(frame, phase) {
-  const elapsed = Math.min(phase, ARRIVED) * secondsOfWalking(frame);
-  const all = frame.people.map((person) => {
-    const [x, y] = person.tile;
-    const pose = { person, x, y, stride: 0, facing: 0, isWalking: false };
-    const [path, needed] = [person.path ?? [], secondsToWalk(person)];
-    let left = phase < ARRIVED && elapsed < needed ? (lengthOf(path) * elapsed) / needed : Infinity;
-    for (let i = 1; i < path.length && !pose.isWalking; i++) {
-      const [dx, dy] = [path[i][0] - path[i - 1][0], path[i][1] - path[i - 1][1]];
-      const leg = Math.abs(dx) + Math.abs(dy);
-      if (left < leg) {
-        pose.x = path[i - 1][0] + (dx * left) / leg;
-        pose.y = path[i - 1][1] + (dy * left) / leg;
-        Object.assign(pose, {
-          isWalking: true,
-          facing: Math.sign(dx),
-          stride: Math.sin(elapsed * 16),
-        });
-      }
-      left -= leg;
+/** @param {Person} person @param {number} elapsed Seconds. @param {Ground} ground @returns {Pose} */
+function poseOf(person, elapsed, ground) {
+  const path = person.path ?? [];
+  const length = lengthOf(path);
+  const walked = length * Math.min(1, elapsed / (secondsToWalk(person) || 1));
+  let [[x, y], facing, left] = [person.tile, 0, walked];
+  for (let i = 1; i < path.length && left >= 0; i++) {
+    const [dx, dy] = [path[i][0] - path[i - 1][0], path[i][1] - path[i - 1][1]];
+    const leg = Math.abs(dx) + Math.abs(dy);
+    if (left < leg) {
+      [x, y] = [path[i - 1][0] + (dx * left) / leg, path[i - 1][1] + (dy * left) / leg];
+      facing = Math.sign(dx);
     }
-    return pose;
-  });
+    left -= leg;
+  }
+  // It eases out of the stance in which it began, and into the one in which it ends.
+  const isNearerTheEnd = 2 * walked >= length;
+  const isOnObject = ground.objects.has(ground.index(...(isNearerTheEnd ? person.tile : path[0])));
+  const stance = person.asleep && isNearerTheEnd ? "asleep" : isOnObject ? "aside" : "walking";
+  const share = Math.max(0, 1 - Math.min(walked, length - walked));
+  const [dx, dy] = FEET.walking.map((at, axis) => at + (FEET[stance][axis] - at) * share);
+  const isWalking = walked < length;
+  const stride = isWalking ? Math.sin(elapsed * 16) : 0;
+  return { person, x: x + dx, y: y + dy, stride, facing, isWalking };
+}
+
+/** From the back to the front. @param {Frame} frame @param {number} phase @param {Ground} ground */
+export function poses(frame, phase, ground) {
+  const elapsed = phase < ARRIVED ? phase * secondsOfWalking(frame) : Infinity;
+  const all = frame.people.map((person) => poseOf(person, elapsed, ground));
   const named = new Map(all.map((pose) => [pose.person.name, pose]));
   for (const { between } of frame.conversations) {
     const [a, b] = between.map((name) => named.get(name));
@@ -59,17 +66,15 @@ export function poses(frame, phase) {
       b.facing = -a.facing;
     }
   }
-  for (const pose of all) {
-    pose.x += 0.5;
-    pose.y += pose.isWalking ? 0.8 : FEET[pose.person.asleep ? "asleep" : "awake"];
-  }
   return all.sort((a, b) => a.y - b.y);
 }
 
 /** Pixels a tile for figures, who are drawn larger than life from afar. 0 is for mere dots.
  * @param {Camera} camera @param {number} inView */
 export const figureScale = (camera, inView) =>
-  inView > 150 && camera.zoom < 9 ? 0 : Math.max(camera.zoom, inView > 60 ? 11 : 16);
+  inView > 150 && camera.zoom < 9
+    ? 0
+    : Math.max(camera.zoom, Math.min(inView > 60 ? 11 : 16, 6 + camera.zoom * 1.5));
 
 /** @param {Brush} brush @param {Camera} camera @param {Pose[]} inView @param {number} scale */
 export function drawCrowd(brush, camera, inView, scale) {

@@ -2,7 +2,7 @@
 
 import { lastLevel } from "../words.js";
 import { lookOf } from "./figures.js";
-import { box, disc, FONT } from "./paint.js";
+import { box, FONT } from "./paint.js";
 
 /** @import { Show } from "../show.js" */
 /** @import { Camera } from "./camera.js" */
@@ -28,7 +28,6 @@ export class Labels {
 
   /** @param {Show} show @param {Pose[]} inView @param {number} scale */
   people(show, inView, scale) {
-    const { brush } = this;
     const talking = new Set(show.frame.conversations.flatMap(({ between }) => between));
     const pickedFirst = inView.toSorted(
       (a, b) => +(b.person.name === show.resident) - +(a.person.name === show.resident),
@@ -45,23 +44,17 @@ export class Labels {
     }
     named.forEach(({ person, isWalking }, index) => {
       const [[x, y], isPicked] = [heads[index], person.name === show.resident];
-      const colours = isPicked ? [lookOf(person.name).shirt, "#fff"] : ["#2f2a3ad9", "#fff"];
-      const size = scale < 20 ? 10 : 11.5;
-      const isNamed = this.#tag(show.short(person.name), x, y + size, size, colours, isPicked);
-      if (!isNamed && inView.length > 60) return;
-      const emoji = talking.has(person.name) && !isWalking ? "💬" : person.emoji;
-      const radius = Math.min(14, Math.max(8, scale * 0.32));
-      const [i, j] = [x + scale * 0.36 + radius * 0.7, y - scale * 1.3];
-      disc(brush, "#fffffff0", i, j, radius);
-      brush.font = `${radius * 1.2}px ${FONT}`;
-      brush.fillStyle = "#000";
-      brush.fillText(firstLetter(emoji), i, j + radius * 0.1);
-      this.#taken.push({
-        left: i - radius,
-        right: i + radius,
-        top: j - radius,
-        bottom: j + radius,
-      });
+      const emoji = talking.has(person.name) && !isWalking ? "💬" : firstLetter(person.emoji);
+      const colours = [isPicked ? lookOf(person.name).shirt : "#2f2a3ae0", "#fff"];
+      const [text, size] = [`${emoji} ${show.short(person.name)}`, scale < 20 ? 10 : 12];
+      const beside = scale * 0.35 + this.#halfWidth(text, size) + 1;
+      const places = [
+        [x, y + size],
+        [x, y - scale * 1.4 - size],
+        [x + beside, y - scale * 0.6],
+        [x - beside, y - scale * 0.6],
+      ];
+      places.some(([i, j]) => this.#tag(text, i, j, size, colours, isPicked));
     });
   }
 
@@ -85,6 +78,7 @@ export class Labels {
     for (const { address, box: b } of places.sort(
       (a, b) => +homes.has(a.address) - +homes.has(b.address),
     )) {
+      if (this.#taken.length > MOST_LABELS / 3) return;
       if ((b.right - b.left) * zoom < (homes.has(address) ? 60 : 36)) continue;
       const [x, y] = this.camera.toScreen((b.left + b.right) / 2, b.top);
       const size = Math.max(10, Math.min(13, zoom * 0.6));
@@ -105,6 +99,12 @@ export class Labels {
     }
   }
 
+  /** @param {string} text @param {number} size */
+  #halfWidth(text, size) {
+    this.brush.font = `600 ${size}px ${FONT}`;
+    return this.brush.measureText(text).width / 2 + size * 0.55;
+  }
+
   /** @param {string} words @param {number} x @param {number} y @param {number} size
    * @param {string[]} colours The paper and the ink. */
   #tag(words, x, y, size, [paper, ink], insists = false) {
@@ -112,8 +112,7 @@ export class Labels {
     const isOutside = x < -150 || y < -20 || x > camera.width + 150 || y > camera.height + 20;
     if (isOutside || (this.#taken.length > MOST_LABELS && !insists)) return false;
     const text = words.length > LONGEST ? `${[...words].slice(0, LONGEST - 1).join("")}…` : words;
-    brush.font = `600 ${size}px ${FONT}`;
-    const [across, down] = [brush.measureText(text).width / 2 + size * 0.55, size * 0.78];
+    const [across, down] = [this.#halfWidth(text, size), size * 0.82];
     const it = { left: x - across, right: x + across, top: y - down, bottom: y + down };
     const covers = (/** @type {Box} */ other) =>
       it.left < other.right &&

@@ -53,6 +53,7 @@ export function paintScenery(brush, ground, part, isDetailed) {
       wall(() => "rgba(58, 42, 48, 0.13)", 0.16, 0.3),
       fixture,
       wall(() => "#fbf1dd", 0, 0.12),
+      windows,
     );
   }
   apply(
@@ -131,7 +132,7 @@ function grain(brush, ground, x, y) {
   if (area.floor === "tiles") {
     box(brush, "#ffffff66", x, y, 0.5, 0.5);
     box(brush, "#ffffff66", x + 0.5, y + 0.5, 0.5, 0.5);
-  } else if (area.floor === "wood" && area.depth === 2) {
+  } else if (area.floor === "wood") {
     for (const half of [0, 1]) {
       box(brush, "#7d54371a", x, y + half / 2, 1, 0.03);
       if ((x + 2 * y + half) % 3 === 0) box(brush, "#7d54371a", x + 0.5, y + half / 2, 0.03, 0.5);
@@ -162,7 +163,7 @@ const wall = (colourAt, dx, dy) => (brush, ground, x, y) => {
     [0, 1],
     [1, 1],
   ].map(([i, j]) => ground.block(x + i, y + j) === WALL);
-  // Whole sixteenths fall on whole pixels, which leaves no seams.
+  // Whole eighths fall on whole pixels, which leaves no seams.
   const [left, top, thick] = [x + 0.29 + dx, y + 0.29 + dy, THICK].map(
     (n) => Math.round(n * 8) / 8,
   );
@@ -170,6 +171,16 @@ const wall = (colourAt, dx, dy) => (brush, ground, x, y) => {
   box(brush, colour, left, top, east ? 1 : thick, thick);
   if (south) box(brush, colour, left, top + thick, east && corner ? 1 : thick, 1 - thick);
 };
+
+/** In the face of an outer wall. @type {Coat} */
+function windows(brush, ground, x, y) {
+  const isLevel = [-1, 0, 1].every((i) => ground.block(x + i, y) === WALL);
+  const isClear = !ground.block(x, y - 1) && !ground.block(x, y + 1);
+  if (x % 3 || !isLevel || !isClear) return;
+  if (ground.isIndoors(x, y - 1) === ground.isIndoors(x, y + 1)) return;
+  box(brush, "#8fc6dd", x + 0.06, y + 0.44, 0.4, 0.22, 0.03);
+  box(brush, "#8fc6dd", x + 0.52, y + 0.44, 0.4, 0.22, 0.03);
+}
 
 /** What blocks the way inside a room is some piece of furniture. @type {Coat} */
 function fixture(brush, ground, x, y) {

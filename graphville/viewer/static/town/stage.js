@@ -64,7 +64,7 @@ export class Stage {
       if (show.playing) show.advance(seconds, [secondsOfWalking(show.frame), this.bubbles.seconds]);
       const followed = show.following && show.person;
       if (followed) {
-        const [{ x, y }] = poses(show.frame, show.phase).filter(
+        const [{ x, y }] = poses(show.frame, show.phase, this.ground).filter(
           ({ person }) => person === followed,
         );
         camera.glide(x, y - 1);
@@ -79,7 +79,10 @@ export class Stage {
     const { show, camera, ground } = this;
     const brush = sized(this.canvas, camera.width, camera.height);
     this.#isStale = !this.backdrop.draw(brush, camera);
-    const [all, { left, top, right, bottom }] = [poses(show.frame, show.phase), camera.seen];
+    const [all, { left, top, right, bottom }] = [
+      poses(show.frame, show.phase, ground),
+      camera.seen,
+    ];
     this.inView = all.filter(
       ({ x, y }) => x > left - 1 && x < right + 1 && y > top && y < bottom + 2,
     );
@@ -97,8 +100,8 @@ export class Stage {
 
     const labels = new Labels(brush, camera);
     labels.states(show.frame, ground, true);
-    labels.people(show, this.inView, this.scale);
     labels.places(ground, this.homes);
+    labels.people(show, this.inView, this.scale);
     labels.states(show.frame, ground, false);
     labels.rooms(ground);
     this.bubbles.draw(camera, this.inView, this.scale);
