@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
@@ -23,15 +23,19 @@ def view(
     model: o.Model = None,
     base_url: o.BaseUrl = None,
     settings_file: o.SettingsFile = None,
+    plugins: o.Plugins = None,
     as_json: o.Json = False,
 ) -> None:
-    """Watch a run in the browser, live or finished. The model flags are for interviews."""
+    """Watch a run in the browser, live or finished.
+
+    The model flags are for interviews. A run that has plug-ins needs --plugin to live on.
+    """
     given = o.settings_given(locals())
 
     from graphville.commands.output import say, say_json
     from graphville.viewer.server import Viewer
 
-    with Viewer(run, port, given) as viewer:
+    with Viewer(run, port, given, plugins or ()) as viewer:
         if as_json:
             say_json({"url": viewer.url, "origin": viewer.origin, "token": viewer.token})
         else:
@@ -46,14 +50,21 @@ def view(
 
 
 @contextmanager
-def alongside(folder: Path) -> Iterator[None]:
+def alongside(folder: Path, plugins: Sequence[str] | None = None) -> Iterator[None]:
     """Serves a run's page while the run is lived, and after. It is another process, so that
     nothing that the page does can slow the run or stop it."""
     import subprocess
 
     from graphville.commands.output import say
 
-    command = [sys.executable, "-P", "-m", "graphville.viewer.server", str(folder)]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "graphville.viewer.server",
+        str(folder),
+        *(plugins or ()),
+    ]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as server:

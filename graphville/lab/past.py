@@ -6,8 +6,7 @@ from functools import cached_property
 
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
-from graphville.graphs.cognition import build_cognition
-from graphville.graphs.wiring import Wiring, wiring_of
+from graphville.graphs.wiring import Wiring
 from graphville.memory.records import Memory
 from graphville.memory.scoring import Hit, for_questions, search
 from graphville.memory.stream import Stream
@@ -75,7 +74,7 @@ class Past:
 
     def wiring(self, name: str) -> Wiring:
         """The shape of a resident's own graph."""
-        return wiring_of(build_cognition())
+        return self.log.wiring(name)
 
     def state(self, name: str) -> ResidentState:
         stored = self._states.get(("resident", name))
@@ -110,6 +109,7 @@ class Past:
             retrieval,
             top,
             where=lambda m: m.kind not in hidden,
+            scorer=resident.kit.scorer if (resident := self.cast.residents.get(name)) else None,
         )
 
     @cached_property

@@ -75,20 +75,25 @@ def watching(window: Window) -> APIRouter:
         with window.reel() as reel:
             return reel.frame(step)
 
+    @router.get("/profile")
+    async def profile(resident: str) -> shapes.Profile:
+        """Who a resident is, and the shape of its own graph."""
+        with window.reel() as reel:
+            return thoughts.profile(reel.log, reel.resident(resident))
+
     @router.get("/memories")
     async def memories(resident: str, since: Step = 0) -> list[shapes.Remembered]:
-        """A resident's stream, oldest first. It takes the full name."""
+        """A resident's stream, oldest first."""
         with window.reel() as reel:
-            reel.check_known(resident)
-            return [thoughts.remembered(reel.log, m) for m in reel.log.memories(resident, since)]
+            stream = reel.log.memories(reel.resident(resident).name, since)
+            return [thoughts.remembered(reel.log, memory) for memory in stream]
 
     @router.get("/thought")
     async def thought(resident: str, step: Step) -> shapes.Thought | None:
         """The last time that a resident's graph ran, up to a step, and its plan after that."""
         with window.reel() as reel:
-            reel.check_known(resident)
             check_step(reel.log, step)
-            return thoughts.latest_thought(reel.log, resident, step)
+            return thoughts.latest_thought(reel.log, reel.resident(resident).name, step)
 
     return router
 
@@ -102,14 +107,6 @@ def inquiring(window: Window, token: str) -> APIRouter:
                 check_token(request, token)
 
     paid = [Depends(may_embed)]
-
-    @router.get("/profile")
-    def profile(resident: str) -> shapes.Profile:
-        """Who a resident is, and the shape of its own graph."""
-        with window.past(None) as past:
-            from graphville.viewer import inquiry
-
-            return inquiry.profile(past, past.find(resident))
 
     @router.get("/recall", dependencies=paid)
     def recall(

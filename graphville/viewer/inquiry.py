@@ -1,4 +1,4 @@
-"""Questions put to the past: who a resident is, what it recalls, why, and what it says."""
+"""Questions put to the past: what a resident recalls, why, and what it says."""
 
 from collections.abc import Iterable, Sequence
 
@@ -12,24 +12,10 @@ from graphville.language.words import words
 from graphville.memory.scoring import for_questions, weights
 from graphville.progress import Progress
 from graphville.runs.starting import check_addresses_trusted
-from graphville.viewer.shapes import Evidence, Found, Holder, Profile, Recall, Why
+from graphville.viewer.shapes import Evidence, Found, Holder, Recall, Why
 from graphville.world.clock import stamp
 
 HITS = 20
-
-
-def profile(past: Past, name: str) -> Profile:
-    identity = past.identity(name)
-    persona = identity.persona
-    return {
-        "name": name,
-        "age": persona.age,
-        "traits": persona.traits,
-        "role": persona.role,
-        "home": identity.home,
-        "work": identity.work,
-        "wiring": past.wiring(name).model_dump(),
-    }
 
 
 def recall(past: Past, name: str, query: str, daily: bool) -> Recall:

@@ -8,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from graphville.errors import GraphvilleError, RunStopped
+from graphville.graphs.fitting import load
 from graphville.language.words import one_line
 from graphville.runs.log import RunLog
-from graphville.runs.run import Run, Watcher, live
+from graphville.runs.run import Rig, Run, Watcher, live
 
 ENOUGH = "The viewer stopped it."
 
@@ -34,18 +35,18 @@ class Until(Watcher):
             run.stop(ENOUGH)
 
 
-def _main(folder: Path, steps: int) -> None:
+def _main(folder: Path, steps: int, plugins: list[str]) -> None:
     try:
         with RunLog.open(folder) as log:
             last = log.ticks + steps
             beyond = last - log.planned_ticks
             # Hours round up to a tick, so half a tick less is safe from rounding errors.
             hours = (beyond - 0.5) * log.setup.settings.stride / 60 if beyond > 0 else None
-        asyncio.run(live(folder, Until(last), {}, hours))
+        asyncio.run(live(folder, Until(last), {}, hours, Rig(load(plugins))))
     except GraphvilleError as error:
         if not (isinstance(error, RunStopped) and str(error) == ENOUGH):
             sys.exit(one_line(str(error)))
 
 
 if __name__ == "__main__":
-    _main(Path(sys.argv[1]), int(sys.argv[2]))
+    _main(Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])

@@ -16,6 +16,7 @@ from graphville.runs.log import RunLog
 from graphville.runs.records import StepTrace
 from graphville.viewer import inquiry, page, thoughts
 from graphville.viewer.reel import Reel
+from graphville.viewer.shapes import Remembered
 from graphville.viewer.society import society
 
 
@@ -29,21 +30,22 @@ def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
     for step in range(max(1, log.ticks)):
         yield f"frame {step}", reel.frame(step)
 
-    memories, calls = defaultdict(list), defaultdict(list)
+    memories: dict[str, list[Remembered]] = defaultdict(list)
+    calls: dict[str, dict[int, thoughts.Calls]] = defaultdict(lambda: defaultdict(list))
     traces: dict[str, dict[int, list[StepTrace]]] = defaultdict(lambda: defaultdict(list))
     for memory in past.memories.values():
         memories[memory.resident].append(thoughts.remembered(log, memory))
     for call in thoughts.calls(log):
-        calls[call["resident"], call["step"]].append(call)
+        calls[call["resident"]][call["step"]].append(call)
     for step, trace in log.steps():
         traces[trace.resident][step].append(trace)
-    for name in [*past.residents, *past.cast.departed]:
-        yield f"profile {name}", inquiry.profile(past, name)
+    for name, resident in reel.residents().items():
+        yield f"profile {name}", thoughts.profile(log, resident)
         yield f"memories {name}", memories[name]
         yield (
             f"thoughts {name}",
             [
-                thoughts.thought(log, name, step, passes, calls[name, step])
+                thoughts.thought(log, name, step, passes, calls[name].__getitem__)
                 for step, passes in traces[name].items()
             ],
         )

@@ -10,6 +10,8 @@ from graphville.errors import InputError
 from graphville.faults import did_you_mean
 from graphville.language.names import People
 from graphville.runs.log import RunLog
+from graphville.scenario.linking import match_name
+from graphville.scenario.schema import Resident
 from graphville.scenario.town import own_room
 from graphville.viewer.shapes import Conversation, Frame, Mark, Person, Thing, Town
 from graphville.world.clock import stamp
@@ -82,12 +84,17 @@ class Reel:
         _follow(standings, [*(done for at, done in self._interventions if at <= step), *then])
         return standings
 
-    def check_known(self, name: str) -> None:
-        """Those who came later count, and those who left."""
+    def residents(self) -> dict[str, Resident]:
+        """As they were described. Those who came later count, and those who left."""
         self.marks()
-        added = [done["add"]["name"] for _, done in self._interventions if "add" in done]
-        if name not in (names := [*self._founders(), *added]):
-            raise InputError(f"There is no resident called '{name}'.{did_you_mean(name, names)}")
+        added = [Resident(**done["add"]) for _, done in self._interventions if "add" in done]
+        return {r.name: r for r in [*self.log.setup.scenario.residents, *added]}
+
+    def resident(self, name: str) -> Resident:
+        everyone = self.residents()
+        if found := match_name(name, list(everyone)):
+            return everyone[found]
+        raise InputError(f"There is no resident called '{name}'.{did_you_mean(name, everyone)}")
 
     def frame(self, step: int) -> Frame:
         """Until the first step is lived, step 0 shows everyone at home."""

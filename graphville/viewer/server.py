@@ -6,7 +6,7 @@ import secrets
 import socket
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -30,13 +30,17 @@ class Viewer:
     """Shows a run or, with none, the bundled recording. Port 0 takes any that is free."""
 
     def __init__(
-        self, folder: Path | None, port: int = 0, given: Mapping[str, Any] | None = None
+        self,
+        folder: Path | None,
+        port: int = 0,
+        given: Mapping[str, Any] | None = None,
+        plugins: Sequence[str] = (),
     ) -> None:
         if folder:
             RunLog.open(folder).close()
         self.token = secrets.token_urlsafe(18)
-        self._given = given or {}
-        self._window = Window(folder, self._given) if folder else None
+        self._given, self._plugins = given or {}, plugins
+        self._window = Window(folder, self._given, plugins) if folder else None
         self._forks = ExitStack()
         self._socket = _listen(port)
         self.origin = f"http://{HOST}:{self._socket.getsockname()[1]}"
@@ -88,7 +92,7 @@ class Viewer:
         return app
 
     def _show_fork(self, folder: Path) -> str:
-        return self._forks.enter_context(Viewer(folder, given=self._given)).url
+        return self._forks.enter_context(Viewer(folder, 0, self._given, self._plugins)).url
 
 
 def _listen(port: int) -> socket.socket:
@@ -104,6 +108,6 @@ def _listen(port: int) -> socket.socket:
 
 if __name__ == "__main__":
     # For `run --view`: it serves until its input closes, which it does however the parent ends.
-    with Viewer(Path(sys.argv[1])) as viewer:
+    with Viewer(Path(sys.argv[1]), plugins=sys.argv[2:]) as viewer:
         print(viewer.url, flush=True)
         sys.stdin.read()

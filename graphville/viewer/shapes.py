@@ -96,8 +96,8 @@ class Frame(TypedDict):
 class Profile(TypedDict):
     name: str
     age: int | None
-    traits: str
-    role: str
+    traits: str | None
+    about: str
     home: str
     work: str | None
     wiring: dict[str, Any]
@@ -123,11 +123,13 @@ class PlanItem(TypedDict):
 
 
 class Thought(TypedDict):
-    """`passes` has one list of visits for each time that the graph ran in the step."""
+    """`passes` has one list of visits for each time that the graph ran in the step. `state` is
+    what plug-ins keep."""
 
     step: int
     passes: list[list[dict[str, Any]]]
     calls: list[dict[str, Any]]
+    state: dict[str, Any]
     plan: list[PlanItem]
 
 

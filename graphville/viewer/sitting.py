@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
@@ -13,8 +14,9 @@ from graphville.runs.folder import LOCK_NAME
 
 
 class Sitting:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, plugins: Sequence[str]) -> None:
         self._folder = folder
+        self._plugins = plugins
         self._child: subprocess.Popen[bytes] | None = None
         self._complaints: IO[bytes] | None = None
         self._problem: str | None = None
@@ -54,8 +56,9 @@ class Sitting:
         if self.is_live:
             raise InputError("The run is live already. Interventions happen at its next step.")
         self._problem, self._complaints = None, tempfile.TemporaryFile()  # noqa: SIM115
+        arguments = [str(self._folder), str(steps), *self._plugins]
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "graphville.viewer.living", self._folder, str(steps)],
+            [sys.executable, "-P", "-m", "graphville.viewer.living", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self._complaints,

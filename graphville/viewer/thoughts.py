@@ -2,16 +2,30 @@
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from graphville.memory.records import Memory
 from graphville.runs.log import RunLog
 from graphville.runs.records import StepTrace
-from graphville.viewer.shapes import PlanItem, Remembered, Thought
+from graphville.scenario.schema import Resident
+from graphville.viewer.shapes import PlanItem, Profile, Remembered, Thought
 
+Calls = list[dict[str, Any]]
 _CALL_COLUMNS = """tick resident node kind model prompt reply outcome problem prompt_tokens
     completion_tokens seconds""".split()
+
+
+def profile(log: RunLog, resident: Resident) -> Profile:
+    return {
+        "name": resident.name,
+        "age": resident.age,
+        "traits": resident.traits,
+        "about": resident.about,
+        "home": resident.home,
+        "work": resident.work,
+        "wiring": log.wiring(resident.name).model_dump(),
+    }
 
 
 def remembered(log: RunLog, memory: Memory) -> Remembered:
@@ -32,25 +46,27 @@ def latest_thought(log: RunLog, name: str, step: int) -> Thought | None:
     query = "SELECT tick FROM steps WHERE tick <= ? AND resident = ? ORDER BY tick DESC LIMIT 1"
     for (last,) in log.db.execute(query, [step, name]).fetchall():
         traces = [trace for _, trace in log.steps(name, since=last, before=last + 1)]
-        return thought(log, name, last, traces, calls(log, name, last))
+        return thought(log, name, last, traces, lambda began: calls(log, name, began))
     return None
 
 
 def thought(
-    log: RunLog, name: str, step: int, traces: Iterable[StepTrace], made: list[dict[str, Any]]
+    log: RunLog, name: str, step: int, traces: list[StepTrace], calls_at: Callable[[int], Calls]
 ) -> Thought:
+    """Under bounded staleness, a thought's calls were made in the step in which it began."""
     query = """SELECT data FROM states WHERE kind = 'resident' AND name = ? AND tick <= ?
         ORDER BY tick DESC LIMIT 1"""
     state = json.loads(zlib.decompress(log.db.execute(query, [name, step]).fetchone()[0]))
     return {
         "step": step,
         "passes": [[visit.model_dump(mode="json") for visit in trace.visits] for trace in traces],
-        "calls": made,
+        "calls": [call for began in sorted({t.began for t in traces}) for call in calls_at(began)],
+        "state": {key: json.loads(kept) for key, kept in state.get("kept", {}).items()},
         "plan": _plan(state.get("agenda", ())),
     }
 
 
-def calls(log: RunLog, name: str | None = None, step: int | None = None) -> list[dict[str, Any]]:
+def calls(log: RunLog, name: str | None = None, step: int | None = None) -> Calls:
     query = f"""SELECT {", ".join(_CALL_COLUMNS)} FROM calls
         WHERE coalesce(?, tick) = tick AND coalesce(?, resident) = resident ORDER BY rowid"""
     keys = ["step", *_CALL_COLUMNS[1:]]

@@ -1,7 +1,7 @@
 """A server's window on one run: its readers of the log, and what it has worked out so far."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -20,19 +20,19 @@ _importing = threading.Lock()
 
 
 def load_the_lab() -> None:
-    """LangGraph and the rest take seconds to import, and the first frame needs none of them."""
+    """Chroma and the model clients take seconds to import, and the first frame needs neither."""
     with _importing:
         for module in ("inquiry", "society"):
             import_module(f"graphville.viewer.{module}")
 
 
 class Window:
-    """`given` are the user's settings for interviews."""
+    """`given` are the user's settings for interviews, and `plugins` are for living on."""
 
-    def __init__(self, folder: Path, given: Mapping[str, Any]) -> None:
+    def __init__(self, folder: Path, given: Mapping[str, Any], plugins: Sequence[str]) -> None:
         self.folder = folder
         self.given = given
-        self.sitting = Sitting(folder)
+        self.sitting = Sitting(folder, plugins)
         self._reel: Reel | None = None
         self._society: Society | None = None
         self._summing = threading.Lock()

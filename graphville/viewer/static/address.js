@@ -19,9 +19,10 @@ export function numberGiven(key) {
 export function readAddress(show, camera) {
   const [speed, zoom, x, y] = ["speed", "zoom", "x", "y"].map(numberGiven);
   if (speed && speed > 0) show.set({ speed: Math.min(speed, 1000) });
-  if (zoom && zoom > 0) camera.jump(x ?? camera.x, y ?? camera.y, zoom * TILE);
   const name = opened.get("resident");
   const person = show.frame.people.find((p) => p.name === name || show.short(p.name) === name);
+  const [i, j] = person ? [person.tile[0] + 0.5, person.tile[1]] : [camera.x, camera.y];
+  if (zoom && zoom > 0) camera.jump(x ?? i, y ?? j, zoom * TILE);
   if (person) show.pick(person.name, zoom !== null && x === null);
 }
 

@@ -33,7 +33,9 @@ export function setUpLiving(show) {
       notice = [h("span", { class: "spinner" }), `${doing}…`];
     } else if (live) {
       const click = () => show.seek(show.last, 0).then(() => show.set({ playing: true }));
-      notice = [h("button", { click, "data-key": "catch up" }, "Jump to the present")];
+      notice = [
+        h("button", { class: "alone", click, "data-key": "catch up" }, "Jump to the present"),
+      ];
     } else if (problem || waiting.length) {
       notice = [problem ?? `${count} waiting`, liveButton(show, 1, "Live one step", "primary")];
     }

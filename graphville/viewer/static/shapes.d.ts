@@ -78,8 +78,8 @@ interface Wiring {
 interface Profile {
   name: string;
   age: number | null;
-  traits: string;
-  role: string;
+  traits: string | null;
+  about: string;
   home: string;
   work: string | null;
   wiring: Wiring;
@@ -128,6 +128,7 @@ interface Thought {
   step: number;
   passes: Visit[][];
   calls: Call[];
+  state: Record<string, Record<string, unknown>>;
   plan: PlanItem[];
 }
 

@@ -13,8 +13,8 @@ import { whyPage } from "./why.js";
 /** @import { Show } from "../show.js" */
 /** @import { Panel } from "./panel.js" */
 /**
- * `memories` are those held by the step. `profile` is null until it has loaded.
- * @typedef {{name: string, profile: Profile | null, thought: Thought | null, memories: Map<string, Remembered>}} Mind
+ * `memories` are those held by the step.
+ * @typedef {{name: string, profile: Profile, thought: Thought | null, memories: Map<string, Remembered>}} Mind
  * @typedef {{element: HTMLElement, update: (mind: Mind) => unknown}} Page
  */
 
@@ -41,15 +41,9 @@ export function setUpMind(show, panel) {
     why.trace(resident, memory);
   };
 
-  /** @type {Map<string, Profile | null>} */
-  const profiles = new Map();
-  /** @param {string} name */
-  const loadProfile = async (name) => {
-    profiles.set(name, null);
-    profiles.set(name, await show.source.profile(name));
-    update();
-  };
-  let stream = { name: "", steps: 0, memories: new Map() };
+  /** What has been fetched of the picked resident. `steps` is how far its memories reach.
+   * @type {{profile: Profile, steps: number, memories: Mind["memories"]} | undefined} */
+  let known;
 
   const update = panel.keep("mind", ["frame", "resident"], async () => {
     const { person: body, step, resident: name } = show;
@@ -62,19 +56,18 @@ export function setUpMind(show, panel) {
         hint("A visitor has no mind here but yours. See Take part."),
       );
     }
-    // The first profile may be slow to come, and the rest need not wait for it.
-    if (!profiles.has(name)) loadProfile(name).catch(() => profiles.delete(name));
-    const profile = profiles.get(name) ?? null;
-    if (stream.name !== name) stream = { name, steps: 0, memories: new Map() };
-    const steps = show.marks.length;
+    if (known?.profile.name !== name) {
+      known = { profile: await show.source.profile(name), steps: 0, memories: new Map() };
+    }
+    const [{ profile }, steps] = [known, show.marks.length];
     const [thought, newer] = await Promise.all([
       show.source.thought(name, step),
-      step < stream.steps ? null : show.source.memories(name, stream.steps),
+      step < known.steps ? null : show.source.memories(name, known.steps),
     ]);
-    for (const memory of newer ?? []) stream.memories.set(memory.id, memory);
-    if (newer) stream.steps = steps;
-    const memories = new Map([...stream.memories].filter(([, memory]) => memory.step <= step));
-    fill(head, card(body, profile), !steps && busy("Still planning the day…"));
+    for (const memory of newer ?? []) known.memories.set(memory.id, memory);
+    if (newer) known.steps = steps;
+    const memories = new Map([...known.memories].filter(([, memory]) => memory.step <= step));
+    fill(head, card(body, profile), gauges(thought), !steps && busy("Still planning the day…"));
     await pages[inside.current].update({ name, profile, thought, memories });
   });
 }
@@ -84,7 +77,7 @@ function card(body, profile) {
   const about = [profile?.age, profile?.traits].filter(Boolean).join(" · ");
   return h(
     "header",
-    { class: "profile", title: profile?.role },
+    { class: "profile", title: profile?.about },
     portrait(body.name, 56),
     h(
       "div",
@@ -99,6 +92,23 @@ function card(body, profile) {
       h("p", {}, `${body.emoji} ${body.doing} `, h("small", {}, whereabouts(body.address))),
     ),
   );
+}
+
+/** What plug-ins keep for the resident. @param {Thought | null} thought */
+function gauges(thought) {
+  /** @param {unknown} value */
+  const shown = (value) =>
+    typeof value === "number"
+      ? `${+value.toFixed(2)}`
+      : typeof value === "string"
+        ? value
+        : JSON.stringify(value);
+  const badges = Object.entries(thought?.state ?? {}).flatMap(([title, values]) =>
+    Object.entries(values).map(([key, value]) =>
+      h("span", { class: "badge", title }, `${key} ${shown(value)}`),
+    ),
+  );
+  return badges.length > 0 && h("div", { class: "row gauges" }, badges);
 }
 
 /** @param {Panel} panel */

@@ -24,7 +24,13 @@ export function planPage(show) {
                 .join(" › ");
         const line = [
           h("time", {}, start.slice(11)),
-          h("span", {}, activity, " ", h("small", {}, place)),
+          h(
+            "span",
+            {},
+            activity,
+            " ",
+            place && !activity.includes(place) && h("small", {}, `· ${place}`),
+          ),
         ];
         const here = `${key} ${start}`;
         const summary = h("summary", { class: "item", "data-key": here }, line);

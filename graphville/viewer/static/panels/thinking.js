@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { counted } from "../words.js";
-import { busy, hint, memoryCard, stepLink } from "./parts.js";
+import { hint, memoryCard, stepLink } from "./parts.js";
 import { drawWiring } from "./wiring.js";
 
 /** @import { Child } from "../dom.js" */
@@ -17,7 +17,6 @@ export function thinkingPage(panel) {
   /** @param {Mind} mind */
   const update = (mind) => {
     const { profile, thought } = mind;
-    if (!profile) return fill(element, busy("Loading the graph…"));
     const visits = thought?.passes.flat() ?? [];
     const busiest = visits.toSorted((a, b) => weight(b) - weight(a))[0]?.node ?? "";
     const node = profile.wiring.nodes.includes(chosen) ? chosen : busiest;

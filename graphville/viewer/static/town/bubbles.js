@@ -40,7 +40,8 @@ export class Bubbles {
     const talks = show.frame.conversations
       .filter(({ between }) => isLegible && between.some((name) => poses.has(name)))
       .sort((a, b) => isPicked(b) - isPicked(a))
-      .slice(0, camera.width < 600 ? 1 : MOST_AT_ONCE);
+      .filter((talk, index, all) => all.findIndex(({ where }) => where === talk.where) === index)
+      .slice(0, camera.width < 600 || camera.zoom < 9 ? 1 : MOST_AT_ONCE);
     this.seconds = Math.max(0, ...talks.map(secondsOf));
 
     const stale = new Map(this.#shown);

@@ -111,8 +111,8 @@ export function drawTraces(brush, camera, show, all, scale) {
     if (!to || step > show.step) continue;
     disc(brush, "#ffc933cc", to[0], to[1] - size * 0.6, size * 0.95);
     if (!from || (all.length > 60 && show.step - step > 3)) continue;
-    brush.strokeStyle = step === show.step ? "#e2571e" : "#e08a1eb0";
-    brush.lineWidth = step === show.step ? 3 : 1.5;
+    brush.strokeStyle = step === show.step ? "#e2571e" : "#d9720fd0";
+    brush.lineWidth = step === show.step ? 3.5 : 2;
     brush.beginPath();
     brush.moveTo(...from);
     const bend = [(to[1] - from[1]) / 5, (from[0] - to[0]) / 5];

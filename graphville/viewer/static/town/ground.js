@@ -6,13 +6,14 @@ import { kindOf } from "./furniture.js";
 import { layLanes } from "./lanes.js";
 
 /**
- * @typedef {{address: string, box: Box, depth: number, floor: string, colour: string, tiles: number}} Area
+ * @typedef {{address: string, box: Box, depth: number, floor: string, colour: string, tiles: Tile[], sign: Tile, hasRug: boolean}} Area
  * @typedef {{address: string, kind: string, x: number, y: number}} Spot
  */
 
 export const [OPEN, WALL, HEDGE, FIXTURE] = [0, 1, 2, 3];
-const WALLS = ["#b9604a", "#5d7fa3", "#c08f3e", "#8a6896", "#4f8c82", "#b5677c", "#85705c"];
+const WALLS = ["#b25a44", "#54779c", "#a87a2c", "#84618f", "#45837a", "#ab5c72", "#85705c"];
 const WOODS = ["#ecd3a9", "#e6c697", "#f0dbb8", "#e2c3a0"];
+const MOST_FLOWER_BEDS = 8;
 const OUTDOORS =
   /\b(park|gardens?|green|lawn|yard|courtyard|fields?|meadow|orchard|woods?|forest|beach|shore|square|plaza|playground|allotments?)$|[公花果菜]园|院子|广场|操场|草坪/i;
 /** @type {[RegExp, string, string][]} */
@@ -56,7 +57,7 @@ export class Ground {
     this.spots.sort((a, b) => a.y - b.y);
     /** Where each object's state is shown. */
     this.firstSpots = new Map(this.spots.toReversed().map((spot) => [spot.address, spot]));
-    this.#colourWalls();
+    this.#markPlaces();
     this.blocks = Uint8Array.from(this.cells, (_, i) => this.#block(...this.tileOf(i)));
     /** All that is built on. */
     this.box = around([...this.areas.values()].map(({ box }) => box));
@@ -123,7 +124,12 @@ export class Ground {
     const box = around(
       rectangles.map(([x, y, w, h]) => ({ left: x, top: y, right: x + w, bottom: y + h })),
     );
-    const area = { address, box, depth, floor, colour, tiles: tiles.length };
+    const [width, height] = [box.right - box.left, box.bottom - box.top];
+    const isBare =
+      tiles.length === width * height && tiles.every(([x, y]) => this.rows[y][x] !== "#");
+    const hasRug = depth === 2 && floor === "wood" && isBare && Math.min(width, height) >= 4;
+    /** @type {Area} */
+    const area = { address, box, depth, floor, colour, tiles, sign: [0, 0], hasRug };
     this.areas.set(address, area);
     for (const [x, y] of tiles) this.cells[this.index(x, y)] = area;
   }
@@ -140,7 +146,8 @@ export class Ground {
       else groups.push([[x, y]]);
     }
     const kind = kindOf(lastLevel(address));
-    for (const group of groups) {
+    const stride = kind === "flowers" ? Math.ceil(groups.length / MOST_FLOWER_BEDS) : 1;
+    for (const group of groups.filter((_, index) => index % stride === 0)) {
       const [x, y] = [0, 1].map(
         (axis) => group.reduce((sum, t) => sum + t[axis], 0) / group.length,
       );
@@ -148,16 +155,31 @@ export class Ground {
     }
   }
 
-  #colourWalls() {
-    for (const { address, depth } of this.areas.values()) {
-      if (depth === 1) this.wallColours.set(address, WALLS[this.wallColours.size % WALLS.length]);
+  /** Gives each place a colour, and a sign on the top wall of what it has indoors. */
+  #markPlaces() {
+    for (const place of this.areas.values()) {
+      if (place.depth !== 1) continue;
+      this.wallColours.set(place.address, WALLS[this.wallColours.size % WALLS.length]);
+      const rooms = place.tiles.filter(
+        ([x, y]) => this.area(x, y) !== place && this.isIndoors(x, y),
+      );
+      const first = rooms.reduce((least, [, y]) => Math.min(least, y), place.box.bottom);
+      const top = rooms.length ? Math.max(place.box.top, first - 1) : place.box.top;
+      const row = place.tiles.filter(([, y]) => y <= top + 1 && y >= top);
+      place.sign = [row.reduce((sum, [x]) => sum + x + 0.5, 0) / row.length, top];
     }
   }
 
   /** @param {number} x @param {number} y */
   #block(x, y) {
-    if (this.rows[y][x] !== "#") return OPEN;
     const area = this.area(x, y);
+    if (this.rows[y][x] !== "#") {
+      // Drawn maps often leave a building's corners open, since they lead nowhere.
+      const leadsIn = SIDES.some(
+        ([i, j]) => this.area(x + i, y + j) && this.rows[y + j][x + i] !== "#",
+      );
+      return area?.depth === 1 && !leadsIn ? WALL : OPEN;
+    }
     if (area?.floor === "lawn") return HEDGE;
     if (area?.depth === 2 && SIDES.every(([i, j]) => this.area(x + i, y + j))) return FIXTURE;
     const isByAFloor = AROUND.some(

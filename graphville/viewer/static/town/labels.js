@@ -2,7 +2,7 @@
 
 import { lastLevel } from "../words.js";
 import { lookOf } from "./figures.js";
-import { box, FONT } from "./paint.js";
+import { box, FONT, SHADE } from "./paint.js";
 
 /** @import { Show } from "../show.js" */
 /** @import { Camera } from "./camera.js" */
@@ -45,7 +45,7 @@ export class Labels {
     named.forEach(({ person, isWalking }, index) => {
       const [[x, y], isPicked] = [heads[index], person.name === show.resident];
       const emoji = talking.has(person.name) && !isWalking ? "💬" : firstLetter(person.emoji);
-      const colours = [isPicked ? lookOf(person.name).shirt : "#2f2a3ae0", "#fff"];
+      const colours = isPicked ? [lookOf(person.name).shirt, "#fff"] : ["#fffffff2", "#2e2a36"];
       const [text, size] = [`${emoji} ${show.short(person.name)}`, scale < 20 ? 10 : 12];
       const beside = scale * 0.35 + this.#halfWidth(text, size) + 1;
       const places = [
@@ -66,7 +66,7 @@ export class Labels {
       if (!spot) continue;
       const [x, y] = this.camera.toScreen(spot.x, spot.y - (alarming ? 1.3 : 0.95));
       const text = thing.in_use ? thing.state : `${lastLevel(address)}: ${thing.state}`;
-      const colours = alarming ? ["#d23c2a", "#fff"] : ["#fffdf6e8", "#5b5064"];
+      const colours = alarming ? ["#d23c2a", "#fff"] : ["#3d3547b8", "#fff"];
       this.#tag(text, x, y - 8, alarming ? 11.5 : 10, colours, alarming);
     }
   }
@@ -75,17 +75,14 @@ export class Labels {
   places(ground, homes) {
     const { zoom } = this.camera;
     const places = [...ground.areas.values()].filter(({ depth }) => depth === 1);
-    for (const { address, box: b } of places.sort(
+    for (const { address, box: b, sign } of places.sort(
       (a, b) => +homes.has(a.address) - +homes.has(b.address),
     )) {
       if (this.#taken.length > MOST_LABELS / 3) return;
       if ((b.right - b.left) * zoom < (homes.has(address) ? 60 : 36)) continue;
-      const [x, y] = this.camera.toScreen((b.left + b.right) / 2, b.top);
+      const [x, y] = this.camera.toScreen(...sign);
       const size = Math.max(10, Math.min(13, zoom * 0.6));
-      this.#tag(address, x, y - size * 0.75, size, [
-        "#fffaf0",
-        ground.wallColours.get(address) ?? "",
-      ]);
+      this.#tag(address, x, y - size * 0.45, size, [ground.wallColours.get(address) ?? "", "#fff"]);
     }
   }
 
@@ -121,6 +118,8 @@ export class Labels {
       other.top < it.bottom;
     if (!insists && this.#taken.some(covers)) return false;
     this.#taken.push(it);
+    if (paper !== "transparent")
+      box(brush, SHADE, it.left, it.top + 1.5, 2 * across, 2 * down, down);
     box(brush, paper, it.left, it.top, 2 * across, 2 * down, down);
     brush.fillStyle = ink;
     brush.fillText(text, x, y + 0.5);

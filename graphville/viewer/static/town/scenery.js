@@ -141,10 +141,9 @@ function grain(brush, ground, x, y) {
 }
 
 /** @param {Brush} brush @param {Area} area */
-function rug(brush, { address, box: { left, top, right, bottom }, depth, floor, tiles }) {
+function rug(brush, { address, box: { left, top, right, bottom }, hasRug }) {
+  if (!hasRug) return;
   const [width, height] = [right - left, bottom - top];
-  if (depth !== 2 || floor !== "wood" || tiles < width * height || Math.min(width, height) < 4)
-    return;
   const [across, down] = [Math.min(4.4, width * 0.56), Math.min(2.6, height * 0.36)];
   const [x, y] = [left + (width - across) / 2 + 0.2, top + (height - down) * 0.72];
   const colour = choose(CLOTHS, address, 1);
