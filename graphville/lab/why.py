@@ -73,7 +73,7 @@ def condensed(links: list[Link]) -> list[Link]:
     left_out: list[int] = []
     for link in links:
         left_out = [depth for depth in left_out if depth < link.depth]
-        if link.kind == "dialogue" and not link.repeat:
+        if link.kind == "dialogue" and link.evidence and not link.repeat:
             left_out.append(link.depth)
         else:
             shown.append(replace(link, depth=link.depth - len(left_out)))

@@ -10,7 +10,7 @@ from graphville.viewer.server import Viewer
 from tests.towns import lived
 
 # Generous, since a child process must start on what may be a busy machine.
-PATIENCE = 120
+PATIENCE = 90
 expect.set_options(timeout=PATIENCE * 1000)
 
 

@@ -93,7 +93,7 @@ function graphOf(panel, all) {
       { "--who": colourOf(link), "data-kind": link.kind },
       h("div", { class: "meta" }, h("b", {}, link.label), h("time", {}, when(moment(link.time)))),
       // A memory of speech repeats the utterance that comes next.
-      link.kind !== "dialogue" &&
+      (link.kind !== "dialogue" || !link.evidence.length) &&
         h("p", { dir: "auto" }, link.kind === "utterance" ? `“${link.text}”` : link.text),
     ),
   );
