@@ -38,7 +38,7 @@ def read_text(path: Path) -> str:
 
 
 def read_typed(path: Path) -> str:
-    """Text that a person typed or pasted, without what came along unseen. Lines keep their numbers."""
+    """Typed or pasted text, without what came along unseen. Lines keep their numbers."""
     text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", read_text(path)))
     text = _UNSEEN.sub("", _FENCED.sub(r"\1", text))
     return _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)

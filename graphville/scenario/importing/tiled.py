@@ -22,6 +22,7 @@ from graphville.scenario.importing.tiled_file import (
 )
 from graphville.scenario.making import people_town
 from graphville.scenario.maps import MOST_AREA_TILES
+from graphville.scenario.schema import Area
 from graphville.scenario.town import ONLY_ROOM
 from graphville.world.tiles import Tile
 
@@ -120,7 +121,7 @@ class _Reader:
         for area in filter(lambda area: area.names, named):
             address = self.drawing.mark(area.names, area.tiles)
             given = area.shape.properties
-            rules = {k: v for k, v in given.items() if k in ("open", "capacity", "private")}
+            rules = {key: given[key] for key in Area.model_fields if key in given}
             self.drawing.rules |= {address: rules} if rules and len(area.names) <= OBJECT else {}
             if area.names[1:2] == [ONLY_ROOM]:
                 self.drawing.mark(
