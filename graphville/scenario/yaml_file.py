@@ -14,7 +14,7 @@ from graphville.faults import Fault
 from graphville.scenario.text_file import read_text as read_text
 from graphville.scenario.text_file import read_typed
 
-MOST_DEPTH, MOST_ALIASED_VALUES = 20, 1_000_000
+MOST_DEPTH, MOST_ALIASED_VALUES, MOST_LINES_AND_COMMAS = 20, 1_000_000, 3_000_000
 MOST_FAULTS_SHOWN = 200
 KeyPath = tuple[str | int, ...]
 # The parser in C is thirty times as fast, but a build of PyYAML may lack it.
@@ -70,6 +70,8 @@ def read_yaml(path: Path) -> Document:
 def read_yaml_with_faults(path: Path) -> Document:
     """Repeated keys are left in `faults`, for a caller that has more to report with them."""
     text = read_typed(path)
+    if text.count("\n") + text.count(",") > MOST_LINES_AND_COMMAS:
+        raise InputError(f"{path} has over the limit of {MOST_LINES_AND_COMMAS:,} lines and commas.")
     try:
         document = _untabbed(path, text) or _Builder(path, text).build()
     except yaml.MarkedYAMLError as error:

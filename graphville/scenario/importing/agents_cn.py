@@ -67,7 +67,7 @@ def import_village(folder: Path, history: Path | None) -> Imported:
     height, width = maze.size
     drawing = Drawing(folder / "maze.json", width, height)
     for tile in maze.tiles:
-        drawing.mark(filter(str.strip, tile.address[:3]), [tile.coord])
+        drawing.mark(tile.address[:3], [tile.coord])
         drawing.walls.update([tile.coord] if tile.collision else [])
     personas = [_persona(path) for path in sorted(folder.glob("agents/*/agent.json"))]
     if not personas:

@@ -35,8 +35,8 @@ class Drawing:
         """Gives tiles to an address and to those that hold it. Returns the address."""
         inside = [(x, y) for x, y in tiles if 0 <= x < self.width and 0 <= y < self.height]
         address = ""
-        for name in names:
-            address = join(address, address_of([name]))
+        for name in filter(None, (address_of([name]) for name in names)):
+            address = join(address, name)
             address = self._spellings.setdefault(address.casefold(), address)
             self.tiles.setdefault(address, set()).update(inside)
         return address

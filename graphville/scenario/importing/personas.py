@@ -20,7 +20,8 @@ from graphville.scenario.csv_file import read_table
 from graphville.scenario.importing.drawing import Drawing, address_of
 from graphville.scenario.linking import match_name
 from graphville.scenario.maps import Fitting
-from graphville.scenario.schema import Map, Place, Scenario, statements
+from graphville.scenario.salvage import salvaged
+from graphville.scenario.schema import Map, Scenario, statements
 from graphville.world.clock import stamp
 from graphville.world.tiles import Tile
 from graphville.world.tree import SEPARATOR, is_object, name_of, place_of
@@ -125,11 +126,8 @@ def most_common(values: list[int | None]) -> int | None:
 
 
 def _fitting(places: dict[str, Any], drawn: dict[str, Any]) -> Fitting:
-    bare = Scenario.model_construct(
-        start=datetime.min,
-        places={name: Place.model_validate(place) for name, place in places.items()},
-        residents=[],
-    )
+    """Faults in the map's names are left to be reported from the written file, with their lines."""
+    bare = salvaged({"places": places}) or Scenario.model_construct(places={}, residents=[])
     return Fitting(bare, Map.model_construct(**drawn))
 
 
