@@ -6,6 +6,8 @@ from difflib import get_close_matches
 
 from pydantic import BaseModel, ValidationError
 
+LONGEST_SHOWN = 100
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -14,7 +16,9 @@ class Fault:
     line: int | None = None
 
     def __str__(self) -> str:
-        where = ".".join(str(part) for part in self.path if not isinstance(part, int))
+        where = ".".join(
+            str(part)[:LONGEST_SHOWN] for part in self.path if not isinstance(part, int)
+        )
         return f"{where}: {self.problem}" if where else self.problem
 
 
@@ -34,7 +38,7 @@ def describe(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
     keys = {key for section in sections for key in section.get("properties", ())}
     faults = []
     for detail in error.errors():
-        key = str(detail["loc"][-1]) if detail["loc"] else ""
+        key = str(detail["loc"][-1])[:LONGEST_SHOWN] if detail["loc"] else ""
         if detail["type"] == "extra_forbidden":
             problem = "is not a key here." + did_you_mean(key, sorted(keys - {key}))
         elif detail["type"] == "missing":
@@ -43,6 +47,9 @@ def describe(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
             problem = "should be 'key: value' lines."
         elif detail["type"] == "list_type":
             problem = "should be a list: start each item with '- '."
+        elif detail["type"] in ("too_long", "string_too_long"):
+            unit = "items" if detail["type"] == "too_long" else "characters"
+            problem = f"is over the limit of {detail['ctx']['max_length']:,} {unit}."
         elif detail["type"] == "too_short" and not detail["input"]:
             problem = "should not be empty."
         elif detail["type"].startswith(("int_", "float_")):

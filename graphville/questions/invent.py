@@ -15,6 +15,14 @@ _FARM = "a hill village of sheep farmers"
 _WORD = "[A-Z] [a-z']{1,14}"
 _TITLE = f'{_WORD} (" " {_WORD}){{0,2}}'
 _NOUN = '[a-z]{2,14} (" " [a-z]{2,14}){0,2}'
+# Left to itself, a small model gives nouns for traits, and the setting's name for a dwelling.
+_MANNERS = (
+    "warm outgoing chatty cheerful curious playful calm blunt earnest shy quiet gruff".split()
+)
+_VIRTUES = (
+    "careful stubborn practical patient proud loyal inventive brave restless ambitious".split()
+)
+_DWELLINGS = "House Cottage Flat Cabin Quarters Farmhouse Hut Tent Lodge Villa Caravan".split()
 _NAME = re.compile(r"[^\W\d_][\w' .-]{1,39}")
 
 
@@ -111,7 +119,7 @@ class InventResident(Question[Character]):
         return f"Setting: {self.setting}\nAlready there: {others}\nWorkplace: {self.workplace}"
 
     def grammar(self) -> str:
-        traits = '[a-z]{3,14} ", " [a-z]{3,14}'
+        traits = f'{grammar.one_of(_MANNERS)} ", " {grammar.one_of(_VIRTUES)}'
         return f" {grammar.BAR} ".join([f'{_WORD} " " {_WORD}', _NOUN, traits, grammar.doing()])
 
     def check(self, answer: Character) -> Character:
@@ -164,7 +172,7 @@ class InventNews(Question[Stirrings]):
 
     def grammar(self) -> str:
         rumour = f'("a" | "the" | "someone") {grammar.words(16)}'
-        return f" {grammar.BAR} ".join([_TITLE, _WORD, _NOUN, rumour])
+        return f" {grammar.BAR} ".join([_TITLE, grammar.one_of(_DWELLINGS), _NOUN, rumour])
 
     def check(self, answer: Stirrings) -> Stirrings:
         if not all(map(_NAME.fullmatch, (answer.town, answer.dwelling, answer.occasion))):

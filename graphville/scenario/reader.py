@@ -15,7 +15,7 @@ from graphville.scenario.csv_file import read_table
 from graphville.scenario.linking import Linker
 from graphville.scenario.maps import Fitting, misplaced
 from graphville.scenario.salvage import NOBODY, salvaged
-from graphville.scenario.schema import Scenario
+from graphville.scenario.schema import MOST_PLACES, MOST_RESIDENTS, Scenario
 from graphville.scenario.town import addresses
 from graphville.scenario.yaml_file import Document, KeyPath, read_yaml, read_yaml_with_faults
 from graphville.settings import Behaviour, Settings, with_implied_mind
@@ -41,10 +41,13 @@ def load_scenario(source: str | Path) -> Scenario:
         raise InputError(f"{path} is not a scenario. To make one of it: graphville import {path}")
     document = read_yaml_with_faults(path)
     _take_in_files(document, path.parent)
-    return scenario_in(document)
+    for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):
+        if len(document.data.get(key) or ()) > most:
+            raise document.refuse([Fault((key,), f"is over the limit of {most:,} items.")])
+    return _scenario_in(document)
 
 
-def scenario_in(document: Document) -> Scenario:
+def _scenario_in(document: Document) -> Scenario:
     faults = list(document.faults)
     try:
         scenario: Scenario | None = Scenario.model_validate(document.data)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from graphville.language.everyday import BATHROOM, BED
-from graphville.language.habits import sleep_hours
+from graphville.language.hours import sleep_hours
 from graphville.language.names import Places
 from graphville.scenario.schema import Area, Place, Resident, Room, Scenario, statements
 from graphville.world.tiles import TileMap

@@ -24,7 +24,7 @@ def parse_time(value: Any) -> datetime:
     """A town has no time zone, so one that is given is ignored."""
     if isinstance(value, datetime):
         return value.replace(second=0, microsecond=0, tzinfo=None)
-    text = _SECONDS_AND_ZONE.sub(r"\1", one_line(str(value)))
+    text = _SECONDS_AND_ZONE.sub(r"\1", _short(value))
     if found := _YEAR_FIRST.fullmatch(text):
         day = _day(int(found[1]), int(found[2] or found[4]), int(found[3] or found[5]))
         minute = _clock(found[6] or "0:00")
@@ -47,6 +47,12 @@ def parse_time(value: Any) -> datetime:
     return times.at_minute(day, minute)
 
 
+def _short(value: Any) -> str:
+    if len(text := one_line(str(value))) > LONGEST_NAME:
+        raise ValueError("is too long to be a time.")
+    return text
+
+
 def _day(year: int, month: int, day: int) -> date | None:
     try:
         return date(year, month, day)
@@ -66,7 +72,7 @@ def _with_colon(match: re.Match[str]) -> str:
 def _hours(value: Any) -> Hours:
     if isinstance(value, Hours):
         return value
-    text = one_line(str(value)).lower().removeprefix("from ")
+    text = _short(value).lower().removeprefix("from ")
     if text in ("always", "all day", "24 hours", "24h", "24/7"):
         return ALWAYS
     clocks = [_clock(part) for part in re.split(r"[-\u2013\u2014~\uff5e到至]| to | until ", text)]
@@ -152,7 +158,12 @@ Opening = Annotated[
     Hours, BeforeValidator(_hours), PlainSerializer(str), _example("07:00-15:00", "9am-5pm")
 ]
 Name = Annotated[str, AfterValidator(_name)]
-Address = Annotated[str, AfterValidator(split_address), BeforeValidator(_address)]
+Address = Annotated[
+    str,
+    Field(max_length=4 * LONGEST_NAME),
+    AfterValidator(split_address),
+    BeforeValidator(_address),
+]
 Text = Annotated[str, Field(max_length=LONGEST_STATEMENT), AfterValidator(_text)]
 Language = Annotated[Text, AfterValidator(lambda name: language_named(name.rstrip(".")))]
 Traits = Annotated[Text, _joined(", ")]

@@ -10,7 +10,7 @@ import yaml
 from yaml import events
 
 from graphville.errors import InputError
-from graphville.faults import Fault
+from graphville.faults import LONGEST_SHOWN, Fault
 from graphville.scenario.text_file import read_text as read_text
 from graphville.scenario.text_file import read_typed
 
@@ -71,7 +71,9 @@ def read_yaml_with_faults(path: Path) -> Document:
     """Repeated keys are left in `faults`, for a caller that has more to report with them."""
     text = read_typed(path)
     if text.count("\n") + text.count(",") > MOST_LINES_AND_COMMAS:
-        raise InputError(f"{path} has over the limit of {MOST_LINES_AND_COMMAS:,} lines and commas.")
+        raise InputError(
+            f"{path} has over the limit of {MOST_LINES_AND_COMMAS:,} lines and commas."
+        )
     try:
         document = _untabbed(path, text) or _Builder(path, text).build()
     except yaml.MarkedYAMLError as error:
@@ -102,7 +104,9 @@ def _unparsed(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
     if opened and re.search("flow|quoted|simple key", error.context or ""):
         number = opened.line
     line = "".join(text.split("\n")[number : number + 1])
-    if _TABBED.match(line):
+    if "nesting" in (error.problem or ""):
+        hint = f"The limit is {MOST_DEPTH}."
+    elif _TABBED.match(line):
         hint = "Indent with spaces, not tabs."
     elif "\uff1a" in line:
         hint = "Follow a key with ': ', not a full-width colon."
@@ -159,7 +163,7 @@ class _Builder:
             self._document.lines.setdefault(here, line)
             value = self._value(next(self._events), here)
             if key in mapping:
-                problem = f"'{key}' appears twice. Remove or rename one."
+                problem = f"'{key[:LONGEST_SHOWN]}' appears twice. Remove or rename one."
                 self._document.faults.append(Fault((), problem, line))
             mapping.setdefault(key, value)
         return {**mapping.pop("<<"), **mapping} if isinstance(mapping.get("<<"), dict) else mapping

@@ -1,8 +1,6 @@
 """Makes a scenario of a map and personas, as Stanford's code and its rewrites keep them."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -11,13 +9,9 @@ from typing import Any
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
 from graphville.language.everyday import BED
-from graphville.language.gatherings import Gathering, read_gathering
-from graphville.language.names import People, Places
-from graphville.language.person import as_named
-from graphville.language.times import read_date
-from graphville.language.words import is_chinese, overlap, quoted, words
 from graphville.scenario.csv_file import read_table
 from graphville.scenario.importing.drawing import Drawing, address_of
+from graphville.scenario.importing.prose import Prose
 from graphville.scenario.linking import match_name
 from graphville.scenario.maps import Fitting
 from graphville.scenario.salvage import salvaged
@@ -26,7 +20,6 @@ from graphville.world.clock import stamp
 from graphville.world.tiles import Tile
 from graphville.world.tree import SEPARATOR, is_object, name_of, place_of
 
-_WORKING = re.compile(r"\b(?:opens?|teach\w*|class(?:es)?|shifts?)\b|开放|开门|教书|上课|上班")
 Known = dict[str, dict[str, dict[str, list[str]]]]
 
 
@@ -80,45 +73,33 @@ def scenario_of(
     lived_in = set(map(place_of, homes.values()))
     beds = (a for a in drawing.tiles if is_object(a) and BED.search(name_of(a)))
     dwellings = lived_in | set(map(place_of, beds))
+    abouts = {p.name: statements("; ".join(p.prose)) or [f"{p.name} lives here"] for p in personas}
+    prose = Prose(abouts, [a for a in drawing.tiles if a == place_of(a)], dwellings, start)
     # A home whose people are not in this cast is still not for passers-by.
     drawing.rules |= {place: {"private": True} for place in dwellings - lived_in}
+    drawing.rules |= {place: {"open": str(hours)} for place, hours in prose.openings().items()}
     places, drawn = drawing.places(), drawing.map()
-    people, named = People(homes), Places(places)
-    fitting, residents, topics = _fitting(places, drawn), [], dict[str, Any]()
+    fitting, residents = _fitting(places, drawn), []
     for persona in personas:
-        about = statements("; ".join(persona.prose)) or [f"{persona.name} lives here"]
-        own = _gatherings(((text, start) for text in about), people, named, start)
-        hosted = [gathering for gathering in own if gathering.host == persona.name]
-        topics |= dict(_topic(gathering) for gathering in hosted)
-        heard = _gatherings(_remembered(persona), people, named, start)
-        news = [g for g in heard if not any(map(g.same_as, own))]
         tile = persona.tile if persona.tile and fitting.is_in_town(persona.tile) else None
         if tile != persona.tile:
-            notes.append(
-                f"{persona.name} starts at home: {persona.tile} is not a tile to stand on."
-            )
+            notes.append(f"{persona.name} starts at home, as nobody can stand at {persona.tile}.")
         residents.append(
             {
                 "name": persona.name,
                 "age": persona.age,
                 "traits": persona.traits or None,
                 "home": homes[persona.name],
-                "work": _workplace(about, [p for p in places if p not in dwellings]),
+                "work": prose.workplace(persona.name),
                 "tile": tile,
-                "about": about + [f"{persona.name} heard that {g.statement()}" for g in news],
+                "about": abouts[persona.name] + prose.news(persona.name, persona.memories),
                 "knows": _known(persona, drawing, notes),
                 "memories": persona.memories or None,
             }
         )
-    prose = [text for persona in personas for text in persona.prose if text]
-    language = "Chinese" if 2 * sum(map(is_chinese, prose)) > len(prose) else None
-    heading = {"name": name, "start": stamp(start), "hours": 24, "language": language}
-    return heading | {
-        "places": places,
-        "residents": residents,
-        "topics": topics or None,
-        "map": drawn,
-    }
+    heading = {"name": name, "start": stamp(start), "hours": 24, "language": prose.language}
+    town = {"places": places, "residents": residents, "topics": prose.topics() or None}
+    return heading | town | {"map": drawn}
 
 
 def most_common(values: list[int | None]) -> int | None:
@@ -127,7 +108,9 @@ def most_common(values: list[int | None]) -> int | None:
 
 def _fitting(places: dict[str, Any], drawn: dict[str, Any]) -> Fitting:
     """Faults in the map's names are left to be reported from the written file, with their lines."""
-    bare = salvaged({"places": places}) or Scenario.model_construct(places={}, residents=[])
+    bare = salvaged({"places": places}) or Scenario.model_construct(
+        start=datetime.min, places={}, residents=[]
+    )
     return Fitting(bare, Map.model_construct(**drawn))
 
 
@@ -140,15 +123,6 @@ def _home(persona: Persona, drawing: Drawing, notes: list[str]) -> str:
     if home.casefold() != wanted.casefold():
         notes.append(f"{persona.name} lives in '{home}': '{wanted}' is not on the map.")
     return home
-
-
-def _workplace(about: list[str], places: list[str]) -> str | None:
-    """Personas have no such field, and their prose may not spell a place as the map does."""
-    for text in [about[0], *filter(_WORKING.search, about)]:
-        best = max(places, key=lambda place: (overlap(place, text), len(place)), default=None)
-        if best and overlap(best, text) > 0.65:
-            return best
-    return None
 
 
 def _known(persona: Persona, drawing: Drawing, notes: list[str]) -> list[str] | None:
@@ -166,33 +140,3 @@ def _known(persona: Persona, drawing: Drawing, notes: list[str]) -> list[str] | 
             f"{persona.name} knew {len(lost)} rooms that are not on the map, such as '{lost[0]}'."
         )
     return known or None
-
-
-def _remembered(persona: Persona) -> Iterator[tuple[str, datetime]]:
-    for memory in persona.memories:
-        text, speaker = memory["text"], memory.get("speaker")
-        said = as_named(quoted(text), speaker, None) if speaker else text
-        if memory["kind"] != "plan":
-            yield said, datetime.fromisoformat(memory["at"])
-
-
-def _gatherings(
-    texts: Iterator[tuple[str, datetime]], people: People, places: Places, start: datetime
-) -> list[Gathering]:
-    """Those still to come."""
-    found: list[Gathering] = []
-    for text, when in texts:
-        gathering = read_date(text, when.date()) and read_gathering(text, when, people, places)
-        if gathering and gathering.end > start and not any(map(gathering.same_as, found)):
-            found.append(gathering)
-    return found
-
-
-def _topic(gathering: Gathering) -> tuple[str, dict[str, str]]:
-    """Lets `report` count who has heard of a gathering, and who came."""
-    name = gathering.what[-2:] if is_chinese(gathering.what) else words(gathering.what)[-1]
-    return name, {
-        "statement": gathering.statement(),
-        "place": gathering.place,
-        "at": stamp(gathering.start),
-    }
