@@ -10,18 +10,17 @@ import os
 import signal
 import sys
 from dataclasses import dataclass
-from datetime import datetime
 
 from benchmarks import isolation
 from benchmarks.harness import Stopwatch, made_up, measured, scratch, show
 from graphville.runs.cluster import NO_ACCELERATORS, Cluster, quietly
+from graphville.runs.crew import Job, Outcome
 from graphville.runs.run import Rig, Run
-from graphville.world.proposals import Event
 
 
 @dataclass
 class Saboteur(Stopwatch):
-    """Kills a worker in mid-tick, at the `at`-th utterance, and counts the calls to workers."""
+    """Kills the worker that is being sent the `at`-th turn of speech, in mid-tick."""
 
     at: int = 0
     heard: int = 0
@@ -37,12 +36,18 @@ class Saboteur(Stopwatch):
             for a in actors
         ]
         self.pids, self.nodes = zip(*ray.get(where), strict=True)
+        self._step, self.crew.step = self.crew.step, self.step
         super().began(run)
 
-    def event(self, now: datetime, event: Event) -> None:
-        self.heard += event.kind == "utterance"
-        if event.kind == "utterance" and self.heard == self.at:
-            os.kill(self.pids[-1], signal.SIGKILL)
+    async def step(self, job: Job) -> Outcome:
+        if job.inputs.get("dialogue"):
+            self.heard += 1
+            if self.heard == self.at:
+                os.kill(
+                    self.pids[self.crew.shards.index(self.crew.shard_of(job.resident))],
+                    signal.SIGKILL,
+                )
+        return await self._step(job)
 
     def note(self, message: str) -> None:
         self.losses += "was lost" in message

@@ -14,6 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
 from graphville.questions import QUESTIONS
+from graphville.questions.outline import Outline
 
 Json = dict[str, Any]
 # Every faulty reply carries this word, so that a test can see whether one was ever used.
@@ -42,7 +43,9 @@ def error(status: int, message: str, **headers: str) -> Response:
 
 def kind_of(request: Json) -> str:
     system = request["messages"][0]["content"]
-    return next((q.kind for q in QUESTIONS if system.startswith(q.instruction)), "probe")
+    return next(
+        (q.kind for q in (*QUESTIONS, Outline) if system.startswith(q.instruction)), "probe"
+    )
 
 
 def answer(request: Json) -> Json:
@@ -59,6 +62,11 @@ def answer(request: Json) -> Json:
             return {
                 "plan": [dict(zip(("time", "place", "activity"), e, strict=True)) for e in entries]
             }
+        case "decompose" if last.endswith("steps each:"):
+            hours, steps = int(last.split()[0]), int(last.split()[-3])
+            parts = [f"doing part {luck % 97 + n}" for n in range(hours)]
+            each = [f"taking step {n + 1}" for n in range(steps)]
+            return {"hours": [{"part": part, "steps": each} for part in parts]}
         case "decompose":
             return {"parts": [f"doing part {n + 1}" for n in range(int(last.split()[0]))]}
         case "locate":

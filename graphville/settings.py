@@ -73,7 +73,7 @@ class Body(Section):
 class Talk(Section):
     min_turns: int = Field(4, ge=1, le=50)
     max_turns: int = Field(8, ge=2, le=50)
-    cooldown: int = Field(180, ge=0)
+    cooldown: int = Field(75, ge=0)
 
 
 class Behaviour(Section):
@@ -83,6 +83,7 @@ class Behaviour(Section):
     reflection: Reflection = Reflection()
     body: Body = Body()
     talk: Talk = Talk()
+    batching: bool = False
     learning: bool = False
     without: Annotated[list[Faculty], AfterValidator(lambda given: sorted(set(given)))] = []
 
@@ -150,6 +151,8 @@ def resolve(*layers: Mapping[str, Any]) -> Settings:
     values: dict[str, Any] = {}
     for layer in layers:
         values = merge(values, with_implied_mind(layer))
+    # On one local model, a longer reply would only keep the first minutes empty.
+    values.setdefault("batching", values.get("mind") == "openai")
     if values.get("profile") == "paper":
         values = merge(PAPER_PROFILE, values)
     try:

@@ -1,7 +1,9 @@
 """Sentence embeddings: from a local ONNX model, from an endpoint, or from words alone."""
 
-import json
+import asyncio
+import os
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, cached_property
 
 import numpy as np
@@ -18,7 +20,7 @@ LEXICAL = "lexical"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LEXICAL_SIZE = 256
 CACHED_VECTORS = 50_000
-ONNX_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"]
+MOST_THREADS = 8
 
 
 class Embedder:
@@ -31,23 +33,45 @@ class Embedder:
         self._settings = settings
         self._journal = journal
         self._cache: dict[str, Vectors] = {}
+        self._coming: dict[str, Future[Vectors]] = {}
+        self._is_local = not settings.embedder_url and settings.embedder != LEXICAL
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
         if len(self._cache) > CACHED_VECTORS:
             self._cache.clear()
-        missing = []
-        for text in dict.fromkeys(texts):
-            if text not in self._cache:
-                if self._journal and (stored := self._journal.vector(text)) is not None:
-                    self._cache[text] = stored
-                else:
-                    missing.append(text)
-        if missing:
-            fresh = dict(zip(missing, self.compute(missing), strict=True))
+        if missing := self._missing(texts):
+            # A single text would only wait in the threads' queue.
+            if self._is_local and (len(missing) > 1 or missing[0] in self._coming):
+                vectors = [future.result()[0] for future in self._begun(missing)]
+            else:
+                vectors = list(self.compute(missing))
+            fresh = dict(zip(missing, vectors, strict=True))
             if self._journal:
                 self._journal.record_vectors(fresh, paid=bool(self._settings.embedder_url))
             self._cache |= fresh
+            for text in missing:
+                self._coming.pop(text, None)
         return np.array([self._cache[text] for text in texts], np.float32)
+
+    async def ready(self, texts: Sequence[str]) -> None:
+        """Embeds on other cores while other residents think, so that asking then costs nothing."""
+        if self._is_local and (missing := self._missing(texts)):
+            await asyncio.gather(*map(asyncio.wrap_future, self._begun(missing)))
+            self(missing)
+
+    def _missing(self, texts: Sequence[str]) -> list[str]:
+        for text in texts:
+            is_new = text not in self._cache and text not in self._coming
+            if is_new and self._journal and (stored := self._journal.vector(text)) is not None:
+                self._cache[text] = stored
+        return [text for text in dict.fromkeys(texts) if text not in self._cache]
+
+    def _begun(self, texts: Sequence[str]) -> list[Future[Vectors]]:
+        self._model  # noqa: B018  Loaded once, here, and not by each thread.
+        for text in texts:
+            if text not in self._coming:
+                self._coming[text] = _threads().submit(self.compute, [text])
+        return [self._coming[text] for text in texts]
 
     def compute(self, texts: Sequence[str]) -> Vectors:
         """Always asks the model itself."""
@@ -79,23 +103,20 @@ def _lexical(texts: Sequence[str]) -> Vectors:
 
 
 @cache
+def _threads() -> ThreadPoolExecutor:
+    """One more than there are cores, as each must now and then wait for Python's lock."""
+    return ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1) + 1, "embedder")
+
+
+@cache
 def _local(repository: str) -> Embed:
     hub.stay_quiet()
-    if repository == MULTILINGUAL:
-        from graphville.minds import bert
-
-        with hub.fetching(repository, f"use --embedder {LEXICAL}, which matches words only"):
-            return bert.Bert(hub.download(repository, bert.FILES))
-
-    from fastembed import TextEmbedding
-    from fastembed.common.model_description import ModelSource, PoolingType
-
     with hub.fetching(repository, f"use --embedder {LEXICAL}, which matches words only"):
-        # Full precision: a quantised model's vectors shift with the batch that they are in.
-        folder = hub.download(repository, [*ONNX_FILES, "onnx/model.onnx"])
-    size = json.loads((folder / "config.json").read_text("utf-8"))["hidden_size"]
-    name = f"graphville/{repository}"
-    TextEmbedding.add_custom_model(name, PoolingType.MEAN, True, ModelSource(hf=repository), size)
-    # One thread and no padding give the same bits whatever else is being embedded.
-    model = TextEmbedding(name, str(hub.cache_folder()), threads=1, specific_model_path=str(folder))
-    return lambda texts: np.array(list(model.embed(list(texts), batch_size=1)), np.float32)
+        if repository == MULTILINGUAL:
+            from graphville.minds import bert
+
+            return bert.Bert(hub.download(repository, bert.FILES))
+        from graphville.minds import onnx
+
+        folder = hub.download(repository, onnx.FILES)
+    return onnx.Encoder(folder)

@@ -14,9 +14,10 @@ from graphville.errors import InputError, RunStopped
 from graphville.faults import did_you_mean
 from graphville.minds import forms
 from graphville.minds.budget import Budget, Cost
+from graphville.minds.embedder import Embedder
 from graphville.minds.journal import Journal, Origin
 from graphville.minds.ledger import Ledger
-from graphville.minds.question import A, Embed, Question, Unusable
+from graphville.minds.question import A, Question, Unusable
 from graphville.progress import Progress
 from graphville.settings import Model, Settings
 
@@ -74,7 +75,7 @@ def prepare(settings: Settings, progress: Progress) -> None:
 class Answerer(Protocol):
     """What nodes need of a mind."""
 
-    embed: Embed
+    embed: Embedder
 
     async def ask(self, question: Question[A], origin: Origin) -> A: ...
 
@@ -86,7 +87,7 @@ class Mind:
         self,
         settings: Settings,
         journal: Journal,
-        embed: Embed,
+        embed: Embedder,
         spent: Cost | None = None,
         offline: bool = False,
     ) -> None:

@@ -109,9 +109,8 @@ async def hear_oneself(me: Thinker, utterance: Utterance) -> None:
 
 
 async def remember_speech(me: Thinker, utterance: Utterance, worth: int) -> Memory:
-    people = me.commons.people
-    speaker = me.persona.short if utterance.speaker == me.name else utterance.speaker
-    text = quotation(speaker, people.short(utterance.listener), utterance.text)
+    # Both remember it in the same words, so it is embedded once.
+    text = quotation(utterance.speaker, me.commons.people.short(utterance.listener), utterance.text)
     spoken = {"speaker": utterance.speaker, "conversation": utterance.conversation}
     return await me.remember(
         text, "dialogue", "statement", "utterance", [utterance.id], worth, **spoken

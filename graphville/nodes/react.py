@@ -19,7 +19,7 @@ from graphville.world.senses import Percept
 from graphville.world.tree import is_object, name_of, place_of, room_of
 
 MENDING, ERRAND = timedelta(minutes=10), timedelta(hours=1)
-REST_AFTER_TALK, LONELY_AFTER = timedelta(minutes=30), timedelta(hours=20)
+REST_AFTER_TALK = timedelta(minutes=30)
 MOST_CONSIDERED = 3
 
 
@@ -133,7 +133,7 @@ async def _someone_to_talk_to(me: Thinker, state: Step, doing: Item) -> str | No
             has_news=bool(untold),
             own_news=any(item.first_hand for item in untold),
             at_gathering=at_gathering,
-            lonely=me.silent_for() > LONELY_AFTER,
+            hours_alone=min(me.silent_for(), timedelta(days=1)) / timedelta(hours=1),
             memories=me.texts(recalled.get(other, [])),
             luck=me.luck(me.now, other),
         )

@@ -9,11 +9,12 @@ from graphville.language.phrases import worded
 from graphville.nodes.thinker import Thinker
 from graphville.questions.decompose import Decompose
 from graphville.questions.locate import NO_OBJECT, Locate
+from graphville.questions.outline import Outline
 from graphville.questions.timetable import Item, replaced, under_way
 from graphville.world.clock import stamp
 from graphville.world.tree import join, name_of, place_of, room_of
 
-LONGEST_STEP, LONGEST_BLOCK = 15, 90
+LONGEST_STEP, LONGEST_BLOCK, LONGEST_OUTLINED = 15, 90, 8 * 60
 BREAKDOWNS_KEPT = 24
 MOST_ROOMS = 20
 
@@ -50,11 +51,8 @@ def report(me: Thinker, level: str, items: Sequence[Item], whole: Item | None = 
 
 
 async def _parts(me: Thinker, item: Item) -> list[str]:
-    by_hour = item.minutes > LONGEST_BLOCK
-    count = max(2, round(item.minutes / 60)) if by_hour else math.ceil(item.minutes / LONGEST_STEP)
     # The thrifty profile does again what it did last time, rather than pay to ask.
-    key = f"{item.activity} | {item.where} | {count} {'hours' if by_hour else 'steps'}"
-    if parts := me.state.breakdowns.get(key):
+    if parts := me.state.breakdowns.get(_key(item)):
         return parts
     rooms = [room for room in _rooms(me, item) if not everyday.BATHROOM.search(name_of(room))]
     objects = [[name_of(thing) for thing in me.known.objects(room)] for room in rooms]
@@ -67,14 +65,37 @@ async def _parts(me: Thinker, item: Item) -> list[str]:
         objects=list(dict.fromkeys(thing for things in objects for thing in things))[:30],
         nearby=len(objects[0]) if objects else 0,
         minutes=item.minutes,
-        count=count,
+        count=_count(item),
         luck=me.luck(item.start, item.minutes),
     )
-    parts = (await me.ask(question)).parts
-    if me.settings.profile == "thrifty" and not question.closed():
-        kept = [*me.state.breakdowns.items(), (key, parts)]
-        me.state.breakdowns = dict(kept[-BREAKDOWNS_KEPT:])
+    if me.settings.profile != "thrifty" or question.closed():
+        return (await me.ask(question)).parts
+    if me.settings.batching and LONGEST_BLOCK < item.minutes <= LONGEST_OUTLINED:
+        steps = max(map(_count, item.split([item.activity] * question.count).parts))
+        hours = (await me.ask(Outline(whole=question, steps=steps))).hours
+        parts = [hour.part for hour in hours]
+        for hour, part in zip(hours, item.split(parts).parts, strict=False):
+            if hour.steps and part.minutes <= LONGEST_BLOCK:
+                _keep(me, part, hour.steps[: _count(part)])
+    else:
+        parts = (await me.ask(question)).parts
+    _keep(me, item, parts)
     return parts
+
+
+def _count(item: Item) -> int:
+    is_long = item.minutes > LONGEST_BLOCK
+    return max(2, round(item.minutes / 60)) if is_long else math.ceil(item.minutes / LONGEST_STEP)
+
+
+def _key(item: Item) -> str:
+    unit = "hours" if item.minutes > LONGEST_BLOCK else "steps"
+    return f"{item.activity} | {item.where} | {_count(item)} {unit}"
+
+
+def _keep(me: Thinker, item: Item, parts: list[str]) -> None:
+    kept = [*me.state.breakdowns.items(), (_key(item), parts)]
+    me.state.breakdowns = dict(kept[-BREAKDOWNS_KEPT:])
 
 
 async def _locate(me: Thinker, step: Item, whole: Item) -> str:

@@ -119,6 +119,11 @@ class Thinker:
             self.state.unreflected += memory.importance
         return memory
 
+    async def ready_to_recall(self, queries: Sequence[str]) -> None:
+        """Only saves time: other residents think while these are embedded."""
+        if queries:
+            await self.commons.mind.embed.ready([*(m.text for m in self.unstored()), *queries])
+
     def recall(
         self, query: str, share: float = 1, where: Callable[[Memory], bool] = lambda _: True
     ) -> list[Memory]:

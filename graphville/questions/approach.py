@@ -9,8 +9,10 @@ from graphville.minds.question import Embed, Question
 from graphville.questions.inputs import Persona, bullets
 
 # The chance, each time one looks up, of approaching someone, by how close they are.
-BY_CLOSENESS = {-1: 0.005, 0: 0.03, 1: 0.06, 2: 0.12, 3: 0.15}
-WITH_NEWS, WITH_OWN_NEWS, AT_A_GATHERING, WHEN_LONELY = 4.0, 3.0, 5.0, 3.0
+BY_CLOSENESS = {-1: 0.005, 0: 0.06, 1: 0.15, 2: 0.2, 3: 0.25}
+WITH_NEWS, WITH_OWN_NEWS, AT_A_GATHERING = 1.5, 3.0, 3.0
+# The wish for company grows with each hour of silence, which evens out how much residents talk.
+FOR_AN_HOUR_ALONE, MOST_HOURS_ALONE = 2.0, 3
 
 
 class Decision(BaseModel):
@@ -39,7 +41,7 @@ class Approach(Question[Decision]):
     has_news: bool
     own_news: bool
     at_gathering: bool
-    lonely: bool = False
+    hours_alone: float = 0
     memories: list[str]
     luck: int
 
@@ -63,5 +65,6 @@ class Approach(Question[Decision]):
     def rule(self, embed: Embed) -> Decision:
         odds = BY_CLOSENESS[self.closeness] * 1.4 ** cues.sociability(self.who.traits)
         odds *= (WITH_NEWS if self.has_news else 1) * (AT_A_GATHERING if self.at_gathering else 1)
-        odds *= (WITH_OWN_NEWS if self.own_news else 1) * (WHEN_LONELY if self.lonely else 1)
+        odds *= WITH_OWN_NEWS if self.own_news else 1
+        odds *= 1 + FOR_AN_HOUR_ALONE * min(self.hours_alone, MOST_HOURS_ALONE)
         return Decision(talks=chance(self.luck) < odds)

@@ -14,6 +14,15 @@ from graphville.nodes.state import Effects, ResidentState, Step
 from graphville.runs.cast import Cast
 from graphville.runs.records import Setup, Stance, StepTrace, TickRecord
 from graphville.runs.stepper import Stepper
+from graphville.settings import Settings
+
+# With no model, enough to keep the embedder's threads busy.
+STEPS_AT_ONCE = 16
+
+
+def takes_turns(settings: Settings) -> bool:
+    """One local model answers one question at a time, and taking turns shows results sooner."""
+    return {model.mind for model in models_in_use(settings).values()} == {"embedded"}
 
 
 @dataclass(frozen=True)
@@ -50,10 +59,9 @@ class Crew(Protocol):
 class LocalCrew:
     def __init__(self, setup: Setup, cast: Cast, mind: Answerer, stepper: Stepper) -> None:
         self.setup, self._cast, self._mind, self._stepper = setup, cast, mind, stepper
-        settings = setup.settings
-        # One local model answers one question at a time; taking turns shows results sooner.
-        serial = all(model.mind == "embedded" for model in models_in_use(settings).values())
-        self._turns = asyncio.Semaphore(1 if serial else settings.concurrency)
+        models = models_in_use(setup.settings)
+        at_once = setup.settings.concurrency if models else STEPS_AT_ONCE
+        self._turns = asyncio.Semaphore(1 if takes_turns(setup.settings) else at_once)
 
     def load(self, rows: Iterable[Row]) -> None:
         for row in rows:
@@ -86,9 +94,12 @@ class LocalCrew:
         inputs = job.inputs
         if resident.past and not len(resident.stream):
             inputs = {**inputs, "effects": Effects(memories=resident.past)}
+        told = (percept for percept in inputs.get("percepts", ()) if percept.kind == "seed")
+        await self._mind.embed.ready([percept.text for percept in told])
         with speaking(self.setup.scenario.language):
             done = await self._stepper.step(job.name, resident.kit, inputs, context)
         effects, trace = done["effects"], StepTrace(job.resident, done["visits"], job.tick)
+        await self._mind.embed.ready([memory.text for memory in effects.memories])
         self.keep(job.resident, effects, trace)
         return Outcome(done["me"], effects, trace)
 

@@ -10,7 +10,7 @@ from graphville.graphs.conversation import Meeting, build_conversation
 from graphville.memory.records import Utterance
 from graphville.minds.ledger import Ledger
 from graphville.nodes.state import Dialogue, Effects, ResidentState, Step
-from graphville.runs.crew import Crew, Job
+from graphville.runs.crew import Crew, Job, takes_turns
 from graphville.runs.hand import Hand
 from graphville.runs.records import Errand, History, Setup
 from graphville.world.proposals import Event, Proposal, Talk
@@ -25,6 +25,7 @@ class Underway:
     history: History = field(default_factory=History)
     proposals: list[Proposal] = field(default_factory=list)
     said: list[Utterance] = field(default_factory=list)
+    shown: int = 0
     task: "asyncio.Task[None]" = field(init=False)
 
 
@@ -106,5 +107,11 @@ class Errands:
 
     def _publish(self, work: Underway, events: list[Event]) -> None:
         work.history.events += events
+        if takes_turns(self.setup.settings):
+            self.show(work)
+
+    def show(self, work: Underway) -> None:
+        """Errands that run at once are shown only as they land, or their lines would mingle."""
+        events, work.shown = work.history.events[work.shown :], len(work.history.events)
         for event in events:
             self.on_event(self.setup.clock.at(work.errand.tick), event)

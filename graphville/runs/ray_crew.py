@@ -69,7 +69,7 @@ class RayCrew:
 
     def load(self, rows: Iterable[Row]) -> None:
         for row in rows:
-            self._shard_of(row[0].resident).order.rows.append(row)
+            self.shard_of(row[0].resident).order.rows.append(row)
 
     @asynccontextmanager
     async def errand(self) -> AsyncIterator[None]:
@@ -82,7 +82,7 @@ class RayCrew:
     async def step(self, job: Job) -> Outcome:
         if self._failure:
             raise self._failure
-        shard, outcome = self._shard_of(job.resident), asyncio.get_running_loop().create_future()
+        shard, outcome = self.shard_of(job.resident), asyncio.get_running_loop().create_future()
         shard.jobs[job.name] = job, outcome
         shard.order.jobs.append(job)
         self._rest()
@@ -104,7 +104,7 @@ class RayCrew:
         options = {"num_cpus": 0, "scheduling_strategy": "SPREAD"}
         return ray.remote(Worker).options(**options).remote(*self._arguments)
 
-    def _shard_of(self, resident: str) -> Shard:
+    def shard_of(self, resident: str) -> Shard:
         return self.shards[number(resident) % len(self.shards)]
 
     def _rest(self) -> None:
@@ -176,7 +176,7 @@ class RayCrew:
         rows = rows_in(self._log, self._mind.embed)
         shard.actor, shard.changes_sent = self._hire(), 0
         shard.order = Order(
-            rows=[row for row in rows if self._shard_of(row[0].resident) is shard],
+            rows=[row for row in rows if self.shard_of(row[0].resident) is shard],
             redone=list(shard.unlogged),
             jobs=[job for job, _ in shard.jobs.values()],
         )

@@ -14,7 +14,7 @@ from graphville.memory.store import Row
 from graphville.minds.embedder import Embedder
 from graphville.minds.journal import Origin
 from graphville.minds.mind import RULE, route
-from graphville.minds.question import A, Embed, Question, Vectors
+from graphville.minds.question import A, Question, Vectors
 from graphville.runs.cast import Cast
 from graphville.runs.crew import Job, LocalCrew, Outcome
 from graphville.runs.records import Setup
@@ -42,14 +42,26 @@ class Receipt:
 
 
 class Worker:
-    """Up to the tick `journaled`, even a question for a rule may have a reply in the journal."""
+    """Ray would run an actor that has a coroutine on a loop of its own, so those are kept apart."""
+
+    def __init__(self, setup: Setup, journaled: float) -> None:
+        self._shift, self._loop = Shift(setup, journaled), asyncio.new_event_loop()
+
+    def exchange(self, order: Order) -> Receipt:
+        return self._loop.run_until_complete(self._shift.exchange(order))
+
+
+class Shift:
+    """It stands in for its residents' mind, and for its embedder's journal.
+
+    Up to the tick `journaled`, even a question for a rule may have a reply in the journal.
+    """
 
     def __init__(self, setup: Setup, journaled: float) -> None:
         self._settings, self._journaled = setup.settings, journaled
-        self.embed: Embed = Embedder(setup.settings, self)
+        self.embed = Embedder(setup.settings, self)
         self._cast = Cast(setup, build_tree(setup.scenario))
         self._crew = LocalCrew(setup, self._cast, self, Stepper())
-        self._loop = asyncio.new_event_loop()
         self._receipt = Receipt()
         self._numbers = itertools.count()
         self._answers: dict[int, asyncio.Future[Any]] = {}
@@ -57,7 +69,7 @@ class Worker:
         self._blocked: Counter[str] = Counter()
         self._may_be_still = asyncio.Event()
 
-    def exchange(self, order: Order) -> Receipt:
+    async def exchange(self, order: Order) -> Receipt:
         """Returns when every step is either done or waiting for a model."""
         for intervention, cause in order.changes:
             self._cast.change(intervention, cause)
@@ -65,14 +77,14 @@ class Worker:
         for done in order.redone:
             if done.trace.resident in self._cast.residents:
                 self._crew.keep(done.trace.resident, done.effects, done.trace)
-        self._loop.run_until_complete(self._work(order))
+        await self._work(order)
         receipt, self._receipt = self._receipt, Receipt()
         return receipt
 
     async def ask(self, question: Question[A], origin: Origin) -> A:
         if origin.tick > self._journaled and route(self._settings, question) == RULE:
             return question.rule(self.embed)
-        number, answer = next(self._numbers), self._loop.create_future()
+        number, answer = next(self._numbers), asyncio.get_running_loop().create_future()
         self._answers[number] = answer
         self._receipt.questions[number] = question, origin
         self._blocked[origin.resident] += 1

@@ -201,6 +201,7 @@ class Town:
                 self.residents[name].state = state
             self.evidence.add([*work.history.memories, *work.said])
             history.extend(work.history)
+            errands.show(work)
         gone = set(landed)
         errands.underway = [work for work in errands.underway if work not in gone]
         return [proposal for work in landed for proposal in work.proposals]

@@ -61,7 +61,7 @@ def test_a_controlled_resident_does_only_as_told_until_released():
     history = advance(town, hours=5)
     assert [line["text"] for line in events(history, "utterance", "Piet Vos")] == ["I quit."]
     assert events(history, "act", "Piet Vos")[-1]["activity"] == "sulking"
-    assert 'Piet said to Nora: "I quit."' in texts(history, "Piet Vos")
+    assert 'Piet Vos said to Nora: "I quit."' in texts(history, "Piet Vos")
     assert events(advance(town, hours=0.5), "act", "Piet Vos")[0]["activity"] == "working"
 
 
