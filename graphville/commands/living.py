@@ -69,7 +69,7 @@ def run(
 
     from graphville.commands.watching import watch
 
-    with viewing.alongside(folder) if view else nullcontext():
+    with viewing.alongside(folder, plugins) if view else nullcontext():
         watch(folder, rig, as_json, quiet)
 
 

@@ -39,13 +39,13 @@ def test_the_plain_methods_work_inside_a_running_loop_as_in_a_notebook():
     async def cell():
         with graphville.load(mind="rules") as town:
             town.intervene(whisper="Maria", text="You have won a trip to Peru")
-            await town.aintervene(set="Hobbs Cafe: kitchen: stove", to="spotless")
+            await town.aintervene(set="Hobbs Cafe: cafe: stove", to="spotless")
             await town.astep()
             town.step()
             return town.observe(), await town.ainterview("maria", "Have you won anything?")
 
     seen, answer = asyncio.run(cell())
-    assert seen.objects["Hobbs Cafe: kitchen: stove"] == "spotless"
+    assert seen.objects["Hobbs Cafe: cafe: stove"] == "spotless"
     assert seen.people[MARIA].address.startswith("Hobbs Cafe")
     assert "Peru" in answer.answer
     assert answer.backed
