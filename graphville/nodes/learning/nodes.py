@@ -51,4 +51,7 @@ async def consult(state: Step, runtime: Runtime[Context]) -> Step:
             if said := await informants.take_turn(me, knowhow, dialogue, state["hearing"]):
                 me.effects.said.append(said)
                 await listening.hear_oneself(me, said)
+                if len(dialogue.lines) < 2:
+                    talks = me.tie(dialogue.partner).talks + 1
+                    me.retie(dialogue.partner, talks=talks, last_talk=me.now)
     return me.update()

@@ -1,6 +1,7 @@
 """What one procedure do these successes have in common?"""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
@@ -15,6 +16,19 @@ LONGEST_TITLE, LONGEST_STRATEGY, TITLE_WORDS = 60, 400, 3
 class Method(BaseModel):
     title: str
     strategy: str
+
+
+def _titling(tasks: Iterable[str]) -> str:
+    return "\n".join([*(f"- {task}" for task in tasks), "What are these all about?"])
+
+
+_TITLED = tuple(
+    (_titling(tasks), Method(title=title, strategy="as before"))
+    for title, tasks in {
+        "Sick pets": ["Good morning, my dog is limping.", "Quick! The cat won't eat."],
+        "Baking bread": ["Dear team, why is my loaf flat?", "How long should dough rise?"],
+    }.items()
+)
 
 
 class Distil(Question[Method]):
@@ -41,6 +55,12 @@ class Distil(Question[Method]):
 
     def prompt(self) -> str:
         return "\n".join(listed("Successes:", self.memories))
+
+    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
+        """Shown one lesson over and over, it takes the lesson for the title."""
+        if not self._agreed():
+            return self.examples, self.prompt()
+        return _TITLED, _titling(note.about for note in self.memories)
 
     def grammar(self) -> str:
         agreed = self._agreed()
