@@ -1,7 +1,9 @@
 """Learns who knows about what from what they say, and takes its questions to them."""
 
+import re
+
 from graphville.language.phrases import reads_as, worded
-from graphville.language.words import clip
+from graphville.language.words import clip, is_question
 from graphville.memory.calibration import calibrated
 from graphville.memory.consolidation import FEWEST_SUCCESSES
 from graphville.memory.records import Utterance
@@ -13,6 +15,7 @@ from graphville.nodes.state import Dialogue, Hearing, News
 from graphville.nodes.thinker import Thinker
 
 ASKING = "I heard that {matter}. Do you know more?"
+TELLING = "I do. Did you know that {matter}?"
 KNOWING_NO_MORE = "I know no more about it than you do."
 MOST_KEPT, MOST_QUERIES = 60, 3
 
@@ -35,17 +38,16 @@ async def listen(me: Thinker, knowhow: Knowhow, dialogue: Dialogue) -> None:
 
 
 def whom_to_ask(me: Thinker, knowhow: Knowhow, matter: str, but: str) -> str | None:
-    """Whoever has proved to know about the likeliest thing; or else the one it is about."""
+    """Whoever has proved to know about the thing that is most like it."""
     others = [informant for informant in knowhow.informants if informant.person != but]
     reliable = [i for i in others if i.successes / i.tasks > LEAST_RELIABILITY]
-    if (row := _nearest(me, matter, [informant.matter for informant in reliable])) is not None:
-        me.effects.accessed.append(reliable[row].procedure or reliable[row].sources[-1])
-        return reliable[row].person
-    subject = next(iter(me.commons.people.find(matter)), me.name)
-    return subject if subject not in (me.name, but) and news.closeness(me, subject) > 0 else None
+    if (row := _nearest(me, matter, [informant.matter for informant in reliable])) is None:
+        return None
+    me.effects.accessed.append(reliable[row].procedure or reliable[row].sources[-1])
+    return reliable[row].person
 
 
-async def take_turn(
+def take_turn(
     me: Thinker, knowhow: Knowhow, dialogue: Dialogue, hearing: Hearing
 ) -> Utterance | None:
     """A question for this partner, or the answer to theirs. None leaves the turn to `converse`."""
@@ -55,30 +57,36 @@ async def take_turn(
     if asked := reads_as(ASKING, last.text):
         if not (item := _more_about(me, asked["matter"], other)):
             return dialogue.next_line(me.name, worded(KNOWING_NO_MORE), [])
-        point = converse._tell(me, item, other)
-        return dialogue.next_line(me.name, *await converse._speak(me, dialogue, hearing, point))
+        return dialogue.next_line(me.name, _put(me, TELLING, item, other), [item.memory])
     held = {item.memory: item for item in me.state.news}
-    knowhow.queries = [query for query in knowhow.queries if query.memory in held]
+    # There is no asking someone with whom the matter has come up since.
+    knowhow.queries = [
+        query
+        for query in knowhow.queries
+        if query.memory in held and query.person not in held[query.memory].known_to
+    ]
     query = next((query for query in knowhow.queries if query.person == other), None)
-    if query is None or dialogue.turns_left < 3:
+    owes_an_answer = hearing.heard not in ("news", "old_news") and is_question(last.text)
+    if query is None or dialogue.turns_left < 3 or owes_an_answer:
         return None
-    query.asked_in, words = dialogue.id, converse._tell(me, held[query.memory], other).words
-    first, _, rest = words.partition(" ")
-    words = (
-        f"{first.lower()} {rest}" if first in ("The", "There", "A", "An", "You", "Your") else words
-    )
-    return dialogue.next_line(me.name, worded(ASKING, matter=words), [query.memory])
+    query.asked_in = dialogue.id
+    return dialogue.next_line(me.name, _put(me, ASKING, held[query.memory], other), [query.memory])
+
+
+def _put(me: Thinker, phrase: str, item: News, other: str) -> str:
+    words = converse._tell(me, item, other).words
+    return worded(phrase, matter=re.sub(r"^(?:The|There|An?|My|Your?)\b", _lower, words))
+
+
+def _lower(word: re.Match[str]) -> str:
+    return word[0].lower()
 
 
 def _more_about(me: Thinker, matter: str, asker: str) -> News | None:
-    """What it knows at first hand, or has not had from the asker. Secrets are never news."""
-    tellable = [
-        item
-        for item in me.state.news
-        if not item.gathering and (item.first_hand or asker not in item.known_to)
-    ]
-    row = _nearest(me, matter, [item.statement for item in tellable])
-    return None if row is None or news.closeness(me, asker) < 0 else tellable[row]
+    """Related news that has not come up with the asker. Secrets are never news."""
+    untold = [n for n in me.state.news if not n.gathering and asker not in n.known_to]
+    row = _nearest(me, matter, [item.statement for item in untold])
+    return None if row is None or news.closeness(me, asker) < 0 else untold[row]
 
 
 async def _credit(

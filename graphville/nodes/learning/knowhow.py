@@ -22,6 +22,7 @@ class Setback(BaseModel):
     start: datetime
     end: datetime
     memory: str
+    days: int = 1
     # The end of the wait whose outcome is not known yet.
     waiting_until: datetime | None = None
     sources: list[str] = []

@@ -48,7 +48,7 @@ async def consult(state: Step, runtime: Runtime[Context]) -> Step:
     me, dialogue = Thinker("consult", state, runtime.context), state.get("dialogue")
     if dialogue and not me.context.controlled and not state["effects"].said:
         with knowhow_of(me) as knowhow:
-            if said := await informants.take_turn(me, knowhow, dialogue, state["hearing"]):
+            if said := informants.take_turn(me, knowhow, dialogue, state["hearing"]):
                 me.effects.said.append(said)
                 await listening.hear_oneself(me, said)
                 if len(dialogue.lines) < 2:

@@ -63,9 +63,13 @@ async def keep_away(me: Thinker, knowhow: Knowhow) -> None:
 
 
 def leaves_alone(me: Thinker, knowhow: Knowhow, person: str) -> bool:
-    """Whether the person could not be had at about this time on an earlier day."""
+    """Whether the person could not be had at about this time on two days. One is chance."""
     for setback in knowhow.setbacks:
-        if setback.target == person and _applies(me, setback, SLACK_FOR_PEOPLE):
+        if (
+            setback.target == person
+            and setback.days > 1
+            and _applies(me, setback, SLACK_FOR_PEOPLE)
+        ):
             _follow(me, setback)
             return True
     return False
@@ -74,10 +78,11 @@ def leaves_alone(me: Thinker, knowhow: Knowhow, person: str) -> bool:
 def _note(me: Thinker, knowhow: Knowhow, rejection: Rejection, memory: str) -> None:
     """A refusal on the heels of another, or of a wait, makes that setback longer."""
     tick, target = _tick(me), _target(me, rejection)
-    start = me.now - tick
+    start, slack = me.now - tick, 2 * tick if rejection.address else SLACK_FOR_PEOPLE
     for setback in knowhow.setbacks:
-        if setback.target == target and (began := setback.began(start, 2 * tick)):
+        if setback.target == target and (began := setback.began(start, slack)):
             is_new_day = began != setback.start
+            setback.days += is_new_day
             setback.failures += is_new_day and setback.waiting_until is not None
             setback.end = max(began + (setback.end - setback.start), me.now)
             setback.start, setback.memory = min(began, start), memory
