@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from graphville.runs.team.setup import TeamSetup
 
 Tasks = Annotated[str, Argument(help="helpdesk, or a JSON Lines file: yours or MultiAgentBench's.")]
-Out = Annotated[Path | None, Option(help="The team's folder.  [default: runs/team-TASKS]")]
+Out = Annotated[Path | None, Option(help="The team's folder.  [default: one in runs/]")]
 Size = Annotated[int | None, Option(help="How many members.  [default: 3, or the task's own]")]
 Memory = Annotated[str | None, Option(help="none, local (the default), shared or hybrid.")]
 Every = Annotated[
@@ -76,14 +76,14 @@ def team(
 
     from graphville.commands.output import say_json
     from graphville.commands.team_output import TeamTerminal, say_report
-    from graphville.lab.plots import file_name
+    from graphville.lab.team.naming import folder_name
     from graphville.lab.team.plots import plot_learning
     from graphville.lab.team.report import team_report, write_records
     from graphville.minds.mind import models_in_use
     from graphville.runs.team.log import open_log
     from graphville.runs.team.loop import run_team
 
-    out = out or Path("runs") / f"team-{file_name(setup.name)}"
+    out = out or Path("runs") / folder_name(setup, experience)
     terminal = TeamTerminal(setup, narrate=not (quiet or as_json))
     is_free = not models_in_use(setup.settings)
     try:

@@ -22,7 +22,7 @@ from graphville.runs.folder import owning
 from graphville.runs.fork import fork
 from graphville.runs.log import LOG_NAME, RunLog
 from graphville.runs.records import Setup
-from graphville.runs.run import Watcher, live
+from graphville.runs.run import Rig, Watcher, live
 from graphville.runs.starting import create_run, ticks_in
 from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Scenario
@@ -105,10 +105,10 @@ async def _lived(
         )
         if not (parent / LOG_NAME).exists():
             create_run(parent, common, watcher)
-        await live(parent, watcher, _terms(common))
+        await live(parent, watcher, _terms(common), rig=Rig(common.kit))
         if not (folder / LOG_NAME).exists():
             fork(parent, folder, None, fresh=True, then=lambda log: _diverge(log, setup, condition))
-    await live(folder, watcher, _terms(setup))
+    await live(folder, watcher, _terms(setup), rig=Rig(setup.kit))
     return folder
 
 
@@ -125,6 +125,8 @@ def _diverge(log: RunLog, setup: Setup, condition: Condition) -> None:
 def _name(seed: int, setup: Setup, *more: str) -> str:
     shape = setup.scenario.model_dump_json(exclude={"topics"}, exclude_defaults=True)
     shape += setup.settings.model_dump_json(exclude=TERMS, exclude_defaults=True) + "".join(more)
+    for source in map(Path, setup.kit.sources):
+        shape += source.read_text("utf-8", "replace") if source.is_file() else source.name
     return f"seed{seed}-{hashlib.sha256(shape.encode()).hexdigest()[:8]}"
 
 
@@ -178,6 +180,7 @@ def _measured(name: str, seed: int, past: Past, town: Scenario, answers: list[Ro
     if answers:
         figures["answers flagged"] = statistics.fmean(not answer["backed"] for answer in answers)
     figures |= {"density": summary["density"]["end"], "conversations": summary["conversations"]}
+    figures["rejections"] = summary["rejected_proposals"]
     if summary["mind"] != "rules":
         figures |= {key: summary["model"][key] for key in ("calls", "fallbacks")}
     run = str(past.log.folder.relative_to(past.log.folder.parent.parent))

@@ -1,6 +1,7 @@
 """What an experiment file may hold."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from graphville.errors import InputError
 from graphville.faults import Fault, describe
+from graphville.graphs.fitting import load
 from graphville.lab.questionnaire import PAPER, load_questionnaire
 from graphville.runs.records import Setup
 from graphville.runs.starting import set_up
@@ -45,6 +47,7 @@ Seeds = Annotated[
     list[int], BeforeValidator(_counted_out), Field(min_length=1, max_length=MOST_SEEDS)
 ]
 Faculties = Annotated[list[Faculty], BeforeValidator(as_list)]
+Sources = Annotated[list[str], BeforeValidator(as_list)]
 Phrases = Annotated[list[Text], BeforeValidator(as_list)]
 
 
@@ -53,6 +56,7 @@ class Condition(Part):
 
     settings: dict[str, Any] = {}
     events: list[ScheduledEvent] = []
+    plugins: Sources = []
     without: Faculties = []
     hide: Faculties = []
 
@@ -88,6 +92,7 @@ class Experiment(Part):
     hours: float | None = Field(None, gt=0, le=MOST_HOURS)
     seeds: Seeds = [0]
     settings: dict[str, Any] = {}
+    plugins: Sources = []
     fork_at: Time | None = None
     topics: dict[Name, Topic] = {}
     conditions: dict[Name, Condition] = Field(min_length=1, max_length=MOST_CONDITIONS)
@@ -102,14 +107,26 @@ class Experiment(Part):
             else sorted([*town.events, *condition.events], key=lambda e: e.at)
         )
         layers = (with_implied_mind(self.settings), condition.settings, without, {"seed": seed})
-        return set_up(town.model_copy(update={"events": events}), *layers)
+        # Plug-ins first: the settings may route their questions.
+        kit = load([*self.plugins, *condition.plugins])
+        return replace(set_up(town.model_copy(update={"events": events}), *layers), kit=kit)
+
+    def beside(self, folder: Path) -> "Experiment":
+        """With the paths of its plug-ins starting from a folder. Installed names stay."""
+
+        def found(part: Experiment | Condition) -> dict[str, Any]:
+            paths = ((folder / source, source) for source in part.plugins)
+            return {"plugins": [str(path) if path.is_file() else name for path, name in paths]}
+
+        conditions = {name: c.model_copy(update=found(c)) for name, c in self.conditions.items()}
+        return self.model_copy(update={**found(self), "conditions": conditions})
 
 
 def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
     """Checks every condition before anything is run. Paths in it start from its own folder."""
     document = read_yaml(path)
     try:
-        plan = Experiment.model_validate(document.data)
+        plan = Experiment.model_validate(document.data).beside(path.parent)
     except ValidationError as error:
         raise document.refuse(describe(error, Experiment)) from None
     beside = path.parent / plan.scenario
@@ -148,10 +165,14 @@ def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
             ]
         if plan.fork_at and set(condition.settings) & set(_SHARED_WITH_THE_PAST):
             faults.append(Fault((*here, "settings"), "cannot change a fork's stride or embedder."))
+        if plan.fork_at and condition.plugins:
+            problem = "must be those of the fork's past: list them at the top of the file."
+            faults.append(Fault((*here, "plugins"), problem))
         try:
-            plan.setup(town, condition, 0)
+            plan.setup(town, condition, 0).kit.blueprint()
         except InputError as error:
-            faults.append(Fault((*here, "settings"), " ".join(str(error).split())))
+            key = "plugins" if "plug-in" in str(error) else "settings"
+            faults.append(Fault((*here, key), " ".join(str(error).split())))
     if faults:
         raise document.refuse(list(dict.fromkeys(faults)))
     return plan.model_copy(update={"questions": items}), town

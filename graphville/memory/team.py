@@ -12,7 +12,7 @@ from graphville.memory.lifelong import POOL, Episode, Procedure, Recall, Topolog
 from graphville.memory.records import Embed, Vectors, memory_id, position_of
 from graphville.memory.store import Row
 from graphville.memory.stream import Stream
-from graphville.memory.transactive import Record
+from graphville.memory.transactive import LineUps, Record
 
 TOP = 3
 # A procedure that fails more often than it works gives way to the episodes.
@@ -35,6 +35,7 @@ class TeamMemory:
         self.episodes: dict[str, list[Episode]] = defaultdict(list)
         self.procedures: dict[str, Procedure] = {}
         self.rows: list[Row] = []
+        self._line_ups: dict[str, LineUps] = defaultdict(LineUps)
         self._vectors: dict[str, Vectors] = {}
         self._streams: dict[str, Stream] = defaultdict(Stream)
 
@@ -53,8 +54,7 @@ class TeamMemory:
         return [p for p in self.procedures.values() if not private or holder_of(p.id) == member]
 
     def team_records_for(self, member: str) -> dict[tuple[str, ...], Record]:
-        holders = [member] if self.topology == "local" else list(self.episodes)
-        return transactive.team_records(e for holder in holders for e in self.episodes[holder])
+        return dict(self._line_ups[self._keeper(member)].records)
 
     def bid(self, member: str, task: str) -> float:
         """How well the member expects to do. Only this number leaves a private memory."""
@@ -86,6 +86,7 @@ class TeamMemory:
     def add_episode(self, episode: Episode) -> None:
         self._store(episode, self.embed([episode.task])[0])
         self.episodes[holder_of(episode.id)].append(episode)
+        self._line_ups[self._keeper(episode.agent)].add(episode)
         for used in episode.procedures_used:
             self.procedures[used] = self.procedures[used].after(episode)
 
@@ -96,6 +97,10 @@ class TeamMemory:
         self.procedures[procedure.id] = procedure
         for old in replacing:
             del self.procedures[old]
+
+    def _keeper(self, member: str) -> str:
+        """Who keeps the records of the line-ups that a member is in."""
+        return member if self.topology == "local" else POOL
 
     def _store(self, item: Episode | Procedure, vector: Vectors) -> None:
         memory = item.as_memory()

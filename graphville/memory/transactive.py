@@ -35,12 +35,19 @@ def record_of(episodes: Sequence[Episode]) -> Record:
     return Record(sum(episode.success for episode in episodes), len(episodes))
 
 
-def team_records(episodes: Iterable[Episode]) -> dict[tuple[str, ...], Record]:
-    """By line-up, whose first member was assigned first. A task counts once."""
-    records: dict[tuple[str, ...], Record] = defaultdict(Record)
-    for episode in {episode.time: episode for episode in episodes}.values():
-        records[episode.team] += Record(int(episode.score > PASS_MARK), 1)
-    return dict(records)
+class LineUps:
+    """The record of each line-up, whose first member was assigned first. A task counts once."""
+
+    def __init__(self, episodes: Iterable[Episode] = ()) -> None:
+        self.records: dict[tuple[str, ...], Record] = defaultdict(Record)
+        self._counted: set[int] = set()
+        for episode in episodes:
+            self.add(episode)
+
+    def add(self, episode: Episode) -> None:
+        if episode.time not in self._counted:
+            self._counted.add(episode.time)
+            self.records[episode.team] += Record(int(episode.score > PASS_MARK), 1)
 
 
 def expertise(episodes: Sequence[Episode], cosines: Numbers, floor: float) -> float:

@@ -167,3 +167,20 @@ def test_graphs_open_again_and_text_stays_text(cli, tmp_path):
     assert nx.is_directed_acyclic_graph(nx.read_graphml("out/evidence.graphml"))
     assert "'=SUM(1) is a [link](x)" in [row["text"] for row in rows("out/memories.csv")]
     assert r"&lt;i>Piet&lt;/i> \$x\$ is working" in Path("out/timeline.md").read_text("utf-8")
+
+
+def test_a_condition_can_bring_a_plug_in(cli):
+    Path("study").mkdir()
+    Path("study/ban.py").write_text(
+        "from graphville import Plugin\nplugin = Plugin('ban')\n\n"
+        "@plugin.talk_rule\ndef hush(talk, scene):\n    return 'talking is forbidden'\n"
+    )
+    plan = "scenario: cafe\nhours: 6\nsettings: {mind: rules}\nconditions:\n  free:\n  banned: {plugins: ban.py}\n"
+    Path("study/plan.yaml").write_text(plan)
+    free, banned = (
+        c["figures"] for c in cli("experiment", "study/plan.yaml", "--json").json["cells"]
+    )
+    assert free["conversations"] > 0 == banned["conversations"]
+    assert banned["rejections"] > free["rejections"]
+    Path("study/plan.yaml").write_text(plan + "fork_at: 2023-02-13 09:00\n")
+    assert "fork's past" in cli("experiment", "study/plan.yaml", expect=2).err

@@ -65,7 +65,7 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
         "members": _members(episodes, procedures),
         "teams": [
             {"team": team, **vars(record), "reliability": record.reliability}
-            for team, record in transactive.team_records(episodes).items()
+            for team, record in transactive.LineUps(episodes).records.items()
         ],
     }
 

@@ -1,16 +1,15 @@
 """Runs teams of each size with each kind of memory, and compares them with no memory."""
 
-import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from graphville.lab.experiment import TERMS, claim
+from graphville.lab.experiment import claim
 from graphville.lab.results import interval
 from graphville.lab.tables import Row, write_csv
 from graphville.lab.team import metrics, plots
+from graphville.lab.team.naming import folder_name
 from graphville.lab.team.report import team_report
 from graphville.runs.folder import owning
 from graphville.runs.team.log import open_log
@@ -27,7 +26,7 @@ async def run_sweep(setups: Sequence[TeamSetup], out: Path, watcher: TeamWatcher
     cells: list[Row] = []
     with owning(out), watcher.task(f"Running {len(setups)} teams") as advance:
         for setup in setups:
-            folder = out / "runs" / _name(setup)
+            folder = out / "runs" / folder_name(setup)
             await run_team(folder, setup, watcher)
             with open_log(folder) as log:
                 report = team_report(log, setup)
@@ -82,11 +81,3 @@ def caption(cells: Sequence[Row]) -> str:
     seeds = len({cell["seed"] for cell in cells})
     averaged = f"mean of {seeds} seeds" if seeds > 1 else "one seed"
     return f"{cells[0]['stream']}, {cells[0]['mind']} mind, {averaged}"
-
-
-def _name(setup: TeamSetup) -> str:
-    """After all that shapes the run, so that editing the file never mixes old runs with new."""
-    shape = json.dumps(setup.shape())
-    shape += setup.settings.model_dump_json(exclude=TERMS, exclude_defaults=True)
-    digest = hashlib.sha256(shape.encode()).hexdigest()[:8]
-    return f"seed{setup.settings.seed}-{setup.terms.memory}-{digest}"

@@ -15,6 +15,7 @@ from graphville.nodes.state import Dialogue, Hearing, News
 from graphville.nodes.thinker import Thinker
 
 ASKING = "I heard that {matter}. Do you know more?"
+OPENING = "Hello, {other}. I heard that {matter}. Do you know more?"
 TELLING = "I do. Did you know that {matter}?"
 KNOWING_NO_MORE = "I know no more about it than you do."
 MOST_KEPT, MOST_QUERIES = 60, 3
@@ -29,7 +30,7 @@ async def listen(me: Thinker, knowhow: Knowhow, dialogue: Dialogue) -> None:
         knew = knew and not reads_as(KNOWING_NO_MORE, dialogue.lines[-1].text)
         await _credit(me, knowhow, person, query.matter, heard.id, knew)
     elif item := next((n for n in me.state.news if n.memory == heard.id), None):
-        if reads_as(ASKING, dialogue.lines[-1].text):
+        if _asked(dialogue):
             return
         if not item.gathering and (expert := whom_to_ask(me, knowhow, item.statement, but=person)):
             wondering = Query(person=expert, matter=item.statement, memory=item.memory)
@@ -52,10 +53,10 @@ def take_turn(
 ) -> Utterance | None:
     """A question for this partner, or the answer to theirs. None leaves the turn to `converse`."""
     other, last = dialogue.partner, dialogue.lines[-1] if dialogue.lines else None
-    if not last or not dialogue.turns_left or last.parting or hearing.invitation:
+    if not dialogue.turns_left or (last and last.parting) or hearing.invitation:
         return None
-    if asked := reads_as(ASKING, last.text):
-        if not (item := _more_about(me, asked["matter"], other)):
+    if asked := _asked(dialogue):
+        if not (item := _more_about(me, asked, other)):
             return dialogue.next_line(me.name, worded(KNOWING_NO_MORE), [])
         return dialogue.next_line(me.name, _put(me, TELLING, item, other), [item.memory])
     held = {item.memory: item for item in me.state.news}
@@ -66,20 +67,25 @@ def take_turn(
         if query.memory in held and query.person not in held[query.memory].known_to
     ]
     query = next((query for query in knowhow.queries if query.person == other), None)
-    owes_an_answer = hearing.heard not in ("news", "old_news") and is_question(last.text)
+    owes_an_answer = last and hearing.heard not in ("news", "old_news") and is_question(last.text)
     if query is None or dialogue.turns_left < 3 or owes_an_answer:
         return None
     query.asked_in = dialogue.id
-    return dialogue.next_line(me.name, _put(me, ASKING, held[query.memory], other), [query.memory])
+    question = _put(me, ASKING if last else OPENING, held[query.memory], other)
+    return dialogue.next_line(me.name, question, [query.memory])
+
+
+def _asked(dialogue: Dialogue) -> str | None:
+    """The matter that the last line asks about."""
+    last = dialogue.lines[-1].text if dialogue.lines else ""
+    found = reads_as(ASKING, last) or reads_as(OPENING, last)
+    return found["matter"] if found else None
 
 
 def _put(me: Thinker, phrase: str, item: News, other: str) -> str:
     words = converse._tell(me, item, other).words
-    return worded(phrase, matter=re.sub(r"^(?:The|There|An?|My|Your?)\b", _lower, words))
-
-
-def _lower(word: re.Match[str]) -> str:
-    return word[0].lower()
+    matter = re.sub(r"^(?:The|There|An?|My|Your?)\b", lambda word: word[0].lower(), words)
+    return worded(phrase, matter=matter, other=me.commons.people.short(other))
 
 
 def _more_about(me: Thinker, matter: str, asker: str) -> News | None:

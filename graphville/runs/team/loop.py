@@ -158,15 +158,9 @@ def _check_unchanged(log: TeamLog, shape: dict[str, Any]) -> None:
     before = log.get("shape")
     for key, value in shape.items():
         if before.get(key) != value:
-            had = (
-                "other ones"
-                if key == "tasks"
-                else "another"
-                if key == "experience"
-                else before.get(key)
-            )
+            had = "" if key in ("tasks", "experience") else f" (it had {before.get(key)})"
             raise InputError(
-                f"The team in {log.folder} differs in {key} (it had {had}). Resume it as it began, "
+                f"The team in {log.folder} differs in {key}{had}. Resume it as it began, "
                 f"or choose another --out; --experience {log.folder} carries its memory there."
             )
 
