@@ -1,5 +1,5 @@
 # Eight lodgers, one bathroom and a lunch counter with four stools: a town in which to run into
-# things. Run it with and without the setting `learning`, and compare `rejected_proposals`.
+# things. Run it with and without --learning, and compare `rejected_proposals`.
 name: Quay Street
 start: 2024-09-02 06:00
 hours: 72
