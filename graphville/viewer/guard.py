@@ -27,10 +27,10 @@ _HEADERS = {
 
 
 def guarded(token: str) -> FastAPI:
-    """An app with no routes yet. FastAPI's own doc pages are off: they load from a CDN."""
+    """An app with no routes yet. FastAPI's doc pages would load from a CDN, so they are off."""
     app = FastAPI(
         title="Graphville", version="1", docs_url=None, redoc_url=None,
-        openapi_url="/api/v1/openapi.json",
+        openapi_url="/api/v1/openapi.json", telemetry={"auto_configure": False},
     )  # fmt: skip
 
     @app.middleware("http")

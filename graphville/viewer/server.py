@@ -1,5 +1,6 @@
 """Serves the page and the API on loopback, from a thread."""
 
+import logging
 import mimetypes
 import os
 import secrets
@@ -62,8 +63,11 @@ class Viewer:
     def __exit__(self, *_: object) -> None:
         self._warming.cancel()
         self._forks.close()
-        self._server.should_exit = True
+        # Uvicorn would print a traceback for each request that closing cuts short.
+        logger = logging.getLogger("uvicorn.error")
+        logger.disabled = self._server.should_exit = True
         self._thread.join()
+        logger.disabled = False
 
     def _serve(self) -> None:
         try:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from graphville.errors import RunStopped
 from graphville.runs import inbox
 from graphville.runs.log import RunLog
 from graphville.viewer.reel import Reel, check_step
@@ -63,8 +64,12 @@ class Window:
         # Asked first, so that a run which is reported as stopped has all its steps counted.
         is_live = self.sitting.is_live
         with self.reel() as reel:
-            log = reel.log
-            given = [*log.interventions(log.ticks), *inbox.waiting(log).values()]
+            log, problem = reel.log, self.sitting.problem
+            given = log.interventions(log.ticks)
+            try:
+                given += inbox.waiting(log).values()
+            except RunStopped as spoilt:
+                problem = str(spoilt)
             waiting = [i.model_dump(mode="json", exclude_none=True) for i in given]
             standings = reel.standings(log.ticks, waiting)
             return {
@@ -72,7 +77,7 @@ class Window:
                 "planned": log.planned_ticks,
                 "live": is_live,
                 "can_stop": self.sitting.is_ours,
-                "problem": self.sitting.problem,
+                "problem": problem,
                 "waiting": waiting,
                 "puppets": {name: kind for name, kind in standings.items() if kind != "resident"},
             }

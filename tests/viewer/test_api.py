@@ -191,6 +191,12 @@ def test_bad_requests_are_answered_in_words(api, own_morning):
         assert response.status_code in (400, 422) and said in response.json()["detail"]
 
 
+def test_a_spoilt_inbox_does_not_stop_the_watching(api, own_morning):
+    (own_morning / "inbox").mkdir(exist_ok=True)
+    (own_morning / "inbox/note.json").write_text("{")
+    assert "note.json is not an intervention" in get(api(own_morning), "status")["problem"]
+
+
 def test_the_command_names_what_stops_it(cli, morning):
     assert "no run in" in cli("view", "nowhere", expect=2).err
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -1,12 +1,14 @@
 """The page in a real Chromium. The `visit` fixture fails a test on any console error."""
 
 import asyncio
+import json
 import re
 import threading
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.scripted import completion
 from graphville.progress import Progress
 from graphville.runs.log import RunLog
 from graphville.runs.run import Watcher, live
@@ -92,7 +94,9 @@ def test_the_panels_show_a_mind_and_the_society(visit, address, morning):
     page.keyboard.press("End")
     at_step(page, 17)
     tab(page, "Memories")
-    expect(mind.locator(".memory", has_text="poetry night").first).to_be_visible()
+    expect(
+        mind.locator(".memory", has_text="poetry night").filter(visible=True).first
+    ).to_be_visible()
     submit(page, Search_these_memories="revising optics exam")
     best = mind.locator(".memory:has(.scores)").first
     expect(best).to_contain_text(
@@ -153,12 +157,14 @@ def test_a_live_run_is_followed_from_before_its_first_step(visit, serve, tmp_pat
 
 
 def test_an_interview_goes_to_the_model_and_leaves_the_run_alone(visit, serve, own_morning, server):
-    before = digest(own_morning)
+    before, reply = digest(own_morning), {"answer": "Yes, Isabella's poetry night.", "because": [1]}
+    server.script = lambda request: completion(json.dumps(reply))
     viewer = serve(own_morning, given={"mind": "openai", "base_url": server.url, "model": "m"})
     page = visit(f"{viewer.url}&step=17&resident=Maria")
     tab(page, "Interview")
     submit(page, Who_you_are="a reporter", Your_question="Do you know of a poetry night?")
-    expect(page.locator(".interview")).to_contain_text("Mon 10:50 · m")
+    expect(page.locator(".interview .line").last).to_have_text(reply["answer"])
+    expect(page.locator(".interview summary")).to_have_text("Mon 10:50 · m · 1 cited")
     asked = str(server.requests[-1])
     assert "a reporter" in asked and "Hobbs Cafe" in asked and digest(own_morning) == before
 
@@ -265,7 +271,7 @@ def test_it_works_from_the_keyboard_in_a_narrow_window(visit, serve, morning):
     for key in ("n", "n", "]", "2"):
         page.keyboard.press(key)
     expect(page.locator(".profile h2")).to_have_text("Maria Lopez")
-    expect(page).to_have_url(re.compile(r"speed=2&zoom=0.938&resident=Maria\+Lopez$"))
+    expect(page).to_have_url(re.compile(r"speed=2&zoom=0.742&resident=Maria\+Lopez$"))
     for key in ("Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#mind h3")).to_have_text("perceive")
@@ -284,7 +290,7 @@ def test_the_map_takes_clicks_drags_and_the_wheel(visit, serve, morning):
     expect(page.locator(".profile")).to_contain_text("putting out the fire")
     page.keyboard.press("Escape")
     expect(page.locator(".profile")).to_have_count(0)
-    page.mouse.click(x - 30, y - 4)
+    page.mouse.click(x - 44, y - 10)
     expect(page.locator("#spot")).to_contain_text("stove: on fire")
     page.get_by_role("button", name="Change its state").click()
     expect(page.get_by_label("Object", exact=True)).to_have_value("Hobbs Cafe: cafe: stove")

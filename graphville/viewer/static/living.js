@@ -39,7 +39,9 @@ export function setUpLiving(show) {
     } else if (problem || waiting.length) {
       notice = [problem ?? `${count} waiting`, liveButton(show, 1, "Live one step", "primary")];
     }
-    fill(byId("notice", HTMLElement), notice);
+    // Only a change is written, or a screen reader would say it again at each step.
+    const [shown, next] = [byId("notice", HTMLElement), h("div", {}, notice)];
+    if (shown.textContent !== next.textContent) fill(shown, [...next.childNodes]);
   };
   show.on(["status", "frame"], showState);
   showState();

@@ -152,7 +152,7 @@ export class Show {
     }
     if (this.phase < OVER) return;
     if (this.step < this.last) this.seek(this.#next(), 0);
-    else if (!this.status.live) this.set({ playing: false });
+    else if (!this.status.live && this.marks.length) this.set({ playing: false });
   }
 
   async refresh() {

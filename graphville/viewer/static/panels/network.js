@@ -54,8 +54,15 @@ export function network(panel, society) {
       return svg("path", {
         d: `M${from}Q${(from[0] + to[0]) / 4} ${(from[1] + to[1]) / 4} ${to}`,
         class: step < 0 ? "old" : "new",
-        "stroke-width": Math.min(5, 0.8 + 0.9 * count),
-        opacity: isFaded ? 0.07 : count || centre || names.length < 10 ? 0.75 : 0.3,
+        "stroke-width":
+          names.length < 10 ? Math.min(7, 1.5 + count) : Math.min(4, 0.7 + 0.5 * count),
+        opacity: isFaded
+          ? names.length < 10
+            ? 0.3
+            : 0.07
+          : count || centre || names.length < 10
+            ? 0.75
+            : 0.3,
       });
     });
   const nodes = names.map((name) => {

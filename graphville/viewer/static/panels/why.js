@@ -113,7 +113,10 @@ function graphOf(panel, all) {
         const [from, to] = [points.get(link.id), points.get(id)];
         if (!from || !to) return [];
         const bend = Math.max(from[1], to[1] - 36);
-        const d = `M${from}V${bend}C${from[0]} ${to[1] - 8} ${to[0]} ${bend + 8} ${to}`;
+        // One that passes other links bows out, or it would seem to run through them.
+        const isNext = links[links.indexOf(link) + 1]?.id === id;
+        const aside = from[0] - (isNext ? 0 : 9);
+        const d = `M${from}Q${aside} ${from[1]} ${aside} ${Math.min(bend, from[1] + 14)}V${bend}C${aside} ${to[1] - 4} ${isNext ? to[0] : aside} ${isNext ? bend + 8 : to[1]} ${to}`;
         return svg("path", {
           d,
           class: from[0] === to[0] ? "" : "crossing",

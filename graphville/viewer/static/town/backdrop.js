@@ -2,7 +2,7 @@
 
 import { brushOf } from "../dom.js";
 import { box } from "./paint.js";
-import { GRASS, paintScenery } from "./scenery.js";
+import { GRASS, overview, paintScenery } from "./scenery.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Ground } from "./ground.js" */
@@ -10,10 +10,14 @@ import { GRASS, paintScenery } from "./scenery.js";
 const SQUARE = 512;
 const SQUARES_KEPT = 140;
 const MILLISECONDS_A_FRAME = 12;
+// A map of more tiles than this, seen at a smaller zoom than that, is not painted in full.
+const [MANY_TILES, FAR] = [50_000, 4];
 
 export class Backdrop {
   /** @type {Map<string, HTMLCanvasElement>} */
   #squares = new Map();
+  /** @type {HTMLCanvasElement | undefined} */
+  #overview;
 
   /** @param {Ground} ground */
   constructor(ground) {
@@ -32,8 +36,19 @@ export class Backdrop {
       camera
         .toScreen(column * span, row * span)
         .map((n) => Math.round(n * devicePixelRatio) / devicePixelRatio);
-    let isSharp = true;
     box(brush, GRASS, 0, 0, camera.width, camera.height);
+    if (camera.zoom < FAR && this.ground.cells.length > MANY_TILES) {
+      this.#overview ??= overview(this.ground);
+      const { width, height } = this.ground;
+      brush.drawImage(
+        this.#overview,
+        ...camera.toScreen(0, 0),
+        width * camera.zoom,
+        height * camera.zoom,
+      );
+      return true;
+    }
+    let isSharp = true;
     for (let row = Math.floor(seen.top / span); row * span < seen.bottom; row++) {
       for (let column = Math.floor(seen.left / span); column * span < seen.right; column++) {
         const [[left, top], [right, bottom]] = [corner(column, row), corner(column + 1, row + 1)];

@@ -1,8 +1,8 @@
 // Which part of the town is in the window. `zoom` is in pixels a tile.
 
 const CLOSEST = 96;
-// Room for the title above the town, and for a margin around it.
-const [HEADROOM, MARGIN] = [72, 2];
+// Pixels for the title above the town and for an edge around it, and tiles of margin.
+const [HEADROOM, EDGE, MARGIN] = [64, 28, 1];
 
 export class Camera {
   x = 0;
@@ -104,8 +104,8 @@ export class Camera {
 
   #whole() {
     const { left, top, right, bottom } = this.town;
-    const across = this.width / (right - left + 2 * MARGIN);
-    const down = Math.max(1, this.height - HEADROOM) / (bottom - top + 2 * MARGIN);
+    const across = Math.max(1, this.width - EDGE) / (right - left + 2 * MARGIN);
+    const down = Math.max(1, this.height - HEADROOM - EDGE) / (bottom - top + 2 * MARGIN);
     const zoom = Math.min(across, down, 56);
     return { x: (left + right) / 2, y: (top + bottom) / 2 - HEADROOM / 2 / zoom, zoom };
   }

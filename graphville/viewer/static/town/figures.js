@@ -8,6 +8,8 @@ import { box, disc, SHADE } from "./paint.js";
 const SHIRTS = [
   "#dd5a48", "#3b7fc9", "#d9931f", "#35996b", "#8d5fc0", "#d65d94",
   "#1f9aa6", "#e0742e", "#5a68cc", "#7a9a2c", "#b2465f", "#4a7c8f",
+  "#a8652f", "#2b5d9e", "#b58900", "#1f7357", "#6b3f96", "#c73e7b", "#3aa0d8",
+  "#a63a2b", "#8a84d8", "#55751f", "#e07a7a", "#5c6470", "#b04fb8",
 ];
 const SKINS = ["#f7d7bb", "#efc29c", "#dca97e", "#c08a5e", "#9c6a45"];
 const HAIRS = ["#2f2a33", "#4b3428", "#70482a", "#a4572d", "#d3a550", "#2f2a33"];

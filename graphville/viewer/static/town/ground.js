@@ -58,7 +58,10 @@ export class Ground {
     /** Where each object's state is shown. */
     this.firstSpots = new Map(this.spots.toReversed().map((spot) => [spot.address, spot]));
     this.#markPlaces();
-    this.blocks = Uint8Array.from(this.cells, (_, i) => this.#block(...this.tileOf(i)));
+    this.blocks = new Uint8Array(this.cells.length);
+    for (let y = 0; y < this.height; y++) {
+      for (let x = 0; x < this.width; x++) this.blocks[this.index(x, y)] = this.#block(x, y);
+    }
     /** All that is built on. */
     this.box = around([...this.areas.values()].map(({ box }) => box));
     this.lanes = layLanes(this);
@@ -173,20 +176,27 @@ export class Ground {
   /** @param {number} x @param {number} y */
   #block(x, y) {
     const area = this.area(x, y);
-    if (this.rows[y][x] !== "#") {
-      // Drawn maps often leave a building's corners open, since they lead nowhere.
-      const leadsIn = SIDES.some(
-        ([i, j]) => this.area(x + i, y + j) && this.rows[y + j][x + i] !== "#",
-      );
-      return area?.depth === 1 && !leadsIn ? WALL : OPEN;
-    }
+    if (this.rows[y][x] !== "#") return !area && this.#isGap(x, y) ? WALL : OPEN;
     if (area?.floor === "lawn") return HEDGE;
     if (area?.depth === 2 && SIDES.every(([i, j]) => this.area(x + i, y + j))) return FIXTURE;
+    if (area) return WALL;
     const isByAFloor = AROUND.some(
       ([i, j]) => this.isIndoors(x + i, y + j) && this.rows[y + j][x + i] !== "#",
     );
-    const isInAPark = AROUND.some(([i, j]) => this.area(x + i, y + j)?.floor === "lawn");
-    return (area && !isInAPark) || isByAFloor ? WALL : HEDGE;
+    return isByAFloor ? WALL : HEDGE;
+  }
+
+  /** Drawn maps often leave a building's corners and cavities open, since they lead nowhere.
+   * @param {number} x @param {number} y */
+  #isGap(x, y) {
+    let [walls, byARoom] = [0, false];
+    for (const [i, j] of SIDES) {
+      if (!this.isIndoors(x + i, y + j)) continue;
+      if (this.rows[y + j][x + i] !== "#") return false;
+      walls += 1;
+      byARoom ||= this.area(x + i, y + j)?.depth === 2;
+    }
+    return walls > 1 || byARoom;
   }
 }
 

@@ -13,17 +13,13 @@ const BESIDE_A_WALL = 5;
 
 /** Returns a grid in which 1 is a lane. @param {Ground} ground */
 export function layLanes(ground) {
-  const size = ground.cells.length;
-  const lanes = new Uint8Array(size);
+  const lanes = new Uint8Array(ground.cells.length);
   /** @type {(x: number, y: number) => boolean} */
   const isStreet = (x, y) => ground.index(x, y) >= 0 && !ground.block(x, y) && !ground.area(x, y);
   const doors = findDoors(ground, isStreet);
-  const costs = Uint8Array.from(lanes, (_, index) => {
-    const [x, y] = ground.tileOf(index);
-    if (!isStreet(x, y)) return 0;
-    const isClear = [-1, 0, 1].every((i) => [-1, 0, 1].every((j) => isStreet(x + i, y + j)));
-    return isClear ? 1 : BESIDE_A_WALL;
-  });
+  /** @param {number} x @param {number} y */
+  const costOf = (x, y) =>
+    [-1, 0, 1].every((i) => [-1, 0, 1].every((j) => isStreet(x + i, y + j))) ? 1 : BESIDE_A_WALL;
 
   // Each search stops at the first lane that it meets, so all of them together are quick.
   for (const [number, { outside, inside }] of doors.entries()) {
@@ -36,10 +32,11 @@ export function layLanes(ground) {
         const [x, y] = ground.tileOf(index);
         for (const [i, j] of SIDES) {
           const next = ground.index(x + i, y + j);
-          if (next < 0 || !costs[next] || cameFrom.has(next)) continue;
+          if (!isStreet(x + i, y + j) || cameFrom.has(next)) continue;
           cameFrom.set(next, index);
-          queues[cost + costs[next]] ??= [];
-          queues[cost + costs[next]].push(next);
+          const total = cost + costOf(x + i, y + j);
+          queues[total] ??= [];
+          queues[total].push(next);
         }
       }
     }

@@ -22,10 +22,10 @@ export function setUpPointer(stage, panel, actionsAt) {
   const personAt = (x, y) => {
     const distances = stage.inView.map((pose) => {
       const [i, j] = camera.toScreen(pose.x, pose.y);
-      return Math.hypot(i - x, j - stage.scale * 0.6 - y);
+      return Math.hypot(i - x, j - stage.scale * 0.7 - y);
     });
     const least = Math.min(...distances);
-    const isNear = least < Math.max(9, stage.scale * 0.75);
+    const isNear = least < Math.max(9, stage.scale * 0.55);
     return isNear ? stage.inView[distances.indexOf(least)].person : undefined;
   };
   /** @param {number} x @param {number} y */

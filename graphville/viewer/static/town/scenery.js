@@ -1,5 +1,6 @@
 // Paints all that never moves: grass, lanes, floors, walls, furniture and trees. Units are tiles.
 
+import { brushOf } from "../dom.js";
 import { choose, luck } from "./chance.js";
 import { CLOTHS, drawObject } from "./furniture.js";
 import { FIXTURE, HEDGE, WALL } from "./ground.js";
@@ -9,6 +10,7 @@ import { box, disc, SHADE } from "./paint.js";
 /** @typedef {(brush: Brush, ground: Ground, x: number, y: number) => void} Coat */
 
 export const GRASS = "#a6cc7e";
+const LANE = "#e8d9b0";
 // How far the woods reach beyond what is built on.
 export const WOODS = 16;
 const [THICK, TALL] = [0.42, 0.36];
@@ -42,7 +44,7 @@ export function paintScenery(brush, ground, part, isDetailed) {
   };
   box(brush, GRASS, part.left, part.top, part.right - part.left, part.bottom - part.top);
   if (isDetailed) apply(meadow, flowers, lane("#97bd72", 1.5));
-  apply(lane("#e8d9b0", 1.3), floor);
+  apply(lane(LANE, 1.3), floor);
   if (isDetailed) {
     apply(grain);
     for (const area of ground.areas.values()) {
@@ -224,4 +226,28 @@ function tree(brush, ground, x, y) {
   disc(brush, dark, i, j - size * 0.45, size, size * 0.9);
   disc(brush, mid, i - size * 0.12, j - size * 0.62, size * 0.8, size * 0.7);
   disc(brush, light, i - size * 0.35, j - size * 0.85, size * 0.32, size * 0.25);
+}
+
+/** From very far a tile is a pixel, which is all that keeps a town of thousands quick to paint.
+ * @param {Ground} ground */
+export function overview(ground) {
+  const { width, height } = ground;
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const image = new ImageData(width, height);
+  /** @type {Map<string, number[]>} */
+  const parsed = new Map();
+  for (let index = 0; index < ground.cells.length; index++) {
+    const [block, area] = [ground.blocks[index], ground.cells[index]];
+    const outside = ground.lanes[index] ? LANE : GRASS;
+    const colour = block === WALL ? "#b89a80" : block ? LEAVES[0][1] : (area?.colour ?? outside);
+    if (!parsed.has(colour)) {
+      parsed.set(colour, [
+        ...[1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16)),
+        255,
+      ]);
+    }
+    image.data.set(parsed.get(colour) ?? [], 4 * index);
+  }
+  brushOf(canvas).putImageData(image, 0, 0);
+  return canvas;
 }

@@ -47,7 +47,11 @@ export class Stage {
     show.on("controls", () => {
       const name = (show.following && show.resident) || "";
       if (name && name !== followed && camera.isFitted) {
-        camera.glide(camera.x, camera.y, Math.max(camera.zoom, CLOSE_UP));
+        camera.glide(
+          camera.x,
+          camera.y,
+          Math.max(camera.zoom, Math.min(CLOSE_UP, camera.width / 16)),
+        );
       }
       followed = name;
     });
