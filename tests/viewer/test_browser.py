@@ -166,7 +166,7 @@ def test_an_interview_goes_to_the_model_and_leaves_the_run_alone(visit, serve, o
     expect(page.locator(".interview .line").last).to_have_text(reply["answer"])
     expect(page.locator(".interview summary")).to_have_text("Mon 10:50 · m · 1 cited")
     asked = str(server.requests[-1])
-    assert "a reporter" in asked and "Hobbs Cafe" in asked and digest(own_morning) == before
+    assert "A reporter asks" in asked and "Hobbs Cafe" in asked and digest(own_morning) == before
 
 
 def test_a_models_calls_and_usage_are_shown(visit, serve, server, tmp_path):
