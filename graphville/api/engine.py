@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.runtime import Runtime
 
 from graphville.api.sights import Happening, Observation, observation
 from graphville.errors import InputError
-from graphville.graphs.blueprint import Cognition, View
+from graphville.graphs.blueprint import Cognition
 from graphville.lab.interview import Answer, interviewing
 from graphville.lab.narration import Narrator
 from graphville.lab.past import Past
@@ -107,7 +108,7 @@ class Engine:
             with speaking(town.setup.scenario.language):
                 percepts = resident.mail + senses.of(name)
             inputs = whole({"me": resident.state, "percepts": percepts})
-            view = View(context=town.crew.context(Job("", name, town.ticks, town.stance(name), {})))
+            view = Runtime(context=town.crew.context(Job("", name, town.ticks, town.stance(name), {})))
 
         async def on_this_loop(function: Any, state: Step) -> Any:
             async with self._turn:

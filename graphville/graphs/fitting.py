@@ -18,6 +18,7 @@ from graphville.graphs.plugins import Plugin
 from graphville.memory.scoring import Scorer
 from graphville.nodes.context import Identity
 from graphville.nodes.me import profile_of
+from graphville.questions.own import check_question
 from graphville.scenario.linking import match_name
 from graphville.world.rules import ActRule, TalkRule
 
@@ -133,6 +134,8 @@ def _found_in(source: str) -> list[Plugin]:
         problem = adapters.described(error, str(path))
         raise InputError(f"Cannot load the plug-in {source}: {problem}") from None
     values = vars(found).values() if isinstance(found, ModuleType) else [found]
+    for value in values:
+        check_question(value)
     if plugins := [value for value in values if isinstance(value, Plugin)]:
         return plugins
     raise InputError(f'{source} defines no plug-in. It needs: plugin = graphville.Plugin("name")')

@@ -17,6 +17,7 @@ from graphville.nodes.context import Identity
 from graphville.nodes.react import carry_on
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
+from graphville.questions.own import check_question
 from graphville.questions.timetable import Item, spliced, under_way
 from graphville.world.proposals import Talk
 from graphville.world.tree import place_of
@@ -105,6 +106,7 @@ class Me:
         return self._thinker.latest(count) if count > 0 else []
 
     async def ask(self, question: Question[A]) -> A:
+        check_question(type(question))
         return await self._thinker.ask(question)
 
     async def remember(

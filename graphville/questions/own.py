@@ -34,8 +34,6 @@ class Question(question.Question[A], Generic[A]):
             return
         if "kind" not in vars(cls):
             cls.kind = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
-        if problem := _problem(cls):
-            raise InputError(f"The question {cls.__name__} {problem}.")
 
     def grammar(self) -> str:
         fields = list(self.answer.model_fields.values())
@@ -61,6 +59,15 @@ def own_kinds(base: type[Question[Any]] = Question) -> list[str]:
     """Those of the plug-ins loaded so far."""
     below = [kind for subclass in base.__subclasses__() for kind in own_kinds(subclass)]
     return [base.kind, *below] if hasattr(base, "kind") else below
+
+
+def check_question(candidate: object) -> None:
+    """Not done as a class is defined, because unpickling one defines it empty at first."""
+    if not (isinstance(candidate, type) and issubclass(candidate, Question)):
+        return
+    is_a_base = candidate is Question or candidate.__subclasses__()
+    if not is_a_base and (problem := _problem(candidate)):
+        raise InputError(f"The question {candidate.__name__} {problem}.")
 
 
 def _problem(asked: type[Question[Any]]) -> str | None:
