@@ -1,8 +1,8 @@
 """Wall time for smallville from 06:00 to 12:20 when each reply takes half a second.
 
-python -m benchmarks.latency [--skip-baseline]
+python -m benchmarks.latency [--baseline]
 
-The baseline, the paper profile with one call at a time, takes most of an hour.
+The baseline is the paper profile with one call at a time, and takes most of an hour.
 """
 
 import argparse
@@ -14,17 +14,12 @@ LATENCY = 0.5
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--skip-baseline", action="store_true")
-    skip_baseline = parser.parse_args().skip_baseline
+    parser.add_argument("--baseline", action="store_true")
+    is_baseline = parser.parse_args().baseline
+    settings = {"profile": "paper", "concurrency": 1} if is_baseline else {"concurrency": 32}
     with serving(LATENCY) as url, scratch() as folder:
-        run = measured(folder / "run", *MORNING, base_url=url, concurrency=32)
-        limit = {"calls": run["model"]["calls"], "limit_seconds": run["longest_chain"] * LATENCY}
-        show(run | limit, "seconds", "calls", "longest_chain", "limit_seconds", "conversations")
-        if not skip_baseline:
-            slow = measured(folder / "slow", *MORNING, base_url=url, concurrency=1, profile="paper")
-            ratio = round(slow["seconds"] / run["seconds"], 1)
-            figures = {
-                "baseline_seconds": slow["seconds"],
-                "baseline_calls": slow["model"]["calls"],
-            }
-            show(figures | {"times_faster": ratio})
+        run = measured(folder, *MORNING, base_url=url, **settings)
+    calls = run["model"]["calls"]
+    chain = calls if is_baseline else run["longest_chain"]
+    run |= {"calls": calls, "longest_chain": chain, "limit_seconds": chain * LATENCY}
+    show(run, "seconds", "calls", "longest_chain", "limit_seconds", "conversations")

@@ -51,12 +51,7 @@ class Cluster:
                         log_to_driver=False,
                         **({} if self.address else own),
                     )
-                except (
-                    ConnectionError,
-                    ValueError,
-                    RuntimeError,
-                    ray.exceptions.RayError,
-                ) as error:
+                except Exception as error:  # Ray raises the bare kind when a node is slow to start.
                     raise InputError(
                         f"Cannot use Ray at {self.address or 'this machine'}: {error}"
                     ) from None
