@@ -84,10 +84,13 @@ class Interviewer:
         retrieved = [m for m in self._retrieve(name, subject) if m.id not in {s.id for s in sure}]
         memories = [*sure, *retrieved][:RETRIEVED]
         recollections = testimony.recollections(subject, memories, sure, persona, past)
+        # What someone is like shows less in the news that they passed on.
+        of_a_person = self._asks_an_opinion(name, subject)
         order = sorted(
             range(len(memories)),
             key=lambda i: (
                 not recollections[i].bears,
+                of_a_person and bool(memories[i].speaker),
                 not sure and memories[i].importance < cues.NEWS,
             ),
         )
@@ -163,10 +166,7 @@ class Interviewer:
         )
         query = re.sub(asking, "", query)
         others = [other for other in past.cast.people.find(question) if other != name]
-        is_opinion = _OR.search(question) or not claims.key_words(
-            question, " ".join([name, *others])
-        )
-        if not (others and is_opinion):
+        if not self._asks_an_opinion(name, question):
             return [hit.memory for hit in past.recall(name, query, RETRIEVED, self._hide)]
         # An opinion of someone rests on what matters between them, not on the question's words.
         each = [
@@ -177,6 +177,11 @@ class Interviewer:
             (hit for hits in each for hit in hits), key=lambda hit: -hit.memory.importance
         )
         return list(dict.fromkeys(hit.memory for hit in hits))
+
+    def _asks_an_opinion(self, name: str, question: str) -> bool:
+        others = [other for other in self._past.cast.people.find(question) if other != name]
+        besides_names = claims.key_words(question, " ".join([name, *others]))
+        return bool(others and (_OR.search(question) or not besides_names))
 
     def _at_the_time(self, name: str, question: str) -> list[Memory]:
         """For 'what will you be doing at 3pm?': what was done then, or is planned for then."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graphville.lab.beliefs import content
 from graphville.lab.past import Past
 from graphville.language import claims, cues, times
+from graphville.language.chinese.words import roots
 from graphville.language.person import as_spoken, in_the_past
 from graphville.language.phrases import worded
 from graphville.language.words import (
@@ -34,6 +35,7 @@ _ABOUT_ONESELF = any_of(
     f"""yourself, your (?:job|occupation|work|name), for a living, 你自己, 自我介绍, ^你是谁,
     你的(?:工作|职业|名字), 你是?做什么(?:工作|的), {_PURSUITS.pattern}"""
 )
+_ROUTINE = any_of("(?:ordinary|typical|usual) (?:week)?day, daily routine, 平常的一天, 作息")
 _GATHERING = any_of("(?:a|any) (?:gathering|event)s?, (?:什么|哪些|有没有)(?:活动|聚会)")
 _NEWS = any_of(
     f"""(?:what|any) news(?! of| about), what's new, 什么(?:新闻|新?消息|新鲜事),
@@ -59,6 +61,10 @@ def called_up(question: str, name: str, past: Past) -> list[Memory]:
         news = [item for item in past.state(name).news if item.worth >= cues.NEWS]
         wanted = [item for item in news if item.gathering or not _GATHERING.search(question)]
         return [past.memories[item.memory] for item in reversed(wanted)]
+    if _ROUTINE.search(question):
+        seeds = [m for m in past.stream(name).memories if m.source == "seed"]
+        timed = (m for m in seeds if times.read_span(m.text))
+        return [memory for memory in timed if not times.read_date(memory.text, past.now.date())]
     if not _ABOUT_ONESELF.search(question):
         return []
     seeds = [m for m in past.stream(name).memories if m.source == "seed" and not m.people]
@@ -91,6 +97,9 @@ def recollections(
         # Chinese has no capitals to tell a name by.
         if is_chinese(question) and not named <= {who.name, *memory.people}:
             return False
+        # And any two short Chinese texts are close in meaning, to an embedder.
+        if is_chinese(question) and not roots("".join(wanted)) & roots(text):
+            similarity = 0
         return claims.coverage(wanted, text) > BEARING or (
             bool(cues.OPEN_QUESTION.match(question))
             and (
