@@ -19,6 +19,7 @@ from graphville.world.tree import ALWAYS, Hours
 HOUR = timedelta(hours=1)
 WORKING_DAY = 8 * HOUR
 VISITING_DAYS = 0.7
+DAYTIME = Hours(5 * 60, 23 * 60)
 STUDYING = any_of("student, pupil, studying, studies, 是[^，]*(?:学生|研究生), 在读, 攻读")
 FREE = "relaxing"
 
@@ -211,7 +212,7 @@ class Routine(BaseModel):
             descriptions = embed([f"{venue.name}: {venue.contents}" for venue in venues])
             appeal = (descriptions @ embed(self.statements).T).max(axis=1)
             for venue, liking in zip(venues, appeal.tolist(), strict=True):
-                for_leisure = 1.0 if everyday.outing_at(venue.name) else 0.03
+                for_leisure = 1.0 if _is_worth_a_visit(venue, free) else 0.03
                 weights[venue.name] = for_leisure * (0.2 + round(max(liking, 0), 2))
         place = pick_weighted(weights, self.luck, free.start)
         if place == self.home:
@@ -221,6 +222,13 @@ class Routine(BaseModel):
             is_open = any(venue.name == where for venue in self.open_during(free))
             return free.but(activity=pastime, where=where if is_open else self.home)
         return free.but(activity=everyday.outing_at(place) or worded("dropping in"), where=place)
+
+
+def _is_worth_a_visit(venue: Venue, free: Item) -> bool:
+    """Late at night only a pub is, unless a place's own hours say otherwise."""
+    outing = everyday.outing_at(venue.name)
+    is_late = venue.hours == ALWAYS and not DAYTIME.cover(free.start, free.end)
+    return outing == worded("having a drink") if is_late else bool(outing)
 
 
 def _without_scraps(plan: list[Item]) -> list[Item]:
