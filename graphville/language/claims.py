@@ -15,7 +15,7 @@ _LIGHT = frozenset(
         people person news yourself myself introduce introduction describe describing name
         occupation interest main broad outline weekday day time ever right please one way let
         wrong matter problem true idea believe
-        sorry afraid never cannot didn haven isn wasn won doesn"""
+        sorry afraid never cannot anybody somebody anywhere somewhere"""
     )
 ) | frozenset(
     """知道 听说 听到 听 告诉 说 讲 想 觉得 认为 记得 记不得 提到 谈 聊 问 回答
@@ -38,6 +38,8 @@ _NAME = re.compile(r"(?<![.!?\"] )(?<![\"'])(?<!^)\b[A-Z][a-z]+\b")
 
 
 def key_words(text: str, besides: str = "") -> set[str]:
+    # The stem of "won't" would pass for the past of 'win'.
+    text = re.sub(r"\b\w+n't\b", "", text)
     return set(stems(text)) - _LIGHT - set(stems(besides))
 
 

@@ -9,7 +9,6 @@ from graphville.language import times
 from graphville.language.chinese import habits as chinese
 from graphville.language.chinese.times import weekdays
 from graphville.language.everyday import BEDTIME, meal_in
-from graphville.language.hours import sleep_hours as sleep_hours
 from graphville.language.hours import work_hours
 from graphville.language.names import Places
 from graphville.language.person import base_form, gerund

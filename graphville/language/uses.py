@@ -125,6 +125,10 @@ _USES = [
 
 def use_of(thing: str) -> Use:
     use, thing = _kind_of_use(thing), the(thing)
+    if re.search("^behind |后面$", thing):
+        # It is a place to stand, and only for staff.
+        at_work = worded(use.at_work, thing).replace(" at behind ", " behind ")
+        return Use(at_work, None, worded(use.state))
     at_leisure = use.at_leisure and worded(use.at_leisure, thing)
     return Use(worded(use.at_work, thing), at_leisure, worded(use.state))
 

@@ -1,6 +1,7 @@
 """A BERT sentence encoder in numpy, which reads the publisher's own weights and needs no torch."""
 
 import json
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from safetensors import safe_open
 from scipy.special import erf
+from threadpoolctl import ThreadpoolController
 from tokenizers import Tokenizer
 
 from graphville.minds.question import Vectors
@@ -25,6 +27,7 @@ class Bert:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)
+        self._blas, self._turn = ThreadpoolController(), threading.Lock()
         self._file: Any = safe_open(folder / "model.safetensors", "numpy")
         # The vocabulary is four fifths of the file, and stays on disk.
         names = set(self._file.keys()) - {_WORDS}
@@ -34,7 +37,9 @@ class Bert:
             self._weights[name] = np.ascontiguousarray(self._weights[name].T)
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        return np.array([self._encode(text).mean(axis=0) for text in texts], np.float32)
+        # On products this small, more threads only spin. The limit holds for the whole process.
+        with self._turn, self._blas.limit(limits=1, user_api="blas"):
+            return np.array([self._encode(text).mean(axis=0) for text in texts], np.float32)
 
     def _encode(self, text: str) -> Vectors:
         tokens, vocabulary = self._tokenizer.encode(text).ids, self._file.get_slice(_WORDS)

@@ -2,10 +2,11 @@ from datetime import datetime
 
 import pytest
 
-from graphville.language import cues, talk
+from graphville.language import claims, cues, talk
 from graphville.language.gatherings import read_gathering
 from graphville.language.names import People, Places
 from graphville.language.person import as_named, as_spoken
+from graphville.language.uses import use_of
 
 PEOPLE = People(["Rose Hill", "Will Fox", "Ann Lee", "Ann Day", "Dr. Okoro", "de Witt"])
 PLACES = Places(["The Old Barn", "Café Noir", "Town Library", "Rose's House"])
@@ -98,3 +99,12 @@ def test_news_is_told_from_background(statement, is_news):
 def test_a_rumour_is_passed_on_without_its_wrapping(statement):
     assert cues.newsworthiness(statement) >= cues.NEWS
     assert talk.gist(statement) == "A wolf has been seen"
+
+
+def test_only_staff_stand_behind_a_counter():
+    assert use_of("behind the bar counter")[:2] == ("serving behind the bar counter", None)
+
+
+def test_winning_is_a_key_word_and_a_contraction_is_not():
+    assert claims.key_words("Have you won anything? I won't say, and I haven't") == {"won"}
+    assert not claims.key_words("I won't say")
