@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-LONGEST_SHOWN = 100
+LONGEST_SHOWN, MOST_LISTED = 100, 16
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,13 @@ def did_you_mean(word: str, options: Iterable[str], likeness: float = 0.6) -> st
 def describe(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
     """Never quotes the offending value, which could be a key."""
     schema = model.model_json_schema()
-    sections = (schema, *schema.get("$defs", {}).values())
-    keys = {key for section in sections for key in section.get("properties", ())}
     faults = []
     for detail in error.errors():
         key = str(detail["loc"][-1])[:LONGEST_SHOWN] if detail["loc"] else ""
         if detail["type"] == "extra_forbidden":
-            problem = "is not a key here." + did_you_mean(key, sorted(keys - {key}))
+            keys = _keys_at(schema, schema, detail["loc"][:-1])
+            listed = f" The keys are: {', '.join(keys)}." if 0 < len(keys) <= MOST_LISTED else ""
+            problem = "is not a key here." + (did_you_mean(key, keys, 0.7) or listed)
         elif detail["type"] == "missing":
             problem = "is required."
         elif detail["type"] in ("model_type", "dict_type"):
@@ -59,3 +60,18 @@ def describe(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
         path = tuple(part for part in detail["loc"] if part != "[key]")
         faults.append(Fault(path, problem if problem.endswith((".", "?")) else f"{problem}."))
     return faults
+
+
+def _keys_at(root: dict[str, Any], schema: Any, path: tuple[str | int, ...]) -> list[str]:
+    """The keys that a JSON Schema allows at a path."""
+    if not isinstance(schema, dict):
+        return []
+    if "$ref" in schema:
+        return _keys_at(root, root["$defs"][schema["$ref"].rpartition("/")[2]], path)
+    if "anyOf" in schema:
+        return [key for option in schema["anyOf"] for key in _keys_at(root, option, path)]
+    keys = schema.get("properties", {})
+    if not path:
+        return list(keys)
+    inner = keys.get(path[0]) or schema.get("items") or schema.get("additionalProperties")
+    return _keys_at(root, inner, path[1:])

@@ -2,11 +2,11 @@
 
 from typing import Literal, TypeVar
 
-from graphville.faults import Fault, did_you_mean
+from graphville.faults import MOST_LISTED, Fault, did_you_mean
 from graphville.scenario.schema import Intervention, Map, Resident, Scenario, Topic, split_address
 from graphville.scenario.town import addresses
 from graphville.scenario.yaml_file import KeyPath
-from graphville.world.tree import is_object, name_of
+from graphville.world.tree import is_object, name_of, place_of
 
 Standing = Literal["resident", "controlled", "visitor", "gone"]
 AnyIntervention = TypeVar("AnyIntervention", bound=Intervention)
@@ -104,7 +104,11 @@ class Linker:
         ending = [address for address in known if name_of(address).casefold() == last]
         as_deep = [address for address in known if address.count(":") == text.count(":")]
         hint = did_you_mean(text, ending) or did_you_mean(text, as_deep)
-        return hint or (f" Did you mean '{ending[0]}'?" if ending else "")
+        hint = hint or (f" Did you mean '{ending[0]}'?" if ending else "")
+        places = [address for address in known if address == name_of(address)]
+        is_unknown_place = place_of(text).casefold() not in self._addresses
+        listed = is_unknown_place and len(places) <= MOST_LISTED
+        return hint or (f" The places are: {', '.join(places)}." if listed else "")
 
     def _person(self, text: str, allowed: tuple[Standing, ...], path: KeyPath) -> str:
         name = match_name(text, list(self.standing))

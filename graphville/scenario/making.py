@@ -110,12 +110,11 @@ class _Maker:
         for venue in venues:
             for a, b in combinations(venue.workers, 2):
                 _tie(a, b, "classmate" if "student" in a.role + b.role else "colleague")
-        for person in people:
-            # A few friends in the last neighbourhood make the town one network.
-            circle = before if before and self._pick(range(5)) == 0 else people
+        for index, person in enumerate(people):
+            # Each befriends someone who came earlier, which makes the town one network.
+            is_abroad = before and (index == 0 or self._pick(range(5)) == 0)
+            circle = before if is_abroad else people[:index] or people
             _tie(person, self._pick(circle), self._pick(("friend", "friend", "close friend")))
-        if before:
-            _tie(people[0], before[-1], "friend")
         self._stir(name, people, venues)
         self._people += people
         return people
@@ -162,9 +161,8 @@ class _Maker:
         suited = [role for role in venue.roles[1:] if ("student" in role) == (person.age < 35)]
         others = suited or venue.roles[1:] or venue.roles
         person.role = person.role or (venue.roles[0] if leads else self._pick(others))
-        person.about.append(
-            f"{{}} is {'the ' + person.role if leads else _a(person.role)} at {venue.name}"
-        )
+        title = f"the {person.role}" if leads else _a(person.role)
+        person.about.append(f"{{}} is {title} at {venue.name}")
         venue.workers.append(person)
 
     def _describe(self, person: Person, venues: list[Venue]) -> None:

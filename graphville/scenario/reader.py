@@ -39,6 +39,8 @@ def load_scenario(source: str | Path) -> Scenario:
         raise InputError(f"There is no scenario file or bundled town called '{source}'.{hint}")
     if path.is_dir() or path.suffix.lower() in (".tmx", ".tmj"):
         raise InputError(f"{path} is not a scenario. To make one of it: graphville import {path}")
+    if path.suffix.lower() == ".csv":
+        raise InputError(f"{path} is not a scenario. Name it in one, as `residents: {path.name}`.")
     document = read_yaml_with_faults(path)
     _take_in_files(document, path.parent)
     for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):

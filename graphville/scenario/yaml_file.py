@@ -1,8 +1,10 @@
 """Reads YAML as people save it. Every value stays text, so that a resident may be called No."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +17,13 @@ from graphville.scenario.text_file import read_text as read_text
 from graphville.scenario.text_file import read_typed
 
 MOST_DEPTH, MOST_ALIASED_VALUES, MOST_LINES_AND_COMMAS = 20, 1_000_000, 3_000_000
-MOST_FAULTS_SHOWN = 200
+MOST_FAULTS_SHOWN, MOST_KEYS_QUOTED = 200, 8
 KeyPath = tuple[str | int, ...]
 # The parser in C is thirty times as fast, but a build of PyYAML may lack it.
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_UNQUOTED = re.compile(
+    r"(?m)^(?P<indent> *(?:- )?)(?P<key>\w+): +(?P<value>\w[^#\n:]*: (?:[^#\n]|(?<! )#)*)"
+)
 _TABBED = re.compile(r"(?m)^ *\t[ \t]*")
 
 
@@ -75,7 +80,7 @@ def read_yaml_with_faults(path: Path) -> Document:
             f"{path} has over the limit of {MOST_LINES_AND_COMMAS:,} lines and commas."
         )
     try:
-        document = _untabbed(path, text) or _Builder(path, text).build()
+        document = _untabbed(path, text) or _built(path, text)
     except yaml.MarkedYAMLError as error:
         raise _unparsed(path, text, error) from None
     except yaml.YAMLError:
@@ -85,12 +90,31 @@ def read_yaml_with_faults(path: Path) -> Document:
     return document
 
 
+def _built(path: Path, text: str) -> Document:
+    """`home: Mill House: attic` is not YAML, but can mean only one thing: it gets its quotes."""
+    for _ in range(MOST_KEYS_QUOTED):
+        try:
+            return _Builder(path, text).build()
+        except yaml.MarkedYAMLError as error:
+            number = error.problem_mark.line if error.problem_mark else 0
+            line = "".join(text.split("\n")[number : number + 1])
+            if "mapping values" not in str(error.problem) or not (bare := _UNQUOTED.match(line)):
+                raise
+            text = _UNQUOTED.sub(partial(_quoted, bare["key"]), text)
+    return _Builder(path, text).build()
+
+
+def _quoted(key: str, line: re.Match[str]) -> str:
+    value = json.dumps(line["value"].strip(), ensure_ascii=False)
+    return f"{line['indent']}{key}: {value} " if line["key"] == key else line[0]
+
+
 def _untabbed(path: Path, text: str) -> Document | None:
     """YAML forbids indenting with tabs. They will do if every width that fits means the same."""
     readings = []
     for width in (2, 4, 8) if _TABBED.search(text) else ():
         with suppress(yaml.YAMLError):
-            readings.append(_Builder(path, _expanded(text, width)).build())
+            readings.append(_built(path, _expanded(text, width)))
     return readings[0] if readings and all(r.data == readings[0].data for r in readings) else None
 
 

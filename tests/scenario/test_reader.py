@@ -78,6 +78,8 @@ def test_other_ways_of_writing_it_give_the_same_scenario(load, variant):
     [
         ("home: Mill House", "home: Mil House", "line 13: .*Did you mean 'Mill House'"),
         ("    home:", "    hmoe:", "line 13: .*Did you mean 'home'"),
+        ("    open:", "    shop: [till]\n    open:", "line 5: .*The keys are: open, capacity"),
+        ("home: Mill House", "home: Attic", "The places are: Bakery, Mill House"),
         ("start: 2024-05-06 07:00", "", "start: is required"),
         ("2024-05-06 07:00", "05/06/2024 07:00", "line 2: .*day first or month first"),
         ("07:00-15:00", "9-5", "line 5: .*morning or evening"),
@@ -93,6 +95,11 @@ def test_other_ways_of_writing_it_give_the_same_scenario(load, variant):
 def test_a_fault_is_named_with_its_line(load, old, new, message):
     with pytest.raises(InputError, match=message):
         load(LANE.replace(old, new))
+
+
+def test_an_address_needs_no_quotes(load):
+    scenario = load(LANE.replace("home: Mill House", "home: Mill House: bathroom  # for now"))
+    assert scenario.residents[0].home == "Mill House: bathroom"
 
 
 def test_an_alias_bomb_is_refused(load):
