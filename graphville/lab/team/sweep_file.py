@@ -51,7 +51,8 @@ def load_sweep(path: Path) -> list[TeamSetup]:
         plan = Sweep.model_validate(document.data)
     except ValidationError as error:
         raise document.refuse(describe(error, Sweep)) from None
-    teams = list(product(dict.fromkeys(plan.seeds), list(dict.fromkeys(plan.size)) or [None]))
+    sizes: list[int | None] = [*dict.fromkeys(plan.size)]
+    teams = list(product(dict.fromkeys(plan.seeds), sizes or [None]))
     if len(teams) * len(plan.memories()) > MOST_RUNS:
         raise InputError(f"{path} asks for more than the limit of {MOST_RUNS:,} runs. Split it.")
     tasks = plan.tasks if plan.tasks == helpdesk.NAME else str(path.parent / plan.tasks)
