@@ -50,17 +50,18 @@ def _sweep(file: Path, out: Path, as_json: bool) -> None:
     rows = [
         [
             *("-" if row[key] is None else row[key] for key in sweep.FACTORS),
-            _spread(row, "aas", "aas_"),
-            _spread(row, "gain", "gain_"),
+            _spread(row, "aas", "aas_", 1),
+            _spread(row, "gain", "gain_", 1),
             f"{row['late']:.1f}",
             round(row["tokens"]),
             round(row["memory_tokens"]),
         ]
         for row in summary
     ]
-    headings = ["size", "memory", "N", "recall", "AAS [95%]", "over no memory [95%]"]
-    say_table([*headings, "last quarter", "tokens", "of memory a prompt"], rows)
-    say(f"\n{sweep.caption(cells)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
+    headings = ["size", "memory", "N", "recall", "AAS [95%]", "gain [95%]"]
+    say_table([*headings, "last quarter", "tokens", "notes"], rows)
+    say("\ngain: AAS over the same team without memory. notes: tokens of memory in a prompt.")
+    say(f"{sweep.caption(cells)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
 
 
 def _conditions(file: Path, out: Path, as_json: bool) -> None:
@@ -105,10 +106,10 @@ def _conditions(file: Path, out: Path, as_json: bool) -> None:
     say(f"\nSeeds: {len(plan.seeds)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
 
 
-def _spread(row: dict[str, Any], value: str, prefix: str) -> str:
-    if row[f"{prefix}low"] is None:
-        return "" if row[value] is None else f"{row[value]:.2f}"
-    return f"{row[value]:.2f} [{row[f'{prefix}low']:.2f}, {row[f'{prefix}high']:.2f}]"
+def _spread(row: dict[str, Any], value: str, prefix: str, digits: int = 2) -> str:
+    figures = (row[key] for key in (value, f"{prefix}low", f"{prefix}high"))
+    mean, low, high = ("" if figure is None else f"{figure:.{digits}f}" for figure in figures)
+    return f"{mean} [{low}, {high}]" if low else mean
 
 
 def blind(

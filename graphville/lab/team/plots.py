@@ -1,6 +1,7 @@
 """Learning curves, and team size against time."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from graphville.lab.plots import BLUE, GREY, ORANGE, drawing
 
 Report = Mapping[str, Any]
+# Lines often coincide, and a broken one lets the other show.
+_DASHES = ("-", "-.", "-", "--")
 
 
 def plot_learning(report: Report, path: Path) -> Path:
@@ -46,14 +49,14 @@ def plot_size_against_time(reports: Sequence[Report], caption: str, path: Path) 
         figure.suptitle(f"Team size against time ({caption})")
         grid: Any = figure.subplots(2, len(topologies), squeeze=False, sharex=True, sharey=True)
         for (above, below), topology in zip(grid.T, topologies, strict=True):
-            for size in sizes:
+            for size, dashes in zip(sizes, cycle(_DASHES)):
                 own = [r for r in reports if (r["memory"], r["size"]) == (topology, size)]
                 scores = np.mean([report["curves"]["score"] for report in own], axis=0)
                 tasks, window = np.arange(1, len(scores) + 1), max(1, len(scores) // 6)
                 recent = [scores[max(0, end - window) : end].mean() for end in tasks]
-                above.plot(tasks, scores.cumsum() / tasks, lw=2, label=_team_of(size))
-                below.plot(tasks, recent, lw=2)
-            above.set(title=_memory(topology), ylim=(0, 100))
+                above.plot(tasks, scores.cumsum() / tasks, dashes, lw=2, label=_team_of(size))
+                below.plot(tasks, recent, dashes, lw=2)
+            above.set(title=_memory(topology), ylim=(0, 103))
             below.set_xlabel("tasks")
             below.xaxis.set_major_locator(MaxNLocator(integer=True))
         grid[0, 0].set_ylabel("running mean score (AS)")
@@ -70,12 +73,13 @@ def plot_consolidation(reports: Sequence[Report], caption: str, path: Path) -> P
         grid: Any = figure.subplots(1, 2)
         titles = {"aas": "AAS", "memory_tokens": "Tokens of memory in a prompt"}
         for axes, (measure, title) in zip(grid, titles.items(), strict=True):
-            for topology in dict.fromkeys(report["memory"] for report in remembering):
+            topologies = dict.fromkeys(report["memory"] for report in remembering)
+            for topology, style in zip(topologies, ("o-", "s-.", "x--"), strict=False):
                 own = [report for report in remembering if report["memory"] == topology]
                 means = [
                     np.mean([r[measure] for r in own if r["consolidate_every"] == n]) for n in every
                 ]
-                axes.plot(list(map(str, every)), means, "o-", label=_memory(topology))
+                axes.plot(list(map(str, every)), means, style, label=_memory(topology))
             axes.set(title=title, xlabel="N", ylim=(0, 1.15 * axes.get_ylim()[1] or 1))
         grid[0].legend(loc="lower left")
     return path
