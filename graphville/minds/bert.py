@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from safetensors import safe_open
@@ -28,7 +28,7 @@ class Bert:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._blas, self._turn = ThreadpoolController(), threading.Lock()
-        self._file: Any = safe_open(folder / "model.safetensors", "numpy")
+        self._file = cast(Any, safe_open(folder / "model.safetensors", "numpy"))
         # The vocabulary is four fifths of the file, and stays on disk.
         names = set(self._file.keys()) - {_WORDS}
         self._weights: dict[str, Vectors] = {name: self._file.get_tensor(name) for name in names}
