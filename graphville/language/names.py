@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from graphville.language.chinese.person import familiar_forms, without_lookalikes
-from graphville.language.chinese.words import tagged
+from graphville.language.chinese.words import terms
 from graphville.language.words import STOP_WORDS, is_chinese, words
 
 _TITLES = """
@@ -84,9 +84,9 @@ class Places(_Index):
             if endings[tokens[-1]] == 1 and tokens[-1] not in STOP_WORDS
         }
         # 清风茶馆 is 茶馆, but 周远的房子 is not every 房子.
-        kinds = {name: tagged(name)[-1][0] for name in full if is_chinese(name)}
-        of_a_kind = Counter(kinds.values())
-        for name, kind in kinds.items():
+        kinds = [(name, w) for name in full for w in set(terms(name)) if name.endswith(w)]
+        of_a_kind = Counter(kind for _, kind in kinds)
+        for name, kind in kinds:
             if of_a_kind[kind] == 1 and len(kind) > 1 and "的" not in name:
                 phrases[tuple(words(kind))] = name
         for name, tokens in full.items():

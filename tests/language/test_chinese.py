@@ -113,6 +113,8 @@ def test_people(text, found):
 
 def test_a_place_goes_by_its_last_word():
     assert PLACES.find("从公园出来，在茶馆见") == ["听雨茶馆", "约翰逊公园"]
+    assert Places(["河滨公园"]).find("在公园见") == ["河滨公园"]
+    assert Places(["河滨公园", "人民公园"]).find("在公园见") == []
 
 
 @pytest.mark.parametrize(
