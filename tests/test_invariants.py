@@ -113,7 +113,7 @@ def test_topics_change_nothing():
 
 def test_sleepers_cost_no_step_and_no_call(tmp_path, server):
     night = lane(start="2024-05-06 23:30")
-    with RunLog.open(lived(tmp_path / "run", night, 7, base_url=server.url)) as log:
+    with RunLog.open(lived(tmp_path / "run", night, 6.5, base_url=server.url)) as log:
         assert [tick for tick, _ in log.steps()] == [0, 0]
     assert server.requests == []
 

@@ -108,7 +108,9 @@ class Engine:
             with speaking(town.setup.scenario.language):
                 percepts = resident.mail + senses.of(name)
             inputs = whole({"me": resident.state, "percepts": percepts})
-            view = Runtime(context=town.crew.context(Job("", name, town.ticks, town.stance(name), {})))
+            view = Runtime(
+                context=town.crew.context(Job("", name, town.ticks, town.stance(name), {}))
+            )
 
         async def on_this_loop(function: Any, state: Step) -> Any:
             async with self._turn:

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from graphville.runs.records import Setup
     from graphville.runs.run import Rig
 
-Scenario = Annotated[str, Argument(help="A scenario file, or a bundled town: cafe or smallville.")]
+Scenario = Annotated[
+    str, Argument(help="A scenario file, or a bundled town: cafe, smallville, qingxi.")
+]
 Run = Annotated[Path, Argument(help="A run's folder.")]
 Name = Annotated[str, Argument(help="A resident's full or first name.")]
 At = Annotated[str | None, Option(metavar="TIME", help="A past time.  [default: the present]")]
