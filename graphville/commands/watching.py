@@ -25,6 +25,7 @@ from graphville.errors import RunStopped
 from graphville.lab.narration import Narrator
 from graphville.lab.past import Past
 from graphville.lab.report import report
+from graphville.language.phrases import speaking, worded
 from graphville.minds.journal import Origin
 from graphville.runs.log import RunLog
 from graphville.runs.run import Rig, Run, Watcher, live
@@ -152,7 +153,11 @@ def watch(
     )
     say_report(summary)
     say("\nTry next:", "bold")
-    say(f'  graphville interview {name} {first} "What are you busy with?"')
+    say(f"  graphville view {name}{plugins}")
+    with speaking(log.setup.scenario.language):
+        say(
+            f'  graphville interview {name} {first} "{worded("What are you busy with these days?")}"'
+        )
     for topic, figures in list(summary["topics"].items())[:1]:
         for knower in figures["who"][-1:]:
             belief = shlex.quote(log.setup.scenario.topics[topic].statement)

@@ -36,7 +36,8 @@ class Store:
             shutil.rmtree(folder)
         self.intact = sealed
         settings = Settings(anonymized_telemetry=False, _env_file=None)
-        self._client = chromadb.PersistentClient(folder, settings)
+        # Chroma shares clients by path, so one relative path must not stand for two folders.
+        self._client = chromadb.PersistentClient(folder.resolve(), settings)
         # Streams are scored exactly, so the approximate index is built as cheaply as it can be.
         self._collection = self._client.get_or_create_collection(
             "memories",

@@ -24,7 +24,11 @@ class Archive:
         self._digest: str | None = None
         if not self._store.intact and log.ticks:
             progress.note("Rebuilding the Chroma store from the run log.")
-            self._store.add(rows_in(log, embed))
+            try:
+                self._store.add(rows_in(log, embed))
+            except BaseException:
+                self._store.close(None)
+                raise
         self._digest = log.digest()
 
     def rows(self) -> list[Row]:

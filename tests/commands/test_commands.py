@@ -20,7 +20,7 @@ def test_a_run_tells_its_story_and_what_to_try_next(cli):
         "thanks to",
         "reflects",
         "no language model",
-        "graphville report runs/cafe-1",
+        "graphville view runs/cafe-1",
     ):
         assert passage in out
     assert "runs/cafe-2" in cli("run", "--mind", "rules", "--hours", 0.01).out

@@ -162,7 +162,7 @@ def test_a_live_run_takes_an_intervention_at_its_next_tick(cli):
         (("move", "Maria", "Hobbs Cafe"), "not under your control"),
         (("visit", "maria lopez", "Hobbs Cafe"), "is taken"),
         (("whisper", "Maria", " \x1b "), "blank"),
-        (("whisper", "Maria", "x" * 2000), "at most 1000"),
+        (("whisper", "Maria", "x" * 2000), "limit of 1,000"),
     ],
 )
 def test_an_impossible_intervention_is_refused_at_once(cli, cafe, arguments, message):
