@@ -47,7 +47,7 @@ async def _sketch(
     venues, people = [_venue(site) for site in sites.places], list[Person]()
     for number in range(size if venues else 0):
         advance(number + 1, size + 2)
-        venue, others = venues[number % len(venues)], {p.name: p.role for p in people}
+        venue, others = venues[number // 2 % len(venues)], {p.name: p.role for p in people}
         question = InventResident(setting=setting, others=others, workplace=venue.name)
         found = await mind.ask(question, Origin(number))
         if found.name:
@@ -55,6 +55,9 @@ async def _sketch(
                 Person(found.name, found.job, venue, ", ".join(found.traits), found.project)
             )
             venue.roles.append(found.job)
+    if venues and not any(EATERY.search(venue.name) for venue in venues):
+        # With nowhere to eat out, those who don't work together would never meet.
+        venues.append(_venue(Site(name="Dining Hall", things=["long table", "counter", "kettle"])))
     for venue in venues:
         venue.roles = venue.roles or ["manager", "assistant"]
     news = await mind.ask(InventNews(setting=setting), Origin(0))
