@@ -1,6 +1,6 @@
 // Keeps the painted scenery in squares, at each level of zoom, so that a frame only copies it.
 
-import { brushOf } from "../dom.js";
+import { brushOf, sized } from "../dom.js";
 import { box } from "./paint.js";
 import { GRASS, overview, paintScenery } from "./scenery.js";
 
@@ -18,6 +18,9 @@ export class Backdrop {
   #squares = new Map();
   /** @type {HTMLCanvasElement | undefined} */
   #overview;
+  // While the camera is still, the squares need not be scaled again.
+  #picture = document.createElement("canvas");
+  #sharpView = "";
 
   /** @param {Ground} ground */
   constructor(ground) {
@@ -27,6 +30,19 @@ export class Backdrop {
   /** Returns false if a coarser square had to stand in, for want of time.
    * @param {Brush} brush @param {Camera} camera */
   draw(brush, camera) {
+    const { x, y, zoom, width, height } = camera;
+    const view = [x, y, zoom, width, height, devicePixelRatio].join();
+    if (view !== this.#sharpView) {
+      this.#sharpView = this.#compose(sized(this.#picture, width, height), camera) ? view : "";
+    }
+    const [across, down] = [this.#picture.width, this.#picture.height];
+    if (across && down)
+      brush.drawImage(this.#picture, 0, 0, across / devicePixelRatio, down / devicePixelRatio);
+    return this.#sharpView === view;
+  }
+
+  /** @param {Brush} brush @param {Camera} camera */
+  #compose(brush, camera) {
     const level =
       2 ** Math.min(7, Math.max(1, Math.ceil(Math.log2(camera.zoom * devicePixelRatio) - 0.1)));
     const [span, seen] = [SQUARE / level, camera.seen];

@@ -81,13 +81,8 @@ export function drawCrowd(brush, camera, inView, scale) {
   for (const { person, x, y, stride, facing, isWalking } of inView) {
     const [left, top] = camera.toScreen(x, y);
     if (!scale) {
-      disc(
-        brush,
-        lookOf(person.name).shirt,
-        left,
-        top - camera.zoom / 2,
-        Math.max(2.2, camera.zoom * 0.6),
-      );
+      const radius = Math.max(2.6, camera.zoom * 0.6);
+      disc(brush, lookOf(person.name).shirt, left, top - camera.zoom / 2, radius);
       continue;
     }
     brush.save();

@@ -1,6 +1,6 @@
 // Residents. Their looks are drawn by lot from their names, and mean nothing.
 
-import { h, sized } from "../dom.js";
+import { brushOf, h } from "../dom.js";
 import { choose } from "./chance.js";
 import { box, disc, SHADE } from "./paint.js";
 
@@ -63,13 +63,21 @@ export function drawFigure(brush, name, { stride = 0, facing = 0, asleep, isVisi
   }
 }
 
+/** @type {Map<string, string>} */
+const portraits = new Map();
+
 /** @param {string} name */
 export function portrait(name, size = 28) {
-  const canvas = h("canvas", { class: "portrait", "--size": `${size}px`, "aria-hidden": true });
-  const brush = sized(canvas, size, size);
-  box(brush, `${lookOf(name).shirt}33`, 0, 0, size, size);
-  brush.translate(size / 2, size * 1.27);
-  brush.scale(size / 19, size / 19);
-  drawFigure(brush, name, {});
-  return canvas;
+  const key = `${size} ${name}`;
+  if (!portraits.has(key)) {
+    const side = Math.ceil(size * devicePixelRatio);
+    const canvas = h("canvas", { width: side, height: side });
+    const brush = brushOf(canvas);
+    box(brush, `${lookOf(name).shirt}33`, 0, 0, side, side);
+    brush.translate(side / 2, side * 1.27);
+    brush.scale(side / 19, side / 19);
+    drawFigure(brush, name, {});
+    portraits.set(key, `url(${canvas.toDataURL()})`);
+  }
+  return h("span", { class: "portrait", "--size": `${size}px`, "--face": portraits.get(key) });
 }
