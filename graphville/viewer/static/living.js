@@ -13,7 +13,7 @@ const MILLISECONDS_BETWEEN_LOOKS = 1000;
 export function setUpLiving(show) {
   const { source, town } = show;
   const badge = byId("state", HTMLElement);
-  const mind = town.mind === "rules" ? "rules, no language model" : town.mind;
+  const mind = town.mind === "rules" ? "rules, no language model" : town.mind.split("/").at(-1);
   byId("about", HTMLElement).textContent =
     `${counted(town.residents.length, "resident")} · ${mind}`;
 
@@ -27,7 +27,10 @@ export function setUpLiving(show) {
     /** @type {import("./dom.js").Child[]} */
     let notice = [];
     if (source instanceof Recording && source.isBundled) {
-      notice = ["This is a recording. Live your own:", h("code", {}, "graphville run --view")];
+      notice = [
+        "This is a recording.",
+        h("span", { class: "wide" }, "Live your own: ", h("code", {}, "graphville run --view")),
+      ];
     } else if (live && isAtTheEdge) {
       const doing = steps ? "The residents are thinking" : "The residents are planning their day";
       notice = [h("span", { class: "spinner" }), `${doing}…`];

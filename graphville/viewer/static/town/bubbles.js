@@ -57,8 +57,14 @@ export class Bubbles {
       if (!line || !pose) continue;
       const bubble = this.#shown.get(line) ?? this.#make(line);
       stale.delete(line);
+      // It keeps clear of a listener who stands just behind the speaker.
+      const isInFront = talk.between.some((name) => {
+        const other = poses.get(name);
+        return other && Math.abs(other.x - pose.x) < 4 && other.y < pose.y && other.y > pose.y - 3;
+      });
       const [x, y] = camera.toScreen(pose.x, pose.y);
-      taken.push(place(bubble, x, y - scale * 1.4 - 8, y + 32, camera.width, taken));
+      const above = isInFront ? 0 : y - scale * 1.4 - 8;
+      taken.push(place(bubble, x, above, y + 32, camera.width, taken));
     }
     for (const [line, bubble] of stale) {
       bubble.remove();

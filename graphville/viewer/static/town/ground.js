@@ -189,14 +189,11 @@ export class Ground {
   /** Drawn maps often leave a building's corners and cavities open, since they lead nowhere.
    * @param {number} x @param {number} y */
   #isGap(x, y) {
-    let [walls, byARoom] = [0, false];
-    for (const [i, j] of SIDES) {
-      if (!this.isIndoors(x + i, y + j)) continue;
-      if (this.rows[y + j][x + i] !== "#") return false;
-      walls += 1;
-      byARoom ||= this.area(x + i, y + j)?.depth === 2;
-    }
-    return walls > 1 || byARoom;
+    const indoors = SIDES.filter(([i, j]) => this.isIndoors(x + i, y + j));
+    if (indoors.length < 2 || indoors.some(([i, j]) => this.rows[y + j][x + i] !== "#"))
+      return false;
+    const places = indoors.map(([i, j]) => levels(this.area(x + i, y + j)?.address ?? "")[0]);
+    return new Set(places).size === 1;
   }
 }
 

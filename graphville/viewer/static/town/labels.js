@@ -50,20 +50,25 @@ export class Labels {
       const beside = scale * 0.35 + this.#halfWidth(text, size) + 1;
       const places = [
         [x, y + size],
-        [x, y - scale * 1.4 - size],
         [x + beside, y - scale * 0.6],
         [x - beside, y - scale * 0.6],
+        [x, y - scale * 1.4 - size],
       ];
-      places.some(([i, j]) => this.#tag(text, i, j, size, colours, isPicked));
+      const isPlaced = places.some(([i, j]) => this.#tag(text, i, j, size, colours));
+      if (isPicked && !isPlaced) this.#tag(text, x, y + size, size, colours, true);
     });
   }
 
-  /** @param {Frame} frame @param {Ground} ground @param {boolean} alarming */
-  states(frame, ground, alarming) {
+  /** @param {Frame} frame @param {Ground} ground @param {boolean} alarming
+   * @param {Pose[]} inView An object is not in use until its user gets there. */
+  states(frame, ground, alarming, inView) {
     if (!alarming && this.camera.zoom < FOR_STATES) return;
+    const awaited = new Set(
+      inView.filter((pose) => pose.isWalking).map((pose) => pose.person.address),
+    );
     for (const [address, thing] of Object.entries(frame.objects)) {
       const spot = thing.alarming === alarming && ground.firstSpots.get(address);
-      if (!spot) continue;
+      if (!spot || (thing.in_use && awaited.has(address))) continue;
       const [x, y] = this.camera.toScreen(spot.x, spot.y - (alarming ? 1.3 : 0.95));
       const text = thing.in_use ? thing.state : `${lastLevel(address)}: ${thing.state}`;
       const colours = alarming ? ["#d23c2a", "#fff"] : ["#3d3547b8", "#fff"];

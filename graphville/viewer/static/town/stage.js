@@ -103,10 +103,10 @@ export class Stage {
     this.#drawTrouble(brush);
 
     const labels = new Labels(brush, camera);
-    labels.states(show.frame, ground, true);
+    labels.states(show.frame, ground, true, this.inView);
     labels.places(ground, this.homes);
     labels.people(show, this.inView, this.scale);
-    labels.states(show.frame, ground, false);
+    labels.states(show.frame, ground, false, this.inView);
     labels.rooms(ground);
     this.bubbles.draw(camera, this.inView, this.scale);
     this.canvas.dataset.step = String(show.step);
