@@ -26,7 +26,7 @@ TOKENS_A_MESSAGE = 5
 
 
 def outgoing(request: Json) -> Response:
-    """The tests' day is all home and work. This one also goes out, to listed places that are open."""
+    """The tests' day is all home and work. This one also goes out, to places that are open."""
     reply = answer(request)
     if plan := reply.get("plan"):
         prompt = request["messages"][-1]["content"]

@@ -153,9 +153,10 @@ async def opened(log: RunLog, watcher: Watcher, rig: Rig) -> AsyncIterator[Run]:
         def hire(cast: Cast) -> Crew:
             if rig.cluster is None:
                 return LocalCrew(setup, cast, mind, Stepper(saver))
+            workers = stack.enter_context(rig.cluster.joined(settings, watcher))
+            # Only now, as Ray reads its settings on import.
             from graphville.runs.ray_crew import RayCrew
 
-            workers = stack.enter_context(rig.cluster.joined(settings, watcher))
             crew = RayCrew(setup, cast, mind, log, journal, workers, watcher)
             stack.callback(crew.close)
             return crew
