@@ -155,9 +155,8 @@ def watch(
     say("\nTry next:", "bold")
     say(f"  graphville view {name}{plugins}")
     with speaking(log.setup.scenario.language):
-        say(
-            f'  graphville interview {name} {first} "{worded("What are you busy with these days?")}"'
-        )
+        question = worded("What are you busy with these days?")
+    say(f'  graphville interview {name} {first} "{question}"')
     for topic, figures in list(summary["topics"].items())[:1]:
         for knower in figures["who"][-1:]:
             belief = shlex.quote(log.setup.scenario.topics[topic].statement)

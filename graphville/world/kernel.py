@@ -178,7 +178,8 @@ class Kernel:
         if origin and not address:
             return tile_map.street_near(origin)
         room = tile_map.tiles(room_of(address))
-        aim = tile_map.tiles(address)[0] if is_object(address) else room[len(room) // 2]
+        middle = sum(x for x, _ in room) // len(room), sum(y for _, y in room) // len(room)
+        aim = tile_map.tiles(address)[0] if is_object(address) else middle
         within_reach = [tile for tile in room if tile_map.connects(origin or tile, tile)] or room
         return min(within_reach, key=lambda tile: (self._claimed[tile], distance(tile, aim)))
 

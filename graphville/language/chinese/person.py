@@ -14,7 +14,7 @@ _I = re.compile(r"(?<![自忘])我(?![们国])")
 _YOU = re.compile(r"(?<!迷)[你您](?!们|好(?:[，。！,!啊呀]|$))")
 _SHE = re.compile(r"(?<![其吉利])[他她](?![们人乡])")
 _SUBJECT = re.compile(r"^((?:[^，他她]{1,4}，|最近|平时|每天|现在|目前)?)[他她]们?(?!人)")
-# The 她 of 苏晴是她的朋友.
+# The 她 of 张三是她的朋友.
 _RELATIVE = re.compile(r"(?:(?<=[是和与跟对])|(?<=喜欢))[他她](?![们人])")
 _NO_SUBJECT = re.compile(
     r"每[天周晚]|喜欢|不喜欢|热爱|爱[^丽莉玛德]|是|正在|最近[正在]|在|经营|想|打算|计划|通常|经常|常[去在常]"
@@ -24,7 +24,7 @@ _NO_SUBJECT = re.compile(
 
 
 def familiar_forms(name: str) -> list[str]:
-    """林小满 is 小满 to her friends, and 周远 may be 老周 or 小周."""
+    """王小明 is 小明 to his friends, and 张三 may be 老张 or 小张."""
     if not (2 <= len(name) <= 3 and name[0] in _SURNAMES and HAN.match(name[-1])):
         return []
     return [name[1:]] * (len(name) == 3) + [f"老{name[0]}", f"小{name[0]}"]
