@@ -13,9 +13,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import chromadb
 import numpy as np
-from chromadb.config import Settings
 
 from graphville.memory.records import Memory, Vectors, position_of
 
@@ -26,6 +24,10 @@ Row = tuple[Memory, Vectors, datetime]
 class Store:
     def __init__(self, folder: Path, version: str) -> None:
         """`version` names the point in the run's history that the store should have reached."""
+        # Slow to import, and commands that only read a run never open its store.
+        import chromadb
+        from chromadb.config import Settings
+
         self._folder = folder
         self._seal = folder.with_suffix(".seal")
         sealed = self._seal.is_file() and self._seal.read_bytes() == self._fingerprint(version)

@@ -4,8 +4,6 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-import openai
-
 from graphville.errors import InputError
 from graphville.settings import OPENAI_URL
 
@@ -41,6 +39,9 @@ def access_to(url: str | None, key_name: str) -> Access:
 
 def check_reachable(access: Access) -> None:
     """Costs nothing. Any answer will do, even a slow one: only a failed connection counts."""
+    # Slow to import, and commands that only read a run never need it.
+    import openai
+
     http = openai.DefaultHttpxClient(trust_env=access.uses_proxy)
     with openai.OpenAI(base_url=access.url, api_key=access.key, http_client=http) as client:
         try:
