@@ -50,8 +50,10 @@ def run(
 
     from graphville.commands.output import ShownProgress, counted, say
     from graphville.lab.estimate import cautions
+    from graphville.lab.narration import MOST_RESIDENTS_IN_DETAIL
     from graphville.runs.folder import check_vacant, next_folder
     from graphville.runs.starting import create_run
+    from graphville.scenario.schema import statements
 
     folder, progress = out or next_folder(scenario), ShownProgress()
     check_vacant(folder)
@@ -66,6 +68,10 @@ def run(
         as_json,
     )
     say(f"Mind: {thinker} ({settings.profile} profile). Saving to {folder}.", stderr=as_json)
+
+    if len(town.residents) <= MOST_RESIDENTS_IN_DETAIL and not (as_json or quiet):
+        for resident in town.residents:
+            say(f"  {resident.name}: {statements(resident.about)[0]}", "dim")
 
     from graphville.commands.watching import watch
 
