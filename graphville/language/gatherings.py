@@ -90,17 +90,26 @@ def read_gathering(
     text: str, now: datetime, people: People, places: Places, here: str = "", home: str = ""
 ) -> Gathering | None:
     """`text` is in the third person. `here` and `home` are where its speaker is and lives."""
-    what, opening, host = (_in_chinese if is_chinese(text) else _in_english)(text, people)
-    if not (what or INVITING.search(text)) or is_called_off(text):
+    if not mentions_gathering(text, people):
         return None
+    what, opening, host = _occasion(text, people)
     # What came before the announcement, a greeting say, may name another day or place.
     announcement = text[opening:]
     place = _place(announcement, places, here, home) or _place(text, places, here, home)
-    span = _span(announcement, now) or _span(text, now)
+    # Nor does the 'night' of a quiz night make a time of a greeting's 'today'.
+    span = _span(announcement, now) or _span(text.replace(what or "", ""), now)
     if not place or not span:
         return None
     what = what or worded("get-together")
     return Gathering(what=what, place=place, start=span[0], end=span[1], host=host)
+
+
+def mentions_gathering(text: str, people: People) -> bool:
+    return bool(_occasion(text, people)[0] or INVITING.search(text)) and not is_called_off(text)
+
+
+def _occasion(text: str, people: People) -> tuple[str | None, int, str | None]:
+    return (_in_chinese if is_chinese(text) else _in_english)(text, people)
 
 
 def _in_english(text: str, people: People) -> tuple[str | None, int, str | None]:

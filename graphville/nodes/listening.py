@@ -3,7 +3,13 @@
 import re
 
 from graphville.language import cues, talk, times
-from graphville.language.gatherings import INVITING, Gathering, is_called_off, read_gathering
+from graphville.language.gatherings import (
+    INVITING,
+    Gathering,
+    is_called_off,
+    mentions_gathering,
+    read_gathering,
+)
 from graphville.language.person import as_named
 from graphville.language.phrases import worded
 from graphville.language.words import capitalised, is_chinese, overlap, sentences
@@ -142,7 +148,8 @@ def _announced(me: Thinker, dialogue: Dialogue) -> Gathering | None:
         for text in said
     ]
     gathering = _gathering(me, theirs[-1], other)
-    if not gathering and len(theirs) > 1 and not _gathering(me, theirs[-2], other):
+    was_mentioned = len(theirs) > 1 and mentions_gathering(theirs[-2], me.commons.people)
+    if not gathering and was_mentioned and not _gathering(me, theirs[-2], other):
         gathering = _gathering(me, " ".join(theirs[-2:]), other)
     return gathering
 

@@ -39,6 +39,10 @@ class Conclusions(BaseModel):
     insights: list[Insight]
 
 
+# How a sentence ends when it has run into the grammar's limit on words.
+_BROKEN_OFF = re.compile(r"(?:,| (?:and|or|but|a|an|the))$")
+
+
 class Evidence(BaseModel):
     text: str
     kind: str
@@ -93,6 +97,8 @@ class Insights(Question[Conclusions]):
     def _backed(self, insight: Insight) -> Insight | None:
         """Needs a citation with something in common, and names nobody that the memories don't."""
         text = unstopped(insight.insight)
+        if _BROKEN_OFF.search(text):
+            text = text.partition(", ")[0]
         everything = " ".join([self.who.name, self.question, *(m.text for m in self.memories)])
         names = re.findall(r"(?<![.!?] )(?<!^)\b[A-Z][a-z]+(?: [A-Z][a-z]+)*", text)
         first = re.match(r"([A-Z][a-z]+)(?:'s| [A-Z]| is | has | and )", text)

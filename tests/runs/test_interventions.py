@@ -178,3 +178,19 @@ def test_a_line_that_cannot_be_said_is_reported_and_a_leading_question_gets_no_y
     history = advance(town_of(lane(events=[at("09:00", visit="Zed", to="Bakery"), *lines])), 1.5)
     assert events(history, "utterance", "Nora Quist")[-1]["text"].startswith("I couldn't say.")
     assert "no chance to tell Piet Vos" in events(history, "rejection", "Zed")[-1]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "starts"),
+    [
+        (["How is work today?", "I'd love to join the quiz night at Green."], []),
+        (["How is work today? I'd love to join the quiz night at Green."], []),
+        (["I am holding a quiz night at Green.", "It is tomorrow at 7pm."], ["2024-05-07 19:00"]),
+    ],
+)
+def test_a_greeting_gives_no_gathering_its_time(lines, starts):
+    said = [at("09:20", speak="Zed Moor", to="Nora Quist", text=line) for line in lines]
+    town = town_of(lane(NORA, events=[at("09:00", visit="Zed Moor", to="Bakery"), *said]))
+    advance(town, hours=1.5)
+    held = [news.gathering for news in town.residents["Nora Quist"].state.news if news.gathering]
+    assert [f"{gathering.start:%Y-%m-%d %H:%M}" for gathering in held] == starts
