@@ -18,7 +18,7 @@ DUTIES: dict[Role, str] = {
     "solver": "Do the task now, in full and in the form that it asks for. Give only the work.",
     "reviewer": "Correct and complete the solver's work. Give the whole of it again, and no more.",
 }
-LONGEST_PROFILE, SHORTEST_TEXT, MOST_LINES = 400, 600, 45
+LONGEST_PROFILE, SHORTEST_TEXT, MOST_LINES = 400, 600, 110
 LONGEST_EXCUSE = 300
 _EXCUSE = re.compile(r"(?i)\bas an AI\b|\bI (?:can(?:not|'t)|am unable to) (?:assist|help|comply)")
 
