@@ -1,5 +1,7 @@
 """What does a member take from one attempt and its feedback?"""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel
 
 from graphville.language.words import clip
@@ -12,6 +14,12 @@ LONGEST_LESSON = 240
 
 class Moral(BaseModel):
     lesson: str
+
+
+_ADVISING = (
+    "Task: Write a guide to pruning.\nFeedback: completeness 1 of 5, clarity 3 of 5",
+    Moral(lesson="Next time, make a guide more complete by covering every step."),
+)
 
 
 class Lesson(Question[Moral]):
@@ -48,7 +56,17 @@ class Lesson(Question[Moral]):
         given = {"Feedback": self.feedback, "Right answer": self.right}
         return "\n".join(lines + [f"{name}: {text}" for name, text in given.items() if text])
 
+    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
+        """Shown a piece of work, it copies it out."""
+        if not self.is_open:
+            return self.examples, self.prompt()
+        return [
+            _ADVISING
+        ], f"Task: {clip(self.task, 120)}\nFeedback: {self.feedback or self.credit}"
+
     def grammar(self) -> str:
+        if self.is_open:
+            return grammar.quoted(f'"Next time, " {grammar.REST_OF_SENTENCE} "."')
         return grammar.quoted(grammar.speech(1))
 
     def rule(self, embed: Embed) -> Moral:
