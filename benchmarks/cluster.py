@@ -1,6 +1,6 @@
 """A made-up town on a two-node Ray cluster, beside the local executor, and with a worker killed.
 
-python -m benchmarks.cluster [--residents 3000] [--hours 1]
+python -m benchmarks.cluster [--residents 3000] [--hours 1] [--embedder NAME]
 
 It runs where there is no network but loopback, so the embedder must have been fetched already.
 """
@@ -16,6 +16,7 @@ from benchmarks.harness import Stopwatch, made_up, measured, scratch, show
 from graphville.runs.cluster import NO_ACCELERATORS, Cluster, quietly
 from graphville.runs.crew import Job, Outcome
 from graphville.runs.run import Rig, Run
+from graphville.settings import LOCAL_EMBEDDER
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Saboteur(Stopwatch):
         self.losses += "was lost" in message
 
 
-def main(residents: int, hours: float) -> None:
+def main(residents: int, hours: float, embedder: str) -> None:
     with quietly(on_loopback=True):
         from ray.cluster_utils import Cluster as Nodes
 
@@ -63,11 +64,12 @@ def main(residents: int, hours: float) -> None:
     try:
         with scratch() as folder:
             town, rig = made_up(folder, residents), Rig(cluster=Cluster(nodes.address))
-            local = measured(folder / "local", town, hours, mind="rules")
+            rules = {"mind": "rules", "embedder": embedder}
+            local = measured(folder / "local", town, hours, **rules)
             show(local, "residents", "utterances", "digest", "seconds")
             for name, at in (("calm", 0), ("killed", local["utterances"] // 2)):
                 watch = Saboteur(at=at)
-                run = measured(folder / name, town, hours, watch=watch, rig=rig, mind="rules")
+                run = measured(folder / name, town, hours, watch=watch, rig=rig, **rules)
                 figures = {"run": name, "same_digest": run["digest"] == local["digest"]}
                 counts = {"nodes": len(set(watch.nodes)), "workers_lost": watch.losses}
                 show(
@@ -85,4 +87,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--residents", type=int, default=3000)
     parser.add_argument("--hours", type=float, default=1)
+    parser.add_argument("--embedder", default=LOCAL_EMBEDDER)
     main(**vars(parser.parse_args()))
