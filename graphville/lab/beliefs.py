@@ -16,7 +16,7 @@ def content(memory: Memory) -> str:
     if not memory.speaker:
         return memory.text
     said = sentences(quoted(memory.text))
-    # 'Who is the new mayor?' asserts nothing, unlike 'Did you know that ...?'
+    # 'Who is the new vicar?' asserts nothing, unlike 'Did you know that ...?'
     kept = [sentence for sentence in said if not cues.OPEN_QUESTION.match(sentence)]
     return as_named(" ".join(kept), memory.speaker, None)
 

@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from graphville.settings import Settings
 LEXICAL = "lexical"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LEXICAL_SIZE = 256
-CACHED_VECTORS = 50_000
+CACHED_VECTORS, SHARED_VECTORS = 50_000, 20_000
 MOST_THREADS = 8
 
 
@@ -91,7 +91,17 @@ class Embedder:
             from graphville.minds.remote_embedder import RemoteEmbedder
 
             return RemoteEmbedder(self._settings)
-        return _lexical if self._settings.embedder == LEXICAL else _local(self._settings.embedder)
+        if (name := self._settings.embedder) == LEXICAL:
+            return _lexical
+        _local(name)
+        return lambda texts: np.array([encoded(name, text) for text in texts])
+
+
+@lru_cache(SHARED_VECTORS)
+def encoded(repository: str, text: str) -> Vectors:
+    """The runs of an experiment have most of their texts in common."""
+    vector: Vectors = _local(repository)([text])[0]
+    return vector
 
 
 def _lexical(texts: Sequence[str]) -> Vectors:
