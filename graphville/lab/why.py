@@ -41,6 +41,8 @@ class Link:
             "utterance": "{resident} told {listener} (hearsay)",
             "reflection": "{resident} concluded",
             "plan": "{resident} planned",
+            "episode": "{resident} found",
+            "procedure": "{resident} learnt",
             "intervention": "Intervention",
         }[self.kind].format(resident=self.resident, listener=self.listener)
 

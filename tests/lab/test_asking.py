@@ -1,11 +1,14 @@
 import io
 import json
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from benchmarks import recall
 from benchmarks.scripted import completion, kind_of, sound
+from graphville.lab.why import Link
+from graphville.memory.records import Kind
 from graphville.runs.log import RunLog
 from tests.towns import NORA, PIET, ROOT, lane, lived
 
@@ -231,3 +234,10 @@ def test_recall_is_measured_on_a_small_conversation():
 @pytest.mark.skipif(not LOCOMO.exists(), reason="LoCoMo is not part of the project")
 def test_recall_on_locomo():
     assert recall.measure(json.loads(LOCOMO.read_text("utf-8"))[:1])["recall_at_10"] >= 0.72
+
+
+@pytest.mark.parametrize("kind", get_args(Kind))
+def test_why_has_words_for_every_kind_of_memory(kind):
+    assert Link(
+        id="Nora#0", depth=0, kind=kind, resident="Nora", time="", text=""
+    ).label.startswith("Nora")

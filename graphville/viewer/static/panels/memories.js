@@ -9,7 +9,7 @@ import { form, hint, input, memoryCard } from "./parts.js";
 /** @import { Panel } from "./panel.js" */
 
 const PAGE = 40;
-const KINDS = ["seed", "observation", "dialogue", "reflection", "plan"];
+const KINDS = ["seed", "observation", "dialogue", "reflection", "plan", "episode", "procedure"];
 /** @type {Factor[]} */
 const FACTORS = ["recency", "importance", "relevance"];
 
