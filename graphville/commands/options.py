@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from graphville.errors import InputError
+from graphville.errors import InputError, RunStopped
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -123,6 +123,12 @@ def hours_given(arguments: dict[str, Any], stride: int) -> float | None:
     if steps and hours is not None:
         raise InputError("--steps and --hours both say how long. Leave one out.")
     return steps * stride / 60 if steps else hours
+
+
+def stopped(stop: BaseException) -> RunStopped:
+    """For the commands that resume by being run again."""
+    cause = str(stop) or "Interrupted."
+    return RunStopped(f"{cause}\nNothing is lost. Run the same command again to go on.")
 
 
 def moment(text: str | None, flag: str) -> "datetime | None":

@@ -28,7 +28,7 @@ def experiment(
     try:
         run(file, out or Path("runs") / file.stem, as_json)
     except (RunStopped, KeyboardInterrupt) as stop:
-        raise RunStopped(f"{stop}\nNothing is lost. Run the same command again to go on.") from None
+        raise o.stopped(stop) from None
 
 
 def _sweep(file: Path, out: Path, as_json: bool) -> None:

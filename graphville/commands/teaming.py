@@ -89,7 +89,7 @@ def team(
     try:
         asyncio.run(run_team(out, setup, terminal, experience, baseline or is_free))
     except (RunStopped, KeyboardInterrupt) as stop:
-        raise RunStopped(f"{stop}\nNothing is lost. Run the same command again to go on.") from None
+        raise o.stopped(stop) from None
     with open_log(out) as log:
         report, files = team_report(log, setup), write_records(log, setup)
     report["files"] = [plot_learning(report, out / "learning.png"), *files]

@@ -101,6 +101,7 @@ class Mind:
         self.journaled: float = math.inf
         self._offline = offline
         self._callers: dict[str, Caller] = {}
+        self._requests: set[asyncio.Task[Any]] = set()
         self._connecting = asyncio.Lock()
         self._resources = contextlib.AsyncExitStack()
 
@@ -122,8 +123,14 @@ class Mind:
             await prepare()
         caller, asked = await self.caller(name, origin), time.monotonic()
         self.waiting[origin.resident] += 1
+        request = asyncio.create_task(caller.ask(question, key, origin))
+        self._requests.add(request)
+        request.add_done_callback(self._requests.discard)
         try:
-            answer = await caller.ask(question, key, origin)
+            answer = await asyncio.shield(request)
+        except asyncio.CancelledError:
+            self.ledger.halt(RunStopped("Interrupted."))
+            raise
         finally:
             self.waiting[origin.resident] -= 1
         self.latencies.append(time.monotonic() - asked)
@@ -150,6 +157,8 @@ class Mind:
         return self._callers[name]
 
     async def close(self) -> None:
+        """Replies on their way reach the journal first, even if whoever asked was cancelled."""
+        await asyncio.gather(*self._requests, return_exceptions=True)
         await self._resources.aclose()
 
 
