@@ -43,7 +43,7 @@ _TELLING = (
 )
 _ANSWERING = (
     "Bob (shy) tells Ann: I am mending my nets.",
-    "I've been busy mending my nets.",
+    "I'm mending my nets at the moment.",
 )
 _ASKING = (
     "Bob (shy) makes friendly conversation with Ann, who is working.",
@@ -148,9 +148,11 @@ class Speak(Question[Line]):
             byes = grammar.one_of(["See you!", "See you later!", "Take care!", "Bye for now!"])
             return grammar.quoted(f"{reply} {byes}")
         if self.aim == "mention":
-            return grammar.quoted(
-                f'{reply} ("I\'m " | "I\'ve " | "I ") {grammar.REST_OF_SENTENCE} [.!]'
-            )
+            # Left to begin as it likes, it wishes the listener luck with the speaker's own affairs.
+            start = " ".join(self.point.split()[:3])
+            starts = dict.fromkeys([start, start.replace("I am ", "I'm ")])
+            rest = f"({grammar.REST_OF_SENTENCE})? [.!]"
+            return grammar.quoted(f"{reply} {grammar.one_of(starts)} {rest}")
         openings = (
             [" ".join(self.point.split()[:3])]
             if self.aim == "follow_up"
