@@ -14,7 +14,7 @@ _LIGHT = frozenset(
         today lately recently usually typical anyone anything someone something everyone thing
         people person news yourself myself introduce introduction describe describing name
         occupation interest main broad outline weekday day time ever right please one way let
-        wrong matter problem true idea believe
+        wrong matter problem true idea believe start begin began
         sorry afraid never cannot anybody somebody anywhere somewhere"""
     )
 ) | frozenset(
