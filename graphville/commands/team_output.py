@@ -1,5 +1,6 @@
 """Prints a team's tasks as they are done, and its results."""
 
+from pathlib import Path
 from typing import Any
 
 from graphville.commands.output import ShownProgress, counted, say, say_table
@@ -19,6 +20,10 @@ class TeamTerminal(ShownProgress, TeamWatcher):
                 "The rules mind judges by shared words, which says nothing of quality. "
                 "Give --judge-model or --judge-url for real marks."
             )
+
+    def began(self, folder: Path, done: int, total: int) -> None:
+        if self._narrate:
+            say(f"{counted(total - done, 'task')} to do. Saving to {folder}.", "bold")
 
     def done(self, number: int, total: int, done: Round) -> None:
         if not self._narrate:

@@ -39,8 +39,8 @@ class Conclusions(BaseModel):
     insights: list[Insight]
 
 
-# How a sentence ends when it has run into the grammar's limit on words.
-_BROKEN_OFF = re.compile(r"(?:,| (?:and|or|but|a|an|the))$")
+# How a sentence ends when it has run into the grammar's limit on words or letters.
+_BROKEN_OFF = re.compile(r"(?:,| (?:and|or|but|a|an|the|\S+-))+$")
 
 
 class Evidence(BaseModel):
@@ -98,7 +98,7 @@ class Insights(Question[Conclusions]):
         """Needs a citation with something in common, and names nobody that the memories don't."""
         text = unstopped(insight.insight)
         if _BROKEN_OFF.search(text):
-            text = text.partition(", ")[0]
+            text = _BROKEN_OFF.sub("", text.partition(", ")[0])
         everything = " ".join([self.who.name, self.question, *(m.text for m in self.memories)])
         names = re.findall(r"(?<![.!?] )(?<!^)\b[A-Z][a-z]+(?: [A-Z][a-z]+)*", text)
         first = re.match(r"([A-Z][a-z]+)(?:'s| [A-Z]| is | has | and )", text)

@@ -58,6 +58,8 @@ def test_junk_is_never_an_answer(question, junk):
         ("locate", '{"choice": "The Kitchen"}', {"choice": "kitchen"}),
         ("react", "<think>hm</think>\nyes | pouring water | soaked", {"problem": True, "action": "pouring water", "state_after": "soaked"}),
         ("insights", "Eli seems kind | 2, 3, 4", {"insights": [{"insight": "Eli seems kind", "because": [2, 4]}]}),
+        ("insights", "Eli seems kind, and the | 2", {"insights": [{"insight": "Eli seems kind", "because": [2]}]}),
+        ("insights", "Eli seems kind and the oh-so- | 2", {"insights": [{"insight": "Eli seems kind", "because": [2]}]}),
         ("summary", '{"summary": "Dana\\u001b[31m is a\\nvet"}', {"summary": "Dana [31m is a vet"}),
     ],
 )  # fmt: skip

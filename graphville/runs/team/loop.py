@@ -35,6 +35,8 @@ from graphville.runs.team.setup import TeamSetup
 
 
 class TeamWatcher(Progress):
+    def began(self, folder: Path, done: int, total: int) -> None: ...
+
     def done(self, number: int, total: int, done: Round) -> None: ...
 
     def fallback(self, origin: Origin, kind: str, problem: str) -> None:
@@ -69,6 +71,7 @@ async def run_team(
             if min(done.values()) < len(setup.tasks):
                 if not is_new:
                     _prepare(setup, watcher)
+                watcher.began(folder, done["team"], len(setup.tasks))
                 await _work(log, setup, done, watcher)
 
 
