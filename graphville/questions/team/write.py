@@ -55,7 +55,11 @@ class Write(Question[Text]):
         )
 
     def grammar(self) -> str:
-        if self.role in ("planner", "adviser"):
+        if self.role == "planner":
+            # Left to begin as it likes, a small model recites its profile.
+            openings = map(grammar.literal, ("First, ", " Then ", " Finally, "))
+            return " ".join(f'{opening} {grammar.REST_OF_SENTENCE} "."' for opening in openings)
+        if self.role == "adviser":
             return grammar.speech(3)
         return f"[^\\n]+ ({grammar.NEWLINE} [^\\n]*){{0,{MOST_LINES - 1}}} {grammar.NEWLINE}?"
 
