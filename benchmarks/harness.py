@@ -16,7 +16,7 @@ from typing import Any
 
 from graphville.lab.past import Past
 from graphville.lab.report import report
-from graphville.minds.embedder import encoded
+from graphville.minds.embedder import local
 from graphville.progress import Progress
 from graphville.runs.journal import LogJournal
 from graphville.runs.log import RunLog
@@ -72,7 +72,7 @@ def measured(
 ) -> dict[str, Any]:
     """`seconds` and `cpu_seconds` run from the first tick until the run's folder is closed."""
     launched, watch = time.monotonic(), watch or Stopwatch()
-    encoded.cache_clear()
+    local.cache_clear()
     scenario = load_scenario(town)
     span = {"hours": hours, "start": parse_time(start) if start else scenario.start}
     create_run(folder, set_up(scenario.model_copy(update=span), settings), Progress())

@@ -2,7 +2,6 @@
 
 import json
 import threading
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -36,13 +35,16 @@ class Bert:
             # Laid out this way round, a product with a few rows is twice as fast.
             self._weights[name] = np.ascontiguousarray(self._weights[name].T)
 
-    def __call__(self, texts: Sequence[str]) -> Vectors:
+    def tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text).ids)
+
+    def __call__(self, rows: list[list[int]]) -> Vectors:
         # On products this small, more threads only spin. The limit holds for the whole process.
         with self._turn, self._blas.limit(limits=1, user_api="blas"):
-            return np.array([self._encode(text).mean(axis=0) for text in texts], np.float32)
+            return np.array([self._encode(row).mean(axis=0) for row in rows], np.float32)
 
-    def _encode(self, text: str) -> Vectors:
-        tokens, vocabulary = self._tokenizer.encode(text).ids, self._file.get_slice(_WORDS)
+    def _encode(self, tokens: list[int]) -> Vectors:
+        vocabulary = self._file.get_slice(_WORDS)
         states = np.concatenate([vocabulary[token : token + 1] for token in tokens])
         states += self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
         states += self._weights["embeddings.token_type_embeddings.weight"][0]

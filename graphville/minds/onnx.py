@@ -1,7 +1,6 @@
 """A sentence encoder in ONNX form, with mean pooling."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +12,13 @@ from graphville.minds.question import Vectors
 # Full precision: the quantised model is hardly faster, and its vectors shift with their batch.
 FILES = ["config.json", "tokenizer.json", "onnx/model.onnx"]
 MOST_TOKENS = 256
+# A model or a processor on which these differ in a batch gets one text at a time.
+_PROBES = np.arange(5, 82).reshape(7, 11).tolist()
 
 
 class Encoder:
-    """One text at a time, on one thread, gives the same bits whatever else is being embedded.
-    Several threads may call it at once."""
+    """A batch is nearly twice as fast as its texts apart. With no padding and one thread to a
+    batch, it gives the same bits too. Several threads may call it at once."""
 
     def __init__(self, folder: Path) -> None:
         config = json.loads((folder / "config.json").read_text("utf-8"))
@@ -31,13 +32,19 @@ class Encoder:
             folder / "onnx/model.onnx", options, ["CPUExecutionProvider"]
         )
         self._inputs = [given.name for given in self._session.get_inputs()]
+        self._can_batch = np.array_equal(self._encode(_PROBES), self._apart(_PROBES))
 
-    def __call__(self, texts: Sequence[str]) -> Vectors:
-        return np.array([self._encode(text) for text in texts], np.float32)
+    def tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text).ids)
 
-    def _encode(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+    def __call__(self, rows: list[list[int]]) -> Vectors:
+        return self._encode(rows) if self._can_batch else self._apart(rows)
+
+    def _apart(self, rows: list[list[int]]) -> Vectors:
+        return np.concatenate([self._encode([row]) for row in rows])
+
+    def _encode(self, rows: list[list[int]]) -> Vectors:
+        ids = np.array(rows, np.int64)
         offered = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         states = self._session.run(None, {name: offered[name] for name in self._inputs})[0]
-        mean: Vectors = states[0].mean(axis=0)
-        return mean
+        return np.asarray(states.mean(axis=1), np.float32)

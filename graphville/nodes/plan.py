@@ -72,10 +72,11 @@ async def _plan_the_day(me: Thinker) -> None:
 async def _think_the_day_through(me: Thinker, routine: Routine, usual: list[Item]) -> list[Item]:
     wakes = routine.wakes
     me_lately = worded("What {name} does, enjoys and is busy with", name=me.persona.short)
-    traits = me.recall(me_lately, 0.6, lambda m: m.kind in ("seed", "reflection") and not m.people)
-    sketch = await me.ask(Summary(who=me.persona, memories=[memory.text for memory in traits]))
     day = times.say_date(wakes)
     today = worded("{name}'s plans for {day}", name=me.persona.short, day=day)
+    await me.ready_to_recall([me_lately, today])
+    traits = me.recall(me_lately, 0.6, lambda m: m.kind in ("seed", "reflection") and not m.people)
+    sketch = await me.ask(Summary(who=me.persona, memories=[memory.text for memory in traits]))
     matters = me.recall(
         today, 0.4, lambda m: m.source not in ("seed", "utterance") and m.importance > 4
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal, Self, TypedDict
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from graphville.language.gatherings import Gathering
 from graphville.memory.records import Memory, Utterance
@@ -111,12 +111,13 @@ class Hearing(Frozen):
 class Effects(BaseModel):
     """All that a step asks for. Nodes change nothing themselves."""
 
-    memories: list[Memory] = []
-    accessed: list[str] = []
-    acts: list[Act] = []
-    talks: list[Talk] = []
-    said: list[Utterance] = []
-    events: list[Event] = []
+    # Pydantic would deep-copy a plain default, and every node makes one of these.
+    memories: list[Memory] = Field(default_factory=list)
+    accessed: list[str] = Field(default_factory=list)
+    acts: list[Act] = Field(default_factory=list)
+    talks: list[Talk] = Field(default_factory=list)
+    said: list[Utterance] = Field(default_factory=list)
+    events: list[Event] = Field(default_factory=list)
 
     def __add__(self, later: "Effects") -> "Effects":
         joined = {name: getattr(self, name) + getattr(later, name) for name in Effects.model_fields}

@@ -16,8 +16,8 @@ from graphville.runs.records import Setup, Stance, StepTrace, TickRecord
 from graphville.runs.stepper import Stepper
 from graphville.settings import Settings
 
-# With no model, enough to keep the embedder's threads busy.
-STEPS_AT_ONCE = 16
+# With no model, enough to fill the embedder's batches.
+STEPS_AT_ONCE = 256
 
 
 def takes_turns(settings: Settings) -> bool:

@@ -1,5 +1,6 @@
 """A run, in the hands of the one process that may write to it."""
 
+import gc
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
@@ -127,9 +128,10 @@ async def live(
         if log.ticks < log.planned_ticks:
             async with opened(log, watcher, rig) as run:
                 watcher.began(run)
-                while run.town.ticks < log.planned_ticks:
-                    await run.tick()
-                    watcher.ticked(run)
+                with collecting_seldom():
+                    while run.town.ticks < log.planned_ticks:
+                        await run.tick()
+                        watcher.ticked(run)
                 watcher.ended()
 
 
@@ -179,3 +181,14 @@ def disk_faults_stop() -> Iterator[None]:
         raise RunStopped(
             f"Cannot write to the run's folder ({error}). If the disk is full, free some space."
         ) from None
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """At its usual pace, Python's garbage collector takes a sixth of a large town's time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -128,7 +128,7 @@ def test_without_the_embedder_a_run_carries_on_with_words(cli, monkeypatch):
     def unreachable(repository):
         raise InputError("the hub cannot be reached")
 
-    monkeypatch.setattr(embedder, "_local", unreachable)
+    monkeypatch.setattr(embedder, "local", unreachable)
     assert "lexical matching" in " ".join(
         cli("run", "qingxi", "--mind", "rules", "--hours", 1, "--out", "run").err.split()
     )
@@ -148,5 +148,6 @@ def test_the_multilingual_embedder_finds_meaning_whatever_the_batch():
 
 def test_the_numpy_encoder_agrees_with_onnx_runtime_on_a_model_that_both_can_run():
     sample = ["The stove at the cafe is on fire, and Ann is running!"]
-    ours = bert.Bert(hub.download("sentence-transformers/all-MiniLM-L6-v2", bert.FILES))(sample)
+    encoder = bert.Bert(hub.download("sentence-transformers/all-MiniLM-L6-v2", bert.FILES))
+    ours = encoder([encoder.tokens(sample[0])])
     assert np.allclose(ours / np.linalg.norm(ours), Embedder(Settings())(sample), atol=1e-5)
