@@ -6,7 +6,6 @@ import resource
 import subprocess
 import sys
 import time
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,7 +17,6 @@ from graphville.lab.past import Past
 from graphville.lab.report import report
 from graphville.minds.embedder import local
 from graphville.progress import Progress
-from graphville.runs.journal import LogJournal
 from graphville.runs.log import RunLog
 from graphville.runs.run import Rig, Run, Watcher, live
 from graphville.runs.starting import create_run, set_up
@@ -82,36 +80,18 @@ def measured(
     watch.read()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     with RunLog.open(folder) as log:
-        summary, chain = report(Past(log)), longest_chain(log)
+        summary = report(Past(log))
         (steps,) = log.db.execute("SELECT count(*) FROM steps").fetchone()
     kept = ("residents", "conversations", "utterances", "reflections", "digest", "model")
     return {key: summary[key] for key in kept} | {
         "memories": sum(summary["memories"].values()),
         "steps": steps,
-        "longest_chain": chain,
         "start_up_seconds": round(watch.wall[0] - launched, 1),
         "seconds": round(watch.wall[-1] - watch.wall[0], 1),
         "cpu_seconds": round(watch.cpu[-1] - watch.cpu[0], 1),
         "peak_memory_mb": round(peak / (1e6 if sys.platform == "darwin" else 1e3)),
         "disk_mb": round(sum(f.stat().st_size for f in folder.rglob("*") if f.is_file()) / 1e6, 1),
     }
-
-
-def longest_chain(log: RunLog) -> int:
-    """The calls that no concurrency could overlap: in each tick, the most that one resident makes
-    in thinking, and then the most that one conversation makes. Exact under the thrifty profile."""
-    pairs = {
-        (tick, name): event.data["id"]
-        for tick, event in log.events("conversation")
-        for name in (event.resident, event.data["partner"])
-    }
-    phases: dict[tuple[int, bool], Counter[str]] = defaultdict(Counter)
-    for call in LogJournal(log).all_calls():
-        is_talk = call.node == "converse"
-        phases[call.tick, is_talk][
-            pairs[call.tick, call.resident] if is_talk else call.resident
-        ] += 1
-    return sum(max(chains.values()) for chains in phases.values())
 
 
 def show(figures: dict[str, Any], *keys: str) -> None:
