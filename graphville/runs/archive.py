@@ -1,6 +1,5 @@
 """Keeps the Chroma store in step with the log, and reads memory back from either."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 
 from graphville.memory.evidence import Evidence
@@ -23,9 +22,6 @@ class Archive:
         self._new: list[Memory] = []
         self._accessed: dict[str, datetime] = {}
         self._digest: str | None = None
-        # The town lives on while a batch is written.
-        self._writer = ThreadPoolExecutor(1, "archive")
-        self._writing: Future[None] | None = None
         if not self._store.intact and log.ticks:
             progress.note("Rebuilding the Chroma store from the run log.")
             try:
@@ -36,7 +32,6 @@ class Archive:
         self._digest = log.digest()
 
     def rows(self) -> list[Row]:
-        self._wait()
         return self._store.rows()
 
     def follow(self, record: TickRecord) -> None:
@@ -48,33 +43,19 @@ class Archive:
             self._catch_up()
 
     def close(self) -> None:
-        reached = None
         try:
             if self._digest is not None:
                 self._catch_up()
-                self._wait()
-                reached = self._digest
         finally:
-            self._writer.shutdown()
-            self._store.close(reached)
+            self._store.close(self._digest)
 
     def _catch_up(self) -> None:
         digest, self._digest = self._digest, None
         vectors = self._embed([memory.text for memory in self._new])
         accessed = [self._accessed.pop(memory.id, memory.created) for memory in self._new]
-        rows = list(zip(self._new, vectors, accessed, strict=True))
-        self._wait()
-        self._writing = self._writer.submit(self._write, rows, self._accessed)
+        self._store.add(list(zip(self._new, vectors, accessed, strict=True)))
+        self._store.touch(self._accessed)
         self._new, self._accessed, self._digest = [], {}, digest
-
-    def _write(self, rows: list[Row], accessed: dict[str, datetime]) -> None:
-        self._store.add(rows)
-        self._store.touch(accessed)
-
-    def _wait(self) -> None:
-        """Raises what the last write raised."""
-        if self._writing:
-            self._writing.result()
 
 
 def rows_in(
