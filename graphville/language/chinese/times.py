@@ -6,9 +6,10 @@ from datetime import date, datetime, timedelta
 _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
 _NUMBER = r"(?:(?<!\d)\d\d?|[二三四五]?十[一二三四五六七八九]?|[零一二两三四五六七八九])"
 _WEEK = "一二三四五六日"
-# 周 is a surname too.
+# After one of these, 周 is a surname.
+_FAMILIAR = "[老小]"
 _WEEKDAY = (
-    r"(?:(?<![老小])周|星期|礼拜)"
+    rf"(?:(?<!{_FAMILIAR})周|星期|礼拜)"
     r"(?P<weekday>一(?![直起定般样边个次])|[二三四五六]|[日天](?![常天]))"
 )
 _RELATIVE_DAYS = {"前": -2, "昨": -1, "今": 0, "明": 1, "后": 2, "大后": 3}
