@@ -9,7 +9,7 @@ from graphville.minds.mind import Mind
 from graphville.runs.errands import Underway
 
 # A phase waits this many times a typical reply's latency before it leaves anyone behind.
-GRACE = 1.5
+LATENCIES_TO_WAIT = 1.5
 LOOK_EVERY = 0.02
 
 
@@ -39,6 +39,6 @@ class Arrivals:
     def _is_time_to_go_on(self, late: Collection[Underway], waited: float) -> bool:
         """Only a model makes anyone late."""
         latencies, waiting = self._mind.latencies, self._mind.waiting
-        if not latencies or waited < GRACE * statistics.median(latencies):
+        if not latencies or waited < LATENCIES_TO_WAIT * statistics.median(latencies):
             return False
         return all(any(waiting[name] for name in work.states) for work in late)
