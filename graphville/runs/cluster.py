@@ -73,3 +73,10 @@ def quietly(on_loopback: bool) -> Iterator[Any]:
 
     with patch("ray._private.node.Node.start_api_server"):
         yield ray
+
+
+def seats_in(nodes: list[dict[str, Any]]) -> list[str]:
+    """Each live node's id once for each of its processors, the nodes taking turns."""
+    sizes = {n["NodeID"]: int(n["Resources"].get("CPU", 0)) for n in nodes if n["Alive"]}
+    seats = sorted((seat, node) for node, size in sizes.items() for seat in range(size))
+    return [node for _, node in seats] or sorted(sizes)

@@ -9,6 +9,7 @@ from typing import Any
 
 import ray
 from ray import cloudpickle
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from graphville.chance import number
 from graphville.errors import RunStopped
@@ -20,6 +21,7 @@ from graphville.minds.question import Question
 from graphville.progress import Progress
 from graphville.runs.archive import rows_in
 from graphville.runs.cast import Cast
+from graphville.runs.cluster import seats_in
 from graphville.runs.crew import Job, Outcome
 from graphville.runs.journal import LogJournal
 from graphville.runs.log import RunLog
@@ -29,7 +31,7 @@ from graphville.runs.records import Setup, TickRecord
 LOSSES_IN_A_ROW = 3
 
 
-@dataclass
+@dataclass(eq=False)
 class Shard:
     """The owner's books on one worker, from which another could take its place."""
 
@@ -60,7 +62,7 @@ class RayCrew:
             cloudpickle.register_pickle_by_value(sys.modules[name])  # type: ignore[no-untyped-call]
         self._arguments = ray.put(setup), mind.journaled
         self.calls = 0
-        self.shards = [Shard(self._hire()) for _ in range(min(workers, len(cast.residents)))]
+        self.shards = [Shard(self._hire(at)) for at in range(min(workers, len(cast.residents)))]
         # How many errands are running here, and so may be about to send a step.
         self._busy = 0
         self._stirred = asyncio.Event()
@@ -99,10 +101,13 @@ class RayCrew:
         for shard in self.shards:
             ray.kill(shard.actor)
 
-    def _hire(self) -> Any:
+    def _hire(self, place: int) -> Any:
         # It reserves no processor, so that a smaller cluster can still take in a lost shard.
-        options = {"num_cpus": 0, "scheduling_strategy": "SPREAD"}
-        return ray.remote(Worker).options(**options).remote(*self._arguments)
+        # Ray's own spreading can then put every worker on one node.
+        seats = seats_in(ray.nodes())  # type: ignore[no-untyped-call]
+        where = NodeAffinitySchedulingStrategy(seats[place % len(seats)], soft=True)
+        worker = ray.remote(Worker).options(num_cpus=0, scheduling_strategy=where)
+        return worker.remote(*self._arguments)
 
     def shard_of(self, resident: str) -> Shard:
         return self.shards[number(resident) % len(self.shards)]
@@ -174,7 +179,7 @@ class RayCrew:
             ray.kill(shard.actor)
         await asyncio.gather(*shard.asking)
         rows = rows_in(self._log, self._mind.embed)
-        shard.actor, shard.changes_sent = self._hire(), 0
+        shard.actor, shard.changes_sent = self._hire(self.shards.index(shard)), 0
         shard.order = Order(
             rows=[row for row in rows if self.shard_of(row[0].resident) is shard],
             redone=list(shard.unlogged),
