@@ -28,6 +28,11 @@ from graphville.runs.log import RunLog
 from graphville.runs.ray_worker import Order, Receipt, Worker
 from graphville.runs.records import Setup, TickRecord
 
+LOSSES = (
+    ray.exceptions.RayActorError,
+    ray.exceptions.ActorUnschedulableError,
+    ray.exceptions.ObjectLostError,
+)
 LOSSES_IN_A_ROW = 3
 
 
@@ -103,9 +108,9 @@ class RayCrew:
 
     def _hire(self, place: int) -> Any:
         # It reserves no processor, so that a smaller cluster can still take in a lost shard.
-        # Ray's own spreading can then put every worker on one node.
+        # Ray sends such an actor to a random node, unless it is bound to one.
         seats = seats_in(ray.nodes())  # type: ignore[no-untyped-call]
-        where = NodeAffinitySchedulingStrategy(seats[place % len(seats)], soft=True)
+        where = NodeAffinitySchedulingStrategy(seats[place % len(seats)], soft=False)
         worker = ray.remote(Worker).options(num_cpus=0, scheduling_strategy=where)
         return worker.remote(*self._arguments)
 
@@ -135,7 +140,7 @@ class RayCrew:
         shard.changes_sent, self.calls = len(self._cast.changes), self.calls + 1
         try:
             receipt: Receipt = await shard.actor.exchange.remote(order)
-        except (ray.exceptions.RayActorError, ray.exceptions.ObjectLostError) as loss:
+        except LOSSES as loss:
             await self._replace(shard, loss)
             return await self._exchange(shard)
         shard.losses = 0
