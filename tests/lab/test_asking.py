@@ -1,5 +1,6 @@
 import io
 import json
+import os
 from pathlib import Path
 from typing import get_args
 
@@ -10,9 +11,9 @@ from benchmarks.scripted import completion, kind_of, sound
 from graphville.lab.why import Link
 from graphville.memory.records import Kind
 from graphville.runs.log import RunLog
-from tests.towns import NORA, PIET, ROOT, lane, lived
+from tests.towns import NORA, PIET, lane, lived
 
-LOCOMO = ROOT.parent / "shared/data/locomo/locomo4.json"
+LOCOMO = Path(os.environ.get("LOCOMO_FILE", ""))
 
 
 @pytest.fixture(scope="module")
@@ -231,7 +232,7 @@ def test_recall_is_measured_on_a_small_conversation():
     assert (found["questions"], found["recall_at_10"], found["paper_recall_at_10"]) == (1, 1, 0)
 
 
-@pytest.mark.skipif(not LOCOMO.exists(), reason="LoCoMo is not part of the project")
+@pytest.mark.skipif(not LOCOMO.is_file(), reason="set LOCOMO_FILE to a copy of LoCoMo")
 def test_recall_on_locomo():
     assert recall.measure(json.loads(LOCOMO.read_text("utf-8"))[:1])["recall_at_10"] >= 0.72
 
