@@ -13,9 +13,9 @@ from dataclasses import dataclass
 
 from benchmarks import isolation
 from benchmarks.harness import Stopwatch, made_up, measured, scratch, show
-from graphville.runs.cluster import NO_ACCELERATORS, Cluster, quietly
-from graphville.runs.crew import Job, Outcome
-from graphville.runs.run import Rig, Run
+from graphville.runs.executors.local import Outcome, StepRequest
+from graphville.runs.executors.ray_cluster import NO_ACCELERATORS, Cluster, quietly
+from graphville.runs.run import Run, RunOptions
 from graphville.settings import LOCAL_EMBEDDER
 
 
@@ -30,25 +30,25 @@ class Saboteur(Stopwatch):
     def began(self, run: Run) -> None:
         import ray
 
-        self.crew = run.town.crew
-        actors = [shard.actor.__ray_call__ for shard in self.crew.shards]
+        self.executor = run.town.executor
+        actors = [shard.actor.__ray_call__ for shard in self.executor.shards]
         where = [
             a.remote(lambda _: (os.getpid(), ray.get_runtime_context().get_node_id()))
             for a in actors
         ]
         self.pids, self.nodes = zip(*ray.get(where), strict=True)
-        self._step, self.crew.step = self.crew.step, self.step
+        self._step, self.executor.step = self.executor.step, self.step
         super().began(run)
 
-    async def step(self, job: Job) -> Outcome:
-        if job.inputs.get("dialogue"):
+    async def step(self, request: StepRequest) -> Outcome:
+        if request.inputs.get("dialogue"):
             self.heard += 1
             if self.heard == self.at:
                 os.kill(
-                    self.pids[self.crew.shards.index(self.crew.shard_of(job.resident))],
+                    self.pids[self.executor.shards.index(self.executor.shard_of(request.resident))],
                     signal.SIGKILL,
                 )
-        return await self._step(job)
+        return await self._step(request)
 
     def note(self, message: str) -> None:
         self.losses += "was lost" in message
@@ -63,19 +63,19 @@ def main(residents: int, hours: float, embedder: str) -> None:
             nodes.add_node(num_cpus=1, include_dashboard=False, **NO_ACCELERATORS)
     try:
         with scratch() as folder:
-            town, rig = made_up(folder, residents), Rig(cluster=Cluster(nodes.address))
+            town, options = made_up(folder, residents), RunOptions(cluster=Cluster(nodes.address))
             rules = {"mind": "rules", "embedder": embedder}
             local = measured(folder / "local", town, hours, **rules)
             show(local, "residents", "utterances", "digest", "seconds")
             for name, at in (("calm", 0), ("killed", local["utterances"] // 2)):
                 watch = Saboteur(at=at)
-                run = measured(folder / name, town, hours, watch=watch, rig=rig, **rules)
+                run = measured(folder / name, town, hours, watch=watch, options=options, **rules)
                 figures = {"run": name, "same_digest": run["digest"] == local["digest"]}
                 counts = {"nodes": len(set(watch.nodes)), "workers_lost": watch.losses}
                 show(
                     figures
                     | counts
-                    | {"calls_to_workers": watch.crew.calls, "seconds": run["seconds"]}
+                    | {"calls_to_workers": watch.executor.calls, "seconds": run["seconds"]}
                 )
     finally:
         nodes.shutdown()

@@ -10,7 +10,7 @@ from contextlib import nullcontext
 
 from benchmarks.harness import Stopwatch, measured, scratch, show
 from benchmarks.server import serving
-from graphville.runs.log import RunLog
+from graphville.runs.storage.log import RunLog
 
 TICKS_A_DAY = 144
 BY_DAY = f"""SELECT count(*), round(avg(prompt_tokens)), max(prompt_tokens) FROM calls

@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from graphville.lab.past import Past
-from graphville.lab.report import report
-from graphville.minds.embedder import local
+from graphville.lab.reports.report import report
+from graphville.minds.embedders.embedder import local
 from graphville.progress import Progress
-from graphville.runs.log import RunLog
-from graphville.runs.run import Rig, Run, Watcher, live
+from graphville.runs.run import Run, RunOptions, Watcher, live
 from graphville.runs.starting import create_run, set_up
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import load_scenario
 from graphville.scenario.schema import parse_time
 
@@ -65,7 +65,7 @@ def measured(
     hours: float,
     start: str | None = None,
     watch: Stopwatch | None = None,
-    rig: Rig | None = None,
+    options: RunOptions | None = None,
     **settings: Any,
 ) -> dict[str, Any]:
     """`seconds` and `cpu_seconds` run from the first tick until the run's folder is closed."""
@@ -76,7 +76,7 @@ def measured(
     create_run(folder, set_up(scenario.model_copy(update=span), settings), Progress())
     if settings.get("base_url"):
         import graphville.minds.connect  # noqa: F401  Importing the client is part of start-up.
-    asyncio.run(live(folder, watch, rig=rig))
+    asyncio.run(live(folder, watch, options=options))
     watch.read()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     with RunLog.open(folder) as log:

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from huggingface_hub import constants
 
-from graphville.minds.hub import cache_folder
+from graphville.minds.local.hub import cache_folder
 
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 UNSHARE = ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]

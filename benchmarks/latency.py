@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 
 from benchmarks.harness import MORNING, measured, scratch, show
 from benchmarks.server import serving
-from graphville.runs.journal import LogJournal
-from graphville.runs.log import RunLog
+from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.log import RunLog
 
 LATENCY = 0.5
 

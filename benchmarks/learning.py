@@ -11,11 +11,11 @@ import sys
 from collections import Counter
 from datetime import timedelta
 
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Scratch
 from graphville.minds.mind import Mind
+from graphville.runs.simulation import Simulation
 from graphville.runs.starting import set_up
-from graphville.runs.town import Town
 from graphville.scenario.reader import load_scenario
 from graphville.world.tree import room_of
 
@@ -24,7 +24,7 @@ DAYS = 3
 
 async def tally(scenario: str, seed: int, learning: bool) -> Counter[tuple[str, int]]:
     setup = set_up(load_scenario(scenario), {"mind": "rules", "seed": seed, "learning": learning})
-    town = Town(setup, Mind(setup.settings, Scratch(), Embedder(setup.settings)))
+    town = Simulation(setup, Mind(setup.settings, Scratch(), Embedder(setup.settings)))
     names = [resident.name for resident in setup.scenario.residents]
     counts: Counter[tuple[str, int]] = Counter()
     rejections = []

@@ -20,7 +20,7 @@ from graphville.language.cues import newsworthiness
 from graphville.memory.records import Memory, memory_id, position_of, quotation
 from graphville.memory.scoring import for_questions, search
 from graphville.memory.stream import Stream
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.questions.importance import Importance
 from graphville.scenario.schema import parse_time
 from graphville.settings import resolve

@@ -10,8 +10,8 @@ from collections import Counter
 from benchmarks.harness import MORNING, measured, scratch, show
 from benchmarks.server import serving
 from graphville.progress import Progress
-from graphville.runs.log import RunLog
 from graphville.runs.replay import replay
+from graphville.runs.storage.log import RunLog
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

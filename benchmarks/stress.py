@@ -24,12 +24,12 @@ from typing import Any
 from benchmarks.scripted import Json, ScriptedServer, kind_of
 from graphville.chance import number
 from graphville.memory.store import Store
-from graphville.minds.endpoint import Endpoint
+from graphville.minds.endpoints.chat import Endpoint
 from graphville.progress import Progress
-from graphville.runs.journal import LogJournal
-from graphville.runs.log import RunLog
 from graphville.runs.run import Watcher, live
 from graphville.runs.starting import create_run, set_up
+from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import load_scenario
 
 # Where a kill is aimed, the call that starts its fuse, and the longest fuse in seconds.

@@ -12,12 +12,12 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from graphville.lab.team.report import team_report
-from graphville.minds import hub
-from graphville.runs.team.log import open_log
-from graphville.runs.team.loop import TeamWatcher, run_team
-from graphville.runs.team.setup import set_up_team
+from graphville.minds.local import hub
 from graphville.settings import EMBEDDED_MODEL
+from graphville.teams.log import open_log
+from graphville.teams.loop import TeamWatcher, run_team
+from graphville.teams.report import team_report
+from graphville.teams.setup import set_up_team
 
 # Seeds whose prompts are also measured with episodes alone, and with the whole history.
 SEEDS_FOR_TOKENS = 5

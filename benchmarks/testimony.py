@@ -13,12 +13,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from graphville.lab import measures
-from graphville.lab.beliefs import Belief
-from graphville.lab.interview import interviewing
 from graphville.lab.past import Past
+from graphville.lab.questioning.beliefs import Belief
+from graphville.lab.questioning.interview import interviewing
+from graphville.lab.reports import measures
 from graphville.progress import Progress
-from graphville.runs.log import RunLog
+from graphville.runs.storage.log import RunLog
 
 PARTY = "There is a Valentine's Day party"
 # The question, the fact that it is after, and what a right answer says.
@@ -46,7 +46,7 @@ async def measure(past: Past, keep: Path | None) -> dict[str, Any]:
     recalled, unfounded = [], [answers[name, q] for name in past.residents for q in MADE_UP]
     for name in past.residents:
         for question, fact, right in FACTS:
-            held = list(filter(Belief(fact, past.cast).is_backed_by, past.stream(name).memories))
+            held = list(filter(Belief(fact, past.roster).is_backed_by, past.stream(name).memories))
             if not held:
                 unfounded.append(answers[name, question])
             elif held[0].hearsay:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from graphville.api.town import Town, aload, load
     from graphville.graphs.plugins import Plugin
     from graphville.nodes.me import Me
-    from graphville.questions.own import Question
+    from graphville.questions.custom import Question
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,7 +22,7 @@ __all__ = [
 
 # Loaded on first use, which keeps `graphville --help` quick.
 _HOMES = {
-    "Me": "nodes.me", "Plugin": "graphs.plugins", "Question": "questions.own",
+    "Me": "nodes.me", "Plugin": "graphs.plugins", "Question": "questions.custom",
     "Town": "api.town", "aload": "api.town", "load": "api.town",
 }  # fmt: skip
 

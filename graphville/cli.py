@@ -10,27 +10,27 @@ import typer
 
 from graphville import __version__
 from graphville.commands import (
-    asking,
-    checking,
-    exporting,
-    founding,
-    intervening,
-    living,
-    reading,
-    studying,
-    teaming,
-    viewing,
+    doctor,
+    experiment,
+    export,
+    intervene,
+    interview,
+    report,
+    run,
+    scenario,
+    team,
+    view,
 )
 from graphville.errors import GraphvilleError, RunStopped
 
 COMMANDS = (
-    living.run, living.resume, living.fork, living.replay, reading.report, reading.graph,
-    founding.new, founding.import_, founding.check,
-    checking.estimate, checking.doctor, asking.interview, asking.recall, asking.why,
-    exporting.export, studying.experiment, studying.blind, studying.rate,
-    intervening.whisper, intervening.set_, intervening.add, intervening.remove, intervening.visit,
-    intervening.control, intervening.release, intervening.move, intervening.speak,
-    viewing.view, teaming.team,
+    run.run, run.resume, run.fork, run.replay, report.report, report.graph,
+    scenario.new, scenario.import_, scenario.check,
+    doctor.estimate, doctor.doctor, interview.interview, interview.recall, interview.why,
+    export.export, experiment.experiment, experiment.blind, experiment.rate,
+    intervene.whisper, intervene.set_, intervene.add, intervene.remove, intervene.visit,
+    intervene.control, intervene.release, intervene.move, intervene.speak,
+    view.view, team.team,
 )  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from graphville.language.everyday import meal_in
-from graphville.scenario.town import build_tree
+from graphville.scenario.world_tree import build_tree
 from graphville.world.tree import place_of
 
 

@@ -8,30 +8,30 @@ import sys
 
 import networkx as nx
 
-from graphville.language.names import People
 from graphville.minds.mind import Mind
-from graphville.runs.archive import evidence_in, utterances_in
-from graphville.runs.log import RunLog
-from graphville.runs.stepper import Stepper
+from graphville.runs.executors.graph_runner import GraphRunner
+from graphville.runs.storage.chroma_sync import evidence_in, utterances_in
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import bundled, load_scenario
+from graphville.text.names import People
 from tests.towns import NORA, PIET, ROOT, advance, digest, events, lane, lived, town_of
 
 
 def test_a_step_changes_nothing_that_it_is_given(monkeypatch):
-    town, step, checked = town_of(load_scenario("cafe")), Stepper.step, []
+    town, step, checked = town_of(load_scenario("cafe")), GraphRunner.step, []
 
-    async def watched(self, name, kit, inputs, context):
+    async def watched(self, name, plugin_set, inputs, context):
         def snapshot():
             world, stream = town.world, context.stream
             return copy.deepcopy(
                 (world.bodies, world.objects, inputs, stream.memories, stream.columns().tolist())
             )
 
-        before, done = snapshot(), await step(self, name, kit, inputs, context)
+        before, done = snapshot(), await step(self, name, plugin_set, inputs, context)
         checked.append(before == snapshot())
         return done
 
-    monkeypatch.setattr(Stepper, "step", watched)
+    monkeypatch.setattr(GraphRunner, "step", watched)
     advance(town, hours=3)
     assert len(checked) > 30
     assert all(checked)

@@ -4,16 +4,16 @@ import asyncio
 from dataclasses import replace
 from pathlib import Path
 
-from graphville.graphs.fitting import Kit
-from graphville.minds.embedder import Embedder
+from graphville.graphs.plugin_loader import PluginSet
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Scratch
 from graphville.minds.mind import Mind
 from graphville.progress import Progress
-from graphville.runs.log import RunLog
 from graphville.runs.records import History
 from graphville.runs.run import Watcher, live
+from graphville.runs.simulation import Simulation
 from graphville.runs.starting import create_run, set_up
-from graphville.runs.town import Town
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import load_scenario
 from graphville.scenario.schema import Scenario
 
@@ -36,9 +36,9 @@ PIET = {"name": "Piet Vos", "home": "Barn", "work": "Bakery", "about": "Piet is 
 
 
 def lane(*residents, **keys):
-    cast = list(residents or (NORA, PIET))
+    roster = list(residents or (NORA, PIET))
     return Scenario.model_validate(
-        {"start": "2024-05-06 08:00", "places": PLACES, "residents": cast, **keys}
+        {"start": "2024-05-06 08:00", "places": PLACES, "residents": roster, **keys}
     )
 
 
@@ -51,9 +51,11 @@ def lived(folder, scenario, hours=None, **settings):
     return folder
 
 
-def town_of(scenario, mind_type=Mind, kit=None, **settings):
-    setup = replace(set_up(scenario, {"mind": "rules"}, settings), kit=kit or Kit())
-    return Town(setup, mind_type(setup.settings, Scratch(), Embedder(setup.settings)))
+def town_of(scenario, mind_type=Mind, plugin_set=None, **settings):
+    setup = replace(
+        set_up(scenario, {"mind": "rules"}, settings), plugin_set=plugin_set or PluginSet()
+    )
+    return Simulation(setup, mind_type(setup.settings, Scratch(), Embedder(setup.settings)))
 
 
 def advance(town, hours):

@@ -10,22 +10,22 @@ from typing import Any
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.runtime import Runtime
 
-from graphville.api.sights import Happening, Observation, observation
+from graphville.api.observations import Happening, Observation, observation
 from graphville.errors import InputError
 from graphville.graphs.blueprint import Cognition
-from graphville.lab.interview import Answer, interviewing
-from graphville.lab.narration import Narrator
 from graphville.lab.past import Past
-from graphville.language.phrases import speaking
+from graphville.lab.questioning.interview import Answer, interviewing
+from graphville.lab.reports.narration import Narrator
 from graphville.minds.journal import Origin
 from graphville.nodes.state import Step
-from graphville.runs.checkpoints import serializer
-from graphville.runs.crew import Job, LocalCrew
-from graphville.runs.folder import owning
-from graphville.runs.log import RunLog
-from graphville.runs.run import Rig, Run, Watcher, disk_faults_stop, opened
+from graphville.runs.executors.graph_runner import whole
+from graphville.runs.executors.local import LocalExecutor, StepRequest
+from graphville.runs.run import Run, RunOptions, Watcher, disk_faults_stop, opened
 from graphville.runs.starting import Layer, change_terms
-from graphville.runs.stepper import whole
+from graphville.runs.storage.checkpoints import serializer
+from graphville.runs.storage.folder import owning
+from graphville.runs.storage.log import RunLog
+from graphville.text.phrases import speaking
 from graphville.world.senses import Senses
 
 _LOG = logging.getLogger("graphville")
@@ -42,8 +42,8 @@ class Logged(Watcher):
 
 
 class Engine:
-    def __init__(self, folder: Path, rig: Rig, changes: Layer) -> None:
-        self.folder, self._rig, self._changes = folder, rig, changes
+    def __init__(self, folder: Path, options: RunOptions, changes: Layer) -> None:
+        self.folder, self._rig, self._changes = folder, options, changes
         self._ownership, self._services = AsyncExitStack(), AsyncExitStack()
         self._run: Run | None = None
         self._turn = asyncio.Lock()
@@ -89,7 +89,7 @@ class Engine:
             past = Past(self._log, given=self._changes)
             name = past.find(name)
             if resident := run.town.residents.get(name):
-                past.cast.residents[name].kit = resident.kit
+                past.roster.residents[name].plugin_set = resident.plugin_set
             async with interviewing(past, Logged(), role) as interviewer:
                 return await interviewer.ask(name, question)
 
@@ -99,7 +99,7 @@ class Engine:
         """`call` runs a coroutine on this loop, from whichever thread LangGraph is in."""
         async with self._running() as run:
             town, name = run.town, Past(self._log).find(name)
-            if not isinstance(town.crew, LocalCrew) or name not in town.residents:
+            if not isinstance(town.executor, LocalExecutor) or name not in town.residents:
                 raise InputError(f"{name}'s mind is not here: they have left, or are on Ray.")
             resident, senses = (
                 town.residents[name],
@@ -109,7 +109,9 @@ class Engine:
                 percepts = resident.mail + senses.of(name)
             inputs = whole({"me": resident.state, "percepts": percepts})
             view = Runtime(
-                context=town.crew.context(Job("", name, town.ticks, town.stance(name), {}))
+                context=town.executor.context(
+                    StepRequest("", name, town.ticks, town.stance(name), {})
+                )
             )
 
         async def on_this_loop(function: Any, state: Step) -> Any:
@@ -122,7 +124,7 @@ class Engine:
         def adapt(function: Any) -> Callable[[Step], Any]:
             return lambda state: call(on_this_loop(function, state))
 
-        graph = resident.kit.blueprint().compile(InMemorySaver(serde=serializer()), adapt)
+        graph = resident.plugin_set.blueprint().compile(InMemorySaver(serde=serializer()), adapt)
         return graph.with_config({"configurable": {"thread_id": name}}), dict(inputs)
 
     @asynccontextmanager

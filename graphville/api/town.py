@@ -14,22 +14,22 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import ValidationError
 
 from graphville.api.engine import Engine, Logged
-from graphville.api.sights import Happening, Observation
+from graphville.api.observations import Happening, Observation
 from graphville.errors import InputError
 from graphville.faults import describe
-from graphville.graphs import fitting
+from graphville.graphs import plugin_loader
 from graphville.graphs.blueprint import Cognition
 from graphville.graphs.plugins import Plugin
 from graphville.lab.estimate import cautions
-from graphville.lab.interview import INTERVIEWER, Answer
 from graphville.lab.past import Past
-from graphville.lab.report import report
-from graphville.runs import inbox
-from graphville.runs.cluster import Cluster
-from graphville.runs.folder import next_folder
-from graphville.runs.log import LOG_NAME, RunLog
-from graphville.runs.run import Rig
+from graphville.lab.questioning.interview import INTERVIEWER, Answer
+from graphville.lab.reports.report import report
+from graphville.runs.executors.ray_cluster import Cluster
+from graphville.runs.run import RunOptions
 from graphville.runs.starting import create_run, set_up
+from graphville.runs.storage import inbox
+from graphville.runs.storage.folder import next_folder
+from graphville.runs.storage.log import LOG_NAME, RunLog
 from graphville.scenario.reader import load_scenario
 from graphville.scenario.schema import Intervention
 
@@ -47,18 +47,20 @@ def load(
     """Starts a run of a scenario, saved in `out`, or carries on the run in the folder `source`."""
     if executor not in ("local", "ray"):
         raise InputError(f"The executor is 'local' or 'ray', not {executor!r}.")
-    kit = fitting.load([plugins] if isinstance(plugins, str | Path | Plugin) else plugins)
-    rig = Rig(kit, Cluster() if executor == "ray" else None)
+    plugin_set = plugin_loader.load(
+        [plugins] if isinstance(plugins, str | Path | Plugin) else plugins
+    )
+    options = RunOptions(plugin_set, Cluster() if executor == "ray" else None)
     if (Path(source) / LOG_NAME).is_file():
         if out is not None:
             raise InputError(f"{source} is a run, which is saved where it is. Leave `out` out.")
-        return Town(Engine(Path(source).absolute(), rig, settings))
-    setup = replace(set_up(load_scenario(source), settings), kit=kit)
+        return Town(Engine(Path(source).absolute(), options, settings))
+    setup = replace(set_up(load_scenario(source), settings), plugin_set=plugin_set)
     folder = (Path(out) if out else next_folder(source)).absolute()
     for caution in cautions(setup):
         Logged().note(caution)
     create_run(folder, setup, Logged())
-    return Town(Engine(folder, rig, {}))
+    return Town(Engine(folder, options, {}))
 
 
 async def aload(source: str | Path = "cafe", **options: Any) -> "Town":

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from graphville.runs.records import Setup
-    from graphville.runs.run import Rig
+    from graphville.runs.run import RunOptions
 
 Scenario = Annotated[
     str, Argument(help="A scenario file, or a bundled town: cafe, smallville, qingxi.")
@@ -88,19 +88,19 @@ def settings_given(arguments: dict[str, Any]) -> dict[str, Any]:
     return merge(load_settings(file) if file else {}, flags)
 
 
-def rig_given(arguments: dict[str, Any]) -> "Rig":
-    from graphville.graphs.fitting import load
-    from graphville.runs.cluster import Cluster
-    from graphville.runs.run import Rig
+def run_options_given(arguments: dict[str, Any]) -> "RunOptions":
+    from graphville.graphs.plugin_loader import load
+    from graphville.runs.executors.ray_cluster import Cluster
+    from graphville.runs.run import RunOptions
 
     executor, address, workers = (arguments.get(k) for k in ("executor", "ray_address", "workers"))
     if executor == "local" and (address or workers):
         raise InputError("--ray-address and --workers are for --executor ray, not local.")
     cluster = Cluster(address, workers) if executor == "ray" or address or workers else None
-    return Rig(load(arguments.get("plugins") or ()), cluster)
+    return RunOptions(load(arguments.get("plugins") or ()), cluster)
 
 
-def setup_given(arguments: dict[str, Any], rig: "Rig") -> "Setup":
+def setup_given(arguments: dict[str, Any], options: "RunOptions") -> "Setup":
     from dataclasses import replace
 
     from graphville.runs.starting import set_up
@@ -112,9 +112,9 @@ def setup_given(arguments: dict[str, Any], rig: "Rig") -> "Setup":
     setup = set_up(scenario, settings_given(arguments))
     if (hours := hours_given(arguments, setup.settings.stride)) is not None:
         scenario = scenario.model_copy(update={"hours": hours})
-    if rig.cluster:
-        rig.cluster.check(setup.settings)
-    return replace(setup, scenario=scenario, kit=rig.kit)
+    if options.cluster:
+        options.cluster.check(setup.settings)
+    return replace(setup, scenario=scenario, plugin_set=options.plugin_set)
 
 
 def hours_given(arguments: dict[str, Any], stride: int) -> float | None:

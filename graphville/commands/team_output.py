@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from graphville.commands.output import ShownProgress, counted, say, say_table
-from graphville.language.words import clip, one_line
-from graphville.runs.team.log import Round
-from graphville.runs.team.loop import TeamWatcher
-from graphville.runs.team.setup import TeamSetup
+from graphville.teams.log import Round
+from graphville.teams.loop import TeamWatcher
+from graphville.teams.setup import TeamSetup
+from graphville.text.words import clip, one_line
 
 MOST_SHOWN = 12
 
@@ -28,10 +28,10 @@ class TeamTerminal(ShownProgress, TeamWatcher):
     def done(self, number: int, total: int, done: Round) -> None:
         if not self._narrate:
             return
-        crew, answer = " > ".join(turn.member for turn in done.turns), done.turns[-1].text
+        members, answer = " > ".join(turn.member for turn in done.turns), done.turns[-1].text
         said = "nobody is cleared for it" if answer is None else clip(one_line(answer), 50)
         place = f"{number:>{len(str(total))}}/{total}"
-        say(f"{place} {done.outcome.score:3.0f}  {clip(done.gist, 60)}  [{crew}: {said}]")
+        say(f"{place} {done.outcome.score:3.0f}  {clip(done.gist, 60)}  [{members}: {said}]")
         for drawn in done.drawn:
             if drawn.procedure.created == drawn.procedure.updated:
                 say(

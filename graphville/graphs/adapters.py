@@ -12,7 +12,6 @@ import numpy as np
 
 from graphville.errors import InputError, RunStopped
 from graphville.graphs.blueprint import Condition, Node, View
-from graphville.language.words import one_line
 from graphville.memory.scoring import Candidates, Scorer
 from graphville.memory.stream import Numbers
 from graphville.nodes.converse import converse
@@ -22,6 +21,7 @@ from graphville.nodes.react import react
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.timetable import under_way
+from graphville.text.words import one_line
 from graphville.world.proposals import Proposal
 from graphville.world.rules import Situation
 from graphville.world.scene import Scene

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from graphville.errors import GraphvilleError
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
 from graphville.minds.ledger import UnusableReplies
 from graphville.minds.mind import MAIN, Mind, models_in_use, prepare

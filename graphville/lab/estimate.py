@@ -6,23 +6,23 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
-from graphville.language.phrases import CHINESE, ENGLISH, language_named
-from graphville.language.times import DAY, minute_of
 from graphville.minds import forms
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
+from graphville.minds.local.weights import cached
 from graphville.minds.mind import MAIN, RULE, Mind, models_in_use, route
 from graphville.minds.question import A, Question
-from graphville.minds.weights import cached
 from graphville.progress import Progress
 from graphville.questions.decompose import Decompose
 from graphville.questions.importance import Importance
 from graphville.questions.inputs import Persona
 from graphville.runs.records import Setup
+from graphville.runs.simulation import Simulation
 from graphville.runs.starting import ticks_in
-from graphville.runs.town import Town
-from graphville.scenario.town import awake_hours
+from graphville.scenario.world_tree import awake_hours
 from graphville.settings import EMBEDDED_MODEL, Model, Settings
+from graphville.text.phrases import CHINESE, ENGLISH, language_named
+from graphville.text.times import DAY, minute_of
 
 SAMPLE_RESIDENTS, SAMPLE_WAKING_HOURS = 30, 250
 CHARACTERS_A_TOKEN, TOKENS_A_MESSAGE = 3.8, 5
@@ -122,13 +122,13 @@ class _CountingMind(Mind):
 async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
     """Calls no paid model. The embedded one is timed for a few seconds, if it is already here."""
     scenario, settings = setup.scenario, setup.settings
-    ticks, cast = ticks_in(setup, scenario.hours), scenario.residents[:SAMPLE_RESIDENTS]
-    events = [e for e in scenario.events if e.set or e.subject in (r.name for r in cast)]
+    ticks, roster = ticks_in(setup, scenario.hours), scenario.residents[:SAMPLE_RESIDENTS]
+    events = [e for e in scenario.events if e.set or e.subject in (r.name for r in roster)]
     sample = replace(
-        setup, scenario=scenario.model_copy(update={"residents": cast, "events": events})
+        setup, scenario=scenario.model_copy(update={"residents": roster, "events": events})
     )
     mind = _CountingMind(settings)
-    town, started = Town(sample, mind), time.process_time()
+    town, started = Simulation(sample, mind), time.process_time()
     with progress.task("Living a sample on rules") as advance:
         while (
             town.ticks < ticks and (lived := waking_hours(sample, town.ticks)) < SAMPLE_WAKING_HOURS
@@ -137,7 +137,7 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
             advance(int(lived), int(min(SAMPLE_WAKING_HOURS, waking_hours(sample, ticks))))
     scale = waking_hours(setup, ticks) / (waking_hours(sample, town.ticks) or math.inf) or 1
     days = [math.ceil(count * settings.stride / DAY) for count in (ticks, town.ticks)]
-    daily_scale = len(scenario.residents) / len(cast) * days[0] / days[1]
+    daily_scale = len(scenario.residents) / len(roster) * days[0] / days[1]
     seconds = (time.process_time() - started) * scale
 
     total: Counter[str] = Counter()

@@ -10,17 +10,17 @@ from graphville.graphs.wiring import Wiring
 from graphville.memory.records import Memory
 from graphville.memory.scoring import Hit, for_questions, search
 from graphville.memory.stream import Stream
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState
-from graphville.runs.archive import rows_in
-from graphville.runs.cast import Cast
-from graphville.runs.journal import LogJournal
-from graphville.runs.log import RunLog
 from graphville.runs.records import StateKey
+from graphville.runs.roster import Roster
 from graphville.runs.starting import Layer, check_addresses_trusted
+from graphville.runs.storage.chroma_sync import rows_in
+from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.linking import match_name
-from graphville.scenario.town import build_tree
+from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 
 LONGEST_QUERY = 2000
@@ -50,8 +50,8 @@ class Past:
         self.ticks = min(log.ticks, before + (log.setup.clock.at(before) == moment))
         self.now = moment or log.setup.clock.at(self.ticks)
         self.tree = build_tree(log.setup.scenario)
-        self.cast = Cast(log.setup, self.tree)
-        self.cast.catch_up(log, self.ticks)
+        self.roster = Roster(log.setup, self.tree)
+        self.roster.catch_up(log, self.ticks)
         self.embed = Embedder(log.setup.settings, LogJournal(log))
         self.settings: Settings = log.setup.settings
         self._streams: dict[str, Stream] = {}
@@ -59,18 +59,18 @@ class Past:
 
     @property
     def residents(self) -> list[str]:
-        return list(self.cast.residents)
+        return list(self.roster.residents)
 
     def find(self, name: str) -> str:
         """Takes a full name or a first name, in any letter case. Those who left count too."""
-        names = [*self.residents, *self.cast.departed]
+        names = [*self.residents, *self.roster.departed]
         if found := match_name(name, names):
             return found
         hint = did_you_mean(name, names) or f" Some that there are: {', '.join(names[:5])}."
         raise InputError(f"There is no resident called '{name}'.{hint}")
 
     def identity(self, name: str) -> Identity:
-        return self.cast.departed.get(name) or self.cast.residents[name].identity
+        return self.roster.departed.get(name) or self.roster.residents[name].identity
 
     def wiring(self, name: str) -> Wiring:
         """The shape of a resident's own graph."""
@@ -109,7 +109,9 @@ class Past:
             retrieval,
             top,
             where=lambda m: m.kind not in hidden,
-            scorer=resident.kit.scorer if (resident := self.cast.residents.get(name)) else None,
+            scorer=resident.plugin_set.scorer
+            if (resident := self.roster.residents.get(name))
+            else None,
         )
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import re
 
-from graphville.language.words import any_of, stems
+from graphville.text.words import any_of, stems
 
 # Words that carry a sentence along without being what it is about.
 _LIGHT = frozenset(

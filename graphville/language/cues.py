@@ -3,7 +3,7 @@
 import re
 
 from graphville.language.person import IRREGULAR_PAST
-from graphville.language.words import any_of, stems
+from graphville.text.words import any_of, stems
 
 ALARMING = any_of(
     """on fire, fire, burning, ablaze, in flames, smoking, smoke, flood\\w*, overflowing, sparking,

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from graphville.language.words import any_of
+from graphville.text.words import any_of
 
 _EMOJI = [
     (any_of(names), emoji)

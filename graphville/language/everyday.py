@@ -2,8 +2,8 @@
 
 import re
 
-from graphville.language.phrases import worded
-from graphville.language.words import any_of
+from graphville.text.phrases import worded
+from graphville.text.words import any_of
 
 BATHROOM = any_of(
     """bathrooms?, toilets?, restrooms?, washrooms?, lavatory, wc, showers?, privy, 浴室, 卫生间,

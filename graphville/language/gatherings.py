@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 from pydantic import BaseModel, ConfigDict
 
-from graphville.language import times
 from graphville.language.chinese.gatherings import read_occasion
-from graphville.language.names import People, Places
-from graphville.language.phrases import CHINESE, reads_as, speaking, spoken, worded
-from graphville.language.words import any_of, is_chinese
+from graphville.text import times
+from graphville.text.names import People, Places
+from graphville.text.phrases import CHINESE, reads_as, speaking, spoken, worded
+from graphville.text.words import any_of, is_chinese
 
 USUAL_LENGTH = timedelta(hours=2)
 HOSTING, PREPARING = "hosting the {what}", "getting ready for the {what}"

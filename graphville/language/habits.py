@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
-from graphville.language import times
 from graphville.language.chinese import habits as chinese
-from graphville.language.chinese.times import weekdays
 from graphville.language.everyday import BEDTIME, meal_in
 from graphville.language.hours import work_hours
-from graphville.language.names import Places
 from graphville.language.person import base_form, gerund
-from graphville.language.words import STOP_WORDS, any_of, is_chinese
+from graphville.text import times
+from graphville.text.chinese.times import weekdays
+from graphville.text.names import Places
+from graphville.text.words import STOP_WORDS, any_of, is_chinese
 
 WORKING_HOURS = (9 * 60, 17 * 60)
 USUAL_MINUTES = 120

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from graphville.language import times
 from graphville.language.chinese import habits as chinese
-from graphville.language.words import is_chinese
+from graphville.text import times
+from graphville.text.words import is_chinese
 
 USUAL_WAKING, HOURS_AWAKE = 7 * 60, 16
 

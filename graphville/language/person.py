@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from graphville.language.chinese import person as chinese
-from graphville.language.phrases import reads_as
-from graphville.language.words import capitalised, is_chinese
+from graphville.text.phrases import reads_as
+from graphville.text.words import capitalised, is_chinese
 
 _ADVERBS = r"(?:(?:also|always|often|never|still|just|now|sometimes|\w{3,}ly) )*"
 _TO_THIRD = {"am": "is", "are": "is", "were": "was", "have": "has", "don't": "doesn't"}

@@ -3,9 +3,9 @@
 import re
 from datetime import date
 
-from graphville.language import times
 from graphville.language.chinese import talk as chinese
-from graphville.language.words import capitalised, is_chinese, sentences, unstopped, words
+from graphville.text import times
+from graphville.text.words import capitalised, is_chinese, sentences, unstopped, words
 
 _OPENER = re.compile(
     r"(?i)^(?:(?:oh|well|so|and|but|hey|hi|hello|listen|anyway|also|by the way|actually|yes|wow"

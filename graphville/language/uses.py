@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graphville.language.everyday import ON_FOOT
-from graphville.language.phrases import worded
-from graphville.language.words import any_of, the
+from graphville.text.phrases import worded
+from graphville.text.words import any_of, the
 
 
 class Use(NamedTuple):

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from graphville.language.phrases import worded
-from graphville.language.times import anchor_dates
+from graphville.text.phrases import worded
+from graphville.text.times import anchor_dates
 
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]

@@ -6,11 +6,11 @@ from datetime import datetime
 
 import numpy as np
 
-from graphville.language.words import stems, words
 from graphville.memory import stream as column
 from graphville.memory.records import Memory, Vectors, position_of
 from graphville.memory.stream import Numbers, Stream, hours, spoken_by
 from graphville.settings import Retrieval
+from graphville.text.words import stems, words
 
 BM25_K1, BM25_B = 1.2, 0.75
 # The shares that a turn of a conversation takes of the scores of the turns one and two away, of

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from graphville.language.times import date_terms
-from graphville.language.words import is_question, stems, words
 from graphville.memory.records import Memory, Vectors, position_of
+from graphville.text.times import date_terms
+from graphville.text.words import is_question, stems, words
 
 Numbers = NDArray[np.float64]
 ACCESSED, IMPORTANCE, LENGTH, THREAD, ASKS = range(COLUMNS := 5)

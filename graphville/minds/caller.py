@@ -12,11 +12,11 @@ from graphville.chance import number
 from graphville.errors import RunStopped
 from graphville.minds import forms, grammar
 from graphville.minds.budget import Cost
-from graphville.minds.endpoint import Endpoint, Reply, Request
-from graphville.minds.failures import Failure
+from graphville.minds.endpoints.chat import Endpoint, Reply, Request
+from graphville.minds.endpoints.failures import Failure
+from graphville.minds.endpoints.pacing import Pacing
 from graphville.minds.journal import Call, Origin, Outcome
 from graphville.minds.ledger import Ledger, UnusableReplies
-from graphville.minds.pacing import Pacing
 from graphville.minds.question import A, Question, Unusable
 
 UNUSABLE_IN_A_ROW = 10

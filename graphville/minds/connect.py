@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from graphville.minds import embedded
-from graphville.minds.access import access_to, check_reachable
 from graphville.minds.caller import Caller
-from graphville.minds.endpoint import Endpoint
+from graphville.minds.endpoints.access import access_to, check_reachable
+from graphville.minds.endpoints.chat import Endpoint
 from graphville.minds.journal import Origin
 from graphville.minds.ledger import Ledger
-from graphville.minds.weights import weights
+from graphville.minds.local import server
+from graphville.minds.local.weights import weights
 from graphville.progress import Progress
 from graphville.settings import OPENAI_URL, Model, ReplyFormat
 
@@ -28,8 +28,8 @@ def prepare(model: Model, progress: Progress) -> None:
 async def connect(model: Model, ledger: Ledger, origin: Origin) -> AsyncIterator[Caller]:
     async with AsyncExitStack() as stack:
         if model.mind == "embedded":
-            server = embedded.serve(weights(model.name, Progress()), model.context)
-            access = await stack.enter_async_context(server)
+            serving = server.serve(weights(model.name, Progress()), model.context)
+            access = await stack.enter_async_context(serving)
             model = model.model_copy(update={"timeout": model.timeout or EMBEDDED_TIMEOUT})
             known: ReplyFormat | None = model.format or "grammar"
         else:

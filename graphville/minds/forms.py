@@ -13,11 +13,11 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from graphville.language import chinese
-from graphville.language.phrases import CHINESE, ENGLISH, spoken, worded
-from graphville.language.words import is_chinese, one_line, words
 from graphville.minds import grammar
 from graphville.minds.question import A, Question, Unusable
+from graphville.text import chinese
+from graphville.text.phrases import CHINESE, ENGLISH, spoken, worded
+from graphville.text.words import is_chinese, one_line, words
 
 LONGEST_REPLY, LONGEST_FIELD = 20_000, 700
 

@@ -14,7 +14,7 @@ from graphville.errors import InputError, RunStopped
 from graphville.faults import did_you_mean
 from graphville.minds import forms
 from graphville.minds.budget import Budget, Cost
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Journal, Origin
 from graphville.minds.ledger import Ledger
 from graphville.minds.question import A, Question, Unusable

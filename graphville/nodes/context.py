@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from graphville.language.names import People, Places
 from graphville.memory.scoring import Scorer
 from graphville.memory.stream import Stream
 from graphville.minds.mind import Answerer
 from graphville.questions.inputs import Persona
 from graphville.settings import Settings
+from graphville.text.names import People, Places
 from graphville.world.state import Body
 from graphville.world.tree import Hours, WorldTree
 

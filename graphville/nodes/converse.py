@@ -4,11 +4,9 @@ from dataclasses import dataclass, field
 
 from langgraph.runtime import Runtime
 
-from graphville.language import cues, times
+from graphville.language import cues
 from graphville.language.gatherings import Gathering
 from graphville.language.person import as_spoken
-from graphville.language.phrases import worded
-from graphville.language.words import is_question, overlap
 from graphville.memory.records import Utterance
 from graphville.nodes import listening, news
 from graphville.nodes.context import Context
@@ -17,6 +15,9 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.routine import STUDYING
 from graphville.questions.rsvp import Rsvp
 from graphville.questions.speak import JUST_NOW, Aim, Speak
+from graphville.text import times
+from graphville.text.phrases import worded
+from graphville.text.words import is_question, overlap
 from graphville.world.proposals import Talk
 from graphville.world.tree import place_of
 

@@ -2,7 +2,7 @@
 
 import re
 
-from graphville.language import cues, talk, times
+from graphville.language import cues, talk
 from graphville.language.gatherings import (
     INVITING,
     Gathering,
@@ -11,13 +11,14 @@ from graphville.language.gatherings import (
     read_gathering,
 )
 from graphville.language.person import as_named
-from graphville.language.phrases import worded
-from graphville.language.words import capitalised, is_chinese, overlap, sentences
 from graphville.memory.records import Memory, Source, Utterance, quotation
 from graphville.nodes import news
 from graphville.nodes.state import Dialogue, FollowUp, Hearing, News
 from graphville.nodes.thinker import Thinker
 from graphville.questions.speak import Heard
+from graphville.text import times
+from graphville.text.phrases import worded
+from graphville.text.words import capitalised, is_chinese, overlap, sentences
 from graphville.world.senses import Percept
 from graphville.world.tree import place_of
 

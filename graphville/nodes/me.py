@@ -9,7 +9,6 @@ from pydantic import BaseModel
 
 from graphville.chance import chance
 from graphville.faults import did_you_mean
-from graphville.language.words import one_line
 from graphville.memory.records import Memory
 from graphville.minds.question import A, Question
 from graphville.nodes import listening, refining
@@ -17,8 +16,9 @@ from graphville.nodes.context import Identity
 from graphville.nodes.react import carry_on
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
-from graphville.questions.own import check_question
+from graphville.questions.custom import check_question
 from graphville.questions.timetable import Item, spliced, under_way
+from graphville.text.words import one_line
 from graphville.world.proposals import Talk
 from graphville.world.tree import place_of
 

@@ -6,9 +6,9 @@ from typing import Any
 from graphville.chance import chance
 from graphville.language import cues
 from graphville.language.gatherings import Gathering
-from graphville.language.words import overlap
 from graphville.nodes.state import News, Role
 from graphville.nodes.thinker import Thinker
+from graphville.text.words import overlap
 
 FRESH_FOR = timedelta(days=3)
 MOST_KEPT = 30

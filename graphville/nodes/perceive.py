@@ -3,14 +3,14 @@
 from langgraph.runtime import Runtime
 
 from graphville.language import cues
-from graphville.language.phrases import worded
-from graphville.language.times import say_date
-from graphville.language.words import capitalised
 from graphville.nodes import listening, news
 from graphville.nodes.context import Context
 from graphville.nodes.state import Hearing, News, Noticed, Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.importance import Nature
+from graphville.text.phrases import worded
+from graphville.text.times import say_date
+from graphville.text.words import capitalised
 from graphville.world import senses
 from graphville.world.senses import Percept, situated
 from graphville.world.tree import place_of

@@ -4,9 +4,7 @@ from datetime import datetime, timedelta
 
 from langgraph.runtime import Runtime
 
-from graphville.language import everyday, habits, times
-from graphville.language.phrases import worded
-from graphville.language.words import clip
+from graphville.language import everyday, habits
 from graphville.nodes import refining, replanning
 from graphville.nodes.context import Context
 from graphville.nodes.state import ResidentState, Step
@@ -15,6 +13,9 @@ from graphville.questions.day_plan import DayPlan
 from graphville.questions.routine import Routine, Venue
 from graphville.questions.summary import Summary
 from graphville.questions.timetable import Item, under_way
+from graphville.text import times
+from graphville.text.phrases import worded
+from graphville.text.words import clip
 from graphville.world.tree import name_of, place_of
 
 MOST_VENUES = 14

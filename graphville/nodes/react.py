@@ -4,8 +4,7 @@ from datetime import timedelta
 
 from langgraph.runtime import Runtime
 
-from graphville.language import cues, everyday, times
-from graphville.language.phrases import worded
+from graphville.language import cues, everyday
 from graphville.nodes import news
 from graphville.nodes.context import Context
 from graphville.nodes.state import News, Noticed, Step
@@ -14,6 +13,8 @@ from graphville.questions.approach import Approach
 from graphville.questions.object_use import ObjectUse, emoji
 from graphville.questions.react import React
 from graphville.questions.timetable import Item, under_way
+from graphville.text import times
+from graphville.text.phrases import worded
 from graphville.world.proposals import Act, Rejection
 from graphville.world.senses import Percept
 from graphville.world.tree import is_object, name_of, place_of, room_of

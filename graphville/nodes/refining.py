@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from graphville.language import everyday
-from graphville.language.phrases import worded
 from graphville.nodes.thinker import Thinker
 from graphville.questions.decompose import Decompose
 from graphville.questions.locate import NO_OBJECT, Locate
 from graphville.questions.outline import Outline
 from graphville.questions.timetable import Item, replaced, under_way
+from graphville.text.phrases import worded
 from graphville.world.clock import stamp
 from graphville.world.tree import join, name_of, place_of, room_of
 

@@ -6,7 +6,6 @@ from langgraph.runtime import Runtime
 
 from graphville.language import cues
 from graphville.language.habits import interests
-from graphville.language.words import any_of
 from graphville.memory.records import Memory
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step
@@ -14,6 +13,7 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.focus import Focus
 from graphville.questions.inputs import Persona
 from graphville.questions.insights import Evidence, Insights
+from graphville.text.words import any_of
 
 _IN_COMMON = any_of("share an interest, 都对.+感兴趣, 共同的?(?:兴趣|爱好)")
 

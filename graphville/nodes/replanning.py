@@ -2,15 +2,16 @@
 
 from datetime import datetime, timedelta
 
-from graphville.language import everyday, times
+from graphville.language import everyday
 from graphville.language.gatherings import ATTENDING, HELPING, HOSTING, PREPARING
-from graphville.language.phrases import worded
-from graphville.language.words import the
 from graphville.nodes import refining
 from graphville.nodes.state import News, ResidentState
 from graphville.nodes.thinker import Thinker
 from graphville.questions.routine import FREE
 from graphville.questions.timetable import Item, painted, replaced, spliced, under_way
+from graphville.text import times
+from graphville.text.phrases import worded
+from graphville.text.words import the
 from graphville.world.proposals import Rejection
 from graphville.world.rules import is_about_the_place
 from graphville.world.tree import name_of, place_of, room_of

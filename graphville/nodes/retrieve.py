@@ -3,11 +3,11 @@
 from langgraph.runtime import Runtime
 
 from graphville.language import cues
-from graphville.language.words import listed
 from graphville.memory.records import Memory
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Noticed, Step
 from graphville.nodes.thinker import Thinker
+from graphville.text.words import listed
 from graphville.world.tree import name_of
 
 # The shares of `retrieval.top` that a reaction and a turn of speech get.

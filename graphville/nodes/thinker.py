@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from graphville.chance import number
-from graphville.language.words import clip
 from graphville.memory.records import Kind, Memory, Source, memory_id, position_of
 from graphville.memory.scoring import search
 from graphville.memory.stream import Stream
@@ -16,6 +15,7 @@ from graphville.nodes.context import Context
 from graphville.nodes.state import Effects, Step, Tie, Visit
 from graphville.questions.importance import Importance, Nature
 from graphville.settings import Faculty
+from graphville.text.words import clip
 from graphville.world.proposals import Event
 from graphville.world.tree import KnownTree, place_of
 

@@ -17,16 +17,11 @@ from graphville.questions.react import React
 from graphville.questions.rsvp import Rsvp
 from graphville.questions.speak import Speak
 from graphville.questions.summary import Summary
-from graphville.questions.team.choose import Choose
-from graphville.questions.team.distil import Distil
-from graphville.questions.team.lesson import Lesson
-from graphville.questions.team.rate import Rate
-from graphville.questions.team.solve import Solve
-from graphville.questions.team.write import Write
 
 QUESTIONS: tuple[type[Question[Any]], ...] = (
     Importance, Summary, DayPlan, Decompose, Locate, ObjectUse, React, Approach, Speak, Rsvp,
     Focus, Insights, Interview, Judge,
 )  # fmt: skip
-TEAM_QUESTIONS: tuple[type[Question[Any]], ...] = (Choose, Solve, Write, Rate, Lesson, Distil)
-KINDS = tuple(question.kind for question in (*QUESTIONS, *TEAM_QUESTIONS))
+# One settings file may serve towns and teams, so a town accepts routes for these too.
+TEAM_KINDS = ("choose", "solve", "write", "rate", "lesson", "distil")
+KINDS = (*(question.kind for question in QUESTIONS), *TEAM_KINDS)

@@ -1,8 +1,8 @@
 """How well things go with an activity, for the rules that choose among them."""
 
-from graphville.language.chinese.words import roots
-from graphville.language.words import is_chinese
 from graphville.minds.question import Embed
+from graphville.text.chinese.words import roots
+from graphville.text.words import is_chinese
 
 
 def affinities(activity: str, things: list[str], embed: Embed) -> list[float]:

@@ -6,13 +6,14 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from graphville.language import everyday, times
-from graphville.language.words import phrase
+from graphville.language import everyday
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
 from graphville.questions.routine import Venue
 from graphville.questions.timetable import Item, Purpose
+from graphville.text import times
+from graphville.text.words import phrase
 from graphville.world.tree import ALWAYS
 
 

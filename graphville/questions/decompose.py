@@ -7,15 +7,15 @@ from pydantic import BaseModel, Field
 from graphville.chance import chance, pick
 from graphville.language import everyday
 from graphville.language.gatherings import HELPING, PREPARING
-from graphville.language.phrases import reads_as, worded
 from graphville.language.uses import seated, use_of
-from graphville.language.words import phrase
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.affinity import affinities
 from graphville.questions.inputs import Persona
 from graphville.questions.routine import FREE, STUDYING
 from graphville.questions.timetable import Purpose
+from graphville.text.phrases import reads_as, worded
+from graphville.text.words import phrase
 
 RELATED = 0.45
 _SETTING_UP = ("tidying the room", "setting things out", "making the last arrangements")

@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel, Field
 
-from graphville.language.phrases import worded
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.questions.inputs import Persona, bullets
+from graphville.text.phrases import worded
 
 
 class Questions(BaseModel):

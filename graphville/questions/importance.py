@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from graphville.language import cues
-from graphville.language.phrases import worded
-from graphville.language.words import any_of
 from graphville.minds.question import Embed, Question
+from graphville.text.phrases import worded
+from graphville.text.words import any_of
 
 Nature = Literal["doing", "sight", "change", "setback", "statement", "plan", "promise", "insight"]
 USUAL: dict[Nature, int] = {

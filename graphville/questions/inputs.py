@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict
 
-from graphville.language.words import clip
+from graphville.text.words import clip
 
 LONGEST_MEMORY = 240
 

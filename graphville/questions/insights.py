@@ -8,9 +8,12 @@ from pydantic import BaseModel
 
 from graphville.language import cues
 from graphville.language.person import doing_of
-from graphville.language.phrases import ENGLISH, spoken, worded
 from graphville.language.talk import gist
-from graphville.language.words import (
+from graphville.minds import grammar
+from graphville.minds.question import Embed, Question, Unusable
+from graphville.questions.inputs import Persona, numbered
+from graphville.text.phrases import ENGLISH, spoken, worded
+from graphville.text.words import (
     is_question,
     overlap,
     phrase,
@@ -20,9 +23,6 @@ from graphville.language.words import (
     unstopped,
     words,
 )
-from graphville.minds import grammar
-from graphville.minds.question import Embed, Question, Unusable
-from graphville.questions.inputs import Persona, numbered
 
 MOST_CITED = 4
 _MENDING = re.compile(r"putting out|seeing to|stopping|扑灭|修理|堵住")

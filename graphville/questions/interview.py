@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from graphville.language.phrases import worded
-from graphville.language.words import clip, joined
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, numbered
+from graphville.text.phrases import worded
+from graphville.text.words import clip, joined
 
 MOST_CITED, MOST_QUOTED = 3, 2
 SHOWN_TO_A_SMALL_MODEL = 4

@@ -7,9 +7,9 @@ import re
 
 from pydantic import BaseModel
 
-from graphville.language.words import phrase
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
+from graphville.text.words import phrase
 
 _FARM = "a hill village of sheep farmers"
 _WORD = "[A-Z] [a-z']{1,14}"

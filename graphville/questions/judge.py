@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel
 
-from graphville.language.words import clip, overlap
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import bullets
+from graphville.text.words import clip, overlap
 
 
 class Ranking(BaseModel):

@@ -4,10 +4,10 @@ from pydantic import BaseModel
 
 from graphville.language import everyday
 from graphville.language.uses import use_of
-from graphville.language.words import is_chinese, overlap
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.questions.affinity import affinities
+from graphville.text.words import is_chinese, overlap
 
 NO_OBJECT = "none"
 RELATED = 0.4

@@ -3,11 +3,11 @@
 from pydantic import BaseModel
 
 from graphville.language import cues
-from graphville.language.phrases import worded
-from graphville.language.words import any_of, capitalised, phrase, the
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
+from graphville.text.phrases import worded
+from graphville.text.words import any_of, capitalised, phrase, the
 
 _REMEDIES = (
     (

@@ -9,11 +9,11 @@ from graphville.chance import chance, pick, pick_weighted
 from graphville.language import everyday, habits
 from graphville.language.habits import Habit
 from graphville.language.hours import work_hours
-from graphville.language.phrases import worded
-from graphville.language.times import minute_of, next_at
-from graphville.language.words import any_of
 from graphville.minds.question import Embed
 from graphville.questions.timetable import Item, Purpose, painted
+from graphville.text.phrases import worded
+from graphville.text.times import minute_of, next_at
+from graphville.text.words import any_of
 from graphville.world.tree import ALWAYS, Hours
 
 HOUR = timedelta(hours=1)

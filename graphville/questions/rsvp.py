@@ -4,11 +4,11 @@ from pydantic import BaseModel
 
 from graphville.chance import chance, pick
 from graphville.language import cues
-from graphville.language.phrases import worded
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
 from graphville.questions.speak import own_line, transcript
+from graphville.text.phrases import worded
 
 # The chance of accepting, by closeness to the host or to whoever asks.
 BY_CLOSENESS = {-1: 0.05, 0: 0.4, 1: 0.6, 2: 0.8, 3: 0.9}

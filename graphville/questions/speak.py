@@ -7,12 +7,12 @@ from pydantic import BaseModel
 
 from graphville.chance import pick
 from graphville.language import cues
-from graphville.language.phrases import CHINESE, ENGLISH, reads_as, spoken, worded
 from graphville.language.talk import gives_detail
-from graphville.language.words import clip, is_chinese, is_question, joined, overlap, words
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.inputs import Persona, bullets
+from graphville.text.phrases import CHINESE, ENGLISH, reads_as, spoken, worded
+from graphville.text.words import clip, is_chinese, is_question, joined, overlap, words
 
 Aim = Literal["invite", "ask_help", "tell", "mention", "follow_up", "chat", "part"]
 Heard = Literal[

@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from graphville.language.phrases import worded
-from graphville.language.words import joined
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.questions.inputs import Persona, bullets
+from graphville.text.phrases import worded
+from graphville.text.words import joined
 
 
 class Sketch(BaseModel):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from graphville.language.everyday import meal_in
-from graphville.language.phrases import worded
+from graphville.text.phrases import worded
 
 Purpose = Literal["routine", "work", "habit", "leisure", "gathering", "reaction", "sleep"]
 SHORTEST_MEAL = timedelta(minutes=30)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from graphville.runs import inbox
-from graphville.runs.folder import new_log
-from graphville.runs.log import RunLog
+from graphville.runs.storage import inbox
+from graphville.runs.storage.folder import new_log
+from graphville.runs.storage.log import RunLog
 
 _BY_TICK = ("ticks", "events", "steps", "memories", "states", "late", "calls", "interventions")
 

@@ -10,11 +10,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from graphville.graphs import learning
-from graphville.graphs.fitting import Kit
+from graphville.graphs.plugin_loader import PluginSet
 from graphville.memory.records import Memory
 from graphville.nodes.state import Visit
 from graphville.scenario.schema import Scenario, ScheduledEvent
-from graphville.scenario.town import build_tree
+from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 from graphville.world.clock import Clock
 from graphville.world.proposals import Event, Frozen, Talk
@@ -35,7 +35,7 @@ class Setup:
     scenario: Scenario
     map: TileMap
     settings: Settings
-    kit: Kit = field(default_factory=Kit)
+    plugin_set: PluginSet = field(default_factory=PluginSet)
 
     @cached_property
     def clock(self) -> Clock:
@@ -47,9 +47,9 @@ class Setup:
         return build_tree(self.scenario)
 
     @property
-    def whole_kit(self) -> Kit:
+    def all_plugins(self) -> PluginSet:
         """With the built-in plug-in, which a setting switches on."""
-        return Kit((*[learning.plugin] * self.settings.learning, *self.kit.plugins))
+        return PluginSet((*[learning.plugin] * self.settings.learning, *self.plugin_set.plugins))
 
     def tick_of(self, moment: datetime) -> int:
         """The first tick that is not before a moment."""
@@ -67,7 +67,7 @@ class Stance(Frozen):
     controlled: bool = False
 
 
-class Errand(Frozen):
+class Job(Frozen):
     """All that one resident's thinking, or one conversation, takes from the world."""
 
     id: str
@@ -121,11 +121,11 @@ class History:
 
 @dataclass(frozen=True)
 class TickRecord:
-    """`states` holds only what changed. The `late` errands are still under way."""
+    """`states` holds only what changed. The `late` jobs are still under way."""
 
     tick: int
     now: datetime
     history: History
     states: dict[StateKey, BaseModel]
     digest: str
-    late: list[Errand]
+    late: list[Job]

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from graphville.graphs.fitting import Kit, as_needed
-from graphville.minds.embedder import Embedder
+from graphville.graphs.plugin_loader import PluginSet, as_needed
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.mind import Mind
 from graphville.progress import Progress
-from graphville.runs.journal import LogJournal
-from graphville.runs.log import RunLog
-from graphville.runs.town import Town
+from graphville.runs.simulation import Simulation
+from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.log import RunLog
 from graphville.world.clock import stamp
 
 
@@ -30,13 +30,13 @@ class Replay:
     divergence: Divergence | None
 
 
-async def replay(folder: Path, progress: Progress, kit: Kit | None = None) -> Replay:
+async def replay(folder: Path, progress: Progress, plugin_set: PluginSet | None = None) -> Replay:
     """Writes nothing, and stops at the first tick that differs."""
     with RunLog.open(folder) as log, progress.task("Replaying") as advance:
         settings, journal, divergence = log.setup.settings, LogJournal(log), None
         embedder = Embedder(settings, journal, offline=True)
-        setup = replace(log.setup, kit=as_needed(kit or Kit(), log.plugins))
-        town = Town(setup, Mind(settings, journal, embedder, offline=True))
+        setup = replace(log.setup, plugin_set=as_needed(plugin_set or PluginSet(), log.plugins))
+        town = Simulation(setup, Mind(settings, journal, embedder, offline=True))
         town.arrivals.logged = log.arrivals
         while town.ticks < log.ticks and not divergence:
             town.adopt(log.settings_at(town.ticks))
@@ -47,5 +47,5 @@ async def replay(folder: Path, progress: Progress, kit: Kit | None = None) -> Re
                     divergence = Divergence(record.tick, stamp(record.now), was, now_is)
                     break
             advance(town.ticks, log.ticks)
-        await town.errands.settle()
+        await town.jobs.settle()
         return Replay(town.ticks, town.digest, log.digest(), divergence)

@@ -11,34 +11,34 @@ from pathlib import Path
 from chromadb.errors import ChromaError
 
 from graphville.errors import RunStopped
-from graphville.graphs.fitting import Kit, as_needed
+from graphville.graphs.plugin_loader import PluginSet, as_needed
 from graphville.minds.budget import Cost
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin
 from graphville.minds.ledger import UnusableReplies
 from graphville.minds.mind import Mind, models_in_use
 from graphville.progress import Progress
-from graphville.runs import inbox
-from graphville.runs.archive import Archive
-from graphville.runs.cast import Cast
-from graphville.runs.checkpoints import Saver, checkpointed
-from graphville.runs.cluster import Cluster
-from graphville.runs.crew import Crew, LocalCrew
-from graphville.runs.folder import owning
-from graphville.runs.journal import LogJournal
-from graphville.runs.log import RunLog
+from graphville.runs.executors.graph_runner import GraphRunner
+from graphville.runs.executors.local import Executor, LocalExecutor
+from graphville.runs.executors.ray_cluster import Cluster
 from graphville.runs.records import TickRecord
+from graphville.runs.roster import Roster
+from graphville.runs.simulation import Simulation
 from graphville.runs.starting import Layer, change_terms
-from graphville.runs.stepper import Stepper
-from graphville.runs.town import Town
+from graphville.runs.storage import inbox
+from graphville.runs.storage.checkpoints import Saver, checkpointed
+from graphville.runs.storage.chroma_sync import ChromaSync
+from graphville.runs.storage.folder import owning
+from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.log import RunLog
 from graphville.world.proposals import Event
 
 
 @dataclass(frozen=True)
-class Rig:
+class RunOptions:
     """What a process brings to a run. A run's folder never names these, as each runs code."""
 
-    kit: Kit = field(default_factory=Kit)
+    plugin_set: PluginSet = field(default_factory=PluginSet)
     cluster: Cluster | None = None
 
 
@@ -59,10 +59,10 @@ class Watcher(Progress):
 @dataclass
 class Run:
     log: RunLog
-    town: Town
+    town: Simulation
     mind: Mind
     journal: LogJournal
-    archive: Archive
+    chroma: ChromaSync
     saver: Saver | None
 
     @property
@@ -91,23 +91,23 @@ class Run:
     async def _tick(self) -> TickRecord:
         log, town = self.log, self.town
         inbox.collect(log)
-        given, settled = log.interventions(town.ticks), town.cast.settled
+        given, settled = log.interventions(town.ticks), town.roster.settled
         record = await town.tick(given, last=town.ticks + 1 >= log.planned_ticks)
         with log.transaction():
             self.journal.save_vectors()
             log.commit(record)
-            if town.cast.settled != settled:
-                log.put(graphs=town.cast.graphs())
-        town.crew.committed(record)
-        self.archive.follow(record)
+            if town.roster.settled != settled:
+                log.put(graphs=town.roster.graphs())
+        town.executor.committed(record)
+        self.chroma.follow(record)
         if self.saver:
             await self.saver.tick_done()
         return record
 
     async def wind_down(self) -> None:
-        """Lets the replies that late errands are waiting for reach the journal."""
+        """Lets the replies that late jobs are waiting for reach the journal."""
         self.stop("The run is closed.")
-        await self.town.errands.settle()
+        await self.town.jobs.settle()
 
 
 async def live(
@@ -115,18 +115,18 @@ async def live(
     watcher: Watcher,
     changes: Layer | None = None,
     hours: float | None = None,
-    rig: Rig | None = None,
+    options: RunOptions | None = None,
 ) -> None:
     """Takes a run to the end of its planned span, from wherever it stands."""
-    rig = rig or Rig()
+    options = options or RunOptions()
     RunLog.open(folder).close()
     with owning(folder), RunLog.open(folder, write=True) as log, disk_faults_stop():
         if log.ticks < log.planned_ticks or hours is not None:
-            as_needed(rig.kit, log.plugins)
+            as_needed(options.plugin_set, log.plugins)
         if changes is not None:
             change_terms(log, changes, hours, watcher)
         if log.ticks < log.planned_ticks:
-            async with opened(log, watcher, rig) as run:
+            async with opened(log, watcher, options) as run:
                 watcher.began(run)
                 with collecting_seldom():
                     while run.town.ticks < log.planned_ticks:
@@ -136,8 +136,8 @@ async def live(
 
 
 @asynccontextmanager
-async def opened(log: RunLog, watcher: Watcher, rig: Rig) -> AsyncIterator[Run]:
-    setup = replace(log.setup, kit=as_needed(rig.kit, log.plugins))
+async def opened(log: RunLog, watcher: Watcher, options: RunOptions) -> AsyncIterator[Run]:
+    setup = replace(log.setup, plugin_set=as_needed(options.plugin_set, log.plugins))
     settings, journal = setup.settings, LogJournal(log, write=True)
     embedder = Embedder(settings, journal)
     mind = Mind(settings, journal, embedder, journal.spent())
@@ -145,30 +145,30 @@ async def opened(log: RunLog, watcher: Watcher, rig: Rig) -> AsyncIterator[Run]:
     async with AsyncExitStack() as stack:
         stack.push_async_callback(mind.close)
         saver = None
-        if (models_in_use(settings) or settings.keep_checkpoints) and not rig.cluster:
+        if (models_in_use(settings) or settings.keep_checkpoints) and not options.cluster:
             saver = await stack.enter_async_context(
                 checkpointed(log.folder, settings.keep_checkpoints)
             )
-        archive = Archive(log, mind.embed, watcher)
-        stack.callback(archive.close)
+        chroma = ChromaSync(log, mind.embed, watcher)
+        stack.callback(chroma.close)
 
-        def hire(cast: Cast) -> Crew:
-            if rig.cluster is None:
-                return LocalCrew(setup, cast, mind, Stepper(saver))
-            workers = stack.enter_context(rig.cluster.joined(settings, watcher))
+        def make_executor(roster: Roster) -> Executor:
+            if options.cluster is None:
+                return LocalExecutor(setup, roster, mind, GraphRunner(saver))
+            workers = stack.enter_context(options.cluster.joined(settings, watcher))
             # Only now, as Ray reads its settings on import.
-            from graphville.runs.ray_crew import RayCrew
+            from graphville.runs.executors.ray_executor import RayExecutor
 
-            crew = RayCrew(setup, cast, mind, log, journal, workers, watcher)
-            stack.callback(crew.close)
-            return crew
+            executor = RayExecutor(setup, roster, mind, log, journal, workers, watcher)
+            stack.callback(executor.close)
+            return executor
 
-        town = Town(setup, mind, hire)
+        town = Simulation(setup, mind, make_executor)
         if log.ticks:
-            town.restore(log, archive.rows())
+            town.restore(log, chroma.rows())
         town.arrivals.logged = log.arrivals
-        town.errands.on_event, mind.on_fallback = watcher.event, watcher.fallback
-        run = Run(log, town, mind, journal, archive, saver)
+        town.jobs.on_event, mind.on_fallback = watcher.event, watcher.fallback
+        run = Run(log, town, mind, journal, chroma, saver)
         stack.push_async_callback(run.wind_down)
         yield run
 

@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from graphville.errors import InputError
-from graphville.language.phrases import ENGLISH, language_named
 from graphville.minds import mind
-from graphville.minds.access import is_loopback
-from graphville.minds.embedder import LEXICAL, MULTILINGUAL, Embedder
+from graphville.minds.embedders.embedder import LEXICAL, MULTILINGUAL, Embedder
+from graphville.minds.endpoints.access import is_loopback
 from graphville.progress import Progress
 from graphville.questions import KINDS
-from graphville.questions.own import own_kinds
-from graphville.runs.cast import Cast
-from graphville.runs.folder import check_vacant, new_log, this_user
-from graphville.runs.log import RunLog
+from graphville.questions.custom import custom_kinds
 from graphville.runs.records import Setup
+from graphville.runs.roster import Roster
+from graphville.runs.storage.folder import check_vacant, new_log, this_user
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.maps import map_of
 from graphville.scenario.schema import MOST_HOURS, Scenario
 from graphville.settings import FIXED_FOR_A_RUN, OPENAI_URL, Model, Settings, resolve
+from graphville.text.phrases import ENGLISH, language_named
 
 Layer = Mapping[str, Any]
 
@@ -30,7 +30,7 @@ def settings_from(*layers: Layer, kinds: Iterable[str] = ()) -> Settings:
     settings = resolve(*layers)
     if settings.mind == "openai" and not settings.base_url and os.environ.get("OPENAI_BASE_URL"):
         settings = resolve(*layers, {"base_url": os.environ["OPENAI_BASE_URL"]})
-    mind.check_settings(settings, [*KINDS, *own_kinds(), *kinds])
+    mind.check_settings(settings, [*KINDS, *custom_kinds(), *kinds])
     return settings
 
 
@@ -50,8 +50,8 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
     """Finds out first whether the run can start, so that a refusal leaves nothing behind."""
     ticks = ticks_in(setup, setup.scenario.hours)
     check_vacant(folder)
-    setup.kit.check_names([resident.name for resident in setup.scenario.residents])
-    graphs = Cast(setup, setup.tree).graphs()
+    setup.plugin_set.check_names([resident.name for resident in setup.scenario.residents])
+    graphs = Roster(setup, setup.tree).graphs()
     mind.prepare(setup.settings, progress)
     settings = _with_an_embedder(setup.settings, progress)
     with new_log(folder) as log:
@@ -60,7 +60,7 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
             map=setup.map.model_dump(mode="json"),
             settings=settings.model_dump(mode="json"),
             planned_ticks=ticks,
-            plugins=setup.kit.names,
+            plugins=setup.plugin_set.names,
             graphs=graphs,
             user=this_user(),
         )

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from graphville.errors import InputError
 from graphville.faults import Fault, did_you_mean
-from graphville.language.words import one_line
 from graphville.scenario.text_file import read_typed
 from graphville.scenario.yaml_file import Document
+from graphville.text.words import one_line
 
 MOST_TITLE_ROWS, MOST_ROWS = 50, 100_000
 _DELIMITERS = ",;\t|"

@@ -4,7 +4,7 @@ from typing import Literal, TypeVar
 
 from graphville.faults import MOST_LISTED, Fault, did_you_mean
 from graphville.scenario.schema import Intervention, Map, Resident, Scenario, Topic, split_address
-from graphville.scenario.town import addresses
+from graphville.scenario.world_tree import addresses
 from graphville.scenario.yaml_file import KeyPath
 from graphville.world.tree import is_object, name_of, place_of
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from graphville.faults import Fault
 from graphville.scenario.layout import lay_out
 from graphville.scenario.schema import MOST_TILES, Map, Scenario
-from graphville.scenario.town import addresses, build_tree
+from graphville.scenario.world_tree import addresses, build_tree
 from graphville.world.tiles import Rectangle, Tile, TileMap, distance
 from graphville.world.tree import SEPARATOR, is_object, place_of, room_of
 

@@ -10,15 +10,15 @@ from pydantic import ValidationError
 
 from graphville.errors import InputError
 from graphville.faults import Fault, describe, did_you_mean
-from graphville.language.words import clip
 from graphville.scenario.csv_file import read_table
 from graphville.scenario.linking import Linker
 from graphville.scenario.maps import Fitting, misplaced
-from graphville.scenario.salvage import NOBODY, salvaged
+from graphville.scenario.partial_reading import NOBODY, salvaged
 from graphville.scenario.schema import MOST_PLACES, MOST_RESIDENTS, Scenario
-from graphville.scenario.town import addresses
+from graphville.scenario.world_tree import addresses
 from graphville.scenario.yaml_file import Document, KeyPath, read_yaml, read_yaml_with_faults
 from graphville.settings import Behaviour, Settings, with_implied_mind
+from graphville.text.words import clip
 from graphville.world.tree import SEPARATOR
 
 TOWNS = Path(__file__).parent / "towns"
@@ -97,7 +97,7 @@ def _take_in_files(document: Document, folder: Path) -> None:
             data[key], document.parts[key] = table.data, table
             document.faults += [replace(f, path=(key, 0)) for f in table.faults]
         else:
-            from graphville.scenario.importing.tiled import read_tiled
+            from graphville.scenario.tiled import read_tiled
 
             drawing = read_tiled(path)
             data[key], data["places"] = drawing.map(), drawing.with_places(data.get("places"))

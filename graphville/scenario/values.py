@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
-from graphville.language import times
-from graphville.language.phrases import language_named
-from graphville.language.words import joined, one_line, sentences, unstopped
+from graphville.text import times
+from graphville.text.phrases import language_named
+from graphville.text.words import joined, one_line, sentences, unstopped
 from graphville.world.tree import ALWAYS, Hours, join
 
 LONGEST_NAME, LONGEST_STATEMENT, LONGEST_ABOUT = 80, 1000, 20_000

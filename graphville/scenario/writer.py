@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from graphville.language.words import one_line
+from graphville.text.words import one_line
 
 # Any YAML reader, an editor's included, takes these for text without quotes.
 _PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_][^:#\"]*(?<! )")

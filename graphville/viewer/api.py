@@ -11,14 +11,14 @@ from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from graphville.errors import InputError
-from graphville.runs import inbox
 from graphville.runs.fork import fork
-from graphville.runs.log import RunLog
+from graphville.runs.storage import inbox
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
-from graphville.viewer import shapes, thoughts
+from graphville.viewer import schemas, thoughts
+from graphville.viewer.frames import check_step
 from graphville.viewer.guard import check_token
-from graphville.viewer.reel import check_step
-from graphville.viewer.window import Window
+from graphville.viewer.run_reader import RunReader
 from graphville.world.clock import stamp
 
 MOST_STEPS = 10_000_000
@@ -49,61 +49,61 @@ class Forking(Order):
     fresh: bool = False
 
 
-def watching(window: Window) -> APIRouter:
+def watching(reader: RunReader) -> APIRouter:
     router = APIRouter()
 
     @router.get("/town")
-    async def town() -> shapes.Town:
+    async def town() -> schemas.Town:
         """The map, and those who lived there at the start."""
-        with window.reel() as reel:
-            return reel.town()
+        with reader.frames() as frames:
+            return frames.town()
 
     @router.get("/status")
-    async def status() -> shapes.Status:
+    async def status() -> schemas.Status:
         """How far the run has come, and what awaits its next step."""
-        return window.status()
+        return reader.status()
 
     @router.get("/timeline")
-    async def timeline(since: Step = 0) -> list[shapes.Mark]:
+    async def timeline(since: Step = 0) -> list[schemas.Mark]:
         """One entry for each step."""
-        with window.reel() as reel:
-            return reel.marks()[since:]
+        with reader.frames() as frames:
+            return frames.marks()[since:]
 
     @router.get("/frame")
-    async def frame(step: Step) -> shapes.Frame:
+    async def frame(step: Step) -> schemas.Frame:
         """All that is needed to draw one step."""
-        with window.reel() as reel:
-            return reel.frame(step)
+        with reader.frames() as frames:
+            return frames.frame(step)
 
     @router.get("/profile")
-    async def profile(resident: str) -> shapes.Profile:
+    async def profile(resident: str) -> schemas.Profile:
         """Who a resident is, and the shape of its own graph."""
-        with window.reel() as reel:
-            return thoughts.profile(reel.log, reel.resident(resident))
+        with reader.frames() as frames:
+            return thoughts.profile(frames.log, frames.resident(resident))
 
     @router.get("/memories")
-    async def memories(resident: str, since: Step = 0) -> list[shapes.Remembered]:
+    async def memories(resident: str, since: Step = 0) -> list[schemas.Remembered]:
         """A resident's stream, oldest first."""
-        with window.reel() as reel:
-            stream = reel.log.memories(reel.resident(resident).name, since)
-            return [thoughts.remembered(reel.log, memory) for memory in stream]
+        with reader.frames() as frames:
+            stream = frames.log.memories(frames.resident(resident).name, since)
+            return [thoughts.remembered(frames.log, memory) for memory in stream]
 
     @router.get("/thought")
-    async def thought(resident: str, step: Step) -> shapes.Thought | None:
+    async def thought(resident: str, step: Step) -> schemas.Thought | None:
         """The last time that a resident's graph ran, up to a step, and its plan after that."""
-        with window.reel() as reel:
-            check_step(reel.log, step)
-            return thoughts.latest_thought(reel.log, reel.resident(resident).name, step)
+        with reader.frames() as frames:
+            check_step(frames.log, step)
+            return thoughts.latest_thought(frames.log, frames.resident(resident).name, step)
 
     return router
 
 
-def inquiring(window: Window, token: str) -> APIRouter:
+def inquiring(reader: RunReader, token: str) -> APIRouter:
     router = APIRouter()
 
     async def may_embed(request: Request) -> None:
-        with window.reel() as reel:
-            if reel.log.setup.settings.embedder_url:
+        with reader.frames() as frames:
+            if frames.log.setup.settings.embedder_url:
                 check_token(request, token)
 
     paid = [Depends(may_embed)]
@@ -111,83 +111,83 @@ def inquiring(window: Window, token: str) -> APIRouter:
     @router.get("/recall", dependencies=paid)
     def recall(
         resident: str, query: Words, step: int | None = None, daily: bool = False
-    ) -> shapes.Recall:
+    ) -> schemas.Recall:
         """What a query retrieves, weighed as in an interview or else as in daily life."""
-        with window.past(step) as past:
-            from graphville.viewer import inquiry
+        with reader.past(step) as past:
+            from graphville.viewer import questioning
 
-            return inquiry.recall(past, past.find(resident), query, daily)
+            return questioning.recall(past, past.find(resident), query, daily)
 
     @router.get("/why", dependencies=paid)
-    def why(resident: str, belief: Words, step: int | None = None) -> shapes.Why:
+    def why(resident: str, belief: Words, step: int | None = None) -> schemas.Why:
         """The evidence behind a belief."""
-        with window.past(step) as past:
-            from graphville.viewer import inquiry
+        with reader.past(step) as past:
+            from graphville.viewer import questioning
 
-            return inquiry.why_believe(past, past.find(resident), belief)
+            return questioning.why_believe(past, past.find(resident), belief)
 
     @router.get("/evidence")
-    def evidence(memory: str) -> shapes.Why:
+    def evidence(memory: str) -> schemas.Why:
         """The evidence behind one memory."""
-        with window.past(None) as past:
-            from graphville.viewer import inquiry
+        with reader.past(None) as past:
+            from graphville.viewer import questioning
 
-            return inquiry.why_remember(past, [memory])
+            return questioning.why_remember(past, [memory])
 
     @router.get("/search", dependencies=paid)
-    def search(query: Words, step: int | None = None) -> list[shapes.Found]:
+    def search(query: Words, step: int | None = None) -> list[schemas.Found]:
         """Searches everyone's memories."""
-        with window.past(step) as past:
-            from graphville.viewer import inquiry
+        with reader.past(step) as past:
+            from graphville.viewer import questioning
 
-            return inquiry.search(past, query)
+            return questioning.search(past, query)
 
     @router.get("/society")
-    def society() -> shapes.Society:
+    def society() -> schemas.Society:
         """Acquaintance, each topic's spread, and what the model was asked."""
-        return window.society()
+        return reader.society()
 
     return router
 
 
-def taking_part(window: Window, show: Callable[[Path], str]) -> APIRouter:
+def taking_part(reader: RunReader, show: Callable[[Path], str]) -> APIRouter:
     """`show` serves another run, and returns its address."""
     router, one_interview, one_change = APIRouter(), threading.Lock(), threading.Lock()
 
     @router.post("/interview")
     def interview(order: Interviewing) -> dict[str, Any]:
         """Asks a resident a question. The run is not changed, but a model may be called."""
-        with one_interview, window.past(order.step) as past:
-            from graphville.viewer import inquiry
+        with one_interview, reader.past(order.step) as past:
+            from graphville.viewer import questioning
 
             name = past.find(order.resident)
-            asking = inquiry.interview(past, name, order.question, order.role, order.earlier)
+            asking = questioning.interview(past, name, order.question, order.role, order.earlier)
             return asyncio.run(asking).model_dump()
 
     @router.post("/intervene")
     def intervene(intervention: Intervention) -> dict[str, str]:
         """Takes one of a scenario's `events`, without `at`. It happens at the next step."""
         with one_change:
-            return {"from": stamp(inbox.send(window.folder, intervention))}
+            return {"from": stamp(inbox.send(reader.folder, intervention))}
 
     @router.post("/live")
-    async def live(order: Living) -> shapes.Status:
+    async def live(order: Living) -> schemas.Status:
         """Has a stopped run live some steps, past its planned end if need be."""
-        window.sitting.begin(order.steps)
-        return window.status()
+        reader.resuming.begin(order.steps)
+        return reader.status()
 
     @router.post("/stop")
-    async def stop() -> shapes.Status:
+    async def stop() -> schemas.Status:
         """Stops what /live began, once the replies on their way are in."""
-        if window.sitting.is_live and not window.sitting.is_ours:
+        if reader.resuming.is_live and not reader.resuming.is_ours:
             raise InputError("Another process is living this run. Stop it there, with Ctrl-C.")
-        window.sitting.stop()
-        return window.status()
+        reader.resuming.stop()
+        return reader.status()
 
     @router.post("/fork")
     def fork_here(order: Forking) -> dict[str, str]:
         """Copies the run as it stood when a step began, beside it, and serves the copy."""
-        source = window.folder.resolve()
+        source = reader.folder.resolve()
         with one_change, RunLog.open(source) as log:
             check_step(log, order.step - (0 < order.step == log.ticks))
             names = (source.with_name(f"{source.name}-fork-{n}") for n in count(1))

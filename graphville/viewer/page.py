@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from graphville.errors import InputError
-from graphville.runs.log import RunLog
+from graphville.runs.storage.log import RunLog
 
 STATIC = Path(__file__).parent / "static"
 BUNDLED = Path(__file__).parent / "cafe.json.gz"

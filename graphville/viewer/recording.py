@@ -12,23 +12,23 @@ from pathlib import Path
 from typing import Any
 
 from graphville.lab.past import Past
-from graphville.runs.log import RunLog
 from graphville.runs.records import StepTrace
-from graphville.viewer import inquiry, page, thoughts
-from graphville.viewer.reel import Reel
-from graphville.viewer.shapes import Remembered
+from graphville.runs.storage.log import RunLog
+from graphville.viewer import page, questioning, thoughts
+from graphville.viewer.frames import Frames
+from graphville.viewer.schemas import Remembered
 from graphville.viewer.society import society
 
 
 def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
     """By the names under which `static/recording.js` looks for them."""
-    reel, past = Reel(log), Past(log)
-    yield "town", reel.town()
-    yield "timeline", reel.marks()
+    frames, past = Frames(log), Past(log)
+    yield "town", frames.town()
+    yield "timeline", frames.marks()
     yield "society", society(past)
-    yield "evidence", inquiry.why_remember(past, list(past.memories))["links"]
+    yield "evidence", questioning.why_remember(past, list(past.memories))["links"]
     for step in range(max(1, log.ticks)):
-        yield f"frame {step}", reel.frame(step)
+        yield f"frame {step}", frames.frame(step)
 
     memories: dict[str, list[Remembered]] = defaultdict(list)
     calls: dict[str, dict[int, thoughts.Calls]] = defaultdict(lambda: defaultdict(list))
@@ -39,7 +39,7 @@ def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
         calls[call["resident"]][call["step"]].append(call)
     for step, trace in log.steps():
         traces[trace.resident][step].append(trace)
-    for name, resident in reel.residents().items():
+    for name, resident in frames.residents().items():
         yield f"profile {name}", thoughts.profile(log, resident)
         yield f"memories {name}", memories[name]
         yield (

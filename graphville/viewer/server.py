@@ -17,10 +17,10 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
 from graphville.errors import InputError
-from graphville.runs.log import RunLog
+from graphville.runs.storage.log import RunLog
 from graphville.viewer import api, page
 from graphville.viewer.guard import guarded
-from graphville.viewer.window import Window, load_the_lab
+from graphville.viewer.run_reader import RunReader, load_the_lab
 
 HOST = "127.0.0.1"
 # Long enough for the page to have drawn its first frame.
@@ -41,7 +41,7 @@ class Viewer:
             RunLog.open(folder).close()
         self.token = secrets.token_urlsafe(18)
         self._given, self._plugins = given or {}, plugins
-        self._window = Window(folder, self._given, plugins) if folder else None
+        self._reader = RunReader(folder, self._given, plugins) if folder else None
         self._forks = ExitStack()
         self._socket = _listen(port)
         self.origin = f"http://{HOST}:{self._socket.getsockname()[1]}"
@@ -56,7 +56,7 @@ class Viewer:
 
     def __enter__(self) -> Self:
         self._thread.start()
-        if self._window:
+        if self._reader:
             self._warming.start()
         return self
 
@@ -74,20 +74,20 @@ class Viewer:
             self._server.run([self._socket])
         finally:
             self._socket.close()
-            if self._window:
-                self._window.close()
+            if self._reader:
+                self._reader.close()
 
     def _app(self) -> FastAPI:
-        app, window = guarded(self.token), self._window
-        if not window:
+        app, reader = guarded(self.token), self._reader
+        if not reader:
             html, policy = page.standalone(page.bundled_recording())
             headers = {"Content-Security-Policy": policy}
             app.get("/")(lambda: Response(html, headers=headers, media_type="text/html"))
             return app
         for router in (
-            api.watching(window),
-            api.inquiring(window, self.token),
-            api.taking_part(window, self._show_fork),
+            api.watching(reader),
+            api.inquiring(reader, self.token),
+            api.taking_part(reader, self._show_fork),
         ):
             app.include_router(router, prefix="/api/v1")
         # Windows' registry may say that a script is plain text, which browsers refuse to run.

@@ -1,11 +1,11 @@
 """The town as a whole, with the step of each change, so that the page can show any moment."""
 
-from graphville.lab import measures
 from graphville.lab.past import Past
-from graphville.lab.report import usage
-from graphville.runs.journal import LogJournal
+from graphville.lab.reports import measures
+from graphville.lab.reports.report import usage
+from graphville.runs.storage.journal import LogJournal
 from graphville.scenario.schema import Topic
-from graphville.viewer.shapes import Society, Spread
+from graphville.viewer.schemas import Society, Spread
 
 FALLBACKS_SHOWN = 50
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from graphville.memory.records import Memory
-from graphville.runs.log import RunLog
 from graphville.runs.records import StepTrace
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Resident
-from graphville.viewer.shapes import PlanItem, Profile, Remembered, Thought
+from graphville.viewer.schemas import PlanItem, Profile, Remembered, Thought
 
 Calls = list[dict[str, Any]]
 _CALL_COLUMNS = """tick resident node kind model prompt reply outcome problem prompt_tokens

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from graphville.chance import number
 from graphville.language.cues import is_alarming
-from graphville.language.phrases import worded
+from graphville.text.phrases import worded
 from graphville.world import rules
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
 from graphville.world.rules import Situation

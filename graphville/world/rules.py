@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from graphville.language.phrases import worded
-from graphville.language.words import the
+from graphville.text.phrases import worded
+from graphville.text.words import the
 from graphville.world.proposals import Act, Rejection, Talk
 from graphville.world.senses import situated
 from graphville.world.state import World

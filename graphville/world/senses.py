@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from graphville.language.phrases import worded
-from graphville.language.words import capitalised, the
+from graphville.text.phrases import worded
+from graphville.text.words import capitalised, the
 from graphville.world.proposals import Frozen
 from graphville.world.state import IDLE, Body, World
 from graphville.world.tiles import Tile

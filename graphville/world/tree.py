@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from graphville.language.times import DAY, minute_of
+from graphville.text.times import DAY, minute_of
 
 TOWN = ""
 SEPARATOR = ": "

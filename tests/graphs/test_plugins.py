@@ -14,10 +14,10 @@ from pydantic import BaseModel, Field
 
 from benchmarks.scripted import completion, kind_of, sound
 from graphville import InputError, Plugin, Question
-from graphville.graphs.fitting import Kit, load
+from graphville.graphs.plugin_loader import PluginSet, load
 from graphville.graphs.wiring import wiring_of
 from graphville.minds import forms
-from graphville.runs.log import RunLog
+from graphville.runs.storage.log import RunLog
 from tests.towns import ROOT, advance, digest, events, lane, town_of
 
 MOOD, NEEDS = (ROOT / "examples/plugins" / name for name in ("mood.py", "needs.py"))
@@ -30,7 +30,7 @@ class Count(BaseModel):
 
 
 def lived_with(*plugins, hours=2):
-    town = town_of(lane(), kit=Kit(plugins))
+    town = town_of(lane(), plugin_set=PluginSet(plugins))
     return town, advance(town, hours)
 
 
@@ -65,8 +65,8 @@ def test_a_node_stands_where_it_was_put_and_only_for_its_residents():
 def test_a_town_lives_without_a_node_along_the_edges_that_are_drawn(node):
     plugin = Plugin("less")
     plugin.remove(node)
-    town = town_of(lane(), kit=Kit((plugin,)), reflection={"threshold": 10})
-    wiring = wiring_of(Kit((plugin,)).blueprint().compile())
+    town = town_of(lane(), plugin_set=PluginSet((plugin,)), reflection={"threshold": 10})
+    wiring = wiring_of(PluginSet((plugin,)).blueprint().compile())
     taken = {edge for s in advance(town, 3).steps for edge in pairwise([*s.path, "__end__"])}
     assert node not in wiring.nodes
     assert taken
@@ -81,7 +81,7 @@ def test_any_node_can_be_replaced_even_by_one_that_does_nothing(node):
     def instead(me):
         pass
 
-    town = town_of(lane(), kit=Kit((plugin,)), reflection={"threshold": 10})
+    town = town_of(lane(), plugin_set=PluginSet((plugin,)), reflection={"threshold": 10})
     visited = {name for step in advance(town, 6).steps for name in step.path}
     assert "instead" in visited
     assert node not in visited
@@ -158,8 +158,8 @@ def test_a_rule_refuses_and_the_resident_learns_why():
 
 def test_needs_change_what_residents_do():
     with_needs, without = (
-        {act["activity"] for act in events(lived_with(*kit.plugins, hours=14)[1], "act")}
-        for kit in (load([NEEDS]), Kit())
+        {act["activity"] for act in events(lived_with(*plugin_set.plugins, hours=14)[1], "act")}
+        for plugin_set in (load([NEEDS]), PluginSet())
     )
     assert {"having a snack", "taking a nap"} <= with_needs - without
 
@@ -297,4 +297,4 @@ def test_two_scorers_for_one_resident_are_refused():
     for plugin in plugins:
         plugin.scorer(lambda candidates: candidates.scores)
     with pytest.raises(InputError, match="one scorer"):
-        Kit(plugins).blueprint()
+        PluginSet(plugins).blueprint()

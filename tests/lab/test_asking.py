@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks import recall
 from benchmarks.scripted import completion, kind_of, sound
-from graphville.lab.why import Link
+from graphville.lab.questioning.why import Link
 from graphville.memory.records import Kind
-from graphville.runs.log import RunLog
+from graphville.runs.storage.log import RunLog
 from tests.towns import NORA, PIET, lane, lived
 
 LOCOMO = Path(os.environ.get("LOCOMO_FILE", ""))

@@ -10,8 +10,8 @@ import pyarrow.parquet
 import pytest
 
 from benchmarks.scripted import completion, kind_of, sound
-from graphville.lab.rating import dunn, rate
-from graphville.lab.results import interval
+from graphville.lab.experiments.rating import dunn, rate
+from graphville.lab.experiments.results import interval
 from tests.towns import NORA, PIET, ROOT, lane, lived
 
 STUDY = """\

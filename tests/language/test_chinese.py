@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphville.language import claims, cues, habits, hours, talk, times
+from graphville.language import claims, cues, habits, hours, talk
 from graphville.language.gatherings import Gathering, read_gathering
-from graphville.language.names import People, Places
 from graphville.language.person import as_named, as_spoken, in_third_person
-from graphville.language.phrases import speaking
-from graphville.language.words import is_chinese, sentences, stems
 from graphville.scenario.schema import statements
+from graphville.text import times
+from graphville.text.names import People, Places
+from graphville.text.phrases import speaking
+from graphville.text.words import is_chinese, sentences, stems
 
 PEOPLE = People(["林小满", "周远", "梅", "约翰", "安娜·伯格"])
 PLACES = Places(["听雨茶馆", "约翰逊公园", "周远的家", "老街图书馆"])

@@ -9,12 +9,12 @@ from string import Formatter
 import pytest
 
 import graphville
-from graphville.lab.questionnaire import load_questionnaire
+from graphville.lab.questioning.questionnaire import load_questionnaire
 from graphville.language import cues, everyday, talk, uses
 from graphville.language.person import as_named
-from graphville.language.phrases import catalogue, language_named, reads_as, speaking, worded
 from graphville.nodes import news
 from graphville.questions import QUESTIONS, react, speak
+from graphville.text.phrases import catalogue, language_named, reads_as, speaking, worded
 
 SOURCE = Path(graphville.__file__).parent
 

@@ -4,9 +4,9 @@ import pytest
 
 from graphville.language import claims, cues, talk
 from graphville.language.gatherings import read_gathering
-from graphville.language.names import People, Places
 from graphville.language.person import as_named, as_spoken
 from graphville.language.uses import use_of
+from graphville.text.names import People, Places
 
 PEOPLE = People(["Rose Hill", "Will Fox", "Ann Lee", "Ann Day", "Dr. Okoro", "de Witt"])
 PLACES = Places(["The Old Barn", "Café Noir", "Town Library", "Rose's House"])

@@ -10,16 +10,18 @@ import pytest
 from benchmarks.scripted import ScriptedServer, completion, kind_of
 from graphville.errors import InputError
 from graphville.lab.estimate import cautions
-from graphville.language.phrases import speaking
-from graphville.minds import bert, embedder, forms, hub
-from graphville.minds.embedder import LEXICAL, MULTILINGUAL, Embedder
+from graphville.minds import forms
+from graphville.minds.embedders import bert, embedder
+from graphville.minds.embedders.embedder import LEXICAL, MULTILINGUAL, Embedder
+from graphville.minds.local import hub
 from graphville.minds.question import Unusable
 from graphville.questions.inputs import Persona
 from graphville.questions.summary import Summary
-from graphville.runs.log import RunLog
 from graphville.runs.starting import set_up
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import load_scenario
 from graphville.settings import Settings
+from graphville.text.phrases import speaking
 from tests.towns import lane, lived
 
 SKETCH = Summary(who=Persona(name="梅", short="梅", role="梅是医生"), memories=[])

@@ -6,8 +6,8 @@ import random
 import numpy as np
 import pytest
 
-from graphville.minds.batcher import Batcher
-from graphville.minds.embedder import Embedder, local
+from graphville.minds.embedders.batcher import Batcher
+from graphville.minds.embedders.embedder import Embedder, local
 from graphville.settings import Settings
 
 WORDS = ["Ann", "bakes", "bread", "at", "the", "mill", "while", "Tom", "sleeps", "late"]

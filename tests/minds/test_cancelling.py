@@ -1,6 +1,6 @@
 import asyncio
 
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
 from graphville.minds.mind import Mind
 from graphville.questions.importance import Importance

@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from graphville.minds import embedded
-from graphville.minds.weights import choose_gguf
+from graphville.minds.local.weights import choose_gguf
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -19,7 +18,7 @@ def test_a_real_model_plans_and_its_run_replays_without_it(cli, monkeypatch):
     assert plans["completion_tokens"] > 100
     assert plans["fallbacks"] < 3
 
-    monkeypatch.delattr(embedded, "serve")
+    monkeypatch.delattr("graphville.minds.local.server.serve")
     assert cli("replay", "run", "--json").json["digest"] == report["digest"]
 
 

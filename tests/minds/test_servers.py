@@ -11,9 +11,9 @@ import pytest
 
 from benchmarks import scripted
 from benchmarks.scripted import POISON, ScriptedServer, completion, error, kind_of, sound
-from graphville.minds import pacing
-from graphville.minds.endpoint import most_tokens
-from graphville.runs.log import RunLog
+from graphville.minds.endpoints import pacing
+from graphville.minds.endpoints.chat import most_tokens
+from graphville.runs.storage.log import RunLog
 from graphville.settings import Settings
 from tests.towns import digest, lived
 

@@ -5,7 +5,7 @@ import pytest
 from graphville.minds.mind import Mind
 from graphville.questions.rsvp import Reply
 from graphville.questions.speak import Line
-from graphville.runs.log import RunLog
+from graphville.runs.storage.log import RunLog
 from tests.audit import audit
 from tests.towns import NORA, PIET, advance, events, lane, town_of
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from graphville.lab.doctor import cases
 from graphville.language.everyday import meal_in
 from graphville.minds import forms
-from graphville.minds.embedder import Embedder
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.grammar import as_regex
 from graphville.minds.question import Unusable
 from graphville.questions.routine import Routine, Venue

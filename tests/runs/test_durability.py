@@ -15,9 +15,9 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from benchmarks.stress import stress
 from graphville.minds.mind import Mind
-from graphville.runs.checkpoints import serializer
-from graphville.runs.folder import owning
-from graphville.runs.log import RunLog
+from graphville.runs.storage.checkpoints import serializer
+from graphville.runs.storage.folder import owning
+from graphville.runs.storage.log import RunLog
 from tests.towns import ROOT, digest, lived
 
 RULES = ("--mind", "rules", "--json")

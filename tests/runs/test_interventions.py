@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from graphville.runs import inbox
-from graphville.runs.log import RunLog
 from graphville.runs.run import Watcher, live
+from graphville.runs.storage import inbox
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
 from tests.towns import NORA, PIET, advance, digest, events, lane, town_of
 

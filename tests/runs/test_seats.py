@@ -1,6 +1,6 @@
 """Which node each Ray worker is sent to."""
 
-from graphville.runs.cluster import seats_in
+from graphville.runs.executors.ray_cluster import seats_in
 
 
 def node(name, processors, alive=True):

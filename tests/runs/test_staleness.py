@@ -7,9 +7,9 @@ import pytest
 from benchmarks.scripted import ScriptedServer, kind_of, sound
 from graphville.errors import RunStopped
 from graphville.progress import Progress
-from graphville.runs.log import RunLog
 from graphville.runs.run import Watcher, live
 from graphville.runs.starting import create_run, set_up
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import load_scenario
 from tests.audit import audit
 from tests.towns import digest, lived
@@ -49,7 +49,7 @@ def test_the_slow_are_left_behind_but_never_for_more_than_k_ticks(stale):
         assert 0 < max(lateness) <= K
         assert log.late(log.ticks - 1) == []
         for tick in range(log.ticks):
-            away = [name for errand in log.late(tick) for name in errand.stances]
+            away = [name for job in log.late(tick) for name in job.stances]
             assert len(away) == len(set(away))
         assert audit(log).trespasses == []
 
@@ -69,7 +69,7 @@ def test_it_replays_exactly_and_a_fork_at_any_late_tick_ends_as_its_parent(stale
 def test_a_stop_with_thinkers_under_way_loses_nothing(slow, cli):
     class Stopper(Watcher):
         def ticked(self, run):
-            if run.town.errands.underway:
+            if run.town.jobs.running:
                 run.stop("Enough.")
 
     slow.requests.clear()

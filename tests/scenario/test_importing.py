@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from graphville.runs.log import RunLog
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.maps import map_of
 from graphville.scenario.reader import load_scenario
-from graphville.scenario.town import addresses
+from graphville.scenario.world_tree import addresses
 from graphville.world.tiles import distance
 from tests.scenario import samples
 from tests.scenario.samples import node, save
@@ -133,10 +133,11 @@ def test_a_run_needs_neither_the_map_nor_the_csv_that_its_scenario_names(cli, tm
     files = [
         samples.tiled_xml(tmp_path / "town/fen.tmx"),
         save(
-            tmp_path / "town/cast.csv", "name,home,work,about\nAda,reed cottage,Tea Shop,Ada bakes"
+            tmp_path / "town/roster.csv",
+            "name,home,work,about\nAda,reed cottage,Tea Shop,Ada bakes",
         ),
     ]
-    text = "start: 2024-05-06 08:00\nmap: fen.tmx\nresidents: cast.csv\n"
+    text = "start: 2024-05-06 08:00\nmap: fen.tmx\nresidents: roster.csv\n"
     save(tmp_path / "town/fen.yaml", text + "places: {tea shop: {capacity: 3}}")
     assert load_scenario("town/fen.yaml").places["Tea Shop"].capacity == 3
     cli("run", "town/fen.yaml", "--hours", 1, "--out", "run", *ON_RULES)

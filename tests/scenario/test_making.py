@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.scripted import completion
-from graphville.language.names import People
-from graphville.language.words import one_line
-from graphville.scenario.making import make_town
+from graphville.lab.authoring.generator import make_town
 from graphville.scenario.maps import map_of, rectangles
 from graphville.scenario.reader import load_scenario
 from graphville.scenario.writer import as_yaml
 from graphville.scenario.yaml_file import read_yaml
+from graphville.text.names import People
+from graphville.text.words import one_line
 from graphville.world.tiles import TileMap, distance
 
 

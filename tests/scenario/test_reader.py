@@ -3,11 +3,11 @@ from datetime import datetime
 import pytest
 
 from graphville.errors import InputError
-from graphville.language.names import People
 from graphville.scenario.layout import lay_out
 from graphville.scenario.reader import bundled, load_scenario
 from graphville.scenario.schema import Scenario, statements
-from graphville.scenario.town import addresses, build_tree
+from graphville.scenario.world_tree import addresses, build_tree
+from graphville.text.names import People
 
 LANE = """\
 name: Mill Lane

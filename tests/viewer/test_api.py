@@ -9,8 +9,8 @@ import httpx
 import pytest
 
 from graphville.lab.past import Past
-from graphville.lab.report import report
-from graphville.runs.log import RunLog
+from graphville.lab.reports.report import report
+from graphville.runs.storage.log import RunLog
 from graphville.viewer import page
 from tests.towns import NORA, PIET, ROOT, digest, lane, lived
 

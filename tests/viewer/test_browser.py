@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from benchmarks.scripted import completion
 from graphville.progress import Progress
-from graphville.runs.log import RunLog
 from graphville.runs.run import Watcher, live
 from graphville.runs.starting import create_run, set_up
+from graphville.runs.storage.log import RunLog
 from tests.towns import NORA, PIET, PLACES, digest, lane, lived
 
 POETRY = "Isabella is holding a poetry night"

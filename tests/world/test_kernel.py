@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphville.scenario.layout import lay_out
-from graphville.scenario.town import addresses, build_tree
+from graphville.scenario.world_tree import addresses, build_tree
 from graphville.world.kernel import Kernel
 from graphville.world.proposals import Act, Talk
 from graphville.world.senses import Senses, noticed

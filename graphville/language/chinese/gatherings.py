@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from graphville.language.chinese.words import clauses
+from graphville.text.chinese.words import clauses
 
 _NOUN = (
     "派对|[Pp]arty|聚会|晚会|舞会|音乐会|演唱会|茶话会|大会|庙会|灯会|会议|聚餐|野餐|烧烤|晚宴|宴会|酒席"

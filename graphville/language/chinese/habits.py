@@ -4,8 +4,8 @@ sentence may hold a whole day."""
 import re
 from collections.abc import Iterator
 
-from graphville.language.chinese import times
-from graphville.language.chinese.words import STOP_WORDS, clauses, tagged
+from graphville.text.chinese import times
+from graphville.text.chinese.words import STOP_WORDS, clauses, tagged
 
 _RISING = re.compile(r"起床|醒|起来|起身|[点半]起")
 _RETIRING = re.compile(r"(?<!午)睡(?![醒午到])|上床|就寝")

@@ -1,15 +1,10 @@
-"""Chinese names and pronouns. Verbs need no agreement, but no capital marks a name."""
+"""Chinese pronouns. Verbs need no agreement."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from graphville.language.chinese.words import HAN, tagged
+from graphville.text.chinese.names import without_lookalikes
 
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任"
-    "卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔"
-    "向常汤温康施文牛樊葛邢齐易乔伍庞颜倪庄聂章鲁岳翟殷詹申耿关兰焦俞左柳甘祝包宁尚符舒阮柯纪梅童凌毕单季"
-)
 _I = re.compile(r"(?<![自忘])我(?![们国])")
 _YOU = re.compile(r"(?<!迷)[你您](?!们|好(?:[，。！,!啊呀]|$))")
 _SHE = re.compile(r"(?<![其吉利])[他她](?![们人乡])")
@@ -21,26 +16,6 @@ _NO_SUBJECT = re.compile(
     r"|总是|住在|擅长|讨厌|担任|负责|暗恋|觉得|认为|从小|[和与跟]|听说|希望|平时|一[名位]"
     r"|(?:早上|晚上|凌晨)?[\d一二三四五六七八九十:]+[点\d][^，]{0,5}(?:起床|醒|睡)"
 )
-
-
-def familiar_forms(name: str) -> list[str]:
-    """王小明 is 小明 to his friends, and 张三 may be 老张 or 小张."""
-    if not (2 <= len(name) <= 3 and name[0] in _SURNAMES and HAN.match(name[-1])):
-        return []
-    return [name[1:]] * (len(name) == 3) + [f"老{name[0]}", f"小{name[0]}"]
-
-
-def without_lookalikes(text: str, names: Collection[str]) -> str:
-    """Blanks, letter for letter, each word that only contains a name: 梅花 is not 梅."""
-    present = [name for name in names if name in text]
-    if not present:
-        return text
-    return "".join(
-        "某" * len(word)
-        if any(name in word for name in present) and not any(word in name for name in present)
-        else word
-        for word, _ in tagged(text)
-    )
 
 
 def as_named(text: str, speaker: str | None, listener: str | None) -> str:

@@ -2,17 +2,16 @@
 
 import re
 
-from graphville.language.phrases import reads_as, worded
-from graphville.language.words import clip, is_question
 from graphville.memory.calibration import calibrated
-from graphville.memory.consolidation import FEWEST_SUCCESSES
 from graphville.memory.records import Utterance
-from graphville.memory.team import LEAST_RELIABILITY
+from graphville.memory.reliability import FEWEST_SUCCESSES, LEAST_RELIABILITY
 from graphville.nodes import converse, news
 from graphville.nodes.learning.knowhow import Informant, Knowhow, Query
 from graphville.nodes.learning.setbacks import PROCEDURE_IMPORTANCE
 from graphville.nodes.state import Dialogue, Hearing, News
 from graphville.nodes.thinker import Thinker
+from graphville.text.phrases import reads_as, worded
+from graphville.text.words import clip, is_question
 
 ASKING = "I heard that {matter}. Do you know more?"
 OPENING = "Hello, {other}. I heard that {matter}. Do you know more?"

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 
-from graphville.language import times
 from graphville.nodes.thinker import Thinker
+from graphville.text import times
 from graphville.world.proposals import Rejection
 
 KEY = "learning"

@@ -2,16 +2,15 @@
 
 from datetime import timedelta
 
-from graphville.language import times
-from graphville.language.phrases import worded
-from graphville.language.words import the
-from graphville.memory.consolidation import FEWEST_SUCCESSES
-from graphville.memory.team import LEAST_RELIABILITY
+from graphville.memory.reliability import FEWEST_SUCCESSES, LEAST_RELIABILITY
 from graphville.nodes import refining, replanning
 from graphville.nodes.learning.knowhow import Knowhow, Setback
 from graphville.nodes.state import Noticed
 from graphville.nodes.thinker import Thinker
 from graphville.questions.timetable import painted, replaced, under_way
+from graphville.text import times
+from graphville.text.phrases import worded
+from graphville.text.words import the
 from graphville.world.proposals import Rejection
 from graphville.world.rules import areas, described, is_about_the_place
 from graphville.world.tree import name_of, place_of, room_of

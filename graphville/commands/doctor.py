@@ -1,0 +1,120 @@
+"""estimate and doctor."""
+
+from typing import Any
+
+from typer import Exit
+
+from graphville.commands import options as o
+
+
+def estimate(
+    scenario: o.Scenario = "cafe",
+    hours: o.Hours = None,
+    start: o.Start = None,
+    stride: o.Stride = None,
+    seed: o.Seed = None,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    embedder: o.Embedder = None,
+    profile: o.Profile = None,
+    without: o.Without = None,
+    plugins: o.Plugins = None,
+    concurrency: o.Concurrency = None,
+    prices: o.Prices = None,
+    settings_file: o.SettingsFile = None,
+    as_json: o.Json = False,
+) -> None:
+    """Predict a run's calls, tokens, money and time. Costs nothing."""
+    setup = o.setup_given(locals(), o.run_options_given(locals()))
+
+    import asyncio
+
+    from graphville.commands.output import (
+        ShownProgress,
+        duration,
+        say,
+        say_json,
+        say_table,
+    )
+    from graphville.lab.estimate import estimate
+
+    found = asyncio.run(estimate(setup, ShownProgress()))
+    if as_json:
+        return say_json(found)
+    cost = found["cost_usd"]
+    say(
+        f"{setup.scenario.name}, {found['hours']:g} h on {found['model']} ({found['profile']})",
+        "bold",
+    )
+    money = "unknown: give --prices" if cost is None else f"${cost:.4f}" if cost else "none"
+    say(f"  Calls   about {found['calls']:,}")
+    say(f"  Tokens  about {found['prompt_tokens']:,} in and {found['completion_tokens']:,} out")
+    say(f"  Money   {money}")
+    say(f"  Time    {', at '.join(['about ' + duration(found['seconds']), *found['speed']])}")
+    if kinds := found["by_question"]:
+        say()
+        say_table(
+            ["question", "calls", "tokens"],
+            [[k, u["calls"], u["tokens"]] for k, u in kinds.items()],
+        )
+
+
+def doctor(
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    embedder: o.Embedder = None,
+    embedder_url: o.EmbedderUrl = None,
+    timeout: o.Timeout = None,
+    settings_file: o.SettingsFile = None,
+    as_json: o.Json = False,
+) -> None:
+    """Check the model and the embedder, and see what the model can be trusted with."""
+    given = o.settings_given(locals())
+
+    import asyncio
+
+    from graphville.commands.output import ShownProgress, say, say_json
+    from graphville.lab.doctor import check_up
+    from graphville.runs.starting import settings_from
+
+    found = asyncio.run(check_up(settings_from(given), ShownProgress()))
+    if as_json:
+        say_json(found)
+    else:
+        vectors = found["embedder"]
+        matches = "meaning" if vectors.get("knows_meaning") else "words only"
+        state = (
+            f"{vectors['size']} dimensions, matches {matches}"
+            if vectors["ok"]
+            else vectors["problem"]
+        )
+        say(f"Embedder {vectors['name']}: {state}", "green" if vectors["ok"] else "red")
+        for checked in found["models"]:
+            _say_model(checked)
+        if not found["models"]:
+            say("Mind: rules. There is no language model to check.")
+    if not found["ok"]:
+        raise Exit(2)
+
+
+def _say_model(found: dict[str, Any]) -> None:
+    from graphville.commands.output import say, say_table
+
+    if not found["ok"]:
+        return say(f"Model {found['name']}: {found['problem']}", "red")
+    say(
+        f"{found['name']}: replies as {found['format']}, {found['seconds_a_call']} s each\n",
+        "green",
+    )
+    kinds = found["questions"]
+    say_table(
+        ["question", "cases", "usable", "right", "verdict"],
+        [[k, *v.values()] for k, v in kinds.items()],
+    )
+    say("\nThe cases are few and model-labelled: they catch a model that fails, and rank none.")
+    if weak := [kind for kind, tally in kinds.items() if tally["verdict"] == "use the rule"]:
+        say("To leave its weak spots to the rules, put this in a file for --settings:\n\nroutes:")
+        for kind in weak:
+            say(f"  {kind}: rule")

@@ -1,0 +1,187 @@
+"""experiment, blind and rate."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from graphville.commands import options as o
+from graphville.errors import InputError, RunStopped
+
+Results = Annotated[Path, Argument(help="An experiment's folder of results.")]
+Added = Annotated[
+    list[str] | None,
+    Option("--add", metavar="NAME=FILE", help="Answers written by people, as a condition."),
+]
+
+
+def experiment(
+    file: Annotated[Path, Argument(help="An experiment file.")],
+    out: Annotated[Path | None, Option(help="Its folder of results.  [default: runs/FILE]")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Run towns or teams over paired seeds. Run it again to resume it."""
+    from graphville.scenario.yaml_file import read_yaml
+
+    data = read_yaml(file).data
+    run = _sweep if isinstance(data, dict) and "tasks" in data else _conditions
+    try:
+        run(file, out or Path("runs") / file.stem, as_json)
+    except (RunStopped, KeyboardInterrupt) as stop:
+        raise o.stopped(stop) from None
+
+
+def _sweep(file: Path, out: Path, as_json: bool) -> None:
+    import asyncio
+
+    from graphville.commands.output import say, say_json, say_table
+    from graphville.commands.team_output import TeamTerminal
+    from graphville.teams import sweep
+    from graphville.teams.sweep_file import load_sweep
+
+    setups = load_sweep(file)
+    cells = asyncio.run(sweep.run_sweep(setups, out, TeamTerminal(setups[0], narrate=False)))
+    summary = sweep.summarise(cells)
+    paths = sweep.write_results(cells, summary, out)
+    if as_json:
+        return say_json(
+            {"summary": summary, "cells": list(map(sweep.figures, cells)), "files": paths}
+        )
+    rows = [
+        [
+            *("-" if row[key] is None else row[key] for key in sweep.FACTORS),
+            _spread(row, "aas", "aas_", 1),
+            _spread(row, "gain", "gain_", 1),
+            f"{row['late']:.1f}",
+            round(row["tokens"]),
+            round(row["memory_tokens"]),
+        ]
+        for row in summary
+    ]
+    headings = ["size", "memory", "N", "recall", "AAS [95%]", "gain [95%]"]
+    say_table([*headings, "last quarter", "tokens", "notes"], rows)
+    say("\ngain: AAS over the same team without memory. notes: tokens of memory in a prompt.")
+    say(f"{sweep.caption(cells)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
+
+
+def _conditions(file: Path, out: Path, as_json: bool) -> None:
+    import asyncio
+    from contextlib import ExitStack
+
+    from graphville.commands.output import say, say_json, say_table
+    from graphville.commands.terminal import Terminal
+    from graphville.lab.estimate import cautions
+    from graphville.lab.experiments.results import summarise, write_results
+    from graphville.lab.experiments.runner import run_experiment
+    from graphville.lab.experiments.schema import load_experiment
+
+    plan, town = load_experiment(file)
+    with ExitStack() as stack:
+        terminal = Terminal(stack, narrate=False)
+        for caution in cautions(plan.setup(town, next(iter(plan.conditions.values())), 0)):
+            terminal.note(f"Of each run: {caution}")
+        cells = asyncio.run(run_experiment(plan, town, out, terminal))
+    summary = summarise(cells)
+    paths = write_results(cells, summary, town.hours, out)
+    if as_json:
+        runs = [
+            {k: v for k, v in vars(cell).items() if k not in ("answers", "spread")}
+            for cell in cells
+        ]
+        return say_json({"summary": summary, "cells": runs, "files": paths})
+    rows = [
+        [
+            row["measure"],
+            row["condition"],
+            row["mind"],
+            f"{row['median']:.3g}",
+            _spread(row, "mean", ""),
+            _spread(row, "difference", "difference_"),
+        ]
+        for row in summary
+    ]
+    say_table(
+        ["measure", "condition", "mind", "median", "mean [95%]", "paired difference [95%]"], rows
+    )
+    say(f"\nSeeds: {len(plan.seeds)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
+
+
+def _spread(row: dict[str, Any], value: str, prefix: str, digits: int = 2) -> str:
+    figures = (row[key] for key in (value, f"{prefix}low", f"{prefix}high"))
+    mean, low, high = ("" if figure is None else f"{figure:.{digits}f}" for figure in figures)
+    return f"{mean} [{low}, {high}]" if low else mean
+
+
+def blind(
+    results: Results,
+    out: Annotated[Path, Option(help="The CSV sheet to give to raters.")],
+    add: Added = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write an experiment's answers, shuffled and unlabelled, for people to rank."""
+    from graphville.commands.output import counted, say, say_json
+    from graphville.lab.experiments.blinding import write_sheet
+
+    items = write_sheet(results, out, _named_files(add))
+    if as_json:
+        return say_json({"sheet": out, "items": items})
+    say(f"Wrote {counted(items, 'item')} to {out}. Each rater fills in a copy's rank column, 1 for")
+    say(f"the most believable answer to an item. Then: graphville rate {results} COPY...")
+
+
+def rate(
+    results: Results,
+    sheets: Annotated[
+        list[Path] | None, Argument(help="Sheets that raters have filled in.")
+    ] = None,
+    judge: Annotated[
+        bool, Option("--judge", help="Have a model rank the answers instead.")
+    ] = False,
+    add: Added = None,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    settings_file: o.SettingsFile = None,
+    as_json: o.Json = False,
+) -> None:
+    """Turn rankings into ratings, with significance tests."""
+    given = o.settings_given(locals())
+
+    import asyncio
+
+    from graphville.commands.output import ShownProgress, say, say_json, say_table
+    from graphville.lab.experiments import blinding, rating
+    from graphville.runs.starting import settings_from
+
+    if judge and sheets:
+        raise InputError(
+            "Give either sheets or --judge: people's and a model's rankings don't mix."
+        )
+    if judge:
+        settings, items = settings_from(given), blinding.comparisons(results, _named_files(add))
+        rankings, unranked = asyncio.run(rating.judge(results, items, settings, ShownProgress()))
+        source = {"ranked_by": f"the model {settings.name}", "unranked": unranked}
+    else:
+        rankings = [
+            ranks for sheet in sheets or () for ranks in blinding.read_sheet(results, sheet)
+        ]
+        source = {"ranked_by": "the sheets' raters", "unranked": 0}
+    found: dict[str, Any] = source | rating.rate(rankings)
+    if as_json:
+        return say_json(found)
+    say("{rankings} rankings by {ranked_by}; {unranked} could not be ranked.\n".format(**found))
+    columns = ("mu", "sigma", "mean_rank")
+    say_table(
+        ["condition", *columns],
+        [[r["condition"], *(f"{r[c]:.2f}" for c in columns)] for r in found["ratings"]],
+    )
+    say("\nKruskal-Wallis: H = {h:.2f}, p = {p:.3g}\n".format(**found["kruskal_wallis"]))
+    pairs = [[t["a"], t["b"], f"{t['z']:.2f}", f"{t['p_holm']:.3g}"] for t in found["dunn"]]
+    say_table(["Dunn's test", "against", "z", "p (Holm)"], pairs)
+
+
+def _named_files(given: list[str] | None) -> dict[str, Path]:
+    pairs = [text.partition("=") for text in given or ()]
+    if not all(name and file for name, _, file in pairs):
+        raise InputError("--add takes a name and a file, like people=answers.csv.")
+    return {name: Path(file) for name, _, file in pairs}

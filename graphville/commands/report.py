@@ -1,0 +1,143 @@
+"""report and graph."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from graphville.commands import options as o
+from graphville.errors import InputError
+
+
+def report(
+    run: o.Run,
+    ask: Annotated[
+        bool, Option("--ask", help="Interview everyone for topics and density.")
+    ] = False,
+    plots: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Draw the spread and the network.")
+    ] = None,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    settings_file: o.SettingsFile = None,
+    as_json: o.Json = False,
+) -> None:
+    """Sum up a run, finished or not. Calls no model unless you --ask."""
+    given = o.settings_given(locals())
+
+    import asyncio
+
+    from graphville.commands.output import ShownProgress, say, say_json, say_table
+    from graphville.lab.past import Past
+    from graphville.lab.reports.report import report
+    from graphville.runs.storage.log import RunLog
+
+    with RunLog.open(run) as log:
+        past = Past(log, given=given)
+        summary = report(past)
+        if ask:
+            from graphville.lab.reports.interviewed import survey
+
+            summary |= asyncio.run(survey(past, ShownProgress()))
+        if plots:
+            from graphville.lab.reports.plots import plot_run
+
+            summary["plots"] = [str(path) for path in plot_run(past, plots)]
+    if as_json:
+        return say_json(summary)
+    say_report(summary)
+    columns = ["calls", "prompt_tokens", "completion_tokens", "retries", "errors", "fallbacks"]
+    if kinds := summary["model"]["by_question"]:
+        say()
+        headings = ["question", *(column.replace("_", " ") for column in columns)]
+        say_table(headings, [[kind, *(row[c] for c in columns)] for kind, row in kinds.items()])
+    for path in summary.get("plots", ()):
+        say(f"Drew {path}")
+    for problem, times in summary["model"]["problems"].items():
+        say(f"{times} \u00d7 {problem}", "yellow")
+
+
+def say_report(summary: dict[str, Any]) -> None:
+    from graphville.commands.output import counted, say
+
+    model, memories = summary["model"], summary["memories"]
+    span = f"{summary['start']} to {summary['now']}"
+    say(f"{summary['name']}: {counted(summary['residents'], 'resident')}, {span}", "bold")
+    if not summary["finished"]:
+        say(f"  Unfinished: it is planned to end at {summary['end']}.", "yellow")
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in memories.items() if count)
+    cost = f", ${model['cost_usd']:.4f}" if model["cost_usd"] else ""
+    named = "no language model" if summary["mind"] == "rules" else model["name"]
+    tokens = "{prompt_tokens:,} prompt and {completion_tokens:,} completion tokens".format(**model)
+    talk = (counted(summary[f"{noun}s"], noun) for noun in ("conversation", "utterance"))
+    lines = {
+        "Mind": "{mind} ({named}), {profile} profile, seed {seed}".format(named=named, **summary),
+        "Talk": ", ".join(talk),
+        "Memories": kinds,
+        "Kernel": counted(summary["rejected_proposals"], "rejected proposal"),
+        "Usage": f"{counted(model['calls'], 'call')}, {tokens}{cost}",
+        "Faults": "{retries} retried, {errors} failed, {fallbacks} left to a rule".format(**model),
+        "Digest": summary["digest"],
+    }
+    for label, line in lines.items():
+        if model["calls"] or label not in ("Usage", "Faults"):
+            say(f"  {label:<9}{line}")
+    how = (
+        "by interview, checked against memory" if "interviews" in summary else "from memories alone"
+    )
+    say(f"Who knows what ({how})", "bold")
+    for name, topic in summary["topics"].items():
+        came = "" if topic["attended"] is None else f", {topic['attended']} came"
+        unsupported = f", {topic['unsupported']} more say so" if topic["unsupported"] else ""
+        say(f"  {name}: {topic['knowers']} of {summary['residents']} know{unsupported}{came}")
+    say(
+        "  Pairs who know of each other: {start:.0%} at first, {end:.0%} now".format(
+            **summary["density"]
+        )
+    )
+    if invented := summary.get("invented_acquaintance"):
+        say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
+
+
+def graph(
+    run: Annotated[Path | None, Argument(help="Count how often this run took each edge.")] = None,
+    resident: Annotated[str | None, Option(help="This resident's own graph and steps.")] = None,
+    plugins: o.Plugins = None,
+    team: Annotated[bool, Option("--team", help="A team's graph instead.")] = False,
+    form: Annotated[Literal["mermaid", "svg"], Option("--format")] = "mermaid",
+    as_json: o.Json = False,
+) -> None:
+    """Draw a resident's cognition graph."""
+    from graphville.commands.output import say_json
+    from graphville.graphs import drawing
+    from graphville.graphs.plugin_loader import load
+    from graphville.graphs.wiring import wiring_of
+    from graphville.lab.past import Past
+    from graphville.lab.reports.report import edge_counts
+    from graphville.runs.storage.log import RunLog
+    from graphville.teams.graph import build_team
+
+    title, counts = "A resident's step", None
+    if resident and not run:
+        raise InputError("--resident needs a run: graphville graph RUN --resident NAME")
+    if team or (run and (run / "team.sqlite").is_file()):
+        title, cognition = "A team's task", wiring_of(build_team())
+    elif run:
+        with RunLog.open(run) as log:
+            name = resident and Past(log).find(resident)
+            counts = edge_counts(log, name)
+            title = f"{name or 'All residents'} ({log.setup.settings.mind} mind)"
+            cognition = log.wiring(name)
+    else:
+        cognition = wiring_of(load(plugins or ()).blueprint().compile())
+    drawn = (
+        drawing.svg(cognition, title, counts)
+        if form == "svg"
+        else drawing.mermaid(cognition, title, counts)
+    )
+    if as_json:
+        taken = [{"from": a, "to": b, "count": n} for (a, b), n in (counts or {}).items()]
+        say_json({"title": title, form: drawn, "taken": taken})
+    else:
+        print(drawn)

@@ -1,0 +1,141 @@
+"""new, import and check."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from graphville.commands import options as o
+from graphville.errors import InputError
+
+Out = Annotated[Path, Option(metavar="FILE", help="The scenario file to write.")]
+
+
+def new(
+    description: Annotated[
+        str | None,
+        Argument(help="A line for a model to work from. Without one, no model is needed."),
+    ] = None,
+    residents: Annotated[int, Option(help="How many people live there.")] = 6,
+    out: Out = Path("town.yaml"),
+    seed: Annotated[int, Option(help="The same seed gives the same town.")] = 0,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    timeout: o.Timeout = None,
+    settings_file: o.SettingsFile = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write a scenario that is ready to run."""
+    arguments = dict(locals())
+
+    from graphville.lab.authoring.generator import MOST_MADE, make_town
+    from graphville.scenario.text_file import check_unused
+
+    if not 1 <= residents <= MOST_MADE:
+        raise InputError(f"--residents should be from 1 to {MOST_MADE:,}.")
+    check_unused(out)
+    sketch, heading = None, f"Made by: graphville new --residents {residents} --seed {seed}"
+    if description and description.strip():
+        import asyncio
+
+        from graphville.commands.output import ShownProgress
+        from graphville.lab.authoring.town_sketch import sketch_town
+        from graphville.runs.starting import settings_from
+
+        settings, progress = settings_from(o.settings_given(arguments)), ShownProgress()
+        if settings.mind == "rules":
+            progress.note("Only a model can read the description, so this is a stock town.")
+        else:
+            sketch = asyncio.run(sketch_town(description, residents, settings, progress))
+            heading = f"Thought up by {settings.name} from: {description}"
+    _save(make_town(residents, seed, sketch), heading, out, as_json)
+
+
+def import_(
+    path: Annotated[
+        Path,
+        Argument(help="A Stanford simulation, a GenerativeAgentsCN checkout, or a Tiled map."),
+    ],
+    out: Out = Path("town.yaml"),
+    history: Annotated[
+        Path | None, Option(metavar="CSV", help="Residents' pasts, in columns Name and Whisper.")
+    ] = None,
+    maze: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Stanford's map, if it is not in its checkout.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Convert another tool's town or map into a scenario."""
+    from graphville.commands.output import say
+    from graphville.lab.authoring.importing.detect import import_town
+    from graphville.scenario.text_file import check_unused
+
+    check_unused(out)
+    imported = import_town(path, history, maze)
+    for note in imported.notes:
+        say(note, "yellow", stderr=True)
+    _save(imported.scenario, f"Imported from {imported.source}.", out, as_json)
+
+
+def check(
+    scenario: Annotated[str | None, Argument(help="A scenario file, or a bundled town.")] = None,
+    schema: Annotated[
+        bool, Option("--schema", help="Print the JSON Schema of scenarios, for an editor.")
+    ] = False,
+    as_json: o.Json = False,
+) -> None:
+    """List every fault in a scenario, with its line."""
+    from graphville.commands.output import say, say_json
+    from graphville.lab.authoring.check import cautions, census
+    from graphville.scenario.json_schema import json_schema
+    from graphville.scenario.reader import load_scenario
+    from graphville.scenario.yaml_file import Refusal
+
+    if schema:
+        return say_json(json_schema())
+    if scenario is None:
+        raise InputError("Name the scenario to check, as in: graphville check town.yaml")
+    try:
+        town = load_scenario(scenario)
+    except InputError as error:
+        if as_json:
+            faults = error.faults if isinstance(error, Refusal) else [(scenario, None, str(error))]
+            keys = ("file", "line", "problem")
+            say_json({"ok": False, "faults": [dict(zip(keys, f, strict=True)) for f in faults]})
+        raise
+    counts, notes = census(town), cautions(town)
+    if as_json:
+        return say_json({"ok": True, "faults": [], "cautions": notes, **counts})
+    say(f"{town.name} is ready to run: {_in_words(counts)}.", "green")
+    for note in notes:
+        say(f"  Note: {note}", "yellow")
+
+
+def _save(town: dict[str, Any], heading: str, out: Path, as_json: bool) -> None:
+    """Reads back what it wrote, so that any faults come with lines to go and mend."""
+    from graphville.commands.output import say, say_json
+    from graphville.lab.authoring.check import census
+    from graphville.scenario.reader import load_scenario
+    from graphville.scenario.text_file import write_new
+    from graphville.scenario.writer import as_yaml
+
+    write_new(out, as_yaml(town, heading))
+    try:
+        counts = census(load_scenario(out))
+    except InputError as error:
+        raise InputError(f"Wrote {out}, but it needs mending before it can run. {error}") from None
+    if as_json:
+        return say_json({"file": out, **counts})
+    say(f"Wrote {out}: {town['name']}, with {_in_words(counts)}.")
+    say(f"To live it: graphville run {shlex.quote(str(out))}")
+
+
+def _in_words(counts: dict[str, int]) -> str:
+    singular = {"memories": "memory"}
+    return ", ".join(
+        f"{count:,} {noun if count > 1 else singular.get(noun, noun[:-1])}"
+        for noun, count in counts.items()
+        if count
+    )

@@ -1,0 +1,1 @@
+"""Making a town: `new`, `import` and `check`."""

@@ -1,0 +1,70 @@
+"""What `check` says of a sound scenario: its size, and what may not go as its writer means."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import timedelta
+
+from graphville.language.gatherings import read_gathering
+from graphville.scenario.schema import Scenario, statements
+from graphville.scenario.world_tree import addresses, build_tree
+from graphville.text.names import People, Places
+from graphville.text.times import read_date
+from graphville.world.clock import stamp
+from graphville.world.tree import SEPARATOR, place_of
+
+MOST_CAUTIONS = 20
+# Stands in for whichever part a statement leaves out, to see whether the rest is a gathering.
+_ANYWHERE = "Anywhere"
+
+
+def census(scenario: Scenario) -> dict[str, int]:
+    depths = Counter(address.count(SEPARATOR) for address in addresses(scenario))
+    return {
+        "residents": len(scenario.residents),
+        "places": depths[0],
+        "rooms": depths[1],
+        "objects": depths[2],
+        "memories": sum(len(resident.memories) for resident in scenario.residents),
+        "events": len(scenario.events),
+    }
+
+
+def cautions(scenario: Scenario) -> list[str]:
+    found = list(dict.fromkeys([*_too_late(scenario), *_gatherings(scenario)]))
+    return found[:MOST_CAUTIONS]
+
+
+def _too_late(scenario: Scenario) -> Iterator[str]:
+    end = scenario.start + timedelta(hours=scenario.hours)
+    timed = [(f"the event `{event.kind}`", event.at) for event in scenario.events]
+    timed += [(f"the topic '{name}'", t.at) for name, t in scenario.topics.items() if t.at]
+    for what, at in timed:
+        if at >= end:
+            yield f"{what} is at {stamp(at)}, after the run's end. Raise `hours` to see it."
+
+
+def _gatherings(scenario: Scenario) -> Iterator[str]:
+    """A gathering that is misread simply never happens, which is hard to trace afterwards."""
+    people, start = People(r.name for r in scenario.residents), scenario.start
+    places, tree = Places([*scenario.places, _ANYWHERE]), build_tree(scenario)
+    for resident in scenario.residents:
+        dated = [text for text in statements(resident.about) if read_date(text, start.date())]
+        read = {
+            text: read_gathering(text, start, people, places, home=place_of(resident.home))
+            for text in dated
+        }
+        for text, gathering in read.items():
+            hosted = not any(read.values()) and read_gathering(
+                f"{text} at {_ANYWHERE} at 6pm", start, people, places
+            )
+            if hosted and hosted.host:
+                lacking = (
+                    "a place in the scenario" if hosted.place == _ANYWHERE else "a time of day"
+                )
+                yield f"'{text}' will not be held: it does not name {lacking}."
+            elif gathering and gathering.host and gathering.end <= start:
+                yield f"'{text}' is over before the start."
+            elif gathering and gathering.host:
+                hours = tree.rules(gathering.place).hours
+                if not hours.cover(gathering.start, gathering.start + timedelta(minutes=1)):
+                    yield f"'{text}': {gathering.place} is closed then (open {hours})."

@@ -1,0 +1,1 @@
+"""Experiments: conditions and seeds, their results, and blinded rating."""

@@ -1,0 +1,133 @@
+"""Turns an experiment's cells into a table with confidence intervals, files and plots."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from graphville.lab.experiments.runner import Cell
+from graphville.lab.reports.plots import BLUE, GREY, drawing, file_name
+from graphville.lab.reports.tables import Row, write_csv, write_jsonl
+
+ANSWERS = "answers.jsonl"
+
+
+def interval(values: Sequence[float]) -> tuple[float, float | None, float | None]:
+    """The mean and its 95% confidence interval, by Student's t. One value has no interval."""
+    mean = statistics.fmean(values)
+    if len(values) < 2:
+        return mean, None, None
+    half = (
+        float(stats.t.ppf(0.975, len(values) - 1))
+        * statistics.stdev(values)
+        / math.sqrt(len(values))
+    )
+    return mean, mean - half, mean + half
+
+
+def summarise(cells: list[Cell]) -> list[Row]:
+    """Differences are from the first condition, seed by seed."""
+    conditions, rows = _by_condition(cells), []
+    baseline = {cell.seed: cell.figures for cell in next(iter(conditions.values()))}
+    for measure in dict.fromkeys(key for cell in cells for key in cell.figures):
+        for number, (name, own) in enumerate(conditions.items()):
+            values = {cell.seed: cell.figures[measure] for cell in own if measure in cell.figures}
+            if not values:
+                continue
+            gaps = [
+                v - baseline[seed][measure]
+                for seed, v in values.items()
+                if measure in baseline[seed]
+            ]
+            paired = interval(gaps) if number and gaps else (None, None, None)
+            rows.append(
+                {"measure": measure, "condition": name, "mind": own[0].mind, "seeds": len(values)}
+                | {"median": statistics.median(values.values())}
+                | dict(zip(("mean", "low", "high"), interval(list(values.values())), strict=True))
+                | dict(
+                    zip(("difference", "difference_low", "difference_high"), paired, strict=True)
+                )
+            )
+    return rows
+
+
+def write_results(cells: list[Cell], summary: list[Row], hours: float, out: Path) -> list[Path]:
+    rows = [
+        {"condition": c.condition, "seed": c.seed, "mind": c.mind, "run": c.run, **c.figures}
+        for c in cells
+    ]
+    paths = [out / "summary.csv", out / "results.csv", out / "measures.png"]
+    write_csv(paths[0], summary, list(summary[0]))
+    write_csv(paths[1], rows, list(dict.fromkeys(key for row in rows for key in row)))
+    _plot_measures(cells, summary, paths[2])
+    for topic in cells[0].spread:
+        paths.append(out / f"spread-{file_name(topic)}.png")
+        _plot_spread(cells, topic, hours, paths[-1])
+    if answers := [
+        {"condition": c.condition, "seed": c.seed, "run": c.run, **a}
+        for c in cells
+        for a in c.answers
+    ]:
+        paths.append(out / ANSWERS)
+        write_jsonl(paths[-1], answers, ())
+    return paths
+
+
+def _by_condition(cells: list[Cell]) -> dict[str, list[Cell]]:
+    return {
+        name: [c for c in cells if c.condition == name]
+        for name in dict.fromkeys(c.condition for c in cells)
+    }
+
+
+def _caption(cells: list[Cell]) -> str:
+    minds, seeds = " and ".join(dict.fromkeys(c.mind for c in cells)), len({c.seed for c in cells})
+    return f"{minds} mind, " + (
+        f"mean of {seeds} seeds with 95% interval" if seeds > 1 else "one seed"
+    )
+
+
+def _plot_measures(cells: list[Cell], summary: list[Row], path: Path) -> None:
+    names, conditions = list(dict.fromkeys(row["measure"] for row in summary)), _by_condition(cells)
+    columns = min(3, len(names))
+    lines, heights = (
+        math.ceil(len(names) / columns),
+        {name: -n for n, name in enumerate(conditions)},
+    )
+    with drawing(path, 2 + 3 * columns, 0.5 + lines * (0.9 + 0.32 * len(conditions))) as figure:
+        figure.suptitle(_caption(cells).capitalize())
+        grid: Any = figure.subplots(lines, columns, squeeze=False, sharey=True).flatten()
+        for axes in grid[len(names) :]:
+            axes.axis("off")
+        for axes, measure in zip(grid, names, strict=False):
+            for row in (row for row in summary if row["measure"] == measure):
+                y, own = heights[row["condition"]], conditions[row["condition"]]
+                values = [cell.figures[measure] for cell in own if measure in cell.figures]
+                axes.plot(values, [y - 0.2] * len(values), ".", color=GREY, alpha=0.6)
+                half = 0 if row["high"] is None else row["high"] - row["mean"]
+                axes.errorbar(row["mean"], y, xerr=half, fmt="o", color=BLUE, capsize=3)
+            axes.set(title=measure, ylim=(0.4 - len(conditions), 0.6))
+            axes.set_yticks(list(heights.values()), list(heights))
+
+
+def _plot_spread(cells: list[Cell], topic: str, hours: float, path: Path) -> None:
+    times = np.linspace(0, hours, 200)
+    with drawing(path, 8, 4.2) as figure:
+        axes = figure.subplots()
+        for name, own in _by_condition(cells).items():
+            counts = np.array([np.searchsorted(c.spread[topic], times, side="right") for c in own])
+            mean, low, high = zip(*(interval(column.tolist()) for column in counts.T), strict=True)
+            axes.plot(times, mean, label=name, lw=2)
+            if len(own) > 1:
+                axes.fill_between(times, low, high, alpha=0.18, lw=0)
+        axes.set(
+            title=f"Spread of '{topic}' ({_caption(cells)})",
+            xlabel="hours",
+            ylabel="residents who know",
+        )
+        axes.set_ylim(bottom=0)
+        axes.legend()

@@ -1,0 +1,180 @@
+"""What an experiment file may hold."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from graphville.errors import InputError
+from graphville.faults import Fault, describe
+from graphville.graphs.plugin_loader import load
+from graphville.lab.questioning.questionnaire import PAPER, load_questionnaire
+from graphville.runs.records import Setup
+from graphville.runs.starting import set_up
+from graphville.scenario.linking import Linker, match_name
+from graphville.scenario.reader import load_scenario
+from graphville.scenario.schema import (
+    MOST_HOURS,
+    Name,
+    Part,
+    Scenario,
+    ScheduledEvent,
+    Text,
+    Time,
+    Topic,
+)
+from graphville.scenario.yaml_file import read_yaml
+from graphville.settings import Faculty, with_implied_mind
+
+MOST_SEEDS, MOST_CONDITIONS = 1000, 26
+# A fork shares these with its past.
+_SHARED_WITH_THE_PAST = ("stride", "embedder", "embedder_url")
+
+
+def _counted_out(seeds: Any) -> Any:
+    is_count = isinstance(seeds, str) and seeds.isdecimal()
+    return list(range(min(int(seeds), MOST_SEEDS + 1))) if is_count else seeds
+
+
+def as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Seeds = Annotated[
+    list[int], BeforeValidator(_counted_out), Field(min_length=1, max_length=MOST_SEEDS)
+]
+Faculties = Annotated[list[Faculty], BeforeValidator(as_list)]
+Sources = Annotated[list[str], BeforeValidator(as_list)]
+Phrases = Annotated[list[Text], BeforeValidator(as_list)]
+
+
+class Condition(Part):
+    """`without` is lived without. `hide` is only hidden in interviews, as in the paper."""
+
+    settings: dict[str, Any] = {}
+    events: list[ScheduledEvent] = []
+    plugins: Sources = []
+    without: Faculties = []
+    hide: Faculties = []
+
+
+class Item(Part):
+    """A question. It is scored if it says what a right answer has, or lacks: 'a|b' means either."""
+
+    ask: Text
+    to: Annotated[list[Name], BeforeValidator(as_list)] = []
+    group: Name = "questions"
+    knows: bool | None = None
+    says: Phrases = []
+    never_says: Phrases = []
+
+    def score(self, answer: str, knows: bool) -> bool | None:
+        def has(phrase: str) -> bool:
+            return any(
+                re.search(rf"(?i)(?<!\w){re.escape(way.strip())}", answer)
+                for way in phrase.split("|")
+            )
+
+        if self.knows is None and not self.says and not self.never_says:
+            return None
+        return (
+            self.knows in (None, knows)
+            and all(map(has, self.says))
+            and not any(map(has, self.never_says))
+        )
+
+
+class Experiment(Part):
+    scenario: str
+    hours: float | None = Field(None, gt=0, le=MOST_HOURS)
+    seeds: Seeds = [0]
+    settings: dict[str, Any] = {}
+    plugins: Sources = []
+    fork_at: Time | None = None
+    topics: dict[Name, Topic] = {}
+    conditions: dict[Name, Condition] = Field(min_length=1, max_length=MOST_CONDITIONS)
+    questions: list[Item] = []
+    questionnaire: str | None = None
+
+    def setup(self, town: Scenario, condition: Condition, seed: int) -> Setup:
+        without = {"without": condition.without} if condition.without else {}
+        events = (
+            town.events
+            if self.fork_at
+            else sorted([*town.events, *condition.events], key=lambda e: e.at)
+        )
+        layers = (with_implied_mind(self.settings), condition.settings, without, {"seed": seed})
+        # Plug-ins first: the settings may route their questions.
+        plugin_set = load([*self.plugins, *condition.plugins])
+        return replace(
+            set_up(town.model_copy(update={"events": events}), *layers), plugin_set=plugin_set
+        )
+
+    def beside(self, folder: Path) -> "Experiment":
+        """With the paths of its plug-ins starting from a folder. Installed names stay."""
+
+        def found(part: Experiment | Condition) -> dict[str, Any]:
+            paths = ((folder / source, source) for source in part.plugins)
+            return {"plugins": [str(path) if path.is_file() else name for path, name in paths]}
+
+        conditions = {name: c.model_copy(update=found(c)) for name, c in self.conditions.items()}
+        return self.model_copy(update={**found(self), "conditions": conditions})
+
+
+def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
+    """Checks every condition before anything is run. Paths in it start from its own folder."""
+    document = read_yaml(path)
+    try:
+        plan = Experiment.model_validate(document.data).beside(path.parent)
+    except ValidationError as error:
+        raise document.refuse(describe(error, Experiment)) from None
+    beside = path.parent / plan.scenario
+    town = load_scenario(beside if beside.is_file() else plan.scenario)
+    linker = Linker(town)
+    topics = town.topics | {name: linker.topic(name, topic) for name, topic in plan.topics.items()}
+    town = town.model_copy(update={"topics": topics, "hours": plan.hours or town.hours})
+    items = list(plan.questions)
+    if source := plan.questionnaire:
+        groups = load_questionnaire(source if source == PAPER else str(path.parent / source))
+        items += [Item(ask=ask, group=group) for group, asks in groups.items() for ask in asks]
+
+    faults = linker.faults
+    if len(set(plan.seeds)) < len(plan.seeds):
+        faults.append(Fault(("seeds",), "has a seed twice."))
+    common = plan.setup(town, Condition(), 0)
+    last_tick = common.clock.ticks_in(timedelta(hours=town.hours)) - 1
+    if plan.fork_at and not 0 < common.tick_of(plan.fork_at) <= last_tick:
+        faults.append(Fault(("fork_at",), "should be after the start and before the end."))
+    for name, condition in plan.conditions.items():
+        here, linker = ("conditions", name), Linker(town)
+        for event in sorted([*town.events, *condition.events], key=lambda event: event.at):
+            linker.intervention(event, (*here, "events"))
+        faults += linker.faults
+        if any(
+            e.at < (plan.fork_at or town.start) or common.tick_of(e.at) > last_tick
+            for e in condition.events
+        ):
+            faults.append(
+                Fault((*here, "events"), "has one outside the time that this condition lives.")
+            )
+        for i, item in enumerate(plan.questions):
+            unknown = [who for who in item.to if not match_name(who, list(linker.standing))]
+            faults += [
+                Fault(("questions", i, "to"), f"there is nobody called '{who}'.") for who in unknown
+            ]
+        if plan.fork_at and set(condition.settings) & set(_SHARED_WITH_THE_PAST):
+            faults.append(Fault((*here, "settings"), "cannot change a fork's stride or embedder."))
+        if plan.fork_at and condition.plugins:
+            problem = "must be those of the fork's past: list them at the top of the file."
+            faults.append(Fault((*here, "plugins"), problem))
+        try:
+            plan.setup(town, condition, 0).plugin_set.blueprint()
+        except InputError as error:
+            key = "plugins" if "plug-in" in str(error) else "settings"
+            faults.append(Fault((*here, key), " ".join(str(error).split())))
+    if faults:
+        raise document.refuse(list(dict.fromkeys(faults)))
+    return plan.model_copy(update={"questions": items}), town

@@ -1,0 +1,1 @@
+"""Interviews with residents, and the evidence behind what they believe."""

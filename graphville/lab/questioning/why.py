@@ -1,0 +1,165 @@
+"""The evidence behind a belief, back to the seeds, observations and interventions it began in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from graphville.lab.past import Past
+from graphville.lab.questioning.beliefs import Belief
+from graphville.language import claims
+from graphville.language.gatherings import is_taking_part
+from graphville.memory.records import Memory
+from graphville.runs.storage.chroma_sync import evidence_in
+from graphville.world.clock import stamp
+
+CANDIDATES, CLOSE_IN_MEANING = 30, 0.6
+
+
+@dataclass
+class Link:
+    """One node of the tree, in reading order. `repeat` marks one that was shown before."""
+
+    id: str
+    depth: int
+    kind: str
+    resident: str | None
+    time: str
+    text: str
+    listener: str | None = None
+    hearsay: bool = False
+    repeat: bool = False
+    evidence: list[str] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return {
+            "seed": "{resident} began knowing",
+            "whisper": "{resident}'s inner voice said",
+            "observation": "{resident} observed",
+            "dialogue": "{resident} heard" if self.hearsay else "{resident} remembers saying",
+            "utterance": "{resident} told {listener} (hearsay)",
+            "reflection": "{resident} concluded",
+            "plan": "{resident} planned",
+            "episode": "{resident} found",
+            "procedure": "{resident} learnt",
+            "intervention": "Intervention",
+        }[self.kind].format(resident=self.resident, listener=self.listener)
+
+
+def why(past: Past, name: str, belief: str) -> dict[str, Any]:
+    """Traces the earliest memory that matches and, if that is another, the best match."""
+    hits = [hit.memory for hit in past.recall(name, belief, CANDIDATES)]
+    topics = past.log.setup.scenario.topics.values()
+    place = next((t.place for t in topics if t.statement.casefold() == belief.casefold()), None)
+    backs = Belief(belief, past.roster, place).is_backed_by
+    backing = list(filter(backs, past.stream(name).memories))
+    best = [m for m in hits if backs(m)] or [m for m in hits[:3] if _means(past, belief, m)]
+    tracer = Tracer(past)
+    links = list(tracer.tree([memory.id for memory in dict.fromkeys(backing[:1] + best[:1])]))
+    return {
+        "resident": name,
+        "belief": belief,
+        "mind": past.settings.mind,
+        "time": stamp(past.now),
+        "held": bool(links),
+        "tree": links,
+        "origins": [link for link in links if not link.evidence and not link.repeat],
+        "nearest": [] if links else [memory.text for memory in hits[:3]],
+    }
+
+
+def condensed(links: list[Link]) -> list[Link]:
+    """For reading: a memory of speech is left out, since its utterance says the same."""
+    shown: list[Link] = []
+    left_out: list[int] = []
+    for link in links:
+        left_out = [depth for depth in left_out if depth < link.depth]
+        if link.kind == "dialogue" and link.evidence and not link.repeat:
+            left_out.append(link.depth)
+        else:
+            shown.append(replace(link, depth=link.depth - len(left_out)))
+    return shown
+
+
+def _means(past: Past, belief: str, memory: Memory) -> bool:
+    vectors = past.embed([belief, memory.text])
+    has_its_people = set(past.roster.people.find(belief)) <= {memory.resident, *memory.people}
+    has_a_word = claims.coverage(claims.key_words(belief, " ".join(memory.people)), memory.text)
+    return (
+        has_its_people and bool(has_a_word) and float(vectors[0] @ vectors[1]) >= CLOSE_IN_MEANING
+    )
+
+
+class Tracer:
+    def __init__(self, past: Past) -> None:
+        self._past = past
+        self._graph = evidence_in(past.log, past.ticks).graph
+        events = past.log.events("utterance", "intervention", before=past.ticks)
+        self._events = {event.data["id"]: (tick, event) for tick, event in events}
+
+    def tree(self, roots: list[str]) -> Iterator[Link]:
+        stack, shown = [(root, 0) for root in reversed(roots)], set()
+        while stack:
+            node, depth = stack.pop()
+            if depth == 0 and node in shown:
+                continue
+            link = self._link(node, depth)
+            link.repeat = node in shown
+            link.evidence = list(self._graph.successors(node)) or self._reason_for_the_sight(node)
+            shown.add(node)
+            yield link
+            if not link.repeat:
+                stack += [(cited, depth + 1) for cited in reversed(link.evidence)]
+
+    def everything(self) -> Iterator[Link]:
+        for node in self._graph:
+            yield replace(self._link(node, 0), evidence=list(self._graph.successors(node)))
+
+    def _link(self, node: str, depth: int) -> Link:
+        if memory := self._past.memories.get(node):
+            kind = "whisper" if memory.source == "intervention" else memory.kind
+            return Link(
+                node,
+                depth,
+                kind,
+                memory.resident,
+                stamp(memory.created),
+                memory.text,
+                hearsay=memory.hearsay,
+            )
+        tick, event = self._events[node]
+        time, data = stamp(self._past.log.setup.clock.at(tick)), event.data
+        if event.kind == "utterance":
+            return Link(
+                node, depth, "utterance", event.resident, time, data["text"], data["listener"]
+            )
+        done = ", ".join(
+            f"{key}: {value['name'] if key == 'add' else value}"
+            for key, value in data.items()
+            if key != "id"
+        )
+        return Link(node, depth, "intervention", None, time, done)
+
+    def _reason_for_the_sight(self, node: str) -> list[str]:
+        """Seeing someone at a gathering is learning of it from them: go on to why they came."""
+        memory = self._past.memories.get(node)
+        for name in memory.people[:1] if memory and memory.source == "observation" else ():
+            assert memory
+            for activity, promise in self._attendances.get(name, {}).items():
+                if (
+                    memory.text.startswith(name)
+                    and activity in memory.text
+                    and self._past.memories[promise].created <= memory.created
+                ):
+                    return [promise]
+        return []
+
+    @cached_property
+    def _attendances(self) -> dict[str | None, dict[str, str]]:
+        found: dict[str | None, dict[str, str]] = {}
+        for _, event in self._past.log.events("act", before=self._past.ticks):
+            activity, because = event.data["activity"], event.data.get("because")
+            if because and is_taking_part(activity):
+                found.setdefault(event.resident, {}).setdefault(activity, because[0])
+        return found

@@ -1,0 +1,1 @@
+"""Reports, measures, plots and exports. A new export format goes in `export.py`."""

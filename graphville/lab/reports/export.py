@@ -1,0 +1,134 @@
+"""A run's history in forms that other tools read."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, fields
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Literal
+
+import networkx as nx
+
+from graphville.errors import InputError
+from graphville.lab.past import Past
+from graphville.lab.questioning.why import Tracer
+from graphville.lab.reports import measures, tables
+from graphville.lab.reports.movement import movement
+from graphville.lab.reports.narration import Narrator
+from graphville.lab.reports.tables import Row
+from graphville.memory.records import Memory
+from graphville.minds.journal import Call
+from graphville.runs.storage.journal import LogJournal
+from graphville.world.clock import stamp
+
+Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "movement"]
+_WRITERS = {"jsonl": tables.write_jsonl, "csv": tables.write_csv, "parquet": tables.write_parquet}
+
+
+def export(past: Past, form: Format, out: Path) -> list[Path]:
+    """`out` is a file for Markdown and movement, or else a folder. Nothing is overwritten."""
+    if form == "parquet" and not find_spec("pyarrow"):
+        raise InputError('Parquet needs pyarrow: pip install ".[parquet]" in your checkout.')
+    if form == "markdown":
+        path = out / "timeline.md" if out.is_dir() else out
+        _make_way([path])
+        path.write_text("\n".join(_timeline(past)) + "\n", "utf-8")
+        return [path]
+    if form == "movement":
+        path = out if out.suffix == ".json" else out / "movement.json"
+        _make_way([path])
+        path.write_text(json.dumps(movement(past), ensure_ascii=False), "utf-8")
+        return [path]
+    parts: dict[str, Any] = _graphs(past) if form == "graphml" else _tables(past)
+    paths = [out / f"{name}.{form}" for name in parts]
+    _make_way(paths)
+    for path, part in zip(paths, parts.values(), strict=True):
+        if form == "graphml":
+            nx.write_graphml(part, path)
+        else:
+            _WRITERS[form](path, *part)
+    return paths
+
+
+def _make_way(paths: list[Path]) -> None:
+    for path in paths:
+        if path.exists():
+            raise InputError(f"{path} is already there. Remove it, or choose another --out.")
+    paths[0].parent.mkdir(parents=True, exist_ok=True)
+
+
+def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
+    log, at, mind = past.log, past.log.setup.clock.at, past.settings.mind
+    accessed = log.last_accesses()
+    places = {event.data["id"]: event.data["where"] for _, event in log.events("conversation")}
+    events = (
+        {"tick": tick, "time": stamp(at(tick)), **event.model_dump()}
+        for tick, event in log.events()
+    )
+    memories = (
+        m.model_dump(mode="json")
+        | {"created": stamp(m.created), "last_access": stamp(accessed.get(m.id, m.created))}
+        for m in past.memories.values()
+    )
+    turns = (
+        {"time": stamp(at(tick)), "where": places[event.data["conversation"]], **event.data}
+        for tick, event in log.events("utterance")
+    )
+    calls = (asdict(call) for call in LogJournal(log).all_calls())
+    spoken = ["conversation", "id", "time", "where", "speaker", "listener", "text", "evidence"]
+    found = {
+        "events": (events, ["tick", "time", "kind", "resident", "data"]),
+        "memories": (memories, [*Memory.model_fields, "last_access"]),
+        "conversations": (turns, spoken),
+        "calls": (calls, [field.name for field in fields(Call)]),
+    }
+    return {
+        name: ((row | {"mind": mind} for row in rows), [*columns, "mind"])
+        for name, (rows, columns) in found.items()
+    }
+
+
+def _graphs(past: Past) -> dict[str, Any]:
+    evidence: nx.DiGraph[str] = nx.DiGraph(mind=past.settings.mind)
+    for link in Tracer(past).everything():
+        evidence.add_node(
+            link.id, label=link.text, kind=link.kind, resident=link.resident or "", time=link.time
+        )
+        evidence.add_edges_from((link.id, cited) for cited in link.evidence)
+    start, social = measures.networks(past)
+    talks = Counter(
+        frozenset((e.resident, e.data["partner"])) for _, e in past.log.events("conversation")
+    )
+    for a, b, data in social.edges(data=True):
+        data.update(conversations=talks[frozenset((a, b))], from_the_start=start.has_edge(a, b))
+    social.graph["mind"] = past.settings.mind
+    world: nx.DiGraph[str] = nx.DiGraph()
+    town = past.log.setup.scenario.name
+    world.add_edges_from((a or f"{town} (town)", b) for a, b in past.tree.graph.edges)
+    return {"evidence": evidence, "social": social, "world": world}
+
+
+def _timeline(past: Past) -> Iterator[str]:
+    log, narrator, day = (
+        past.log,
+        Narrator(len(past.residents), past.log.setup.scenario.language),
+        None,
+    )
+    yield f"# {_escaped(log.setup.scenario.name)}\n"
+    settings = past.settings
+    yield f"Mind: {settings.mind} ({_escaped(settings.name)}). Seed: {settings.seed}."
+    for tick, event in log.events():
+        now, passage = log.setup.clock.at(tick), narrator.tell(event)
+        if passage and now.date() != day:
+            day = now.date()
+            yield f"\n## {now:%A, %B} {now.day}, {now.year}\n"
+        if passage:
+            bullet = "  -" if passage.is_speech else f"- **{now:%H:%M}**"
+            yield f"{bullet} {_escaped(passage.headline)}"
+            yield from (f"  - {_escaped(detail)}" for detail in passage.details)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]#|~$]", r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")

@@ -1,0 +1,53 @@
+"""The paper's measures as the paper took them: by interview, each yes checked against memory."""
+
+from itertools import permutations
+from typing import Any
+
+import networkx as nx
+
+from graphville.errors import InputError
+from graphville.lab.past import Past
+from graphville.lab.questioning.interview import interviewing
+from graphville.lab.reports import measures
+from graphville.progress import Progress
+from graphville.text.phrases import worded
+
+MOST_RESIDENTS = 200
+
+
+async def survey(past: Past, progress: Progress) -> dict[str, Any]:
+    """The keys of a report that interviews can settle. Density at the start stays from seeds."""
+    names, topics = past.residents, past.log.setup.scenario.topics
+    if len(names) > MOST_RESIDENTS:
+        raise InputError(
+            f"--ask is limited to {MOST_RESIDENTS} residents: it asks each about every other."
+        )
+    pairs, figures = list(permutations(names, 2)), {}
+    async with interviewing(past, progress) as interviewer:
+        for name, topic in topics.items():
+            question = topic.question or worded("Do you know that {it}?", it=topic.statement)
+            answers = await interviewer.ask_all(
+                [(resident, question) for resident in names], progress
+            )
+            from_memory = measures.topic_figures(past, topic)
+            say_so = [answer.resident for answer in answers if answer.knows]
+            knowers = [resident for resident in from_memory["who"] if resident in say_so]
+            figures[name] = from_memory | {
+                "knowers": len(knowers),
+                "unsupported": len(say_so) - len(knowers),
+                "who": knowers,
+            }
+        answers = await interviewer.ask_all(
+            [(a, worded("Do you know of {name}?", name=b)) for a, b in pairs], progress
+        )
+        usage = interviewer.usage
+    claimed = {pair for pair, answer in zip(pairs, answers, strict=True) if answer.knows}
+    remembered = measures.knows_of(past.memories.values())
+    end = nx.density(measures.acquaintance(claimed & remembered, names))
+    return {
+        "measured_by": "interviews",
+        "topics": figures,
+        "density": measures.density(past) | {"end": round(end, 4)},
+        "invented_acquaintance": {"invented": len(claimed - remembered), "answers": len(pairs)},
+        "interviews": usage,
+    }

@@ -1,0 +1,103 @@
+"""Puts a run's events into words for a reader."""
+
+from typing import Any, NamedTuple
+
+from graphville.text.phrases import ENGLISH, speaking, worded
+from graphville.world.proposals import Event
+from graphville.world.senses import situated
+from graphville.world.tree import place_of
+
+# In a larger town, each small step would drown out the talk.
+MOST_RESIDENTS_IN_DETAIL = 6
+# The others are told by what follows from them.
+_INTERVENTIONS = {
+    "whisper": "An inner voice tells {whisper}: “{text}”",
+    "add": "{add[name]} moves in at {add[home]}",
+    "remove": "{remove} leaves town",
+    "visit": "A visitor, {visit}, comes to town",
+    "control": "{control} is now under the user's control",
+    "release": "{release} is free again",
+}
+
+
+class Passage(NamedTuple):
+    headline: str
+    details: list[str] = []
+    is_speech: bool = False
+
+
+class Narrator:
+    def __init__(self, residents: int, language: str = ENGLISH) -> None:
+        self._language = language
+        self._in_detail = residents <= MOST_RESIDENTS_IN_DETAIL
+        self._doing: dict[str | None, tuple[str, str]] = {}
+
+    def tell(self, event: Event) -> Passage | None:
+        with speaking(self._language):
+            return self._tell(event)
+
+    def _tell(self, event: Event) -> Passage | None:
+        who, data = event.resident, event.data
+        match event.kind:
+            case "act":
+                return self._act(event)
+            case "plan":
+                return self._plan(event)
+            case "conversation":
+                talk = {"who": who, "other": data["partner"], "place": place_of(data["where"])}
+                return Passage("💬 " + worded("{who} talks with {other} at {place}", **talk))
+            case "utterance":
+                return Passage(worded("{}: “{}”", who, data["text"]), is_speech=True)
+            case "reflection":
+                return Passage(
+                    "💡 " + worded("{} reflects", who),
+                    data["insights"] or [worded("(nothing new comes of it)")],
+                )
+            case "rejection" if self._in_detail or data["rule"] not in ("busy", "absent"):
+                return Passage("🚫 " + worded("{} finds that {}", who, data["reason"]))
+            case "object":
+                now = worded("Now {} is {}", situated(data["address"]), data["state"])
+                return Passage("✅ " + worded("{}, thanks to {}", now, who) if who else f"⚡ {now}")
+            case "intervention":
+                return _intervention(data)
+        return None
+
+    def _act(self, event: Event) -> Passage | None:
+        data = event.data
+        activity, step, place = data["activity"], data["step"], place_of(data["address"])
+        is_new = self._doing.get(event.resident) != (activity, place)
+        self._doing[event.resident] = activity, place
+        if is_new:
+            detail = worded(" ({})", step) if step != activity and self._in_detail else ""
+            doing = activity if place in activity else _at(activity, place)
+            said = worded("{name} is {doing}", name=event.resident, doing=doing)
+            return Passage(f"{data['emoji']} {said}{detail}")
+        return None
+
+    def _plan(self, event: Event) -> Passage | None:
+        who, level, items = event.resident, event.data["level"], event.data["items"]
+        if level == "change":
+            item = items[0]
+            when = f"{item['start'][11:]}-{item['end'][11:]}"
+            doing = _at(item["activity"], item["where"])
+            return Passage("📌 " + worded("{} replans: {} {}", who, when, doing))
+        if not self._in_detail or event.data.get("purpose") == "routine":
+            return None
+        if level == "day":
+            rows = [f"{i['start'][11:]} {_at(i['activity'], i['where'])}" for i in items]
+            return Passage("📅 " + worded("{} plans the day", who), rows)
+        if len({item["activity"] for item in items}) == 1:
+            return None
+        parts = "; ".join(f"{item['start'][11:]} {item['activity']}" for item in items)
+        return Passage("📝 " + worded("{} breaks down “{}”: {}", who, event.data["of"], parts))
+
+
+def _at(activity: str, address: str) -> str:
+    return worded("{doing} at {place}", doing=activity, place=place_of(address))
+
+
+def _intervention(data: dict[str, Any]) -> Passage | None:
+    if "skipped" in data:
+        return Passage(f"⚠️ An intervention was skipped: {data['skipped']}")
+    kind = next((kind for kind in _INTERVENTIONS if kind in data), None)
+    return Passage(f"⚡ {worded(_INTERVENTIONS[kind]).format_map(data)}") if kind else None

@@ -1,0 +1,79 @@
+"""What a run's log adds up to."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any, get_args
+
+from langgraph.constants import END, START
+
+from graphville.lab.past import Past
+from graphville.lab.reports.measures import density, topic_figures
+from graphville.memory.records import Kind
+from graphville.minds.journal import Call
+from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.log import RunLog
+from graphville.world.clock import stamp
+
+
+def report(past: Past) -> dict[str, Any]:
+    """Makes no model calls."""
+    log = past.log
+    setup, settings = log.setup, log.setup.settings
+    events = Counter(dict(log.db.execute("SELECT kind, count(*) FROM events GROUP BY kind")))
+    memories = dict(log.db.execute("SELECT kind, count(*) FROM memories GROUP BY kind"))
+    calls = list(LogJournal(log).all_calls())
+    kinds = sorted({call.kind for call in calls})
+    return {
+        "name": setup.scenario.name,
+        "digest": log.digest(),
+        "mind": settings.mind,
+        "profile": settings.profile,
+        "seed": settings.seed,
+        "residents": len(past.residents),
+        "start": stamp(setup.clock.start),
+        "now": stamp(setup.clock.at(log.ticks)),
+        "end": stamp(setup.clock.at(log.planned_ticks)),
+        "finished": log.ticks >= log.planned_ticks,
+        "memories": {kind: memories.get(kind, 0) for kind in get_args(Kind)},
+        "conversations": events["conversation"],
+        "utterances": events["utterance"],
+        "reflections": events["reflection"],
+        "rejected_proposals": events["rejection"],
+        "without": settings.without,
+        "measured_by": "memories",
+        "topics": {
+            name: topic_figures(past, topic) for name, topic in setup.scenario.topics.items()
+        },
+        "density": density(past),
+        "model": {
+            "name": settings.name,
+            **usage(calls, priced=settings.mind != "openai" or bool(settings.prices)),
+            "by_model": dict(Counter(call.model for call in calls)),
+            "by_question": {kind: usage(c for c in calls if c.kind == kind) for kind in kinds},
+            "problems": dict(Counter(c.problem for c in calls if c.problem and c.outcome != "ok")),
+        },
+    }
+
+
+def usage(calls: Iterable[Call], priced: bool = False) -> dict[str, Any]:
+    """`retries` are unusable replies that were asked again; `errors` are requests that got none."""
+    calls = list(calls)
+    outcomes = Counter(call.outcome for call in calls)
+    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
+    return {
+        "calls": len(calls),
+        "prompt_tokens": sum(call.prompt_tokens for call in calls),
+        "completion_tokens": sum(call.completion_tokens for call in calls),
+        "cost_usd": round(sum(costs), 6) if costs or priced else None,
+        "retries": outcomes["retry"] + outcomes["void"],
+        "errors": outcomes["error"],
+        "fallbacks": outcomes["fallback"],
+        "calls_without_usage": sum(bool(call.tokens_estimated) for call in calls),
+        "seconds": round(sum(call.seconds for call in calls), 1),
+    }
+
+
+def edge_counts(log: RunLog, resident: str | None) -> Counter[tuple[str, str]]:
+    """How often each edge of the cognition graph was taken."""
+    return Counter(edge for _, s in log.steps(resident) for edge in pairwise([START, *s.path, END]))

@@ -1,1 +1,0 @@
-"""Measures of teams, their plots, and sweeps over them."""

@@ -1,0 +1,1 @@
+"""Model providers, which are reached through OpenAI-compatible endpoints."""

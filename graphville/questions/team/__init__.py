@@ -1,1 +1,0 @@
-"""What the members of a team, and its judge, ask their minds."""

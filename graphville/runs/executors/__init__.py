@@ -1,0 +1,1 @@
+"""Executors run residents' steps, in this process or on Ray."""

@@ -1,0 +1,72 @@
+"""Runs residents' graphs, and takes up a step that a stop left half done."""
+
+import asyncio
+import contextvars
+from typing import cast
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.errors import GraphRecursionError
+
+from graphville import __version__
+from graphville.errors import GraphvilleError, RunStopped
+from graphville.graphs.blueprint import Cognition
+from graphville.graphs.plugin_loader import PluginSet
+from graphville.minds.mind import before_a_call
+from graphville.nodes.context import Context
+from graphville.nodes.state import Effects, Hearing, ResidentState, Step
+from graphville.runs.storage.checkpoints import Saver
+from graphville.text.phrases import speaking, spoken
+
+MOST_NODES_A_STEP = 100
+
+
+class GraphRunner:
+    def __init__(self, saver: Saver | None = None) -> None:
+        self._saver = saver
+        self._graphs: dict[PluginSet, Cognition] = {}
+
+    async def step(self, name: str, plugin_set: PluginSet, inputs: Step, context: Context) -> Step:
+        """`name` is the same whenever this very step is run, which lets it be taken up again."""
+        if plugin_set not in self._graphs:
+            self._graphs[plugin_set] = plugin_set.blueprint().compile(self._saver)
+        language, thread = spoken(), f"{name} (v{__version__})"
+
+        async def run() -> Step:
+            with speaking(language):
+                return await self._step(self._graphs[plugin_set], thread, whole(inputs), context)
+
+        try:
+            # In a clean context, the graph isn't made a subgraph of the conversation that calls it.
+            return await asyncio.create_task(run(), context=contextvars.Context())
+        except GraphRecursionError:
+            raise RunStopped(
+                f"{context.identity.persona.name}'s step passed through {MOST_NODES_A_STEP} nodes "
+                f"and did not end. Look for a loop in the edges of: {', '.join(plugin_set.names)}."
+            ) from None
+        finally:
+            if self._saver:
+                self._saver.release(thread)
+
+    async def _step(self, graph: Cognition, thread: str, inputs: Step, context: Context) -> Step:
+        saver, config = self._saver, RunnableConfig(recursion_limit=MOST_NODES_A_STEP)
+        if not saver:
+            return cast(Step, await graph.ainvoke(inputs, config, context=context))
+        config["configurable"] = {"thread_id": thread}
+        before_a_call.set(lambda: saver.write(thread))
+        try:
+            if await saver.aget_tuple(config):
+                done = await graph.ainvoke(None, config, context=context, durability="sync")
+                if isinstance(done["me"], ResidentState) and isinstance(done["effects"], Effects):
+                    return cast(Step, done)
+                await saver.adelete_thread(thread)
+        except GraphvilleError:
+            raise
+        except Exception:
+            # A checkpoint only saves time: the journal can take the step there again.
+            await saver.adelete_thread(thread)
+        return cast(Step, await graph.ainvoke(inputs, config, context=context, durability="sync"))
+
+
+def whole(inputs: Step) -> Step:
+    """With what a node may read even if a plug-in's edge skips the node that writes it."""
+    return {"percepts": [], "noticed": [], "hearing": Hearing(), **inputs}

@@ -1,0 +1,105 @@
+"""The user's hand in the town: carries out interventions, and works visitors and those controlled.
+
+What they are made to do goes to the kernel as proposals, like anyone else's.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from graphville.language.person import in_third_person
+from graphville.memory.records import Utterance
+from graphville.nodes.state import Dialogue
+from graphville.questions.object_use import emoji
+from graphville.runs.roster import Roster
+from graphville.scenario.schema import Intervention
+from graphville.text.phrases import worded
+from graphville.world.kernel import Kernel
+from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
+from graphville.world.state import World
+from graphville.world.tree import TOWN, room_of
+
+LOOKING_AROUND = "looking around"
+
+
+class Interventions:
+    def __init__(self, roster: Roster, world: World, kernel: Kernel) -> None:
+        self._roster, self._world, self._kernel = roster, world, kernel
+        self._moves: dict[str, tuple[str, str]] = {}
+        # By speaker: the listener, the words and the intervention, for each line not yet said.
+        self._next_lines: dict[str, list[tuple[str, str, str]]] = {}
+        self._lines: dict[str, list[tuple[str, str, str]]] = {}
+
+    def apply(self, given: Intervention, cause: str, now: datetime) -> Event:
+        """One that cannot be done, say to someone who has left, is logged as skipped."""
+        done = self._roster.change(given, cause)
+        if isinstance(done, str):
+            return Event(kind="intervention", data={"id": cause, "skipped": done})
+        name, to = done.subject, done.to or ""
+        match done.kind:
+            case "set":
+                self._kernel.set_state(name, to, cause)
+            case "whisper":
+                resident = self._roster.residents[name]
+                text = in_third_person(done.text or "", resident.identity.persona.short)
+                resident.tell("whisper", text, cause)
+            case "add":
+                self._kernel.admit(name, self._roster.residents[name].identity.home, now)
+            case "remove":
+                self._kernel.dismiss(name)
+            case "visit":
+                self._kernel.admit(name, TOWN, now, near=to)
+                self._moves[name] = to, worded(LOOKING_AROUND)
+            case "control" | "release":
+                self._kernel.rouse(name, now)
+            case "move":
+                self._moves[name] = to, done.doing or worded(LOOKING_AROUND)
+            case "speak":
+                self._next_lines.setdefault(name, []).append((to, done.text or "", cause))
+        data = done.model_dump(mode="json", exclude={"at"}, exclude_none=True)
+        return Event(kind="intervention", data={"id": cause, **data})
+
+    def proposals(self, others: Sequence[Proposal], now: datetime) -> list[Proposal]:
+        """Whoever is to speak walks to where the listener is going."""
+        bodies, standing = self._world.bodies, self._roster.linker.standing
+        moves, self._moves = self._moves, {}
+        self._lines, self._next_lines = self._next_lines, {}
+        heading = {p.resident: p.address for p in others if isinstance(p, Act)}
+        proposals: list[Proposal] = []
+        for name, ((listener, _, _), *_) in self._lines.items():
+            proposals.append(Talk(resident=name, partner=listener, insistent=True))
+            if listener in bodies and name in bodies:
+                room = room_of(heading.get(listener, bodies[listener].act.address))
+                if room and room != room_of(bodies[name].act.address):
+                    moves.setdefault(name, (room, worded(LOOKING_AROUND)))
+        for name, (address, doing) in moves.items():
+            look = emoji(doing, doing)
+            proposals.append(
+                Act(
+                    resident=name,
+                    activity=doing,
+                    step=doing,
+                    emoji=look,
+                    address=address,
+                    until=now,
+                )
+            )
+        return [p for p in proposals if standing[p.resident] in ("visitor", "controlled")]
+
+    def dictate(self, speaker: str, dialogue: Dialogue) -> Utterance | None:
+        """The next of this tick's lines that is meant for this listener."""
+        lines = self._lines.get(speaker, [])
+        line = next((line for line in lines if line[0] == dialogue.partner), None)
+        if line is None or not dialogue.turns_left:
+            return None
+        lines.remove(line)
+        return dialogue.next_line(speaker, line[1], [line[2]])
+
+    def unsaid(self) -> list[Event]:
+        """A line is dropped if its listener was out of reach, or another was spoken to instead."""
+        reasons = [
+            (name, worded("there was no chance to tell {to}: “{text}”", to=to, text=text))
+            for name, lines in self._lines.items()
+            for to, text, _ in lines
+        ]
+        refusals = [(name, Rejection(rule="unsaid", reason=reason)) for name, reason in reasons]
+        return [Event(kind="rejection", resident=name, data=r.model_dump()) for name, r in refusals]

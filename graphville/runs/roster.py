@@ -1,0 +1,141 @@
+"""Who is in town: residents, those of them under the user's control, and visitors."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.wiring import wiring_of
+from graphville.language.person import in_third_person
+from graphville.memory.records import Memory
+from graphville.memory.stream import Stream
+from graphville.nodes.context import Identity
+from graphville.nodes.state import ResidentState
+from graphville.questions.inputs import Persona
+from graphville.runs.records import Setup
+from graphville.runs.storage.log import EVERY_TICK, RunLog
+from graphville.scenario import schema
+from graphville.scenario.earlier_memories import past_of
+from graphville.scenario.linking import Linker
+from graphville.scenario.schema import Intervention
+from graphville.scenario.world_tree import Knowledge, awake_hours, own_room
+from graphville.text.names import People, Places
+from graphville.text.words import clip
+from graphville.world.proposals import Act, Proposal
+from graphville.world.senses import Percept
+from graphville.world.tree import WorldTree, place_of
+
+
+@dataclass
+class Resident:
+    identity: Identity
+    state: ResidentState
+    plugin_set: PluginSet
+    # What it remembers from before the start, which its first step stores.
+    past: list[Memory]
+    stream: Stream = field(default_factory=Stream)
+    # Seeds and whispers, which reach the resident at its next step.
+    mail: list[Percept] = field(default_factory=list)
+
+    def tell(self, kind: Literal["seed", "whisper"], text: str, cause: str | None = None) -> None:
+        self.mail.append(Percept(kind=kind, subject="", state="", text=text, cause=cause))
+
+
+class Roster:
+    """It follows from the scenario and the logged interventions, so it needs no saving."""
+
+    def __init__(self, setup: Setup, tree: WorldTree) -> None:
+        scenario = setup.scenario
+        self.residents: dict[str, Resident] = {}
+        self.departed: dict[str, Identity] = {}
+        self.homes: dict[str, str] = {}
+        self.controlled: set[str] = set()
+        self.places = Places(scenario.places)
+        self.linker = Linker(scenario)
+        self.people = People(self.linker.standing)
+        self.tree = tree
+        # Each intervention that was done, with its id.
+        self.changes: list[tuple[Intervention, str]] = []
+        self._plugin_set, self._start = setup.all_plugins, scenario.start
+        self._fitted: dict[PluginSet, list[str]] = {}
+        self._knowledge = Knowledge(tree, setup.map, self.places)
+        for described in scenario.residents:
+            self._settle(described, None)
+
+    def present(self) -> list[str]:
+        return [name for name, standing in self.linker.standing.items() if standing != "gone"]
+
+    @property
+    def settled(self) -> int:
+        """How many have ever lived here."""
+        return sum(map(len, self._fitted.values()))
+
+    def graphs(self) -> list[dict[str, Any]]:
+        """Each graph's shape and who has it, so that it can be drawn without the plug-ins."""
+        return [
+            {"wiring": wiring_of(plugin_set.blueprint().compile()).model_dump(), "residents": names}
+            for plugin_set, names in self._fitted.items()
+        ]
+
+    def refit(self, plugin_set: PluginSet) -> None:
+        if plugin_set != self._plugin_set:
+            self._plugin_set = plugin_set
+            for resident in self.residents.values():
+                resident.plugin_set = plugin_set.for_resident(
+                    resident.identity, self.linker.standing
+                )
+
+    def rules_for(self, proposal: Proposal) -> list[Any]:
+        """Those of its plug-ins. A visitor is under the ones that are for everybody."""
+        resident = self.residents.get(proposal.resident)
+        plugin_set = resident.plugin_set if resident else self._plugin_set.for_anyone()
+        return list(plugin_set.act_rules if isinstance(proposal, Act) else plugin_set.talk_rules)
+
+    def catch_up(self, log: RunLog, before: int = EVERY_TICK) -> None:
+        for _, event in log.events("intervention", before=before):
+            if "skipped" not in event.data:
+                given = {key: value for key, value in event.data.items() if key != "id"}
+                self.change(Intervention.model_validate(given), event.data["id"])
+
+    def change(self, given: Intervention, cause: str) -> Intervention | str:
+        """Returns the intervention with its names made exact, or why it cannot be done."""
+        linked = self.linker.intervention(given)
+        if faults := self.linker.faults:
+            self.linker.faults = []
+            return " ".join(fault.problem for fault in faults)
+        name = linked.subject
+        self.changes.append((given, cause))
+        if linked.add or linked.visit:
+            self.people = People(self.linker.standing)
+        if linked.add:
+            for address in filter(None, (linked.add.home, linked.add.work)):
+                self.tree.give_key(name, address)
+            self._settle(linked.add, cause)
+        elif linked.remove and name in self.residents:
+            self.departed[name] = self.residents.pop(name).identity
+        elif linked.control:
+            self.controlled.add(name)
+        elif linked.release:
+            self.controlled.remove(name)
+        return linked
+
+    def _settle(self, described: schema.Resident, cause: str | None) -> None:
+        name, short = described.name, self.people.short(described.name)
+        statements = [in_third_person(text, short) for text in schema.statements(described.about)]
+        role, traits = clip(statements[0], 160), described.traits or ""
+        persona = Persona(name=name, short=short, role=role, age=described.age, traits=traits)
+        identity = Identity(
+            persona,
+            own_room(described, self.tree),
+            described.work,
+            statements,
+            awake_hours(described, self.tree),
+        )
+        plugin_set = self._plugin_set.for_resident(identity, self.linker.standing)
+        self._fitted.setdefault(plugin_set, []).append(name)
+        state = ResidentState(known=self._knowledge.of(described))
+        self.residents[name] = Resident(
+            identity, state, plugin_set, past_of(described, self.people, self._start)
+        )
+        self.homes[name] = place_of(described.home)
+        for statement in statements:
+            self.residents[name].tell("seed", statement, cause)

@@ -1,0 +1,1 @@
+"""A run's folder: the log, the journal, the checkpoints, Chroma and the inbox."""

@@ -1,0 +1,73 @@
+"""The journal's tables in the run log."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+
+import numpy as np
+
+from graphville.minds.budget import Cost
+from graphville.minds.journal import Call
+from graphville.minds.question import Vectors
+from graphville.runs.storage.log import RunLog
+
+
+class LogJournal:
+    """Over a log opened for reading, it serves what is there and keeps nothing new."""
+
+    def __init__(self, log: RunLog, write: bool = False) -> None:
+        self._log, self._db, self._write = log, log.db, write
+        self._unsaved: dict[str, Vectors] = {}
+        self._inherits = write and bool(self._db.execute("SELECT 1 FROM inherited").fetchone())
+
+    def calls(self, key: str) -> list[Call]:
+        rows = self._db.execute(
+            "SELECT * FROM calls WHERE key = ? ORDER BY attempt", [key]
+        ).fetchall()
+        if not rows and self._inherits:
+            query = "INSERT INTO calls SELECT * FROM inherited WHERE key = ? RETURNING *"
+            rows = sorted(self._db.execute(query, [key]))
+        return [Call(*row) for row in rows]
+
+    def last_tick(self) -> int:
+        """The latest in which anything was asked, here or by a fork's parent."""
+        latest = "SELECT max(tick) AS tick FROM calls UNION SELECT max(tick) FROM inherited"
+        return int(
+            self._db.execute(f"SELECT coalesce(max(tick), -1) FROM ({latest})").fetchone()[0]
+        )
+
+    def all_calls(self) -> Iterator[Call]:
+        return (Call(*row) for row in self._db.execute("SELECT * FROM calls ORDER BY tick, rowid"))
+
+    def record(self, call: Call) -> None:
+        row = astuple(call)
+        self._db.execute(f"INSERT INTO calls VALUES ({', '.join('?' * len(row))})", row)
+
+    def forgive(self, tick: int) -> None:
+        """Voids a tick's unusable replies, so that their questions are asked again."""
+        which = "tick = ? AND outcome IN ('retry', 'fallback')"
+        self._db.execute(f"UPDATE calls SET outcome = 'void' WHERE {which}", [tick])
+
+    def spent(self) -> Cost:
+        query = (
+            "SELECT count(*), total(prompt_tokens + completion_tokens), total(cost_usd) FROM calls"
+        )
+        calls, tokens, usd = self._db.execute(query).fetchone()
+        return Cost(calls, int(tokens), usd)
+
+    def vector(self, text: str) -> Vectors | None:
+        if text in self._unsaved:
+            return self._unsaved[text]
+        row = self._db.execute("SELECT vector FROM vectors WHERE text = ?", [text]).fetchone()
+        return np.frombuffer(row[0], "<f4") if row else None
+
+    def record_vectors(self, vectors: dict[str, Vectors], paid: bool) -> None:
+        if self._write:
+            self._unsaved |= vectors
+            if paid:
+                with self._log.transaction():
+                    self.save_vectors()
+
+    def save_vectors(self) -> None:
+        rows = [(text, vector.astype("<f4").tobytes()) for text, vector in self._unsaved.items()]
+        self._db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+        self._unsaved = {}

@@ -1,0 +1,108 @@
+"""Builds the world tree from a scenario, and says what each resident starts out with."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from graphville.language.everyday import BATHROOM, BED
+from graphville.language.hours import sleep_hours
+from graphville.scenario.schema import Area, Place, Resident, Room, Scenario, statements
+from graphville.text.names import Places
+from graphville.world.tiles import TileMap
+from graphville.world.tree import ALWAYS, Hours, Rules, WorldTree, join, name_of, place_of, room_of
+
+ONLY_ROOM = "main area"
+PLACES_KNOWN_AT_FIRST = 12
+
+
+def rooms_of(place: Place) -> dict[str, Room]:
+    return place.rooms or {ONLY_ROOM: Room()}
+
+
+def addresses(scenario: Scenario) -> Iterator[str]:
+    for place_name, place in scenario.places.items():
+        yield place_name
+        for room_name, room in rooms_of(place).items():
+            yield join(place_name, room_name)
+            yield from (join(place_name, room_name, thing) for thing in room.objects)
+
+
+def build_tree(scenario: Scenario) -> WorldTree:
+    """A home is private unless it keeps hours or employs someone from outside."""
+    dwellers: dict[str, set[str]] = defaultdict(set)
+    staff: dict[str, set[str]] = defaultdict(set)
+    for resident in scenario.residents:
+        for area in (place_of(resident.home), room_of(resident.home)):
+            dwellers[area].add(resident.name)
+        staff[place_of(resident.work or "")].add(resident.name)
+
+    tree = WorldTree()
+    for name, place in scenario.places.items():
+        keyholders = dwellers[name] | staff[name]
+        is_home = bool(dwellers[name]) and not place.open and not staff[name] - dwellers[name]
+        tree.add(name, _rules(place, is_home, keyholders))
+        for room_name, room in rooms_of(place).items():
+            address = join(name, room_name)
+            is_bedroom = bool(dwellers[name]) and any(map(BED.search, [*room.objects, room_name]))
+            private = len(place.rooms) > 1 and bool(dwellers[address] or is_bedroom)
+            for_one = BATHROOM.search(room_name) and len(place.rooms) > 1 and not dwellers[address]
+            rules = _rules(room, private, dwellers[address] or keyholders)
+            tree.add(address, rules._replace(capacity=room.capacity or (1 if for_one else None)))
+            for thing in room.objects:
+                tree.add(join(address, thing))
+    return tree
+
+
+def own_room(resident: Resident, tree: WorldTree) -> str:
+    """Where a resident starts, and where it is sent when it can be nowhere else."""
+    if resident.home != place_of(resident.home):
+        return room_of(resident.home)
+
+    def suitability(room: str) -> tuple[bool, bool, bool, bool]:
+        has_bed = any(BED.search(name_of(thing)) for thing in tree.children(room))
+        named_for = resident.name.split()[0] in name_of(room)
+        shared = tree.rules(room).capacity != 1
+        return tree.is_open_to(resident.name, room), named_for, has_bed, shared
+
+    return max(tree.children(resident.home), key=suitability)
+
+
+def awake_hours(resident: Resident, tree: WorldTree) -> Hours:
+    opening = tree.rules(place_of(resident.work)).hours if resident.work else None
+    return Hours(*sleep_hours(statements(resident.about), opening))
+
+
+class Knowledge:
+    """At first a resident knows its home, its work, the places in its story, and either those
+    that the scenario lists under `knows` or the nearest public ones."""
+
+    def __init__(self, tree: WorldTree, tile_map: TileMap, places: Places) -> None:
+        self._tree, self._map, self._places = tree, tile_map, places
+        self._public = [place for place in tree.children() if not tree.rules(place).private]
+        self._corners = np.array([tile_map.areas[p][0][:2] for p in self._public]).reshape(-1, 2).T
+
+    def of(self, resident: Resident) -> list[str]:
+        home = place_of(resident.home)
+        listed = self._nearest(home) if resident.knows is None else resident.knows
+        own = [home, place_of(resident.work or home), *self._places.find(resident.about)]
+        known = []
+        for address in [*own, *listed]:
+            place = place_of(address)
+            rooms = self._tree.children(place) if address == place else [room_of(address)]
+            inside = self._tree.is_open_to(resident.name, place)
+            known += [
+                place,
+                *(r for r in rooms if inside and self._tree.is_open_to(resident.name, r)),
+            ]
+        return list(dict.fromkeys(known))
+
+    def _nearest(self, home: str) -> list[str]:
+        (xs, ys), (x, y, *_) = self._corners, self._map.areas[home][0]
+        order = np.argsort(abs(xs - x) + abs(ys - y), kind="stable")
+        return [self._public[i] for i in order[:PLACES_KNOWN_AT_FIRST]]
+
+
+def _rules(area: Area, private: bool, keyholders: set[str]) -> Rules:
+    private = private if area.private is None else area.private
+    return Rules(area.open or ALWAYS, area.capacity, private, frozenset(keyholders))

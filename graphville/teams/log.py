@@ -1,0 +1,88 @@
+"""A team's log: the run log's journal, and one transaction for each task."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from graphville import __version__
+from graphville.errors import InputError
+from graphville.runs.storage.folder import LOCK_NAME
+from graphville.runs.storage.log import RunLog, _connect
+from graphville.teams.memory.records import Episode
+from graphville.teams.nodes.state import Drawn, Outcome, Turn
+
+TEAM_LOG, TEAM_FORMAT = "team.sqlite", 1
+_UNFINISHED = f"{TEAM_LOG}.new"
+_ROUNDS = "arm TEXT, tick INTEGER, data TEXT NOT NULL, PRIMARY KEY (arm, tick)"
+# inherited: from earlier streams. team: this stream. baseline: this stream without memory.
+Arm = Literal["inherited", "team", "baseline"]
+
+
+class Round(BaseModel, frozen=True):
+    """One task, as it was done and learnt from."""
+
+    task: str
+    gist: str
+    turns: list[Turn]
+    outcome: Outcome
+    episodes: list[Episode] = []
+    drawn: list[Drawn] = []
+
+
+class TeamLog(RunLog):
+    def rounds(self, arm: Arm) -> list[Round]:
+        rows = self.db.execute("SELECT data FROM rounds WHERE arm = ? ORDER BY tick", [arm])
+        try:
+            return [Round.model_validate_json(data) for (data,) in rows]
+        except ValidationError:
+            raise InputError(f"The team's log in {self.folder} is damaged.") from None
+
+    def life(self) -> list[Round]:
+        """Every task that the team's memory comes from."""
+        return self.rounds("inherited") + self.rounds("team")
+
+    def append(self, arm: Arm, tick: int, done: Round) -> None:
+        row = (arm, tick, done.model_dump_json())
+        self.db.execute("INSERT INTO rounds VALUES (?, ?, ?)", row)
+
+
+def holds_team(folder: Path) -> bool:
+    return (folder / TEAM_LOG).is_file()
+
+
+def check_free(folder: Path) -> None:
+    def is_leftover(path: Path) -> bool:
+        return path.name == LOCK_NAME or path.name.startswith(_UNFINISHED)
+
+    if folder.exists() and (folder.is_file() or not all(map(is_leftover, folder.iterdir()))):
+        raise InputError(f"{folder} holds something other than a team. Choose another --out.")
+
+
+def create_log(folder: Path, inherited: Sequence[Round], **meta: Any) -> None:
+    """The caller owns the folder. The log takes its name only when it is whole."""
+    for leftover in folder.glob(f"{_UNFINISHED}*"):
+        leftover.unlink()
+    with TeamLog.create(folder / _UNFINISHED) as log, log.transaction():
+        log.db.execute(f"CREATE TABLE rounds ({_ROUNDS})")
+        log.put(team_format=TEAM_FORMAT, made_by=__version__, **meta)
+        for tick, done in enumerate(inherited):
+            log.append("inherited", tick, done)
+    (folder / _UNFINISHED).rename(folder / TEAM_LOG)
+
+
+@contextmanager
+def open_log(folder: Path, write: bool = False) -> Iterator[TeamLog]:
+    if not holds_team(folder):
+        raise InputError(f"There is no team in {folder}. `graphville team --out` makes one.")
+    try:
+        with closing(_connect(folder / TEAM_LOG, write)) as db:
+            log = TeamLog(folder, db)
+            if log.get("team_format") != TEAM_FORMAT:
+                raise InputError(f"{folder} was made by a later Graphville. Upgrade to open it.")
+            yield log
+    except sqlite3.DatabaseError as error:
+        raise InputError(f"Cannot use the team's log in {folder}: {error}.") from None

@@ -1,0 +1,1 @@
+"""A team's episodic, procedural and transactive memory."""

@@ -1,0 +1,67 @@
+"""Score: the team's task score and communication score, and each member's own credit."""
+
+from statistics import fmean
+
+from langgraph.runtime import Runtime
+
+from graphville.teams.memory.records import PASS_MARK
+from graphville.teams.nodes.state import JUDGE, Job, Outcome, Turn, Workplace
+from graphville.teams.nodes.working import handover
+from graphville.teams.questions.notes import abridged
+from graphville.teams.questions.rate import Rate
+from graphville.teams.tasks.task import Mark
+
+# What is left of a ticket's score each time that it reaches someone who cannot take it.
+AFTER_A_HANDOVER = 0.8
+NOT_CLEARED = Mark(score=0, feedback="not cleared for this")
+TEAMWORK = ("planning", "communication")
+LONGEST_TURN = 800
+
+
+async def score(state: Job, runtime: Runtime[Workplace]) -> Job:
+    place, turns = runtime.context, state["turns"]
+    task, last = place.task, turns[-1]
+    final = NOT_CLEARED if last.text is None else await _marked(place, last.text)
+    teamwork = await _teamwork(place, turns) if place.judged else {}
+    marks = {turn.member: _credit(place, turn, last, final, teamwork) for turn in turns}
+    ts = final.score * (AFTER_A_HANDOVER ** (len(turns) - 1) if task.cleared else 1)
+    cs = fmean(teamwork[criterion] for criterion in TEAMWORK) if teamwork else None
+    return {"outcome": Outcome(ts=round(ts, 4), cs=cs, marks=marks)}
+
+
+async def _marked(place: Workplace, answer: str) -> Mark:
+    task = place.task
+    if task.mark:
+        return task.mark(answer)
+    rate = Rate(task=task.brief.text, work=answer, criteria=list(task.criteria))
+    ratings = await place.ask(rate, JUDGE, "score")
+    feedback = ", ".join(f"{rating.criterion} {rating.mark} of 5" for rating in ratings.marks)
+    return Mark(score=fmean(ratings.percentages().values()), feedback=feedback)
+
+
+async def _teamwork(place: Workplace, turns: list[Turn]) -> dict[str, float]:
+    """The judge's marks for planning, for communication, and for each member's part."""
+    talk = "\n".join(abridged(str(handover(turn)), LONGEST_TURN) for turn in turns)
+    criteria = [*TEAMWORK, *(_part_of(turn) for turn in turns)]
+    rate = Rate(task=place.task.brief.gist, work=talk, criteria=criteria)
+    return (await place.ask(rate, JUDGE, "score")).percentages()
+
+
+def _credit(
+    place: Workplace, turn: Turn, last: Turn, final: Mark, teamwork: dict[str, float]
+) -> Mark:
+    """An answer is marked for itself. Any other part shares the team's mark, and the judge's."""
+    task = place.task
+    if turn.text is None:
+        return NOT_CLEARED
+    if task.cleared:
+        # To be the right member for a ticket is half of it, and no pass.
+        return final.model_copy(update={"score": max(final.score, PASS_MARK)})
+    if task.mark and turn.role in ("solver", "reviewer"):
+        return final if turn.text == last.text else task.mark(turn.text)
+    own = teamwork.get(_part_of(turn), final.score)
+    return final.model_copy(update={"score": (final.score + own) / 2})
+
+
+def _part_of(turn: Turn) -> str:
+    return f"the part of {turn.member}"

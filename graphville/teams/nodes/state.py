@@ -1,0 +1,86 @@
+"""What flows through a team's graph for one task, and what its nodes are lent."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from pydantic import BaseModel
+
+from graphville.minds.journal import Origin
+from graphville.minds.mind import Mind
+from graphville.minds.question import A, Question
+from graphville.teams.memory.records import Episode, Procedure, Recall
+from graphville.teams.memory.team_memory import TeamMemory
+from graphville.teams.questions.notes import Note
+from graphville.teams.questions.write import Role
+from graphville.teams.tasks.task import Mark, Task
+
+JUDGE, BASELINE = "judge", "baseline "
+
+
+class Seat(BaseModel, frozen=True):
+    member: str
+    role: Role
+
+
+class Turn(Seat, frozen=True):
+    """`text` is None if the member was not cleared for the task, and only handed it over."""
+
+    text: str | None = None
+    reason: str = ""
+    recalled: list[str] = []
+    notes: list[Note] = []
+
+
+class Outcome(BaseModel, frozen=True):
+    """The task score, the communication score if there is a judge, and each member's own mark."""
+
+    ts: float
+    cs: float | None
+    marks: dict[str, Mark]
+
+    @property
+    def score(self) -> float:
+        return self.ts if self.cs is None else (self.ts + self.cs) / 2
+
+
+class Drawn(BaseModel, frozen=True):
+    procedure: Procedure
+    replacing: list[str]
+
+
+class Job(TypedDict, total=False):
+    # The members from the highest bid down, and then in the order of their turns.
+    ranking: list[str]
+    seats: list[Seat]
+    recalled: list[Episode | Procedure]
+    turns: list[Turn]
+    outcome: Outcome
+    episodes: list[Episode]
+    drawn: list[Drawn]
+
+
+@dataclass(frozen=True)
+class Workplace:
+    """`tick` is the task's place in this stream, and `time` in the team's whole life."""
+
+    task: Task
+    members: list[str]
+    mind: Mind
+    memory: TeamMemory | None
+    tick: int
+    time: int
+    recall: Recall = "procedures"
+    consolidate_every: int = 5
+    learns: bool = True
+    judged: bool = False
+    is_baseline: bool = False
+
+    async def ask(self, question: Question[A], member: str, node: str) -> A:
+        origin = Origin(self.tick, member, BASELINE + node if self.is_baseline else node)
+        return await self.mind.ask(question, origin)
+
+
+def note_of(item: Episode | Procedure) -> Note:
+    if isinstance(item, Episode):
+        return Note(about=item.task, lesson=item.lesson)
+    return Note(about=item.title, lesson=item.strategy)

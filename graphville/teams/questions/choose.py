@@ -1,0 +1,73 @@
+"""Which option answers this task?"""
+
+import re
+
+from pydantic import BaseModel
+
+from graphville.chance import pick
+from graphville.minds import grammar
+from graphville.minds.question import Embed, Question
+from graphville.teams.questions.notes import Handover, Note, listed, nearest_first
+
+
+class Choice(BaseModel):
+    choice: str
+
+
+class Choose(Question[Choice]):
+    kind = "choose"
+    answer = Choice
+    instruction = (
+        "Choose the option that answers the task. Notes are what you learnt from earlier tasks: "
+        "if one is about the same kind of thing, follow it."
+    )
+    examples = (
+        (
+            "Options: red bin, blue bin, shelf\nNotes:\n- An empty jam jar -> the answer is shelf\n"
+            "Task: A glass bottle",
+            Choice(choice="shelf"),
+        ),
+    )
+    max_tokens = 200
+
+    task: str
+    options: list[str]
+    memories: list[Note] = []
+    handed: list[Handover] = []
+    luck: int = 0
+
+    def prompt(self) -> str:
+        separator = " | " if any("," in option for option in self.options) else ", "
+        return "\n".join(
+            [
+                f"Options: {separator.join(self.options)}",
+                *listed("Notes:", self.memories),
+                *listed("Colleagues answered, rightly or not:", self.handed),
+                f"Task: {self.task}",
+            ]
+        )
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"choice": self.options}
+
+    def grammar(self) -> str:
+        return grammar.quoted(grammar.one_of(self.options))
+
+    def read_whole(self, reply: str) -> Choice | None:
+        is_quoted = reply[0] == reply[-1] == '"' and reply[1:-1] in self.options
+        return Choice(choice=reply[1:-1]) if is_quoted else None
+
+    def rule(self, embed: Embed) -> Choice:
+        """Follows the nearest note that names an option, then a colleague, and then guesses."""
+        left = list(self.options)
+        for note in nearest_first(self.memories, self.task, embed):
+            if (stated := note.answer()) in left:
+                return Choice(choice=stated)
+            for option in sorted(left, key=len, reverse=True):
+                named = re.search(rf"(?i)(not )?(?<!\w){re.escape(option)}(?!\w)", note.lesson)
+                if named and named[1]:
+                    left.remove(option)
+                elif named and not stated and len(option) > 1:
+                    return Choice(choice=option)
+        offered = [handover.text for handover in self.handed if handover.text in left]
+        return Choice(choice=offered[-1] if offered else pick(left or self.options, self.luck))

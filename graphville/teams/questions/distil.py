@@ -1,0 +1,87 @@
+"""What one procedure do these successes have in common?"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from pydantic import BaseModel
+
+from graphville.minds import grammar
+from graphville.minds.question import Embed, Question
+from graphville.teams.questions.notes import Note, listed
+from graphville.text.words import STOP_WORDS, clip, words
+
+LONGEST_TITLE, LONGEST_STRATEGY, TITLE_WORDS = 60, 400, 3
+
+
+class Method(BaseModel):
+    title: str
+    strategy: str
+
+
+def _titling(tasks: Iterable[str]) -> str:
+    return "\n".join([*(f"- {task}" for task in tasks), "What are these all about?"])
+
+
+_TITLED = tuple(
+    (_titling(tasks), Method(title=title, strategy="as before"))
+    for title, tasks in {
+        "Sick pets": ["Good morning, my dog is limping.", "Quick! The cat won't eat."],
+        "Baking bread": ["Dear team, why is my loaf flat?", "How long should dough rise?"],
+    }.items()
+)
+
+
+class Distil(Question[Method]):
+    kind = "distil"
+    answer = Method
+    instruction = (
+        "These tasks went well. Give a short title for their kind, and one strategy for it."
+    )
+    examples = (
+        (
+            "Successes:\n- An empty jam jar -> the answer is shelf\n"
+            "- A wine bottle -> the answer is shelf",
+            Method(title="Glass containers", strategy="the answer is shelf"),
+        ),
+        (
+            "Successes:\n- A guide to pruning -> Number the steps.\n"
+            "- How to fix a tyre -> Give an example of each step.",
+            Method(title="How-to guides", strategy="Number the steps, with an example of each."),
+        ),
+    )
+    max_tokens = 150
+
+    memories: list[Note]
+
+    def prompt(self) -> str:
+        return "\n".join(listed("Successes:", self.memories))
+
+    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
+        """Shown one lesson over and over, it takes the lesson for the title."""
+        if not self._agreed():
+            return self.examples, self.prompt()
+        return _TITLED, _titling(note.about for note in self.memories)
+
+    def grammar(self) -> str:
+        agreed = self._agreed()
+        strategy = grammar.literal(agreed) if agreed else grammar.speech(2)
+        return f"[A-Z] [a-zA-Z-]{{1,20}} {grammar.words(4)} {grammar.BAR} {strategy}"
+
+    def check(self, answer: Method) -> Method:
+        """A lesson that every success shares is the strategy, word for word."""
+        strategy = self._agreed() or clip(answer.strategy, LONGEST_STRATEGY)
+        return Method(title=clip(answer.title, LONGEST_TITLE), strategy=strategy)
+
+    def rule(self, embed: Embed) -> Method:
+        """The title is the words nearest to the tasks as a whole."""
+        tasks = [note.about for note in self.memories]
+        telling = [w for w in dict.fromkeys(words(" ".join(tasks))) if w not in STOP_WORDS][:60]
+        nearness = (embed(telling) @ embed(tasks).mean(axis=0)).round(4) if telling else []
+        ranked = sorted(zip(telling, nearness, strict=True), key=lambda pair: -pair[1])
+        title = ", ".join(word for word, _ in ranked[:TITLE_WORDS]) or tasks[0]
+        commonest = Counter(note.lesson for note in self.memories).most_common(1)[0][0]
+        return Method(title=clip(title, LONGEST_TITLE), strategy=commonest)
+
+    def _agreed(self) -> str | None:
+        lesson, *others = {note.lesson for note in self.memories}
+        return None if others or set(lesson) & set("|{") or len(lesson) > 300 else lesson

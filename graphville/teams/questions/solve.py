@@ -1,0 +1,52 @@
+"""What is this task's answer, in a word or a few?"""
+
+from pydantic import BaseModel
+
+from graphville.minds import grammar
+from graphville.minds.question import Embed, Question
+from graphville.teams.questions.notes import Handover, Note, listed, nearest_first
+
+UNKNOWN = "unknown"
+
+
+class Solution(BaseModel):
+    reason: str
+    answer: str
+
+
+class Solve(Question[Solution]):
+    kind = "solve"
+    answer = Solution
+    instruction = (
+        "Solve the task. Give your reason in a sentence, and then the bare answer. Notes are what "
+        "you learnt from earlier tasks."
+    )
+    examples = (
+        (
+            "Task: How many legs have three cats?",
+            Solution(reason="Each has 4, and 3 times 4 is 12", answer="12"),
+        ),
+        (
+            "Notes:\n- Which van takes the fish? -> the answer is Bluebell\n"
+            "Task: Name the van for a crate of cod.",
+            Solution(reason="Cod is fish, and fish goes in Bluebell", answer="Bluebell"),
+        ),
+    )
+    max_tokens = 200
+
+    task: str
+    memories: list[Note] = []
+    handed: list[Handover] = []
+
+    def prompt(self) -> str:
+        handed = listed("Colleagues answered, rightly or not:", self.handed)
+        return "\n".join([*listed("Notes:", self.memories), *handed, f"Task: {self.task}"])
+
+    def grammar(self) -> str:
+        return f"[^\\n|{{]{{1,300}} {grammar.BAR} [^\\n|{{]{{1,120}}"
+
+    def rule(self, embed: Embed) -> Solution:
+        for note in nearest_first(self.memories, self.task, embed):
+            if answer := note.answer():
+                return Solution(reason="A task like it had this answer", answer=answer)
+        return Solution(reason="No note gives an answer", answer=UNKNOWN)

@@ -1,0 +1,128 @@
+"""What a team scored, spent and learnt."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import networkx as nx
+
+from graphville.lab.reports.tables import Row, write_csv, write_jsonl
+from graphville.memory.calibration import Thresholds
+from graphville.minds.embedders.embedder import Embedder
+from graphville.minds.journal import Call
+from graphville.runs.storage.journal import LogJournal
+from graphville.teams import metrics
+from graphville.teams.log import Round, TeamLog
+from graphville.teams.loop import remembered
+from graphville.teams.memory import transactive
+from graphville.teams.memory.records import Episode, Procedure
+from graphville.teams.memory.team_memory import TeamMemory
+from graphville.teams.nodes.state import BASELINE, JUDGE
+from graphville.teams.setup import TeamSetup
+from graphville.text.words import one_line
+
+BYTES_A_TOKEN = 4
+_SHOWN = ("mind", "seed", "size", "memory", "consolidate_every", "recall", "freeze")
+
+
+def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
+    length, memory = len(setup.tasks), _memory(log, setup)
+    rounds, baseline = log.rounds("team")[:length], log.rounds("baseline")[:length]
+    scores, plain = ([done.outcome.score for done in arm] for arm in (rounds, baseline))
+    if setup.terms.memory == "none":
+        plain = scores
+    gains = metrics.cumulative_gain(scores, plain) if len(plain) == len(scores) else None
+    teamwork = [done.outcome.cs for done in rounds if done.outcome.cs is not None]
+    calls = [call for call in LogJournal(log).all_calls() if call.tick < length]
+    own = [c for c in calls if c.resident not in (JUDGE, "") and not c.node.startswith(BASELINE)]
+    episodes = [episode for held in memory.episodes.values() for episode in held]
+    procedures = list(memory.procedures.values())
+    shape = setup.shape()
+    return {
+        "stream": setup.name,
+        "tasks": len(rounds),
+        **{key: shape[key] for key in _SHOWN},
+        "judge": setup.judge,
+        "ts": fmean(done.outcome.ts for done in rounds),
+        "cs": fmean(teamwork) if teamwork else None,
+        "as": fmean(scores),
+        "aas": metrics.aas(scores),
+        "cma": gains[-1] if gains else None,
+        "baseline_aas": metrics.aas(plain) if gains else None,
+        "tokens": sum(call.prompt_tokens + call.completion_tokens for call in own),
+        "memory_tokens": _memory_tokens(rounds),
+        "model": {"name": setup.settings.name, **_spending(calls)},
+        "curves": {
+            "score": scores,
+            "as": metrics.running_means(scores),
+            "baseline_as": metrics.running_means(plain) if gains else None,
+            "cma": gains,
+        },
+        "episodes": len(episodes),
+        "procedures": [p.model_dump() | {"reliability": p.reliability} for p in procedures],
+        "members": _members(episodes, procedures),
+        "teams": [
+            {"team": team, **vars(record), "reliability": record.reliability}
+            for team, record in transactive.LineUps(episodes).records.items()
+        ],
+    }
+
+
+def write_records(log: TeamLog, setup: TeamSetup) -> list[Path]:
+    """Scores for a spreadsheet, all that members read and wrote, and the evidence DAG."""
+    rounds = log.rounds("team")[: len(setup.tasks)]
+    paths = [log.folder / name for name in ("scores.csv", "tasks.jsonl", "evidence.graphml")]
+    rows = [
+        {"number": number, "id": done.task, "task": done.gist, "members": len(done.turns)}
+        | {"ts": done.outcome.ts, "cs": done.outcome.cs, "score": done.outcome.score}
+        for number, done in enumerate(rounds, 1)
+    ]
+    write_csv(paths[0], rows, list(rows[0]))
+    write_jsonl(paths[1], (done.model_dump(mode="json") for done in rounds), ())
+    memory = _memory(log, setup)
+    graph = memory.evidence.graph
+    for row, _, _ in memory.rows:
+        graph.add_node(row.id, kind=row.kind, text=one_line(row.text))
+    nx.write_graphml(graph, paths[2])
+    return paths
+
+
+def _memory(log: TeamLog, setup: TeamSetup) -> TeamMemory:
+    """The log has every vector, so no embedder is loaded."""
+    if setup.terms.memory == "none":
+        return TeamMemory("none", Embedder(setup.settings), Thresholds(0, 0, 0, 0))
+    return remembered(log.life(), setup.terms.memory, Embedder(setup.settings, LogJournal(log)))
+
+
+def _members(episodes: Sequence[Episode], procedures: Sequence[Procedure]) -> list[Row]:
+    by_member = defaultdict(list)
+    for episode in episodes:
+        by_member[episode.agent].append(episode)
+    return [
+        {"member": member, **vars(record := transactive.record_of(own))}
+        | {
+            "reliability": record.reliability,
+            "specialities": transactive.specialities(own, procedures),
+        }
+        for member, own in sorted(by_member.items(), key=lambda pair: (len(pair[0]), pair[0]))
+    ]
+
+
+def _memory_tokens(rounds: Sequence[Round]) -> float:
+    """The mean for a prompt, estimated from bytes so that it compares across minds."""
+    prompts = [turn.notes for done in rounds for turn in done.turns if turn.text is not None]
+    sizes = [sum(len(f"- {note}\n".encode()) for note in notes) for notes in prompts]
+    return fmean(sizes or [0]) / BYTES_A_TOKEN
+
+
+def _spending(calls: Sequence[Call]) -> Row:
+    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
+    return {
+        "calls": len(calls),
+        "prompt_tokens": sum(call.prompt_tokens for call in calls),
+        "completion_tokens": sum(call.completion_tokens for call in calls),
+        "cost_usd": sum(costs) if costs else None,
+        "fallbacks": sum(call.outcome == "fallback" for call in calls),
+    }

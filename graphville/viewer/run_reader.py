@@ -1,0 +1,96 @@
+"""What the server reads of one run: its readers of the log, and what it has worked out so far."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphville.errors import RunStopped
+from graphville.runs.storage import inbox
+from graphville.runs.storage.log import RunLog
+from graphville.viewer.frames import Frames, check_step
+from graphville.viewer.resume_process import ResumeProcess
+from graphville.viewer.schemas import Society, Status
+
+if TYPE_CHECKING:
+    from graphville.lab.past import Past
+
+_importing = threading.Lock()
+
+
+def load_the_lab() -> None:
+    """Chroma and the model clients take seconds to import, and the first frame needs neither."""
+    with _importing:
+        for module in ("questioning", "society"):
+            import_module(f"graphville.viewer.{module}")
+
+
+class RunReader:
+    """`given` are the user's settings for interviews, and `plugins` are for living on."""
+
+    def __init__(self, folder: Path, given: Mapping[str, Any], plugins: Sequence[str]) -> None:
+        self.folder = folder
+        self.given = given
+        self.resuming = ResumeProcess(folder, plugins)
+        self._reel: Frames | None = None
+        self._society: Society | None = None
+        self._summing = threading.Lock()
+
+    @contextmanager
+    def frames(self) -> Iterator[Frames]:
+        """For one thread only. The log stays open, since a large town's set-up is slow to read,
+        but each use sees the run afresh and holds nothing up afterwards."""
+        self._reel = self._reel or Frames(RunLog.open(self.folder))
+        db = self._reel.log.db
+        if not db.in_transaction:
+            db.execute("BEGIN")
+        try:
+            yield self._reel
+        finally:
+            db.rollback()
+
+    @contextmanager
+    def past(self, step: int | None) -> "Iterator[Past]":
+        load_the_lab()
+        from graphville.lab.past import Past
+
+        with RunLog.open(self.folder) as log:
+            check_step(log, step or 0)
+            yield Past(log, None if step is None else log.setup.clock.at(step), self.given)
+
+    def status(self) -> Status:
+        # Asked first, so that a run which is reported as stopped has all its steps counted.
+        is_live = self.resuming.is_live
+        with self.frames() as frames:
+            log, problem = frames.log, self.resuming.problem
+            given = log.interventions(log.ticks)
+            try:
+                given += inbox.waiting(log).values()
+            except RunStopped as spoilt:
+                problem = str(spoilt)
+            waiting = [i.model_dump(mode="json", exclude_none=True) for i in given]
+            standings = frames.standings(log.ticks, waiting)
+            return {
+                "steps": log.ticks,
+                "planned": log.planned_ticks,
+                "live": is_live,
+                "can_stop": self.resuming.is_ours,
+                "problem": problem,
+                "waiting": waiting,
+                "puppets": {name: kind for name, kind in standings.items() if kind != "resident"},
+            }
+
+    def society(self) -> Society:
+        with self._summing, self.past(None) as past:
+            from graphville.viewer.society import society
+
+            if not self._society or self._society["steps"] != past.ticks:
+                self._society = society(past)
+            return self._society
+
+    def close(self) -> None:
+        self.resuming.stop()
+        if self._reel:
+            self._reel.log.close()
