@@ -1,0 +1,43 @@
+"""Writes a file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Yields an unused path beside `path`, with the same suffix, for the caller to write.
+
+    That file replaces `path` only if the block ends without an error. Otherwise it is deleted,
+    and what was at `path` stays as it was.
+    """
+    if path.exists() and not path.is_file() and not path.is_dir():
+        # A pipe or a device, such as /dev/stdout, must not be replaced.
+        yield path
+        return
+    target = path.resolve()
+    draft = target.with_name(f".unfinished-{uuid4().hex[:12]}{path.suffix}")
+    try:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        if target.is_file():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        if error.errno and str(error.filename or draft) == str(draft):
+            # The user has never heard of the draft, and a full disk names no file at all.
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_whole(path: Path, text: str) -> None:
+    with written_whole(path) as draft:
+        draft.write_text(text, "utf-8")
