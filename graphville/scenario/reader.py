@@ -32,8 +32,8 @@ def bundled() -> list[str]:
 def load_scenario(source: str | Path) -> Scenario:
     """`source` is a file, or the name of a bundled town."""
     path = Path(source)
-    if not path.is_file() and str(source) in bundled():
-        path = TOWNS / f"{source}.yaml"
+    if not path.is_file() and (town := str(source).casefold()) in bundled():
+        path = TOWNS / f"{town}.yaml"
     if not path.exists():
         hint = did_you_mean(str(source), bundled()) or f" The towns are: {', '.join(bundled())}."
         raise InputError(f"There is no scenario file or bundled town called '{source}'.{hint}")
