@@ -1,13 +1,12 @@
 """What one procedure do these successes have in common?"""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
-from graphville.teams.questions.notes import Note, listed
+from graphville.teams.questions.notes import FIELD, Note, listed
 from graphville.text.words import STOP_WORDS, clip, words
 
 LONGEST_TITLE, LONGEST_STRATEGY, TITLE_WORDS = 60, 400, 3
@@ -16,19 +15,6 @@ LONGEST_TITLE, LONGEST_STRATEGY, TITLE_WORDS = 60, 400, 3
 class Method(BaseModel):
     title: str
     strategy: str
-
-
-def _titling(tasks: Iterable[str]) -> str:
-    return "\n".join([*(f"- {task}" for task in tasks), "What are these all about?"])
-
-
-_TITLED = tuple(
-    (_titling(tasks), Method(title=title, strategy="as before"))
-    for title, tasks in {
-        "Sick pets": ["Good morning, my dog is limping.", "Quick! The cat won't eat."],
-        "Baking bread": ["Dear team, why is my loaf flat?", "How long should dough rise?"],
-    }.items()
-)
 
 
 class Distil(Question[Method]):
@@ -56,16 +42,8 @@ class Distil(Question[Method]):
     def prompt(self) -> str:
         return "\n".join(listed("Successes:", self.memories))
 
-    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
-        """Shown one lesson over and over, it takes the lesson for the title."""
-        if not self._agreed():
-            return self.examples, self.prompt()
-        return _TITLED, _titling(note.about for note in self.memories)
-
     def grammar(self) -> str:
-        agreed = self._agreed()
-        strategy = grammar.literal(agreed) if agreed else grammar.speech(2)
-        return f"[A-Z] [a-zA-Z-]{{1,20}} {grammar.words(4)} {grammar.BAR} {strategy}"
+        return f"{FIELD} {grammar.BAR} {FIELD}"
 
     def check(self, answer: Method) -> Method:
         """A lesson that every success shares is the strategy, word for word."""
@@ -84,4 +62,4 @@ class Distil(Question[Method]):
 
     def _agreed(self) -> str | None:
         lesson, *others = {note.lesson for note in self.memories}
-        return None if others or set(lesson) & set("|{") or len(lesson) > 300 else lesson
+        return None if others else lesson

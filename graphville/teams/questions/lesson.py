@@ -1,41 +1,33 @@
 """What does a member take from one attempt and its feedback?"""
 
-from collections.abc import Sequence
-
 from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
-from graphville.teams.questions.notes import IS, IS_NOT
+from graphville.teams.questions.notes import IS, IS_NOT, QUOTED_FIELD
 from graphville.text.words import clip
 
 LONGEST_LESSON = 240
 
 
-class Moral(BaseModel):
+class LessonLearnt(BaseModel):
     lesson: str
 
 
-_ADVISING = (
-    "Task: Write a guide to pruning.\nFeedback: completeness 1 of 5, clarity 3 of 5",
-    Moral(lesson="Next time, make a guide more complete by covering every step."),
-)
-
-
-class Lesson(Question[Moral]):
+class Lesson(Question[LessonLearnt]):
     kind = "lesson"
-    answer = Moral
+    answer = LessonLearnt
     instruction = "From an attempt and its feedback, draw one short lesson for tasks of its kind."
     examples = (
         (
             "Task: Write a guide to pruning.\nYou gave: Pruning is cutting.\nScore: 25 of 100\n"
             "Feedback: completeness 1 of 5, clarity 3 of 5",
-            Moral(lesson="Cover every step in a guide, with an example of each."),
+            LessonLearnt(lesson="Cover every step in a guide, with an example of each."),
         ),
         (
             "Task: Where does a jam jar go?\nYou gave: red bin\nScore: 0 of 100\n"
             "Right answer: shelf",
-            Moral(lesson="For jars, the answer is shelf."),
+            LessonLearnt(lesson="For jars, the answer is shelf."),
         ),
     )
     max_tokens = 90
@@ -56,24 +48,16 @@ class Lesson(Question[Moral]):
         given = {"Feedback": self.feedback, "Right answer": self.right}
         return "\n".join(lines + [f"{name}: {text}" for name, text in given.items() if text])
 
-    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
-        """Shown a piece of work, it copies it out."""
-        if not self.is_open:
-            return self.examples, self.prompt()
-        return [
-            _ADVISING
-        ], f"Task: {clip(self.task, 120)}\nFeedback: {self.feedback or self.credit}"
-
     def grammar(self) -> str:
-        if self.is_open:
-            return grammar.quoted(f'"Next time, " {grammar.REST_OF_SENTENCE} "."')
-        return grammar.quoted(grammar.speech(1))
+        return grammar.quoted(QUOTED_FIELD)
 
-    def rule(self, embed: Embed) -> Moral:
+    def rule(self, embed: Embed) -> LessonLearnt:
         if self.is_open:
-            return Moral(lesson=clip(self.feedback, LONGEST_LESSON) or f"it scored {self.credit}")
+            return LessonLearnt(
+                lesson=clip(self.feedback, LONGEST_LESSON) or f"it scored {self.credit}"
+            )
         right = self.right or (self.action if self.success else "")
         lesson = IS + right if right else IS_NOT + self.action
-        return Moral(
+        return LessonLearnt(
             lesson=f"{lesson} ({clip(self.feedback, LONGEST_LESSON)})" if self.feedback else lesson
         )

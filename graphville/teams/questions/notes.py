@@ -8,6 +8,8 @@ from pydantic import BaseModel
 from graphville.minds.question import Embed
 
 IS, IS_NOT = "the answer is ", "the answer is not "
+# For grammars: any text on one line, between bars or between quotation marks.
+FIELD, QUOTED_FIELD = "[^\\n|{]{1,300}", '[^\\n"{]{1,300}'
 
 
 class Note(BaseModel, frozen=True):

@@ -19,7 +19,7 @@ DUTIES: dict[Role, str] = {
     "reviewer": "Correct and complete the solver's work. Give the whole of it again, and no more.",
 }
 LONGEST_PROFILE, SHORTEST_TEXT, MOST_LINES = 400, 600, 110
-LONGEST_EXCUSE = 300
+LONGEST_EXCUSE, LONGEST_PARAGRAPH = 300, 700
 _EXCUSE = re.compile(r"(?i)\bas an AI\b|\bI (?:can(?:not|'t)|am unable to) (?:assist|help|comply)")
 
 
@@ -55,12 +55,8 @@ class Write(Question[Text]):
         )
 
     def grammar(self) -> str:
-        if self.role == "planner":
-            # Left to begin as it likes, a small model recites its profile.
-            openings = map(grammar.literal, ("First, ", " Then ", " Finally, "))
-            return " ".join(f'{opening} {grammar.REST_OF_SENTENCE} "."' for opening in openings)
-        if self.role == "adviser":
-            return grammar.speech(3)
+        if self.role in ("planner", "adviser"):
+            return f"[^\n]{{1,{LONGEST_PARAGRAPH}}}"
         return f"[^\\n]+ ({grammar.NEWLINE} [^\\n]*){{0,{MOST_LINES - 1}}} {grammar.NEWLINE}?"
 
     def read_whole(self, reply: str) -> Text:
