@@ -75,17 +75,17 @@ class Caller:
         self, question: Question[A], key: str, origin: Origin
     ) -> tuple[Outcome, A | None]:
         ledger, earlier = self._ledger, self._ledger.journal.calls(key)
-        retries = sum(call.outcome == "retry" for call in earlier)
+        unusable = [call for call in earlier if call.outcome == "retry"]
         async with self._pacing.slot():
             await self._wait_our_turn()
             try:
                 seed = number(ledger.settings.seed, key, len(earlier))
-                request = self.endpoint.request(question, seed, retries)
+                request = self.endpoint.request(question, seed, unusable)
                 async with ledger.budget.reserve(
                     self._cost(request.prompt_tokens, request.max_tokens)
                 ):
                     reply, failure, seconds = await self._send(request)
-                    outcome, problem, answer = self._judge(request, reply, failure, retries)
+                    outcome, problem, answer = self._judge(request, reply, failure, len(unusable))
                     cost = self._cost(reply.prompt_tokens, reply.completion_tokens)
                     ledger.budget.spent += cost
                     ledger.journal.record(
@@ -97,7 +97,7 @@ class Caller:
                             node=origin.node,
                             kind=question.kind,
                             model=self.endpoint.model.name,
-                            prompt=request.chat[-1][1],
+                            prompt=request.prompt,
                             reply=reply.text,
                             outcome=outcome,
                             problem=problem,

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import scripted
-from benchmarks.scripted import POISON, ScriptedServer, completion, error, kind_of, sound
+from benchmarks.scripted import POISON, ScriptedServer, completion, error, kind_of
 from graphville.minds.endpoints import pacing
 from graphville.minds.endpoints.chat import most_tokens
 from graphville.runs.storage.log import RunLog
@@ -18,6 +18,16 @@ from graphville.settings import Settings
 from tests.towns import digest, lived
 
 KEY = "sk-secret-0123456789"
+
+
+def uncorrected(request):
+    """The request as it was before a retry added its two turns."""
+    is_retry = request["messages"][-1]["content"].startswith("That reply cannot be used")
+    return {**request, "messages": request["messages"][:-2]} if is_retry else request
+
+
+def sound(request):
+    return scripted.sound(uncorrected(request))
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +98,7 @@ def test_a_run_finishes_with_three_replies_in_ten_faulty(run, server):
     def unreliable(request):
         dice = random.Random(request["seed"])
         return (
-            dice.choice(list(scripted.FAULTS.values()))(request)
+            dice.choice(list(scripted.FAULTS.values()))(uncorrected(request))
             if dice.random() < 0.3
             else sound(request)
         )

@@ -12,9 +12,10 @@ from pydantic import SecretStr
 from graphville.minds import forms
 from graphville.minds.endpoints.access import Access
 from graphville.minds.endpoints.failures import Failure, classify, scrub
+from graphville.minds.journal import Call
 from graphville.minds.question import Question
 from graphville.settings import Model, ReplyFormat
-from graphville.text.phrases import ENGLISH, spoken
+from graphville.text.words import clip
 
 _NEXT_BEST: dict[ReplyFormat, ReplyFormat] = {
     "grammar": "json_schema",
@@ -23,6 +24,7 @@ _NEXT_BEST: dict[ReplyFormat, ReplyFormat] = {
 }
 _TOO_LONG = re.compile(r"(?i)context.(?:length|size|window)|maximum context|too long|too large")
 SMALLEST_CONTEXT = 512
+LONGEST_QUOTED_REPLY = 400
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Dialect:
 class Request:
     question: Question[Any]
     dialect: Dialect
+    prompt: str
     chat: list[tuple[str, str]]
     body: dict[str, Any]
     prompt_tokens: int
@@ -63,9 +66,6 @@ class Endpoint:
     def __init__(self, model: Model, access: Access, reply_format: ReplyFormat) -> None:
         self.model = model
         self.access = access
-        if reply_format == "grammar" and spoken() != ENGLISH:
-            # The grammars spell out English. A server that takes them takes a schema too.
-            reply_format = "json_schema"
         self.dialect = Dialect(reply_format, model.context)
         self._http = openai.DefaultAsyncHttpxClient(trust_env=access.uses_proxy)
         self._chat = ChatOpenAI(
@@ -81,13 +81,20 @@ class Endpoint:
     async def close(self) -> None:
         await self._http.aclose()
 
-    def request(self, question: Question[Any], seed: int, retries: int) -> Request:
-        """Drops memories from the prompt until it fits the context with room for the reply."""
-        dialect, terse = self.dialect, self.dialect.format == "grammar"
+    def request(self, question: Question[Any], seed: int, unusable: list[Call]) -> Request:
+        """Drops memories from the prompt until it fits the context with room for the reply.
+        `unusable` holds the earlier replies to this question."""
+        dialect, terse, retries = self.dialect, self.dialect.format == "grammar", len(unusable)
         wanted = question.max_tokens * (1 if terse else 3)
+        correction = _correction(unusable[-1]) if unusable else []
         chat = forms.messages(question, terse)
-        while most_tokens(chat) + wanted > dialect.context and (shorter := question.shortened()):
+        while most_tokens(chat + correction) + wanted > dialect.context and (
+            shorter := question.shortened()
+        ):
             question, chat = shorter, forms.messages(shorter, terse)
+        prompt = chat[-1][1]
+        if most_tokens(chat + correction) + question.max_tokens <= dialect.context:
+            chat += correction
         room = dialect.context - most_tokens(chat)
         if room < question.max_tokens:
             raise Failure(
@@ -100,9 +107,8 @@ class Endpoint:
         sampling = {"temperature": min(1, question.temperature + 0.2 * retries), "seed": seed}
         body = {name: value for name, value in sampling.items() if name not in dialect.omitted}
         body |= {dialect.limit_name: limit, **_constraint(question, dialect.format)}
-        return Request(
-            question, dialect, chat, body | self.model.extra_body, most_tokens(chat), limit
-        )
+        body |= self.model.extra_body
+        return Request(question, dialect, prompt, chat, body, most_tokens(chat), limit)
 
     async def send(self, request: Request, timeout: float) -> Reply:
         try:
@@ -139,6 +145,14 @@ class Endpoint:
         elif old.format in _NEXT_BEST and self.model.format is None:
             self.dialect = replace(old, format=_NEXT_BEST[old.format])
         return self.dialect != old
+
+
+def _correction(call: Call) -> list[tuple[str, str]]:
+    """Shows the model its reply, without the reasoning, and says what was wrong with it."""
+    reply = clip(call.reply.rpartition("</think>")[2].strip(), LONGEST_QUOTED_REPLY)
+    complaint = f"That reply cannot be used: {call.problem}. Answer the same question again."
+    # Several providers refuse an empty turn.
+    return [("assistant", reply or "(no reply)"), ("user", complaint)]
 
 
 def _constraint(question: Question[Any], reply_format: ReplyFormat) -> dict[str, Any]:

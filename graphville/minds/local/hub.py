@@ -27,8 +27,7 @@ def fetching(repository: str, otherwise: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if status in (401, 403, 404) or type(error).__name__ == "HFValidationError":
+        if is_unavailable(error):
             cause = "it is not there, or not public. Check the name, or set HF_TOKEN"
         elif isinstance(error, OSError) and error.errno in (13, 28, 30):
             cause = f"{error.strerror}. Free some space, or point HF_HOME elsewhere"
@@ -37,6 +36,14 @@ def fetching(repository: str, otherwise: str) -> Iterator[None]:
         raise InputError(
             f"Cannot fetch {repository} from Hugging Face: {cause}; or {otherwise}."
         ) from None
+
+
+def is_unavailable(error: BaseException) -> bool:
+    """The hub says 401 for a repository that doesn't exist. Its client wraps a 403."""
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status in (401, 403, 404) or type(error).__name__ == "HFValidationError":
+        return True
+    return error.__cause__ is not None and is_unavailable(error.__cause__)
 
 
 def download(repository: str, files: list[str]) -> Path:

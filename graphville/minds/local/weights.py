@@ -11,6 +11,8 @@ from graphville.minds.local import hub
 from graphville.progress import Progress
 
 PREFERRED_QUANTS = ("q4_k_m", "q4_0", "q5_k_m", "q8_0")
+TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
+OPTIONAL_FILES = ("chat_template.jinja", "generation_config.json")
 OTHERWISE = "give --model a .gguf file, or use --mind rules"
 
 
@@ -67,16 +69,33 @@ def _fetch(model: str, target: Path, progress: Progress) -> Path:
         files = list_repo_files(repository)
         if parts := choose_gguf(files, quant):
             return hub.download(repository, parts) / parts[0]
+        if published := _publishers_gguf(repository, quant):
+            return published
         tensors = [name for name in files if name.endswith(".safetensors") and "/" not in name]
         if quant or not tensors:
             raise InputError(f"{repository} has no {quant or 'GGUF or safetensors'} weights.")
         config = hub.download(repository, ["config.json"]) / "config.json"
         check_convertible(json.loads(config.read_text("utf-8")))
-        folder = hub.download(repository, ["tokenizer.json", "tokenizer_config.json", *tensors])
+        listed = [name for name in OPTIONAL_FILES if name in files]
+        folder = hub.download(repository, [*TOKENIZER_FILES, *listed, *tensors])
     unfinished = target.with_suffix(".part")
     with progress.task("Preparing the model") as advance:
         convert(folder, unfinished, advance)
     return unfinished.replace(target)
+
+
+def _publishers_gguf(repository: str, quant: str) -> Path | None:
+    """A publisher's own GGUF is a smaller download, and better quantised, than a conversion."""
+    from huggingface_hub import list_repo_files
+
+    sibling = f"{repository}-GGUF"
+    try:
+        parts = choose_gguf(list_repo_files(sibling), quant)
+        return hub.download(sibling, parts) / parts[0] if parts else None
+    except Exception as error:
+        if hub.is_unavailable(error):
+            return None
+        raise
 
 
 def choose_gguf(files: list[str], quant: str) -> list[str]:
