@@ -23,11 +23,11 @@ from graphville.teams.setup import set_up_team
 SEEDS_FOR_TOKENS = 5
 
 
-def run(folder: Path, seed: int, experience: Path | None = None, **terms: Any) -> dict[str, Any]:
-    setup = set_up_team("helpdesk", terms, {"mind": "rules", "seed": seed})
+def run(folder: Path, seed: int, experience: Path | None = None, **options: Any) -> dict[str, Any]:
+    setup = set_up_team("helpdesk", options, {"mind": "rules", "seed": seed})
     asyncio.run(run_team(folder, setup, TeamWatcher(), experience))
     with open_log(folder) as log:
-        turns = [turn for done in log.rounds("team") for turn in done.turns if turn.text]
+        turns = [turn for done in log.records("team") for turn in done.turns if turn.text]
         notes = ["".join(f"- {note}\n" for note in turn.notes) for turn in turns]
         return team_report(log, setup) | {"notes": notes}
 

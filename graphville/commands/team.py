@@ -77,9 +77,9 @@ def team(
     from graphville.commands.output import say_json
     from graphville.commands.team_output import TeamTerminal, say_report
     from graphville.minds.mind import models_in_use
+    from graphville.teams.identity import folder_name
     from graphville.teams.log import open_log
     from graphville.teams.loop import run_team
-    from graphville.teams.naming import folder_name
     from graphville.teams.plots import plot_learning
     from graphville.teams.report import team_report, write_records
 
@@ -98,9 +98,11 @@ def team(
 
 def _setup(arguments: dict[str, Any]) -> "TeamSetup":
     from graphville.runs.starting import settings_from
-    from graphville.teams.setup import Terms, set_up_team
+    from graphville.teams.setup import TeamOptions, set_up_team
 
-    terms = {name: arguments[name] for name in Terms.model_fields if arguments[name] is not None}
+    options = {
+        name: arguments[name] for name in TeamOptions.model_fields if arguments[name] is not None
+    }
     layers = [o.settings_given(arguments)]
     name, url = arguments["judge_model"], arguments["judge_url"]
     if name or url:
@@ -109,5 +111,5 @@ def _setup(arguments: dict[str, Any]) -> "TeamSetup":
         at_hand |= {"mind": "embedded"} if own.mind == "rules" else {}
         judge = {"base_url": url} if url else at_hand
         layers.append({"models": {"judge": judge | {"model": name}}, "routes": {"rate": "judge"}})
-        terms["judge"] = True
-    return set_up_team(arguments["tasks"], terms, *layers)
+        options["judge"] = True
+    return set_up_team(arguments["tasks"], options, *layers)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from graphville.commands.output import ShownProgress, counted, say, say_table
-from graphville.teams.log import Round
+from graphville.teams.log import TaskRecord
 from graphville.teams.loop import TeamWatcher
 from graphville.teams.setup import TeamSetup
 from graphville.text.words import clip, one_line
@@ -25,7 +25,7 @@ class TeamTerminal(ShownProgress, TeamWatcher):
         if self._narrate:
             say(f"{counted(total - done, 'task')} to do. Saving to {folder}.", "bold")
 
-    def done(self, number: int, total: int, done: Round) -> None:
+    def done(self, number: int, total: int, done: TaskRecord) -> None:
         if not self._narrate:
             return
         members, answer = " > ".join(turn.member for turn in done.turns), done.turns[-1].text

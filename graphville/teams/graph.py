@@ -8,15 +8,15 @@ from langgraph.runtime import Runtime
 
 from graphville.teams.nodes.learning import consolidate, due, learn
 from graphville.teams.nodes.scoring import score
-from graphville.teams.nodes.state import Job, Workplace
+from graphville.teams.nodes.state import TaskContext, TaskState
 from graphville.teams.nodes.working import assign, recall, work
 
-Team = CompiledStateGraph[Job, Workplace, Job, Job]
-View = Runtime[Workplace]
+Team = CompiledStateGraph[TaskState, TaskContext, TaskState, TaskState]
+TaskRuntime = Runtime[TaskContext]
 
 
 def build_team() -> Team:
-    graph = StateGraph(Job, context_schema=Workplace)
+    graph = StateGraph(TaskState, context_schema=TaskContext)
     for node in (assign, recall, work, score, learn, consolidate):
         graph.add_node(node)
     graph.add_edge(START, "assign")
@@ -29,14 +29,14 @@ def build_team() -> Team:
     return graph.compile(checkpointer=False, name="team")
 
 
-async def after_work(state: Job, runtime: View) -> Literal["hand over", "answered"]:
+async def after_work(state: TaskState, runtime: TaskRuntime) -> Literal["hand over", "answered"]:
     taken = runtime.context.task.cleared and state["turns"][-1].text is not None
-    return "answered" if taken or len(state["turns"]) == len(state["seats"]) else "hand over"
+    return "answered" if taken or len(state["turns"]) == len(state["assignments"]) else "hand over"
 
 
-async def after_score(state: Job, runtime: View) -> Literal["remember", "forget"]:
+async def after_score(state: TaskState, runtime: TaskRuntime) -> Literal["remember", "forget"]:
     return "remember" if runtime.context.memory and runtime.context.learns else "forget"
 
 
-async def after_learn(state: Job, runtime: View) -> Literal["due", "not due"]:
+async def after_learn(state: TaskState, runtime: TaskRuntime) -> Literal["due", "not due"]:
     return "due" if due(state, runtime) else "not due"

@@ -13,7 +13,7 @@ from graphville.errors import InputError
 from graphville.runs.storage.folder import LOCK_NAME
 from graphville.runs.storage.log import RunLog, _connect
 from graphville.teams.memory.records import Episode
-from graphville.teams.nodes.state import Drawn, Outcome, Turn
+from graphville.teams.nodes.state import NewProcedure, Outcome, Turn
 
 TEAM_LOG, TEAM_FORMAT = "team.sqlite", 1
 _UNFINISHED = f"{TEAM_LOG}.new"
@@ -22,7 +22,7 @@ _ROUNDS = "arm TEXT, tick INTEGER, data TEXT NOT NULL, PRIMARY KEY (arm, tick)"
 Arm = Literal["inherited", "team", "baseline"]
 
 
-class Round(BaseModel, frozen=True):
+class TaskRecord(BaseModel, frozen=True):
     """One task, as it was done and learnt from."""
 
     task: str
@@ -30,22 +30,22 @@ class Round(BaseModel, frozen=True):
     turns: list[Turn]
     outcome: Outcome
     episodes: list[Episode] = []
-    drawn: list[Drawn] = []
+    drawn: list[NewProcedure] = []
 
 
 class TeamLog(RunLog):
-    def rounds(self, arm: Arm) -> list[Round]:
+    def records(self, arm: Arm) -> list[TaskRecord]:
         rows = self.db.execute("SELECT data FROM rounds WHERE arm = ? ORDER BY tick", [arm])
         try:
-            return [Round.model_validate_json(data) for (data,) in rows]
+            return [TaskRecord.model_validate_json(data) for (data,) in rows]
         except ValidationError:
             raise InputError(f"The team's log in {self.folder} is damaged.") from None
 
-    def life(self) -> list[Round]:
+    def history(self) -> list[TaskRecord]:
         """Every task that the team's memory comes from."""
-        return self.rounds("inherited") + self.rounds("team")
+        return self.records("inherited") + self.records("team")
 
-    def append(self, arm: Arm, tick: int, done: Round) -> None:
+    def append(self, arm: Arm, tick: int, done: TaskRecord) -> None:
         row = (arm, tick, done.model_dump_json())
         self.db.execute("INSERT INTO rounds VALUES (?, ?, ?)", row)
 
@@ -62,7 +62,7 @@ def check_free(folder: Path) -> None:
         raise InputError(f"{folder} holds something other than a team. Choose another --out.")
 
 
-def create_log(folder: Path, inherited: Sequence[Round], **meta: Any) -> None:
+def create_log(folder: Path, inherited: Sequence[TaskRecord], **meta: Any) -> None:
     """The caller owns the folder. The log takes its name only when it is whole."""
     for leftover in folder.glob(f"{_UNFINISHED}*"):
         leftover.unlink()

@@ -21,7 +21,7 @@ from graphville.runs.storage.journal import LogJournal
 from graphville.teams.graph import Team, build_team
 from graphville.teams.log import (
     Arm,
-    Round,
+    TaskRecord,
     TeamLog,
     check_free,
     create_log,
@@ -30,14 +30,14 @@ from graphville.teams.log import (
 )
 from graphville.teams.memory.records import Topology
 from graphville.teams.memory.team_memory import TeamMemory
-from graphville.teams.nodes.state import Job, Workplace
+from graphville.teams.nodes.state import TaskContext, TaskState
 from graphville.teams.setup import TeamSetup
 
 
 class TeamWatcher(Progress):
     def began(self, folder: Path, done: int, total: int) -> None: ...
 
-    def done(self, number: int, total: int, done: Round) -> None: ...
+    def done(self, number: int, total: int, done: TaskRecord) -> None: ...
 
     def fallback(self, origin: Origin, kind: str, problem: str) -> None:
         self.note(
@@ -54,7 +54,7 @@ async def run_team(
 ) -> None:
     """`experience` is an earlier team's folder, whose memory this one starts with. With
     `baseline`, each task is also done without memory, out of the same budget."""
-    inherited = _inherited(experience, setup.terms.memory) if experience else []
+    inherited = _inherited(experience, setup.options.memory) if experience else []
     shape = setup.shape() | {"experience": _digest(inherited) if experience else None}
     if is_new := not holds_team(folder):
         check_free(folder)
@@ -66,8 +66,8 @@ async def run_team(
         with open_log(folder, write=True) as log:
             _check_unchanged(log, shape)
             arms: list[Arm] = ["team"]
-            arms += ["baseline"] if baseline and setup.terms.memory != "none" else []
-            done = {arm: len(log.rounds(arm)) for arm in arms}
+            arms += ["baseline"] if baseline and setup.options.memory != "none" else []
+            done = {arm: len(log.records(arm)) for arm in arms}
             if min(done.values()) < len(setup.tasks):
                 if not is_new:
                     _prepare(setup, watcher)
@@ -75,9 +75,9 @@ async def run_team(
                 await _work(log, setup, done, watcher)
 
 
-def remembered(rounds: Sequence[Round], topology: Topology, embed: Embed) -> TeamMemory:
+def rebuild_memory(records: Sequence[TaskRecord], topology: Topology, embed: Embed) -> TeamMemory:
     memory = TeamMemory(topology, embed, calibrated(embed))
-    for done in rounds:
+    for done in records:
         for episode in done.episodes:
             memory.add_episode(episode)
         for drawn in done.drawn:
@@ -86,24 +86,24 @@ def remembered(rounds: Sequence[Round], topology: Topology, embed: Embed) -> Tea
 
 
 async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: TeamWatcher) -> None:
-    settings, terms, journal = setup.settings, setup.terms, LogJournal(log, write=True)
+    settings, options, journal = setup.settings, setup.options, LogJournal(log, write=True)
     mind = minds.Mind(settings, journal, Embedder(settings, journal), journal.spent())
     mind.on_fallback = watcher.fallback
-    life, graph, judged = log.life(), build_team(), bool(setup.judge)
-    memory = None if terms.memory == "none" else remembered(life, terms.memory, mind.embed)
+    life, graph, judged = log.history(), build_team(), bool(setup.judge)
+    memory = None if options.memory == "none" else rebuild_memory(life, options.memory, mind.embed)
     age = len(life) - done["team"]
     rows = memory.rows if memory else []
     had = committed = len(rows)
     try:
         for tick, task in enumerate(setup.tasks):
-            place = Workplace(
-                task, setup.members(task), mind, memory, tick, age + tick, terms.recall,
-                terms.consolidate_every, learns=not terms.freeze, judged=judged,
+            context = TaskContext(
+                task, setup.members(task), mind, memory, tick, age + tick, options.recall,
+                options.consolidate_every, learns=not options.freeze, judged=judged,
             )  # fmt: skip
             for arm in (arm for arm, count in done.items() if count <= tick):
                 if arm == "baseline":
-                    place = replace(place, memory=None, is_baseline=True)
-                result = await _round(graph, place, journal)
+                    context = replace(context, memory=None, is_baseline=True)
+                result = await _round(graph, context, journal)
                 with log.transaction():
                     journal.save_vectors()
                     log.append(arm, tick, result)
@@ -116,21 +116,21 @@ async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: T
             _archive(log.folder, rows[:committed], had)
 
 
-async def _round(graph: Team, place: Workplace, journal: LogJournal) -> Round:
+async def _round(graph: Team, context: TaskContext, journal: LogJournal) -> TaskRecord:
     """A task that was cut short is done again, with the replies that the journal has."""
-    limit: Any = {"recursion_limit": 2 * len(place.members) + 10}
+    limit: Any = {"recursion_limit": 2 * len(context.members) + 10}
     try:
-        job = cast(Job, await graph.ainvoke({}, limit, context=place))
+        state = cast(TaskState, await graph.ainvoke({}, limit, context=context))
     except UnusableReplies:
-        journal.forgive(place.tick)
+        journal.forgive(context.tick)
         raise
-    return Round(
-        task=place.task.brief.id,
-        gist=place.task.brief.gist,
-        turns=job["turns"],
-        outcome=job["outcome"],
-        episodes=job.get("episodes", []),
-        drawn=job.get("drawn", []),
+    return TaskRecord(
+        task=context.task.brief.id,
+        gist=context.task.brief.gist,
+        turns=state["turns"],
+        outcome=state["outcome"],
+        episodes=state.get("episodes", []),
+        drawn=state.get("drawn", []),
     )
 
 
@@ -143,18 +143,18 @@ def _archive(folder: Path, rows: Sequence[Row], had: int) -> None:
 
 def _prepare(setup: TeamSetup, progress: Progress) -> None:
     minds.prepare(setup.settings, progress)
-    if setup.terms.memory != "none" and not setup.settings.embedder_url:
+    if setup.options.memory != "none" and not setup.settings.embedder_url:
         Embedder(setup.settings).compute(["ready"])
 
 
-def _inherited(folder: Path, topology: Topology) -> list[Round]:
+def _inherited(folder: Path, topology: Topology) -> list[TaskRecord]:
     with open_log(folder) as log:
         theirs = log.get("shape")["memory"]
         if theirs == "none":
             raise InputError(f"The team in {folder} had no memory, so it has none to pass on.")
         if theirs != topology:
             raise InputError(f"The memory in {folder} is {theirs}. Give --memory {theirs}.")
-        return log.life()
+        return log.history()
 
 
 def _check_unchanged(log: TeamLog, shape: dict[str, Any]) -> None:
@@ -168,6 +168,6 @@ def _check_unchanged(log: TeamLog, shape: dict[str, Any]) -> None:
             )
 
 
-def _digest(rounds: Sequence[Round]) -> str:
-    learnt = "\n".join(episode.text for done in rounds for episode in done.episodes)
+def _digest(records: Sequence[TaskRecord]) -> str:
+    learnt = "\n".join(episode.text for done in records for episode in done.episodes)
     return hashlib.sha256(learnt.encode()).hexdigest()[:16]

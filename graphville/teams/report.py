@@ -14,8 +14,8 @@ from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Call
 from graphville.runs.storage.journal import LogJournal
 from graphville.teams import metrics
-from graphville.teams.log import Round, TeamLog
-from graphville.teams.loop import remembered
+from graphville.teams.log import TaskRecord, TeamLog
+from graphville.teams.loop import rebuild_memory
 from graphville.teams.memory import transactive
 from graphville.teams.memory.records import Episode, Procedure
 from graphville.teams.memory.team_memory import TeamMemory
@@ -29,12 +29,12 @@ _SHOWN = ("mind", "seed", "size", "memory", "consolidate_every", "recall", "free
 
 def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
     length, memory = len(setup.tasks), _memory(log, setup)
-    rounds, baseline = log.rounds("team")[:length], log.rounds("baseline")[:length]
-    scores, plain = ([done.outcome.score for done in arm] for arm in (rounds, baseline))
-    if setup.terms.memory == "none":
+    records, baseline = log.records("team")[:length], log.records("baseline")[:length]
+    scores, plain = ([done.outcome.score for done in arm] for arm in (records, baseline))
+    if setup.options.memory == "none":
         plain = scores
     gains = metrics.cumulative_gain(scores, plain) if len(plain) == len(scores) else None
-    teamwork = [done.outcome.cs for done in rounds if done.outcome.cs is not None]
+    teamwork = [done.outcome.cs for done in records if done.outcome.cs is not None]
     calls = [call for call in LogJournal(log).all_calls() if call.tick < length]
     own = [c for c in calls if c.resident not in (JUDGE, "") and not c.node.startswith(BASELINE)]
     episodes = [episode for held in memory.episodes.values() for episode in held]
@@ -42,17 +42,17 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
     shape = setup.shape()
     return {
         "stream": setup.name,
-        "tasks": len(rounds),
+        "tasks": len(records),
         **{key: shape[key] for key in _SHOWN},
         "judge": setup.judge,
-        "ts": fmean(done.outcome.ts for done in rounds),
+        "ts": fmean(done.outcome.ts for done in records),
         "cs": fmean(teamwork) if teamwork else None,
         "as": fmean(scores),
         "aas": metrics.aas(scores),
         "cma": gains[-1] if gains else None,
         "baseline_aas": metrics.aas(plain) if gains else None,
         "tokens": sum(call.prompt_tokens + call.completion_tokens for call in own),
-        "memory_tokens": _memory_tokens(rounds),
+        "memory_tokens": _memory_tokens(records),
         "model": {"name": setup.settings.name, **_spending(calls)},
         "curves": {
             "score": scores,
@@ -72,15 +72,15 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
 
 def write_records(log: TeamLog, setup: TeamSetup) -> list[Path]:
     """Scores for a spreadsheet, all that members read and wrote, and the evidence DAG."""
-    rounds = log.rounds("team")[: len(setup.tasks)]
+    records = log.records("team")[: len(setup.tasks)]
     paths = [log.folder / name for name in ("scores.csv", "tasks.jsonl", "evidence.graphml")]
     rows = [
         {"number": number, "id": done.task, "task": done.gist, "members": len(done.turns)}
         | {"ts": done.outcome.ts, "cs": done.outcome.cs, "score": done.outcome.score}
-        for number, done in enumerate(rounds, 1)
+        for number, done in enumerate(records, 1)
     ]
     write_csv(paths[0], rows, list(rows[0]))
-    write_jsonl(paths[1], (done.model_dump(mode="json") for done in rounds), ())
+    write_jsonl(paths[1], (done.model_dump(mode="json") for done in records), ())
     memory = _memory(log, setup)
     graph = memory.evidence.graph
     for row, _, _ in memory.rows:
@@ -91,9 +91,11 @@ def write_records(log: TeamLog, setup: TeamSetup) -> list[Path]:
 
 def _memory(log: TeamLog, setup: TeamSetup) -> TeamMemory:
     """The log has every vector, so no embedder is loaded."""
-    if setup.terms.memory == "none":
+    if setup.options.memory == "none":
         return TeamMemory("none", Embedder(setup.settings), Thresholds(0, 0, 0, 0))
-    return remembered(log.life(), setup.terms.memory, Embedder(setup.settings, LogJournal(log)))
+    return rebuild_memory(
+        log.history(), setup.options.memory, Embedder(setup.settings, LogJournal(log))
+    )
 
 
 def _members(episodes: Sequence[Episode], procedures: Sequence[Procedure]) -> list[Row]:
@@ -110,9 +112,9 @@ def _members(episodes: Sequence[Episode], procedures: Sequence[Procedure]) -> li
     ]
 
 
-def _memory_tokens(rounds: Sequence[Round]) -> float:
+def _memory_tokens(records: Sequence[TaskRecord]) -> float:
     """The mean for a prompt, estimated from bytes so that it compares across minds."""
-    prompts = [turn.notes for done in rounds for turn in done.turns if turn.text is not None]
+    prompts = [turn.notes for done in records for turn in done.turns if turn.text is not None]
     sizes = [sum(len(f"- {note}\n".encode()) for note in notes) for notes in prompts]
     return fmean(sizes or [0]) / BYTES_A_TOKEN
 

@@ -26,7 +26,7 @@ USUAL_SIZE, HELPDESK_LENGTH = 3, 40
 ENDPOINT_CONTEXT = 16_384
 
 
-class Terms(Section):
+class TeamOptions(Section):
     """How a team is made up and remembers, and how its tasks are taken and marked."""
 
     size: int | None = Field(None, ge=1, le=MOST_MEMBERS)
@@ -47,57 +47,59 @@ class TeamSetup:
     name: str
     source: str
     tasks: list[Task]
-    terms: Terms
+    options: TeamOptions
     settings: Settings
 
     @property
     def judge(self) -> str | None:
         """The name of the model that judges, if anything is judged."""
-        if not (self.terms.judge or any(task.criteria for task in self.tasks)):
+        if not (self.options.judge or any(task.criteria for task in self.tasks)):
             return None
         name = route(self.settings, Rate(task="", work="", criteria=[]))
         return "rules" if name == RULE else self.settings.models.get(name, self.settings).name
 
     def members(self, task: Task) -> list[str]:
-        return member_names(self.terms.size or len(task.brief.profiles) or USUAL_SIZE)
+        return member_names(self.options.size or len(task.brief.profiles) or USUAL_SIZE)
 
     def shape(self) -> dict[str, Any]:
         """What a run's past depends on, and so cannot change when it is resumed."""
-        terms = self.terms.model_dump(exclude={"count", "scorer"})
+        options = self.options.model_dump(exclude={"count", "scorer"})
         settings = self.settings.model_dump(include={"mind", "seed", "profile", "embedder"})
         sizes = {len(self.members(task)) for task in self.tasks}
         size = (
             None
-            if any(t.brief.profiles for t in self.tasks) and not self.terms.size
+            if any(t.brief.profiles for t in self.tasks) and not self.options.size
             else max(sizes)
         )
-        scorer = bool(self.terms.scorer)
-        return {"tasks": self.source, **terms, "size": size, "scorer": scorer, **settings}
+        scorer = bool(self.options.scorer)
+        return {"tasks": self.source, **options, "size": size, "scorer": scorer, **settings}
 
 
 def set_up_team(tasks: str, given: Mapping[str, Any], *layers: Layer) -> TeamSetup:
     try:
-        terms = Terms.model_validate(given)
+        options = TeamOptions.model_validate(given)
     except ValidationError as error:
-        faults = "\n".join(f"  {fault}" for fault in describe(error, Terms))
+        faults = "\n".join(f"  {fault}" for fault in describe(error, TeamOptions))
         raise InputError(f"This team cannot be formed:\n{faults}") from None
-    settings = _roomy(settings_from(*layers))
+    settings = _with_long_context(settings_from(*layers))
     if tasks == helpdesk.NAME:
-        if terms.scorer:
+        if options.scorer:
             raise InputError("helpdesk marks its own tasks. Leave out the scorer.")
-        size, length = terms.size or USUAL_SIZE, terms.count or HELPDESK_LENGTH
-        return TeamSetup(tasks, tasks, helpdesk.tasks(settings.seed, size, length), terms, settings)
+        size, length = options.size or USUAL_SIZE, options.count or HELPDESK_LENGTH
+        return TeamSetup(
+            tasks, tasks, helpdesk.tasks(settings.seed, size, length), options, settings
+        )
     path = Path(tasks)
-    stream = read_tasks(path, load_scorer(terms.scorer) if terms.scorer else None)
-    if not terms.in_order:
+    stream = read_tasks(path, load_scorer(options.scorer) if options.scorer else None)
+    if not options.in_order:
         # A file that runs from hard to easy would pass for learning.
         order = sorted(range(len(stream)), key=lambda row: chance(settings.seed, "task", row))
         stream = [stream[row] for row in order]
     source = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-    return TeamSetup(path.stem, source, stream[: terms.count], terms, settings)
+    return TeamSetup(path.stem, source, stream[: options.count], options, settings)
 
 
-def _roomy(settings: Settings) -> Settings:
+def _with_long_context(settings: Settings) -> Settings:
     def room(model: Any) -> dict[str, int]:
         is_unset = model.mind == "openai" and "context" not in model.model_fields_set
         return {"context": ENDPOINT_CONTEXT} if is_unset else {}

@@ -10,9 +10,9 @@ from graphville.lab.experiments.runner import claim
 from graphville.lab.reports.tables import Row, write_csv
 from graphville.runs.storage.folder import owning
 from graphville.teams import metrics, plots
+from graphville.teams.identity import folder_name
 from graphville.teams.log import open_log
 from graphville.teams.loop import TeamWatcher, run_team
-from graphville.teams.naming import folder_name
 from graphville.teams.report import team_report
 from graphville.teams.setup import TeamSetup
 
@@ -31,7 +31,7 @@ async def run_sweep(setups: Sequence[TeamSetup], out: Path, watcher: TeamWatcher
             with open_log(folder) as log:
                 report = team_report(log, setup)
             scores = report["curves"]["score"]
-            if setup.terms.memory == "none":
+            if setup.options.memory == "none":
                 plain = scores
                 report |= {"consolidate_every": None, "recall": None}
             compared = {

@@ -61,5 +61,7 @@ def load_sweep(path: Path) -> list[TeamSetup]:
     setups = []
     for seed, size in teams:
         setup = set_up_team(tasks, common | {"size": size}, plan.settings, {"seed": seed})
-        setups += [replace(setup, terms=setup.terms.model_copy(update=m)) for m in plan.memories()]
+        setups += [
+            replace(setup, options=setup.options.model_copy(update=m)) for m in plan.memories()
+        ]
     return setups

@@ -10,7 +10,7 @@ from graphville.minds.embedders.embedder import Embedder
 from graphville.settings import Settings
 from graphville.teams import metrics
 from graphville.teams.memory import transactive
-from graphville.teams.memory.consolidation import ripe_clusters
+from graphville.teams.memory.consolidation import new_clusters
 from graphville.teams.memory.records import Episode, Procedure
 from graphville.teams.memory.team_memory import TeamMemory
 
@@ -118,18 +118,18 @@ def test_a_cluster_needs_successes_in_two_different_tasks():
     memory = memory_of("shared")
     first = [live(memory, agent, "0", time=0) for agent in "abc"]
     live(memory, "a", "2", score=0), live(memory, "a", "90")
-    assert ripe_clusters(memory, "a") == []
+    assert new_clusters(memory, "a") == []
     later = live(memory, "b", "4")
-    assert [cluster.successes for cluster in ripe_clusters(memory, "a")] == [[*first, later]]
+    assert [cluster.successes for cluster in new_clusters(memory, "a")] == [[*first, later]]
 
 
 def test_a_procedure_whose_sources_are_a_subset_of_anothers_is_dropped():
     memory = memory_of()
     sources = [live(memory, "a", "0"), live(memory, "a", "2")]
     old = draw(memory, "a", sources)
-    assert ripe_clusters(memory, "a") == []
+    assert new_clusters(memory, "a") == []
     sources.append(live(memory, "a", "4", used=(old.id,)))
-    (cluster,) = ripe_clusters(memory, "a")
+    (cluster,) = new_clusters(memory, "a")
     assert [p.id for p in cluster.subsumed] == [old.id] == [cluster.confirmed().id]
     new = draw(memory, "a", sources, replacing=[old.id])
     assert list(memory.procedures) == [new.id]
@@ -155,7 +155,7 @@ def test_no_procedure_can_rest_on_anothers_private_episodes(topology):
     memory = memory_of(topology)
     theirs = [live(memory, "a", "0"), live(memory, "b", "2")]
     assert theirs[0].id != theirs[1].id
-    assert ripe_clusters(memory, "b") == []
+    assert new_clusters(memory, "b") == []
     with pytest.raises(ValueError, match="cannot know"):
         draw(memory, "b", theirs)
 

@@ -42,7 +42,7 @@ def clusters(vectors: Vectors, threshold: float) -> list[list[int]]:
     return list(rows.values())
 
 
-def ripe_clusters(memory: TeamMemory, member: str) -> list[Cluster]:
+def new_clusters(memory: TeamMemory, member: str) -> list[Cluster]:
     """Those with successes in enough different tasks, and one that no procedure has yet."""
     episodes = [episode for episode in memory.episodes_for(member) if episode.lesson][-WINDOW:]
     holder, in_window = memory.holder(member), {episode.id for episode in episodes}
@@ -51,15 +51,15 @@ def ripe_clusters(memory: TeamMemory, member: str) -> list[Cluster]:
         for procedure in memory.procedures.values()
         if holder_of(procedure.id) == holder
     ]
-    vectors, ripe = memory.embed([episode.text for episode in episodes]), []
+    vectors, found = memory.embed([episode.text for episode in episodes]), []
     for rows in clusters(vectors, memory.thresholds.clustered):
         successes = [episodes[row] for row in rows if episodes[row].success]
         ids = {episode.id for episode in successes}
         is_new = not any(ids <= sources for _, sources in held)
         if is_new and _tasks_in(successes) >= FEWEST_SUCCESSES:
             subsumed = [procedure for procedure, sources in held if sources and sources <= ids]
-            ripe.append(Cluster(successes, subsumed))
-    return ripe
+            found.append(Cluster(successes, subsumed))
+    return found
 
 
 def _tasks_in(episodes: Sequence[Episode]) -> int:

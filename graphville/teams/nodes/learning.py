@@ -2,20 +2,20 @@
 
 from langgraph.runtime import Runtime
 
-from graphville.teams.memory.consolidation import Cluster, ripe_clusters
+from graphville.teams.memory.consolidation import Cluster, new_clusters
 from graphville.teams.memory.records import PASS_MARK, Episode, Procedure, holder_of
 from graphville.teams.memory.team_memory import TeamMemory
-from graphville.teams.nodes.state import Drawn, Job, Workplace, note_of
-from graphville.teams.questions.distil import Distil, Method
+from graphville.teams.nodes.state import NewProcedure, TaskContext, TaskState, note_of
+from graphville.teams.questions.distil import Distil, ProcedureText
 from graphville.teams.questions.lesson import Lesson
 from graphville.text.words import clip, one_line
 
 LONGEST_ACTION, MOST_EXAMPLES = 300, 4
 
 
-async def learn(state: Job, runtime: Runtime[Workplace]) -> Job:
+async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     """Each member who had a turn keeps an episode, with a lesson if it did any work."""
-    place, outcome, memory = runtime.context, state["outcome"], _memory(runtime)
+    context, outcome, memory = runtime.context, state["outcome"], _memory(runtime)
     took_part = {turn.member for turn in state["turns"]}
     team, episodes = tuple(m for m in state["ranking"] if m in took_part), []
     for turn in state["turns"]:
@@ -23,20 +23,20 @@ async def learn(state: Job, runtime: Runtime[Workplace]) -> Job:
         action = clip(one_line(turn.text or "handed it over"), LONGEST_ACTION)
         if turn.text is not None:
             question = Lesson(
-                task=place.task.brief.gist,
+                task=context.task.brief.gist,
                 action=action,
-                credit=round(outcome.ts if place.task.cleared else mark.score),
+                credit=round(outcome.ts if context.task.cleared else mark.score),
                 success=mark.score > PASS_MARK,
                 feedback=mark.feedback,
                 right=mark.right,
-                is_open=place.task.brief.form == "long",
+                is_open=context.task.brief.form == "long",
             )
-            lesson = (await place.ask(question, turn.member, "learn")).lesson
+            lesson = (await context.ask(question, turn.member, "learn")).lesson
         episode = Episode(
             id=memory.next_id(turn.member),
             agent=turn.member,
-            time=place.time,
-            task=place.task.brief.gist,
+            time=context.time,
+            task=context.task.brief.gist,
             team=team,
             role=turn.role,
             action=action,
@@ -51,7 +51,7 @@ async def learn(state: Job, runtime: Runtime[Workplace]) -> Job:
     return {"episodes": episodes}
 
 
-def due(state: Job, runtime: Runtime[Workplace]) -> list[str]:
+def due(state: TaskState, runtime: Runtime[TaskContext]) -> list[str]:
     """A member for each holder whose count of episodes has just passed a multiple of N."""
     memory, every = _memory(runtime), runtime.context.consolidate_every
     holders = [holder_of(episode.id) for episode in state["episodes"]]
@@ -59,23 +59,23 @@ def due(state: Job, runtime: Runtime[Workplace]) -> list[str]:
     return [m for h, m in members.items() if len(memory.episodes[h]) % every < holders.count(h)]
 
 
-async def consolidate(state: Job, runtime: Runtime[Workplace]) -> Job:
+async def consolidate(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     memory, drawn = _memory(runtime), []
     for member in due(state, runtime):
-        for cluster in ripe_clusters(memory, member):
+        for cluster in new_clusters(memory, member):
             procedure = await _procedure(runtime.context, memory.next_id(member), member, cluster)
             replacing = [old.id for old in cluster.subsumed]
             memory.add_procedure(procedure, replacing)
-            drawn.append(Drawn(procedure=procedure, replacing=replacing))
+            drawn.append(NewProcedure(procedure=procedure, replacing=replacing))
     return {"drawn": drawn}
 
 
-async def _procedure(place: Workplace, name: str, member: str, cluster: Cluster) -> Procedure:
+async def _procedure(context: TaskContext, name: str, member: str, cluster: Cluster) -> Procedure:
     sources = tuple(episode.id for episode in cluster.successes)
     if old := cluster.confirmed():
-        return old.model_copy(update={"id": name, "sources": sources, "updated": place.time})
+        return old.model_copy(update={"id": name, "sources": sources, "updated": context.time})
     latest = list(dict.fromkeys(map(note_of, reversed(cluster.successes))))[:MOST_EXAMPLES]
-    method: Method = await place.ask(Distil(memories=latest), member, "consolidate")
+    method: ProcedureText = await context.ask(Distil(memories=latest), member, "consolidate")
     # The same advice under a new title must not shed its failures.
     same = [old for old in cluster.subsumed if old.strategy == method.strategy]
     return Procedure(
@@ -83,14 +83,14 @@ async def _procedure(place: Workplace, name: str, member: str, cluster: Cluster)
         agent=member,
         title=method.title,
         strategy=method.strategy,
-        created=min((old.created for old in same), default=place.time),
-        updated=place.time,
+        created=min((old.created for old in same), default=context.time),
+        updated=context.time,
         successes=len(sources),
         failures=sum(old.failures for old in same),
         sources=sources,
     )
 
 
-def _memory(runtime: Runtime[Workplace]) -> TeamMemory:
+def _memory(runtime: Runtime[TaskContext]) -> TeamMemory:
     assert runtime.context.memory
     return runtime.context.memory

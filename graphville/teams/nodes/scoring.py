@@ -5,7 +5,7 @@ from statistics import fmean
 from langgraph.runtime import Runtime
 
 from graphville.teams.memory.records import PASS_MARK
-from graphville.teams.nodes.state import JUDGE, Job, Outcome, Turn, Workplace
+from graphville.teams.nodes.state import JUDGE, Outcome, TaskContext, TaskState, Turn
 from graphville.teams.nodes.working import handover
 from graphville.teams.questions.notes import abridged
 from graphville.teams.questions.rate import Rate
@@ -18,40 +18,40 @@ TEAMWORK = ("planning", "communication")
 LONGEST_TURN = 800
 
 
-async def score(state: Job, runtime: Runtime[Workplace]) -> Job:
-    place, turns = runtime.context, state["turns"]
-    task, last = place.task, turns[-1]
-    final = NOT_CLEARED if last.text is None else await _marked(place, last.text)
-    teamwork = await _teamwork(place, turns) if place.judged else {}
-    marks = {turn.member: _credit(place, turn, last, final, teamwork) for turn in turns}
+async def score(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
+    context, turns = runtime.context, state["turns"]
+    task, last = context.task, turns[-1]
+    final = NOT_CLEARED if last.text is None else await _marked(context, last.text)
+    teamwork = await _teamwork(context, turns) if context.judged else {}
+    marks = {turn.member: _credit(context, turn, last, final, teamwork) for turn in turns}
     ts = final.score * (AFTER_A_HANDOVER ** (len(turns) - 1) if task.cleared else 1)
     cs = fmean(teamwork[criterion] for criterion in TEAMWORK) if teamwork else None
     return {"outcome": Outcome(ts=round(ts, 4), cs=cs, marks=marks)}
 
 
-async def _marked(place: Workplace, answer: str) -> Mark:
-    task = place.task
+async def _marked(context: TaskContext, answer: str) -> Mark:
+    task = context.task
     if task.mark:
         return task.mark(answer)
     rate = Rate(task=task.brief.text, work=answer, criteria=list(task.criteria))
-    ratings = await place.ask(rate, JUDGE, "score")
+    ratings = await context.ask(rate, JUDGE, "score")
     feedback = ", ".join(f"{rating.criterion} {rating.mark} of 5" for rating in ratings.marks)
     return Mark(score=fmean(ratings.percentages().values()), feedback=feedback)
 
 
-async def _teamwork(place: Workplace, turns: list[Turn]) -> dict[str, float]:
+async def _teamwork(context: TaskContext, turns: list[Turn]) -> dict[str, float]:
     """The judge's marks for planning, for communication, and for each member's part."""
     talk = "\n".join(abridged(str(handover(turn)), LONGEST_TURN) for turn in turns)
     criteria = [*TEAMWORK, *(_part_of(turn) for turn in turns)]
-    rate = Rate(task=place.task.brief.gist, work=talk, criteria=criteria)
-    return (await place.ask(rate, JUDGE, "score")).percentages()
+    rate = Rate(task=context.task.brief.gist, work=talk, criteria=criteria)
+    return (await context.ask(rate, JUDGE, "score")).percentages()
 
 
 def _credit(
-    place: Workplace, turn: Turn, last: Turn, final: Mark, teamwork: dict[str, float]
+    context: TaskContext, turn: Turn, last: Turn, final: Mark, teamwork: dict[str, float]
 ) -> Mark:
     """An answer is marked for itself. Any other part shares the team's mark, and the judge's."""
-    task = place.task
+    task = context.task
     if turn.text is None:
         return NOT_CLEARED
     if task.cleared:

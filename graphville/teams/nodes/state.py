@@ -17,12 +17,12 @@ from graphville.teams.tasks.task import Mark, Task
 JUDGE, BASELINE = "judge", "baseline "
 
 
-class Seat(BaseModel, frozen=True):
+class Assignment(BaseModel, frozen=True):
     member: str
     role: Role
 
 
-class Turn(Seat, frozen=True):
+class Turn(Assignment, frozen=True):
     """`text` is None if the member was not cleared for the task, and only handed it over."""
 
     text: str | None = None
@@ -43,24 +43,24 @@ class Outcome(BaseModel, frozen=True):
         return self.ts if self.cs is None else (self.ts + self.cs) / 2
 
 
-class Drawn(BaseModel, frozen=True):
+class NewProcedure(BaseModel, frozen=True):
     procedure: Procedure
     replacing: list[str]
 
 
-class Job(TypedDict, total=False):
+class TaskState(TypedDict, total=False):
     # The members from the highest bid down, and then in the order of their turns.
     ranking: list[str]
-    seats: list[Seat]
+    assignments: list[Assignment]
     recalled: list[Episode | Procedure]
     turns: list[Turn]
     outcome: Outcome
     episodes: list[Episode]
-    drawn: list[Drawn]
+    drawn: list[NewProcedure]
 
 
 @dataclass(frozen=True)
-class Workplace:
+class TaskContext:
     """`tick` is the task's place in this stream, and `time` in the team's whole life."""
 
     task: Task

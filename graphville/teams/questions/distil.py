@@ -12,14 +12,14 @@ from graphville.text.words import STOP_WORDS, clip, words
 LONGEST_TITLE, LONGEST_STRATEGY, TITLE_WORDS = 60, 400, 3
 
 
-class Method(BaseModel):
+class ProcedureText(BaseModel):
     title: str
     strategy: str
 
 
-class Distil(Question[Method]):
+class Distil(Question[ProcedureText]):
     kind = "distil"
-    answer = Method
+    answer = ProcedureText
     instruction = (
         "These tasks went well. Give a short title for their kind, and one strategy for it."
     )
@@ -27,12 +27,14 @@ class Distil(Question[Method]):
         (
             "Successes:\n- An empty jam jar -> the answer is shelf\n"
             "- A wine bottle -> the answer is shelf",
-            Method(title="Glass containers", strategy="the answer is shelf"),
+            ProcedureText(title="Glass containers", strategy="the answer is shelf"),
         ),
         (
             "Successes:\n- A guide to pruning -> Number the steps.\n"
             "- How to fix a tyre -> Give an example of each step.",
-            Method(title="How-to guides", strategy="Number the steps, with an example of each."),
+            ProcedureText(
+                title="How-to guides", strategy="Number the steps, with an example of each."
+            ),
         ),
     )
     max_tokens = 150
@@ -45,12 +47,12 @@ class Distil(Question[Method]):
     def grammar(self) -> str:
         return f"{FIELD} {grammar.BAR} {FIELD}"
 
-    def check(self, answer: Method) -> Method:
+    def check(self, answer: ProcedureText) -> ProcedureText:
         """A lesson that every success shares is the strategy, word for word."""
         strategy = self._agreed() or clip(answer.strategy, LONGEST_STRATEGY)
-        return Method(title=clip(answer.title, LONGEST_TITLE), strategy=strategy)
+        return ProcedureText(title=clip(answer.title, LONGEST_TITLE), strategy=strategy)
 
-    def rule(self, embed: Embed) -> Method:
+    def rule(self, embed: Embed) -> ProcedureText:
         """The title is the words nearest to the tasks as a whole."""
         tasks = [note.about for note in self.memories]
         telling = [w for w in dict.fromkeys(words(" ".join(tasks))) if w not in STOP_WORDS][:60]
@@ -58,7 +60,7 @@ class Distil(Question[Method]):
         ranked = sorted(zip(telling, nearness, strict=True), key=lambda pair: -pair[1])
         title = ", ".join(word for word, _ in ranked[:TITLE_WORDS]) or tasks[0]
         commonest = Counter(note.lesson for note in self.memories).most_common(1)[0][0]
-        return Method(title=clip(title, LONGEST_TITLE), strategy=commonest)
+        return ProcedureText(title=clip(title, LONGEST_TITLE), strategy=commonest)
 
     def _agreed(self) -> str | None:
         lesson, *others = {note.lesson for note in self.memories}

@@ -34,7 +34,7 @@ REQUESTS = {
         "We are out of toner.",
         "Nothing comes out when I print.",
         "The copier keeps eating paper.",
-        "My print job is stuck in the queue.",
+        "My print state is stuck in the queue.",
         "The printer shows an ink error.",
         "Printouts come out blank.",
     ),

@@ -13,4 +13,4 @@ def folder_name(setup: TeamSetup, *more: object) -> str:
     shape = json.dumps([setup.shape(), *map(str, more)])
     shape += setup.settings.model_dump_json(exclude=TERMS, exclude_defaults=True)
     digest = hashlib.sha256(shape.encode()).hexdigest()[:8]
-    return f"{file_name(setup.name)[:40]}-seed{setup.settings.seed}-{setup.terms.memory}-{digest}"
+    return f"{file_name(setup.name)[:40]}-seed{setup.settings.seed}-{setup.options.memory}-{digest}"
