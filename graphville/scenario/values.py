@@ -1,6 +1,7 @@
 """The kinds of value in a scenario, each read in the ways that people write it."""
 
 import re
+from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Annotated, Any
 
@@ -17,6 +18,8 @@ _YEAR_FIRST = re.compile(
 )
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:(?:[ ,]|at)+(.+))?")
 _SECONDS_AND_ZONE = re.compile(r"(\d:\d\d)(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d)$)?")
+# The last dot of 'p.m.' or 'U.S.' belongs to the word.
+_DOTTED_END = re.compile(r"(?<![A-Za-z])[A-Za-z]\. ?[A-Za-z]\.$")
 _LIKE = "like 2023-02-13 14:00."
 
 
@@ -101,15 +104,22 @@ def split_address(text: str) -> str:
 
 
 def statements(about: str) -> list[str]:
-    """The first memories: a description split at its semicolons and full stops."""
+    """The first memories: a description split at its semicolons and the ends of its sentences."""
     pieces: list[str] = []
     for part in re.split("[;\uff1b]", about):
-        for number, sentence in enumerate(sentences(one_line(part))):
+        for number, sentence in enumerate(_short_sentences(one_line(part))):
             # 'It starts at six' means nothing without the sentence before it.
             goes_on = number and re.match(r"(?:It|This|That|They)\b|这[是件事]|那是|它", sentence)
             pieces.append(joined([pieces.pop(), sentence]) if goes_on else sentence)
-    pieces = [unstopped(piece) for piece in pieces]
+    pieces = [piece if _DOTTED_END.search(piece) else unstopped(piece) for piece in pieces]
     return list(dict.fromkeys(filter(None, pieces)))
+
+
+def _short_sentences(text: str) -> Iterator[str]:
+    """A long passage in quotes or brackets is one sentence, but too much for one memory."""
+    for sentence in sentences(text):
+        is_short = len(sentence) <= LONGEST_STATEMENT
+        yield from [sentence] if is_short else re.split(r"(?<=[.!?]) |(?<=[。！？])", sentence)
 
 
 def _about(text: str) -> str:

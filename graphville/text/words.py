@@ -7,14 +7,12 @@ from functools import lru_cache
 
 from py_rust_stemmers import SnowballStemmer
 
+from graphville.text import segmenting
 from graphville.text.chinese import words as chinese
 from graphville.text.phrases import CHINESE, spoken, worded
 
 _STEMMER = SnowballStemmer("english")
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[ap]\.m\.)(?<!\b[DM]r\.)(?<!\bM[rs]s\.)(?<!\bSt\.)(?<!\bMs\.)\s+(?=[A-Z\"'])"
-)
 _QUOTATION = re.compile(r'(?:: "|：“)(.*)["”]$')
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -58,8 +56,8 @@ def overlap(text: str, other: str) -> float:
 
 
 def sentences(text: str) -> list[str]:
-    ends = chinese.SENTENCE_END if is_chinese(text) else _SENTENCE_END
-    return [sentence for sentence in ends.split(text.strip()) if sentence]
+    """In any language. A title, an initial, a decimal or a quotation stays within its sentence."""
+    return segmenting.sentences(text)
 
 
 def joined(parts: Iterable[str]) -> str:
