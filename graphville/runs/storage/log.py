@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from graphville.errors import InputError
 from graphville.graphs.cognition import build_cognition
@@ -18,6 +18,7 @@ from graphville.graphs.wiring import Wiring, wiring_of
 from graphville.memory.records import Memory
 from graphville.nodes.state import Visit
 from graphville.runs.records import History, Job, Setup, StateKey, StepTrace, TickRecord
+from graphville.runs.storage.damage import SYMPTOMS, find_damage, may_be_damage
 from graphville.scenario.schema import Intervention, Scenario
 from graphville.settings import Settings
 from graphville.world.proposals import Event
@@ -47,15 +48,18 @@ class RunLog:
         if not path.is_file():
             raise InputError(f"There is no run in {folder}. `graphville run --out` makes one.")
         try:
-            db = _connect(path, write)
-            version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT_VERSION:
+            log = cls(folder, _connect(path, write))
+        except (sqlite3.DatabaseError, UnicodeError) as error:
+            raise _unusable(path, error) from None
+        try:
+            if log.db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
                 raise InputError(f"{folder} was made by a later Graphville. Upgrade to open it.")
-            log = cls(folder, db)
-            log.setup  # noqa: B018
-        except (sqlite3.DatabaseError, ValidationError, KeyError, ValueError) as error:
-            cause = "its set-up is not valid" if isinstance(error, ValueError | KeyError) else error
-            raise InputError(f"Cannot open the run log {path}: {cause}.") from None
+            log.setup, log.planned_ticks, log.ticks  # noqa: B018
+        except BaseException as error:
+            log.close()
+            if isinstance(error, SYMPTOMS):
+                raise _damaged(path, "its set-up") from None
+            raise
         return log
 
     @classmethod
@@ -72,9 +76,18 @@ class RunLog:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        self.close()
-        if isinstance(error, sqlite3.DatabaseError | zlib.error):
-            raise InputError(f"Cannot use the run log in {self.folder}: {error}.") from None
+        try:
+            self.explain(error)
+        finally:
+            self.close()
+
+    def explain(self, error: BaseException | None) -> None:
+        """Raises a plain message in place of an error that the log itself has caused."""
+        is_made = (self.folder / LOG_NAME).exists()
+        if is_made and may_be_damage(error) and (part := find_damage(self)):
+            raise _damaged(self.folder / LOG_NAME, part) from None
+        if isinstance(error, sqlite3.DatabaseError):
+            raise _unusable(self.folder / LOG_NAME, error) from None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -225,6 +238,20 @@ class RunLog:
             self.db.executemany(
                 f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows
             )
+
+
+def _unusable(path: Path, error: Exception) -> InputError:
+    if isinstance(error, sqlite3.OperationalError):
+        return InputError(f"Cannot use the run log {path}: {error}.")
+    return _damaged(path, "the database file")
+
+
+def _damaged(path: Path, part: str) -> InputError:
+    return InputError(
+        f"Cannot open the run log {path}: it is damaged, in {part}. If the run was copied, copy "
+        "its whole folder again while nothing is running it. Otherwise restore a backup, or start "
+        "a new run."
+    )
 
 
 def _connect(path: Path, write: bool) -> sqlite3.Connection:
