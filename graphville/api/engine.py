@@ -43,7 +43,7 @@ class Logged(Watcher):
 
 class Engine:
     def __init__(self, folder: Path, options: RunOptions, changes: Layer) -> None:
-        self.folder, self._rig, self._changes = folder, options, changes
+        self.folder, self.options, self._changes = folder, options, changes
         self._ownership, self._services = AsyncExitStack(), AsyncExitStack()
         self._run: Run | None = None
         self._turn = asyncio.Lock()
@@ -85,11 +85,9 @@ class Engine:
             self._run.stop("Interrupted.")
 
     async def interview(self, name: str, question: str, role: str) -> Answer:
-        async with self._running() as run:
-            past = Past(self._log, given=self._changes)
+        async with self._running():
+            past = Past(self._log, given=self._changes, plugin_set=self.options.plugin_set)
             name = past.find(name)
-            if resident := run.town.residents.get(name):
-                past.roster.residents[name].plugin_set = resident.plugin_set
             async with interviewing(past, Logged(), role) as interviewer:
                 return await interviewer.ask(name, question)
 
@@ -136,7 +134,7 @@ class Engine:
                 await self._services.aclose()
             with disk_faults_stop():
                 self._run = self._run or await self._services.enter_async_context(
-                    opened(self._log, Logged(), self._rig)
+                    opened(self._log, Logged(), self.options)
                 )
                 yield self._run
 

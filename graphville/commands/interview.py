@@ -1,16 +1,18 @@
-"""interview, recall and why. None of them changes the run."""
+"""The commands interview, recall and why. None of them changes the run."""
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typer import Argument, Option
 
 from graphville.commands import options as o
-from graphville.errors import InputError
+from graphville.errors import InputError, RunStopped
 
 if TYPE_CHECKING:
+    from graphville.lab.past import Past
     from graphville.lab.questioning.interview import Answer, Interviewer
 
 EVERYONE = "everyone"
@@ -19,7 +21,9 @@ EVERYONE = "everyone"
 def interview(
     run: o.Run,
     name: Annotated[str, Argument(help="A resident, or 'everyone'.")] = EVERYONE,
-    question: Annotated[str | None, Argument(help="Leave it out to hold a conversation.")] = None,
+    question: Annotated[
+        str | None, Argument(help="The question. Leave it out to have a conversation.")
+    ] = None,
     questions: Annotated[
         str | None, Option(metavar="FILE", help="A questionnaire, or 'paper' for the bundled one.")
     ] = None,
@@ -29,11 +33,17 @@ def interview(
         list[str] | None, Option(help="Hide the memories of observation, reflection or planning.")
     ] = None,
     out: Annotated[
-        Path | None, Option(help="Keep the answers here, as JSON Lines, and resume from it.")
+        Path | None,
+        Option(help="Save the answers in this JSON Lines file. Repeat the command to resume."),
     ] = None,
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_usd: o.MaxUsd = None,
+    prices: o.Prices = None,
+    plugins: o.Plugins = None,
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
@@ -43,10 +53,8 @@ def interview(
     import asyncio
 
     from graphville.commands.output import ShownProgress, say_json
-    from graphville.lab.past import Past
     from graphville.lab.questioning.interview import interviewing
     from graphville.lab.questioning.questionnaire import addressed_to, load_questionnaire
-    from graphville.runs.storage.log import RunLog
     from graphville.settings import Faculty
 
     hidden, is_for_all = ",".join(hide).split(",") if hide else [], name.casefold() == EVERYONE
@@ -61,33 +69,68 @@ def interview(
             "Name a resident to talk with, or give a question or --questions for everyone."
         )
 
-    async def hold(past: Past) -> "list[Answer]":
+    def show(answers: "list[Answer]") -> None:
+        if as_json:
+            rows = [answer.model_dump() for answer in answers]
+            is_single = question and not questions and not is_for_all
+            return say_json(rows[0] if is_single else rows)
+        for answer in answers if asked else ():
+            _say_answer(answer, with_question=len(answers) > 1)
+
+    async def hold(past: "Past") -> "list[Answer]":
         names = past.residents if is_for_all else [past.find(name)]
         async with interviewing(past, ShownProgress(), role, hidden) as interviewer:
             if not asked:
-                return await _converse(interviewer, names[0], as_json)
+                return await _converse(interviewer, names[0], as_json, out)
             pairs = [(who, addressed_to(past, who, text)) for who in names for text in asked]
-            answers = await interviewer.ask_all(pairs, ShownProgress(), out)
-        for answer in [] if as_json else answers:
-            _say_answer(answer, with_question=len(answers) > 1)
-        return answers
+            try:
+                return await interviewer.ask_all(pairs, ShownProgress(), out)
+            except RunStopped as stop:
+                done = list(interviewer.answered.values())
+                if done and not out:
+                    show(done)
+                raise _stopped(stop, len(done), len(set(pairs)), out) from None
+
+    with _past(run, at, plugins, given) as past:
+        show(asyncio.run(hold(past)))
+
+
+@contextmanager
+def _past(
+    run: Path, at: str | None, plugins: list[str] | None, given: dict[str, Any] | None = None
+) -> "Iterator[Past]":
+    from graphville.graphs.plugin_loader import load
+    from graphville.lab.past import Past
+    from graphville.runs.storage.log import RunLog
 
     with RunLog.open(run) as log:
-        answers = [
-            answer.model_dump()
-            for answer in asyncio.run(hold(Past(log, o.moment(at, "--at"), given)))
-        ]
-    if as_json:
-        say_json(answers[0] if question and not questions and not is_for_all else answers)
+        yield Past(log, o.moment(at, "--at"), given, load(plugins or ()))
 
 
-async def _converse(interviewer: "Interviewer", name: str, as_json: bool) -> "list[Answer]":
+def _stopped(stop: RunStopped, done: int, total: int, out: Path | None) -> RunStopped:
+    remedy = (
+        f"The answers are in {out}, and the same --out resumes the interview."
+        if out
+        else "Give --out FILE to save answers, so that an interview can be resumed."
+    )
+    return RunStopped(f"{stop}\n{done:,} of {total:,} questions were answered. {remedy}")
+
+
+async def _converse(
+    interviewer: "Interviewer", name: str, as_json: bool, out: Path | None
+) -> "list[Answer]":
     from graphville.commands.output import say
+    from graphville.lab.questioning.answers import read_answers
 
+    if out:
+        # This refuses a file that holds something else.
+        read_answers(out)
     say(f"Talking with {name}. An empty line ends it.", "dim", stderr=True)
     answers: list[Answer] = []
     for question in _typed_lines():
         answers.append(await interviewer.ask(name, question, answers))
+        if out:
+            interviewer.keep(answers[-1], out, reusable=False)
         if not as_json:
             _say_answer(answers[-1], with_question=not sys.stdin.isatty())
     return answers
@@ -118,30 +161,32 @@ def recall(
     run: o.Run,
     name: o.Name,
     query: str,
-    top: Annotated[int, Option(min=1, help="How many memories.")] = 10,
+    top: Annotated[int, Option(min=1, help="How many memories to show.")] = 10,
     at: o.At = None,
     daily: Annotated[
-        bool, Option("--daily", help="Weigh as in daily life, not as in an interview.")
+        bool, Option("--daily", help="Use the weights of daily life instead of an interview's.")
     ] = False,
+    plugins: o.Plugins = None,
     as_json: o.Json = False,
 ) -> None:
-    """Show what a query retrieves, with each score's parts."""
-    from graphville.commands.output import say, say_json, say_table
-    from graphville.lab.past import Past
+    """Show the memories that a query retrieves, and the parts of each one's score."""
+    from graphville.commands.output import ShownProgress, say, say_json, say_table
     from graphville.memory.scoring import for_questions, weights
-    from graphville.runs.storage.log import RunLog
 
-    with RunLog.open(run) as log:
-        past = Past(log, o.moment(at, "--at"))
+    with _past(run, at, plugins) as past:
+        past.note_missing_plugins(ShownProgress())
+        past.take_in_seeds()
         resident, retrieval = past.find(name), past.settings.retrieval
         hits = past.recall(resident, query, top, daily=daily)
+        minds, scorer = past.minds, "plug-in" if past.scorer(resident) else retrieval.scorer
     parts = weights(retrieval if daily else for_questions(retrieval))
     if as_json:
         rows = [{**vars(hit), "memory": hit.memory.model_dump(mode="json")} for hit in hits]
-        about = {"resident": resident, "mind": past.settings.mind, "scorer": retrieval.scorer}
+        about = {"resident": resident, "mind": minds, "scorer": scorer}
         return say_json({**about, "weights": parts, "hits": rows})
     formula = " + ".join(f"{weight:g} \u00d7 {part}" for part, weight in parts.items())
-    say(f"{resident} ({past.settings.mind} mind, {retrieval.scorer} scorer): score = {formula}\n")
+    formula = f"what the plug-in makes of {formula}" if scorer == "plug-in" else formula
+    say(f"{resident} ({minds} mind, {scorer} scorer): score = {formula}\n")
     cells: list[list[Any]] = [
         [
             *(f"{getattr(hit, part):.2f}" for part in ("score", *parts)),
@@ -161,16 +206,15 @@ def why(
     picture: Annotated[
         Path | None, Option(help="Draw the tree in a .png, .svg or .pdf file.")
     ] = None,
+    plugins: o.Plugins = None,
     as_json: o.Json = False,
 ) -> None:
     """Trace a belief back to where it began."""
-    from graphville.commands.output import say, say_json
-    from graphville.lab.past import Past
+    from graphville.commands.output import ShownProgress, say, say_json
     from graphville.lab.questioning.why import condensed, why
-    from graphville.runs.storage.log import RunLog
 
-    with RunLog.open(run) as log:
-        past = Past(log, o.moment(at, "--at"))
+    with _past(run, at, plugins) as past:
+        past.note_missing_plugins(ShownProgress())
         found = why(past, past.find(name), text)
     title = f"Why {found['resident']} believes: {text} ({found['mind']} mind)"
     if picture and found["held"]:

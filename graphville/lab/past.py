@@ -1,18 +1,20 @@
 """A run as it stood at one moment, for reading only."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cached_property
 
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
+from graphville.graphs.plugin_loader import PluginSet, as_needed
 from graphville.graphs.wiring import Wiring
-from graphville.memory.records import Memory
-from graphville.memory.scoring import Hit, for_questions, search
+from graphville.memory.records import Memory, memory_id
+from graphville.memory.scoring import Hit, Scorer, for_questions, search
 from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState
+from graphville.progress import Progress
 from graphville.runs.records import StateKey
 from graphville.runs.roster import Roster
 from graphville.runs.starting import Layer, check_addresses_trusted
@@ -24,6 +26,8 @@ from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 
 LONGEST_QUERY = 2000
+# No mind has rated a seed before the first tick.
+UNRATED_IMPORTANCE = 5
 # The kinds of memory that each faculty makes.
 _MADE_BY = {
     "observation": ("observation", "dialogue"),
@@ -40,12 +44,20 @@ class Past:
     """Takes in the tick that begins at `moment`, so that what happened then is remembered.
 
     `given` are the settings that the user gave, whose addresses may be sent the user's key.
+    `plugin_set` holds the run's plug-ins, if the user gave them: one may bring its own scorer.
     """
 
     def __init__(
-        self, log: RunLog, moment: datetime | None = None, given: Layer | None = None
+        self,
+        log: RunLog,
+        moment: datetime | None = None,
+        given: Layer | None = None,
+        plugin_set: PluginSet | None = None,
     ) -> None:
         self.log = log
+        self.plugin_set = plugin_set or PluginSet()
+        if self.plugin_set.plugins:
+            as_needed(self.plugin_set, log.plugins)
         before = log.ticks_until(moment)
         self.ticks = min(log.ticks, before + (log.setup.clock.at(before) == moment))
         self.now = moment or log.setup.clock.at(self.ticks)
@@ -60,6 +72,33 @@ class Past:
     @property
     def residents(self) -> list[str]:
         return list(self.roster.residents)
+
+    @cached_property
+    def minds(self) -> str:
+        """Who answered the run's questions, like 'openai'. A run that was forked or resumed with
+        another mind has several: 'rules and openai'. Fallbacks are counted in its report."""
+        used = [self.log.settings_at(0), self.settings]
+        named = [model for settings in used for model in (settings, *settings.models.values())]
+        kinds = {model.name: model.mind for model in named}
+        calls = "SELECT model, min(tick) FROM calls WHERE tick < ? GROUP BY model ORDER BY 2, 1"
+        first_calls = dict(self.log.db.execute(calls, [self.ticks]))
+        # What was planned before any model was called, the rules planned.
+        plans = "SELECT 1 FROM memories WHERE kind = 'plan' AND created >= ? AND tick < ?"
+        start, until = self.log.setup.clock.start, min(first_calls.values(), default=self.ticks)
+        by_rules = self.log.db.execute(plans, [start.isoformat(), until]).fetchone()
+        found = ["rules"] * bool(by_rules) + [kinds.get(name, name) for name in first_calls]
+        if self.settings.mind == "rules" or not found:
+            found.append(self.settings.mind)
+        return " and ".join(dict.fromkeys(found))
+
+    def note_missing_plugins(self, progress: Progress) -> None:
+        """A run keeps only its plug-ins' names, so it cannot tell whether one had a scorer."""
+        if self.log.plugins and not self.plugin_set.plugins:
+            progress.note(
+                f"This run was made with plug-ins ({', '.join(self.log.plugins)}) that are not "
+                "loaded now, so memories are retrieved by the built-in scorer. If one of them has "
+                "its own scorer, give them with --plugin."
+            )
 
     def find(self, name: str) -> str:
         """Takes a full name or a first name, in any letter case. Those who left count too."""
@@ -84,11 +123,22 @@ class Past:
     def memories(self) -> dict[str, Memory]:
         return {memory.id: memory for memory in self.log.memories(before=self.ticks)}
 
+    def take_in_seeds(self) -> None:
+        """Before the first tick the log holds no memories, yet residents can be questioned on
+        those that the scenario gives them."""
+        if not self.ticks and not self.memories:
+            self.memories.update((memory.id, memory) for memory in self._first_memories())
+            self._streams.clear()
+
     def stream(self, name: str) -> Stream:
         if name not in self._streams:
-            self._streams[name] = Stream()
+            stream = Stream()
             for row in rows_in(self.log, self.embed, name, self.ticks):
-                self._streams[name].restore(*row)
+                stream.restore(*row)
+            if not self.ticks:
+                own = [memory for memory in self.memories.values() if memory.resident == name]
+                stream.extend(own, self.embed([memory.text for memory in own]))
+            self._streams[name] = stream
         return self._streams[name]
 
     def recall(
@@ -109,10 +159,27 @@ class Past:
             retrieval,
             top,
             where=lambda m: m.kind not in hidden,
-            scorer=resident.plugin_set.scorer
-            if (resident := self.roster.residents.get(name))
-            else None,
+            scorer=self.scorer(name),
         )
+
+    def scorer(self, name: str) -> Scorer | None:
+        """The scorer that a plug-in gave this resident, if any, even if they have left."""
+        return self.plugin_set.for_resident(self.identity(name), self.roster.linker.standing).scorer
+
+    def _first_memories(self) -> Iterator[Memory]:
+        for name, resident in self.roster.residents.items():
+            yield from resident.past
+            for position, seed in enumerate(resident.mail, len(resident.past)):
+                yield Memory(
+                    id=memory_id(name, position),
+                    resident=name,
+                    kind="seed",
+                    text=seed.text,
+                    created=self.now,
+                    importance=UNRATED_IMPORTANCE,
+                    source="seed",
+                    people=tuple(p for p in self.roster.people.find(seed.text) if p != name),
+                )
 
     @cached_property
     def _states(self) -> dict[StateKey, bytes]:

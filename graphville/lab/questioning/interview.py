@@ -4,13 +4,14 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
+from functools import cached_property
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
-
-from graphville.errors import InputError
+from graphville.lab.fingerprint import fingerprint, of_plugins, of_settings
 from graphville.lab.past import Past, hidden_kinds
 from graphville.lab.questioning import grounding
+from graphville.lab.questioning.answers import Answer as Answer
+from graphville.lab.questioning.answers import Citation, KeptAnswer, append_answer, read_answers
 from graphville.lab.reports.report import usage
 from graphville.language import claims, cues
 from graphville.language.person import as_named, doing_of, in_the_past
@@ -37,27 +38,6 @@ _REFERRING_BACK = re.compile(
 _NO_CAPS = {"max_calls": None, "max_tokens": None, "max_usd": None}
 
 
-class Citation(BaseModel):
-    id: str
-    time: str
-    text: str
-    hearsay: bool
-
-
-class Answer(BaseModel):
-    """`knows` is false for a denial. `flags` say what in it the memories don't back."""
-
-    resident: str
-    question: str
-    answer: str
-    knows: bool
-    backed: bool
-    flags: list[str]
-    citations: list[Citation]
-    mind: str
-    time: str
-
-
 class Interviewer:
     """Its calls go to no run's journal, so the run stays as it was."""
 
@@ -65,13 +45,18 @@ class Interviewer:
         self._past, self._mind, self._role, self._hide = past, mind, one_line(role), hide
         self._fell_back: set[Origin] = set()
         self._asked = 0
+        # What `ask_all` has so far, for whoever must show it after a stop.
+        self.answered: dict[tuple[str, str], Answer] = {}
         mind.on_fallback = lambda origin, kind, problem: self._fell_back.add(origin)
 
     @property
     def usage(self) -> dict[str, object]:
         journal = self._mind.ledger.journal
         assert isinstance(journal, Scratch)
-        return {"mind": self._mind.ledger.settings.mind, **usage(journal.recorded)}
+        settings = self._mind.ledger.settings
+        model = settings.models.get(settings.routes.get(Interview.kind, ""), settings)
+        by_rule = settings.routes.get(Interview.kind) == minds.RULE
+        return {"mind": "rules" if by_rule else model.mind, **usage(journal.recorded)}
 
     async def ask(self, name: str, question: str, earlier: Sequence[Answer] = ()) -> Answer:
         with speaking(self._past.log.setup.scenario.language):
@@ -110,10 +95,6 @@ class Interviewer:
         origin = Origin(self._asked, name, "interview")
         said = await self._mind.ask(asked, origin)
         verdict = grounding.examine(asked, said, memories)
-        by_rule = (
-            origin in self._fell_back
-            or minds.route(self._mind.ledger.settings, asked) == minds.RULE
-        )
         return Answer(
             resident=name,
             question=question,
@@ -125,30 +106,24 @@ class Interviewer:
                 Citation(id=m.id, time=stamp(m.created), text=m.text, hearsay=m.hearsay)
                 for m in verdict.cited
             ],
-            mind="rules" if by_rule else self._mind.ledger.settings.name,
+            mind=self._answered_by(asked, origin),
             time=stamp(past.now),
         )
 
     async def ask_all(
         self, questions: Sequence[tuple[str, str]], progress: Progress, keep: Path | None = None
     ) -> list[Answer]:
-        """Takes (resident, question) pairs. Answers go to `keep` as they come, and any that are
-        there already are not asked for again."""
-        now = stamp(self._past.now)
-        answers = (
-            {(a.resident, a.question): a for a in read_answers(keep) if a.time == now}
-            if keep
-            else {}
-        )
+        """Takes (resident, question) pairs. Answers go to `keep` as they come, and any that this
+        same interview put there before are not asked for again."""
         wanted = [(name, one_line(question)) for name, question in questions]
+        answers = self.answered = self._reusable(keep, set(wanted), progress) if keep else {}
         queue = iter([pair for pair in dict.fromkeys(wanted) if pair not in answers])
 
         async def work() -> None:
             for pair in queue:
                 answers[pair] = await self.ask(*pair)
                 if keep:
-                    with keep.open("a", encoding="utf-8") as file:
-                        file.write(answers[pair].model_dump_json() + "\n")
+                    self.keep(answers[pair], keep)
                 advance(len(answers), len(wanted))
 
         with progress.task("Asking") as advance:
@@ -157,6 +132,47 @@ class Interviewer:
                 if isinstance(result, BaseException):
                     raise result
         return [answers[pair] for pair in wanted]
+
+    def keep(self, answer: Answer, path: Path, reusable: bool = True) -> None:
+        """An answer in a conversation depends on those before it, so it is not `reusable`."""
+        kept = KeptAnswer(
+            **dict(answer),
+            role=self._role,
+            hide=sorted(set(self._hide)),
+            interview=self._fingerprint if reusable else None,
+            spent=self._mind.ledger.budget.spent,
+        )
+        append_answer(path, kept)
+
+    def _reusable(
+        self, path: Path, wanted: Collection[tuple[str, str]], progress: Progress
+    ) -> dict[tuple[str, str], Answer]:
+        """What the kept answers cost counts towards the caps, as a resumed run's past does."""
+        kept, budget = read_answers(path), self._mind.ledger.budget
+        own = [answer for answer in kept if answer.interview == self._fingerprint]
+        if len(own) < len(kept):
+            progress.note(
+                f"{path} has {len(kept) - len(own):,} answers that were given with another run, "
+                "time, role, --hide, mind or version. They stay in the file, and are not reused."
+            )
+        budget.spent = max([budget.spent, *(a.spent for a in own)], key=lambda cost: cost.calls)
+        return {pair: a.plain() for a in own if (pair := (a.resident, a.question)) in wanted}
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        past = self._past
+        return fingerprint(
+            [past.log.get("scenario"), past.log.digest(past.ticks), stamp(past.now)],
+            [self._role, sorted(set(self._hide))],
+            of_settings(self._mind.ledger.settings),
+            of_plugins(past.plugin_set),
+        )
+
+    def _answered_by(self, question: Interview, origin: Origin) -> str:
+        settings = self._mind.ledger.settings
+        route = minds.route(settings, question)
+        by_rule = route == minds.RULE or origin in self._fell_back
+        return "rules" if by_rule else settings.models.get(route, settings).name
 
     def _retrieve(self, name: str, question: str) -> list[Memory]:
         past, short = self._past, self._past.identity(name).persona.short
@@ -211,7 +227,10 @@ class Interviewer:
 async def interviewing(
     past: Past, progress: Progress, role: str = INTERVIEWER, hide: Collection[str] = ()
 ) -> AsyncIterator[Interviewer]:
-    """With the run's own mind, unless the settings that the user gave name another."""
+    """With the run's own mind, unless the settings that the user gave name another.
+    The run's caps were for the run: only those that the user gave now apply."""
+    past.note_missing_plugins(progress)
+    past.take_in_seeds()
     settings = amended(past.settings, {**_NO_CAPS, **past.given})
     check_addresses_trusted(past.log, minds.addresses(settings), past.given)
     minds.prepare(settings, progress)
@@ -220,20 +239,6 @@ async def interviewing(
         yield Interviewer(past, mind, role, hide)
     finally:
         await mind.close()
-
-
-def read_answers(path: Path) -> list[Answer]:
-    """A last line that a kill left unfinished is dropped."""
-    whole, _, torn = (path.read_text("utf-8") if path.exists() else "").rpartition("\n")
-    try:
-        answers = [Answer.model_validate_json(line) for line in whole.split("\n") if line]
-    except ValidationError:
-        answers = None
-    if answers is None or (torn and not torn.startswith('{"resident":'[: len(torn)])):
-        raise InputError(f"{path} holds something other than answers. Choose another file.")
-    if torn:
-        path.write_text(whole + "\n" * bool(whole), "utf-8")
-    return answers
 
 
 def _with_its_subject(question: str, earlier: Sequence[Answer]) -> str:
