@@ -41,7 +41,7 @@ class TeamLog(RunLog):
         except ValidationError:
             raise InputError(f"The team's log in {self.folder} is damaged.") from None
 
-    def history(self) -> list[TaskRecord]:
+    def all_records(self) -> list[TaskRecord]:
         """Every task that the team's memory comes from."""
         return self.records("inherited") + self.records("team")
 

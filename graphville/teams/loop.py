@@ -89,7 +89,7 @@ async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: T
     settings, options, journal = setup.settings, setup.options, LogJournal(log, write=True)
     mind = minds.Mind(settings, journal, Embedder(settings, journal), journal.spent())
     mind.on_fallback = watcher.fallback
-    life, graph, judged = log.history(), build_team(), bool(setup.judge)
+    life, graph, judged = log.all_records(), build_team(), bool(setup.judge)
     memory = None if options.memory == "none" else rebuild_memory(life, options.memory, mind.embed)
     age = len(life) - done["team"]
     rows = memory.rows if memory else []
@@ -154,7 +154,7 @@ def _inherited(folder: Path, topology: Topology) -> list[TaskRecord]:
             raise InputError(f"The team in {folder} had no memory, so it has none to pass on.")
         if theirs != topology:
             raise InputError(f"The memory in {folder} is {theirs}. Give --memory {theirs}.")
-        return log.history()
+        return log.all_records()
 
 
 def _check_unchanged(log: TeamLog, shape: dict[str, Any]) -> None:

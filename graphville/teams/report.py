@@ -94,7 +94,7 @@ def _memory(log: TeamLog, setup: TeamSetup) -> TeamMemory:
     if setup.options.memory == "none":
         return TeamMemory("none", Embedder(setup.settings), Thresholds(0, 0, 0, 0))
     return rebuild_memory(
-        log.history(), setup.options.memory, Embedder(setup.settings, LogJournal(log))
+        log.all_records(), setup.options.memory, Embedder(setup.settings, LogJournal(log))
     )
 
 
