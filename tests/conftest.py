@@ -1,18 +1,52 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 from hypothesis import settings
 
 from benchmarks.scripted import ScriptedServer
 from graphville.cli import main
+from graphville.runs import starting
 from tests.towns import lived
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 for variable in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
     os.environ.pop(variable, None)
+# A run made in this process uses the lexical embedder, which is quick and needs no download, unless
+# it names another. A test that starts another process passes `--embedder lexical` itself.
+DEFAULTS = {"embedder": "lexical"}
+starting.resolve = partial(starting.resolve, DEFAULTS)
+
+USE_THE_SENTENCE_EMBEDDER = {
+    "test_memory_helps_carries_over_and_is_worthless_under_other_rules",
+    "test_stateful_plugins_survive_a_kill_and_replay_and_fork",
+}
+LOAD_A_MODEL = {
+    "test_the_multilingual_embedder_finds_meaning_whatever_the_batch",
+    "test_the_numpy_encoder_agrees_with_onnx_runtime_on_a_model_that_both_can_run",
+}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.name in USE_THE_SENTENCE_EMBEDDER:
+            item.fixturenames.append("sentence_embedder")
+        if item.name in LOAD_A_MODEL or "sentence_embedder" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+    # The garbage collector would spend a fifth of the time going over the imported libraries.
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture
+def sentence_embedder(monkeypatch):
+    """Restores the product's own default embedder, which matches by meaning. The test is slow."""
+    monkeypatch.delitem(DEFAULTS, "embedder")
 
 
 @dataclass

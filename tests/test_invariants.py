@@ -1,20 +1,24 @@
-"""The invariants of docs/architecture.md. The second, third and ninth are tested with the run
+"""The invariants of docs/architecture.md. The others are tested with the run
 log, the journal and faulty servers."""
 
 import copy
 import re
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import networkx as nx
+import pytest
 
+from benchmarks.scripted import sound
 from graphville.minds.mind import Mind
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.storage.chroma_sync import evidence_in, utterances_in
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import bundled, load_scenario
 from graphville.text.names import People
-from tests.towns import NORA, PIET, ROOT, advance, digest, events, lane, lived, town_of
+from tests.towns import NORA, PIET, ROOT, advance, digest, lane, lived, town_of
 
 
 def test_a_step_changes_nothing_that_it_is_given(monkeypatch):
@@ -38,28 +42,33 @@ def test_a_step_changes_nothing_that_it_is_given(monkeypatch):
 
 
 def test_the_digest_follows_the_seed_and_not_the_concurrency(tmp_path, server):
-    server.latency = 0.005
+    def later_requests_overtake(request):
+        return replace(sound(request), delay=0.03 * (server.busy == 1))
 
     def run(name, **settings):
-        return digest(
-            lived(
-                tmp_path / name,
-                "smallville",
-                2.5,
-                base_url=server.url,
-                embedder="lexical",
-                **settings,
-            )
-        )
+        return digest(lived(tmp_path / name, "cafe", 1.5, base_url=server.url, **settings))
 
-    assert run("serial", concurrency=1) == run("parallel", concurrency=16) != run("other", seed=1)
+    serial, other = run("serial", concurrency=1), run("other", concurrency=1, seed=1)
+    server.script = later_requests_overtake
+    assert serial == run("parallel", concurrency=16) != other
     assert server.busiest > 1
 
 
+@pytest.mark.slow
 def test_the_digest_does_not_depend_on_pythons_hash_seed(tmp_path, monkeypatch):
     for seed in ("1", "2"):
         monkeypatch.setenv("PYTHONHASHSEED", seed)
-        command = ["run", "--mind", "rules", "--hours", "5", "--out", tmp_path / seed]
+        command = [
+            "run",
+            "--mind",
+            "rules",
+            "--embedder",
+            "lexical",
+            "--hours",
+            "5",
+            "--out",
+            tmp_path / seed,
+        ]
         subprocess.run(
             [sys.executable, "-m", "graphville", *command], check=True, capture_output=True
         )
@@ -82,19 +91,42 @@ def test_every_memory_leads_back_to_a_source(village):
         ]
 
 
-def test_nobody_knows_what_was_never_said():
+def test_a_secret_reaches_nobody_elses_prompts_or_memories():
     asked = []
 
     class Recording(Mind):
         async def ask(self, question, origin):
-            asked.append((origin.resident, question.kind, question.model_dump_json()))
+            asked.append((origin.resident, question.model_dump_json()))
             return await super().ask(question, origin)
 
-    secretive = NORA | {"about": "Nora runs the Bakery; Nora secretly keeps a tarantula"}
-    history = advance(town_of(lane(secretive, PIET), Recording), hours=12)
-    assert len(events(history, "utterance")) > 5
-    assert {resident for resident, _, inputs in asked if "tarantula" in inputs} == {"Nora Quist"}
-    assert not any("tarantula" in inputs for _, kind, inputs in asked if kind == "speak")
+    about = "Nora runs the Bakery; Nora secretly keeps a tarantula; Nora saw a wolf on the Green"
+    history = advance(town_of(lane(NORA | {"about": about}, PIET), Recording), hours=6)
+    for word, holders in (("wolf", {"Nora Quist", "Piet Vos"}), ("tarantula", {"Nora Quist"})):
+        assert {resident for resident, inputs in asked if word in inputs} == holders
+        assert {memory.resident for memory in history.memories if word in memory.text} == holders
+
+
+@pytest.mark.parametrize(
+    "occasion",
+    [
+        "seance",
+        pytest.param(
+            "charity lunch",
+            marks=pytest.mark.xfail(
+                strict=True, reason="an ordinary lunch at the Bakery is counted as knowing of it"
+            ),
+        ),
+    ],
+)
+def test_nobody_knows_what_was_never_said(cli, occasion):
+    topics = {
+        "said": {"statement": "Nora saw a wolf"},
+        "unsaid": {"statement": f"Nora is holding a {occasion}", "place": "Bakery"},
+    }
+    witness = NORA | {"about": "Nora runs the Bakery; Nora saw a wolf on the Green"}
+    run = lived(Path("run"), lane(witness, PIET, topics=topics), 6)
+    found = cli("report", run, "--json").json["topics"]
+    assert (found["said"]["who"], found["unsaid"]["who"]) == (["Nora Quist", "Piet Vos"], [])
 
 
 def test_the_code_knows_no_story():

@@ -141,7 +141,7 @@ def test_an_estimate_counts_calls_and_makes_none(cli, server):
     assert 0.5 < estimate["calls"] / cli("run", *flags).json["model"]["calls"] < 2
 
 
-def test_the_doctor_tells_right_from_wrong_and_dead_from_alive(cli, server):
+def test_the_doctor_tells_right_from_wrong_and_dead_from_alive(cli, server, sentence_embedder):
     found = cli("doctor", "--base-url", server.url, "--json").json
     kinds = found["models"][0]["questions"]
     assert found["embedder"]["knows_meaning"]

@@ -114,7 +114,8 @@ def test_what_the_memories_dont_back_is_flagged(cli, party, server, question, an
     assert "A reporter asks Klaus" in server.requests[-1]["messages"][-1]["content"]
 
 
-def test_reflection_changes_a_choice(cli, party):
+def test_reflection_changes_a_choice(cli, sentence_embedder):
+    party = lived(Path("run"), "examples/party.yaml")
     question = (
         "interview",
         party,
@@ -209,7 +210,7 @@ def test_a_plain_report_asks_nothing_and_a_yes_without_a_memory_is_counted(cli, 
     assert asked["invented_acquaintance"] == {"invented": 2, "answers": 6}
 
 
-def test_recall_is_measured_on_a_small_conversation():
+def test_recall_is_measured_on_a_small_conversation(sentence_embedder):
     def turns(session, *said):
         return [
             {"speaker": "AB"[n % 2], "dia_id": f"D{session}:{n}", "text": text}
@@ -233,7 +234,7 @@ def test_recall_is_measured_on_a_small_conversation():
 
 
 @pytest.mark.skipif(not LOCOMO.is_file(), reason="set LOCOMO_FILE to a copy of LoCoMo")
-def test_recall_on_locomo():
+def test_recall_on_locomo(sentence_embedder):
     assert recall.measure(json.loads(LOCOMO.read_text("utf-8"))[:1])["recall_at_10"] >= 0.72
 
 

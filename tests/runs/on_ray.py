@@ -56,7 +56,10 @@ def main(folder, server):
     town = cafe.model_copy(update={"events": [arrival, *cafe.events]})
 
     def run(name, watch, cluster, **settings):
-        setup = replace(set_up(town, {"base_url": server.url}, settings), plugin_set=plugin_set)
+        setup = replace(
+            set_up(town, {"base_url": server.url, "embedder": "lexical"}, settings),
+            plugin_set=plugin_set,
+        )
         create_run(folder / name, setup, Progress())
         server.requests.clear()
         with suppress(RunStopped):

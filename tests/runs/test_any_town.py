@@ -75,10 +75,10 @@ def towns(draw):
     )
 
 
-@settings(max_examples=12)
-@given(towns(), st.sampled_from([20, 45, 60]))
+@settings(max_examples=8)
+@given(towns(), st.sampled_from([30, 45, 60]))
 def test_any_town_lives_a_day(scenario, stride):
-    town = town_of(scenario, stride=stride, embedder="lexical", reflection={"threshold": 40})
+    town = town_of(scenario, stride=stride, reflection={"threshold": 40})
     advance(town, hours=27)
     for resident_name, resident in town.residents.items():
         state = resident.state

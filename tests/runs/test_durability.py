@@ -14,6 +14,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from benchmarks.stress import stress
+from graphville.minds.embedders.embedder import LEXICAL_SIZE
 from graphville.minds.mind import Mind
 from graphville.runs.storage.checkpoints import serializer
 from graphville.runs.storage.folder import owning
@@ -33,6 +34,7 @@ def sql(path, statement):
         return db.execute(statement).fetchall()
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_change_nothing(tmp_path):
     found = stress(tmp_path, "examples/skerry_point.yaml", hours=12, kills=10, seed=1)
     assert len(found["aimed_at"]) == 5
@@ -84,7 +86,7 @@ def test_chroma_holds_every_memory_with_its_scoring_metadata(cli):
         }
     rows = zip(stored["ids"], stored["documents"], stored["metadatas"], strict=True)
     assert {key: (text, m["importance"], m["last_access"]) for key, text, m in rows} == logged
-    assert stored["embeddings"].shape == (len(logged), 384)
+    assert stored["embeddings"].shape == (len(logged), LEXICAL_SIZE)
 
 
 def test_a_finished_run_is_left_alone(cli, whole):
@@ -102,24 +104,15 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(cli):
 
 
 @pytest.mark.parametrize("how", ["Ctrl-C", "full disk"])
+@pytest.mark.slow
 def test_a_process_that_is_stopped_exits_with_3_and_resumes(cli, tmp_path, how):
     def limit_files():
         import resource
 
         resource.setrlimit(resource.RLIMIT_FSIZE, (700_000, 700_000))
 
-    command = [
-        sys.executable,
-        "-m",
-        "graphville",
-        "run",
-        "--mind",
-        "rules",
-        "--hours",
-        "12",
-        "--out",
-        "run",
-    ]
+    flags = ["--mind", "rules", "--embedder", "lexical", "--hours", "12", "--out", "run"]
+    command = [sys.executable, "-m", "graphville", "run", *flags]
     limit = limit_files if how == "full disk" else None
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=limit

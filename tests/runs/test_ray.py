@@ -9,11 +9,14 @@ import pytest
 from benchmarks import isolation
 from tests.towns import ROOT, digest, lived
 
-pytestmark = pytest.mark.skipif(not isolation.is_possible(), reason="needs a network namespace")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not isolation.is_possible(), reason="needs a network namespace"),
+]
 
 
 @pytest.fixture(scope="module")
-def found(tmp_path_factory, cafe):
+def found(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ray")
     command = isolation.isolated(sys.executable, "-m", "tests.runs.on_ray", folder)
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=900)
@@ -21,7 +24,7 @@ def found(tmp_path_factory, cafe):
     return json.loads((folder / "found.json").read_text()) | {"folder": folder}
 
 
-def test_a_run_on_its_own_cluster_has_the_local_digest(found, tmp_path):
+def test_a_run_on_its_own_cluster_has_the_local_digest(found, tmp_path, sentence_embedder):
     assert digest(found["folder"] / "own") == digest(lived(tmp_path / "local", "cafe"))
 
 

@@ -53,8 +53,8 @@ def test_a_gathering_that_would_not_happen_is_pointed_out(cli, plan, note):
 def cast(tmp_path):
     def residents(content):
         raw = content if isinstance(content, bytes) else content.encode()
-        (tmp_path / "roster.csv").write_bytes(raw)
-        (tmp_path / "town.yaml").write_text(LANE.split("residents:")[0] + "residents: roster.csv")
+        (tmp_path / "cast.csv").write_bytes(raw)
+        (tmp_path / "town.yaml").write_text(LANE.split("residents:")[0] + "residents: cast.csv")
         return load_scenario(tmp_path / "town.yaml").residents
 
     return residents
@@ -71,17 +71,17 @@ def cast(tmp_path):
         CAST.replace("\n", "\r\n\r\n,,,\r\n"),
         CAST.replace(",", ";").replace("5am;", "5am,"),
         CAST.replace(",", "\t").replace("5am\t", "5am,"),
-        "Our roster, by name\n\n" + CAST.replace("name,age,home", " Name , AGE,Home"),
+        "Our cast, by name\n\n" + CAST.replace("name,age,home", " Name , AGE,Home"),
         CAST.replace("Renée,,Mill House", "Renée, n/a , mill house"),
     ],
     ids=range(10),
 )
-def test_a_csv_as_people_save_it_gives_the_same_cast(roster, variant):
+def test_a_csv_as_people_save_it_gives_the_same_cast(cast, variant):
     assert cast(variant) == cast(CAST)
     assert [(r.name, r.age) for r in cast(variant)] == [("No", 41), ("Renée", None)]
 
 
-def test_gbk_is_read(roster):
+def test_gbk_is_read(cast):
     text = "name,home,about\n李梅,Mill House,李梅是面包师\n"
     assert cast(text.encode("gbk")) == cast(text)
 
@@ -92,15 +92,15 @@ def test_gbk_is_read(roster):
         (
             "Renée,,Mill House",
             "Renée,,Mil House",
-            "roster.csv, line 3: .*Did you mean 'Mill House'",
+            "cast.csv, line 3: .*Did you mean 'Mill House'",
         ),
         ("home,", "hoem,", "line 1: 'hoem' .*Did you mean 'home'"),
         ("age,", "name,", "'name' appears twice"),
-        ("a lodger", "a lodger, and sings", "roster.csv, line 3: .*more cells than the header"),
+        ("a lodger", "a lodger, and sings", "cast.csv, line 3: .*more cells than the header"),
         ('daily"', "daily", "line 2: a quote is opened and never closed"),
     ],
 )
-def test_a_fault_in_a_csv_is_named_with_its_line(roster, old, new, message):
+def test_a_fault_in_a_csv_is_named_with_its_line(cast, old, new, message):
     with pytest.raises(InputError, match=message):
         cast(CAST.replace(old, new))
 

@@ -17,7 +17,7 @@ expect.set_options(timeout=PATIENCE * 1000)
 @pytest.fixture(scope="session")
 def morning(tmp_path_factory):
     """The bundled cafe on rules. Tests only read it."""
-    return lived(tmp_path_factory.mktemp("morning") / "run", "cafe", embedder="lexical")
+    return lived(tmp_path_factory.mktemp("morning") / "run", "cafe")
 
 
 @pytest.fixture

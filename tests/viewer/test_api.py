@@ -92,6 +92,7 @@ def test_visitors_and_newcomers_are_there_only_between_coming_and_leaving(api, t
     assert get(client, "status")["puppets"] == {"Nora Quist": "controlled"}
 
 
+@pytest.mark.slow
 def test_a_fork_lives_just_the_steps_asked_for_and_ends_as_its_parent_did(api, own_morning):
     made = api(own_morning).post("fork", json={"step": 15}).json()
     fork = own_morning.with_name("run-fork-1")
@@ -106,6 +107,7 @@ def test_a_fork_lives_just_the_steps_asked_for_and_ends_as_its_parent_did(api, o
     assert digest(fork) == digest(own_morning)
 
 
+@pytest.mark.slow
 def test_living_on_can_be_stopped_and_says_why_it_could_not_start(api, cli, tmp_path):
     plugin = str(ROOT / "examples/plugins/needs.py")
     cli(
@@ -219,6 +221,7 @@ def test_an_export_overwrites_nothing_and_has_a_limit(cli, morning, tmp_path, mo
     )
 
 
+@pytest.mark.slow
 def test_run_with_view_serves_the_run_until_it_is_closed(morning, tmp_path, monkeypatch):
     for screen in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
         monkeypatch.delenv(screen, raising=False)

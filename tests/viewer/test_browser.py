@@ -15,6 +15,7 @@ from graphville.runs.starting import create_run, set_up
 from graphville.runs.storage.log import RunLog
 from tests.towns import NORA, PIET, PLACES, digest, lane, lived
 
+pytestmark = pytest.mark.slow
 POETRY = "Isabella is holding a poetry night"
 
 
