@@ -1,19 +1,23 @@
 """Everything that can be set, with its default. Layers merge in `resolve`."""
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from graphville import keys
 from graphville.errors import InputError
 from graphville.faults import describe
 
 EMBEDDED_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 OPENAI_MODEL = "gpt-4o-mini"
 OPENAI_URL = "https://api.openai.com/v1"
+OPENAI_KEY = "OPENAI_API_KEY"
+DEFAULT_CONTEXT = 4096
 LOCAL_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 
 Faculty = Literal["observation", "reflection", "planning"]
@@ -21,12 +25,30 @@ ReplyFormat = Literal["grammar", "json_schema", "json_object", "text"]
 
 
 def _plain_url(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+    try:
+        parts = urlsplit(url)
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:  # Its message quotes the address, which may hold a key.
+        is_address = False
+    if not is_address:
         raise ValueError("must be an address like http://localhost:11434/v1")
-    if parts.username or parts.password or parts.query:
-        raise ValueError("is stored with the run, so it may hold no key: use OPENAI_API_KEY")
-    return url.rstrip("/")
+    names = {name for name, _ in parse_qsl(parts.query, keep_blank_values=True)}
+    if parts.username or parts.password or names - {"api-version"}:
+        raise ValueError(
+            f"is stored with the run, so it may hold no key: use {OPENAI_KEY}. "
+            "Only api-version may follow a '?'"
+        )
+    # Some gateways take the key as a part of the path.
+    host_ends = len(f"{parts.scheme}://{parts.netloc}")
+    return f"{url[:host_ends]}{without_keys(url[host_ends:])}".rstrip("/")
+
+
+def without_keys(value: Any) -> Any:
+    return keys.hide(value, known=os.environ.get(OPENAI_KEY, "").strip())
+
+
+def _lower_case(name: Any) -> Any:
+    return name.strip().lower() if isinstance(name, str) else name
 
 
 def _typed(value: Any) -> Any:
@@ -93,24 +115,29 @@ class Prices(Section):
 
     prompt: float = Field(ge=0)
     completion: float = Field(ge=0)
+    # For the part of a prompt that the provider had cached. By default, the same as `prompt`.
+    cached: float | None = Field(None, ge=0)
 
-    def of(self, prompt_tokens: int, completion_tokens: int) -> float:
-        return (prompt_tokens * self.prompt + completion_tokens * self.completion) / 1e6
+    def of(self, prompt_tokens: int, completion_tokens: int, cached_tokens: int = 0) -> float:
+        saved = 0 if self.cached is None else cached_tokens * (self.prompt - self.cached)
+        return (prompt_tokens * self.prompt - saved + completion_tokens * self.completion) / 1e6
 
 
 class Model(Section):
     """One model, and how to reach it."""
 
-    mind: Literal["embedded", "openai", "rules"] = "embedded"
+    mind: Annotated[Literal["embedded", "openai", "rules"], BeforeValidator(_lower_case)] = (
+        "embedded"
+    )
     model: str | None = None
     base_url: Url | None = None
-    api_key_env: str = Field("OPENAI_API_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
+    api_key_env: str = Field(OPENAI_KEY, pattern=r"^[A-Z][A-Z0-9_]*$")
     prices: Prices | None = None
     format: ReplyFormat | None = None
-    context: int = Field(4096, ge=512)
+    context: int = Field(DEFAULT_CONTEXT, ge=512)
     timeout: float | None = Field(None, gt=0)
     # Sent with every request, for a server's own switches.
-    extra_body: Annotated[dict[str, Any], AfterValidator(_typed)] = {}
+    extra_body: Annotated[dict[str, Any], AfterValidator(without_keys), AfterValidator(_typed)] = {}
 
     @property
     def name(self) -> str:
@@ -164,6 +191,8 @@ def resolve(*layers: Mapping[str, Any]) -> Settings:
 
 def with_implied_mind(layer: Mapping[str, Any]) -> dict[str, Any]:
     implied = {"mind": "openai"} if layer.get("base_url") else {}
+    if "mind" in layer:
+        layer = {**layer, "mind": _lower_case(layer["mind"])}
     if isinstance(models := layer.get("models"), Mapping):
         named = {
             name: with_implied_mind(model) if isinstance(model, Mapping) else model

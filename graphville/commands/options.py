@@ -45,12 +45,24 @@ Concurrency = Annotated[int | None, Option(help="The most calls at once.  [defau
 Timeout = Annotated[
     float | None, Option(metavar="SECONDS", help="For one call.  [default: adapts]")
 ]
+Patience = Annotated[
+    float | None,
+    Option(
+        metavar="SECONDS",
+        help="How long to keep trying a server that fails. A rate limit gets 20 times as long.  "
+        "[default: 30]",
+    ),
+]
 Keep = Annotated[bool, Option("--keep-checkpoints", help="Keep every node's LangGraph checkpoint.")]
 MaxCalls = Annotated[int | None, Option(help="Stop, resumably, before passing this many calls.")]
 MaxTokens = Annotated[int | None, Option(help="The same, for tokens.")]
 MaxUsd = Annotated[float | None, Option(help="The same, for dollars. Needs --prices.")]
 Prices = Annotated[
-    str | None, Option(metavar="PROMPT,COMPLETION", help="Dollars a million tokens.")
+    str | None,
+    Option(
+        metavar="PROMPT,COMPLETION[,CACHED]",
+        help="Dollars for a million tokens. The third price is for cached input.",
+    ),
 ]
 Plugins = Annotated[
     list[str] | None,
@@ -80,9 +92,9 @@ def settings_given(arguments: dict[str, Any]) -> dict[str, Any]:
     if without := flags.pop("without", None):
         flags["without"] = ",".join(without).split(",")
     if "prices" in flags:
-        prompt, _, completion = flags["prices"].partition(",")
-        flags["prices"] = {"prompt": prompt, "completion": completion}
-    if flags.get("base_url") and flags.setdefault("mind", "openai") != "openai":
+        prices = flags["prices"].split(",", 2)
+        flags["prices"] = dict(zip(("prompt", "completion", "cached"), prices, strict=False))
+    if flags.get("base_url") and flags.setdefault("mind", "openai").lower() != "openai":
         raise InputError(f"--base-url is for --mind openai, not {flags['mind']}. Leave one out.")
     file = arguments.get("settings_file")
     return merge(load_settings(file) if file else {}, flags)

@@ -1,7 +1,7 @@
 """Caps on calls, tokens and money, which count the calls still in flight."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -27,12 +27,13 @@ class Budget:
         self._landed = asyncio.Condition()
 
     @asynccontextmanager
-    async def reserve(self, most: Cost) -> AsyncIterator[None]:
-        """Holds room for the most that a call can cost. Add its true cost to `spent` inside."""
+    async def reserve(self, most_now: Callable[[], Cost]) -> AsyncIterator[None]:
+        """Holds room for the most that a call can cost, which the calls before it may revise.
+        Add its true cost to `spent` inside."""
         async with self._landed:
             # Calls in flight usually cost less than they reserved, so wait before giving up.
-            await self._landed.wait_for(lambda: not (self._in_flight and self._overrun(most)))
-            if overrun := self._overrun(most):
+            await self._landed.wait_for(lambda: not (self._in_flight and self._overrun(most_now())))
+            if overrun := self._overrun(most := most_now()):
                 raise RunStopped(overrun)
             self._in_flight.append(most)
         try:

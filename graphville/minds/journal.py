@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from graphville.minds.question import Vectors
+from graphville.settings import Prices
 
 # ok: used. retry: unusable, so asked again. fallback: unusable, so the rule answered.
 # error: no reply came. void: unusable, and forgiven when the run stopped because of it.
@@ -46,6 +47,9 @@ class Journal(Protocol):
     def record(self, call: Call) -> None:
         """Returns only when the call is safely stored."""
 
+    def price(self, model: str, prices: Prices) -> float:
+        """Prices a model's calls that have no cost yet, and returns their sum."""
+
 
 class VectorJournal(Protocol):
     def vector(self, text: str) -> Vectors | None: ...
@@ -65,3 +69,7 @@ class Scratch:
 
     def record(self, call: Call) -> None:
         self.recorded.append(call)
+
+    def price(self, model: str, prices: Prices) -> float:
+        """It has no calls from an earlier sitting."""
+        return 0.0

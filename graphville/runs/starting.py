@@ -20,7 +20,15 @@ from graphville.runs.storage.folder import check_vacant, new_log, this_user
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.maps import map_of
 from graphville.scenario.schema import MOST_HOURS, Scenario
-from graphville.settings import FIXED_FOR_A_RUN, OPENAI_URL, Model, Settings, resolve
+from graphville.settings import (
+    FIXED_FOR_A_RUN,
+    OPENAI_URL,
+    Model,
+    Settings,
+    resolve,
+    with_implied_mind,
+    without_keys,
+)
 from graphville.text.phrases import ENGLISH, language_named
 
 Layer = Mapping[str, Any]
@@ -83,7 +91,7 @@ def _with_an_embedder(settings: Settings, progress: Progress) -> Settings:
 
 def amended(old: Settings, changes: Layer) -> Settings:
     kept = old.model_dump(mode="json")
-    if changes.get("mind", "openai" if changes.get("base_url") else old.mind) != old.mind:
+    if with_implied_mind(changes).get("mind", old.mind) != old.mind:
         # Another mind has other models, addresses and prices.
         kept = {key: value for key, value in kept.items() if key not in Model.model_fields}
     return settings_from(kept, changes, kinds=old.routes)
@@ -107,8 +115,11 @@ def change_terms(
         return
     check_addresses_trusted(log, [*mind.addresses(settings), settings.embedder_url], changes)
     mind.prepare(settings, progress)
+    # What is unchanged stays as stored: a run from 0.1.0 may hold a key that it needs.
+    was, now = old.model_dump(mode="json"), settings.model_dump(mode="json")
+    stored = log.get("settings") | {key: value for key, value in now.items() if value != was[key]}
     with log.transaction():
-        log.put(settings=settings.model_dump(mode="json"), planned_ticks=planned, user=this_user())
+        log.put(settings=stored, planned_ticks=planned, user=this_user())
         if (settings.name, settings.routes, settings.models) != (old.name, old.routes, old.models):
             log.db.execute("DELETE FROM inherited")
 
@@ -117,8 +128,9 @@ def check_addresses_trusted(log: RunLog, urls: list[str | None], changes: Layer)
     """A run that someone sent must not choose where this user's key goes."""
     if not any(urls) or log.get("user") == this_user():
         return
+    named = repr(without_keys(dict(changes)))
     for url in filter(None, urls):
-        if url != OPENAI_URL and not is_loopback(url) and url not in repr(changes):
+        if url != OPENAI_URL and not is_loopback(url) and url not in named:
             raise InputError(
                 f"This run was made elsewhere, and would send your key to {url}. If you trust "
                 "that address, name it yourself, with --base-url or in --settings."

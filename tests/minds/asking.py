@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 from pydantic import BaseModel
 
@@ -65,7 +66,9 @@ class Asked:
                 raise result
         self.colours = [result.colour for result in results if isinstance(result, Colour)]
         self.stop = next((str(r) for r in results if isinstance(r, RunStopped)), None)
-        self.calls = self.journal.recorded
+        is_scratch = isinstance(self.journal, Scratch)
+        self.calls = self.journal.recorded if is_scratch else list(self.journal.all_calls())
+        self.spent = self.mind.ledger.budget.spent
         self.outcomes = [call.outcome for call in self.calls]
 
     async def _ask(self, questions):
@@ -81,3 +84,20 @@ def in_turn(*responses, then=red):
     """A script that gives these responses first."""
     left = iter(responses)
     return lambda request: next(left, None) or then(request)
+
+
+def reply(content=RED, finish="stop", usage=None, **fields):
+    """A completion with its own token counts, or with more fields in its message."""
+    response = completion(content, finish)
+    response.body["choices"][0]["message"] |= fields
+    response.body["usage"] = usage or response.body["usage"]
+    return response
+
+
+def subject(request):
+    """The thing that a request asks about."""
+    return re.findall(r"thing \d+", json.dumps(request["messages"]))[0]
+
+
+def format_of(request):
+    return request.get("response_format", {}).get("type", "text")

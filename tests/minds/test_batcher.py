@@ -13,6 +13,7 @@ from graphville.settings import Settings
 WORDS = ["Ann", "bakes", "bread", "at", "the", "mill", "while", "Tom", "sleeps", "late"]
 
 
+@pytest.mark.slow
 def test_a_vector_has_the_same_bits_alone_and_in_a_crowd():
     chance = random.Random(0)
     texts = [" ".join(chance.choices(WORDS, k=chance.randint(3, 6))) for _ in range(120)]

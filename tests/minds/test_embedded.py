@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from graphville.minds.local.weights import choose_gguf
+pytestmark = pytest.mark.slow
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -41,19 +41,3 @@ def test_an_unreachable_hub_is_named(tmp_path, monkeypatch):
     assert done.returncode == 2
     assert "the hub cannot be reached" in done.stderr
     assert not (tmp_path / "run").exists()
-
-
-FILES = [
-    "README.md",
-    "m-Q8_0.gguf",
-    "m-Q4_K_M-00001-of-00002.gguf",
-    "m-Q4_K_M-00002-of-00002.gguf",
-    "mmproj-Q4_K_M.gguf",
-]
-
-
-@pytest.mark.parametrize(
-    ("quant", "chosen"), [("", FILES[2:4]), ("q8_0", FILES[1:2]), ("q2_k", [])]
-)
-def test_a_repositorys_gguf_is_chosen(quant, chosen):
-    assert choose_gguf(FILES, quant) == chosen

@@ -1,1 +1,1 @@
-"""Embedders, which turn texts into vectors."""
+"""Embedders, which turn texts into vectors. `embedder.py` chooses among them."""

@@ -1,4 +1,8 @@
-"""A BERT sentence encoder in numpy, which reads the publisher's own weights and needs no torch."""
+"""A BERT sentence encoder in numpy, for the multilingual model's safetensors weights.
+
+The libraries that read such weights need torch, which is larger than all our other dependencies.
+The light ones need an ONNX export, which not every mirror of the hub carries.
+"""
 
 import json
 import threading

@@ -8,43 +8,68 @@ import openai
 from langchain_openai import OpenAIEmbeddings
 from pydantic import SecretStr
 
+from graphville import keys
 from graphville.errors import RunStopped
-from graphville.minds.endpoints.access import access_to
-from graphville.minds.endpoints.failures import classify
+from graphville.minds.endpoints.access import access_to, embedder_key_name
+from graphville.minds.endpoints.failures import Failure, classify
 from graphville.minds.endpoints.pacing import Pacing
 from graphville.minds.question import Vectors
 from graphville.settings import Settings
 
 TIMEOUT = 15.0
+LARGEST_BATCH = 256
 
 
 class RemoteEmbedder:
+    """Halves its batches until the server takes them: limits run from 10 texts to 2,048."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._access = access_to(settings.embedder_url, settings.api_key_env)
+        self._batch = LARGEST_BATCH
+        keys.reveal(settings.embedder_url, "embedder_url")
+        self._access = access = access_to(settings.embedder_url, embedder_key_name(settings))
         self._client = OpenAIEmbeddings(
             model=settings.embedder,
-            openai_api_base=self._access.url,
-            openai_api_key=SecretStr(self._access.key),
+            openai_api_base=access.base_url,
+            openai_api_key=SecretStr(access.key),
+            default_query=access.query,
+            default_headers=access.headers,
             max_retries=0,
             request_timeout=settings.timeout or TIMEOUT,
-            http_client=openai.DefaultHttpxClient(trust_env=self._access.uses_proxy),
+            http_client=openai.DefaultHttpxClient(**access.http_options()),
             # Otherwise it downloads a tokenizer and sends token ids, which local servers refuse.
             check_embedding_ctx_length=False,
         )
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        access, pacing = self._access, Pacing(1, self._settings.patience, None)
-        while True:
-            started = time.monotonic()
-            try:
-                vectors = np.array(self._client.embed_documents(list(texts)), np.float32)
-                if vectors.ndim != 2 or len(vectors) != len(texts) or np.isnan(vectors).any():
-                    raise ValueError("not one vector for each text")
-                return vectors
-            except Exception as error:  # A body that isn't a list of vectors raises anything.
-                failure = classify(error, self._settings.embedder, access.key, access.key_name)
-            seconds = time.monotonic() - started
-            if failure.nature != "passing" or pacing.failed(seconds, False, failure.retry_after):
-                raise RunStopped(f"The embedder at {access.url}: {failure.problem}.")
-            time.sleep(pacing.pause())
+        pacing, rows = Pacing(1, self._settings.patience, None), list[Vectors]()
+        try:
+            while batch := list(texts[len(rows) : len(rows) + self._batch]):
+                time.sleep(pacing.pause())
+                rows += self._try(batch, pacing)
+        except Failure as fatal:
+            raise RunStopped(f"The embedder at {self._access.url}: {fatal.problem}.") from None
+        if len(set(map(len, rows))) > 1:
+            raise RunStopped(f"The embedder at {self._access.url} gives vectors of unlike widths.")
+        return np.array(rows, np.float32)
+
+    def _try(self, batch: list[str], pacing: Pacing) -> list[Vectors]:
+        """Nothing, if the batch is worth sending again."""
+        started = time.monotonic()
+        try:
+            vectors = np.array(self._client.embed_documents(batch), np.float32)
+            if vectors.ndim != 2 or len(vectors) != len(batch) or not np.isfinite(vectors).all():
+                raise ValueError("not one vector for each text")
+        except Exception as error:  # A body that isn't a list of vectors raises anything.
+            failure = classify(error, self._settings.embedder, self._access)
+        else:
+            pacing.recovered()
+            return list(vectors)
+        # A slow server times out on a large batch, and some report their limit as their own fault.
+        if failure.nature == "rejected" or failure.billed or "batch" in failure.problem.lower():
+            self._batch = max(1, len(batch) // 2)
+        if failure.nature in ("passing", "limited"):
+            pacing.failed(failure, time.monotonic() - started)
+        elif failure.nature != "rejected" or len(batch) == 1:
+            raise failure
+        return []

@@ -1,1 +1,13 @@
-"""Model providers, which are reached through OpenAI-compatible endpoints."""
+"""Model providers, which are reached through OpenAI-compatible endpoints.
+
+A provider that speaks this API needs no code, only `--base-url`. Its quirks belong here:
+
+    access.py    its address and its key
+    dialect.py   the parameters and reply formats that it accepts
+    chat.py      building and sending a request
+    replies.py   the text and the token counts in its reply
+    failures.py  the wording of its errors
+    pacing.py    its rate limits and time-outs
+
+A provider that needs starting, or that speaks another API, is opened in `minds/connect.py`.
+"""

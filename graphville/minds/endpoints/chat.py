@@ -1,60 +1,48 @@
-"""One chat endpoint, reached through langchain-openai, and what we have learnt that it accepts."""
+"""Builds requests for one chat endpoint, and sends them through langchain-openai."""
 
 import asyncio
-import re
+import sys
+import warnings
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
 import openai
+from langchain_core.outputs import ChatResult
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
+from graphville import keys
 from graphville.minds import forms
 from graphville.minds.endpoints.access import Access
-from graphville.minds.endpoints.failures import Failure, classify, scrub
+from graphville.minds.endpoints.dialect import CHANCES, Dialect, Rejections, chances_lost
+from graphville.minds.endpoints.failures import ErrorInReply, Failure, classify
+from graphville.minds.endpoints.replies import Reply, Usage, read_reply
 from graphville.minds.journal import Call
 from graphville.minds.question import Question
-from graphville.settings import Model, ReplyFormat
+from graphville.settings import DEFAULT_CONTEXT, Model, ReplyFormat
 from graphville.text.words import clip
 
-_NEXT_BEST: dict[ReplyFormat, ReplyFormat] = {
-    "grammar": "json_schema",
-    "json_schema": "json_object",
-    "json_object": "text",
-}
-_TOO_LONG = re.compile(r"(?i)context.(?:length|size|window)|maximum context|too long|too large")
-SMALLEST_CONTEXT = 512
 LONGEST_QUOTED_REPLY = 400
+# Under these names, `extra_body` may set the length of a reply.
+LIMIT_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens", "n_predict")
 
-
-@dataclass(frozen=True)
-class Dialect:
-    format: ReplyFormat
-    context: int
-    # Ollama and DeepSeek document only this name; OpenAI's newer models refuse it.
-    limit_name: str = "max_tokens"
-    omitted: frozenset[str] = frozenset()
-    thinking_tokens: int = 0
+# When a schema is rejected, LangChain advises on a method of its own that we don't use.
+warnings.filterwarnings("ignore", "(?s).*with_structured_output", module="langchain_openai")
 
 
 @dataclass(frozen=True)
 class Request:
+    """`most` is the most that it should cost. `may_grow` says whether its limit could be higher."""
+
     question: Question[Any]
     dialect: Dialect
+    format: ReplyFormat
     prompt: str
     chat: list[tuple[str, str]]
     body: dict[str, Any]
-    prompt_tokens: int
-    max_tokens: int
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    cut_off: bool
-    prompt_tokens: int
-    completion_tokens: int
-    tokens_estimated: bool
+    most: Usage
+    may_grow: bool
 
 
 def most_tokens(chat: list[tuple[str, str]]) -> int:
@@ -66,12 +54,20 @@ class Endpoint:
     def __init__(self, model: Model, access: Access, reply_format: ReplyFormat) -> None:
         self.model = model
         self.access = access
-        self.dialect = Dialect(reply_format, model.context)
-        self._http = openai.DefaultAsyncHttpxClient(trust_env=access.uses_proxy)
-        self._chat = ChatOpenAI(
+        # A hosted model's window is far larger than our default, until the server says otherwise.
+        is_roomy = model.mind == "openai" and model.context == DEFAULT_CONTEXT
+        ceiling = sys.maxsize if is_roomy else model.context
+        self.dialect = Dialect(reply_format, model.context, ceiling)
+        self.accepted: Counter[ReplyFormat] = Counter()
+        self._extra_body = keys.reveal(model.extra_body, "extra_body")
+        options = access.http_options(body_has_key=self._extra_body != model.extra_body)
+        self._http = openai.DefaultAsyncHttpxClient(**options)
+        self._chat = _WholeReplies(
             model=model.name,
-            base_url=access.url,
+            base_url=access.base_url,
             api_key=SecretStr(access.key),
+            default_query=access.query,
+            default_headers=access.headers,
             max_retries=0,
             use_responses_api=False,
             http_async_client=self._http,
@@ -81,10 +77,24 @@ class Endpoint:
     async def close(self) -> None:
         await self._http.aclose()
 
-    def request(self, question: Question[Any], seed: int, unusable: list[Call]) -> Request:
+    async def slots(self) -> int | None:
+        """How many requests a llama.cpp server works on at once. Others don't say."""
+        url = f"{self.access.base_url.removesuffix('/v1')}/props"
+        client = self._chat.root_async_client.with_options(timeout=3)
+        try:
+            slots = (await client.get(url, cast_to=object))["total_slots"]
+        except (openai.APIError, LookupError, TypeError, ValueError):
+            return None
+        return slots if isinstance(slots, int) and slots > 0 else None
+
+    def request(
+        self, question: Question[Any], seed: int, unusable: list[Call], rejections: Rejections
+    ) -> Request:
         """Drops memories from the prompt until it fits the context with room for the reply.
         `unusable` holds the earlier replies to this question."""
-        dialect, terse, retries = self.dialect, self.dialect.format == "grammar", len(unusable)
+        dialect, retries = self.dialect, len(unusable)
+        reply_format = dialect.format_after(rejections) or "text"
+        terse = reply_format == "grammar"
         wanted = question.max_tokens * (1 if terse else 3)
         correction = _correction(unusable[-1]) if unusable else []
         chat = forms.messages(question, terse)
@@ -95,20 +105,27 @@ class Endpoint:
         prompt = chat[-1][1]
         if most_tokens(chat + correction) + question.max_tokens <= dialect.context:
             chat += correction
-        room = dialect.context - most_tokens(chat)
-        if room < question.max_tokens:
+        length = most_tokens(chat)
+        if length + question.max_tokens > dialect.context:
             raise Failure(
                 "fatal",
                 f"a '{question.kind}' question does not fit a context of {dialect.context} tokens. "
                 "Give the model a larger one, and say so in the setting `context`",
             )
-        limit = min(room, wanted * (1 + retries) + dialect.thinking_tokens)
+        room, theirs = dialect.ceiling - length, self._limit_in_extra_body()
+        answer = min(dialect.context - length, wanted * (1 + retries))
+        limit = theirs or min(room, answer + dialect.thinking_tokens)
         # Asking again at temperature 0 would only buy the same reply.
         sampling = {"temperature": min(1, question.temperature + 0.2 * retries), "seed": seed}
         body = {name: value for name, value in sampling.items() if name not in dialect.omitted}
-        body |= {dialect.limit_name: limit, **_constraint(question, dialect.format)}
-        body |= self.model.extra_body
-        return Request(question, dialect, prompt, chat, body, most_tokens(chat), limit)
+        body |= {dialect.limit_name: limit, **_constraint(question, reply_format)}
+        replies = n if isinstance(n := self._extra_body.get("n"), int) and n > 0 else 1
+        most = Usage(length, limit * replies, estimated=True)
+        may_grow = (
+            not theirs and limit < room and dialect.thinking_longer() > dialect.thinking_tokens
+        )
+        body |= self._extra_body
+        return Request(question, dialect, reply_format, prompt, chat, body, most, may_grow)
 
     async def send(self, request: Request, timeout: float) -> Reply:
         try:
@@ -117,34 +134,59 @@ class Endpoint:
                 message = await self._chat.ainvoke(
                     request.chat, {"callbacks": []}, extra_body=request.body
                 )
+            reply = read_reply(message.additional_kwargs["body"], message.text, request.most)
         except Exception as error:  # A body that isn't a completion raises almost anything.
-            raise classify(error, self.model.name, self.access.key, self.access.key_name) from None
-        text = scrub(message.text, self.access.key).encode(errors="replace").decode()
-        cut_off = message.response_metadata.get("finish_reason") == "length"
-        if cut_off and (not text.strip() or "<think" in text):
-            thinking = min(8192, max(1024, 4 * request.dialect.thinking_tokens))
-            self.dialect = replace(self.dialect, thinking_tokens=thinking)
-        if (usage := message.usage_metadata) and usage["input_tokens"]:
-            return Reply(text, cut_off, usage["input_tokens"], usage["output_tokens"], False)
-        guess = request.max_tokens if cut_off else min(request.max_tokens, len(text) // 4 + 1)
-        return Reply(text, cut_off, request.prompt_tokens * 3 // 4, guess, True)
+            failure = classify(error, self.model.name, self.access, bool(self.accepted))
+            if failure.nature != "cut off":
+                raise failure from None
+            reply = Reply(usage=request.most, cut_off=True)
+        self._note_accepted(request.format)
+        text = keys.scrub(reply.text, self.access.key).encode(errors="replace").decode()
+        return replace(reply, text=text)
 
-    def adapt(self, request: Request, complaint: str) -> bool:
-        """Changes the dialect to meet a server's complaint. False if nothing is left to change."""
-        old = self.dialect
-        if request.dialect != old:
+    def think_longer(self, request: Request) -> None:
+        tokens = max(self.dialect.thinking_tokens, request.dialect.thinking_longer())
+        self.dialect = replace(self.dialect, thinking_tokens=tokens)
+
+    def adapt(self, request: Request, complaint: str, rejections: Rejections) -> bool:
+        """Meets a server's complaint. False if there is no other way to put this question."""
+        tried = request.most.prompt + request.most.completion
+        self.dialect = self.dialect.meeting(complaint, tried)
+        if request.dialect.meeting(complaint, tried) != request.dialect:
             return True
-        refused = {name for name in ("temperature", "seed") if name in complaint} - old.omitted
-        if _TOO_LONG.search(complaint) and old.context > SMALLEST_CONTEXT:
-            tried = request.prompt_tokens + request.max_tokens
-            self.dialect = replace(old, context=max(SMALLEST_CONTEXT, tried * 7 // 8))
-        elif old.limit_name == "max_tokens" and "max_tokens" in complaint:
-            self.dialect = replace(old, limit_name="max_completion_tokens")
-        elif refused:
-            self.dialect = replace(old, omitted=old.omitted | refused)
-        elif old.format in _NEXT_BEST and self.model.format is None:
-            self.dialect = replace(old, format=_NEXT_BEST[old.format])
-        return self.dialect != old
+        rejections[request.format] += chances_lost(complaint)
+        following = self.dialect.format_after(rejections)
+        return following is not None and self.model.format in (None, following)
+
+    def _note_accepted(self, reply_format: ReplyFormat) -> None:
+        """Gives up a format only if it has never worked, and has failed for several questions."""
+        self.accepted[reply_format] += 1
+        if not self.accepted[self.dialect.format] and self.accepted[reply_format] >= CHANCES:
+            self.dialect = replace(self.dialect, format=reply_format)
+
+    def _limit_in_extra_body(self) -> int | None:
+        """To a server, -1 or null means as many as fit."""
+        given = [self._extra_body[name] for name in LIMIT_NAMES if name in self._extra_body]
+        unlimited = self.model.context
+        limits = [int(n) if isinstance(n, int | float) and n >= 1 else unlimited for n in given]
+        return max(limits, default=None)
+
+
+class _WholeReplies(ChatOpenAI):
+    """Keeps the body, since LangChain drops reasoning fields and raises on odd token counts."""
+
+    def _create_chat_result(self, response: Any, generation_info: Any = None) -> ChatResult:
+        body = response if isinstance(response, dict) else response.model_dump(warnings=False)
+        if body.get("error"):
+            raise ErrorInReply(body["error"])
+        choice = body["choices"][0]
+        if choice.get("error") or choice.get("finish_reason") == "error":
+            raise ErrorInReply(choice.get("error") or "the provider failed in mid-reply")
+        # A filtered reply may have no message.
+        message = choice.get("message") or {"role": "assistant"}
+        result = super()._create_chat_result({"choices": [{"message": message}]}, generation_info)
+        result.generations[0].message.additional_kwargs["body"] = body
+        return result
 
 
 def _correction(call: Call) -> list[tuple[str, str]]:

@@ -5,13 +5,23 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from graphville.minds.endpoints.failures import Failure
+
 SHORTEST_TIMEOUT, UNMEASURED_TIMEOUT = 10.0, 120.0
 LONGEST_BACK_OFF = 8.0
 FAILURES_BEFORE_GIVING_UP = 3
+# A rate limit shows that the server is alive, so it is borne this many times longer than a fault.
+RATE_LIMIT_PATIENCE = 20
+# A wait that the server asks for is always granted up to this length.
+SHORT_WAIT = 120.0
 
 
 class Pacing:
-    """Wall time decides only when requests go out, never what a run makes of their replies."""
+    """Wall time decides only when requests go out, never what a run makes of their replies.
+
+    A retry library such as tenacity paces each request alone. Here all the requests to an endpoint
+    share one back-off, one patience and one limit on concurrency.
+    """
 
     def __init__(self, concurrency: int, patience: float, timeout: float | None) -> None:
         self._most = concurrency
@@ -23,6 +33,7 @@ class Pacing:
         self._in_flight = 0
         self._freed = asyncio.Condition()
         self._failing_since: float | None = None
+        self._limited_since: float | None = None
         self._failures = 0
         self._not_before = 0.0
         self.unmeasured = False
@@ -39,6 +50,11 @@ class Pacing:
             async with self._freed:
                 self._freed.notify_all()
 
+    def at_most(self, slots: int) -> None:
+        """For a server that says how many requests it can work on at once."""
+        self._most = min(self._most, slots)
+        self._limit = min(self._limit, self._most)
+
     def pause(self) -> float:
         """Seconds until the server wants to hear from anyone again."""
         return max(0.0, self._not_before - time.monotonic())
@@ -54,23 +70,36 @@ class Pacing:
     def replied(self, seconds: float) -> None:
         """Concurrency doubles until the first sign of strain, and creeps up after it."""
         self._slowest, self.unmeasured = max(self._slowest, seconds), False
+        self._limited_since = None
         self._limit = min(self._most, self._limit + (1 / self._limit if self._strained else 1))
 
     def recovered(self) -> None:
-        self._failing_since, self._failures = None, 0
+        self._failing_since, self._limited_since, self._failures = None, None, 0
 
-    def failed(self, seconds: float, overloaded: bool, retry_after: float | None) -> bool:
-        """Says whether to give up: nothing usable has come for longer than our patience."""
-        if self._failing_since is None:
-            self._failing_since = time.monotonic() - seconds
+    def failed(self, failure: Failure, seconds: float) -> None:
+        """Plans the next try, or raises a fatal failure when our patience is used up."""
         self._failures += 1
-        if overloaded:
+        if failure.overloaded:
             self._limit, self._strained = max(1.0, self._limit / 2), True
-        back_off = min(LONGEST_BACK_OFF, 0.125 * 2 ** min(self._failures, 10))
-        back_off = min(back_off, max(0.0, self._patience - self._failing_for()))
-        self._not_before = max(self._not_before, time.monotonic() + max(back_off, retry_after or 0))
-        enough_tries = self._failures >= FAILURES_BEFORE_GIVING_UP
-        return enough_tries and self._failing_for() >= self._patience
+        now, asked = time.monotonic(), failure.retry_after or 0.0
+        if failure.nature == "limited":
+            self._failing_since, self._limited_since = None, self._limited_since or now
+            patience_left = self._limited_since + RATE_LIMIT_PATIENCE * self._patience - now
+            verdict = "its rate limit does not lift"
+            remedy = "Resume later, or with a higher --patience"
+        else:
+            if self._failing_since is None:
+                self._failing_since = now - seconds
+            patience_left = self._patience - self._failing_for()
+            verdict = "it keeps failing"
+            remedy = "Resume when it is back, or with another --base-url or a higher --patience"
+        if asked > max(SHORT_WAIT, RATE_LIMIT_PATIENCE * self._patience):
+            verdict = f"it asks for a wait of {asked / 60:.0f} minutes"
+        elif patience_left > 0 or self._failures < FAILURES_BEFORE_GIVING_UP:
+            back_off = min(LONGEST_BACK_OFF, 0.125 * 2 ** min(self._failures, 10), patience_left)
+            self._not_before = max(self._not_before, now + max(back_off, asked))
+            return
+        raise Failure("fatal", f"{verdict}: {failure.problem}. {remedy}")
 
     def _failing_for(self) -> float:
         return 0.0 if self._failing_since is None else time.monotonic() - self._failing_since

@@ -11,20 +11,24 @@ from graphville.minds.local import hub
 from graphville.progress import Progress
 
 PREFERRED_QUANTS = ("q4_k_m", "q4_0", "q5_k_m", "q8_0")
+_QUANT = re.compile(
+    r"(?<![a-z0-9])(?:ud-)?(?:[it]?q|b?fp?|mxfp)(\d+)(?:_(?:\d|[kmsl]|x+[sl]|nl))*(?![a-z0-9])"
+)
 TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
 OPTIONAL_FILES = ("chat_template.jinja", "generation_config.json")
 OTHERWISE = "give --model a .gguf file, or use --mind rules"
 
 
 def weights(model: str, progress: Progress) -> Path:
-    """`model` is a file, or `owner/repository`, perhaps with `:quantisation` after it."""
+    """`model` is a file, or `owner/repository` with an optional `:quantisation` or `:file`."""
     path = Path(model).expanduser()
     if path.is_file():
         with path.open("rb") as file:
             if file.read(4) != b"GGUF":
                 raise InputError(f"{model} is not a GGUF file. Give --model one, or a repository.")
         return path.resolve()
-    if model.lower().endswith(".gguf") or not re.fullmatch(r"\w[\w.-]*/[\w.-]+(:\w+)?", model):
+    is_a_file_name = model.lower().endswith(".gguf") and ":" not in model
+    if is_a_file_name or not re.fullmatch(r"\w[\w.-]*/[\w.-]+(:[\w.-]+)?", model):
         raise InputError(
             f"There is no file '{model}', and it is not a Hugging Face name like owner/repository. "
             "For a model on a server, give --base-url or --mind openai too."
@@ -69,6 +73,11 @@ def _fetch(model: str, target: Path, progress: Progress) -> Path:
         files = list_repo_files(repository)
         if parts := choose_gguf(files, quant):
             return hub.download(repository, parts) / parts[0]
+        if offered := sorted({_quant_of(name).upper() or name for name in _models_in(files)}):
+            raise InputError(
+                f"{repository} has no {quant} weights. It has {', '.join(offered)}. "
+                f"Name one, as in --model {repository}:{offered[0]}."
+            )
         if published := _publishers_gguf(repository, quant):
             return published
         tensors = [name for name in files if name.endswith(".safetensors") and "/" not in name]
@@ -100,13 +109,36 @@ def _publishers_gguf(repository: str, quant: str) -> Path | None:
 
 def choose_gguf(files: list[str], quant: str) -> list[str]:
     """One quantisation's file, or all its parts if it is split."""
-    ggufs = sorted(f for f in files if f.endswith(".gguf") and "mmproj" not in f.lower())
-    for wanted in [quant.lower()] if quant else [*PREFERRED_QUANTS, ""]:
-        if first := next((name for name in ggufs if wanted in name.lower()), None):
-            stem = re.sub(r"-\d+-of-\d+\.gguf$", "", first)
-            return [
-                name
-                for name in ggufs
-                if name == first or re.match(rf"{re.escape(stem)}-\d+-of-", name)
-            ]
-    return []
+    ggufs, quant = sorted(_models_in(files), key=_preference), quant.lower()
+    exact = [name for name in ggufs if _quant_of(name) == quant] if quant else ggufs
+    begins_a_word = re.compile(rf"(?<![a-z0-9]){re.escape(quant)}")
+    if not (found := exact or [name for name in ggufs if begins_a_word.search(name.lower())]):
+        return []
+    stem = re.sub(r"-\d+-of-\d+\.gguf$", "", found[0])
+    parts = [name for name in ggufs if re.match(rf"{re.escape(stem)}-\d+-of-", name)]
+    return found[:1] if stem == found[0] else parts
+
+
+def _models_in(files: list[str]) -> list[str]:
+    """Vision projectors and importance matrices are GGUF files too."""
+    return [
+        name
+        for name in files
+        if name.endswith(".gguf")
+        and "mmproj" not in name.lower()
+        and ("imatrix" not in name.lower() or _quant_of(name))
+    ]
+
+
+def _quant_of(name: str) -> str:
+    labels = [found[0] for found in _QUANT.finditer(name.lower())]
+    return labels[-1] if labels else ""
+
+
+def _preference(name: str) -> tuple[float, str]:
+    """After the usual ones: 4 to 8 bits, then fewer, and full precision last."""
+    quant = _quant_of(name)
+    if quant in PREFERRED_QUANTS:
+        return PREFERRED_QUANTS.index(quant) - len(PREFERRED_QUANTS), name
+    bits = int(found[1]) if (found := _QUANT.search(quant)) else 16
+    return bits if bits >= 4 else 12 - bits, name

@@ -5,10 +5,12 @@ from dataclasses import astuple
 
 import numpy as np
 
+from graphville.errors import InputError, RunStopped
 from graphville.minds.budget import Cost
 from graphville.minds.journal import Call
 from graphville.minds.question import Vectors
 from graphville.runs.storage.log import RunLog
+from graphville.settings import Prices
 
 
 class LogJournal:
@@ -42,6 +44,18 @@ class LogJournal:
         row = astuple(call)
         self._db.execute(f"INSERT INTO calls VALUES ({', '.join('?' * len(row))})", row)
 
+    def price(self, model: str, prices: Prices) -> float:
+        if not self._write:
+            return 0.0
+        before = self.spent().usd
+        for table in ("calls", "inherited"):
+            self._db.execute(
+                f"UPDATE {table} SET cost_usd = prompt_tokens * ? + completion_tokens * ? "
+                "WHERE model = ? AND cost_usd IS NULL",
+                [prices.of(1, 0), prices.of(0, 1), model],
+            )
+        return self.spent().usd - before
+
     def forgive(self, tick: int) -> None:
         """Voids a tick's unusable replies, so that their questions are asked again."""
         which = "tick = ? AND outcome IN ('retry', 'fallback')"
@@ -61,6 +75,8 @@ class LogJournal:
         return np.frombuffer(row[0], "<f4") if row else None
 
     def record_vectors(self, vectors: dict[str, Vectors], paid: bool) -> None:
+        if paid:
+            self._check_width(vectors)
         if self._write:
             self._unsaved |= vectors
             if paid:
@@ -71,3 +87,13 @@ class LogJournal:
         rows = [(text, vector.astype("<f4").tobytes()) for text, vector in self._unsaved.items()]
         self._db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
         self._unsaved = {}
+
+    def _check_width(self, vectors: dict[str, Vectors]) -> None:
+        """A server may be given another model under the same name."""
+        stored = self._db.execute("SELECT length(vector) / 4 FROM vectors LIMIT 1").fetchone()
+        for vector in vectors.values():
+            if stored and len(vector) != stored[0]:
+                raise (RunStopped if self._write else InputError)(
+                    f"The embedder now gives vectors of {len(vector)} numbers, but this run's have "
+                    f"{stored[0]}. Point --embedder-url at the model that the run began with."
+                )
