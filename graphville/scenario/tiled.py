@@ -1,5 +1,6 @@
-"""Makes walls, places, rooms and objects of a Tiled map's layers and named shapes."""
+"""Turns a Tiled map's layers and named shapes into walls, places, rooms and objects."""
 
+import logging
 import math
 import re
 from collections.abc import Iterator
@@ -15,13 +16,16 @@ from graphville.scenario.schema import Area
 from graphville.scenario.tiled_file import (
     Layer,
     Shape,
+    Template,
     Thing,
     TiledMap,
     painted,
     read_map,
+    read_template,
     read_tileset,
 )
 from graphville.scenario.world_tree import ONLY_ROOM
+from graphville.text.words import clip, one_line
 from graphville.world.tiles import Tile
 
 PLACE, ROOM, OBJECT = range(3)
@@ -30,10 +34,15 @@ _LEVELS = [
     re.compile(rf"(?i)\s*(?:{names})s?\s*")
     for names in ("place|building|sector", "room|arena", "(?:game.?)?object|furniture|item|thing")
 ]
-# The second is for a map with no layer of the first kind, whose walls are then as drawn.
+# The first of these that fits any layer is used. 'Walls' may be only the picture of them, if the
+# map also has 'Collisions'. The last is only for a map in which nothing is marked as colliding.
 _WALL_LAYERS = (
     re.compile(r"(?i)colli[sd]|碰撞"),
     re.compile(r"(?i)wall(?!paper)|obstacle|solid|blocked|墙"),
+    re.compile(
+        r"(?i)kollision|colisi[oó]n|colisões|colisão|barrier|impassable|hit.?box|blocking|blocker"
+        r"|(?:un|no[nt]?.?)walk|^\W*(?:murs?|muros?|pared(?:es)?|w[aä]nde?)\W*$|衝突|当たり判定|^壁$"
+    ),
 )
 
 
@@ -46,9 +55,13 @@ class Named:
 
 
 def read_tiled(path: Path, notes: list[str] | None = None) -> Drawing:
-    reader = _Reader(path, read_map(path), [] if notes is None else notes)
+    """What could not be read is added to `notes` or, without them, logged as a warning."""
+    found: list[str] = [] if notes is None else notes
+    reader = _Reader(path, read_map(path), found)
     reader.draw_walls()
     reader.draw_areas()
+    for note in found if notes is None else ():
+        logging.getLogger("graphville").warning("%s: %s", path.name, one_line(note))
     return reader.drawing
 
 
@@ -57,7 +70,10 @@ class _Reader:
         if tiled.orientation != "orthogonal":
             raise InputError(f"{path} is {tiled.orientation}. Only orthogonal maps can be read.")
         self._path, self._tiled, self._notes = path, tiled, notes
-        self._layers = list(_flattened(tiled.layers, 0, 0))
+        self._layers = list(_flattened(tiled.layers, Layer(type="group")))
+        self._templates: dict[str, Template | None] = {}
+        for layer in self._layers:
+            layer.objects = list(map(self._with_its_template, layer.objects))
         self._covered = 0
         chunks = [chunk for layer in self._layers for chunk in layer.chunks]
         # An infinite map is as large as what has been painted on it.
@@ -67,8 +83,13 @@ class _Reader:
         self.drawing = Drawing(path, int(right) - self._left, int(bottom) - self._top)
 
     def draw_walls(self) -> None:
-        by_name = ([la for la in self._layers if p.search(la.name)] for p in _WALL_LAYERS)
-        walls, solid = next(filter(None, by_name), []), self._solid_tiles()
+        solid, shapes = self._solid_tiles(), (s for layer in self._layers for s in layer.objects)
+        is_marked = solid or any(map(_collides, [*self._layers, *shapes]))
+        by_name = (
+            [layer for layer in self._layers if any(map(names.search, (layer.name, layer.kind)))]
+            for names in (_WALL_LAYERS[:2] if is_marked else _WALL_LAYERS)
+        )
+        walls = next(filter(None, by_name), [])
         self._walls = [la for la in self._layers if la in walls or _collides(la)]
         for layer in self._layers:
             is_wall = layer in self._walls
@@ -85,7 +106,12 @@ class _Reader:
                     self._tiles(layer, shape) if is_wall or _collides(shape) else set()
                 )
         if not self.drawing.walls:
-            self._notes.append("The map has no walls. Paint them on a layer called Collisions.")
+            names = clip(", ".join(f"'{layer.name}'" for layer in self._layers), 300)
+            self._notes.append(
+                f"The map has no walls, so residents can walk anywhere. Its layers are {names}. "
+                "If one of them holds the walls, rename it to Collisions, or give it the custom "
+                "property `collides`, set to true."
+            )
 
     def draw_areas(self) -> None:
         layers = [
@@ -118,10 +144,21 @@ class _Reader:
                     area.names[:2], self.drawing.tiles[self.drawing.mark(area.names[:1], [])]
                 )
         if not self.drawing.tiles:
-            raise InputError(
-                f"{self._path} has no named areas. In Tiled, add an object layer, draw a rectangle "
-                "round each place and room, and give each a name."
+            lost = [_lost(source) for source, found in self._templates.items() if not found]
+            remedy = (
+                "In Tiled, add an object layer, draw a rectangle round each place and room, and "
+                "give each a name."
             )
+            raise InputError(f"{self._path} has no named areas. {lost[0] if lost else remedy}")
+
+    def _with_its_template(self, shape: Shape) -> Shape:
+        if (source := shape.template) and source not in self._templates:
+            path = self._path.parent / source.replace("\\", "/")
+            self._templates[source] = read_template(path) if path.is_file() else None
+            if not path.is_file():
+                self._notes.append(_lost(source))
+        template = self._templates.get(source)
+        return template.placed(shape) if template else shape
 
     def _solid_tiles(self) -> set[int]:
         solid = set()
@@ -166,14 +203,25 @@ class _Reader:
             raise InputError(f"{self._path}: its shapes cover over {MOST_AREA_TILES:,} tiles.")
 
 
-def _flattened(layers: list[Layer], x: float, y: float) -> Iterator[Layer]:
+def _flattened(layers: list[Layer], group: Layer) -> Iterator[Layer]:
+    """A layer takes on its group's offset, and is a wall if the group is marked as one."""
+    is_wall = _collides(group) or _WALL_LAYERS[0].search(f"{group.name} {group.kind}")
     for layer in layers:
-        moved = layer.model_copy(
-            update={"offsetx": x + layer.offsetx, "offsety": y + layer.offsety}
-        )
-        yield from (
-            _flattened(layer.layers, moved.offsetx, moved.offsety) if layer.layers else [moved]
-        )
+        inherited = {
+            "offsetx": group.offsetx + layer.offsetx,
+            "offsety": group.offsety + layer.offsety,
+            "properties": layer.properties | ({"collides": True} if is_wall else {}),
+        }
+        moved = layer.model_copy(update=inherited)
+        yield from _flattened(layer.layers, moved) if layer.layers else [moved]
+
+
+def _lost(template: str) -> str:
+    return (
+        f"Cannot find the object template {template}, so its objects lack its name, size and "
+        "properties. Put the file at that path from the map's folder, or detach the templates in "
+        "Tiled."
+    )
 
 
 def _collides(thing: Thing) -> bool:

@@ -1,4 +1,4 @@
-"""Reads a Tiled map. TMX is put into the shape of Tiled's JSON, so that one model fits both."""
+"""Reads Tiled's files. XML is converted to the layout of Tiled's JSON, so one model fits both."""
 
 import base64
 import binascii
@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, field_validator
 
 from graphville.errors import InputError
 from graphville.scenario.json_file import read_json, shaped
@@ -46,6 +46,7 @@ class Thing(BaseModel):
 
 class Shape(Thing):
     kind: str = Field("", validation_alias=AliasChoices("class", "type"))
+    template: str = ""
     rotation: float = 0
     gid: int = 0
     ellipse: bool = False
@@ -54,12 +55,29 @@ class Shape(Thing):
     text: Any = None
 
 
+class Template(BaseModel):
+    """A shape that is saved in a file of its own, and that a map places any number of times."""
+
+    shape: Shape = Field(validation_alias=AliasChoices("object", AliasPath("objects", 0)))
+
+    def placed(self, instance: Shape) -> Shape:
+        """An instance holds only what it changes."""
+        changed = {
+            key: value
+            for key, value in instance
+            if key in instance.model_fields_set and value != ""
+        }
+        properties = self.shape.properties | instance.properties
+        return self.shape.model_copy(update=changed | {"properties": properties})
+
+
 class Chunk(Thing):
     data: str | list[int] = []
 
 
 class Layer(Chunk):
     type: str
+    kind: str = Field("", validation_alias="class")
     offsetx: float = Field(0, ge=-FARTHEST, le=FARTHEST)
     offsety: float = Field(0, ge=-FARTHEST, le=FARTHEST)
     compression: str = ""
@@ -98,6 +116,10 @@ def read_map(path: Path) -> TiledMap:
 
 def read_tileset(path: Path) -> Tileset:
     return shaped(path, _read(path), Tileset)
+
+
+def read_template(path: Path) -> Template:
+    return shaped(path, _read(path), Template)
 
 
 def painted(path: Path, layer: Layer) -> Iterator[tuple[int, int, int]]:
