@@ -1,9 +1,9 @@
-"""Writes a file whole or not at all."""
+"""Writes files whole or not at all, and notices when an open one has been deleted."""
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -38,6 +38,27 @@ def written_whole(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
+@contextmanager
+def written_together(paths: Iterable[Path]) -> Iterator[list[Path]]:
+    """As `written_whole`, for files that belong together: all are written before any is moved."""
+    with ExitStack() as stack:
+        yield [stack.enter_context(written_whole(path)) for path in paths]
+
+
 def write_whole(path: Path, text: str) -> None:
     with written_whole(path) as draft:
         draft.write_text(text, "utf-8")
+
+
+class FileIdentity:
+    """Which file is at a path now. Keep the file open, or a new one may be given its number."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._stat = path, path.stat()
+
+    def is_gone(self) -> bool:
+        """Whether it has since been deleted, moved or replaced."""
+        try:
+            return not os.path.samestat(self._stat, self._path.stat())
+        except OSError:
+            return True

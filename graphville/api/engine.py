@@ -12,6 +12,7 @@ from langgraph.runtime import Runtime
 
 from graphville.api.observations import Happening, Observation, observation
 from graphville.errors import InputError
+from graphville.files import FileIdentity
 from graphville.graphs.blueprint import Cognition
 from graphville.lab.past import Past
 from graphville.lab.questioning.interview import Answer, interviewing
@@ -24,7 +25,7 @@ from graphville.runs.run import Run, RunOptions, Watcher, disk_faults_stop, open
 from graphville.runs.starting import Layer, change_terms
 from graphville.runs.storage.checkpoints import serializer
 from graphville.runs.storage.folder import owning
-from graphville.runs.storage.log import RunLog
+from graphville.runs.storage.log import LOG_NAME, RunLog
 from graphville.text.phrases import speaking
 from graphville.world.senses import Senses
 
@@ -47,12 +48,18 @@ class Engine:
         self._ownership, self._services = AsyncExitStack(), AsyncExitStack()
         self._run: Run | None = None
         self._turn = asyncio.Lock()
+        self._file: FileIdentity | None = None
         self.latest: Observation
+
+    @property
+    def is_deleted(self) -> bool:
+        return self._file is not None and self._file.is_gone()
 
     async def open(self) -> None:
         RunLog.open(self.folder).close()
         self._ownership.enter_context(owning(self.folder))
         self._log = self._ownership.enter_context(RunLog.open(self.folder, write=True))
+        self._file = FileIdentity(self.folder / LOG_NAME)
         change_terms(self._log, self._changes, None, Logged(), goes_on=True)
         async with self._running() as run:
             self._narrator = Narrator(len(run.town.residents), run.town.setup.scenario.language)
@@ -129,14 +136,23 @@ class Engine:
     async def _running(self) -> AsyncIterator[Run]:
         """A tick that raised leaves the town half changed, so the next call loads it again."""
         async with self._turn:
+            if self.is_deleted:
+                raise InputError(
+                    f"The run in {self.folder} was deleted or moved while this town was open. "
+                    "Call graphville.load() again."
+                )
             if self._run and self._run.mind.ledger.stop:
                 self._run = None
                 await self._services.aclose()
-            with disk_faults_stop():
-                self._run = self._run or await self._services.enter_async_context(
-                    opened(self._log, Logged(), self.options)
-                )
-                yield self._run
+            try:
+                with disk_faults_stop():
+                    self._run = self._run or await self._services.enter_async_context(
+                        opened(self._log, Logged(), self.options)
+                    )
+                    yield self._run
+            except Exception as error:
+                self._log.explain(error)
+                raise
 
     def _look(self, run: Run) -> None:
         town = run.town

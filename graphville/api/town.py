@@ -34,6 +34,8 @@ from graphville.scenario.reader import load_scenario
 from graphville.scenario.schema import Intervention
 
 T = TypeVar("T")
+# In a notebook, a town often stays open after its variable has been given to another.
+_OPEN: set["Town"] = set()
 
 
 def load(
@@ -44,13 +46,20 @@ def load(
     executor: Literal["local", "ray"] = "local",
     **settings: Any,
 ) -> "Town":
-    """Starts a run of a scenario, saved in `out`, or carries on the run in the folder `source`."""
+    """Starts a run of a scenario, saved in `out`, or resumes the run in the folder `source`."""
     if executor not in ("local", "ray"):
         raise InputError(f"The executor is 'local' or 'ray', not {executor!r}.")
     plugin_set = plugin_loader.load(
         [plugins] if isinstance(plugins, str | Path | Plugin) else plugins
     )
     options = RunOptions(plugin_set, Cluster() if executor == "ray" else None)
+    for town in list(_OPEN):
+        if town._engine.is_deleted:
+            town.close()
+        elif town.folder.resolve() == Path(source).resolve():
+            raise InputError(
+                f"This program already has {source} open. Use that town, or close() it first."
+            )
     if (Path(source) / LOG_NAME).is_file():
         if out is not None:
             raise InputError(f"{source} is a run, which is saved where it is. Leave `out` out.")
@@ -68,7 +77,7 @@ async def aload(source: str | Path = "cafe", **options: Any) -> "Town":
 
 
 class Town:
-    """A run in this program's hands, made by `load`. Every tick is saved as it ends."""
+    """A run that this program controls, made by `load`. Every tick is saved as it ends."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._loop = engine, asyncio.new_event_loop()
@@ -80,6 +89,7 @@ class Town:
         except BaseException:
             self.close()
             raise
+        _OPEN.add(self)
 
     @property
     def folder(self) -> Path:
@@ -94,7 +104,7 @@ class Town:
         return self._engine.latest
 
     def step(self, ticks: int = 1) -> list[Happening]:
-        """Past the scenario's planned end, it simply lives on."""
+        """Advances the simulation, even past its planned end."""
         return self._wait(self._engine.step(_counted(ticks)))
 
     async def astep(self, ticks: int = 1) -> list[Happening]:
@@ -111,7 +121,7 @@ class Town:
         await asyncio.to_thread(self.intervene, **event)
 
     def interview(self, name: str, question: str, role: str = INTERVIEWER) -> Answer:
-        """Leaves the run unchanged."""
+        """Asks a resident one question. The run is not changed."""
         return self._wait(self._engine.interview(name, question, role))
 
     async def ainterview(self, name: str, question: str, role: str = INTERVIEWER) -> Answer:
@@ -120,7 +130,7 @@ class Town:
     def report(self) -> dict[str, Any]:
         """What `graphville report --json` prints."""
         with RunLog.open(self.folder) as log:
-            return report(Past(log))
+            return report(Past(log, plugin_set=self._engine.options.plugin_set))
 
     def cognition(self, name: str) -> tuple[Cognition, dict[str, Any]]:
         """A resident's compiled graph, with a checkpointer, and the input of its next step.
@@ -131,6 +141,7 @@ class Town:
         if self._loop.is_closed():
             return
         atexit.unregister(self.close)
+        _OPEN.discard(self)
         try:
             self._wait(self._engine.close())
         finally:

@@ -15,10 +15,13 @@ from typing import Any
 
 import numpy as np
 
+from graphville.files import FileIdentity
 from graphville.memory.records import Memory, Vectors, position_of
 
 BATCH = 5000
 Row = tuple[Memory, Vectors, datetime]
+# Chroma gives everyone in a process the same client for a path, until the last has closed it.
+_OPEN: dict[Path, "Store"] = {}
 
 
 class Store:
@@ -28,7 +31,10 @@ class Store:
         import chromadb
         from chromadb.config import Settings
 
-        self._folder = folder
+        self._folder = folder = folder.parent.resolve() / folder.name
+        if earlier := _OPEN.get(folder):
+            # Only one owner can hold a run, so that store's folder must have been deleted.
+            earlier.close(None)
         self._seal = folder.with_suffix(".seal")
         sealed = self._seal.is_file() and self._seal.read_bytes() == self._fingerprint(version)
         self._seal.unlink(missing_ok=True)
@@ -38,16 +44,24 @@ class Store:
             shutil.rmtree(folder)
         self.intact = sealed
         settings = Settings(anonymized_telemetry=False, _env_file=None)
-        # Chroma shares clients by path, so one relative path must not stand for two folders.
-        self._client = chromadb.PersistentClient(folder.resolve(), settings)
+        self._client = chromadb.PersistentClient(folder, settings)
         # Streams are scored exactly, so the approximate index is built as cheaply as it can be.
         self._collection = self._client.get_or_create_collection(
             "memories",
             configuration={"hnsw": {"space": "ip", "ef_construction": 32, "max_neighbors": 8}},
             embedding_function=None,
         )
+        self._database = FileIdentity(folder / "chroma.sqlite3")
+        _OPEN[folder] = self
+
+    @property
+    def _is_gone(self) -> bool:
+        """Then what is at its path is not its own, and must be left alone."""
+        return _OPEN.get(self._folder) is not self or self._database.is_gone()
 
     def add(self, rows: Sequence[Row]) -> None:
+        if self._is_gone:
+            return
         for start in range(0, len(rows), BATCH):
             batch = rows[start : start + BATCH]
             self._collection.add(
@@ -58,7 +72,7 @@ class Store:
             )
 
     def touch(self, accessed: Mapping[str, datetime]) -> None:
-        ids = list(accessed)
+        ids = [] if self._is_gone else list(accessed)
         for start in range(0, len(ids), BATCH):
             batch = ids[start : start + BATCH]
             times = [{"last_access": accessed[memory].isoformat()} for memory in batch]
@@ -70,8 +84,11 @@ class Store:
 
     def close(self, version: str | None) -> None:
         """Seals the store as having reached `version`; with None, it will be rebuilt."""
+        if _OPEN.get(self._folder) is not self:
+            return
+        del _OPEN[self._folder]
         self._client.close()  # type: ignore[attr-defined]
-        if version is not None:
+        if version is not None and not self._database.is_gone():
             self._seal.write_bytes(self._fingerprint(version))
 
     def _read(self) -> Iterator[Row]:
