@@ -1,4 +1,4 @@
-"""A run's history in forms that other tools read."""
+"""Exports a run's history in formats that other tools read."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from typing import Any, Literal
 import networkx as nx
 
 from graphville.errors import InputError
+from graphville.files import write_whole, written_together
 from graphville.lab.past import Past
 from graphville.lab.questioning.why import Tracer
 from graphville.lab.reports import measures, tables
@@ -28,27 +29,29 @@ _WRITERS = {"jsonl": tables.write_jsonl, "csv": tables.write_csv, "parquet": tab
 
 
 def export(past: Past, form: Format, out: Path) -> list[Path]:
-    """`out` is a file for Markdown and movement, or else a folder. Nothing is overwritten."""
+    """`out` is a file for Markdown and movement, or else a folder. Nothing is overwritten,
+    and an export that fails leaves no file behind."""
     if form == "parquet" and not find_spec("pyarrow"):
         raise InputError('Parquet needs pyarrow: pip install ".[parquet]" in your checkout.')
     if form == "markdown":
         path = out / "timeline.md" if out.is_dir() else out
         _make_way([path])
-        path.write_text("\n".join(_timeline(past)) + "\n", "utf-8")
+        write_whole(path, "\n".join(_timeline(past)) + "\n")
         return [path]
     if form == "movement":
         path = out if out.suffix == ".json" else out / "movement.json"
         _make_way([path])
-        path.write_text(json.dumps(movement(past), ensure_ascii=False), "utf-8")
+        write_whole(path, json.dumps(movement(past), ensure_ascii=False))
         return [path]
     parts: dict[str, Any] = _graphs(past) if form == "graphml" else _tables(past)
     paths = [out / f"{name}.{form}" for name in parts]
     _make_way(paths)
-    for path, part in zip(paths, parts.values(), strict=True):
-        if form == "graphml":
-            nx.write_graphml(part, path)
-        else:
-            _WRITERS[form](path, *part)
+    with written_together(paths) as drafts:
+        for draft, part in zip(drafts, parts.values(), strict=True):
+            if form == "graphml":
+                nx.write_graphml(_fit_for_xml(part), draft)
+            else:
+                _WRITERS[form](draft, *part)
     return paths
 
 
@@ -60,7 +63,7 @@ def _make_way(paths: list[Path]) -> None:
 
 
 def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
-    log, at, mind = past.log, past.log.setup.clock.at, past.settings.mind
+    log, at, mind = past.log, past.log.setup.clock.at, past.minds
     accessed = log.last_accesses()
     places = {event.data["id"]: event.data["where"] for _, event in log.events("conversation")}
     events = (
@@ -91,7 +94,7 @@ def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
 
 
 def _graphs(past: Past) -> dict[str, Any]:
-    evidence: nx.DiGraph[str] = nx.DiGraph(mind=past.settings.mind)
+    evidence: nx.DiGraph[str] = nx.DiGraph(mind=past.minds)
     for link in Tracer(past).everything():
         evidence.add_node(
             link.id, label=link.text, kind=link.kind, resident=link.resident or "", time=link.time
@@ -103,11 +106,18 @@ def _graphs(past: Past) -> dict[str, Any]:
     )
     for a, b, data in social.edges(data=True):
         data.update(conversations=talks[frozenset((a, b))], from_the_start=start.has_edge(a, b))
-    social.graph["mind"] = past.settings.mind
+    social.graph["mind"] = past.minds
     world: nx.DiGraph[str] = nx.DiGraph()
     town = past.log.setup.scenario.name
     world.add_edges_from((a or f"{town} (town)", b) for a, b in past.tree.graph.edges)
     return {"evidence": evidence, "social": social, "world": world}
+
+
+def _fit_for_xml(graph: Any) -> Any:
+    fitted = nx.relabel_nodes(graph, tables.fit_for_xml)
+    for data in (fitted.graph, *(data for _, data in fitted.nodes(data=True))):
+        data.update({k: tables.fit_for_xml(v) for k, v in data.items() if isinstance(v, str)})
+    return fitted
 
 
 def _timeline(past: Past) -> Iterator[str]:
@@ -117,8 +127,11 @@ def _timeline(past: Past) -> Iterator[str]:
         None,
     )
     yield f"# {_escaped(log.setup.scenario.name)}\n"
-    settings = past.settings
-    yield f"Mind: {settings.mind} ({_escaped(settings.name)}). Seed: {settings.seed}."
+    calls = list(LogJournal(log).all_calls())
+    models = ", ".join(dict.fromkeys(call.model for call in calls)) or "rules"
+    yield f"Mind: {_escaped(f'{past.minds} ({models})')}. Seed: {past.settings.seed}."
+    if fallbacks := sum(call.outcome == "fallback" for call in calls):
+        yield f"Questions that the rules answered because no reply was usable: {fallbacks:,}."
     for tick, event in log.events():
         now, passage = log.setup.clock.at(tick), narrator.tell(event)
         if passage and now.date() != day:

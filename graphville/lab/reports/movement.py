@@ -24,14 +24,14 @@ _CHINESE_WORDS = {
 
 
 def movement(past: Past) -> dict[str, Any]:
-    setup, film = past.log.setup, _Film(past)
-    starts = dict(film.tiles)
-    frames: dict[str, Any] = {"description": film.descriptions(), "conversation": {}}
-    frames["0"] = {name: film.entry(name, tile, "description") for name, tile in starts.items()}
+    setup, tracker = past.log.setup, _Tracker(past)
+    starts = dict(tracker.tiles)
+    frames: dict[str, Any] = {"description": tracker.descriptions(), "conversation": {}}
+    frames["0"] = {name: tracker.entry(name, tile, "description") for name, tile in starts.items()}
     for tick in range(past.ticks):
         events = [event for _, event in past.log.events(since=tick, before=tick + 1)]
-        frames["conversation"][f"{setup.clock.at(tick):%Y%m%d-%H:%M}"] = film.talk(events)
-        for number, frame in enumerate(film.frames(events), 1):
+        frames["conversation"][f"{setup.clock.at(tick):%Y%m%d-%H:%M}"] = tracker.talk(events)
+        for number, frame in enumerate(tracker.frames(events), 1):
             frames[str(tick * FRAMES_A_TICK + number)] = frame
     return {
         "start_datetime": setup.clock.start.isoformat(),
@@ -39,10 +39,11 @@ def movement(past: Past) -> dict[str, Any]:
         "sec_per_step": setup.settings.stride,
         "persona_init_pos": starts,
         "all_movement": frames,
+        "mind": past.minds,
     }
 
 
-class _Film:
+class _Tracker:
     """Follows where everyone is and what they are doing, a tick at a time."""
 
     def __init__(self, past: Past) -> None:

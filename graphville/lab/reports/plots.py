@@ -3,7 +3,8 @@
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,15 @@ import networkx as nx
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from graphville.errors import InputError
+from graphville.files import written_whole
 from graphville.lab.past import Past
 from graphville.lab.questioning.why import Link
 from graphville.lab.reports import measures
+from graphville.lab.reports.tables import fit_for_xml
 
 BLUE, ORANGE, GREY = "#2f6fde", "#e0862c", "#8a93a3"
 MOST_NAMED, MOST_DRAWN, MOST_LINKS = 60, 400, 80
@@ -55,11 +59,24 @@ def drawing(path: Path, width: float, height: float) -> Iterator[Figure]:
         figure = Figure((width, height), layout="constrained")
         yield figure
         path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=130, bbox_inches="tight", pad_inches=0.2)
+        for text in figure.findobj(Text):
+            text.set_text(fit_for_xml(text.get_text()))
+        with written_whole(path) as draft:
+            figure.savefig(draft, dpi=130, bbox_inches="tight", pad_inches=0.2)
 
 
 def file_name(text: str) -> str:
     return re.sub(r"[^\w-]+", "-", text).strip("-")
+
+
+def file_names(texts: Iterable[str]) -> dict[str, str]:
+    """No two alike, even where the file system ignores letter case."""
+    names, seen = {}, Counter[str]()
+    for text in texts:
+        name = file_name(text)
+        seen[name.casefold()] += 1
+        names[text] = name if (count := seen[name.casefold()]) == 1 else f"{name}.{count}"
+    return names
 
 
 def time_axis(axes: Any) -> None:
@@ -70,14 +87,15 @@ def time_axis(axes: Any) -> None:
 def plot_run(past: Past, folder: Path) -> list[Path]:
     scenario = past.log.setup.scenario
     trees = {name: measures.diffusion(past, topic) for name, topic in scenario.topics.items()}
-    caption = f"{scenario.name}, {past.settings.mind} mind"
+    caption = f"{scenario.name}, {past.minds} mind"
     paths = [_network(past, caption, folder / "network.png")]
     if trees:
         paths.append(_curves(past, trees, caption, folder / "diffusion.png"))
+    stems = file_names(trees)
     for name, tree in trees.items():
         if tree:
             title = f"Who told whom: {name} ({caption})"
-            paths.append(_tree(past, tree, title, folder / f"tree-{file_name(name)}.png"))
+            paths.append(_tree(past, tree, title, folder / f"tree-{stems[name]}.png"))
     return paths
 
 

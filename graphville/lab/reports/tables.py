@@ -1,21 +1,24 @@
-"""Writes rows to files, and reads them back from spreadsheets."""
+"""Writes tables, whole or not at all, and reads them back as spreadsheets save them."""
 
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from graphville.errors import InputError
+from graphville.files import written_whole
 from graphville.scenario.yaml_file import read_text
 
 Row = dict[str, Any]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_jsonl(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
-    with path.open("w", encoding="utf-8") as file:
+    with written_whole(path) as draft, draft.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
@@ -28,7 +31,7 @@ def write_csv(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
             f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
         )
 
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with written_whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(cell, columns))
         writer.writerows([cell(row.get(column)) for column in columns] for row in rows)
@@ -39,7 +42,8 @@ def write_parquet(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> No
 
     rows = list(rows)
     table = pyarrow.table({column: [_flat(row.get(column)) for row in rows] for column in columns})
-    pyarrow.parquet.write_table(table, path)
+    with written_whole(path) as draft:
+        pyarrow.parquet.write_table(table, draft)
 
 
 def read_csv(path: Path, needed: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
@@ -68,6 +72,11 @@ def read_csv(path: Path, needed: Sequence[str]) -> list[tuple[int, dict[str, str
         if header:
             return rows
     raise InputError(f"{path} should be a CSV file with the columns {', '.join(needed)}.")
+
+
+def fit_for_xml(text: str) -> str:
+    """XML has no way to write some characters, such as U+FFFE. Each becomes U+FFFD."""
+    return _NOT_IN_XML.sub("\ufffd", text)
 
 
 def _unguarded(cell: str) -> str:
