@@ -1,4 +1,4 @@
-"""experiment, blind and rate."""
+"""The commands experiment, blind and rate."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,16 +11,20 @@ from graphville.errors import InputError, RunStopped
 Results = Annotated[Path, Argument(help="An experiment's folder of results.")]
 Added = Annotated[
     list[str] | None,
-    Option("--add", metavar="NAME=FILE", help="Answers written by people, as a condition."),
+    Option(
+        "--add", metavar="NAME=FILE", help="Add answers that people wrote as one more condition."
+    ),
 ]
 
 
 def experiment(
     file: Annotated[Path, Argument(help="An experiment file.")],
-    out: Annotated[Path | None, Option(help="Its folder of results.  [default: runs/FILE]")] = None,
+    out: Annotated[
+        Path | None, Option(help="The folder for results.  [default: runs/FILE]")
+    ] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Run towns or teams over paired seeds. Run it again to resume it."""
+    """Run every condition of a town or team on the same seeds. Repeat the command to resume."""
     from graphville.scenario.yaml_file import read_yaml
 
     data = read_yaml(file).data
@@ -141,6 +145,10 @@ def rate(
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_usd: o.MaxUsd = None,
+    prices: o.Prices = None,
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
@@ -149,8 +157,8 @@ def rate(
 
     import asyncio
 
-    from graphville.commands.output import ShownProgress, say, say_json, say_table
-    from graphville.lab.experiments import blinding, rating
+    from graphville.commands.output import ShownProgress, say, say_json
+    from graphville.lab.experiments import blinding, judging, rating
     from graphville.runs.starting import settings_from
 
     if judge and sheets:
@@ -159,9 +167,15 @@ def rate(
         )
     if judge:
         settings, items = settings_from(given), blinding.comparisons(results, _named_files(add))
-        rankings, unranked = asyncio.run(rating.judge(results, items, settings, ShownProgress()))
+        try:
+            ranked = asyncio.run(judging.judge(results, items, settings, ShownProgress()))
+        except RunStopped as stop:
+            raise o.stopped(stop) from None
+        rankings, unranked = ranked
         source = {"ranked_by": f"the model {settings.name}", "unranked": unranked}
     else:
+        if sheets and len({sheet.resolve() for sheet in sheets}) < len(sheets):
+            say("A sheet is named twice, and counts as two raters.", "yellow", stderr=True)
         rankings = [
             ranks for sheet in sheets or () for ranks in blinding.read_sheet(results, sheet)
         ]
@@ -169,13 +183,28 @@ def rate(
     found: dict[str, Any] = source | rating.rate(rankings)
     if as_json:
         return say_json(found)
+    _say_ratings(found)
+
+
+def _say_ratings(found: dict[str, Any]) -> None:
+    from graphville.commands.output import say, say_table
+
     say("{rankings} rankings by {ranked_by}; {unranked} could not be ranked.\n".format(**found))
+    verdict = "The conditions differ" if found["friedman"]["p"] < 0.05 else "No difference is shown"
+    figures = "chi-squared = {chi2:.2f}, df = {df}, p = {p:.3g}".format(**found["friedman"])
+    say(f"Friedman's test: {figures}. {verdict} at the 5% level.\n", "bold")
+    counts = ("wins", "losses", "ties")
+    pairs = [
+        [t["a"], t["b"], *(t[c] for c in counts), f"{t['p_holm']:.3g}"] for t in found["paired"]
+    ]
+    say_table(["Sign test", "against", *counts, "p (Holm)"], pairs)
+    say()
     columns = ("mu", "sigma", "mean_rank")
     say_table(
         ["condition", *columns],
         [[r["condition"], *(f"{r[c]:.2f}" for c in columns)] for r in found["ratings"]],
     )
-    say("\nKruskal-Wallis: H = {h:.2f}, p = {p:.3g}\n".format(**found["kruskal_wallis"]))
+    say("\n{note}\nKruskal-Wallis: H = {h:.2f}, p = {p:.3g}\n".format(**found["kruskal_wallis"]))
     pairs = [[t["a"], t["b"], f"{t['z']:.2f}", f"{t['p_holm']:.3g}"] for t in found["dunn"]]
     say_table(["Dunn's test", "against", "z", "p (Holm)"], pairs)
 

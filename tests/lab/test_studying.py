@@ -1,3 +1,4 @@
+import asyncio
 import csv
 import json
 import re
@@ -11,13 +12,16 @@ import pytest
 
 from benchmarks.scripted import completion, kind_of, sound
 from graphville.lab.experiments.rating import dunn, rate
-from graphville.lab.experiments.results import interval
+from graphville.lab.experiments.results import interval, summarise, write_results
+from graphville.lab.experiments.runner import run_experiment
+from graphville.lab.experiments.schema import load_experiment
+from graphville.runs.run import Watcher
 from tests.towns import NORA, PIET, ROOT, lane, lived
 
 STUDY = """\
 scenario: cafe
 seeds: 2
-settings: {mind: rules}
+settings: {mind: rules, embedder: lexical}
 fork_at: 2023-02-13 08:30
 conditions:
   whole: {}
@@ -33,12 +37,25 @@ def rows(path):
     return list(csv.DictReader(Path(path).read_text("utf-8").splitlines()))
 
 
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    (folder / "study.yaml").write_text(STUDY + "hours: 1.5\n")
+    plan, town = load_experiment(folder / "study.yaml")
+    cells = asyncio.run(run_experiment(plan, town, folder / "out", Watcher()))
+    summary = summarise(cells)
+    write_results(cells, summary, town.hours, folder / "out")
+    return folder, {"cells": list(map(vars, cells)), "summary": summary}
+
+
 @pytest.fixture
-def study(cli):
-    Path("study.yaml").write_text(STUDY)
-    return cli("experiment", "study.yaml", "--out", "out", "--json").json
+def study(cli, finished):
+    """A copy of one finished experiment, in `out`."""
+    shutil.copytree(finished[0] / "out", "out")
+    return finished[1]
 
 
+@pytest.mark.slow
 def test_the_guides_commands_lead_to_a_plot_with_intervals(cli):
     shutil.copytree(ROOT / "examples", "examples")
     guide = (ROOT / "docs/rumour-guide.md").read_text("utf-8")
@@ -66,8 +83,8 @@ def test_conditions_fork_from_one_past_and_each_replays(cli, study):
 
 
 def test_an_experiment_resumes_and_pays_for_nothing_twice(cli, server):
-    text = "scenario: cafe\nhours: 1\nseeds: 2\nconditions: {one: {}}\nsettings: {base_url: '%s', max_calls: %d}"
-    Path("study.yaml").write_text(text % (server.url, 5))
+    text = "scenario: cafe\nhours: 0.3\nseeds: 2\nconditions: {one: {}}\nsettings: {embedder: lexical, base_url: '%s', max_calls: %d}"
+    Path("study.yaml").write_text(text % (server.url, 2))
     assert "same command again" in cli("experiment", "study.yaml", expect=3).err
     Path("study.yaml").write_text(text % (server.url, 500))
     first, sent = cli("experiment", "study.yaml", "--json").json, len(server.requests)
@@ -141,7 +158,8 @@ def test_statistics_match_worked_examples():
     assert rate([{"a": 1, "b": 2}] * 3)["kruskal_wallis"]["h"] == pytest.approx(5)
 
 
-def test_tables_hold_all_that_the_report_counts(cli, cafe):
+def test_tables_hold_all_that_the_report_counts(cli, study):
+    cafe = f"out/{study['cells'][0]['run']}"
     report = cli("report", cafe, "--json").json
     readers = {
         "jsonl": lambda path: [json.loads(line) for line in path.read_text("utf-8").splitlines()],
@@ -159,7 +177,7 @@ def test_tables_hold_all_that_the_report_counts(cli, cafe):
 
 def test_graphs_open_again_and_text_stays_text(cli, tmp_path):
     odd = PIET | {"name": "<i>Piet</i> $x$", "about": "=SUM(1) is a [link](x)"}
-    run = lived(tmp_path / "run", lane(NORA, odd), 2)
+    run = lived(tmp_path / "run", lane(NORA, odd), 2, embedder="lexical")
     for form, out in (("graphml", "out"), ("csv", "out"), ("markdown", "out/timeline.md")):
         cli("export", run, "--format", form, "--out", out)
     cli("report", run, "--plots", "out")
@@ -175,12 +193,12 @@ def test_a_condition_can_bring_a_plug_in(cli):
         "from graphville import Plugin\nplugin = Plugin('ban')\n\n"
         "@plugin.talk_rule\ndef hush(talk, scene):\n    return 'talking is forbidden'\n"
     )
-    plan = "scenario: cafe\nhours: 6\nsettings: {mind: rules}\nconditions:\n  free:\n  banned: {plugins: ban.py}\n"
+    plan = "scenario: cafe\nhours: 2.5\nsettings: {mind: rules, embedder: lexical}\nconditions:\n  free:\n  banned: {plugins: ban.py}\n"
     Path("study/plan.yaml").write_text(plan)
     free, banned = (
         c["figures"] for c in cli("experiment", "study/plan.yaml", "--json").json["cells"]
     )
     assert free["conversations"] > 0 == banned["conversations"]
     assert banned["rejections"] > free["rejections"]
-    Path("study/plan.yaml").write_text(plan + "fork_at: 2023-02-13 09:00\n")
+    Path("study/plan.yaml").write_text(plan + "fork_at: 2023-02-13 08:30\n")
     assert "fork's past" in cli("experiment", "study/plan.yaml", expect=2).err

@@ -4,19 +4,35 @@ import json
 import secrets
 import string
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
+from pydantic import BaseModel, ValidationError
+
 from graphville.errors import InputError
+from graphville.files import write_whole
 from graphville.lab.experiments.results import ANSWERS
+from graphville.lab.experiments.runner import FIRST_VERSION, results_of
 from graphville.lab.reports.tables import Row, read_csv, write_csv
+from graphville.scenario.json_file import read_json
 from graphville.scenario.linking import match_name
-from graphville.text.words import one_line
+from graphville.text.words import one_line, words
 
 KEYS = "blind-key.json"
 SHEET_COLUMNS = ("item", "resident", "question", "label", "answer", "rank")
 # One resident's answers to one question on one seed, by condition.
 Comparison = dict[str, Row]
 Ranks = dict[str, float]
+_SHOWN = ("resident", "question", "answer")
+
+
+class _AnswerRow(BaseModel):
+    condition: str
+    seed: int
+    run: str
+    resident: str
+    question: str
+    answer: str
 
 
 def comparisons(folder: Path, added: dict[str, Path]) -> list[Comparison]:
@@ -25,7 +41,7 @@ def comparisons(folder: Path, added: dict[str, Path]) -> list[Comparison]:
     if not path.is_file():
         raise InputError(f"{folder} has no answers. Run an experiment that has `questions` first.")
     found: dict[tuple[int, str, str], Comparison] = defaultdict(dict)
-    for row in map(json.loads, path.read_text("utf-8").rstrip("\n").split("\n")):
+    for row in _answers_in(path):
         found[row["seed"], row["resident"], row["question"]][row["condition"]] = row
     residents = list(dict.fromkeys(resident for _, resident, _ in found))
     for name, file in added.items():
@@ -58,8 +74,10 @@ def write_sheet(folder: Path, sheet: Path, added: dict[str, Path]) -> int:
         raise InputError(f"{sheet} is already there. Choose another --out.")
     dice, key, rows = secrets.SystemRandom(), _key(folder), []
     items = comparisons(folder, added)
+    # It ties the items to this key, so that another study's sheet cannot pass for this one's.
+    batch = "".join(dice.choices(string.ascii_lowercase, k=6))
     for comparison in dice.sample(items, len(items)):
-        item = f"q{len(key) + 1}"
+        item = f"q{len(key) + 1}-{batch}"
         key[item] = dict(
             zip(
                 string.ascii_uppercase, dice.sample(list(comparison), len(comparison)), strict=False
@@ -68,26 +86,33 @@ def write_sheet(folder: Path, sheet: Path, added: dict[str, Path]) -> int:
         rows += [
             comparison[name] | {"item": item, "label": label} for label, name in key[item].items()
         ]
-    (folder / KEYS).write_text(json.dumps(key, indent=1), "utf-8")
+    write_whole(folder / KEYS, json.dumps(key, indent=1))
+    sheet.parent.mkdir(parents=True, exist_ok=True)
     write_csv(sheet, rows, SHEET_COLUMNS)
     return len(items)
 
 
 def read_sheet(folder: Path, sheet: Path) -> list[Ranks]:
-    """Items left wholly blank are passed over. Equal ranks are ties."""
+    """Items that are left wholly blank are skipped. Equal ranks are ties."""
     key, ranked = _key(folder), defaultdict[str, Ranks](dict)
+    is_own = _check_by_text(folder) if any("-" not in item for item in key) else None
     for line, row in read_csv(sheet, ("item", "label", "rank")):
-        condition = key.get(row["item"].lower(), {}).get(row["label"].upper())
-        if condition is None:
+        item, here = row["item"].lower(), f"{sheet}, line {line}"
+        condition = key.get(item, {}).get(row["label"].upper())
+        if condition is None or (is_own and "-" not in item and not is_own(condition, row)):
             raise InputError(
-                f"{sheet}, line {line}: this row is not from a sheet made for {folder}."
+                f"{here}: this row is not from a sheet made for {folder}. Give the folder that "
+                "`graphville blind` made this sheet from."
             )
         if rank := row["rank"].replace(",", ".").removesuffix(".0"):
-            if not rank.isdecimal() or not 1 <= int(rank) <= len(key[row["item"].lower()]):
+            if not rank.isdecimal() or len(rank) > 2 or not 1 <= int(rank) <= len(key[item]):
+                raise InputError(f"{here}: a rank runs from 1, the best, to the number of answers.")
+            if condition in ranked[item]:
                 raise InputError(
-                    f"{sheet}, line {line}: a rank runs from 1, the best, to the number of answers."
+                    f"{here}: answer {row['label']} of item {item} is ranked twice. Give each "
+                    "rater's sheet as a file of its own."
                 )
-            ranked[row["item"].lower()][condition] = int(rank)
+            ranked[item][condition] = int(rank)
     for item, ranks in ranked.items():
         if len(ranks) != len(key[item]):
             raise InputError(
@@ -96,6 +121,33 @@ def read_sheet(folder: Path, sheet: Path) -> list[Ranks]:
     return list(ranked.values())
 
 
+def _check_by_text(folder: Path) -> Callable[[str, Row], bool]:
+    """Version 0.1.0 numbered every study's items alike, so only the text tells its sheets apart."""
+    saved = results_of(folder, FIRST_VERSION) / ANSWERS
+    rows = _answers_in(saved if saved.is_file() else folder / ANSWERS)
+    given: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        given[row["condition"]].append({key: words(row[key]) for key in _SHOWN})
+
+    def is_own(condition: str, row: Row) -> bool:
+        shown = {key: words(row[key]) for key in _SHOWN if key in row}
+        # Answers that people wrote are not in the folder.
+        return condition not in given or any(
+            all(answer[key] == text for key, text in shown.items()) for answer in given[condition]
+        )
+
+    return is_own
+
+
+def _answers_in(path: Path) -> list[Row]:
+    try:
+        lines = path.read_bytes().splitlines()
+        return [_AnswerRow.model_validate_json(line).model_dump() for line in lines if line.strip()]
+    except ValidationError:
+        raise InputError(f"{path} is damaged. Run the experiment again to rewrite it.") from None
+
+
 def _key(folder: Path) -> dict[str, dict[str, str]]:
+    """For each item, the condition behind each label."""
     path = folder / KEYS
-    return dict(json.loads(path.read_text("utf-8"))) if path.exists() else {}
+    return read_json(path, dict[str, dict[str, str]]) if path.exists() else {}

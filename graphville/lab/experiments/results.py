@@ -2,15 +2,17 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
+from graphville.files import written_together
 from graphville.lab.experiments.runner import Cell
-from graphville.lab.reports.plots import BLUE, GREY, drawing, file_name
+from graphville.lab.reports.plots import BLUE, GREY, drawing, file_names
 from graphville.lab.reports.tables import Row, write_csv, write_jsonl
 
 ANSWERS = "answers.jsonl"
@@ -56,24 +58,32 @@ def summarise(cells: list[Cell]) -> list[Row]:
 
 
 def write_results(cells: list[Cell], summary: list[Row], hours: float, out: Path) -> list[Path]:
+    """The files replace the earlier ones together, so that they never tell of two experiments."""
     rows = [
         {"condition": c.condition, "seed": c.seed, "mind": c.mind, "run": c.run, **c.figures}
+        | {"model": c.model}
         for c in cells
     ]
-    paths = [out / "summary.csv", out / "results.csv", out / "measures.png"]
-    write_csv(paths[0], summary, list(summary[0]))
-    write_csv(paths[1], rows, list(dict.fromkeys(key for row in rows for key in row)))
-    _plot_measures(cells, summary, paths[2])
-    for topic in cells[0].spread:
-        paths.append(out / f"spread-{file_name(topic)}.png")
-        _plot_spread(cells, topic, hours, paths[-1])
+    columns = list(dict.fromkeys(key for row in rows for key in row))
+    writers: dict[str, Callable[[Path], None]] = {
+        "summary.csv": lambda path: write_csv(path, summary, list(summary[0])),
+        "results.csv": lambda path: write_csv(path, rows, columns),
+        "measures.png": partial(_plot_measures, cells, summary),
+    }
+    for topic, name in file_names(cells[0].spread).items():
+        writers[f"spread-{name}.png"] = partial(_plot_spread, cells, topic, hours)
     if answers := [
         {"condition": c.condition, "seed": c.seed, "run": c.run, **a}
         for c in cells
         for a in c.answers
     ]:
-        paths.append(out / ANSWERS)
-        write_jsonl(paths[-1], answers, ())
+        writers[ANSWERS] = lambda path: write_jsonl(path, answers, ())
+    paths = [out / name for name in writers]
+    with written_together(paths) as drafts:
+        for write, draft in zip(writers.values(), drafts, strict=True):
+            write(draft)
+    for outdated in {out / ANSWERS, *out.glob("spread-*.png")} - set(paths):
+        outdated.unlink(missing_ok=True)
     return paths
 
 
@@ -85,7 +95,8 @@ def _by_condition(cells: list[Cell]) -> dict[str, list[Cell]]:
 
 
 def _caption(cells: list[Cell]) -> str:
-    minds, seeds = " and ".join(dict.fromkeys(c.mind for c in cells)), len({c.seed for c in cells})
+    minds = " and ".join(dict.fromkeys(mind for c in cells for mind in c.mind.split(" and ")))
+    seeds = len({c.seed for c in cells})
     return f"{minds} mind, " + (
         f"mean of {seeds} seeds with 95% interval" if seeds > 1 else "one seed"
     )

@@ -1,16 +1,20 @@
-"""Runs an experiment's conditions over its seeds. Run again, it does only what is left."""
+"""Runs an experiment's conditions on each seed. A second call does only what is left."""
 
-import hashlib
 import json
+import re
+import shutil
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from graphville import __version__
 from graphville.errors import InputError
+from graphville.files import write_whole, written_whole
 from graphville.lab.experiments.schema import Condition, Experiment
+from graphville.lab.fingerprint import LIMITS, fingerprint, of_plugins, of_settings
 from graphville.lab.past import Past
 from graphville.lab.questioning.interview import interviewing
 from graphville.lab.questioning.questionnaire import addressed_to
@@ -28,17 +32,11 @@ from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Scenario
 
 MARKER = "experiment.json"
-# These may change between sittings without making a cell another cell.
-TERMS = {
-    "max_calls",
-    "max_tokens",
-    "max_usd",
-    "concurrency",
-    "timeout",
-    "patience",
-    "prices",
-    "base_url",
-}
+# It did not write its number in the marker.
+FIRST_VERSION = "0.1.0"
+# The settings that may change between sittings without making a run another run.
+TERMS = set(LIMITS)
+RUNS, KEPT_ANSWERS = "runs", "answers"
 
 
 @dataclass(frozen=True)
@@ -53,63 +51,107 @@ class Cell:
     # For each topic, the hours after the start at which each knower learnt of it.
     spread: dict[str, list[float]]
     answers: list[Row]
+    model: str
+
+
+class CommonPast(NamedTuple):
+    """The run that a seed's conditions are forked from."""
+
+    folder: Path
+    setup: Setup
 
 
 def claim(out: Path, conditions: list[str]) -> None:
     if out.exists() and not (out / MARKER).exists() and (out.is_file() or any(out.iterdir())):
         raise InputError(f"{out} holds something other than an experiment. Choose another --out.")
     out.mkdir(parents=True, exist_ok=True)
-    (out / MARKER).write_text(json.dumps({"conditions": conditions}), "utf-8")
+    write_whole(out / MARKER, json.dumps({"conditions": conditions, "made_by": __version__}))
+
+
+def results_of(out: Path, version: str) -> Path:
+    """Where the results that another version wrote are saved."""
+    return out / f"results-{re.sub(r'[^0-9A-Za-z.]', '', version)}"
 
 
 async def run_experiment(
     plan: Experiment, town: Scenario, out: Path, watcher: Watcher
 ) -> list[Cell]:
+    _save_earlier_results(out, watcher)
     claim(out, list(plan.conditions))
-    (out / "answers").mkdir(exist_ok=True)
     cells = []
     with owning(out):
         for seed in plan.seeds:
             for name, condition in plan.conditions.items():
-                watcher.note(f"Seed {seed}: {name}")
-                folder = await _lived(plan, town, condition, seed, out / "runs", watcher)
-                kept = (
-                    out
-                    / "answers"
-                    / f"{folder.name}-{'-'.join(sorted(condition.hide)) or 'whole'}.jsonl"
-                )
+                setup = plan.setup(town, condition, seed)
+                folder, start = _run_of(plan, town, condition, setup, out / RUNS)
+                watcher.note(f"Seed {seed}: {name} ({_state_of(folder)})")
+                if not (folder / LOG_NAME).exists():
+                    await _create(folder, setup, condition, start, watcher)
+                await _finish(folder, setup, watcher)
+                hidden = "-".join(sorted(condition.hide)) or "whole"
+                kept = out / KEPT_ANSWERS / f"{folder.name}-{hidden}.jsonl"
                 with RunLog.open(folder) as log:
-                    past = Past(log, given=_terms(plan.setup(town, condition, seed)))
+                    past = Past(log, given=_terms(setup), plugin_set=setup.plugin_set)
                     answers = await _answers(plan, past, condition, kept, watcher)
                     cells.append(_measured(name, seed, past, town, answers))
     return cells
 
 
-async def _lived(
-    plan: Experiment, town: Scenario, condition: Condition, seed: int, runs: Path, watcher: Watcher
-) -> Path:
-    """A run's folder is named after all that shapes it. So conditions that differ only in their
-    interviews share a run, and editing the file never mixes old runs with new."""
-    setup = plan.setup(town, condition, seed)
+def _save_earlier_results(out: Path, watcher: Watcher) -> None:
+    """Another version's runs are never reused, so its results are about to be replaced."""
+    try:
+        version = str(json.loads((out / MARKER).read_bytes()).get("made_by", ""))
+    except (OSError, ValueError, AttributeError):
+        return
+    if version == __version__:
+        return
+    saved = results_of(out, version or FIRST_VERSION)
+    saved.mkdir(exist_ok=True)
+    for path in (path for kind in ("csv", "jsonl", "png") for path in out.glob(f"*.{kind}")):
+        with written_whole(saved / path.name) as draft:
+            shutil.copyfile(path, draft)
+    watcher.note(
+        f"{out} was made by Graphville {version or FIRST_VERSION}, whose residents may behave "
+        f"differently. None of its runs or answers is reused: every condition is run again. Its "
+        f"runs stay in {out / RUNS}, and its results are saved in {saved}."
+    )
+
+
+def _run_of(
+    plan: Experiment, town: Scenario, condition: Condition, setup: Setup, runs: Path
+) -> tuple[Path, CommonPast | None]:
+    """A run's folder is named after all that can change its result. So conditions that differ only
+    in their interviews share a run, and editing the file never mixes old runs with new."""
     if not plan.fork_at:
-        folder = runs / _name(seed, setup)
-        if not (folder / LOG_NAME).exists():
-            create_run(folder, setup, watcher)
-    else:
-        common = plan.setup(town, Condition(), seed)
-        past_hours = (plan.fork_at - town.start) / timedelta(hours=1)
-        common = replace(common, scenario=common.scenario.model_copy(update={"hours": past_hours}))
-        parent = runs / _name(seed, common)
-        folder = runs / _name(
-            seed, setup, parent.name, condition.model_dump_json(include={"events"})
-        )
-        if not (parent / LOG_NAME).exists():
-            create_run(parent, common, watcher)
-        await live(parent, watcher, _terms(common), options=RunOptions(common.plugin_set))
-        if not (folder / LOG_NAME).exists():
-            fork(parent, folder, None, fresh=True, then=lambda log: _diverge(log, setup, condition))
+        return runs / _name(setup), None
+    common = plan.setup(town, Condition(), setup.settings.seed)
+    hours = (plan.fork_at - town.start) / timedelta(hours=1)
+    common = replace(common, scenario=common.scenario.model_copy(update={"hours": hours}))
+    parent = runs / _name(common)
+    name = _name(setup, parent.name, condition.model_dump_json(include={"events"}))
+    return runs / name, CommonPast(parent, common)
+
+
+def _state_of(folder: Path) -> str:
+    if not (folder / LOG_NAME).exists():
+        return f"starting {folder.name}"
+    with RunLog.open(folder) as log:
+        return f"{'resuming' if log.ticks < log.planned_ticks else 'reusing'} {folder.name}"
+
+
+async def _create(
+    folder: Path, setup: Setup, condition: Condition, start: CommonPast | None, watcher: Watcher
+) -> None:
+    if not start:
+        return create_run(folder, setup, watcher)
+    if not (start.folder / LOG_NAME).exists():
+        create_run(start.folder, start.setup, watcher)
+    await _finish(start.folder, start.setup, watcher)
+    fork(start.folder, folder, None, fresh=True, then=lambda log: _diverge(log, setup, condition))
+
+
+async def _finish(folder: Path, setup: Setup, watcher: Watcher) -> None:
     await live(folder, watcher, _terms(setup), options=RunOptions(setup.plugin_set))
-    return folder
 
 
 def _diverge(log: RunLog, setup: Setup, condition: Condition) -> None:
@@ -122,18 +164,16 @@ def _diverge(log: RunLog, setup: Setup, condition: Condition) -> None:
         inbox.store(log, setup.tick_of(event.at), {f"condition {number}": event})
 
 
-def _name(seed: int, setup: Setup, *more: str) -> str:
-    shape = setup.scenario.model_dump_json(exclude={"topics"}, exclude_defaults=True)
-    shape += setup.settings.model_dump_json(exclude=TERMS, exclude_defaults=True) + "".join(more)
-    for source in map(Path, setup.plugin_set.sources):
-        shape += source.read_text("utf-8", "replace") if source.is_file() else source.name
-    return f"seed{seed}-{hashlib.sha256(shape.encode()).hexdigest()[:8]}"
+def _name(setup: Setup, *more: str) -> str:
+    scenario = setup.scenario.model_dump_json(exclude={"topics"})
+    digest = fingerprint(scenario, of_settings(setup.settings), of_plugins(setup.plugin_set), more)
+    return f"seed{setup.settings.seed}-{digest}"
 
 
 def _terms(setup: Setup) -> dict[str, Any]:
-    return setup.settings.model_dump(
-        mode="json", include=TERMS | {"mind", "models", "embedder_url"}
-    )
+    """With the addresses, which the user has named and so trusts."""
+    addresses = {"mind", "base_url", "models", "embedder_url"}
+    return setup.settings.model_dump(mode="json", include=TERMS | addresses)
 
 
 async def _answers(
@@ -181,7 +221,10 @@ def _measured(name: str, seed: int, past: Past, town: Scenario, answers: list[Ro
         figures["answers flagged"] = statistics.fmean(not answer["backed"] for answer in answers)
     figures |= {"density": summary["density"]["end"], "conversations": summary["conversations"]}
     figures["rejections"] = summary["rejected_proposals"]
-    if summary["mind"] != "rules":
+    if past.minds != "rules":
         figures |= {key: summary["model"][key] for key in ("calls", "fallbacks")}
-    run = str(past.log.folder.relative_to(past.log.folder.parent.parent))
-    return Cell(name, seed, summary["mind"], run, figures, spread, answers)
+    if answers and past.settings.mind != "rules":
+        figures["answers by rule"] = statistics.fmean(a["mind"] == "rules" for a in answers)
+    model = " and ".join(summary["model"]["by_model"]) or "rules"
+    run = f"{RUNS}/{past.log.folder.name}"
+    return Cell(name, seed, past.minds, run, figures, spread, answers, model)

@@ -52,7 +52,7 @@ Phrases = Annotated[list[Text], BeforeValidator(as_list)]
 
 
 class Condition(Part):
-    """`without` is lived without. `hide` is only hidden in interviews, as in the paper."""
+    """`without` switches faculties off. `hide` only hides their memories in interviews."""
 
     settings: dict[str, Any] = {}
     events: list[ScheduledEvent] = []
@@ -158,7 +158,7 @@ def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
             for e in condition.events
         ):
             faults.append(
-                Fault((*here, "events"), "has one outside the time that this condition lives.")
+                Fault((*here, "events"), "has one outside the time that this condition runs.")
             )
         for i, item in enumerate(plan.questions):
             unknown = [who for who in item.to if not match_name(who, list(linker.standing))]
