@@ -58,7 +58,8 @@ def load(
             town.close()
         elif town.folder.resolve() == Path(source).resolve():
             raise InputError(
-                f"This program already has {source} open. Use that town, or close() it first."
+                f"This program already has {source} open. Use that town, or close() it first. "
+                "Another process can read the run meanwhile, as `graphville report` does."
             )
     if (Path(source) / LOG_NAME).is_file():
         if out is not None:

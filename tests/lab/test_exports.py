@@ -2,7 +2,6 @@
 
 import csv
 import errno
-import json
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -81,8 +80,8 @@ def test_topics_with_like_names_get_a_picture_each():
 def test_a_run_that_changed_its_mind_names_both(cli, server):
     flags = ("--base-url", server.url, "--model", "first", "--embedder", "lexical")
     cli("run", "--out", "run", "--hours", 0.1, *flags)
-    cli("export", "run", "--format", "movement", "--out", "before.json")
-    assert json.loads(Path("before.json").read_text("utf-8"))["mind"] == "openai"
+    cli("export", "run", "--format", "markdown", "--out", "before.md")
+    assert "Mind: openai (first)." in Path("before.md").read_text("utf-8")
     cli("resume", "run", "--hours", 0.1, "--mind", "rules")
     cli("export", "run", "--format", "csv", "--out", "out")
     rows = csv.DictReader(Path("out/events.csv").read_text("utf-8").splitlines())

@@ -39,7 +39,6 @@ def movement(past: Past) -> dict[str, Any]:
         "sec_per_step": setup.settings.stride,
         "persona_init_pos": starts,
         "all_movement": frames,
-        "mind": past.minds,
     }
 
 
