@@ -1,9 +1,9 @@
-"""Turns a Llama-architecture model in safetensors into a GGUF file, without torch."""
+"""Turns a SmolLM2, SmolLM3 or Granite 3 model in safetensors into a GGUF file, without torch."""
 
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
@@ -16,18 +16,42 @@ QuantType = gguf.GGMLQuantizationType
 
 # Four bits halve the time a token takes, but models below this size lose too much to them.
 FOUR_BITS_FROM_BYTES = 2_000_000_000
+# SmolLM3's own template thinks aloud, and adds today's date. An empty thought turns thinking off.
+_WITHOUT_THINKING = (
+    "{% for m in messages %}<|im_start|>{{ m.role }}\n"
+    "{% if m.role == 'assistant' %}<think>\n\n</think>\n{% endif %}{{ m.content }}<|im_end|>\n"
+    "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n<think>\n\n</think>\n"
+    "{% endif %}"
+)
+
+
+class Family(NamedTuple):
+    """llama.cpp's names for a model's architecture and for the way that it splits text."""
+
+    architecture: str
+    pre_tokenizer: str
+    chat_template: str | None = None
+
+
+# By the `model_type` and `vocab_size` of a model's config.
+FAMILIES = {
+    ("llama", 49152): Family("llama", "smollm"),
+    ("smollm3", 128256): Family("smollm3", "smaug-bpe", _WITHOUT_THINKING),
+    ("granite", 49155): Family("granite", "refact"),
+    ("granite", 49159): Family("granite", "refact"),
+}
 
 
 def convert(folder: Path, target: Path, progress: Callable[[int, int], None]) -> None:
     config = json.loads((folder / "config.json").read_text("utf-8"))
-    check_convertible(config)
+    family = check_convertible(config)
     files = sorted(folder.glob("*.safetensors"))
     total = sum(file.stat().st_size for file in files)
     quant = QuantType.Q4_0 if total >= FOUR_BITS_FROM_BYTES else QuantType.Q8_0
 
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, family.architecture)
     _describe_shape(writer, config)
-    _describe_tokenizer(writer, folder, config)
+    _describe_tokenizer(writer, folder, family)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     done = 0
     for name, weights, size in (tensor for file in files for tensor in _read_tensors(file)):
@@ -51,15 +75,16 @@ def convert(folder: Path, target: Path, progress: Callable[[int, int], None]) ->
     writer.close()
 
 
-def check_convertible(config: dict[str, Any]) -> None:
-    """Only SmolLM's layout is converted: other families need their own pre-tokenizer and RoPE."""
-    smollm = config.get("model_type") == "llama" and config.get("vocab_size") == 49152
-    if not smollm or config.get("rope_scaling"):
+def check_convertible(config: dict[str, Any]) -> Family:
+    """Other families need their own pre-tokenizer and RoPE."""
+    family = FAMILIES.get((config.get("model_type", ""), config.get("vocab_size", 0)))
+    if not family or config.get("rope_scaling"):
         raise InputError(
             f"This repository holds a '{config.get('model_type')}' model with no GGUF file, and "
-            "only the SmolLM2 family is converted here. Give --model the model's GGUF repository "
-            "(its name usually ends in -GGUF) or a .gguf file."
+            "only SmolLM2, SmolLM3 and Granite 3 are converted here. Give --model the model's "
+            "GGUF repository (its name usually ends in -GGUF) or a .gguf file."
         )
+    return family
 
 
 def _describe_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -73,20 +98,28 @@ def _describe_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_vocab_size(config["vocab_size"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
-def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
+def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, family: Family) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_text("utf-8"))
     special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
-    vocabulary = tokenizer["model"]["vocab"]
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | added
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(family.pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
-    )
-    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
+    kinds = dict.fromkeys(added, gguf.TokenType.USER_DEFINED)
+    kinds |= dict.fromkeys(special, gguf.TokenType.CONTROL)
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
+    specials = gguf.SpecialVocab(folder, load_merges=True)
+    specials.chat_template = family.chat_template or specials.chat_template
+    specials.add_to_gguf(writer, quiet=True)
     writer.add_add_bos_token(False)
 
 
