@@ -8,7 +8,6 @@ import argparse
 from benchmarks.harness import measured, scratch, show
 from benchmarks.server import serving
 from graphville.questions import QUESTIONS
-from graphville.questions.outline import Outline
 
 HOURS = 14.5
 
@@ -25,7 +24,7 @@ if __name__ == "__main__":
             **vars(parser.parse_args()),
         )
     model, resident_hours = run["model"], run["residents"] * HOURS
-    kinds, limits = model["by_question"], {q.kind: q.max_tokens for q in (*QUESTIONS, Outline)}
+    kinds, limits = model["by_question"], {q.kind: q.max_tokens for q in QUESTIONS}
     longest = sum(limits.get(kind, 0) * usage["calls"] for kind, usage in kinds.items())
     figures = {key: run[key] for key in ("conversations", "utterances", "reflections")} | {
         "calls": model["calls"],

@@ -95,4 +95,4 @@ def measured(
 
 
 def show(figures: dict[str, Any], *keys: str) -> None:
-    print(json.dumps({key: figures[key] for key in keys or figures}, indent=2), flush=True)
+    print(json.dumps({key: figures[key] for key in keys or figures}), flush=True)

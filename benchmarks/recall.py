@@ -16,12 +16,12 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from graphville.language.cues import newsworthiness
 from graphville.memory.records import Memory, memory_id, position_of, quotation
 from graphville.memory.scoring import for_questions, search
 from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
 from graphville.questions.importance import Importance
+from graphville.rules.cues import newsworthiness
 from graphville.scenario.schema import parse_time
 from graphville.settings import resolve
 

@@ -4,7 +4,6 @@ Its answers are well formed and depend only on the prompt. They say nothing abou
 """
 
 import json
-import re
 import threading
 import time
 import zlib
@@ -13,8 +12,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
-from graphville.questions import QUESTIONS
-from graphville.questions.outline import Outline
+from benchmarks.scripted_answers import answer as answer
+from benchmarks.scripted_answers import kind_of as kind_of
 
 Json = dict[str, Any]
 # Every faulty reply carries this word, so that a test can see whether one was ever used.
@@ -41,59 +40,6 @@ def error(status: int, message: str, **headers: str) -> Response:
     return Response({"error": {"message": message}}, status, headers)
 
 
-def kind_of(request: Json) -> str:
-    system = request["messages"][0]["content"]
-    return next(
-        (q.kind for q in (*QUESTIONS, Outline) if system.startswith(q.instruction)), "probe"
-    )
-
-
-def answer(request: Json) -> Json:
-    prompt = request["messages"][-1]["content"]
-    last, luck = prompt.splitlines()[-1], zlib.crc32(prompt.encode())
-    match kind_of(request):
-        case "day_plan":
-            wakes = int(re.findall(r"Up at (\d\d)", prompt)[0])
-            home = re.findall(r"Places: (.*?) \(home", last)[0]
-            work = next(iter(re.findall(r", ([^,]*?) \(work", last)), home)
-            rows = [(0, home, "having breakfast"), (1, work, "working"), (5, work, "having lunch")]
-            rows += [(6, work, "tidying up"), (11, home, "having dinner"), (12, home, "reading")]
-            entries = [(f"{(wakes + hours) % 24:02}:00", *rest) for hours, *rest in rows]
-            return {
-                "plan": [dict(zip(("time", "place", "activity"), e, strict=True)) for e in entries]
-            }
-        case "decompose" if last.endswith("steps each:"):
-            hours, steps = int(last.split()[0]), int(last.split()[-3])
-            parts = [f"doing part {luck % 97 + n}" for n in range(hours)]
-            each = [f"taking step {n + 1}" for n in range(steps)]
-            return {"hours": [{"part": part, "steps": each} for part in parts]}
-        case "decompose":
-            return {"parts": [f"doing part {n + 1}" for n in range(int(last.split()[0]))]}
-        case "locate":
-            return {"choice": re.findall(r"^In .*?: (.*?)(?: \(|, |\.$)", prompt, re.MULTILINE)[0]}
-        case "speak":
-            point = last.partition(": ")[2] or "Fine weather"
-            return {"line": f"{point} That was remark {luck % 1000}."}
-        case "insights":
-            return {
-                "insights": [{"insight": f"{prompt[3:].splitlines()[0]}, always", "because": [1]}]
-            }
-        case "focus":
-            return {"questions": ["What matters most?"]}
-        case "react":
-            return {"problem": True, "action": "dealing with it", "state_after": "safe"}
-        case "rsvp":
-            return {"accepts": True, "line": "Yes, gladly."}
-        case kind:
-            simple: dict[str, Json] = {
-                "importance": {"importance": luck % 6 + 1},
-                "summary": {"summary": last.removeprefix("- ")},
-                "object_use": {"state": "in use", "emoji": "🙂"},
-                "approach": {"talks": luck % 2 == 0},
-            }
-            return simple.get(kind, {"word": "hello"})
-
-
 def sound(request: Json) -> Response:
     return completion(json.dumps(answer(request)))
 
@@ -102,11 +48,9 @@ def _invented(request: Json) -> Response:
     """A place, a person or a citation that doesn't exist."""
     data = answer(request)
     if "plan" in data:
-        data["plan"][1] |= {"place": "Atlantis", "activity": POISON}
+        data["plan"][0] |= {"place": "Atlantis", "activity": POISON}
     elif "insights" in data:
-        false = [(f"Napoleon is fond of {POISON}", 1), (f"it is all {POISON}", 99)]
-        insight, cited = false[request.get("seed", 0) % 2]
-        data = {"insights": [{"insight": insight, "because": [cited]}]}
+        data = {"insights": [{"insight": f"it is all {POISON}", "because": [99]}]}
     else:
         data = {"choice": f"the {POISON} room"}
     return completion(json.dumps(data))
@@ -114,8 +58,8 @@ def _invented(request: Json) -> Response:
 
 def _overlapping(request: Json) -> Response:
     data = answer(request)
-    for entry in data.get("plan", [])[1:3]:
-        entry |= {"time": data["plan"][3]["time"], "activity": POISON}
+    if "plan" in data:
+        data["plan"].insert(0, data["plan"][0] | {"activity": POISON})
     return completion(json.dumps(data))
 
 

@@ -6,9 +6,7 @@ It prints its URL. Its answers are scripted: good for counts and timings, and fo
 """
 
 import argparse
-import json
 import random
-import re
 import subprocess
 import sys
 import threading
@@ -18,38 +16,20 @@ from contextlib import contextmanager
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from benchmarks.scripted import Json, Response, ScriptedServer, answer, completion
-from graphville.settings import EMBEDDED_MODEL
+from benchmarks.scripted import Json, Response, ScriptedServer, sound
 
 # What a chat template adds to each message.
 TOKENS_A_MESSAGE = 5
-
-
-def outgoing(request: Json) -> Response:
-    """The tests' day is all home and work. This one also goes out, to places that are open."""
-    reply = answer(request)
-    if plan := reply.get("plan"):
-        prompt = request["messages"][-1]["content"]
-        listed = re.findall(
-            r", ([^,(]+?)(?: \((?:work, )?(\d\d):\d\d-(\d\d):\d\d\))?(?=,|$)",
-            prompt.splitlines()[-1],
-        )
-        luck = random.Random(prompt)
-        afternoon = f"{(int(plan[-2]['time'][:2]) - 1) % 24:02}:00"
-        plan.insert(-2, {"time": afternoon, "place": plan[-2]["place"], "activity": "strolling"})
-        for entry in plan[2], plan[-3], plan[-1]:
-            hour = int(entry["time"][:2])
-            open_then = [p for p, a, b in listed if not a or int(a) <= hour < (int(b) or 24)]
-            entry["place"] = luck.choice(open_then[:2] or [entry["place"]])
-    return completion(json.dumps(reply))
+# Fixed, so that the counts do not move with the default model.
+TOKENIZER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 def serve(latency: float, sigma: float) -> None:
-    tokenizer = Tokenizer.from_file(hf_hub_download(EMBEDDED_MODEL, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json"))
     luck = random.Random(0)
 
     def script(request: Json) -> Response:
-        response = outgoing(request)
+        response = sound(request)
         assert isinstance(response.body, dict)
         asked = sum(
             len(tokenizer.encode(m["content"])) + TOKENS_A_MESSAGE for m in request["messages"]

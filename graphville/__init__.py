@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from graphville.nodes.me import Me
     from graphville.questions.custom import Question
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "GraphvilleError", "InputError", "Me", "Plugin", "Question", "RunStopped", "Town",
     "__version__", "aload", "load",

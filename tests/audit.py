@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from graphville.language.everyday import meal_in
+from graphville.rules.everyday import meal_in
 from graphville.scenario.world_tree import build_tree
 from graphville.world.tree import place_of
 

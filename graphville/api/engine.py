@@ -156,4 +156,4 @@ class Engine:
 
     def _look(self, run: Run) -> None:
         town = run.town
-        self.latest = observation(town.world, town.now, town.ticks >= self._log.planned_ticks)
+        self.latest = observation(town, town.ticks >= self._log.planned_ticks)

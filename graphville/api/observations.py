@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from graphville.world.state import World
+from graphville.questions.header import Intention
+from graphville.runs.simulation import Simulation
 from graphville.world.tiles import Tile
 
 
@@ -22,7 +23,10 @@ class Happening:
 
 @dataclass(frozen=True)
 class Person:
-    """`address` is the room that they are in, and empty in the street."""
+    """`address` is the room that they are in, and empty in the street.
+
+    `intentions` are those that are still open.
+    """
 
     name: str
     address: str
@@ -31,6 +35,7 @@ class Person:
     step: str
     emoji: str
     asleep: bool
+    intentions: tuple[Intention, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,12 +48,20 @@ class Observation:
     objects: Mapping[str, str]
 
 
-def observation(world: World, now: datetime, finished: bool) -> Observation:
-    people = {
-        name: Person(
-            name, world.area_of(name), b.tile, b.act.activity, b.act.step, b.act.emoji, b.asleep
+def observation(town: Simulation, finished: bool) -> Observation:
+    world, people = town.world, {}
+    for name, body in world.bodies.items():
+        act, resident = body.act, town.residents.get(name)
+        intentions = tuple(resident.state.intentions) if resident else ()
+        people[name] = Person(
+            name,
+            world.area_of(name),
+            body.tile,
+            act.activity,
+            act.step,
+            act.emoji,
+            body.asleep,
+            intentions,
         )
-        for name, b in world.bodies.items()
-    }
     objects = {address: thing.state for address, thing in world.objects.items()}
-    return Observation(now, finished, people, objects)
+    return Observation(town.now, finished, people, objects)

@@ -15,6 +15,7 @@ from graphville.graphs.blueprint import Condition, Node, View
 from graphville.memory.scoring import Candidates, Scorer
 from graphville.memory.stream import Numbers
 from graphville.nodes.converse import converse
+from graphville.nodes.debrief import debrief
 from graphville.nodes.me import Me
 from graphville.nodes.perceive import perceive
 from graphville.nodes.react import react
@@ -43,8 +44,8 @@ def node(plugin: str, function: Function, replacing: str | None) -> Node:
             me.take_over(await perceive({**state, "percepts": told}, runtime))
         elif replacing == "reflect":
             me.state.unreflected = 0
-        elif replacing == "converse" and dialogue and len(dialogue.lines) < 2:
-            me.retie(dialogue.partner, talks=me.tie(dialogue.partner).talks + 1, last_talk=me.now)
+        elif replacing == "perceive" and dialogue and dialogue.is_over:
+            await debrief(me, dialogue)
         with blaming("node", plugin, function, me.name):
             view = Me(plugin, me, state)
             if await _result(function(view)) is not None:

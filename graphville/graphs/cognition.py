@@ -10,8 +10,8 @@ from graphville.nodes.perceive import perceive
 from graphville.nodes.plan import plan, plan_is_due
 from graphville.nodes.react import react
 from graphville.nodes.reflect import reflect
-from graphville.nodes.replanning import promises_have_changed
 from graphville.nodes.retrieve import retrieve
+from graphville.nodes.scheduling import unscheduled
 from graphville.nodes.state import Step
 
 Branch = Literal[
@@ -76,5 +76,4 @@ async def after_react(state: Step, runtime: View) -> Branch:
 
 
 async def after_converse(state: Step, runtime: View) -> Branch:
-    agreed = state.get("dialogue") and promises_have_changed(state["me"], runtime.context.now)
-    return "agreed" if agreed and state["me"].agenda else "done"
+    return "agreed" if state.get("dialogue") and unscheduled(state["me"]) else "done"

@@ -1,6 +1,5 @@
 """A plug-in: changes to a resident's graph, to its retrieval and to the kernel's rules."""
 
-import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
@@ -9,6 +8,7 @@ from graphville.graphs import adapters
 from graphville.graphs.blueprint import Blueprint
 from graphville.memory.scoring import Scorer
 from graphville.nodes.me import Profile
+from graphville.text.words import is_identifier
 from graphville.world.rules import ActRule, TalkRule
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -21,7 +21,7 @@ class Plugin:
     def __init__(
         self, name: str, only: Collection[str] | Callable[[Profile], bool] | None = None
     ) -> None:
-        if not (isinstance(name, str) and re.fullmatch(r"\w[\w.-]*", name)):
+        if not (isinstance(name, str) and is_identifier(name)):
             raise InputError(f"A plug-in's name is one word, as in Plugin('mood'), not {name!r}.")
         self.name = name
         self._only = [only] if isinstance(only, str) else only
@@ -77,7 +77,7 @@ class Plugin:
 
         def register(function: F) -> F:
             when = adapters.condition(self.name, function, talking)
-            label = re.sub(r"[\W_]+", " ", function.__name__).strip()
+            label = function.__name__.replace("_", " ").strip(" <>")
             self._edits.append(lambda graph: graph.add_edge(source, target, label, when))
             return function
 

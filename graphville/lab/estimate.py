@@ -4,7 +4,8 @@ import math
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from typing import Any
+from datetime import datetime
+from typing import Any, cast
 
 from graphville.minds import forms
 from graphville.minds.embedders.embedder import Embedder
@@ -14,12 +15,13 @@ from graphville.minds.mind import MAIN, RULE, Mind, models_in_use, route
 from graphville.minds.question import A, Question
 from graphville.progress import Progress
 from graphville.questions.decompose import Decompose
+from graphville.questions.header import Header, Persona
 from graphville.questions.importance import Importance
-from graphville.questions.inputs import Persona
+from graphville.rules.hours import sleep_hours
 from graphville.runs.records import Setup
 from graphville.runs.simulation import Simulation
 from graphville.runs.starting import ticks_in
-from graphville.scenario.world_tree import awake_hours
+from graphville.scenario.schema import statements
 from graphville.settings import EMBEDDED_MODEL, Model, Settings
 from graphville.text.phrases import CHINESE, ENGLISH, language_named
 from graphville.text.times import DAY, minute_of
@@ -31,7 +33,7 @@ SLOW_READING, SLOW_WRITING, HOSTED_CALL = 14.0, 5.7, 1.5
 # Seconds for a resident's waking hour, from a quick machine to a slow one.
 SECONDS_A_WAKING_HOUR = {"embedded": (12, 45), "openai": (1, 5), "rules": (0.05, 0.15)}
 PAPER_PROFILE_FACTOR = 5
-DAILY_KINDS = ("day_plan", "summary")
+DAILY_KINDS = ("day_plan", "summary", "know_oneself", "secrets")
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def waking_hours(setup: Setup, ticks: int) -> float:
     days, rest = divmod(ticks * setup.settings.stride, DAY)
     start, minutes = minute_of(setup.clock.start), 0
     for resident in setup.scenario.residents:
-        wakes, bed = awake_hours(resident, setup.tree)
+        wakes, bed = sleep_hours(statements(resident.about), None)
         awake, since_waking = (bed - wakes) % DAY, (start - wakes) % DAY
         spells = [
             (-since_waking, awake - since_waking),
@@ -102,7 +104,7 @@ class _CountingMind(Mind):
         self._prefixes: set[str] = set()
 
     async def ask(self, question: Question[A], origin: Origin) -> A:
-        settings, answer = self.ledger.settings, question.rule(self.embed)
+        settings, answer = self.ledger.settings, self.by_rule(question)
         if (name := route(settings, question)) != RULE:
             model = models_in_use(settings)[name]
             terse = model.format == "grammar" or (model.mind == "embedded" and not model.format)
@@ -116,7 +118,7 @@ class _CountingMind(Mind):
                 completion=_tokens(forms.write(answer, terse)),
             )
             self.calls_by_tick[origin.tick][origin.resident] += 1
-        return answer
+        return cast(A, answer)
 
 
 async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
@@ -210,9 +212,10 @@ async def _speed(model: Model, progress: Progress) -> Speed:
         return Speed(SLOW_READING, SLOW_WRITING, measured=False)
     journal = Scratch()
     settings = Settings(model=model.name, context=model.context, profile="paper", attempts=1)
-    mind, who = Mind(settings, journal, Embedder(settings)), Persona(name="Cy", short="Cy")
+    mind = Mind(settings, journal, Embedder(settings))
+    header = Header(who=Persona(name="Cy", short="Cy"), now=datetime(2000, 1, 1, 9))
     writing = Decompose(
-        who=who, activity="cleaning the house", purpose="leisure", count=4, minutes=60
+        header=header, activity="cleaning", purpose="leisure", place="Farm", count=4, minutes=60
     )
     try:
         with progress.task("Timing the model"):

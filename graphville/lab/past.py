@@ -21,6 +21,7 @@ from graphville.runs.starting import Layer, check_addresses_trusted
 from graphville.runs.storage.chroma_sync import rows_in
 from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
+from graphville.runs.storage.migration import resident_state
 from graphville.scenario.linking import match_name
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
@@ -30,7 +31,7 @@ LONGEST_QUERY = 2000
 UNRATED_IMPORTANCE = 5
 # The kinds of memory that each faculty makes.
 _MADE_BY = {
-    "observation": ("observation", "dialogue"),
+    "observation": ("observation", "dialogue", "note"),
     "reflection": ("reflection",),
     "planning": ("plan",),
 }
@@ -117,7 +118,7 @@ class Past:
 
     def state(self, name: str) -> ResidentState:
         stored = self._states.get(("resident", name))
-        return ResidentState.model_validate_json(stored) if stored else ResidentState(known=[])
+        return resident_state(stored) if stored else ResidentState(known=[])
 
     @cached_property
     def memories(self) -> dict[str, Memory]:

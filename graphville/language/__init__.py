@@ -1,1 +1,1 @@
-"""Reading and writing plain English in code: names, dates, grammatical person, cues."""
+"""Import paths that 0.1.0 documented. The code is in `graphville.text`."""

@@ -14,7 +14,9 @@ from graphville.text.times import anchor_dates
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
 
-Kind = Literal["seed", "observation", "dialogue", "reflection", "plan", "episode", "procedure"]
+Kind = Literal[
+    "seed", "observation", "dialogue", "note", "reflection", "plan", "episode", "procedure"
+]
 Source = Literal["seed", "observation", "utterance", "memories", "intervention"]
 
 

@@ -3,65 +3,66 @@
 Either form is checked on arrival, so prose, refusals and error pages never pass for an answer.
 """
 
-import json
 import re
-import string
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from importlib.resources import files
+from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
 
+import json_repair
 from pydantic import BaseModel, ValidationError
 
 from graphville.minds import grammar
+from graphville.minds.grammar import BLANK, NO_ROWS
 from graphville.minds.question import A, Question, Unusable
-from graphville.text import chinese
-from graphville.text.phrases import CHINESE, ENGLISH, spoken, worded
-from graphville.text.words import is_chinese, one_line, words
+from graphville.text.phrases import ENGLISH, spoken, worded
+from graphville.text.words import clip, one_line, words
 
 LONGEST_REPLY, LONGEST_FIELD = 20_000, 700
 
+Choices = Mapping[str, Sequence[str]]
 _IN_THE_LANGUAGE = (
     "Write all text in {0}, whatever language the prompt and the examples are in. Keep the keys, "
-    "the names and any listed choices as they are. An activity is a short verb phrase in {0}."
+    "names, days, times and listed choices as they are. An activity is a short verb phrase in {0}."
 )
 _THINKING = re.compile(r"^.*</(?:think|thinking|reasoning)>|<think(?:ing)?>.*$", re.DOTALL)
-_REFUSAL = re.compile(
-    r"(?i)\bas an? (?:AI|language model)\b"
-    r"|\bI(?:'m| am) (?:just |only )?an? (?:AI|language model)\b"
-    r"|\b(?:can(?:not|'t)|unable to|not able to|won't) (?:assist|comply|fulfill?|role-?play"
-    r"|help with (?:that|this)(?: request|\.?$)|(?:continue|engage) with (?:that|this))"
-    r"|(?:作为|我只?是)一?[个名]?(?:AI|人工智能|语言模型)|无法(?:满足|协助|提供|完成)[你您这该此]"
+# Only the model speaking of itself. A resident may refuse whatever it likes.
+_OUT_OF_CHARACTER = re.compile(
+    r"(?i)\b(?:as|I'm|I am) (?:just |only )?an? (?:AI )?language model\b"
+    r"|(?:作为|我只?是)一?[个名]?(?:AI|人工智能|语言模型)"
 )
 
 
 def messages(question: Question[Any], terse: bool) -> list[tuple[str, str]]:
     """The chat for a question, with the parts that never change first."""
-    keys = ", ".join(question.answer.model_fields)
-    form = "" if terse else f"\nReply with one JSON object and nothing else. Its keys: {keys}."
-    chat = [("system", question.instruction + form)]
-    examples, prompt = (
-        question.for_small_model() if terse else (question.examples, question.prompt())
-    )
+    system, prompt = [question.instruction], question.prompt()
+    fields = question.answer.model_fields
+    if not terse:
+        system.append(
+            f"Reply with one JSON object and nothing else. Its keys: {', '.join(fields)}."
+        )
+    elif not question.examples:
+        parts = (" or ".join(question.choices().get(name, [name])) for name in fields)
+        prompt += f"\nReply with: {' | '.join(parts)}"
     if (language := spoken()) != ENGLISH:
-        chat = [("system", f"{question.instruction}{form}\n{_IN_THE_LANGUAGE.format(language)}")]
-        prompt = f"{prompt}\n{worded('(Write in {}.)', language)}"
-    if language == CHINESE and (own := _chinese_examples().get(question.kind)):
-        examples = [(asked, question.answer.model_validate(answer)) for asked, answer in own]
-    for example, answer in examples:
+        system.append(_IN_THE_LANGUAGE.format(language))
+        prompt += f"\n{worded('(Write in {}.)', language)}"
+    chat = [("system", "\n".join(system))]
+    for example, answer in question.examples:
         chat += [("user", example), ("assistant", write(answer, terse))]
     return [*chat, ("user", prompt)]
 
 
 def write(answer: BaseModel, terse: bool) -> str:
     if not terse:
-        return answer.model_dump_json()
-    values = list(answer.model_dump().values())
-    if _row_type(type(answer)):
-        return "\n".join(
-            _row(list(row.values()) if isinstance(row, dict) else [row]) for row in values[0]
-        )
-    return f'"{values[0]}"' if len(values) == 1 and isinstance(values[0], str) else _row(values)
+        return answer.model_dump_json(exclude_none=True)
+    values = [value for _, value in answer]
+    if grammar.is_one_text(type(answer)):
+        return f'"{values[0]}"'
+    if not grammar.row_type(type(answer)):
+        return _line(values)
+    *head, rows = values
+    listed = [row if isinstance(row, str) else _line([v for _, v in row]) for row in rows]
+    return "\n".join([*[_line(head)] * bool(head), *(listed or [NO_ROWS])])
 
 
 def read(question: Question[A], reply: str) -> A:
@@ -70,16 +71,20 @@ def read(question: Question[A], reply: str) -> A:
         raise Unusable("the reply is empty")
     if (whole := question.read_whole(text)) is not None:
         return question.check(whole)
+    if _OUT_OF_CHARACTER.search(text):
+        raise Unusable("the model refused")
     problem = Unusable("the reply is not in the form that was asked for")
     for data in _candidates(question, text):
         try:
             answer: Any = question.answer.model_validate(_tidy(data, "", question.choices()))
             return question.check(answer)
-        except ValidationError:
-            continue
+        except ValidationError as error:
+            fault = error.errors()[0]
+            field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "")
+            problem = Unusable(f"'{field}' is wrong: {fault['msg'].lower()}") if field else problem
         except Unusable as unusable:
             problem = unusable
-    raise Unusable("the model refused") if _REFUSAL.search(text) else problem
+    raise problem
 
 
 def schema(question: Question[Any]) -> dict[str, Any]:
@@ -87,66 +92,66 @@ def schema(question: Question[Any]) -> dict[str, Any]:
     return _schema(question.answer, "", question.choices())
 
 
-@cache
-def _chinese_examples() -> dict[str, list[tuple[str, Any]]]:
-    """A model shown English answers tends to give them."""
-    return dict(json.loads(files(chinese).joinpath("examples.json").read_text("utf-8")))
-
-
-def _schema(kind: Any, field: str, choices: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+def _schema(kind: Any, field: str, choices: Choices) -> dict[str, Any]:
+    if (required := grammar.without_none(kind)) != kind:
+        has_no_option = field in choices and not choices[field]
+        nothing = {"type": "null"}
+        return nothing if has_no_option else {"anyOf": [_schema(required, field, choices), nothing]}
     if get_origin(kind) is list:
         return {"type": "array", "items": _schema(get_args(kind)[0], field, choices)}
     if get_origin(kind) is Literal:
-        kind = str
+        return {"type": "string", "enum": list(get_args(kind))}
     if issubclass(kind, BaseModel):
         fields = {n: _schema(f.annotation, n, choices) for n, f in kind.model_fields.items()}
         closed = {"required": list(fields), "additionalProperties": False}
         return {"type": "object", "properties": fields, **closed}
     plain = {"type": {str: "string", int: "integer", bool: "boolean", float: "number"}[kind]}
-    return {**plain, "enum": list(choices[field])} if field in choices else plain
+    return {**plain, "enum": list(choices[field])} if choices.get(field) else plain
 
 
-def _row_type(answer: type[BaseModel]) -> Any:
-    """What the answer lists, if it is a list."""
-    kinds = [field.annotation for field in answer.model_fields.values()]
-    return get_args(kinds[0])[0] if len(kinds) == 1 and get_origin(kinds[0]) is list else None
+def _line(values: list[Any]) -> str:
+    """A record whose optional cells are all empty ends before them."""
 
-
-def _row(values: list[Any]) -> str:
     def cell(value: Any) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        if isinstance(value, list):
+            value = ", ".join(map(str, value)) or None
+        return BLANK if value is None else str(value)
 
-    return " | ".join(map(cell, values))
+    is_short = len(values) > 2 and all(value is None for value in values[2:])
+    given = [value for value in values if value is not None] if is_short else values
+    return " | ".join(map(cell, given))
 
 
 def _candidates(question: Question[Any], text: str) -> Iterator[Any]:
-    """Every JSON object in the text, then its longest stretch in the terse form."""
-    decoder, end = json.JSONDecoder(strict=False), 0
-    for opening in list(re.finditer(r"\{", text))[:50]:
-        if opening.start() >= end:
-            try:
-                data, end = decoder.raw_decode(text, opening.start())
-            except (ValueError, RecursionError):
-                continue
-            yield data
+    """Each JSON object in the text, or else its longest stretch in the terse form."""
+    if "{" in text:
+        with suppress(ValueError, RecursionError):
+            found = json_repair.loads(text)
+            yield from found if isinstance(found, list) else [found]
+        return
     pattern = rf"(?:^|(?<=: )){grammar.as_regex(question.grammar())}$"
-    if "{" not in text and (found := re.findall(pattern, text, re.MULTILINE)):
-        yield _from_terse(question.answer, max(found, key=len))
+    if stretches := re.findall(pattern, text, re.MULTILINE):
+        yield _from_terse(question.answer, max(stretches, key=len))
 
 
-def _from_terse(answer: type[BaseModel], text: str) -> Any:
-    if row := _row_type(answer):
-        rows = [line if row is str else _from_terse(row, line) for line in text.split("\n")]
-        return dict.fromkeys(answer.model_fields, rows)
-    return {
-        name: cell.split(", ") if get_origin(field.annotation) is list else cell
-        for (name, field), cell in zip(answer.model_fields.items(), text.split(" | "), strict=False)
+def _from_terse(answer: type[BaseModel], text: str) -> dict[str, Any]:
+    fields, rows = dict(answer.model_fields), {}
+    if row := grammar.row_type(answer):
+        name, _ = fields.popitem()
+        text, *lines = text.split("\n") if fields else ["", *text.split("\n")]
+        listed = [] if lines == [NO_ROWS] else lines
+        rows = {name: [line if row is str else _from_terse(row, line) for line in listed]}
+    return rows | {
+        name: [item for item in cell.split(", ") if item != BLANK]
+        if get_origin(grammar.without_none(field.annotation)) is list
+        else cell
+        for (name, field), cell in zip(fields.items(), text.split(" | "), strict=False)
     }
 
 
-def _tidy(data: Any, field: str, choices: Mapping[str, Sequence[str]]) -> Any:
+def _tidy(data: Any, field: str, choices: Choices) -> Any:
     if isinstance(data, dict):
         return {name: _tidy(value, name, choices) for name, value in data.items()}
     if isinstance(data, list):
@@ -154,16 +159,11 @@ def _tidy(data: Any, field: str, choices: Mapping[str, Sequence[str]]) -> Any:
     if not isinstance(data, str):
         return data
     text = one_line(data).strip('"')
-    if field in choices:
-        return _chosen(text, choices[field], field)
-    if _REFUSAL.search(text):
-        raise Unusable("the model refused")
-    is_empty = not text.strip(string.punctuation + " …。，！？")
-    if is_empty or len(text) > LONGEST_FIELD:
-        raise Unusable(f"'{field}' is {'empty' if is_empty else 'too long'}")
-    if spoken() == CHINESE and re.search("[a-z]{3}", text) and not is_chinese(text):
-        raise Unusable("the reply is not in Chinese")
-    return text
+    if not text.strip("-.…?!。 "):
+        return None
+    if len(text) > LONGEST_FIELD:
+        raise Unusable(f"'{field}' is too long")
+    return _chosen(text, choices[field], field) if field in choices else text
 
 
 def _chosen(text: str, options: Sequence[str], field: str) -> str:
@@ -173,4 +173,5 @@ def _chosen(text: str, options: Sequence[str], field: str) -> str:
     for option in sorted(options, key=lambda option: option != text):
         if bare(option) == bare(text):
             return option
-    raise Unusable(f"the {field} that it names does not exist")
+    allowed = f"Choose from: {clip(', '.join(options), 300)}" if options else "Leave it out"
+    raise Unusable(f"the {field} that it names does not exist. {allowed}")

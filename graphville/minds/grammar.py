@@ -1,19 +1,35 @@
-"""Builds llama.cpp grammars (GBNF) from a subset that reads equally as a regular expression."""
+"""Builds llama.cpp grammars (GBNF) from a subset that reads equally as a regular expression.
+
+A grammar fixes the shape of a terse reply, and never its words. A record is one line of cells with
+bars between them. A list in its last field follows, an item to a line.
+"""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from types import NoneType, UnionType
+from typing import Any, Literal, get_args, get_origin
 
-from graphville.language.everyday import GERUNDS
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
 _LITERAL = r'"(?:[^"\\]|\\.)*"'
 _CLASS = r"\[(?:[^\]\\]|\\.)*\]"
 
-NEWLINE = '"\\n"'
-BAR = '" | "'
-QUOTE = '"\\""'
-REST_OF_SENTENCE = '[^\\n|".!?]{1,220}'
+# What a terse reply has for an empty cell, and for a list with nothing in it.
+BLANK, NO_ROWS = "-", "none"
+NEWLINE, BAR, QUOTE = '"\\n"', '" | "', '"\\""'
+TEXT = '[^ \\n|"-] [^\\n|]*'
+SPEECH = '[^ \\n|"] [^\\n|"]*'
 YES_OR_NO = '("yes" | "no")'
+EMOJI = "[\u2600-\u27bf\U0001f300-\U0001f9ff] [\ufe0f]?"
+CELLS: dict[Any, str] = {
+    str: TEXT,
+    bool: YES_OR_NO,
+    int: '"-"? [0-9]{1,9}',
+    float: '"-"? [0-9]{1,9} ("." [0-9]{1,4})?',
+}
+MOST_ROWS, MOST_NUMBERS_SPELT_OUT = 8, 101
 
 
 def literal(text: str) -> str:
@@ -24,28 +40,61 @@ def one_of(options: Iterable[str]) -> str:
     return f"({' | '.join(map(literal, options))})"
 
 
-def words(most: int) -> str:
-    """Up to `most` more words. Counting words, not letters, never cuts one in half."""
-    return f'(" " [^ \\n|".!?:;()]{{1,20}}){{0,{most}}}'
-
-
-def doing() -> str:
-    """A phrase such as 'wiping the counter'. Told only to end a word in -ing, a small model makes
-    words up; given a tight limit, it runs them together."""
-    return f"{one_of(GERUNDS)} {words(11)}"
-
-
-def speech(most_sentences: int) -> str:
-    sentence = f'[^ \\n|".!?a-z] {REST_OF_SENTENCE} [.!?]'
-    return f'{sentence} (" " {sentence}){{0,{most_sentences - 1}}}'
+def optional(expression: str) -> str:
+    return f"({literal(BLANK)} | {expression})"
 
 
 def quoted(expression: str) -> str:
     return f"{QUOTE} {expression} {QUOTE}"
 
 
+def cells(*expressions: str) -> str:
+    return f" {BAR} ".join(expressions)
+
+
 def lines(expression: str, fewest: int, most: int) -> str:
-    return f"{expression} ({NEWLINE} {expression}){{{fewest - 1},{most - 1}}}"
+    more = f" ({NEWLINE} {expression}){{{max(fewest - 1, 0)},{most - 1}}}" * (most > 1)
+    return expression + more if fewest else f"({literal(NO_ROWS)} | {expression}{more})"
+
+
+def stacked(*expressions: str) -> str:
+    return f" {NEWLINE} ".join(expressions)
+
+
+def numbers(highest: int, most: int) -> str:
+    """A list of some of the numbers from 1 to `highest`."""
+    number = one_of(map(str, range(highest, 0, -1)))
+    return f'{number} (", " {number}){{0,{most - 1}}}' if highest else literal(BLANK)
+
+
+def of(answer: type[BaseModel], choices: Mapping[str, Sequence[str]]) -> str:
+    """The grammar that follows from an answer's types."""
+    fields, row = dict(answer.model_fields), row_type(answer)
+    if row:
+        fields.popitem()
+    head = cells(*(_cell(field, choices.get(name)) for name, field in fields.items()))
+    if not row:
+        return quoted(head.replace(TEXT, SPEECH)) if is_one_text(answer) else head
+    rows = lines(TEXT if row is str else of(row, choices), 0 if fields else 1, MOST_ROWS)
+    return stacked(head, rows) if fields else rows
+
+
+def row_type(answer: type[BaseModel]) -> Any:
+    """What the answer lists on lines of their own, if anything."""
+    *others, last = (field.annotation for field in answer.model_fields.values())
+    item = get_args(last)[0] if get_origin(last) is list else None
+    return item if item and (issubclass(item, BaseModel) or not others) else None
+
+
+def is_one_text(answer: type[BaseModel]) -> bool:
+    """Such an answer stands in quotes, so that an error page cannot pass for it."""
+    kinds = [field.annotation for field in answer.model_fields.values()]
+    return len(kinds) == 1 and (kinds[0] is str or get_origin(kinds[0]) is Literal)
+
+
+def without_none(kind: Any) -> Any:
+    is_optional = isinstance(kind, UnionType)
+    return next(k for k in get_args(kind) if k is not NoneType) if is_optional else kind
 
 
 def as_regex(expression: str) -> str:
@@ -56,3 +105,14 @@ def as_regex(expression: str) -> str:
         return {" ": "", "(": "(?:"}.get(token, token)
 
     return re.sub(rf"{_LITERAL}|{_CLASS}|[ (]", translate, expression)
+
+
+def _cell(field: FieldInfo, options: Sequence[str] | None) -> str:
+    kind = without_none(field.annotation)
+    bounds = {k: getattr(m, k) for m in field.metadata for k in ("ge", "le") if hasattr(m, k)}
+    if kind is int and len(bounds) == 2 and bounds["le"] - bounds["ge"] < MOST_NUMBERS_SPELT_OUT:
+        options = list(map(str, range(bounds["le"], bounds["ge"] - 1, -1)))
+    elif get_origin(kind) is Literal:
+        options = get_args(kind)
+    cell = one_of(options) if options else CELLS[kind]
+    return cell if kind == field.annotation else optional(cell)

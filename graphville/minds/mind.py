@@ -43,8 +43,7 @@ def addresses(settings: Settings) -> list[str | None]:
 
 
 def route(settings: Settings, question: Question[Any]) -> str:
-    usual = RULE if settings.profile == "thrifty" and question.closed() else MAIN
-    name = settings.routes.get(question.kind, usual)
+    name = settings.routes.get(question.kind, settings.routes.get(question.also_routed_as, MAIN))
     return name if name != RULE and settings.models.get(name, settings).mind != "rules" else RULE
 
 
@@ -93,6 +92,8 @@ class Mind:
     ) -> None:
         self.ledger = Ledger(settings, journal, Budget(settings, spent or Cost()))
         self.embed = embed
+        # A town replaces this with its rules mind.
+        self.by_rule: Callable[[Question[Any]], Any] = lambda question: question.rule(embed)
         self.on_fallback: Callable[[Origin, str, str], None] = lambda origin, kind, problem: None
         # How many questions each resident has with a model, and how long the latest took.
         self.waiting: Counter[str] = Counter()
@@ -108,17 +109,17 @@ class Mind:
     async def ask(self, question: Question[A], origin: Origin) -> A:
         name = route(self.ledger.settings, question)
         if name == RULE and origin.tick > self.journaled:
-            return question.rule(self.embed)
+            return self._rule(question)
         key = _key(question, origin)
         for call in self.ledger.journal.calls(key):
             if call.outcome == "fallback":
-                return question.rule(self.embed)
+                return self._rule(question)
             if call.outcome == "ok":
                 # Only a later version, with a stricter reading, can find it unusable.
                 with contextlib.suppress(Unusable):
                     return forms.read(question, call.reply)
         if name == RULE or self._offline:
-            return question.rule(self.embed)
+            return self._rule(question)
         if prepare := before_a_call.get():
             await prepare()
         caller, asked = await self.caller(name, origin), time.monotonic()
@@ -137,7 +138,11 @@ class Mind:
         if answer is not None:
             return answer
         self.on_fallback(origin, question.kind, self.ledger.journal.calls(key)[-1].problem or "")
-        return question.rule(self.embed)
+        return self._rule(question)
+
+    def _rule(self, question: Question[A]) -> A:
+        answer: A = self.by_rule(question)
+        return answer
 
     async def caller(self, name: str, origin: Origin) -> "Caller":
         """A model is started, or first contacted, only when a question needs it."""

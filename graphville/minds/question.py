@@ -1,4 +1,4 @@
-"""The one shape of every model call: a typed question with a typed answer and a rule."""
+"""The one shape of every model call: a typed question with a typed answer."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, Generic, Self, TypeVar
@@ -7,20 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from graphville.minds import grammar
+
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
 A = TypeVar("A", bound=BaseModel)
 
 
 class Unusable(Exception):
-    """A reply that cannot stand as the answer. The message says why."""
+    """A reply that cannot stand as the answer. The model is told the message, and tries again."""
 
 
 class Question(BaseModel, Generic[A]):
     """The fields are the inputs. The instruction and examples never vary, so that servers can
     cache them; `prompt` is the only part that is read anew.
 
-    An answer is one record of plain fields, or one field that lists strings or such records.
+    An answer is a record of plain fields. Its last field may list strings or such records.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -31,33 +33,27 @@ class Question(BaseModel, Generic[A]):
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = ()
     max_tokens: ClassVar[int] = 60
     temperature: ClassVar[float] = 0.0
+    # Another name under which `routes` finds this question.
+    also_routed_as: ClassVar[str] = ""
 
     def prompt(self) -> str:
         raise NotImplementedError
-
-    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
-        """The examples and the prompt to send with a grammar, which is to say to a local model."""
-        return self.examples, self.prompt()
-
-    def grammar(self) -> str:
-        """The reply's terse form, as one expression built with `minds.grammar`."""
-        raise NotImplementedError
-
-    def rule(self, embed: Embed) -> A:
-        """The answer without a language model."""
-        raise NotImplementedError
-
-    def closed(self) -> bool:
-        """Whether the thrifty profile leaves this question to its rule."""
-        return False
 
     def choices(self) -> Mapping[str, Sequence[str]]:
         """The values that a field of the answer may take."""
         return {}
 
+    def grammar(self) -> str:
+        """The reply's terse form, as one expression built with `minds.grammar`."""
+        return grammar.of(self.answer, self.choices())
+
     def check(self, answer: A) -> A:
-        """Returns the answer fit for use, or raises `Unusable`."""
+        """Returns the answer fit for use, or raises `Unusable`. It judges form, never content."""
         return answer
+
+    def rule(self, embed: Embed) -> A:
+        """The answer without a language model. A resident's questions leave this to `rules/`."""
+        raise NotImplementedError
 
     def read_whole(self, reply: str) -> A | None:
         """For an answer whose every character counts, such as code. None leaves the reply to be

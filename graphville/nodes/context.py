@@ -6,11 +6,12 @@ from datetime import datetime
 from graphville.memory.scoring import Scorer
 from graphville.memory.stream import Stream
 from graphville.minds.mind import Answerer
-from graphville.questions.inputs import Persona
+from graphville.questions.header import Persona
 from graphville.settings import Settings
 from graphville.text.names import People, Places
 from graphville.world.state import Body
-from graphville.world.tree import Hours, WorldTree
+from graphville.world.tiles import TileMap
+from graphville.world.tree import WorldTree
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,9 @@ class Identity:
 
     persona: Persona
     home: str
+    bed: str
     work: str | None
     statements: list[str]
-    awake: Hours
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Commons:
     settings: Settings
     mind: Answerer
     tree: WorldTree
+    map: TileMap
     people: People
     places: Places
     homes: dict[str, str]
@@ -47,5 +49,6 @@ class Context:
     body: Body
     area: str
     stream: Stream
+    earlier_memories: int = 0
     controlled: bool = False
     scorer: Scorer | None = None

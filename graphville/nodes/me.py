@@ -11,13 +11,15 @@ from graphville.chance import chance
 from graphville.faults import did_you_mean
 from graphville.memory.records import Memory
 from graphville.minds.question import A, Question
-from graphville.nodes import listening, refining
+from graphville.nodes import decomposing, scheduling
+from graphville.nodes.acting import carry_on
 from graphville.nodes.context import Identity
-from graphville.nodes.react import carry_on
+from graphville.nodes.converse import say
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.custom import check_question
-from graphville.questions.timetable import Item, spliced, under_way
+from graphville.questions.header import Intention
+from graphville.questions.timetable import Item, under_way
 from graphville.text.words import one_line
 from graphville.world.proposals import Talk
 from graphville.world.tree import place_of
@@ -76,6 +78,11 @@ class Me:
     def plan(self) -> list[Item]:
         """What is left of today's plan, the item under way first."""
         return [item for item in self._thinker.state.agenda if item.end > self.now]
+
+    @property
+    def intentions(self) -> list[Intention]:
+        """The open ones."""
+        return list(self._thinker.state.intentions)
 
     @property
     def manner(self) -> str:
@@ -144,12 +151,9 @@ class Me:
             purpose="sleep" if asleep else "leisure",
             because=tuple(self._own(because)),
         )
-        # As its own only part, it is not broken down into other activities.
-        item, agenda = item.split([item.activity]), me.state.agenda
-        is_planned = under_way(agenda, self.now)
-        me.state.agenda = spliced(agenda, item, self.now, me.home) if is_planned else [item]
-        refining.report(me, "change", [item])
-        await refining.refine(me)
+        if not under_way(me.state.agenda, self.now):
+            me.state.agenda = [item]
+        scheduling.splice(me, await decomposing.as_one_step(me, item))
         current = under_way(me.state.agenda, self.now)
         await carry_on(me, current[0], current[-1])
 
@@ -164,10 +168,7 @@ class Me:
             raise ValueError("there is nobody to say it to: check me.talking_to first")
         is_taken = me.effects.said or self._step["effects"].said or me.context.controlled
         if dialogue.turns_left and not is_taken:
-            me.effects.said.append(
-                dialogue.next_line(self.name, one_line(text), self._own(because))
-            )
-            await listening.hear_oneself(me, me.effects.said[0])
+            await say(me, dialogue.next_line(self.name, one_line(text), self._own(because)))
 
     def _own(self, memories: Sequence[Memory]) -> list[str]:
         if not all(isinstance(m, Memory) and m.resident == self.name for m in memories):

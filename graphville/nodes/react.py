@@ -1,155 +1,184 @@
-"""React: carry on with the plan, change course, or go and talk to someone."""
+"""React: on anything new, the mind decides to carry on, to talk to someone, or to change course."""
 
 from datetime import timedelta
 
 from langgraph.runtime import Runtime
 
-from graphville.language import cues, everyday
-from graphville.nodes import news
+from graphville.nodes import prompting
+from graphville.nodes.acting import carry_on
 from graphville.nodes.context import Context
-from graphville.nodes.state import News, Noticed, Step
+from graphville.nodes.state import Noticed, Opening, Step
 from graphville.nodes.thinker import Thinker
-from graphville.questions.approach import Approach
-from graphville.questions.object_use import ObjectUse, emoji
-from graphville.questions.react import React
+from graphville.questions.decide import DO, TALK_TO, Decide, DecideOnEvent, DecideOnPeople, Decision
 from graphville.questions.timetable import Item, under_way
-from graphville.text import times
 from graphville.text.phrases import worded
-from graphville.world.proposals import Act, Rejection
+from graphville.text.times import next_at
+from graphville.text.words import unstopped
+from graphville.world.proposals import Rejection
 from graphville.world.senses import Percept
-from graphville.world.tree import is_object, name_of, place_of, room_of
+from graphville.world.tree import name_of, place_of, room_of
 
-MENDING, ERRAND = timedelta(minutes=10), timedelta(hours=1)
-REST_AFTER_TALK = timedelta(minutes=30)
-MOST_CONSIDERED = 3
+# For how long a resident tries for a talk, and puts up with a refusal before it thinks again.
+PATIENCE = timedelta(minutes=30)
+MOST_CONSIDERED = 4
 
 
 async def react(state: Step, runtime: Runtime[Context]) -> Step:
-    me = Thinker("react", state, runtime.context)
-    noticed = state["noticed"]
-    for done, item in enumerate(noticed, 1):
-        if change := await _reaction(me, item):
+    thinker, noticed = Thinker("react", state, runtime.context), state["noticed"]
+    for done, event in enumerate(noticed, 1):
+        if change := await _on_event(thinker, event, state["percepts"]):
             people = [other for other in noticed[:done] if other.percept.kind == "person"]
-            return me.update({"change": change, "noticed": people + noticed[done:]})
-    current = under_way(me.state.agenda, me.now)
-    await carry_on(me, current[0], current[-1])
-    return me.update({"approaching": await _someone_to_talk_to(me, state, current[-1])})
-
-
-async def _reaction(me: Thinker, noticed: Noticed) -> Item | Rejection | None:
-    percept, because = noticed.percept, (noticed.memory,)
-    if percept.kind == "rejection":
-        refused = (r for r in me.context.body.rejections if r.reason == percept.state)
-        return next((rejection for rejection in refused if rejection.address), None)
-    if percept.kind == "whisper" and cues.URGING.search(percept.text):
-        is_for_later = any(n.memory == noticed.memory for n in me.state.news)
-        for place in [] if is_for_later else me.commons.places.find(percept.text)[:1]:
-            me.learn_of(place)
-            activity = everyday.outing_at(place) or worded("dropping in")
-            span = times.read_span(percept.text)
-            start = times.next_at(span[0], me.now) if span else me.now
-            return Item(
-                start=start,
-                end=start + ERRAND,
-                activity=activity,
-                where=place,
-                purpose="leisure",
-                because=because,
-            )
-    # A state that a resident left behind is the end of a problem, not the start of one.
-    if percept.kind != "object" or not percept.cause or not noticed.memory:
-        return None
-    if under_way(me.state.agenda, me.now)[0].leaves_object:
-        # One thing at a time: forgetting this one makes it new again when the first is done.
-        me.state.seen.pop(f"object {percept.subject}", None)
-        return None
-    thing = name_of(percept.subject)
-    memories = [text for text in me.texts(noticed.recalled) if thing in text]
-    reaction = await me.ask(
-        React(who=me.persona, thing=thing, state=percept.state, memories=memories)
-    )
-    if not reaction.problem:
-        return None
-    return Item(
-        start=me.now,
-        end=me.now + MENDING,
-        activity=reaction.action,
-        where=percept.subject,
-        purpose="reaction",
-        because=because,
-        leaves_object=reaction.state_after,
-    )
-
-
-async def carry_on(me: Thinker, whole: Item, step: Item) -> None:
-    """Proposes the plan's present step, unless the resident is at it already."""
-    doing = me.context.body.act
-    same_spot = step.where in (doing.address, place_of(doing.address))
-    if same_spot and (doing.activity, doing.step, doing.until) == (
-        whole.activity,
-        step.activity,
-        step.end,
+            return thinker.update({"change": change, "noticed": people + noticed[done:]})
+    current = under_way(thinker.state.agenda, thinker.now)
+    in_reach = _in_reach(thinker, state["percepts"], current[-1])
+    if not _approaching(thinker, in_reach) and (
+        change := await _on_people(thinker, in_reach, noticed)
     ):
-        return
-    look, state = emoji(step.activity, whole.activity), None
-    if is_object(step.where) and not step.leaves_object:
-        thing = name_of(step.where)
-        use = ObjectUse(
-            resident=me.persona.short, step=step.activity, activity=whole.activity, thing=thing
-        )
-        answer = await me.ask(use)
-        look, state = answer.emoji, answer.state
-    me.effects.acts.append(
-        Act(
-            resident=me.name,
-            activity=whole.activity,
-            step=step.activity,
-            emoji=look,
-            address=step.where,
-            until=step.end,
-            asleep=whole.purpose == "sleep",
-            welcomes_guests=whole.purpose == "gathering" and place_of(step.where) == me.home,
-            object_state=state,
-            leaves_object=step.leaves_object,
-            because=whole.because,
-        )
+        return thinker.update({"change": change, "noticed": []})
+    await carry_on(thinker, current[0], current[-1])
+    return thinker.update({"approaching": _approaching(thinker, in_reach)})
+
+
+async def _on_event(
+    thinker: Thinker, event: Noticed, percepts: list[Percept]
+) -> Item | Rejection | None:
+    """A rejection that comes back is one that the resident puts up with."""
+    percept, state = event.percept, thinker.state
+    whole = under_way(state.agenda, thinker.now)[0]
+    refused = (
+        r for r in thinker.context.body.rejections if r.address and r.reason == percept.state
+    )
+    rejection = next(refused, None) if percept.kind == "rejection" else None
+    if rejection:
+        reason, since = state.refused or ("", thinker.now)
+        is_moot = place_of(whole.where) != place_of(rejection.address or "")
+        if is_moot or (reason == rejection.reason and thinker.now - since < PATIENCE):
+            return None if is_moot else rejection
+        state.refused = rejection.reason, thinker.now
+    # A state that a resident left behind is the end of a problem, not the start of one.
+    elif percept.kind != "object" or not percept.cause or not event.memory:
+        return None
+    elif whole.leaves_object:
+        # One thing at a time: forgetting this one makes it new again when the first is done.
+        state.seen.pop(f"object {percept.subject}", None)
+        return None
+    people = [p.subject for p in percepts if p.approachable][:MOST_CONSIDERED]
+    question = DecideOnEvent(
+        header=prompting.header(thinker, people),
+        memories=prompting.memos(thinker, prompting.in_order(thinker, event.recalled)),
+        noticed=[percept.text, *[_hindered(thinker, whole)] * bool(rejection)],
+        people=list(map(thinker.short, people)),
+        places=_places(thinker),
+        thing="" if rejection else name_of(percept.subject),
+        state=percept.state,
+        rejection=rejection,
+        planned=whole.activity,
+        minutes_lost=_minutes_lost(thinker, rejection, whole) if rejection else 0,
+    )
+    thing = None if rejection else percept.subject
+    return await _decide(thinker, question, [event.memory], thing) or rejection
+
+
+async def _on_people(
+    thinker: Thinker, in_reach: list[Percept], noticed: list[Noticed]
+) -> Item | None:
+    sights = [p for p in in_reach if _is_worth_a_thought(thinker, p.subject)][:MOST_CONSIDERED]
+    people = [sight.subject for sight in sights]
+    if not people:
+        return None
+    seen = [each for each in noticed if each.percept.subject in people]
+    recalled = [memory for each in seen for memory in each.recalled]
+    recalled += [m.id for other in people for m in prompting.on_the_mind(thinker, other)]
+    question = DecideOnPeople(
+        header=prompting.header(thinker, people),
+        memories=prompting.memos(thinker, prompting.in_order(thinker, recalled)),
+        noticed=[sight.text for sight in sights],
+        people=list(map(thinker.short, people)),
+        places=_places(thinker),
+        luck=thinker.luck(thinker.now),
+    )
+    change = await _decide(thinker, question, [each.memory for each in seen])
+    opening = thinker.state.opening
+    # Those passed over for someone else get their turn afterwards.
+    for other in [opening.person] if opening and opening.person in people else people:
+        thinker.retie(other, considered=thinker.now, learnt=thinker.state.learnt)
+    return change
+
+
+async def _decide(
+    thinker: Thinker, question: Decide, because: list[str], thing: str | None = None
+) -> Item | None:
+    """Returns what the resident does instead of its plan. A talk is noted as its `opening`."""
+    decision = await thinker.ask(question)
+    thinker.report("decision", on=question.noticed, **decision.model_dump(exclude_none=True))
+    for standing in question.header.present:
+        if decision.choice == TALK_TO + standing.short:
+            until = thinker.now + PATIENCE
+            thinker.state.opening = Opening(
+                person=standing.name, purpose=decision.thought, until=until
+            )
+    if decision.choice != DO:
+        return None
+    return _detour(thinker, decision, list(filter(None, because)), thing)
+
+
+def _detour(thinker: Thinker, decision: Decision, because: list[str], thing: str | None) -> Item:
+    assert decision.activity and decision.place and decision.minutes
+    becomes = decision.object_becomes if thing and place_of(thing) == decision.place else None
+    return Item(
+        start=thinker.now,
+        end=thinker.now + timedelta(minutes=decision.minutes),
+        activity=unstopped(decision.activity),
+        where=thing if thing and becomes else decision.place,
+        purpose="reaction",
+        because=tuple(because),
+        leaves_object=becomes and unstopped(becomes),
     )
 
 
-async def _someone_to_talk_to(me: Thinker, state: Step, doing: Item) -> str | None:
-    area, at_gathering = me.context.area, doing.purpose == "gathering"
-    staying = bool(area) and room_of(doing.where) in (area, place_of(area))
-    rested = at_gathering or me.silent_for() >= REST_AFTER_TALK
-    if not (staying and rested) or doing.purpose in ("sleep", "reaction"):
-        return None
-    recalled = {item.percept.subject: item.recalled for item in state["noticed"]}
-    for percept, untold in _candidates(me, state["percepts"])[:MOST_CONSIDERED]:
-        other = percept.subject
-        question = Approach(
-            who=me.persona,
-            doing=doing.activity,
-            other=me.commons.people.short(other),
-            other_doing=percept.state,
-            closeness=news.closeness(me, other),
-            has_news=bool(untold),
-            own_news=any(item.first_hand for item in untold),
-            at_gathering=at_gathering,
-            hours_alone=min(me.silent_for(), timedelta(days=1)) / timedelta(hours=1),
-            memories=me.texts(recalled.get(other, [])),
-            luck=me.luck(me.now, other),
-        )
-        if (await me.ask(question)).talks:
-            return other
-    return None
+def _in_reach(thinker: Thinker, percepts: list[Percept], step: Item) -> list[Percept]:
+    """Nobody is, for one who is leaving, asleep or has its hands full. Those whom it has business
+    with come first."""
+    area = thinker.context.area
+    is_staying = bool(area) and room_of(step.where) in (area, thinker.place)
+    if not is_staying or step.purpose == "sleep" or step.leaves_object:
+        return []
+    sought = {intention.person for intention in thinker.state.intentions}
+    return sorted((p for p in percepts if p.approachable), key=lambda p: p.subject not in sought)
 
 
-def _candidates(me: Thinker, percepts: list[Percept]) -> list[tuple[Percept, list[News]]]:
-    """Those in reach, each with the news that there is for them; the likeliest first."""
-    cooldown, found = timedelta(minutes=me.settings.talk.cooldown), []
-    for percept in percepts:
-        if percept.approachable:
-            last = me.tie(percept.subject).last_talk
-            untold = [n for n in news.worth_telling(me, percept.subject) if n.worth >= cues.NEWS]
-            if last is None or me.now - last >= (cooldown / 3 if untold else cooldown):
-                found.append((percept, untold))
-    return sorted(found, key=lambda pair: (not pair[1], -news.closeness(me, pair[0].subject)))
+def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:
+    """Not if the resident has just thought about them, and has learnt nothing since."""
+    tie, state = thinker.tie(other), thinker.state
+    if tie.considered is None:
+        return True
+    cooldown = timedelta(minutes=thinker.settings.talk.cooldown)
+    if tie.learnt != state.learnt:
+        return tie.last_talk is None or thinker.now - tie.last_talk >= min(cooldown, thinker.stride)
+    is_sought = any(each.person == other and not each.start for each in state.intentions)
+    return thinker.now - tie.considered >= (cooldown / 3 if is_sought else cooldown)
+
+
+def _approaching(thinker: Thinker, in_reach: list[Percept]) -> str | None:
+    opening = thinker.state.opening
+    if opening and opening.until <= thinker.now:
+        opening = thinker.state.opening = None
+    return next((p.subject for p in in_reach if opening and p.subject == opening.person), None)
+
+
+def _places(thinker: Thinker) -> list[str]:
+    return list(dict.fromkeys(filter(None, [thinker.place, *prompting.open_places(thinker)])))
+
+
+def _hindered(thinker: Thinker, whole: Item) -> str:
+    return worded(
+        "{name} meant to be {doing} there", name=thinker.persona.short, doing=whole.activity
+    )
+
+
+def _minutes_lost(thinker: Thinker, rejection: Rejection, whole: Item) -> int:
+    opens = next_at(thinker.commons.tree.rules(place_of(whole.where)).hours.opens, thinker.now)
+    until = (
+        min(whole.end, opens) if rejection.rule == "closed" and opens > thinker.now else whole.end
+    )
+    return (until - thinker.now) // timedelta(minutes=1)

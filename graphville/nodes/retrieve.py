@@ -2,10 +2,10 @@
 
 from langgraph.runtime import Runtime
 
-from graphville.language import cues
 from graphville.memory.records import Memory
+from graphville.nodes import prompting
 from graphville.nodes.context import Context
-from graphville.nodes.state import Dialogue, Noticed, Step
+from graphville.nodes.state import Dialogue, Hearing, Noticed, Step
 from graphville.nodes.thinker import Thinker
 from graphville.text.words import listed
 from graphville.world.tree import name_of
@@ -15,39 +15,41 @@ FOR_A_REACTION, FOR_A_TURN = 0.2, 0.6
 
 
 async def retrieve(state: Step, runtime: Runtime[Context]) -> Step:
-    me = Thinker("retrieve", state, runtime.context)
+    thinker = Thinker("retrieve", state, runtime.context)
     if dialogue := state.get("dialogue"):
-        recalled = await _for_a_turn(me, dialogue) if dialogue.turns_left else []
-        return me.update({"hearing": state["hearing"].model_copy(update={"recalled": recalled})})
-    await me.ready_to_recall([q for noticed in state["noticed"] for q in _queries(me, noticed)])
-    return me.update({"noticed": [_with_context(me, noticed) for noticed in state["noticed"]]})
+        recalled = [] if dialogue.is_over else await _for_a_turn(thinker, dialogue)
+        return thinker.update({"hearing": Hearing(recalled=recalled)})
+    noticed = state["noticed"]
+    await thinker.ready_to_recall([query for each in noticed for query in _queries(thinker, each)])
+    return thinker.update({"noticed": [_with_context(thinker, each) for each in noticed]})
 
 
-def _queries(me: Thinker, noticed: Noticed) -> list[str]:
-    """The resident's relation to the thing, and what it knows of the thing's state."""
+def _queries(thinker: Thinker, noticed: Noticed) -> list[str]:
+    """The resident's relation to the thing, and what it knows of an object's state."""
     percept = noticed.percept
-    if percept.kind not in ("person", "object"):
-        return []
-    return [listed([me.persona.short, name_of(percept.subject)]), percept.text]
+    relation = listed([thinker.persona.short, name_of(percept.subject)])
+    return {"person": [relation], "object": [relation, percept.text]}.get(percept.kind, [])
 
 
-def _with_context(me: Thinker, noticed: Noticed) -> Noticed:
+def _with_context(thinker: Thinker, noticed: Noticed) -> Noticed:
+    def is_of_use(memory: Memory) -> bool:
+        return memory.text != noticed.percept.text and prompting.adds_to_header(thinker, memory)
+
     recalled = [
         memory.id
-        for query in _queries(me, noticed)
-        for memory in me.recall(query, FOR_A_REACTION, lambda m: m.text != noticed.percept.text)
+        for query in _queries(thinker, noticed)
+        for memory in thinker.recall(query, FOR_A_REACTION, is_of_use)
     ]
     return noticed.model_copy(update={"recalled": list(dict.fromkeys(recalled))})
 
 
-async def _for_a_turn(me: Thinker, dialogue: Dialogue) -> list[str]:
-    def may_come_up(memory: Memory) -> bool:
-        # A secret in the prompt is a secret soon told, and one's own steps are nothing to say.
-        is_secret = memory.kind != "dialogue" and cues.SECRET.search(memory.text)
-        is_trivial = memory.kind == "observation" and memory.importance <= 3
-        return memory.conversation != dialogue.id and not is_secret and not is_trivial
+async def _for_a_turn(thinker: Thinker, dialogue: Dialogue) -> list[str]:
+    def is_of_use(memory: Memory) -> bool:
+        return memory.conversation != dialogue.id and prompting.adds_to_header(thinker, memory)
 
     # What was just heard is the latest memory, and names the speaker too.
-    query = me.latest(1)[0].text if dialogue.lines and me.can("observation") else dialogue.partner
-    await me.ready_to_recall([query])
-    return [memory.id for memory in me.recall(query, FOR_A_TURN, may_come_up)]
+    has_heard = dialogue.heard and thinker.can("observation")
+    query = thinker.latest(1)[0].text if has_heard else dialogue.partner
+    await thinker.ready_to_recall([query])
+    recalled = thinker.recall(query, FOR_A_TURN, is_of_use)
+    return [m.id for m in [*recalled, *prompting.on_the_mind(thinker, dialogue.partner)]]

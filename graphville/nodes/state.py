@@ -3,51 +3,36 @@
 import operator
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Literal, Self, TypedDict
+from typing import Annotated, Self, TypedDict
 
 from pydantic import BaseModel, Field
 
-from graphville.language.gatherings import Gathering
 from graphville.memory.records import Memory, Utterance
-from graphville.questions.speak import Heard
+from graphville.questions.decompose import Part
+from graphville.questions.header import Intention
 from graphville.questions.timetable import Item
 from graphville.world.proposals import Act, Event, Frozen, Rejection, Talk
 from graphville.world.senses import Percept
-
-Role = Literal["host", "helper", "guest", "declined"]
-
-
-class News(Frozen):
-    """Something worth telling. `known_to` are those it has been told to, or heard from."""
-
-    memory: str
-    statement: str
-    worth: int
-    learnt: datetime
-    first_hand: bool
-    known_to: tuple[str, ...] = ()
-    gathering: Gathering | None = None
-    role: Role | None = None
-    promise: str | None = None
-    # The end of the last day whose plan made time for the promise.
-    planned_until: datetime | None = None
-
-
-class FollowUp(Frozen):
-    """What to ask on meeting again, unless that is after `until`."""
-
-    question: str
-    memory: str
-    until: datetime
+from graphville.world.tree import Hours
 
 
 class Tie(Frozen):
-    """How a resident stands with another, and what they last spoke of."""
+    """How a resident stands with another, and when it last thought of talking to them."""
 
-    closeness: int = 0
+    feeling: str = ""
     talks: int = 0
     last_talk: datetime | None = None
-    follow_up: FollowUp | None = None
+    considered: datetime | None = None
+    # What `ResidentState.learnt` stood at then.
+    learnt: int = 0
+
+
+class Opening(Frozen):
+    """A talk that the resident has decided on, and tries for until `until`."""
+
+    person: str
+    purpose: str
+    until: datetime
 
 
 class ResidentState(BaseModel):
@@ -55,10 +40,34 @@ class ResidentState(BaseModel):
 
     known: list[str]
     seen: dict[str, str] = {}
-    agenda: list[Item] = []
-    breakdowns: dict[str, list[str]] = {}
-    news: list[News] = []
+    # What it has made of its own story. `awake` is None until it has read it.
+    awake: Hours | None = None
+    shift: Hours | None = None
+    summary: str = ""
     ties: dict[str, Tie] = {}
+
+    agenda: list[Item] = []
+    planned_at: datetime | None = None
+    usual_steps: dict[str, list[Part]] = {}
+    # The open ones; then, by their memories, those that are in the plan and those it has come to.
+    intentions: list[Intention] = []
+    scheduled: list[str] = []
+    arrived: list[str] = []
+
+    secrets: list[str] = []
+    # The secrets that it keeps from the conversation under way.
+    withheld: list[str] = []
+    # Its latest important memories, with whom each memory has come up, and those no longer true.
+    notable: list[str] = []
+    shared: dict[str, list[str]] = {}
+    outdated: list[str] = []
+    # Counts what it has learnt, so that it can tell whether there is anything new to say.
+    learnt: int = 0
+    opening: Opening | None = None
+    # It thinks in the next tick even if nothing else calls for it.
+    stirred: bool = False
+    # The last refusal that it thought about, and when.
+    refused: tuple[str, datetime] | None = None
     unreflected: int = 0
     # By plug-in: its typed states as JSON, and its words on the resident's manner.
     kept: dict[str, str] = {}
@@ -77,8 +86,14 @@ class Dialogue(Frozen):
     partner: str
     lines: list[Utterance]
     turns_left: int
+    # The last line, unless the resident said it or has heard it already.
+    heard: Utterance | None = None
     # What a resident under the user's control is made to say.
     dictated: Utterance | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return not self.turns_left
 
     def next_line(
         self, speaker: str, text: str, evidence: Sequence[str], parting: bool = False
@@ -101,10 +116,8 @@ class Noticed(Frozen):
 
 
 class Hearing(Frozen):
-    """What a resident made of the last thing said to it."""
+    """What the last thing said brings to a resident's mind."""
 
-    heard: Heard = "nothing"
-    invitation: str | None = None
     recalled: list[str] = []
 
 

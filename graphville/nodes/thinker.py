@@ -1,6 +1,6 @@
 """A node's working copy of its resident, which gathers the node's effects as it goes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -13,13 +13,15 @@ from graphville.minds.journal import Origin
 from graphville.minds.question import A, Question
 from graphville.nodes.context import Context
 from graphville.nodes.state import Effects, Step, Tie, Visit
-from graphville.questions.importance import Importance, Nature
+from graphville.questions.importance import USUAL, Importance, Nature
 from graphville.settings import Faculty
 from graphville.text.words import clip
 from graphville.world.proposals import Event
 from graphville.world.tree import KnownTree, place_of
 
 LONGEST_GIST = 160
+# From this importance on, a memory stays on the resident's mind.
+NOTABLE, MOST_NOTABLE, MOST_SHARED = 5, 30, 80
 
 
 class Thinker:
@@ -33,7 +35,9 @@ class Thinker:
             self.persona = self.persona.model_copy(update={"traits": traits})
         self.name = self.persona.name
         self.home = place_of(context.identity.home)
+        self.place = place_of(context.area)
         self.now = context.now
+        self.stride = timedelta(minutes=self.settings.stride)
         self.state = state["me"].draft()
         self.effects = Effects()
         self._node = node
@@ -62,11 +66,19 @@ class Thinker:
             self._asked.append((question.kind, gist, answer.model_dump_json()))
         return answer
 
+    def asks_apart(self, question: type[Question[Any]]) -> bool:
+        """Whether a small question gets a call of its own. The thrifty profile folds it into
+        another, unless `routes` names it."""
+        return self.settings.profile == "paper" or question.kind in self.settings.routes
+
     def can(self, faculty: Faculty) -> bool:
         return faculty not in self.settings.without
 
     def luck(self, *keys: object) -> int:
         return number(self.settings.seed, self.name, *keys)
+
+    def short(self, name: str) -> str:
+        return self.commons.people.short(name)
 
     @cached_property
     def known(self) -> KnownTree:
@@ -82,9 +94,12 @@ class Thinker:
     def retie(self, other: str, **changes: Any) -> None:
         self.state.ties[other] = self.tie(other).model_copy(update=changes)
 
-    def silent_for(self) -> timedelta:
-        talks = [tie.last_talk for tie in self.state.ties.values() if tie.last_talk]
-        return self.now - max(talks) if talks else timedelta.max
+    def share(self, memories: Collection[str], other: str) -> None:
+        """Notes that these have come up with someone."""
+        shared = self.state.shared
+        for memory in memories:
+            shared[memory] = sorted({*shared.pop(memory, ()), other})
+        self.state.shared = dict(list(shared.items())[-MOST_SHARED:])
 
     def report(self, kind: Any, **data: Any) -> None:
         self.effects.events.append(Event(kind=kind, resident=self.name, data=data))
@@ -96,19 +111,19 @@ class Thinker:
         nature: Nature,
         source: Source,
         evidence: Sequence[str] = (),
-        worth: int = 0,
+        importance: int | None = None,
         **fields: Any,
     ) -> Memory:
-        """`fields` are the memory's others. Its importance is asked for, unless it is one."""
-        if fields.get("importance") is None:
-            rating = await self.ask(Importance(text=text, nature=nature, worth=worth))
-            fields["importance"] = rating.importance
+        """`fields` are the memory's others."""
+        if importance is None and (self.asks_apart(Importance) or self.settings.mind == "rules"):
+            importance = (await self.ask(Importance(text=text, nature=nature))).importance
         memory = Memory(
             id=memory_id(self.name, len(self.context.stream) + len(self.unstored())),
             resident=self.name,
             kind=kind,
             text=text,
             created=self.now,
+            importance=USUAL[nature] if importance is None else importance,
             source=source,
             evidence=tuple(dict.fromkeys(evidence)),
             people=tuple(name for name in self.commons.people.find(text) if name != self.name),
@@ -117,6 +132,8 @@ class Thinker:
         self.effects.memories.append(memory)
         if kind not in ("seed", "reflection"):
             self.state.unreflected += memory.importance
+        if memory.importance >= NOTABLE and kind in ("seed", "observation", "note"):
+            self.state.notable = [*self.state.notable, memory.id][-MOST_NOTABLE:]
         return memory
 
     async def ready_to_recall(self, queries: Sequence[str]) -> None:
@@ -142,11 +159,18 @@ class Thinker:
             retrieval,
             max(1, round(retrieval.top * share)),
             just_accessed=self._earlier.accessed + self.effects.accessed,
-            where=where,
+            where=lambda memory: memory.id not in self.state.outdated and where(memory),
             scorer=self.context.scorer,
         )
         self.effects.accessed += [hit.memory.id for hit in hits]
         return [hit.memory for hit in hits]
+
+    def nearest(self, text: str, among: Sequence[Memory]) -> list[str]:
+        """The id of the memory that is closest to a text in meaning, if there is any."""
+        if len(among) < 2:
+            return [memory.id for memory in among]
+        vectors = self.commons.mind.embed([text, *(memory.text for memory in among)])
+        return [among[int((vectors[1:] @ vectors[0]).round(4).argmax())].id]
 
     def memory(self, memory: str) -> Memory:
         stored, position = self.context.stream.memories, position_of(memory)
@@ -154,11 +178,14 @@ class Thinker:
             stored[position] if position < len(stored) else self.unstored()[position - len(stored)]
         )
 
-    def texts(self, memories: Sequence[str]) -> list[str]:
-        return [self.memory(memory).as_read_on(self.now.date()) for memory in memories]
-
     def latest(self, count: int) -> list[Memory]:
         return (self.context.stream.memories[-count:] + self.unstored())[-count:]
+
+    def story(self) -> list[Memory]:
+        """The statements of its `about`, which follow any memories from before the start."""
+        first, count = self.context.earlier_memories, len(self.context.identity.statements)
+        last = min(first + count, len(self.context.stream) + len(self.unstored()))
+        return [self.memory(memory_id(self.name, position)) for position in range(first, last)]
 
     def unstored(self) -> list[Memory]:
         return self._earlier.memories + self.effects.memories

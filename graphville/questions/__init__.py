@@ -1,27 +1,38 @@
-"""What a resident asks its mind. Each question has its inputs, prompt, answer type and rule."""
+"""What a resident asks its mind: one file to a question, with its inputs, prompt and answer type.
+
+A new question is listed here, and gets its answer without a model in `rules/mind.py`.
+"""
 
 from typing import Any
 
 from graphville.minds.question import Question
-from graphville.questions.approach import Approach
-from graphville.questions.day_plan import DayPlan
+from graphville.questions.carries import Carries
+from graphville.questions.confide import Confide
+from graphville.questions.day_plan import DayPlan, Replan
+from graphville.questions.debrief import Debrief
+from graphville.questions.decide import DecideOnEvent, DecideOnPeople
 from graphville.questions.decompose import Decompose
 from graphville.questions.focus import Focus
 from graphville.questions.importance import Importance
 from graphville.questions.insights import Insights
+from graphville.questions.intend import Intend
 from graphville.questions.interview import Interview
 from graphville.questions.judge import Judge
+from graphville.questions.know_oneself import KnowOneself
 from graphville.questions.locate import Locate
 from graphville.questions.object_use import ObjectUse
-from graphville.questions.react import React
-from graphville.questions.rsvp import Rsvp
+from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
 from graphville.questions.summary import Summary
 
 QUESTIONS: tuple[type[Question[Any]], ...] = (
-    Importance, Summary, DayPlan, Decompose, Locate, ObjectUse, React, Approach, Speak, Rsvp,
-    Focus, Insights, Interview, Judge,
+    KnowOneself, Secrets, Summary, Intend, DayPlan, Replan, Decompose, DecideOnPeople,
+    DecideOnEvent, Confide, Speak, Debrief, Focus, Insights, Importance, Locate, ObjectUse, Carries,
+    Interview, Judge,
 )  # fmt: skip
 # One settings file may serve towns and teams, so a town accepts routes for these too.
 TEAM_KINDS = ("choose", "solve", "write", "rate", "lesson", "distil")
-KINDS = (*(question.kind for question in QUESTIONS), *TEAM_KINDS)
+# Nothing is asked under this name, but settings may still have it.
+RETIRED_KINDS = ("rsvp",)
+_NAMES = (name for question in QUESTIONS for name in (question.kind, question.also_routed_as))
+KINDS = tuple(dict.fromkeys([*filter(None, _NAMES), *TEAM_KINDS, *RETIRED_KINDS]))

@@ -1,6 +1,5 @@
 """A plug-in's own question, whose name, grammar and choices follow from its types."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal, get_args, get_origin
 
@@ -10,15 +9,7 @@ from pydantic.fields import FieldInfo
 from graphville.errors import InputError
 from graphville.minds import grammar, question
 from graphville.minds.question import A
-
-MOST_LISTED, MOST_NUMBERS_SPELT_OUT = 8, 101
-_TEXT = '[^ \\n|"] [^\\n|"]{0,200}'
-_CELLS: dict[Any, str] = {
-    str: _TEXT,
-    bool: grammar.YES_OR_NO,
-    int: '"-"? [0-9]{1,9}',
-    float: '"-"? [0-9]{1,9} ("." [0-9]{1,4})?',
-}
+from graphville.text.words import snake_case
 
 
 class Question(question.Question[A], Generic[A]):
@@ -33,26 +24,11 @@ class Question(question.Question[A], Generic[A]):
             cls.answer = arguments[0]
             return
         if "kind" not in vars(cls):
-            cls.kind = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
-
-    def grammar(self) -> str:
-        fields = list(self.answer.model_fields.values())
-        if _is_a_list(fields):
-            return grammar.lines(_TEXT, 1, MOST_LISTED)
-        cells = f" {grammar.BAR} ".join(map(_cell, fields))
-        is_words = len(fields) == 1 and (fields[0].annotation is str or self.choices())
-        return grammar.quoted(cells) if is_words else cells
+            cls.kind = snake_case(cls.__name__)
 
     def choices(self) -> Mapping[str, Sequence[str]]:
         fields = self.answer.model_fields
         return {name: options for name, field in fields.items() if (options := _options(field))}
-
-    def for_small_model(self) -> tuple[Sequence[tuple[str, BaseModel]], str]:
-        """Without examples, nothing else tells the model what the reply's parts are."""
-        choices = self.choices()
-        parts = (" or ".join(choices.get(name, [name])) for name in self.answer.model_fields)
-        form = "" if self.examples else f"\nReply with: {' | '.join(parts)}"
-        return self.examples, self.prompt() + form
 
 
 def custom_kinds(base: type[Question[Any]] = Question) -> list[str]:
@@ -80,7 +56,9 @@ def _problem(asked: type[Question[Any]]) -> str | None:
         if getattr(asked, method) is getattr(Question, method):
             return f"needs a method {method}({signature})"
     fields = answer.model_fields
-    odd = [name for name, f in fields.items() if f.annotation not in _CELLS and not _options(f)]
+    odd = [
+        name for name, f in fields.items() if f.annotation not in grammar.CELLS and not _options(f)
+    ]
     if odd and not _is_a_list(list(fields.values())):
         return (
             f"cannot have the field '{odd[0]}' in its answer. Use str, int, float, bool or a "
@@ -96,12 +74,3 @@ def _is_a_list(fields: list[FieldInfo]) -> bool:
 def _options(field: FieldInfo) -> Sequence[str]:
     options = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
     return options if all(isinstance(option, str) for option in options) else ()
-
-
-def _cell(field: FieldInfo) -> str:
-    bounds = {k: getattr(m, k) for m in field.metadata for k in ("ge", "le") if hasattr(m, k)}
-    if field.annotation is int and len(bounds) == 2:
-        numbers = range(bounds["le"], bounds["ge"] - 1, -1)
-        if len(numbers) <= MOST_NUMBERS_SPELT_OUT:
-            return grammar.one_of(map(str, numbers))
-    return grammar.one_of(_options(field)) if _options(field) else _CELLS[field.annotation]

@@ -4,19 +4,17 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from graphville.language import cues
-from graphville.minds.question import Embed, Question
-from graphville.text.phrases import worded
-from graphville.text.words import any_of
+from graphville.minds.question import Question
 
-Nature = Literal["doing", "sight", "change", "setback", "statement", "plan", "promise", "insight"]
+Nature = Literal[
+    "doing", "sight", "use", "change", "alarm", "setback", "seed", "whisper", "speech", "plan",
+    "intention", "insight",
+]  # fmt: skip
+# The thrifty profile rates by how a memory came about. What a talk taught is rated in its debrief.
 USUAL: dict[Nature, int] = {
-    "doing": 3, "sight": 3, "change": 4, "setback": 2, "statement": 3, "plan": 4, "promise": 7,
-    "insight": 7,
+    "doing": 2, "sight": 2, "use": 1, "change": 5, "alarm": 9, "setback": 2, "seed": 4,
+    "whisper": 8, "speech": 2, "plan": 3, "intention": 5, "insight": 7,
 }  # fmt: skip
-_ROUTINE = any_of(
-    "sleeping, getting up, winding down, breakfast, lunch, dinner, 睡觉, 起床, 就寝, [早午晚][饭餐]"
-)
 
 
 class Rating(BaseModel):
@@ -37,26 +35,6 @@ class Importance(Question[Rating]):
 
     text: str
     nature: Nature
-    # What the reader of a statement found it to be worth as news.
-    worth: int = 0
-
-    def closed(self) -> bool:
-        return True
 
     def prompt(self) -> str:
         return self.text
-
-    def grammar(self) -> str:
-        return '("10" | [1-9])'
-
-    def rule(self, embed: Embed) -> Rating:
-        rating = max(USUAL[self.nature], self.worth)
-        if self.nature == "doing" and _ROUTINE.search(self.text):
-            rating = 1 if worded("sleeping") in self.text else 2
-        elif self.nature == "change" and cues.is_trouble(self.text):
-            rating = 9 if cues.is_alarming(self.text) else 6
-        elif self.nature == "statement" and cues.SECRET.search(self.text):
-            rating = max(rating, 8)
-        elif self.nature == "statement" and cues.closeness(self.text) in (-1, 3):
-            rating = max(rating, 5)
-        return Rating(importance=rating)

@@ -3,13 +3,10 @@
 from pydantic import BaseModel
 
 from graphville.minds import grammar
-from graphville.minds.question import Embed, Question, Unusable
-from graphville.questions.inputs import Persona, numbered
-from graphville.text.phrases import worded
-from graphville.text.words import clip, joined
+from graphville.minds.question import Question, Unusable
+from graphville.questions.header import Persona, numbered
 
-MOST_CITED, MOST_QUOTED = 3, 2
-SHOWN_TO_A_SMALL_MODEL = 4
+MOST_CITED = 3
 
 
 class Recollection(BaseModel):
@@ -60,50 +57,18 @@ class Interview(Question[Testimony]):
     def prompt(self) -> str:
         earlier = [f"Asked: {q}\nAnswered: {a}" for q, a in self.earlier[-4:]]
         intro = f"{self.who}. {self.who.role}. It is {self.now}."
-        return "\n".join([intro, *self._shown(len(self.memories)), *earlier, self._asked()])
-
-    def for_small_model(self) -> tuple[tuple[tuple[str, Testimony], ...], str]:
-        earlier = [f"Asked: {q}\nAnswered: {a}" for q, a in self.earlier[-1:]]
-        return self.examples, "\n".join([*self._shown(self._few()), *earlier, self._asked()])
+        return "\n".join(
+            [intro, *numbered([m.text for m in self.memories]), *earlier, self._asked()]
+        )
 
     def grammar(self) -> str:
-        number = grammar.one_of(map(str, range(self._few() + 1)))
-        return f'{grammar.speech(2)} {grammar.BAR} {number} (", " {number}){{0,{MOST_CITED - 1}}}'
+        number = grammar.one_of(map(str, range(len(self.memories), -1, -1)))
+        return f'{grammar.TEXT} {grammar.BAR} {number} (", " {number}){{0,{MOST_CITED - 1}}}'
 
     def check(self, answer: Testimony) -> Testimony:
         if not set(answer.because) <= set(range(len(self.memories) + 1)):
             raise Unusable("it cites a memory that does not exist")
         return Testimony(answer=answer.answer, because=[n for n in answer.because if n])
-
-    def rule(self, embed: Embed) -> Testimony:
-        memories = list(enumerate(self.memories, 1))
-        if len(self.options) > 1:
-            about = {name: [(n, m) for n, m in memories if name in m.text] for name in self.options}
-            choice = max(about, key=lambda name: self._weight([m for _, m in about[name]]))
-            if about[choice]:
-                number, reason = max(about[choice], key=lambda found: self._weight([found[1]]))
-                return Testimony(
-                    answer=joined([worded("{}.", choice), reason.spoken]), because=[number]
-                )
-        used = [(n, memory) for n, memory in memories if memory.bears][:MOST_QUOTED]
-        if not used:
-            return Testimony(answer=worded("I don't know. I have no memory of that."), because=[])
-        spoken = joined(clip(memory.spoken, 330) for _, memory in used)
-        return Testimony(answer=spoken, because=[number for number, _ in used])
-
-    @staticmethod
-    def _weight(memories: list[Recollection]) -> tuple[bool, int]:
-        """What is on the point decides; failing that, whoever comes to mind the more."""
-        return any(m.bears for m in memories), sum(m.importance for m in memories)
-
-    def _few(self) -> int:
-        """With nothing on the point, more memories only give it more to invent from."""
-        bearing = sum(memory.bears for memory in self.memories)
-        wanted = SHOWN_TO_A_SMALL_MODEL if self.options else max(2, bearing)
-        return min(wanted, SHOWN_TO_A_SMALL_MODEL, len(self.memories))
-
-    def _shown(self, count: int) -> list[str]:
-        return numbered([memory.text for memory in self.memories[:count]])
 
     def _asked(self) -> str:
         return f"{self.role[:1].upper()}{self.role[1:]} asks {self.who.short}: {self.question}"

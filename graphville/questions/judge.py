@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
-from graphville.questions.inputs import bullets
+from graphville.questions.header import bullets
 from graphville.text.words import clip, overlap
 
 

@@ -2,10 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from graphville.language.emoji import emoji_for
-from graphville.language.uses import use_of
 from graphville.minds import grammar
-from graphville.minds.question import Embed, Question, Unusable
+from graphville.minds.question import Question, Unusable
 
 
 class Look(BaseModel):
@@ -28,23 +26,13 @@ class ObjectUse(Question[Look]):
     activity: str
     thing: str
 
-    def closed(self) -> bool:
-        return True
-
     def prompt(self) -> str:
         return f"{self.resident} is {self.step}. The {self.thing} is"
 
     def grammar(self) -> str:
-        return f"[a-z]{{2,14}} {grammar.words(3)} {grammar.BAR} [\U0001f300-\U0001f6c5]"
+        return grammar.cells(grammar.TEXT, grammar.EMOJI)
 
     def check(self, answer: Look) -> Look:
         if any(letter.isalpha() for letter in answer.emoji):
             raise Unusable("the emoji is not one")
         return answer
-
-    def rule(self, embed: Embed) -> Look:
-        return Look(state=use_of(self.thing).state, emoji=emoji(self.step, self.activity))
-
-
-def emoji(step: str, activity: str) -> str:
-    return emoji_for(step) or emoji_for(activity) or "🙂"

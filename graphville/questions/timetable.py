@@ -6,11 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from graphville.language.everyday import meal_in
-from graphville.text.phrases import worded
-
 Purpose = Literal["routine", "work", "habit", "leisure", "gathering", "reaction", "sleep"]
-SHORTEST_MEAL = timedelta(minutes=30)
 
 
 class Item(BaseModel):
@@ -26,6 +22,8 @@ class Item(BaseModel):
     because: tuple[str, ...] = ()
     parts: tuple["Item", ...] = ()
     located: bool = False
+    emoji: str | None = None
+    object_state: str | None = None
     leaves_object: str | None = None
 
     @property
@@ -75,39 +73,3 @@ def painted(items: Sequence[Item], new: Item) -> list[Item]:
     before = [piece for item in items for piece in item.within(datetime.min, new.start)]
     after = [piece for item in items for piece in item.within(new.end, datetime.max)]
     return [*before, *new.within(items[0].start, items[-1].end), *after]
-
-
-def spliced(items: Sequence[Item], new: Item, now: datetime, home: str) -> list[Item]:
-    """As `painted`, but a meal yet to be eaten is moved, so that it is had once, and whole."""
-    plan = list(items)
-    meals = [
-        item
-        for item in items
-        if item.purpose != "gathering" and meal_in(item.activity)
-        and item.start >= now and item.start < new.end and new.start < item.end
-    ]  # fmt: skip
-    for meal in meals:
-        plan = painted(
-            plan, meal.but(activity=worded("taking a break"), purpose="leisure", parts=())
-        )
-    plan = painted(plan, new)
-    for meal in meals:
-        if meal_in(meal.activity) != meal_in(new.activity):
-            plan = _with_meal_moved(plan, meal, new, now, home)
-    return plan
-
-
-def _with_meal_moved(
-    plan: list[Item], meal: Item, new: Item, now: datetime, home: str
-) -> list[Item]:
-    def is_free(start: datetime) -> bool:
-        taken = [i for i in plan if i.within(start, start + SHORTEST_MEAL)]
-        return start >= now and not any(
-            i.purpose in ("gathering", "reaction", "sleep") or meal_in(i.activity) for i in taken
-        )
-
-    edges = [item.end for item in plan] + [item.start - SHORTEST_MEAL for item in plan]
-    starts = [start for start in edges if plan[0].start <= start < plan[-1].end and is_free(start)]
-    start = min(starts, key=lambda s: (abs(s - meal.start), s), default=new.end)
-    moved = meal.but(start=start, end=start + SHORTEST_MEAL, parts=())
-    return painted(plan, moved if start == meal.start else moved.but(where=home))

@@ -1,4 +1,4 @@
-"""The user's hand in the town: carries out interventions, and works visitors and those controlled.
+"""Carries out interventions, and acts for visitors and for residents under the user's control.
 
 What they are made to do goes to the kernel as proposals, like anyone else's.
 """
@@ -6,30 +6,31 @@ What they are made to do goes to the kernel as proposals, like anyone else's.
 from collections.abc import Sequence
 from datetime import datetime
 
-from graphville.language.person import in_third_person
 from graphville.memory.records import Utterance
+from graphville.minds.journal import Origin
+from graphville.minds.mind import Answerer
 from graphville.nodes.state import Dialogue
-from graphville.questions.object_use import emoji
+from graphville.questions.carries import Carries
 from graphville.runs.roster import Roster
 from graphville.scenario.schema import Intervention
 from graphville.text.phrases import worded
 from graphville.world.kernel import Kernel
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
 from graphville.world.state import World
-from graphville.world.tree import TOWN, room_of
+from graphville.world.tree import TOWN, name_of, room_of
 
 LOOKING_AROUND = "looking around"
 
 
 class Interventions:
-    def __init__(self, roster: Roster, world: World, kernel: Kernel) -> None:
-        self._roster, self._world, self._kernel = roster, world, kernel
+    def __init__(self, roster: Roster, world: World, kernel: Kernel, mind: Answerer) -> None:
+        self._roster, self._world, self._kernel, self._mind = roster, world, kernel, mind
         self._moves: dict[str, tuple[str, str]] = {}
         # By speaker: the listener, the words and the intervention, for each line not yet said.
         self._next_lines: dict[str, list[tuple[str, str, str]]] = {}
         self._lines: dict[str, list[tuple[str, str, str]]] = {}
 
-    def apply(self, given: Intervention, cause: str, now: datetime) -> Event:
+    async def apply(self, given: Intervention, cause: str, tick: int, now: datetime) -> Event:
         """One that cannot be done, say to someone who has left, is logged as skipped."""
         done = self._roster.change(given, cause)
         if isinstance(done, str):
@@ -37,11 +38,11 @@ class Interventions:
         name, to = done.subject, done.to or ""
         match done.kind:
             case "set":
-                self._kernel.set_state(name, to, cause)
+                question = Carries(thing=name_of(name), state=to)
+                reach = await self._mind.ask(question, Origin(tick, "", "intervention"))
+                self._kernel.set_state(name, to, cause, alarming=reach.carries)
             case "whisper":
-                resident = self._roster.residents[name]
-                text = in_third_person(done.text or "", resident.identity.persona.short)
-                resident.tell("whisper", text, cause)
+                self._roster.residents[name].tell("whisper", done.text or "", cause)
             case "add":
                 self._kernel.admit(name, self._roster.residents[name].identity.home, now)
             case "remove":
@@ -72,13 +73,12 @@ class Interventions:
                 if room and room != room_of(bodies[name].act.address):
                     moves.setdefault(name, (room, worded(LOOKING_AROUND)))
         for name, (address, doing) in moves.items():
-            look = emoji(doing, doing)
             proposals.append(
                 Act(
                     resident=name,
                     activity=doing,
                     step=doing,
-                    emoji=look,
+                    emoji="🙂",
                     address=address,
                     until=now,
                 )

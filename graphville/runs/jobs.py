@@ -31,14 +31,10 @@ class RunningJob:
 
 class JobRunner:
     def __init__(
-        self, setup: Setup, executor: Executor, hand: Interventions, ledger: Ledger
+        self, setup: Setup, executor: Executor, interventions: Interventions, ledger: Ledger
     ) -> None:
-        self.setup, self._executor, self._interventions, self._ledger = (
-            setup,
-            executor,
-            hand,
-            ledger,
-        )
+        self.setup, self._executor = setup, executor
+        self._interventions, self._ledger = interventions, ledger
         self.on_event: Callable[[datetime, Event], None] = lambda now, event: None
         self.running: list[RunningJob] = []
         self._conversation = build_conversation()
@@ -82,7 +78,8 @@ class JobRunner:
             if name not in work.states:
                 return self._hear(work, [dictated] if dictated else [])
             inputs: Step = {"dialogue": dialogue.model_copy(update={"dictated": dictated})}
-            return (await self._step(work, name, f"turn {len(dialogue.lines)}", inputs)).said
+            phase = "debrief" if dialogue.is_over else f"turn {len(dialogue.lines)}"
+            return (await self._step(work, name, phase, inputs)).said
 
         job, max_turns = work.job, self.setup.settings.talk.max_turns
         meeting = Meeting(job.id, (talk.resident, talk.partner), max_turns, take_turn)
@@ -90,7 +87,7 @@ class JobRunner:
         data = {"id": meeting.id, "partner": talk.partner, "where": where}
         self._publish(work, [Event(kind="conversation", resident=talk.resident, data=data)])
         await self._conversation.ainvoke(
-            {"lines": [], "over": False}, {"recursion_limit": max_turns + 5}, context=meeting
+            {"lines": [], "silence": False}, {"recursion_limit": max_turns + 5}, context=meeting
         )
 
     async def _step(self, work: RunningJob, name: str, phase: str, inputs: Step) -> Effects:
@@ -120,7 +117,7 @@ class JobRunner:
             self.show(work)
 
     def show(self, work: RunningJob) -> None:
-        """JobRunner that run at once are shown only as they land, or their lines would mingle."""
+        """Jobs that run at once are shown only as they land, or their lines would mingle."""
         events, work.shown = work.history.events[work.shown :], len(work.history.events)
         for event in events:
             self.on_event(self.setup.clock.at(work.job.tick), event)

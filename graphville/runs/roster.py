@@ -5,19 +5,18 @@ from typing import Any, Literal
 
 from graphville.graphs.plugin_loader import PluginSet
 from graphville.graphs.wiring import wiring_of
-from graphville.language.person import in_third_person
 from graphville.memory.records import Memory
 from graphville.memory.stream import Stream
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState
-from graphville.questions.inputs import Persona
+from graphville.questions.header import Persona
 from graphville.runs.records import Setup
 from graphville.runs.storage.log import EVERY_TICK, RunLog
 from graphville.scenario import schema
 from graphville.scenario.earlier_memories import past_of
 from graphville.scenario.linking import Linker
 from graphville.scenario.schema import Intervention
-from graphville.scenario.world_tree import Knowledge, awake_hours, own_room
+from graphville.scenario.world_tree import Knowledge, own_bed, own_room
 from graphville.text.names import People, Places
 from graphville.text.words import clip
 from graphville.world.proposals import Act, Proposal
@@ -120,16 +119,11 @@ class Roster:
 
     def _settle(self, described: schema.Resident, cause: str | None) -> None:
         name, short = described.name, self.people.short(described.name)
-        statements = [in_third_person(text, short) for text in schema.statements(described.about)]
+        statements = schema.statements(described.about)
         role, traits = clip(statements[0], 160), described.traits or ""
         persona = Persona(name=name, short=short, role=role, age=described.age, traits=traits)
-        identity = Identity(
-            persona,
-            own_room(described, self.tree),
-            described.work,
-            statements,
-            awake_hours(described, self.tree),
-        )
+        room = own_room(described, self.tree)
+        identity = Identity(persona, room, own_bed(room, self.tree), described.work, statements)
         plugin_set = self._plugin_set.for_resident(identity, self.linker.standing)
         self._fitted.setdefault(plugin_set, []).append(name)
         state = ResidentState(known=self._knowledge.of(described))

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from graphville.memory.evidence import Evidence
 from graphville.memory.store import Row
 from graphville.minds.mind import Mind
-from graphville.nodes.state import ResidentState
+from graphville.rules.mind import RulesMind
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.executors.local import Executor, LocalExecutor
 from graphville.runs.interventions import Interventions
@@ -19,6 +19,7 @@ from graphville.runs.roster import Resident, Roster
 from graphville.runs.staleness import Staleness
 from graphville.runs.storage.chroma_sync import evidence_in
 from graphville.runs.storage.log import RunLog
+from graphville.runs.storage.migration import resident_state
 from graphville.scenario.schema import Intervention
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
@@ -43,6 +44,7 @@ class Simulation:
         self.world = World(build_tree(scenario), setup.map)
         self.evidence = Evidence()
         self.roster = Roster(setup, self.world.tree)
+        mind.by_rule = self._rules = RulesMind(self.roster, mind.embed, settings.talk.min_turns)
         self.executor = (
             make_executor(self.roster)
             if make_executor
@@ -53,7 +55,7 @@ class Simulation:
         self._kernel = Kernel(self.world, settings.seed, settings.body.speed * settings.stride)
         if setup.plugin_set.act_rules or setup.plugin_set.talk_rules:
             self._kernel.more_rules = self.roster.rules_for
-        self._interventions = Interventions(self.roster, self.world, self._kernel)
+        self._interventions = Interventions(self.roster, self.world, self._kernel, mind)
         self.jobs = JobRunner(setup, self.executor, self._interventions, mind.ledger)
         self._unstarted: list[Job] = []
         with speaking(scenario.language):
@@ -73,6 +75,7 @@ class Simulation:
         """Lives on under other settings, as a fork in an experiment may."""
         assert isinstance(self.executor, LocalExecutor)
         self.setup = self.jobs.setup = self.executor.setup = replace(self.setup, settings=settings)
+        self._rules.reader.min_turns = settings.talk.min_turns
         self.roster.refit(self.setup.all_plugins)
         self._kernel.tiles_a_tick = settings.body.speed * settings.stride
 
@@ -86,7 +89,7 @@ class Simulation:
             name: Body.model_validate_json(states["body", name]) for name in present
         }
         for name, resident in self.residents.items():
-            resident.state = ResidentState.model_validate_json(states["resident", name])
+            resident.state = resident_state(states["resident", name])
             resident.mail = []
         for (kind, name), data in states.items():
             if kind == "object":
@@ -127,7 +130,7 @@ class Simulation:
         for number, intervention in enumerate(interventions):
             cause = f"intervention {self.ticks}.{number}"
             self.evidence.add_intervention(cause)
-            done = self._interventions.apply(intervention, cause, now)
+            done = await self._interventions.apply(intervention, cause, self.ticks, now)
             self._publish(history, [done, *kernel.take_events()])
 
         unaware = self._away()
@@ -152,7 +155,7 @@ class Simulation:
         self._publish(history, self._interventions.unsaid())
 
     def _thinkers(self, away: set[str]) -> Iterable[tuple[str, list[Percept]]]:
-        """Idle is free: only those whose action has ended, or who notice something, think."""
+        """Idle is free: a resident thinks after an action or a talk, or on noticing something."""
         settings, now = self.setup.settings.body, self.now
         snapshot = Senses(self.world, settings.sight)
         for name, resident in self.residents.items():
@@ -160,10 +163,10 @@ class Simulation:
                 continue
             percepts, resident.mail = resident.mail + snapshot.of(name), []
             new = senses.noticed(percepts, resident.state.seen, settings.attention)
-            is_done = (
-                self.world.bodies[name].act.until <= now and name not in self.roster.controlled
-            )
-            if is_done or any(percept.kind != "use" for percept in new):
+            is_due = self.world.bodies[name].act.until <= now or resident.state.stirred
+            if (is_due and name not in self.roster.controlled) or any(
+                percept.kind != "use" for percept in new
+            ):
                 yield name, percepts
 
     def _away(self) -> set[str]:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from graphville.language.everyday import BATHROOM, BED
-from graphville.language.hours import sleep_hours
-from graphville.scenario.schema import Area, Place, Resident, Room, Scenario, statements
+from graphville.scenario.room_kinds import BATHROOM, BED
+from graphville.scenario.schema import Area, Place, Resident, Room, Scenario
 from graphville.text.names import Places
 from graphville.world.tiles import TileMap
-from graphville.world.tree import ALWAYS, Hours, Rules, WorldTree, join, name_of, place_of, room_of
+from graphville.world.tree import ALWAYS, Rules, WorldTree, join, name_of, place_of, room_of
 
 ONLY_ROOM = "main area"
 PLACES_KNOWN_AT_FIRST = 12
@@ -68,9 +67,9 @@ def own_room(resident: Resident, tree: WorldTree) -> str:
     return max(tree.children(resident.home), key=suitability)
 
 
-def awake_hours(resident: Resident, tree: WorldTree) -> Hours:
-    opening = tree.rules(place_of(resident.work)).hours if resident.work else None
-    return Hours(*sleep_hours(statements(resident.about), opening))
+def own_bed(room: str, tree: WorldTree) -> str:
+    """Where a resident sleeps: the room itself, if it has no bed."""
+    return next((thing for thing in tree.children(room) if BED.search(name_of(thing))), room)
 
 
 class Knowledge:

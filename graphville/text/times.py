@@ -107,7 +107,7 @@ def anchor_dates(text: str, today: date) -> str:
         return chinese.anchor_dates(text, today)
     if any(pattern.search(text) for pattern in _DATES):
         return text
-    return _RELATIVE.sub(lambda match: f"on {_in_english(_relative_date(match, today))}", text)
+    return _RELATIVE.sub(lambda match: f"on {english_date(_relative_date(match, today))}", text)
 
 
 def relate_dates(text: str, today: date) -> str:
@@ -115,7 +115,7 @@ def relate_dates(text: str, today: date) -> str:
     if is_chinese(text):
         return chinese.relate_dates(text, today)
     for offset, word in ((-1, "yesterday"), (0, "today"), (1, "tomorrow")):
-        day = _in_english(today + timedelta(days=offset))
+        day = english_date(today + timedelta(days=offset))
         text = re.sub(rf"\bon {day}{_ORDINAL}?\b(?:,? \d{{4}})?", word, text)
     return text
 
@@ -134,24 +134,26 @@ def next_at(minute: int, earliest: datetime) -> datetime:
 
 
 def say_date(day: date) -> str:
-    return chinese.say_date(day) if spoken() == CHINESE else _in_english(day)
+    return chinese.say_date(day) if spoken() == CHINESE else english_date(day)
 
 
 def date_terms(day: date, text: str) -> str:
     """The date as a search for `text` would give it, whatever language is being spoken."""
     if is_chinese(text):
         return f"{day.year}年{chinese.say_date(day)}"
-    return f"{_in_english(day)} {day.year}"
+    return f"{english_date(day)} {day.year}"
 
 
 def say_clock(moment: datetime) -> str:
-    if spoken() == CHINESE:
-        return chinese.say_clock(moment)
+    return chinese.say_clock(moment) if spoken() == CHINESE else english_clock(moment)
+
+
+def english_clock(moment: datetime) -> str:
     minutes = f":{moment.minute:02}" if moment.minute else ""
     return f"{moment.hour % 12 or 12}{minutes}{'am' if moment.hour < 12 else 'pm'}"
 
 
-def _in_english(day: date) -> str:
+def english_date(day: date) -> str:
     return f"{MONTHS[day.month - 1]} {day.day}"
 
 

@@ -122,3 +122,12 @@ def phrase(text: str) -> str:
     loose_end = r"(?:[ ,.]|\b(?:a|an|the|and|or|of|to|for|with|at|her|his|their|from))+$"
     trimmed = re.sub(loose_end, "", clip(text, 120)) or text
     return trimmed[:1].lower() + trimmed[1:]
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+def is_identifier(name: str) -> bool:
+    """Letters, digits and underscores, with dots and dashes after the first."""
+    return bool(re.fullmatch(r"\w[\w.-]*", name))

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from graphville.chance import number
-from graphville.language.cues import is_alarming
 from graphville.text.phrases import worded
 from graphville.world import rules
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
@@ -55,8 +54,14 @@ class Kernel:
         act = self._world.bodies[resident].act
         self._update(resident, act=act.model_copy(update={"until": now, "asleep": False}))
 
-    def set_state(self, address: str, state: str, cause: str | None, by: str | None = None) -> None:
-        alarming = by is None and is_alarming(state)
+    def set_state(
+        self,
+        address: str,
+        state: str,
+        cause: str | None,
+        by: str | None = None,
+        alarming: bool = False,
+    ) -> None:
         self._world.objects[address] = ObjectState(state=state, alarming=alarming, cause=cause)
         self._events.append(
             Event(kind="object", resident=by, data={"address": address, "state": state})

@@ -24,6 +24,8 @@ class Act(Frozen):
     object_state: str | None = None
     leaves_object: str | None = None
     because: tuple[str, ...] = ()
+    # The id of the intention that it carries out.
+    intention: str | None = None
 
 
 class Talk(Frozen):
@@ -46,7 +48,7 @@ class Event(Frozen):
 
     kind: Literal[
         "act", "walk", "rejection", "object", "plan", "reflection", "conversation", "utterance",
-        "intervention", "state",
+        "intervention", "state", "intention", "decision",
     ]  # fmt: skip
     resident: str | None = None
     data: dict[str, Any]

@@ -21,6 +21,7 @@ class Percept(Frozen):
     text: str
     cause: str | None = None
     approachable: bool = False
+    alarming: bool = False
 
 
 class Senses:
@@ -59,7 +60,8 @@ class Senses:
             in_room = room_of(address) == area and not body.asleep
             in_sight = in_room and self._sees(body.tile, self._world.map.tiles(address)[0])
             if in_sight or thing.alarming:
-                percepts.append(_thing("object", address, thing.state, thing.cause))
+                seen = _thing("object", address, thing.state, thing.cause)
+                percepts.append(seen.model_copy(update={"alarming": thing.alarming}))
         return percepts
 
     def _use(self, user: Body) -> Percept | None:

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphville.language import claims, cues, habits, hours, talk
-from graphville.language.gatherings import Gathering, read_gathering
-from graphville.language.person import as_named, as_spoken, in_third_person
+from graphville.rules import claims, cues, habits, hours, talk
+from graphville.rules.gatherings import Gathering, read_gathering
+from graphville.rules.person import as_named, as_spoken, in_third_person
 from graphville.scenario.schema import statements
 from graphville.text import times
 from graphville.text.names import People, Places

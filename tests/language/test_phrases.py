@@ -10,10 +10,10 @@ import pytest
 
 import graphville
 from graphville.lab.questioning.questionnaire import load_questionnaire
-from graphville.language import cues, everyday, talk, uses
-from graphville.language.person import as_named
 from graphville.nodes import news
 from graphville.questions import QUESTIONS, react, speak
+from graphville.rules import cues, everyday, talk, uses
+from graphville.rules.person import as_named
 from graphville.text.phrases import catalogue, language_named, reads_as, speaking, worded
 
 SOURCE = Path(graphville.__file__).parent

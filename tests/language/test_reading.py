@@ -2,10 +2,10 @@ from datetime import datetime
 
 import pytest
 
-from graphville.language import claims, cues, talk
-from graphville.language.gatherings import read_gathering
-from graphville.language.person import as_named, as_spoken
-from graphville.language.uses import use_of
+from graphville.rules import claims, cues, talk
+from graphville.rules.gatherings import read_gathering
+from graphville.rules.person import as_named, as_spoken
+from graphville.rules.uses import use_of
 from graphville.text.names import People, Places
 
 PEOPLE = People(["Rose Hill", "Will Fox", "Ann Lee", "Ann Day", "Dr. Okoro", "de Witt"])

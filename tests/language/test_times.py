@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphville.language.hours import sleep_hours
+from graphville.rules.hours import sleep_hours
 from graphville.text import times
 
 MONDAY = date(2023, 2, 13)

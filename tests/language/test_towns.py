@@ -15,7 +15,7 @@ from graphville.minds.embedders import bert, embedder
 from graphville.minds.embedders.embedder import LEXICAL, MULTILINGUAL, Embedder
 from graphville.minds.local import hub
 from graphville.minds.question import Unusable
-from graphville.questions.inputs import Persona
+from graphville.questions.header import Persona
 from graphville.questions.summary import Summary
 from graphville.runs.starting import set_up
 from graphville.runs.storage.log import RunLog

@@ -1,9 +1,9 @@
 """Behaviour of the rules mind, and of the code around any mind."""
 
 import pytest
+from graphville.questions.rsvp import Reply
 
 from graphville.minds.mind import Mind
-from graphville.questions.rsvp import Reply
 from graphville.questions.speak import Line
 from graphville.runs.storage.log import RunLog
 from tests.audit import audit

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphville.lab.doctor import cases
-from graphville.language.everyday import meal_in
 from graphville.minds import forms
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.grammar import as_regex
 from graphville.minds.question import Unusable
-from graphville.questions.routine import Routine, Venue
 from graphville.questions.timetable import Item, spliced
+from graphville.rules.everyday import meal_in
+from graphville.rules.routine import Routine, Venue
 from graphville.settings import Settings
 from graphville.world.tree import Hours
 

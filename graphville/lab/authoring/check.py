@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
-from graphville.language.gatherings import read_gathering
+from graphville.rules.gatherings import read_gathering
 from graphville.scenario.schema import Scenario, statements
 from graphville.scenario.world_tree import addresses, build_tree
 from graphville.text.names import People, Places

@@ -19,7 +19,7 @@ from graphville.lab.authoring.stock import (
     stock,
     stock_venues,
 )
-from graphville.language.everyday import BED, outing_at
+from graphville.rules.everyday import BED, outing_at
 from graphville.text.times import at_minute, say_clock, say_date
 from graphville.text.words import capitalised
 from graphville.world.clock import stamp

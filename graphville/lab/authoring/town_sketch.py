@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from graphville.errors import InputError, RunStopped
+from graphville.lab.authoring.sketch_questions import InventNews, InventPlaces, InventResident, Site
 from graphville.lab.authoring.stock import NEIGHBOURHOOD, Person, Sketch, Venue
-from graphville.language.everyday import EATERY
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
 from graphville.minds.mind import Mind, prepare
 from graphville.progress import Progress
-from graphville.questions.invent import InventNews, InventPlaces, InventResident, Site
+from graphville.rules.everyday import EATERY
 from graphville.settings import Settings
 from graphville.text.words import one_line
 

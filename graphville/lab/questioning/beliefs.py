@@ -1,8 +1,8 @@
 """Whether a memory backs a statement. It goes by words, so it needs no model and no embedder."""
 
-from graphville.language import claims, cues
-from graphville.language.person import as_named
 from graphville.memory.records import Memory
+from graphville.rules import claims, cues
+from graphville.rules.person import as_named
 from graphville.runs.roster import Roster
 from graphville.text.words import quoted, sentences, stems
 from graphville.world.tree import place_of
@@ -13,7 +13,7 @@ BACKING = 0.6
 
 def content(memory: Memory) -> str:
     """What a memory holds to be so. For speech, that is the words, with 'I' given its name."""
-    if not memory.speaker:
+    if memory.kind != "dialogue":
         return memory.text
     said = sentences(quoted(memory.text))
     # 'Who is the new vicar?' asserts nothing, unlike 'Did you know that ...?'

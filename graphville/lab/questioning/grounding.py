@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import content
-from graphville.language import claims, cues
-from graphville.language.person import as_spoken, in_the_past
 from graphville.memory.records import Memory
-from graphville.questions.inputs import Persona
+from graphville.questions.header import Persona
 from graphville.questions.interview import Interview, Recollection, Testimony
+from graphville.rules import claims, cues
+from graphville.rules.person import as_spoken, in_the_past
 from graphville.text import times
 from graphville.text.chinese.words import roots
 from graphville.text.phrases import worded
@@ -59,9 +59,12 @@ class Verdict:
 def called_up(question: str, name: str, past: Past) -> list[Memory]:
     """What answers a question that has no words to search by: who one is, and what is new."""
     if _NEWS.search(question):
-        news = [item for item in past.state(name).news if item.worth >= cues.NEWS]
-        wanted = [item for item in news if item.gathering or not _GATHERING.search(question)]
-        return [past.memories[item.memory] for item in reversed(wanted)]
+        state = past.state(name)
+        gatherings = [each.because[0] for each in state.intentions if each.start and each.because]
+        news = [*gatherings, *([] if _GATHERING.search(question) else reversed(state.notable))]
+        return [
+            past.memories[memory] for memory in dict.fromkeys(news) if memory not in state.secrets
+        ]
     if _ROUTINE.search(question):
         seeds = [m for m in past.stream(name).memories if m.source == "seed"]
         timed = (m for m in seeds if times.read_span(m.text))
@@ -183,7 +186,7 @@ def _backing(
 def _spoken(memory: Memory, wanted: set[str], who: Persona, past: Past) -> str:
     today = past.now.date()
     text = times.relate_dates(times.anchor_dates(memory.text, memory.created.date()), today)
-    if memory.speaker:
+    if memory.kind == "dialogue":
         said = sentences(quoted(text))
         line = joined([s for s in said if claims.coverage(wanted, s)] or said)
         telling = '{name} told me: "{line}"' if memory.hearsay else 'I said: "{line}"'

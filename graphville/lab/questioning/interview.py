@@ -13,14 +13,15 @@ from graphville.lab.questioning import grounding
 from graphville.lab.questioning.answers import Answer as Answer
 from graphville.lab.questioning.answers import Citation, KeptAnswer, append_answer, read_answers
 from graphville.lab.reports.report import usage
-from graphville.language import claims, cues
-from graphville.language.person import as_named, doing_of, in_the_past
 from graphville.memory.records import Memory
 from graphville.minds import mind as minds
 from graphville.minds.journal import Origin, Scratch
 from graphville.progress import Progress
 from graphville.questions.interview import Interview
 from graphville.questions.timetable import under_way
+from graphville.rules import claims, cues
+from graphville.rules.mind import RulesMind
+from graphville.rules.person import as_named, doing_of, in_the_past
 from graphville.runs.starting import amended, check_addresses_trusted
 from graphville.text import times
 from graphville.text.phrases import speaking, worded
@@ -235,6 +236,7 @@ async def interviewing(
     check_addresses_trusted(past.log, minds.addresses(settings), past.given)
     minds.prepare(settings, progress)
     mind = minds.Mind(settings, Scratch(), past.embed)
+    mind.by_rule = RulesMind(past.roster, past.embed, settings.talk.min_turns)
     try:
         yield Interviewer(past, mind, role, hide)
     finally:

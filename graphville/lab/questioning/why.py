@@ -7,9 +7,9 @@ from typing import Any
 
 from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import Belief
-from graphville.language import claims
-from graphville.language.gatherings import is_taking_part
 from graphville.memory.records import Memory
+from graphville.rules import claims
+from graphville.rules.gatherings import is_taking_part
 from graphville.runs.storage.chroma_sync import evidence_in
 from graphville.world.clock import stamp
 
@@ -39,6 +39,7 @@ class Link:
             "observation": "{resident} observed",
             "dialogue": "{resident} heard" if self.hearsay else "{resident} remembers saying",
             "utterance": "{resident} told {listener} (hearsay)",
+            "note": "{resident} took from a talk",
             "reflection": "{resident} concluded",
             "plan": "{resident} planned",
             "episode": "{resident} found",
@@ -160,6 +161,6 @@ class Tracer:
         found: dict[str | None, dict[str, str]] = {}
         for _, event in self._past.log.events("act", before=self._past.ticks):
             activity, because = event.data["activity"], event.data.get("because")
-            if because and is_taking_part(activity):
+            if because and (event.data.get("intention") or is_taking_part(activity)):
                 found.setdefault(event.resident, {}).setdefault(activity, because[0])
         return found

@@ -8,8 +8,8 @@ import networkx as nx
 
 from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import Belief
-from graphville.language.gatherings import is_taking_part
 from graphville.memory.records import Memory
+from graphville.rules.gatherings import is_taking_part
 from graphville.scenario.schema import Topic
 from graphville.world.tree import place_of
 

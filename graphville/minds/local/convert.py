@@ -119,8 +119,8 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, family: Family) -
     writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     specials = gguf.SpecialVocab(folder, load_merges=True)
     specials.chat_template = family.chat_template or specials.chat_template
+    specials.add_special_token["bos"] = False
     specials.add_to_gguf(writer, quiet=True)
-    writer.add_add_bos_token(False)
 
 
 def _read_tensors(file: Path) -> Iterator[tuple[str, Weights, int]]:

@@ -57,6 +57,8 @@ def _main(weights: str, context: str) -> None:
     params.hostnames = ["127.0.0.1"]
     params.n_ctx = int(context)
     params.cache_ram_mib = PROMPT_CACHE_MIB
+    # Else the server writes a prompt over one that begins alike, and does not keep that one.
+    params.slot_prompt_similarity = 0
     params.verbosity = 1
     params.ui = False
     params.offline = True

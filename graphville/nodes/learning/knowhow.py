@@ -68,8 +68,8 @@ class Knowhow(BaseModel):
 
 
 @contextmanager
-def knowhow_of(me: Thinker) -> Iterator[Knowhow]:
+def knowhow_of(thinker: Thinker) -> Iterator[Knowhow]:
     """Change it in place, and it is kept."""
-    knowhow = Knowhow.model_validate_json(me.state.kept.get(KEY, "{}"))
+    knowhow = Knowhow.model_validate_json(thinker.state.kept.get(KEY, "{}"))
     yield knowhow
-    me.state.kept[KEY] = knowhow.model_dump_json(exclude_defaults=True)
+    thinker.state.kept[KEY] = knowhow.model_dump_json(exclude_defaults=True)

@@ -84,6 +84,7 @@ class LocalExecutor:
                 self.setup.settings,
                 self._mind,
                 roster.tree,
+                self.setup.map,
                 roster.people,
                 roster.places,
                 roster.homes,
@@ -94,6 +95,7 @@ class LocalExecutor:
             stance.body,
             stance.area,
             resident.stream,
+            len(resident.past),
             stance.controlled,
             resident.plugin_set.scorer,
         )

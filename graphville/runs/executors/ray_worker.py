@@ -15,6 +15,7 @@ from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin
 from graphville.minds.mind import RULE, route
 from graphville.minds.question import A, Question, Vectors
+from graphville.rules.mind import RulesMind
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.executors.local import LocalExecutor, Outcome, StepRequest
 from graphville.runs.records import Setup
@@ -61,6 +62,7 @@ class Shift:
         self._settings, self._journaled = setup.settings, journaled
         self.embed = Embedder(setup.settings, self)
         self._roster = Roster(setup, build_tree(setup.scenario))
+        self._rules = RulesMind(self._roster, self.embed, setup.settings.talk.min_turns)
         self._executor = LocalExecutor(setup, self._roster, self, GraphRunner())
         self._receipt = Receipt()
         self._numbers = itertools.count()
@@ -83,7 +85,7 @@ class Shift:
 
     async def ask(self, question: Question[A], origin: Origin) -> A:
         if origin.tick > self._journaled and route(self._settings, question) == RULE:
-            return question.rule(self.embed)
+            return self._rules(question)
         number, answer = next(self._numbers), asyncio.get_running_loop().create_future()
         self._answers[number] = answer
         self._receipt.questions[number] = question, origin

@@ -24,7 +24,7 @@ from graphville.settings import Settings
 from graphville.world.proposals import Event
 from graphville.world.tiles import TileMap
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LOG_NAME = "run.sqlite"
 EVERY_TICK = 2**62
 _MEMORY_FIELDS = list(Memory.model_fields)
@@ -147,6 +147,8 @@ class RunLog:
     def commit(self, record: TickRecord) -> None:
         """Call inside a transaction."""
         tick, history = record.tick, record.history
+        # An earlier version must not open what it cannot read.
+        self.db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         self.db.execute("INSERT INTO ticks VALUES (?, ?)", [tick, record.digest])
         events = [(e.kind, e.resident, _json(e.data)) for e in history.events]
         self._insert("events", [(tick, n, *event) for n, event in enumerate(events)])

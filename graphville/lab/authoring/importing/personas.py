@@ -9,7 +9,7 @@ from typing import Any
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
 from graphville.lab.authoring.importing.prose import Prose
-from graphville.language.everyday import BED
+from graphville.rules.everyday import BED
 from graphville.scenario.csv_file import read_table
 from graphville.scenario.drawing import Drawing, address_of
 from graphville.scenario.linking import match_name

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from graphville.language.gatherings import Gathering, read_gathering
-from graphville.language.hours import work_hours
-from graphville.language.person import as_named
+from graphville.rules.gatherings import Gathering, read_gathering
+from graphville.rules.hours import work_hours
+from graphville.rules.person import as_named
 from graphville.text.names import People, Places
 from graphville.text.phrases import CHINESE, ENGLISH, speaking
 from graphville.text.times import read_date

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from pydantic import BaseModel, ConfigDict
 
-from graphville.language.chinese.gatherings import read_occasion
+from graphville.rules.chinese.gatherings import read_occasion
 from graphville.text import times
 from graphville.text.names import People, Places
 from graphville.text.phrases import CHINESE, reads_as, speaking, spoken, worded

@@ -15,14 +15,6 @@ _FARM = "a hill village of sheep farmers"
 _WORD = "[A-Z] [a-z']{1,14}"
 _TITLE = f'{_WORD} (" " {_WORD}){{0,2}}'
 _NOUN = '[a-z]{2,14} (" " [a-z]{2,14}){0,2}'
-# Left to itself, a small model gives nouns for traits, and the setting's name for a dwelling.
-_MANNERS = (
-    "warm outgoing chatty cheerful curious playful calm blunt earnest shy quiet gruff".split()
-)
-_VIRTUES = (
-    "careful stubborn practical patient proud loyal inventive brave restless ambitious".split()
-)
-_DWELLINGS = "House Cottage Flat Cabin Quarters Farmhouse Hut Tent Lodge Villa Caravan".split()
 _NAME = re.compile(r"[^\W\d_][\w' .-]{1,39}")
 
 
@@ -119,8 +111,8 @@ class InventResident(Question[Character]):
         return f"Setting: {self.setting}\nAlready there: {others}\nWorkplace: {self.workplace}"
 
     def grammar(self) -> str:
-        traits = f'{grammar.one_of(_MANNERS)} ", " {grammar.one_of(_VIRTUES)}'
-        return f" {grammar.BAR} ".join([f'{_WORD} " " {_WORD}', _NOUN, traits, grammar.doing()])
+        traits = '[a-z]{2,14} ", " [a-z]{2,14}'
+        return f" {grammar.BAR} ".join([f'{_WORD} " " {_WORD}', _NOUN, traits, grammar.TEXT])
 
     def check(self, answer: Character) -> Character:
         if not (_NAME.fullmatch(answer.name) and _NAME.fullmatch(answer.job)):
@@ -171,8 +163,8 @@ class InventNews(Question[Stirrings]):
         return f"Setting: {self.setting}"
 
     def grammar(self) -> str:
-        rumour = f'("a" | "the" | "someone") {grammar.words(16)}'
-        return f" {grammar.BAR} ".join([_TITLE, grammar.one_of(_DWELLINGS), _NOUN, rumour])
+        rumour = grammar.TEXT
+        return f" {grammar.BAR} ".join([_TITLE, _WORD, _NOUN, rumour])
 
     def check(self, answer: Stirrings) -> Stirrings:
         if not all(map(_NAME.fullmatch, (answer.town, answer.dwelling, answer.occasion))):

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
-from graphville.language.chinese import habits as chinese
-from graphville.language.everyday import BEDTIME, meal_in
-from graphville.language.hours import work_hours
-from graphville.language.person import base_form, gerund
+from graphville.rules.chinese import habits as chinese
+from graphville.rules.everyday import BEDTIME, meal_in
+from graphville.rules.hours import work_hours
+from graphville.rules.person import base_form, gerund
 from graphville.text import times
 from graphville.text.chinese.times import weekdays
 from graphville.text.names import Places

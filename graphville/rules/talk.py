@@ -1,11 +1,9 @@
 """Takes speech apart: what it asserts, what it asks, and the news at its heart."""
 
 import re
-from datetime import date
 
-from graphville.language.chinese import talk as chinese
-from graphville.text import times
-from graphville.text.words import capitalised, is_chinese, sentences, unstopped, words
+from graphville.rules.chinese import talk as chinese
+from graphville.text.words import capitalised, is_chinese, sentences, unstopped
 
 _OPENER = re.compile(
     r"(?i)^(?:(?:oh|well|so|and|but|hey|hi|hello|listen|anyway|also|by the way|actually|yes|wow"
@@ -25,7 +23,6 @@ _EAGER_TAIL = re.compile(
     r"(?:eager |keen |going )?(?:to )?(?:tell\w* (?:every|people|the|any|all)|warn\w* |invit\w+ "
     r"|(?:everyone|everybody|people|the \w+(?: \w+)?) to (?:know|come|hear)).*$"
 )
-_ANY_DAY = date(2000, 1, 1)
 _ASKED_OF_ONE = re.compile(
     r"\bAre you (?:still|all set for|excited for|ready for)?([^.!?]*)\?$"
     r"|你(?:还|是不是)?在([^。！？]*)吗？$|([^。！？，]*?)你?准备好了吗？$"
@@ -65,16 +62,3 @@ def asked_of_one(utterance: str) -> str | None:
     """The 'building a boat' of 'Are you still building a boat?'."""
     match = _ASKED_OF_ONE.search(utterance)
     return "".join(match.groups("")) if match else None
-
-
-def gives_detail(line: str, detail: str) -> bool:
-    """Whether a line has a name, a day or a time in it, however it spells the last two."""
-    said = " ".join(words(re.sub(r"(?i)(?::00)? ?([ap])\.?m\b\.?", r"\1m", line)))
-    if " ".join(words(detail)) in said:
-        return True
-    if not is_chinese(line):
-        return False
-    if clock := times.read_span(detail):
-        return clock[0] == (times.read_span(line) or [None])[0]
-    day = times.read_date(detail, _ANY_DAY)
-    return day is not None and day == times.read_date(line, _ANY_DAY)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from graphville.language.chinese import habits as chinese
+from graphville.rules.chinese import habits as chinese
 from graphville.text import times
 from graphville.text.words import is_chinese
 

@@ -2,17 +2,11 @@
 
 import re
 
+from graphville.scenario.room_kinds import BATHROOM as BATHROOM
+from graphville.scenario.room_kinds import BED as BED
 from graphville.text.phrases import worded
 from graphville.text.words import any_of
 
-BATHROOM = any_of(
-    """bathrooms?, toilets?, restrooms?, washrooms?, lavatory, wc, showers?, privy, 浴室, 卫生间,
-    厕, 洗手间, 盥洗, 茅房, 淋浴"""
-)
-BED = any_of(
-    """beds?, bunks?, cots?, hammocks?, berths?, mattress, futon, bedroll, sleeping \\w+,
-    (?<![车机花苗])床(?!头), 炕, 铺位"""
-)
 MEAL = any_of("breakfast, lunch, dinner, supper, [早午中晚][饭餐]")
 _MEALS = {"supper": "dinner", "早": "breakfast", "午": "lunch", "中": "lunch", "晚": "dinner"}
 SLEEPING = re.compile(
@@ -46,23 +40,6 @@ IN_CHARGE = any_of(
     """runs the, runs [A-Z]\\w+, owns, owner, keeps the, manages, proprietor, 老板, 店[主长], 掌柜,
     经营, 开了一"""
 )
-
-GERUNDS = """
-    adding analyzing answering arranging asking assembling attending baking brewing browsing
-    building buying calculating calling carrying carving chatting checking choosing cleaning
-    clearing coding collecting comparing composing cooking counting cutting dancing
-    decorating delivering designing discussing doing drafting drawing drinking driving eating
-    editing enjoying examining exercising exploring extinguishing feeding fetching filing filling
-    finding fishing fixing gardening gathering getting giving going grading greeting
-    handling harvesting having helping inspecting jogging keeping knitting learning listening
-    loading looking making managing measuring meeting memorizing mending mixing monitoring mopping
-    opening ordering organizing outlining packing painting patrolling picking planning planting
-    playing polishing pouring practicing praying preparing putting reading recording refilling
-    rehearsing relaxing removing repairing replacing researching resting restocking reviewing
-    revising running sailing selling serving setting sewing shopping singing sitting sketching
-    solving sorting stopping studying sweeping switching taking talking teaching tending testing
-    tidying tightening training treating tuning turning typing unloading updating using visiting
-    walking washing watching watering weighing wiping working writing""".split()
 
 # What an activity needs around it, best first.
 NEEDS = [

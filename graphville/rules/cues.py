@@ -2,7 +2,7 @@
 
 import re
 
-from graphville.language.person import IRREGULAR_PAST
+from graphville.rules.person import IRREGULAR_PAST
 from graphville.text.words import any_of, stems
 
 ALARMING = any_of(

@@ -6,11 +6,12 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel
 
 from graphville.chance import chance, pick, pick_weighted
-from graphville.language import everyday, habits
-from graphville.language.habits import Habit
-from graphville.language.hours import work_hours
 from graphville.minds.question import Embed
+from graphville.questions.day_plan import Venue
 from graphville.questions.timetable import Item, Purpose, painted
+from graphville.rules import everyday, habits
+from graphville.rules.habits import Habit
+from graphville.rules.hours import work_hours
 from graphville.text.phrases import worded
 from graphville.text.times import minute_of, next_at
 from graphville.text.words import any_of
@@ -24,14 +25,6 @@ STUDYING = any_of("student, pupil, studying, studies, 是[^，]*(?:学生|研究
 FREE = "relaxing"
 
 
-class Venue(BaseModel):
-    """A place that the resident knows and may enter."""
-
-    name: str
-    hours: Hours = ALWAYS
-    contents: str = ""
-
-
 class Routine(BaseModel):
     wakes: datetime
     bed: datetime
@@ -42,8 +35,6 @@ class Routine(BaseModel):
     habits: list[Habit]
     luck: int
     can_eat_at_home: bool = True
-    # Someone who spoke to nobody yesterday goes out more today.
-    lonely: bool = False
 
     def day(self, embed: Embed) -> list[Item]:
         """Each layer is painted over the last, so what must happen comes last."""
@@ -192,7 +183,7 @@ class Routine(BaseModel):
         at_work = [item.where for item in shift if item.start < meal.start and meal.end < item.end]
         if at_work and at_work[0] in eateries:
             return at_work[0]
-        eats_out = 1 if self.lonely or not self.can_eat_at_home else 0.5 if at_work else 0.25
+        eats_out = 1 if not self.can_eat_at_home else 0.5 if at_work else 0.25
         if eateries and chance(self.luck, meal.activity) < eats_out:
             return pick(eateries, self.luck, meal.activity, "where")
         return at_work[0] if at_work else self.home
@@ -207,7 +198,7 @@ class Routine(BaseModel):
     def _outing(self, free: Item, embed: Embed) -> Item:
         workplace = self.work.name if self.work else None
         venues = [v for v in self.open_during(free) if v.name != workplace and free.minutes >= 60]
-        weights = {self.home: 0.2 if self.lonely else 1.0}
+        weights = {self.home: 1.0}
         if venues:
             descriptions = embed([f"{venue.name}: {venue.contents}" for venue in venues])
             appeal = (descriptions @ embed(self.statements).T).max(axis=1)

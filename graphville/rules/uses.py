@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from graphville.language.everyday import ON_FOOT
+from graphville.rules.everyday import ON_FOOT
 from graphville.text.phrases import worded
 from graphville.text.words import any_of, the
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from graphville.language.chinese import person as chinese
+from graphville.rules.chinese import person as chinese
 from graphville.text.phrases import reads_as
 from graphville.text.words import capitalised, is_chinese
 

@@ -1,0 +1,130 @@
+"""What the scripted server answers. It is well formed, and says nothing about behaviour.
+
+It reads a prompt only for the choices that it offers, and copies no sentence from it. Its own
+sentences are nonsense of a model's usual length, and its choices are dice seeded by the prompt.
+"""
+
+import random
+import re
+from typing import Any
+
+from graphville.questions import QUESTIONS
+
+Json = dict[str, Any]
+
+# How often it talks to someone in sight, and how often a line or a talk has each result.
+TALKS, ENDS_A_TALK, MAKES_AN_ERRAND, IS_SECRET, IS_NOTABLE = 0.4, 0.6, 0.05, 0.03, 0.2
+FEWEST_LINES = 4
+_WORDS = """amber basket candle drizzle evening fiddle garden harbour island jacket kettle ladder
+market needle orchard pebble quarry ribbon saddle timber valley window yellow quiet early""".split()
+# Hours after waking, the activity, and its kind. Leisure is at a place that is open then.
+_DAY = (
+    (0, "having breakfast", "routine"), (1, "working", "work"), (5, "having lunch", "leisure"),
+    (6, "tidying up", "work"), (10, "strolling", "leisure"), (11, "having dinner", "routine"),
+    (12, "reading", "leisure"),
+)  # fmt: skip
+
+
+def kind_of(request: Json) -> str:
+    system = request["messages"][0]["content"]
+    return next((q.kind for q in QUESTIONS if system.startswith(q.instruction)), "probe")
+
+
+def prompt_of(request: Json) -> str:
+    """A retry adds the unusable reply, and what was wrong with it."""
+    *_, last = messages = [message["content"] for message in request["messages"]]
+    return messages[-3] if last.startswith("That reply cannot be used") else last
+
+
+def answer(request: Json) -> Json:
+    prompt = prompt_of(request)
+    luck = random.Random(prompt)
+
+    def words(count: int) -> str:
+        return " ".join(luck.choices(_WORDS, k=count))
+
+    def listed(heading: str) -> list[str]:
+        found = re.findall(rf"{heading}: (.*)", prompt)[-1]
+        return [] if found in ("none", "nothing to use") else found.split(", ")
+
+    numbers = [int(number) for number in re.findall(r"(?m)^(\d+)\. ", prompt)]
+    match kind_of(request):
+        case "know_oneself":
+            wakes = luck.choice([6, 7, 8])
+            people = [{"person": name, "feeling": words(4)} for name in listed("People")]
+            return {"awake": f"{wakes:02}:00-{(wakes + 16) % 24:02}:00", "people": people}
+        case "secrets":
+            marks = ((n, "secret" if luck.random() < IS_SECRET else "open") for n in numbers)
+            return {"facts": [{"number": number, "privacy": mark} for number, mark in marks]}
+        case "confide":
+            return {"thought": words(10), "choice": "keep quiet"}
+        case "intend":
+            errands = [{"change": "new", "what": words(5)}] * (luck.random() < MAKES_AN_ERRAND)
+            return {"thought": words(10), "intentions": errands}
+        case "day_plan":
+            return {"plan": _plan(prompt, luck)}
+        case "decompose":
+            count, spots = int(re.findall(r"(?m)^(\d+) steps of", prompt)[-1]), listed(r"\nAt .*?")
+            steps = (
+                {
+                    "step": words(4),
+                    "spot": luck.choice(spots or [None]),
+                    "state": "in use",
+                    "emoji": "🙂",
+                }
+                for _ in range(count)
+            )
+            return {"steps": list(steps)}
+        case "decide":
+            talks = [choice for choice in listed("Choices") if choice.startswith("talk to")]
+            choice = luck.choice(talks) if talks and luck.random() < TALKS else "carry on"
+            return {"thought": words(10), "choice": choice}
+        case "speak":
+            said = len(re.findall(r"(?m)^[^:\n]+: [A-Z].*!$", prompt)) + 1
+            ends = said >= FEWEST_LINES and luck.random() < ENDS_A_TALK
+            line, cited = f"{words(16).capitalize()}!", luck.sample(numbers, min(1, len(numbers)))
+            return {"line": line, "because": cited, "talk": "ends" if ends else "goes on"}
+        case "debrief":
+            fact = {"fact": words(10), "importance": 6 if luck.random() < IS_NOTABLE else 3}
+            return {"feeling": words(3), "learnt": [fact]}
+        case "focus":
+            return {"questions": [f"{words(6)}?", f"{words(6)}?"]}
+        case "insights":
+            return {"insights": [{"insight": words(10), "because": numbers[:2]} for _ in range(2)]}
+        case "locate":
+            return {"choice": re.findall(r"(?m)^In .*?: (.*?)(?: \(|, |\.$)", prompt)[0]}
+        case kind:
+            simple: dict[str, Json] = {
+                "importance": {"importance": luck.randint(1, 6)},
+                "summary": {"summary": words(40)},
+                "object_use": {"state": "in use", "emoji": "🙂"},
+                "carries": {"carries": True},
+                "interview": {"answer": words(16), "because": numbers[:1]},
+            }
+            return simple.get(kind, {"word": "hello"})
+
+
+def _plan(prompt: str, luck: random.Random) -> list[Json]:
+    """The same day for everyone, from whatever hour the plan begins."""
+    places = re.findall(
+        r"(?:^|, )([^,(]+?)(?: \(([^)]*)\))?(?=, |$)", re.findall(r"Places: (.*)", prompt)[-1]
+    )
+    (begins, hour, bed), home = (
+        re.findall(r"Plan from ((\d\d):\d\d) to (\d\d)", prompt)[-1],
+        places[0][0],
+    )
+    work = next((name for name, notes in places if "work" in notes), home)
+    wakes = (int(bed) - 16) % 24
+
+    def place(kind: str, at: int) -> str:
+        spans = ((name, re.findall(r"(\d\d):\d\d-(\d\d)", notes)) for name, notes in places[1:])
+        open_then = [n for n, s in spans if not s or int(s[0][0]) <= at < (int(s[0][1]) or 24)]
+        return {"routine": home, "work": work}.get(kind) or luck.choice(open_then[:2] or [home])
+
+    rows = [
+        (f"{(wakes + after) % 24:02}:00", doing, place(kind, (wakes + after) % 24), kind)
+        for after, doing, kind in _DAY
+    ]
+    begun = sum(after <= (int(hour) - wakes) % 24 for after, *_ in _DAY)
+    rows = [(begins, *rows[begun - 1][1:]), *rows[begun:]]
+    return [dict(zip(("time", "activity", "place", "kind"), row, strict=True)) for row in rows]

@@ -1,0 +1,97 @@
+"""Speech is remembered word for word. When the talk is over, the mind says what came of it."""
+
+from graphville.memory.records import Memory, Utterance, quotation
+from graphville.nodes import intentions, prompting
+from graphville.nodes.state import Dialogue
+from graphville.nodes.thinker import Thinker
+from graphville.questions.debrief import Debrief, Learnt
+from graphville.text.words import clip, unstopped
+
+LONGEST_FEELING, MOST_OUTDATED = 120, 200
+# The share of `retrieval.top` for the memories that a talk might replace.
+FOR_A_DEBRIEF = 0.6
+
+
+async def remember_speech(thinker: Thinker, utterance: Utterance) -> None:
+    if thinker.can("observation"):
+        # Both remember it in the same words, so it is embedded once.
+        text = quotation(utterance.speaker, thinker.short(utterance.listener), utterance.text)
+        await thinker.remember(
+            text,
+            "dialogue",
+            "speech",
+            "utterance",
+            [utterance.id],
+            speaker=utterance.speaker,
+            conversation=utterance.conversation,
+        )
+
+
+async def debrief(thinker: Thinker, dialogue: Dialogue) -> None:
+    state, other = thinker.state, dialogue.partner
+    # Plug-ins may have added a few memories to each turn's one.
+    latest = thinker.latest(10 * len(dialogue.lines) + 1)
+    spoken = [m for m in latest if m.kind == "dialogue" and m.conversation == dialogue.id]
+    if heard := [memory for memory in spoken if memory.hearsay]:
+        await intentions.form(thinker, spoken, dialogue)
+        await _take_away(thinker, dialogue, heard)
+    thinker.retie(
+        other,
+        talks=thinker.tie(other).talks + 1,
+        last_talk=thinker.now,
+        considered=thinker.now,
+        learnt=state.learnt,
+    )
+    state.withheld, state.stirred = [], True
+    if state.opening and state.opening.person == other:
+        state.opening = None
+
+
+async def _take_away(thinker: Thinker, dialogue: Dialogue, heard: list[Memory]) -> None:
+    other = dialogue.partner
+    query = " ".join(line.text for line in dialogue.lines if line.speaker == other)
+    await thinker.ready_to_recall([query])
+    recalled = thinker.recall(
+        query,
+        FOR_A_DEBRIEF,
+        lambda memory: memory.kind != "dialogue" and prompting.adds_to_header(thinker, memory),
+    )
+    header = prompting.header(thinker, [other])
+    takeaway = await thinker.ask(
+        Debrief(
+            header=header,
+            memories=prompting.memos(thinker, recalled),
+            other=thinker.short(other),
+            lines=prompting.lines(thinker, dialogue),
+        )
+    )
+    thinker.retie(other, feeling=clip(unstopped(takeaway.feeling), LONGEST_FEELING))
+    by_number = dict(enumerate(recalled, len(header.facts) + 1))
+    held = {memory.text for memory in [*recalled, *thinker.story()]}
+    for learnt in takeaway.learnt:
+        if unstopped(learnt.fact) not in held:
+            held.add(unstopped(learnt.fact))
+            await _note(thinker, dialogue, learnt, heard, by_number.get(learnt.replaces or 0))
+
+
+async def _note(
+    thinker: Thinker, dialogue: Dialogue, learnt: Learnt, heard: list[Memory], old: Memory | None
+) -> None:
+    state, fact = thinker.state, unstopped(learnt.fact)
+    note = await thinker.remember(
+        fact,
+        "note",
+        "speech",
+        "memories",
+        thinker.nearest(fact, heard),
+        learnt.importance,
+        speaker=dialogue.partner,
+        conversation=dialogue.id,
+    )
+    thinker.share([note.id], dialogue.partner)
+    thinker.learn_of(*thinker.commons.places.find(fact))
+    state.learnt += note.id in state.notable
+    if learnt.privacy == "secret":
+        state.secrets.append(note.id)
+    if old:
+        state.outdated = [*state.outdated, old.id][-MOST_OUTDATED:]

@@ -1,0 +1,64 @@
+"""A resident reads its own story once: its hours, its ties, its secrets and its intentions."""
+
+from collections.abc import Iterator, Sequence
+
+from graphville.memory.records import Memory
+from graphville.nodes import intentions, prompting
+from graphville.nodes.thinker import Thinker
+from graphville.questions.know_oneself import KnowOneself, hours_in
+from graphville.questions.secrets import Secrets
+from graphville.questions.summary import Summary
+from graphville.world.tree import ALWAYS, place_of
+
+# In characters: the most of a story that a header shows, and that one question is asked of.
+LONGEST_SHOWN, LONGEST_READ = 2000, 5000
+MOST_PEOPLE, MOST_STATEMENTS_READ = 12, 30
+
+
+async def know_oneself(thinker: Thinker) -> None:
+    """One who has a plan already is from a run of 0.1.0, and brings its intentions with it."""
+    state, story = thinker.state, thinker.story()
+    parts = list(_in_parts(story))
+    await _learn_hours_and_ties(thinker, parts[0] if parts else [])
+    for part in parts:
+        await mark_secrets(thinker, part)
+    if sum(len(memory.text) for memory in story) > LONGEST_SHOWN:
+        told_openly = [memory.text for memory in parts[0] if memory.id not in state.secrets]
+        state.summary = (
+            await thinker.ask(Summary(who=thinker.persona, memories=told_openly))
+        ).summary
+    for intention in state.intentions:
+        intentions.report(thinker, intention, "made")
+    for part in [] if state.agenda else parts:
+        await intentions.form(thinker, part, is_story=True)
+
+
+async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> None:
+    marks = await thinker.ask(Secrets(who=thinker.persona, facts=[m.text for m in memories]))
+    secret = sorted({mark.number for mark in marks.facts if mark.privacy == "secret"})
+    thinker.state.secrets += [memories[number - 1].id for number in secret]
+
+
+async def _learn_hours_and_ties(thinker: Thinker, story: list[Memory]) -> None:
+    work = thinker.context.identity.work
+    named = list(dict.fromkeys(name for memory in story for name in memory.people))
+    people = {thinker.short(name): name for name in named[:MOST_PEOPLE]}
+    header = prompting.header(thinker).model_copy(update={"about": prompting.memos(thinker, story)})
+    hours = thinker.commons.tree.rules(place_of(work)).hours if work else ALWAYS
+    found = await thinker.ask(KnowOneself(header=header, work_open=hours, people=list(people)))
+    thinker.state.awake = hours_in(found.awake)
+    thinker.state.shift = hours_in(found.works) if found.works and work else None
+    for each in found.people:
+        if not thinker.tie(people[each.person]).feeling:
+            thinker.retie(people[each.person], feeling=each.feeling)
+
+
+def _in_parts(story: list[Memory]) -> Iterator[list[Memory]]:
+    part: list[Memory] = []
+    for memory in story:
+        is_full = sum(len(each.text) for each in [*part, memory]) > LONGEST_READ
+        if part and (is_full or len(part) == MOST_STATEMENTS_READ):
+            yield part
+            part = []
+        part.append(memory)
+    yield from [part] if part else []

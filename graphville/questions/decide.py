@@ -1,0 +1,134 @@
+"""Something is new to the resident. Does it carry on, talk to someone, or do something else?
+
+It is one question with one answer. People and events each have examples of their own, because a
+small model that is shown both leans to one choice.
+"""
+
+from pydantic import BaseModel, Field
+
+from graphville.minds import grammar
+from graphville.minds.question import Question, Unusable
+from graphville.questions.header import Header, Memo
+from graphville.world.proposals import Rejection
+
+CARRY_ON, DO, TALK_TO = "carry on", "do something", "talk to "
+LONGEST_DETOUR = 12 * 60
+
+
+class Decision(BaseModel):
+    thought: str
+    choice: str
+    activity: str | None = None
+    place: str | None = None
+    minutes: int | None = Field(None, ge=1, le=LONGEST_DETOUR)
+    object_becomes: str | None = None
+
+
+class Decide(Question[Decision]):
+    kind = "decide"
+    answer = Decision
+    max_tokens = 110
+
+    header: Header
+    memories: list[Memo] = []
+    # What is new, in words.
+    noticed: list[str]
+    # Who can be talked to, and where the resident can go.
+    people: list[str] = []
+    places: list[str]
+    luck: int = 0
+
+    def prompt(self) -> str:
+        return "\n".join(
+            [
+                str(self.header),
+                *self.header.remembered(self.memories),
+                f"Places: {', '.join(self.places)}",
+                *(f"New: {text}" for text in self.noticed),
+                f"Choices: {', '.join(self.choices()['choice'])}",
+            ]
+        )
+
+    def choices(self) -> dict[str, list[str]]:
+        talks = [TALK_TO + person for person in self.people]
+        return {"choice": [*talks, DO, CARRY_ON], "place": self.places}
+
+    def grammar(self) -> str:
+        plain = grammar.one_of(choice for choice in self.choices()["choice"] if choice != DO)
+        deed = grammar.cells(
+            grammar.literal(DO),
+            grammar.TEXT,
+            grammar.one_of(self.places),
+            '("1" [0-9] [05] | [1-9] [05] | "5")',
+            grammar.optional(grammar.TEXT),
+        )
+        return grammar.cells(grammar.TEXT, f"({plain} | {deed})")
+
+    def check(self, answer: Decision) -> Decision:
+        if answer.choice == DO and not (answer.activity and answer.place and answer.minutes):
+            raise Unusable(f"to {DO}, give the activity, the place and the minutes")
+        return answer
+
+
+class DecideOnPeople(Decide):
+    also_routed_as = "approach"
+    instruction = (
+        "A person sees others nearby. In one short sentence, say what they want from them or have "
+        "to tell them, if anything. Then choose. They talk when they have something to ask or "
+        "tell, or feel like company. They carry on if not. Seldom, they do something else: then "
+        "give the activity, a listed place and the minutes."
+    )
+    examples = (
+        (
+            "Ann\n1. Ann needs a ladder, and Bob has one\nNew: Bob is sawing\n"
+            "Choices: talk to Bob, do something, carry on",
+            Decision(thought="Ann wants to borrow Bob's ladder.", choice="talk to Bob"),
+        ),
+        (
+            "Cy\n1. Cy is a vet\nDi: a friend; last talked 2pm\nNew: Di is reading\n"
+            "Choices: talk to Di, do something, carry on",
+            Decision(thought="Cy has nothing new to tell Di.", choice=CARRY_ON),
+        ),
+    )
+
+
+class DecideOnEvent(Decide):
+    """The event is an object's new `state`, or the kernel's `rejection`."""
+
+    also_routed_as = "react"
+    instruction = (
+        "Something happens to a person. In one short sentence, say what they make of it. Then "
+        "choose. If they do something, give the activity, a listed place, the minutes and, if "
+        "they deal with an object, the state that they leave it in."
+    )
+    examples = (
+        (
+            "Ann\nPlaces: Mill, Cottage\nNew: The tap at Mill is leaking\n"
+            "Choices: do something, carry on",
+            Decision(
+                thought="That needs fixing at once.",
+                choice=DO,
+                activity="tightening the tap",
+                place="Mill",
+                minutes=10,
+                object_becomes="fixed",
+            ),
+        ),
+        (
+            "Bob\nPlaces: Forge\nNew: The lamp at Forge is lit\nChoices: do something, carry on",
+            Decision(thought="That is no trouble.", choice=CARRY_ON),
+        ),
+        (
+            "Cy\nPlaces: Farm, Pond\nNew: Shop is closed\nChoices: do something, carry on",
+            Decision(
+                thought="No use waiting.", choice=DO, activity="fishing", place="Pond", minutes=60
+            ),
+        ),
+    )
+
+    thing: str = ""
+    state: str = ""
+    rejection: Rejection | None = None
+    planned: str = ""
+    # For how long a refused place stays closed, or else was to be stayed in.
+    minutes_lost: int = 0

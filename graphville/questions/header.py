@@ -1,0 +1,155 @@
+"""The header that opens a resident's questions, and the other inputs that they share."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from string import ascii_uppercase
+from typing import Literal
+
+from graphville.text.times import WEEKDAYS, english_clock, english_date
+from graphville.text.words import clip
+from graphville.world.proposals import Frozen
+from graphville.world.tree import Hours
+
+LONGEST_MEMORY = 300
+
+
+class Persona(Frozen):
+    """`short` is what the town calls the resident; `role` is the first thing said about it."""
+
+    name: str
+    short: str
+    role: str = ""
+    age: int | None = None
+    traits: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.short} ({clip(self.traits, 80)})" if self.traits else self.short
+
+
+class Memo(Frozen):
+    """A memory as a question has it. `shared_with` are those with whom it has come up."""
+
+    text: str
+    kind: str = "seed"
+    importance: int = 3
+    made: datetime | None = None
+    speaker: str | None = None
+    shared_with: tuple[str, ...] = ()
+
+    def shown(self, today: date) -> str:
+        """An older one has its date, as its 'tomorrow' is not today's."""
+        is_old = self.made and self.made.date() != today
+        marks = [english_date(self.made)] if self.made and is_old else []
+        marks += [f"from {self.speaker}"] if self.speaker and self.kind == "note" else []
+        return clip(self.text, LONGEST_MEMORY) + (f" ({', '.join(marks)})" if marks else "")
+
+
+class Intention(Frozen):
+    """Something that a resident means to do: a party, a promise, an errand or a question to ask.
+
+    `memory` records it as it now stands, and `because` are the memories that it came from.
+    """
+
+    id: str
+    what: str
+    person: str | None = None
+    place: str | None = None
+    day: date | None = None
+    start: datetime | None = None
+    end: datetime | None = None
+    status: Literal["open", "done", "dropped"] = "open"
+    memory: str
+    because: tuple[str, ...] = ()
+
+    def shown(self, today: date) -> str:
+        day = "today" if self.day == today else _dated(self.day) if self.day else None
+        clock = english_clock(self.start) if self.start else None
+        details = filter(None, [self.person and f"with {self.person}", self.place, day, clock])
+        return ", ".join([self.what, *details])
+
+
+class Standing(Frozen):
+    """How a resident stands with someone who is present."""
+
+    name: str
+    short: str
+    feeling: str = ""
+    talks: int = 0
+    last_talk: datetime | None = None
+
+    def shown(self, today: date) -> str:
+        notes = [self.feeling] if self.feeling else []
+        if last := self.last_talk:
+            notes.append(
+                f"last talked {english_clock(last) if last.date() == today else english_date(last)}"
+            )
+        return f"{self.short}: {'; '.join(notes) or 'not talked with yet'}"
+
+
+class Header(Frozen):
+    """What changes least comes first, so that a server can cache it. A `summary` stands in for
+    an `about` that is too long to show whole."""
+
+    who: Persona
+    about: list[Memo] = []
+    summary: str = ""
+    is_brief: bool = False
+    home: str = ""
+    work: str | None = None
+    awake: Hours | None = None
+    shift: Hours | None = None
+    intentions: list[Intention] = []
+    present: list[Standing] = []
+    now: datetime
+    place: str = ""
+    doing: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.who.short
+
+    @property
+    def facts(self) -> list[Memo]:
+        """What it shows of `about`, under the first numbers."""
+        return [] if self.summary or self.is_brief else self.about
+
+    @property
+    def lettered(self) -> dict[str, Intention]:
+        return dict(zip(ascii_uppercase, self.intentions, strict=False))
+
+    def remembered(self, memories: Sequence[Memo]) -> list[str]:
+        """Further memories, numbered on from the facts."""
+        shown = [memory.shown(self.now.date()) for memory in memories]
+        return [f"{self.name} remembers:", *numbered(shown, len(self.facts) + 1)] if shown else []
+
+    def __str__(self) -> str:
+        who, today = self.who, self.now.date()
+        sketch = ", ".join(str(part) for part in (who.age, clip(who.traits, 160)) if part)
+        means = [f"{letter}. {each.shown(today)}" for letter, each in self.lettered.items()]
+        state = " ".join(filter(None, [self.doing, self.place and f"at {self.place}"]))
+        return "\n".join(
+            [
+                f"{who.name} ({sketch})" if sketch else who.name,
+                *([self.summary] if self.summary else numbered([m.text for m in self.facts])),
+                *(["Intends:", *means] if means else []),
+                *(standing.shown(today) for standing in self.present),
+                f"{_dated(today)}, {english_clock(self.now)}."
+                + (f" {self.name} is {state}." if state else ""),
+            ]
+        )
+
+
+def bullets(heading: str, texts: Sequence[str]) -> list[str]:
+    return [heading, *(f"- {clip(text, LONGEST_MEMORY)}" for text in texts)] if texts else []
+
+
+def numbered(texts: Sequence[str], first: int = 1) -> list[str]:
+    return [f"{number}. {clip(text, 1000)}" for number, text in enumerate(texts, first)]
+
+
+def transcript(lines: Sequence[tuple[str, str]]) -> list[str]:
+    return [f"{speaker}: {clip(text, 700)}" for speaker, text in lines]
+
+
+def _dated(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()]}, {english_date(day)}"

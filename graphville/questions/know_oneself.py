@@ -1,0 +1,86 @@
+"""When does the resident wake and work, and how does it stand with the people in its story?"""
+
+from datetime import time
+
+from pydantic import BaseModel
+
+from graphville.minds import grammar
+from graphville.minds.question import Question, Unusable
+from graphville.questions.header import Header
+from graphville.text.calendar import clock_meant
+from graphville.world.tree import ALWAYS, Hours
+
+CLOCK = '([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9]'
+FEWEST_WAKING_HOURS, MOST_WAKING_HOURS = 4, 23
+
+
+class Feeling(BaseModel):
+    person: str
+    feeling: str
+
+
+class SelfKnowledge(BaseModel):
+    awake: str
+    works: str | None = None
+    people: list[Feeling] = []
+
+
+class KnowOneself(Question[SelfKnowledge]):
+    kind = "know_oneself"
+    answer = SelfKnowledge
+    instruction = (
+        "From a person's description, give the hours from their waking to their bedtime, and "
+        "their working hours if they work. Guess what is not said. Then say in a few words what "
+        "each listed person is to them."
+    )
+    examples = (
+        (
+            "Ann Hale\n1. Ann runs the Mill\n2. She is up at half past five\n3. Her brother Bob "
+            "never repays her\nWorks at Mill (open 07:00-16:00). People: Bob",
+            SelfKnowledge(
+                awake="05:30-21:30",
+                works="07:00-16:00",
+                people=[Feeling(person="Bob", feeling="her brother, who exasperates her")],
+            ),
+        ),
+    )
+    max_tokens = 400
+
+    header: Header
+    work_open: Hours = ALWAYS
+    people: list[str] = []
+
+    def prompt(self) -> str:
+        hours = f" (open {self.work_open})" if self.work_open != ALWAYS else ""
+        work = f"Works at {self.header.work}{hours}" if self.header.work else "No workplace"
+        return f"{self.header}\n{work}. People: {', '.join(self.people) or 'none'}"
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"person": self.people}
+
+    def grammar(self) -> str:
+        span = f'{CLOCK} "-" {CLOCK}'
+        rows = [grammar.cells(grammar.literal(person), grammar.TEXT) for person in self.people]
+        return grammar.stacked(
+            grammar.cells(span, grammar.optional(span)), *(rows or [grammar.literal("none")])
+        )
+
+    def check(self, answer: SelfKnowledge) -> SelfKnowledge:
+        if answer.works:
+            hours_in(answer.works)
+        if not FEWEST_WAKING_HOURS <= hours_in(answer.awake).minutes / 60 <= MOST_WAKING_HOURS:
+            raise Unusable("'awake' should run from waking to bedtime, like 07:00-23:00")
+        return answer
+
+
+def hours_in(span: str) -> Hours:
+    first, _, last = span.replace("\u2013", "-").partition("-")
+    return Hours(minute_in(first), minute_in(last))
+
+
+def minute_in(clock: str) -> int:
+    try:
+        meant: time = clock_meant(clock.strip())
+    except ValueError:
+        raise Unusable("a time should be written like 07:30") from None
+    return meant.hour * 60 + meant.minute

@@ -1,0 +1,1 @@
+"""The rules mind's answer to each of a resident's questions."""

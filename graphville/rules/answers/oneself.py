@@ -1,0 +1,91 @@
+"""What a resident makes of its own story and memories."""
+
+from graphville.questions.importance import USUAL, Importance, Rating
+from graphville.questions.interview import Interview, Recollection, Testimony
+from graphville.questions.know_oneself import Feeling, KnowOneself, SelfKnowledge
+from graphville.questions.secrets import Mark, Marks, Secrets
+from graphville.questions.summary import Sketch, Summary
+from graphville.rules import cues
+from graphville.rules.hours import sleep_hours, work_hours
+from graphville.rules.person import in_third_person
+from graphville.rules.reader import ANYONE, FEELINGS, Reader
+from graphville.text.phrases import worded
+from graphville.text.words import any_of, clip, joined
+from graphville.world.tree import ALWAYS, Hours
+
+MOST_QUOTED = 2
+_ROUTINE = any_of(
+    "sleeping, getting up, winding down, breakfast, lunch, dinner, 睡觉, 起床, 就寝, [早午晚][饭餐]"
+)
+
+
+def know_oneself(asked: KnowOneself, reader: Reader) -> SelfKnowledge:
+    who, people, statements = asked.header.who, reader.town.people, reader.statements(asked.header)
+    closeness: dict[str, int] = {}
+    for text in statements:
+        named = people.find(text)
+        is_own = named[:1] == [who.name] or text.find(who.short) > 0
+        for other in map(people.short, named if is_own and reader.worth(text) < cues.NEWS else ()):
+            rating, before = cues.closeness(text), closeness.get(other, 0)
+            # Knowing someone well does not undo disliking them.
+            stands = before < 0 and rating < 3
+            closeness[other] = -1 if rating < 0 or stands else max(rating, before)
+    shift = work_hours(statements)
+    awake = sleep_hours(statements, None if asked.work_open == ALWAYS else asked.work_open)
+    return SelfKnowledge(
+        awake=str(Hours(*awake)),
+        works=shift and str(Hours(*shift)),
+        people=[
+            Feeling(person=other, feeling=worded(FEELINGS[closeness[other]]))
+            for other in asked.people
+            if other in closeness
+        ],
+    )
+
+
+def secrets(asked: Secrets, reader: Reader) -> Marks:
+    found = [number for number, text in enumerate(asked.facts, 1) if cues.SECRET.search(text)]
+    return Marks(facts=[Mark(number=number, privacy="secret") for number in found])
+
+
+def summary(asked: Summary, reader: Reader) -> Sketch:
+    return Sketch(
+        summary=joined(worded("{}.", fact) for fact in asked.memories[:3]) or asked.who.name
+    )
+
+
+def importance(asked: Importance, reader: Reader) -> Rating:
+    text, rating = asked.text, USUAL[asked.nature]
+    if asked.nature == "doing":
+        rating = 1 if worded("sleeping") in text else 2 if _ROUTINE.search(text) else 3
+    elif asked.nature == "change":
+        rating = 6 if cues.is_trouble(text) else 3
+    elif asked.nature == "seed" and cues.SECRET.search(text):
+        rating = 8
+    elif asked.nature == "seed":
+        is_heartfelt = cues.closeness(text) in (-1, 3)
+        rating = max(3 + is_heartfelt, reader.worth(in_third_person(text, ANYONE)))
+    return Rating(importance=rating)
+
+
+def interview(asked: Interview, reader: Reader) -> Testimony:
+    """It only quotes memories."""
+    memories = list(enumerate(asked.memories, 1))
+    if len(asked.options) > 1:
+        about = {name: [(n, m) for n, m in memories if name in m.text] for name in asked.options}
+        choice = max(about, key=lambda name: _weight([m for _, m in about[name]]))
+        if about[choice]:
+            number, reason = max(about[choice], key=lambda found: _weight([found[1]]))
+            return Testimony(
+                answer=joined([worded("{}.", choice), reason.spoken]), because=[number]
+            )
+    used = [(n, memory) for n, memory in memories if memory.bears][:MOST_QUOTED]
+    if not used:
+        return Testimony(answer=worded("I don't know. I have no memory of that."), because=[])
+    spoken = joined(clip(memory.spoken, 330) for _, memory in used)
+    return Testimony(answer=spoken, because=[number for number, _ in used])
+
+
+def _weight(memories: list[Recollection]) -> tuple[bool, int]:
+    """What is on the point decides; failing that, whoever comes to mind the more."""
+    return any(m.bears for m in memories), sum(m.importance for m in memories)

@@ -1,0 +1,1 @@
+"""The patterns by which the rules mind reads simplified Chinese."""

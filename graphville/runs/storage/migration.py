@@ -1,0 +1,49 @@
+"""Reads a resident's state in any format. The log's tables are the same in all of them.
+
+Format 1 kept `news`, with the gatherings that were promised among it, and a `closeness` for each
+tie. It had no hours and no secrets, which the resident works out when it next thinks.
+"""
+
+import json
+from typing import Any
+
+from graphville.nodes.state import ResidentState
+from graphville.rules import cues
+from graphville.rules.gatherings import ATTENDING, HOSTING, Gathering
+from graphville.rules.reader import FEELINGS
+from graphville.text.phrases import CHINESE, ENGLISH, speaking, worded
+from graphville.text.words import is_chinese
+
+
+def resident_state(stored: bytes) -> ResidentState:
+    state = json.loads(stored)
+    if "awake" not in state:
+        _from_format_1(state)
+    return ResidentState.model_validate(state)
+
+
+def _from_format_1(state: dict[str, Any]) -> None:
+    news = state.pop("news", [])
+    for tie in state.get("ties", {}).values():
+        tie["feeling"] = FEELINGS.get(tie.get("closeness", 0), "")
+    promised = [item for item in news if item.get("promise")]
+    horizon = state["agenda"][-1]["end"] if state.get("agenda") else None
+    state["intentions"] = list(map(_intention, promised))
+    state["scheduled"] = [i["promise"] for i in promised if i.get("planned_until") == horizon]
+    state["notable"] = [item["memory"] for item in news if item["worth"] >= cues.NEWS]
+    state["shared"] = {item["memory"]: item["known_to"] for item in news if item.get("known_to")}
+
+
+def _intention(news: dict[str, Any]) -> dict[str, Any]:
+    gathering = Gathering.model_validate(news["gathering"])
+    is_host = news.get("role") == "host" and not gathering.private
+    with speaking(CHINESE if is_chinese(gathering.what) else ENGLISH):
+        what = worded(HOSTING if is_host else ATTENDING, what=gathering.what)
+    return {
+        "id": news["promise"],
+        "memory": news["promise"],
+        "because": [news["memory"]],
+        "what": what,
+        "day": gathering.start.date(),
+        **gathering.model_dump(include={"place", "start", "end"}),
+    }

@@ -1,0 +1,65 @@
+"""Turns the day and the time that a mind reports into a moment. It is arithmetic, not reading.
+
+A mind gives them in a few fixed forms, in English whatever the town's language.
+"""
+
+import re
+from datetime import date, datetime, time, timedelta
+
+from dateutil import parser
+from dateutil.relativedelta import relativedelta
+
+from graphville.text.times import WEEKDAYS
+
+NEAR_DAYS = ("today", "tomorrow", "day after tomorrow")
+NOW = "now"
+
+
+def day_meant(said: str, today: date) -> date:
+    """Takes a near day, 'Friday', 'next Friday', 'March 13', '13th' or an ISO date. A date with
+    no year or no month is the coming one. Raises ValueError for anything else."""
+    said = said.lower().removeprefix("the ").removeprefix("this ")
+    if said in NEAR_DAYS:
+        return today + timedelta(days=NEAR_DAYS.index(said))
+    if said.startswith("next ") and (weekday := said[5:].capitalize()) in WEEKDAYS:
+        return today + timedelta(days=7 - today.weekday() + WEEKDAYS.index(weekday))
+    day = _parsed(said, today).date()
+    if day >= today or re.search(r"\d{4}", said):
+        return day
+    if re.fullmatch(r"\d+\w\w", said):
+        return _parsed(said, today + relativedelta(months=1)).date()
+    # Far behind is next year's. Just behind is over.
+    return day + relativedelta(years=1) if (today - day).days > 180 else day
+
+
+def clock_meant(said: str) -> time:
+    """Takes '4:45pm' or '16:45'. Raises ValueError for anything else."""
+    if not re.fullmatch(r"(?i)\d\d?(?::\d\d){0,2} ?[ap]\.?m\.?|\d\d?(?::\d\d){1,2}", said):
+        raise ValueError(said)
+    return _parsed(re.sub(r"^24:", "00:", said), date.min).time().replace(second=0)
+
+
+def span_meant(day: str | None, hours: str, now: datetime) -> tuple[datetime, datetime | None]:
+    """`hours` is a time or 'now', perhaps with an end after a dash. With no day, it is the coming
+    one, or the one that began within the hour."""
+    first, _, last = (part.strip() for part in hours.replace("\u2013", "-").partition("-"))
+    if first.lower() == NOW:
+        start = now
+    elif day:
+        start = datetime.combine(day_meant(day, now.date()), clock_meant(first))
+    else:
+        start = _coming(clock_meant(first), now - timedelta(hours=1))
+    end = _coming(clock_meant(last), start) if last else None
+    return start, end if end != start else None
+
+
+def _coming(clock: time, earliest: datetime) -> datetime:
+    moment = datetime.combine(earliest.date(), clock)
+    return moment if moment >= earliest else moment + timedelta(days=1)
+
+
+def _parsed(said: str, today: date) -> datetime:
+    try:
+        return parser.parse(said, default=datetime.combine(today, time()), ignoretz=True)
+    except OverflowError:
+        raise ValueError(said) from None
