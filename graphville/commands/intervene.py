@@ -75,6 +75,27 @@ def speak(run: o.Run, name: Puppet, listener: str, text: str, as_json: o.Json = 
     _send(run, as_json, speak=name, to=listener, text=text)
 
 
+def announce(
+    run: o.Run,
+    text: str,
+    place: Annotated[str | None, Option("--in", help="Only to those in a place or room.")] = None,
+    to: Annotated[list[str] | None, Option(help="Only to this resident. Repeat for more.")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Tell everyone something, or only some."""
+    _send(run, as_json, announce=text, in_=place, to=to)
+
+
+def notice(
+    run: o.Run,
+    place: Annotated[str, Argument(help="A place, or a room in one.")],
+    text: str,
+    as_json: o.Json = False,
+) -> None:
+    """Post a notice, which residents read when they come there."""
+    _send(run, as_json, notice=text, in_=place)
+
+
 def _send(run: Path, as_json: bool, **fields: Any) -> None:
     from pydantic import ValidationError
 

@@ -40,7 +40,8 @@ async def form(
         places=_places(thinker, sources, present),
         people=list(people),
         story=[memory.text for memory in sources] if is_story and thinker.state.summary else [],
-        whisper="" if dialogue or is_story else sources[0].text,
+        whisper="" if dialogue or is_story else " ".join(memory.text for memory in sources),
+        is_news=not (dialogue or is_story) and sources[0].kind != "seed",
         lines=prompting.lines(thinker, dialogue) if dialogue else [],
     )
     resolve = await thinker.ask(question)

@@ -3,7 +3,7 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Source
-from graphville.nodes import debrief, intentions, self_knowledge
+from graphville.nodes import debrief, intentions, reading, self_knowledge
 from graphville.nodes.context import Context
 from graphville.nodes.state import Noticed, Step
 from graphville.nodes.thinker import Thinker
@@ -49,6 +49,8 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
         thinker.state.learnt += 1
         await self_knowledge.mark_secrets(thinker, [whisper])
         await intentions.form(thinker, [whisper])
+    for delivery in state.get("deliveries", ()):
+        await reading.read(thinker, delivery)
     return thinker.update({"noticed": noticed})
 
 

@@ -11,6 +11,7 @@ from graphville.memory.records import Memory, Utterance
 from graphville.questions.decompose import Part
 from graphville.questions.header import Intention
 from graphville.questions.timetable import Item
+from graphville.world.post import Delivery
 from graphville.world.proposals import Act, Event, Frozen, Rejection, Talk
 from graphville.world.senses import Percept
 from graphville.world.tree import Hours
@@ -150,6 +151,7 @@ class Visit(Frozen):
 class Step(TypedDict, total=False):
     me: ResidentState
     percepts: list[Percept]
+    deliveries: list[Delivery]
     dialogue: Dialogue | None
     # Written by one node for a later one.
     noticed: list[Noticed]

@@ -106,17 +106,20 @@ class Intend(Question[Resolve]):
     people: list[str]
     story: list[str] = []
     whisper: str = ""
+    # Whether the whisper is no inner voice, but something announced or written.
+    is_news: bool = False
     lines: list[tuple[str, str]] = []
 
     def prompt(self) -> str:
         name = self.header.name
+        voice = "New" if self.is_news else f"{name}'s inner voice"
         places = (f"{place} ({note})" if note else place for place, note in self.places.items())
         return "\n".join(
             [
                 str(self.header),
                 *bullets(f"About {name}:", self.story),
                 f"Places: {', '.join(places)}",
-                *([f"{name}'s inner voice: {self.whisper}"] if self.whisper else []),
+                *([f"{voice}: {self.whisper}"] if self.whisper else []),
                 *transcript(self.lines),
                 f"What does {name} {'now ' * bool(self.lines or self.whisper)}intend?",
             ]

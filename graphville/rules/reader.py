@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from graphville.chance import chance
 from graphville.minds.question import Embed
+from graphville.nodes.reading import ANNOUNCED, POSTED
 from graphville.questions.header import Header, Memo, Persona, Standing
 from graphville.rules import cues, talk
 from graphville.rules.gatherings import Gathering, read_gathering
@@ -137,7 +138,9 @@ def _in_third_person(text: str, name: str, short: str) -> str:
 
 
 def _statement(text: str, memo: Memo, made: datetime) -> str:
-    if memo.kind == "observation":
+    if told := reads_as(ANNOUNCED, text) or reads_as(POSTED, text):
+        text = told["text"]
+    elif memo.kind == "observation":
         return in_the_past(text)
     gist = talk.gist(max(sentences(text), key=cues.newsworthiness))
     return times.anchor_dates(gist, made.date())

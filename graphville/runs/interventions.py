@@ -15,7 +15,9 @@ from graphville.runs.roster import Roster
 from graphville.scenario.schema import Intervention
 from graphville.text.phrases import worded
 from graphville.world.kernel import Kernel
+from graphville.world.post import Delivery, Post
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
+from graphville.world.rules import areas
 from graphville.world.state import World
 from graphville.world.tree import TOWN, name_of, room_of
 
@@ -23,7 +25,10 @@ LOOKING_AROUND = "looking around"
 
 
 class Interventions:
-    def __init__(self, roster: Roster, world: World, kernel: Kernel, mind: Answerer) -> None:
+    def __init__(
+        self, roster: Roster, world: World, kernel: Kernel, mind: Answerer, post: Post
+    ) -> None:
+        self._post = post
         self._roster, self._world, self._kernel, self._mind = roster, world, kernel, mind
         self._moves: dict[str, tuple[str, str]] = {}
         # By speaker: the listener, the words and the intervention, for each line not yet said.
@@ -35,7 +40,7 @@ class Interventions:
         done = self._roster.change(given, cause)
         if isinstance(done, str):
             return Event(kind="intervention", data={"id": cause, "skipped": done})
-        name, to = done.subject, done.to or ""
+        name, to = done.subject, done.target
         match done.kind:
             case "set":
                 question = Carries(thing=name_of(name), state=to)
@@ -43,6 +48,11 @@ class Interventions:
                 self._kernel.set_state(name, to, cause, alarming=reach.carries)
             case "whisper":
                 self._roster.residents[name].tell("whisper", done.text or "", cause)
+            case "announce":
+                for hearer in self._audience(done):
+                    self._post.send(hearer, Delivery(kind="announcement", text=name, cause=cause))
+            case "notice":
+                self._post.put_up(name, done.in_ or "", cause)
             case "add":
                 self._kernel.admit(name, self._roster.residents[name].identity.home, now)
             case "remove":
@@ -58,6 +68,15 @@ class Interventions:
                 self._next_lines.setdefault(name, []).append((to, done.text or "", cause))
         data = done.model_dump(mode="json", exclude={"at"}, exclude_none=True)
         return Event(kind="intervention", data={"id": cause, **data})
+
+    def _audience(self, announcement: Intervention) -> list[str]:
+        asked, area = announcement.to, announcement.in_
+        return [
+            name
+            for name in self._roster.residents
+            if (not asked or name in asked)
+            and (not area or area in areas(self._world.area_of(name)))
+        ]
 
     def proposals(self, others: Sequence[Proposal], now: datetime) -> list[Proposal]:
         """Whoever is to speak walks to where the listener is going."""

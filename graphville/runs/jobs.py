@@ -67,7 +67,8 @@ class JobRunner:
 
     async def _think(self, work: RunningJob) -> None:
         ((name, stance),) = work.job.stances.items()
-        effects = await self._step(work, name, "think", {"percepts": work.job.percepts})
+        inputs: Step = {"percepts": work.job.percepts, "deliveries": work.job.deliveries}
+        effects = await self._step(work, name, "think", inputs)
         if not stance.controlled:
             # With plug-ins, a later node may think better of an earlier one's proposal.
             work.proposals += [*effects.acts[-1:], *effects.talks[-1:]]

@@ -17,13 +17,14 @@ from graphville.scenario.schema import Scenario, ScheduledEvent
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 from graphville.world.clock import Clock
+from graphville.world.post import Delivery
 from graphville.world.proposals import Event, Frozen, Talk
 from graphville.world.senses import Percept
 from graphville.world.state import Body
 from graphville.world.tiles import TileMap
 from graphville.world.tree import WorldTree
 
-StateKind = Literal["body", "resident", "object"]
+StateKind = Literal["body", "resident", "object", "mailbox"]
 StateKey = tuple[StateKind, str]
 
 
@@ -75,6 +76,7 @@ class Job(Frozen):
     prefix: str
     stances: dict[str, Stance]
     percepts: list[Percept] = []
+    deliveries: list[Delivery] = []
     talk: Talk | None = None
 
 

@@ -26,6 +26,7 @@ from graphville.settings import Settings
 from graphville.text.phrases import speaking
 from graphville.world import senses
 from graphville.world.kernel import Kernel
+from graphville.world.post import Delivery, Mailbox, Post
 from graphville.world.proposals import Event, Proposal, Talk
 from graphville.world.senses import Percept, Senses
 from graphville.world.state import Body, ObjectState, World
@@ -55,7 +56,8 @@ class Simulation:
         self._kernel = Kernel(self.world, settings.seed, settings.body.speed * settings.stride)
         if setup.plugin_set.act_rules or setup.plugin_set.talk_rules:
             self._kernel.more_rules = self.roster.rules_for
-        self._interventions = Interventions(self.roster, self.world, self._kernel, mind)
+        self._post = Post(self.world)
+        self._interventions = Interventions(self.roster, self.world, self._kernel, mind, self._post)
         self.jobs = JobRunner(setup, self.executor, self._interventions, mind.ledger)
         self._unstarted: list[Job] = []
         with speaking(scenario.language):
@@ -94,6 +96,11 @@ class Simulation:
         for (kind, name), data in states.items():
             if kind == "object":
                 self.world.objects[name] = ObjectState.model_validate_json(data)
+            elif kind == "mailbox":
+                self._post.mailboxes[name] = Mailbox.model_validate_json(data)
+        for given, cause in self.roster.changes:
+            if given.notice and given.in_:
+                self._post.put_up(given.notice, given.in_, cause)
         self.executor.load(rows)
         self._kernel.take_stock()
         self._saved, self._unstarted = self._states(), log.late(log.ticks - 1)
@@ -134,8 +141,8 @@ class Simulation:
             self._publish(history, [done, *kernel.take_events()])
 
         unaware = self._away()
-        for name, percepts in self._thinkers(unaware):
-            self._send(f"think {self.ticks} {name}", prefix, [name], percepts=percepts)
+        for name, percepts, deliveries in self._thinkers(unaware):
+            self._send(f"think {self.ticks} {name}", prefix, [name], None, percepts, deliveries)
         fresh = await self._land(history, talks=False, for_all=strict)
         superseded = {(type(p), p.resident) for p in fresh}
         proposals = [
@@ -154,7 +161,7 @@ class Simulation:
         await self._land(history, talks=True, for_all=strict)
         self._publish(history, self._interventions.unsaid())
 
-    def _thinkers(self, away: set[str]) -> Iterable[tuple[str, list[Percept]]]:
+    def _thinkers(self, away: set[str]) -> Iterable[tuple[str, list[Percept], list[Delivery]]]:
         """Idle is free: a resident thinks after an action or a talk, or on noticing something."""
         settings, now = self.setup.settings.body, self.now
         snapshot = Senses(self.world, settings.sight)
@@ -164,10 +171,10 @@ class Simulation:
             percepts, resident.mail = resident.mail + snapshot.of(name), []
             new = senses.noticed(percepts, resident.state.seen, settings.attention)
             is_due = self.world.bodies[name].act.until <= now or resident.state.stirred
-            if (is_due and name not in self.roster.controlled) or any(
-                percept.kind != "use" for percept in new
-            ):
-                yield name, percepts
+            deliveries = self._post.collect(name)
+            is_news = deliveries or any(percept.kind != "use" for percept in new)
+            if is_news or (is_due and name not in self.roster.controlled):
+                yield name, percepts, deliveries
 
     def _away(self) -> set[str]:
         """Those who are still thinking or talking."""
@@ -180,6 +187,7 @@ class Simulation:
         names: list[str],
         talk: Talk | None = None,
         percepts: Sequence[Percept] = (),
+        deliveries: Sequence[Delivery] = (),
     ) -> None:
         stances = {name: self.stance(name) for name in names}
         self._start(
@@ -189,6 +197,7 @@ class Simulation:
                 prefix=prefix,
                 stances=stances,
                 percepts=list(percepts),
+                deliveries=list(deliveries),
                 talk=talk,
             )
         )
@@ -223,4 +232,5 @@ class Simulation:
         states |= {("body", name): body for name, body in self.world.bodies.items()}
         states |= {("object", name): state for name, state in self.world.objects.items()}
         states |= {("resident", name): r.state for name, r in self.residents.items()}
+        states |= {("mailbox", name): box for name, box in self._post.mailboxes.items()}
         return states

@@ -38,6 +38,7 @@ class Linker:
         self._addresses = {address.casefold(): address for address in addresses(scenario)}
         self.standing: dict[str, Standing] = {r.name: "resident" for r in scenario.residents}
         self.faults: list[Fault] = []
+        self._visitors: dict[str, str] = {}
 
     def scenario(self, scenario: Scenario) -> Scenario:
         residents = [self._resident(r, ("residents", i)) for i, r in enumerate(scenario.residents)]
@@ -64,23 +65,60 @@ class Linker:
         elif kind in _RULES:
             allowed, standing = _RULES[kind]
             linked[kind] = self._person(event.subject, allowed, here)
-        else:
-            standing = "resident" if event.add else "visitor"
+        elif event.visit:
+            standing, linked["visit"] = "visitor", self._visitor(event.visit, here)
+        elif event.add:
+            standing = "resident"
             if event.subject.casefold() in map(str.casefold, self.standing):
                 self.faults.append(Fault(here, f"the name '{event.subject}' is taken."))
-            linked["add"] = event.add and self._resident(event.add, here)
-        if event.speak and event.to:
+            linked["add"] = self._resident(event.add, here)
+        if event.in_:
+            linked["in_"] = self._area(event.in_, (*path, "in"))
+        if event.announce:
+            linked["to"] = event.to and self._residents(event.to, (*path, "to"))
+        elif event.speak and event.to:
             linked["to"] = self._person(
-                event.to, ("resident", "controlled", "visitor"), (*path, "to")
+                event.target, ("resident", "controlled", "visitor"), (*path, "to")
             )
             if linked["to"] == linked["speak"]:
                 self.faults.append(Fault((*path, "to"), "the listener should be someone else."))
         elif event.to and not event.set:
-            linked["to"] = self._address(split_address(event.to), (*path, "to"))
+            linked["to"] = self._address(split_address(event.target), (*path, "to"))
         event = event.model_copy(update=linked)
         if standing and len(self.faults) == before:
             self.standing[event.subject] = standing
+            if event.visit:
+                self._visitors[event.visit.casefold()] = event.visit
         return event
+
+    def _visitor(self, text: str, path: KeyPath) -> str:
+        """One who has left may come back, and is the same person."""
+        name = self._visitors.get(text.casefold())
+        if name and self.standing[name] != "gone":
+            self.faults.append(
+                Fault(path, f"the name '{name}' is taken: they are in town already.")
+            )
+        elif not name and text.casefold() in map(str.casefold, self.standing):
+            problem = (
+                f"the name '{text}' is taken by a resident. Give the visitor another name, or take "
+                "`control` of the resident."
+            )
+            self.faults.append(Fault(path, problem))
+        return name or text
+
+    def _residents(self, names: str | list[str], path: KeyPath) -> list[str]:
+        """A list, one name, or names with commas between them."""
+        if isinstance(names, str):
+            is_one = match_name(names, list(self.standing))
+            names = [names] if is_one else names.replace("\uff0c", ",").split(",")
+        found = (self._person(name.strip(), ("resident", "controlled"), path) for name in names)
+        return list(dict.fromkeys(found))
+
+    def _area(self, text: str, path: KeyPath) -> str:
+        before, address = len(self.faults), self._address(text, path)
+        if len(self.faults) == before and is_object(address):
+            self.faults.append(Fault(path, "should be a place or a room, not an object."))
+        return address
 
     def _map(self, drawn: Map) -> Map:
         areas = {self._address(a, ("map", "areas", a)): shapes for a, shapes in drawn.areas.items()}

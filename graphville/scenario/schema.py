@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from graphville.scenario.values import About, Address, Language, Opening, Traits, listed
+from graphville.scenario.values import About, Address, Language, Opening, Target, Traits, listed
 from graphville.scenario.values import Name as Name
 from graphville.scenario.values import Text as Text
 from graphville.scenario.values import Time as Time
@@ -144,11 +144,17 @@ _INTERVENTIONS: dict[str, tuple[set[str], set[str]]] = {
     "release": (set(), set()),
     "move": ({"to"}, {"doing"}),
     "speak": ({"to", "text"}, set()),
+    "announce": (set(), {"in", "to"}),
+    "notice": ({"in"}, set()),
 }
 
 
 class Intervention(Part):
-    """Something done to the town from outside. `to` is a state, an address or a listener."""
+    """Something done to the town from outside. `to` is a state, an address, a listener, or
+    those who hear an announcement."""
+
+    # `in` is a keyword, so Python may also spell it `in_`.
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     set: Address | None = None
     whisper: Name | None = None
@@ -159,19 +165,28 @@ class Intervention(Part):
     release: Name | None = None
     move: Name | None = None
     speak: Name | None = None
-    to: Text | None = None
+    announce: Text | None = None
+    notice: Text | None = None
+    in_: Address | None = Field(None, validation_alias="in", serialization_alias="in")
+    to: Target | None = None
     text: Text | None = None
     doing: Text | None = None
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> "Intervention":
-        given = {key for key in Intervention.model_fields if getattr(self, key) is not None}
+        given = {
+            key.rstrip("_") for key in Intervention.model_fields if getattr(self, key) is not None
+        }
         if len(given & _INTERVENTIONS.keys()) != 1:
             raise ValueError(f"an event needs just one of: {', '.join(_INTERVENTIONS)}.")
         needed, optional = _INTERVENTIONS[self.kind]
         if not needed <= given - {self.kind} <= needed | optional:
             keys = " and ".join(f"`{key}`" for key in sorted(needed)) or "no other key"
+            if extras := " and ".join(f"`{key}`" for key in sorted(optional)):
+                keys = f"{keys}, and may have {extras}" if needed else f"no other key than {extras}"
             raise ValueError(f"`{self.kind}` goes with {keys}.")
+        if isinstance(self.to, list) and not (self.announce and self.to):
+            raise ValueError("`to` takes one value or, for `announce`, a list of one name or more.")
         if self.add and (self.add.tile or self.add.memories):
             raise ValueError("a newcomer has no `tile` or `memories`. Put its past in `about`.")
         return self
@@ -179,6 +194,11 @@ class Intervention(Part):
     @property
     def kind(self) -> str:
         return next(kind for kind in _INTERVENTIONS if getattr(self, kind) is not None)
+
+    @property
+    def target(self) -> str:
+        """`to`, for the kinds that take one value."""
+        return self.to if isinstance(self.to, str) else ""
 
     @property
     def subject(self) -> str:

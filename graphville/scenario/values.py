@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    TypeAdapter,
+    WithJsonSchema,
+)
 
 from graphville.text import times
 from graphville.text.phrases import language_named
@@ -176,5 +183,13 @@ Address = Annotated[
 ]
 Text = Annotated[str, Field(max_length=LONGEST_STATEMENT), AfterValidator(_text)]
 Language = Annotated[Text, AfterValidator(lambda name: language_named(name.rstrip(".")))]
+_TEXT, _TEXTS = TypeAdapter(Text), TypeAdapter(list[Text])
+# As a plain union, each fault would be reported twice.
+Target = Annotated[
+    str | list[str],
+    BeforeValidator(
+        lambda to: (_TEXTS if isinstance(to, list | tuple) else _TEXT).validate_python(to)
+    ),
+]
 Traits = Annotated[Text, _joined(", ")]
 About = Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(_about), _joined("; ")]

@@ -12,6 +12,8 @@ MOST_RESIDENTS_IN_DETAIL = 6
 # The others are told by what follows from them.
 _INTERVENTIONS = {
     "whisper": "An inner voice tells {whisper}: “{text}”",
+    "announce": "It is announced: “{announce}”",
+    "notice": "A notice goes up at {in}: “{notice}”",
     "add": "{add[name]} moves in at {add[home]}",
     "remove": "{remove} leaves town",
     "visit": "A visitor, {visit}, comes to town",

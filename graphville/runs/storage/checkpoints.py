@@ -14,6 +14,7 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from graphville.nodes.state import Dialogue, Effects, Hearing, Noticed, ResidentState, Visit
 from graphville.questions.timetable import Item
+from graphville.world.post import Delivery
 from graphville.world.proposals import Rejection
 from graphville.world.senses import Percept
 
@@ -21,6 +22,7 @@ CHECKPOINTS_NAME = "checkpoints.sqlite"
 # The only classes that a checkpoint may name, so that one from elsewhere can run no code.
 _CHECKPOINTED = (
     ResidentState, Percept, Dialogue, Noticed, Hearing, Item, Rejection, Effects, Visit,
+    Delivery,
 )  # fmt: skip
 
 

@@ -4,8 +4,11 @@ import sqlite3
 import zlib
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from graphville.errors import RunStopped
 from graphville.nodes.state import ResidentState
+from graphville.world.post import Mailbox
 from graphville.world.state import Body, ObjectState
 
 if TYPE_CHECKING:
@@ -16,10 +19,11 @@ SYMPTOMS = (
     sqlite3.DatabaseError, zlib.error, ValueError, LookupError, TypeError, AttributeError,
     ArithmeticError,
 )  # fmt: skip
-_STATES: dict[str, type[Body | ResidentState | ObjectState]] = {
+_STATES: dict[str, type[BaseModel]] = {
     "body": Body,
     "resident": ResidentState,
     "object": ObjectState,
+    "mailbox": Mailbox,
 }
 
 
