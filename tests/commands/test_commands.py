@@ -149,3 +149,7 @@ def test_the_doctor_tells_right_from_wrong_and_dead_from_alive(cli, server, sent
     assert "locate: rule" in cli("doctor", "--base-url", server.url).out
     server.script = scripted.FAULTS["refusal"]
     assert "unusable" in cli("doctor", "--base-url", server.url, expect=2).out
+
+
+def test_control_codes_in_a_message_do_not_reach_the_terminal(cli):
+    assert "called 'to wn'" in cli("run", "to\x1bwn", expect=2).err

@@ -85,6 +85,13 @@ def test_it_makes_no_difference_which_memories_are_stored_yet(rows, cut, scorer)
     assert scores(parts, settings) == scores([stream_of(rows)], settings)
 
 
+def test_the_thrifty_scorer_also_finds_a_rare_word_that_the_vectors_miss():
+    stream, texts = Stream(), ["the tortoise is called Gerald", "it rains", "the bus is late"]
+    stream.extend([memory(n, text=text) for n, text in enumerate(texts)], np.array([QUERY] * 3))
+    for settings, best in ((Retrieval(), texts[0]), (PAPER, texts[2])):
+        assert search([stream], "tortoise", QUERY, NOW, settings, 1)[0].memory.text == best
+
+
 def test_a_derived_memory_must_cite_evidence():
     with pytest.raises(ValueError, match="must cite"):
         memory(0, source="memories")

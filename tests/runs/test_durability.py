@@ -96,6 +96,13 @@ def test_a_finished_run_is_left_alone(cli, whole):
     assert digest("run") == whole
 
 
+def test_a_half_made_run_is_made_again(cli):
+    Path("run").mkdir()
+    Path("run/run.sqlite.new").write_text("cut off by a kill")
+    assert cli("run", "--out", "run", "--hours", 0.1, *RULES).json["finished"]
+    assert not Path("run/run.sqlite.new").exists()
+
+
 def test_a_second_writer_is_refused_and_a_reader_is_not(cli):
     cli("run", "--out", "run", "--hours", 0.5, *RULES)
     with owning(Path("run")):

@@ -7,7 +7,7 @@ from graphville.runs.run import Watcher, live
 from graphville.runs.storage import inbox
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
-from tests.towns import NORA, PIET, advance, digest, events, lane, town_of
+from tests.towns import NORA, PIET, advance, digest, events, lane, lived, town_of
 
 RUMOUR = "The ferry will stop running in June"
 
@@ -113,7 +113,7 @@ def test_a_town_lives_without_a_faculty_and_makes_none_of_its_memories(faculty, 
 
 def test_interventions_in_a_stopped_run_hold_through_resume_fork_and_replay(cli):
     cli("run", "--mind", "rules", "--hours", 0.5, "--out", "run")
-    sittings = [
+    rounds = [
         [("whisper", "maria", RUMOUR), ("visit", "Zed", "hobbs cafe"), ("control", "Klaus")],
         [
             ("speak", "Zed", "Isabella", "Hello."),
@@ -126,8 +126,8 @@ def test_interventions_in_a_stopped_run_hold_through_resume_fork_and_replay(cli)
         ],
         [("release", "Klaus")],
     ]
-    for sitting in sittings:
-        for command, *arguments in sitting:
+    for commands in rounds:
+        for command, *arguments in commands:
             cli(command, "run", *arguments)
         cli("resume", "run", "--hours", 0.5)
     with RunLog.open(Path("run")) as log:
@@ -194,3 +194,18 @@ def test_a_greeting_gives_no_gathering_its_time(lines, starts):
     advance(town, hours=1.5)
     held = [news.gathering for news in town.residents["Nora Quist"].state.news if news.gathering]
     assert [f"{gathering.start:%Y-%m-%d %H:%M}" for gathering in held] == starts
+
+
+def test_the_inbox_counts_what_is_waiting_and_hands_each_item_over_once(cli):
+    run = lived(Path("run"), lane(), 0.1)
+    cli("visit", run, "Zed", "Green")
+    cli("move", run, "Zed", "Bakery")
+    files = {path: path.read_bytes() for path in (run / "inbox").iterdir()}
+    with RunLog.open(run, write=True) as log:
+        inbox.collect(log)
+        # As if the process had been killed between logging the files and deleting them.
+        for path, content in files.items():
+            path.write_bytes(content)
+        inbox.collect(log)
+        assert [item.kind for item in log.interventions(1)] == ["visit", "move"]
+    assert not any((run / "inbox").iterdir())

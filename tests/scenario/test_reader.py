@@ -4,6 +4,7 @@ import pytest
 
 from graphville.errors import InputError
 from graphville.scenario.layout import lay_out
+from graphville.scenario.linking import match_name
 from graphville.scenario.reader import bundled, load_scenario
 from graphville.scenario.schema import Scenario, statements
 from graphville.scenario.world_tree import addresses, build_tree
@@ -85,6 +86,8 @@ def test_other_ways_of_writing_it_give_the_same_scenario(load, variant):
         ("07:00-15:00", "9-5", "line 5: .*morning or evening"),
         ("Bakery: shop: table", "Bakery: table", "Did you mean 'Bakery: shop: table'"),
         ("Bakery: shop: table", "Bakery: shop", "place: room: object"),
+        ("at: 2024-05-06 09:00", "at: 2024-05-05 09:00", "before the scenario's start"),
+        ("residents:", "residents:\n  - {name: NO, home: Bakery, about: x}", "two residents are"),
         ("to: on fire", "text: hello", "`set` goes with `to`"),
         ("  Mill House:", "  Bakery:", "line 8: 'Bakery' appears twice"),
         ("    open:", "\t\t\topen:", "line 5: .*not tabs"),
@@ -95,6 +98,35 @@ def test_other_ways_of_writing_it_give_the_same_scenario(load, variant):
 def test_a_fault_is_named_with_its_line(load, old, new, message):
     with pytest.raises(InputError, match=message):
         load(LANE.replace(old, new))
+
+
+HUT = """\
+start: 2024-05-06 07:00
+places: {Hut: {rooms: {cabin: [bed], porch: []}}}
+residents: [{name: Ann, home: Hut, about: Ann fishes, tile: [1, 1]}]
+map:
+  rows: ["######", "#....#", "######"]
+  areas: {"Hut: cabin": [[1, 1, 2, 1]], "Hut: porch": [[4, 1, 1, 1]]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("tile: [1, 1]", "tile: [0, 0]", "is in a wall"),
+        ("#....#", "#..#.#", "no way into 'Hut: porch'"),
+        ("[4, 1, 1, 1]", "[4, 1, 9, 1]", "within the 6 by 3 tiles"),
+    ],
+)
+def test_a_fault_in_a_map_is_named(load, old, new, message):
+    assert load(HUT).residents[0].tile == (1, 1)
+    with pytest.raises(InputError, match=message):
+        load(HUT.replace(old, new))
+
+
+def test_a_name_that_fits_two_people_matches_neither():
+    names = ["Ann Lee", "Bo Lee"]
+    assert [match_name(name, names) for name in ("ann", "Lee")] == ["Ann Lee", None]
 
 
 def test_an_address_needs_no_quotes(load):

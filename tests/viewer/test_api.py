@@ -249,3 +249,16 @@ def test_run_with_view_serves_the_run_until_it_is_closed(morning, tmp_path, monk
     assert run.returncode == 0
     with pytest.raises(httpx.ConnectError):
         httpx.get(status, trust_env=False)
+
+
+def test_the_page_has_a_security_policy_and_a_large_request_is_refused(api, morning):
+    client = api(morning)
+    page_headers = client.get(str(client.base_url).removesuffix("api/v1/")).headers
+    assert "default-src 'none'" in page_headers["Content-Security-Policy"]
+    assert client.post("interview", json={"question": "?" * 300_000}).status_code == 413
+
+
+def test_the_timeline_counts_who_is_awake(api, tmp_path):
+    night = lived(tmp_path / "run", lane(start="2024-05-06 21:00"), 4, stride=60)
+    first, *_, last = get(api(night), "timeline")
+    assert [(mark["present"], mark["awake"]) for mark in (first, last)] == [(2, 2), (2, 0)]

@@ -109,6 +109,14 @@ def test_nobody_talks_to_two_at_once_or_to_someone_elsewhere():
     assert len(stage.pairs) == 1
 
 
+def test_a_sleeper_is_not_talked_to_and_only_one_person_mends_a_thing():
+    stage, oven = Stage(), "Bakery: kitchen: oven"
+    stage.decide(go("Nora Quist", "Mill House: bedroom", asleep=True))
+    assert stage.decide(Talk(resident="Ada Roe", partner="Nora Quist")) == {"Ada Roe": "busy"}
+    menders = [go(name, oven, leaves_object="mended") for name in NAMES[:2]]
+    assert list(Stage().decide(*menders).values()) == ["taken"]
+
+
 def test_a_long_walk_takes_several_ticks_and_crosses_no_wall():
     stage = Stage(speed=5)
     start = stage.world.bodies["Ada Roe"].tile
