@@ -11,8 +11,10 @@ import typer
 from graphville import __version__
 from graphville.commands import (
     doctor,
+    estimate,
     experiment,
     export,
+    graph,
     intervene,
     interview,
     report,
@@ -24,9 +26,9 @@ from graphville.commands import (
 from graphville.errors import GraphvilleError, RunStopped
 
 COMMANDS = (
-    run.run, run.resume, run.fork, run.replay, report.report, report.graph,
+    run.run, run.resume, run.fork, run.replay, report.report, graph.graph,
     scenario.new, scenario.import_, scenario.check,
-    doctor.estimate, doctor.doctor, interview.interview, interview.recall, interview.why,
+    estimate.estimate, doctor.doctor, interview.interview, interview.recall, interview.why,
     export.export, experiment.experiment, experiment.blind, experiment.rate,
     intervene.whisper, intervene.set_, intervene.add, intervene.remove, intervene.visit,
     intervene.control, intervene.release, intervene.move, intervene.speak,
@@ -46,7 +48,7 @@ def _top(
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Towns of generative agents. To see one: graphville run"""
+    """Graphville simulates towns of generative agents. To try it, type: graphville run"""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

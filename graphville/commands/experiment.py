@@ -8,23 +8,29 @@ from typer import Argument, Option
 from graphville.commands import options as o
 from graphville.errors import InputError, RunStopped
 
-Results = Annotated[Path, Argument(help="An experiment's folder of results.")]
+Results = Annotated[Path, Argument(help="Give the folder that holds an experiment's results.")]
 Added = Annotated[
     list[str] | None,
     Option(
-        "--add", metavar="NAME=FILE", help="Add answers that people wrote as one more condition."
+        "--add",
+        metavar="NAME=FILE",
+        help="Add answers that people wrote as one more condition, such as people=answers.csv.",
     ),
 ]
 
 
 def experiment(
-    file: Annotated[Path, Argument(help="An experiment file.")],
+    file: Annotated[Path, Argument(help="Give the experiment's YAML file.")],
     out: Annotated[
-        Path | None, Option(help="The folder for results.  [default: runs/FILE]")
+        Path | None, Option(help="Write the results in this folder.  [default: runs/FILE]")
     ] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Run every condition of a town or team on the same seeds. Repeat the command to resume."""
+    """Run an experiment and compare its conditions.
+
+    Every condition of the town or team runs on the same seeds. If the experiment stops, repeat the
+    command to continue it.
+    """
     from graphville.scenario.yaml_file import read_yaml
 
     data = read_yaml(file).data
@@ -118,11 +124,14 @@ def _spread(row: dict[str, Any], value: str, prefix: str, digits: int = 2) -> st
 
 def blind(
     results: Results,
-    out: Annotated[Path, Option(help="The CSV sheet to give to raters.")],
+    out: Annotated[Path, Option(help="Write the sheet for raters to this CSV file.")],
     add: Added = None,
     as_json: o.Json = False,
 ) -> None:
-    """Write an experiment's answers, shuffled and unlabelled, for people to rank."""
+    """Write an experiment's answers for people to rank.
+
+    The answers are shuffled, and the sheet does not show which condition gave each one.
+    """
     from graphville.commands.output import counted, say, say_json
     from graphville.lab.experiments.blinding import write_sheet
 
@@ -136,10 +145,10 @@ def blind(
 def rate(
     results: Results,
     sheets: Annotated[
-        list[Path] | None, Argument(help="Sheets that raters have filled in.")
+        list[Path] | None, Argument(help="Give the sheets that raters have filled in.")
     ] = None,
     judge: Annotated[
-        bool, Option("--judge", help="Have a model rank the answers instead.")
+        bool, Option("--judge", help="Have a model rank the answers instead of people.")
     ] = False,
     add: Added = None,
     mind: o.Mind = None,
@@ -152,7 +161,10 @@ def rate(
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
-    """Turn rankings into ratings, with significance tests."""
+    """Rate an experiment's conditions from ranked answers.
+
+    This also tests whether the differences between conditions are significant.
+    """
     given = o.settings_given(locals())
 
     import asyncio

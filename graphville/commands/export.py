@@ -1,4 +1,4 @@
-"""export."""
+"""The command export."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,11 +12,21 @@ Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "html", "move
 
 def export(
     run: o.Run,
-    form: Annotated[Format, Option("--format")],
-    out: Annotated[Path, Option(help="A file for markdown, html or movement; else a folder.")],
+    form: Annotated[Format, Option("--format", help="Choose the format to write.")],
+    out: Annotated[
+        Path,
+        Option(
+            help="Write to this path. It is a file for markdown, html and movement, and a folder"
+            " for the other formats."
+        ),
+    ],
     as_json: o.Json = False,
 ) -> None:
-    """Write a run's history for pandas, R, Gephi, a reader or GenerativeAgentsCN's replay."""
+    """Export a run as tables, graphs, text or a web page.
+
+    Use jsonl, csv or parquet for pandas and R, and graphml for Gephi. Use markdown for a timeline
+    to read, html for a replay in one file, and movement for GenerativeAgentsCN's replay.
+    """
     from graphville.commands.output import say, say_json
     from graphville.lab.past import Past
     from graphville.lab.reports.export import export

@@ -1,4 +1,4 @@
-"""Interventions in a stopped or live run."""
+"""The commands whisper, set, add, remove, visit, control, release, move and speak."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,30 +8,41 @@ from typer import Argument, Option
 from graphville.commands import options as o
 from graphville.errors import InputError
 
-Address = Annotated[str, Argument(help="'place: room: object', down to any level.")]
-Puppet = Annotated[str, Argument(help="A visitor, or a resident under your control.")]
+Address = Annotated[
+    str, Argument(help="Give an address: 'place', 'place: room' or 'place: room: object'.")
+]
+Controlled = Annotated[str, Argument(help="Name a visitor, or a resident whom you control.")]
+NewName = Annotated[str, Argument(help="Give the newcomer's name.")]
+Words = Annotated[str, Argument(help="Give the words to say, in quotes.")]
+State = Annotated[str, Argument(help="Give the object's new state, such as 'on fire'.")]
+Listener = Annotated[str, Argument(help="Name the person to speak to.")]
 
 
-def whisper(run: o.Run, name: o.Name, text: str, as_json: o.Json = False) -> None:
-    """Speak to a resident as its inner voice."""
+def whisper(run: o.Run, name: o.Name, text: Words, as_json: o.Json = False) -> None:
+    """Put a thought into a resident's mind.
+
+    The resident hears the text as its own inner voice.
+    """
     _send(run, as_json, whisper=name, text=text)
 
 
-def set_(run: o.Run, address: Address, state: str, as_json: o.Json = False) -> None:
-    """Change an object's state."""
+def set_(run: o.Run, address: Address, state: State, as_json: o.Json = False) -> None:
+    """Change the state of an object in the town."""
     _send(run, as_json, set=address, to=state)
 
 
 def add(
     run: o.Run,
-    name: str,
-    home: Annotated[str, Option(help="A place, or a room in one.")],
-    about: Annotated[str, Option(help="Its first memories, with ';' between them.")],
-    work: Annotated[str | None, Option()] = None,
-    traits: Annotated[str | None, Option()] = None,
+    name: NewName,
+    home: Annotated[str, Option(help="Give the resident's home as 'place' or 'place: room'.")],
+    about: Annotated[str, Option(help="Give the resident's first memories, separated by ';'.")],
+    work: Annotated[str | None, Option(help="Name the place where the resident works.")] = None,
+    traits: Annotated[
+        str | None, Option(help="Describe the resident, such as 'shy, curious'.")
+    ] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Add a resident."""
+    """Add a new resident to a run."""
     _send(
         run,
         as_json,
@@ -40,38 +51,48 @@ def add(
 
 
 def remove(run: o.Run, name: o.Name, as_json: o.Json = False) -> None:
-    """Take a resident or a visitor out of the town."""
+    """Remove a resident or a visitor from the town."""
     _send(run, as_json, remove=name)
 
 
-def visit(run: o.Run, name: str, address: Address, as_json: o.Json = False) -> None:
-    """Enter the town as a visitor. Then use move and speak."""
+def visit(run: o.Run, name: NewName, address: Address, as_json: o.Json = False) -> None:
+    """Enter the town as a visitor.
+
+    Then use `graphville move` and `graphville speak` to act.
+    """
     _send(run, as_json, visit=name, to=address)
 
 
 def control(run: o.Run, name: o.Name, as_json: o.Json = False) -> None:
-    """Take control of a resident. Then use move and speak."""
+    """Take control of a resident.
+
+    Then use `graphville move` and `graphville speak` to act, and `graphville release` to stop.
+    """
     _send(run, as_json, control=name)
 
 
 def release(run: o.Run, name: o.Name, as_json: o.Json = False) -> None:
-    """Give a controlled resident its own mind back."""
+    """Let a controlled resident decide for itself again."""
     _send(run, as_json, release=name)
 
 
 def move(
     run: o.Run,
-    name: Puppet,
+    name: Controlled,
     address: Address,
-    doing: Annotated[str | None, Option(help="What others see, like 'reading a map'.")] = None,
+    doing: Annotated[
+        str | None, Option(help="Say what others see them doing, such as 'reading a map'.")
+    ] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Walk a visitor or a controlled resident somewhere."""
+    """Send a visitor or a controlled resident to a place."""
     _send(run, as_json, move=name, to=address, doing=doing)
 
 
-def speak(run: o.Run, name: Puppet, listener: str, text: str, as_json: o.Json = False) -> None:
-    """Have a visitor or a controlled resident go up to someone and speak."""
+def speak(
+    run: o.Run, name: Controlled, listener: Listener, text: Words, as_json: o.Json = False
+) -> None:
+    """Make a visitor or a controlled resident speak to someone."""
     _send(run, as_json, speak=name, to=listener, text=text)
 
 

@@ -20,17 +20,28 @@ EVERYONE = "everyone"
 
 def interview(
     run: o.Run,
-    name: Annotated[str, Argument(help="A resident, or 'everyone'.")] = EVERYONE,
+    name: Annotated[str, Argument(help="Name a resident, or type 'everyone'.")] = EVERYONE,
     question: Annotated[
-        str | None, Argument(help="The question. Leave it out to have a conversation.")
+        str | None,
+        Argument(help="Give the question in quotes. Leave it out to have a conversation."),
     ] = None,
     questions: Annotated[
-        str | None, Option(metavar="FILE", help="A questionnaire, or 'paper' for the bundled one.")
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Ask every question in this file. Give 'paper' for the bundled questionnaire.",
+        ),
     ] = None,
-    role: Annotated[str, Option(help="Who you are to the resident.")] = "an interviewer",
+    role: Annotated[
+        str, Option(help="Tell the resident who is asking, such as 'a reporter'.")
+    ] = "an interviewer",
     at: o.At = None,
     hide: Annotated[
-        list[str] | None, Option(help="Hide the memories of observation, reflection or planning.")
+        list[str] | None,
+        Option(
+            help="Hide the memories made by observation, reflection or planning. Repeat the flag"
+            " to hide several."
+        ),
     ] = None,
     out: Annotated[
         Path | None,
@@ -47,7 +58,10 @@ def interview(
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
-    """Ask a resident, or everyone, and see the memories behind each answer."""
+    """Ask one resident, or all of them, a question.
+
+    Each answer is shown with the memories that support it. The run is not changed.
+    """
     given = o.settings_given(locals())
 
     import asyncio
@@ -160,16 +174,20 @@ def _say_answer(answer: "Answer", with_question: bool) -> None:
 def recall(
     run: o.Run,
     name: o.Name,
-    query: str,
-    top: Annotated[int, Option(min=1, help="How many memories to show.")] = 10,
+    query: Annotated[str, Argument(help="Give the text to search for, in quotes.")],
+    top: Annotated[int, Option(min=1, help="Show this many memories.")] = 10,
     at: o.At = None,
     daily: Annotated[
-        bool, Option("--daily", help="Use the weights of daily life instead of an interview's.")
+        bool,
+        Option(
+            "--daily",
+            help="Score memories as the resident does in daily life, and not as in an interview.",
+        ),
     ] = False,
     plugins: o.Plugins = None,
     as_json: o.Json = False,
 ) -> None:
-    """Show the memories that a query retrieves, and the parts of each one's score."""
+    """Show which memories a query retrieves, with their scores."""
     from graphville.commands.output import ShownProgress, say, say_json, say_table
     from graphville.memory.scoring import for_questions, weights
 
@@ -201,15 +219,15 @@ def recall(
 def why(
     run: o.Run,
     name: o.Name,
-    text: Annotated[str, Argument(help="The belief, in your own words.")],
+    text: Annotated[str, Argument(help="State the belief in your own words.")],
     at: o.At = None,
     picture: Annotated[
-        Path | None, Option(help="Draw the tree in a .png, .svg or .pdf file.")
+        Path | None, Option(help="Draw the tree of evidence in this .png, .svg or .pdf file.")
     ] = None,
     plugins: o.Plugins = None,
     as_json: o.Json = False,
 ) -> None:
-    """Trace a belief back to where it began."""
+    """Trace a resident's belief back to its sources."""
     from graphville.commands.output import ShownProgress, say, say_json
     from graphville.lab.questioning.why import condensed, why
 

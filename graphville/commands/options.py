@@ -14,68 +14,166 @@ if TYPE_CHECKING:
     from graphville.runs.run import RunOptions
 
 Scenario = Annotated[
-    str, Argument(help="A scenario file, or a bundled town: cafe, smallville, qingxi.")
+    str, Argument(help="Give a scenario file, or name a bundled town: cafe, smallville or qingxi.")
 ]
-Run = Annotated[Path, Argument(help="A run's folder.")]
-Name = Annotated[str, Argument(help="A resident's full or first name.")]
-At = Annotated[str | None, Option(metavar="TIME", help="A past time.  [default: the present]")]
-Json = Annotated[bool, Option("--json", help="Print only JSON.")]
-Quiet = Annotated[bool, Option("--quiet", "-q", help="Leave out the town's doings.")]
-View = Annotated[bool, Option("--view", help="Watch it in the browser as it goes.")]
-Hours = Annotated[float | None, Option(help="How long to live, in place of the scenario's hours.")]
+Run = Annotated[Path, Argument(help="Give the run's folder.")]
+Name = Annotated[str, Argument(help="Give the resident's full name or first name.")]
+At = Annotated[
+    str | None,
+    Option(
+        metavar="TIME",
+        help="Use the run as it was at this time, such as '2023-02-13 14:00'.  [default: its"
+        " latest time]",
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Do not print events as they happen.")]
+View = Annotated[bool, Option("--view", help="Show the run in the browser while it is simulated.")]
+Hours = Annotated[
+    float | None, Option(help="Simulate this many hours.  [default: the scenario's hours]")
+]
 Steps = Annotated[
-    int | None, Option("--steps", "--step", min=1, help="The same as --hours, counted in ticks.")
+    int | None,
+    Option("--steps", "--step", min=1, help="Give the length in ticks instead of --hours."),
 ]
-Start = Annotated[str | None, Option(metavar="TIME", help="Like '2023-02-13 14:00'.")]
+Start = Annotated[
+    str | None,
+    Option(
+        metavar="TIME",
+        help="Start at this time, such as '2023-02-13 14:00'.  [default: the scenario's start]",
+    ),
+]
 Stride = Annotated[
-    int | None, Option(metavar="MINUTES", help="The length of a tick.  [default: 10]")
+    int | None,
+    Option(
+        metavar="MINUTES",
+        help="Advance the town's clock by this many minutes in each tick.  [default: 10]",
+    ),
 ]
-Seed = Annotated[int | None, Option(help="The same seed gives the same run.  [default: 0]")]
-Mind = Annotated[str | None, Option(help="embedded (the default), openai or rules.")]
-Model = Annotated[str | None, Option(help="An endpoint's model, a GGUF file or a hub repository.")]
-BaseUrl = Annotated[str | None, Option(help="An OpenAI-compatible API. Implies --mind openai.")]
-Embedder = Annotated[str | None, Option(help="A hub repository with an ONNX model, or 'lexical'.")]
-EmbedderUrl = Annotated[str | None, Option(help="An OpenAI-compatible API that serves --embedder.")]
-Profile = Annotated[str | None, Option(help="thrifty (the default), or paper: ask the model all.")]
+Seed = Annotated[int | None, Option(help="Set the seed for random choices.  [default: 0]")]
+Mind = Annotated[
+    str | None,
+    Option(
+        help="Choose what does the thinking: 'embedded' is a small model on this computer, "
+        "'openai' is any OpenAI-compatible API, and 'rules' uses no model. A new run "
+        "uses 'embedded' by default."
+    ),
+]
+Model = Annotated[
+    str | None,
+    Option(
+        help="Name the API's model. For the embedded mind, give a GGUF file or a Hugging "
+        "Face repository."
+    ),
+]
+BaseUrl = Annotated[
+    str | None,
+    Option(
+        help="Use the OpenAI-compatible API at this address, such as "
+        "http://localhost:11434/v1. This implies --mind openai."
+    ),
+]
+Embedder = Annotated[
+    str | None,
+    Option(
+        help="Choose the embedding model that searches memories. Give a Hugging Face "
+        "repository with an ONNX model, or 'lexical' to match by words with no "
+        "download."
+    ),
+]
+EmbedderUrl = Annotated[
+    str | None,
+    Option(
+        help="Get embeddings from the OpenAI-compatible API at this address. Name its model "
+        "with --embedder."
+    ),
+]
+Profile = Annotated[
+    str | None,
+    Option(
+        help="Choose 'thrifty' to make fewer model calls, or 'paper' to follow the paper and"
+        " ask the model every question.  [default: thrifty]"
+    ),
+]
 Without = Annotated[
-    list[str] | None, Option(help="observation, reflection or planning. Repeatable.")
+    list[str] | None,
+    Option(
+        help="Turn off observation, reflection or planning. Repeat the flag to turn off several."
+    ),
 ]
-Learning = Annotated[bool, Option("--learning", help="Residents learn from what works.")]
-Concurrency = Annotated[int | None, Option(help="The most calls at once.  [default: 8]")]
+Learning = Annotated[
+    bool, Option("--learning", help="Let residents learn from their successes and failures.")
+]
+Concurrency = Annotated[
+    int | None, Option(help="Make at most this many model calls at once.  [default: 8]")
+]
 Timeout = Annotated[
-    float | None, Option(metavar="SECONDS", help="For one call.  [default: adapts]")
+    float | None,
+    Option(
+        metavar="SECONDS",
+        help="Wait at most this long for one model call. By default, the limit adapts to the"
+        " server's speed.",
+    ),
 ]
 Patience = Annotated[
     float | None,
     Option(
         metavar="SECONDS",
-        help="How long to keep trying a server that fails. A rate limit gets 20 times as long.  "
-        "[default: 30]",
+        help="Keep trying a failing server for this long. After a rate limit, keep trying 20"
+        " times as long.  [default: 30]",
     ),
 ]
-Keep = Annotated[bool, Option("--keep-checkpoints", help="Keep every node's LangGraph checkpoint.")]
-MaxCalls = Annotated[int | None, Option(help="Stop, resumably, before passing this many calls.")]
-MaxTokens = Annotated[int | None, Option(help="The same, for tokens.")]
-MaxUsd = Annotated[float | None, Option(help="The same, for dollars. Needs --prices.")]
+Keep = Annotated[
+    bool, Option("--keep-checkpoints", help="Keep the LangGraph checkpoint of every node.")
+]
+MaxCalls = Annotated[int | None, Option(help="Stop before making more than this many model calls.")]
+MaxTokens = Annotated[int | None, Option(help="Stop before using more than this many tokens.")]
+MaxUsd = Annotated[
+    float | None,
+    Option(help="Stop before spending more than this many US dollars. This needs --prices."),
+]
 Prices = Annotated[
     str | None,
     Option(
         metavar="PROMPT,COMPLETION[,CACHED]",
-        help="Dollars for a million tokens. The third price is for cached input.",
+        help="Give the model's prices in US dollars per million tokens, such as 0.15,0.60. "
+        "An optional third price is for cached input.",
     ),
 ]
 Plugins = Annotated[
     list[str] | None,
-    Option("--plugin", metavar="FILE_OR_NAME", help="A plug-in's file or name. Repeatable."),
+    Option(
+        "--plugin",
+        metavar="FILE_OR_NAME",
+        help="Load a plug-in from a file or by its installed name. Repeat the flag to load "
+        "several.",
+    ),
 ]
-Executor = Annotated[Literal["local", "ray"] | None, Option(help="[default: local]")]
-RayAddress = Annotated[str | None, Option(help="A cluster to join. Implies --executor ray.")]
-Workers = Annotated[int | None, Option(min=1, help="On Ray.  [default: one a processor]")]
+Executor = Annotated[
+    Literal["local", "ray"] | None,
+    Option(help="Run the residents in this process, or on a Ray cluster.  [default: local]"),
+]
+RayAddress = Annotated[
+    str | None, Option(help="Join the Ray cluster at this address. This implies --executor ray.")
+]
+Workers = Annotated[
+    int | None, Option(min=1, help="Use this many Ray workers.  [default: one per processor]")
+]
 Staleness = Annotated[
-    int | None, Option(metavar="K", help="Let a slow thinker be K ticks late.  [default: 0]")
+    int | None,
+    Option(
+        metavar="K",
+        help="Let the town advance up to K ticks while a resident waits for the model.  "
+        "[default: 0]",
+    ),
 ]
 SettingsFile = Annotated[
-    Path | None, Option("--settings", metavar="FILE", help="A YAML file of settings. Flags win.")
+    Path | None,
+    Option(
+        "--settings",
+        metavar="FILE",
+        help="Read settings from this YAML file. Flags override the file.",
+    ),
 ]
 
 

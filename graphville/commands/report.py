@@ -1,21 +1,29 @@
-"""report and graph."""
+"""The command report."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from graphville.commands import options as o
-from graphville.errors import InputError
 
 
 def report(
     run: o.Run,
     ask: Annotated[
-        bool, Option("--ask", help="Interview everyone for topics and density.")
+        bool,
+        Option(
+            "--ask",
+            help="Interview every resident to measure who knows each topic and who knows whom. "
+            "This calls the model.",
+        ),
     ] = False,
     plots: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Draw the spread and the network.")
+        Path | None,
+        Option(
+            metavar="FOLDER",
+            help="Draw the spread of each topic and the social network in this folder.",
+        ),
     ] = None,
     mind: o.Mind = None,
     model: o.Model = None,
@@ -23,7 +31,10 @@ def report(
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
-    """Sum up a run, finished or not. Calls no model unless you --ask."""
+    """Summarize a run, whether or not it has finished.
+
+    This calls no model unless you give --ask.
+    """
     given = o.settings_given(locals())
 
     import asyncio
@@ -98,46 +109,3 @@ def say_report(summary: dict[str, Any]) -> None:
     )
     if invented := summary.get("invented_acquaintance"):
         say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
-
-
-def graph(
-    run: Annotated[Path | None, Argument(help="Count how often this run took each edge.")] = None,
-    resident: Annotated[str | None, Option(help="This resident's own graph and steps.")] = None,
-    plugins: o.Plugins = None,
-    team: Annotated[bool, Option("--team", help="A team's graph instead.")] = False,
-    form: Annotated[Literal["mermaid", "svg"], Option("--format")] = "mermaid",
-    as_json: o.Json = False,
-) -> None:
-    """Draw a resident's cognition graph."""
-    from graphville.commands.output import say_json
-    from graphville.graphs import drawing
-    from graphville.graphs.plugin_loader import load
-    from graphville.graphs.wiring import wiring_of
-    from graphville.lab.past import Past
-    from graphville.lab.reports.report import edge_counts
-    from graphville.runs.storage.log import RunLog
-    from graphville.teams.graph import build_team
-
-    title, counts = "A resident's step", None
-    if resident and not run:
-        raise InputError("--resident needs a run: graphville graph RUN --resident NAME")
-    if team or (run and (run / "team.sqlite").is_file()):
-        title, cognition = "A team's task", wiring_of(build_team())
-    elif run:
-        with RunLog.open(run) as log:
-            name = resident and Past(log).find(resident)
-            counts = edge_counts(log, name)
-            title = f"{name or 'All residents'} ({log.setup.settings.mind} mind)"
-            cognition = log.wiring(name)
-    else:
-        cognition = wiring_of(load(plugins or ()).blueprint().compile())
-    drawn = (
-        drawing.svg(cognition, title, counts)
-        if form == "svg"
-        else drawing.mermaid(cognition, title, counts)
-    )
-    if as_json:
-        taken = [{"from": a, "to": b, "count": n} for (a, b), n in (counts or {}).items()]
-        say_json({"title": title, form: drawn, "taken": taken})
-    else:
-        print(drawn)

@@ -1,4 +1,4 @@
-"""run, resume, fork and replay."""
+"""The commands run, resume, fork and replay."""
 
 from contextlib import nullcontext
 from dataclasses import asdict
@@ -8,12 +8,14 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from graphville.commands import options as o
-from graphville.commands.view import alongside
+from graphville.commands.view import viewer_alongside
 
 
 def run(
     scenario: o.Scenario = "cafe",
-    out: Annotated[Path | None, Option(help="The run's folder.  [default: runs/NAME-1]")] = None,
+    out: Annotated[
+        Path | None, Option(help="Save the run in this folder.  [default: runs/NAME-1]")
+    ] = None,
     hours: o.Hours = None,
     steps: o.Steps = None,
     start: o.Start = None,
@@ -45,7 +47,10 @@ def run(
     quiet: o.Quiet = False,
     as_json: o.Json = False,
 ) -> None:
-    """Live a town's day."""
+    """Simulate a town and save the run in a folder.
+
+    If you press Ctrl-C or a spending cap is reached, you can continue with `graphville resume`.
+    """
     options = o.run_options_given(locals())
     setup = o.setup_given(locals(), options)
 
@@ -76,13 +81,15 @@ def run(
 
     from graphville.commands.terminal import watch
 
-    with alongside(folder, plugins) if view else nullcontext():
+    with viewer_alongside(folder, plugins) if view else nullcontext():
         watch(folder, options, as_json, quiet)
 
 
 def resume(
     run: o.Run,
-    hours: Annotated[float | None, Option(help="Go this far past the run's planned end.")] = None,
+    hours: Annotated[
+        float | None, Option(help="Continue for this many hours past the run's planned end.")
+    ] = None,
     steps: o.Steps = None,
     mind: o.Mind = None,
     model: o.Model = None,
@@ -106,7 +113,10 @@ def resume(
     quiet: o.Quiet = False,
     as_json: o.Json = False,
 ) -> None:
-    """Carry a run on from wherever it stopped."""
+    """Continue a run from where it stopped.
+
+    To extend a run that has finished, give --hours or --steps.
+    """
     options, changes = o.run_options_given(locals()), o.settings_given(locals())
 
     from graphville.commands.terminal import watch
@@ -119,14 +129,22 @@ def resume(
 
 def fork(
     run: o.Run,
-    new: Annotated[Path, Argument(help="The folder for the fork.")],
-    at: Annotated[str | None, Option(metavar="TIME", help="[default: the run's present]")] = None,
+    new: Annotated[Path, Argument(help="Give a new folder for the copy.")],
+    at: o.At = None,
     fresh: Annotated[
-        bool, Option("--fresh", help="Inherit none of the parent's later replies or interventions.")
+        bool,
+        Option(
+            "--fresh",
+            help="Do not reuse the model replies or interventions that came later in the "
+            "original run.",
+        ),
     ] = False,
     as_json: o.Json = False,
 ) -> None:
-    """Copy a run as it stood at a past time."""
+    """Copy a run as it was at an earlier time.
+
+    You can change the copy and resume it. The original run stays as it is.
+    """
     from graphville.commands.output import say, say_json
     from graphville.runs.fork import fork
     from graphville.world.clock import stamp
@@ -135,11 +153,15 @@ def fork(
     if as_json:
         say_json({"run": str(new), "now": now})
     else:
-        say(f"Forked at {now}. To live it: graphville resume {new}")
+        say(f"Forked at {now}. To continue it: graphville resume {new}")
 
 
 def replay(run: o.Run, plugins: o.Plugins = None, as_json: o.Json = False) -> None:
-    """Compute a run again from its journal, with no model, and compare."""
+    """Check that a run can be reproduced.
+
+    This simulates the run again from its saved model replies, and calls no model. The exit code is
+    1 if the result differs.
+    """
     plugin_set = o.run_options_given(locals()).plugin_set
 
     import asyncio

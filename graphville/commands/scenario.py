@@ -1,4 +1,4 @@
-"""new, import and check."""
+"""The commands new, import and check, which write or check a scenario file."""
 
 import shlex
 from pathlib import Path
@@ -9,17 +9,20 @@ from typer import Argument, Option
 from graphville.commands import options as o
 from graphville.errors import InputError
 
-Out = Annotated[Path, Option(metavar="FILE", help="The scenario file to write.")]
+Out = Annotated[Path, Option(metavar="FILE", help="Write the scenario to this file.")]
 
 
 def new(
     description: Annotated[
         str | None,
-        Argument(help="A line for a model to work from. Without one, no model is needed."),
+        Argument(
+            help="Describe the town in one line, and a model will invent it. Leave this out to "
+            "get a stock town with no model."
+        ),
     ] = None,
-    residents: Annotated[int, Option(help="How many people live there.")] = 6,
+    residents: Annotated[int, Option(help="Create this many residents.")] = 6,
     out: Out = Path("town.yaml"),
-    seed: Annotated[int, Option(help="The same seed gives the same town.")] = 0,
+    seed: Annotated[int, Option(help="Set the seed for random choices.")] = 0,
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
@@ -27,7 +30,7 @@ def new(
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
-    """Write a scenario that is ready to run."""
+    """Write a new scenario file that is ready to run."""
     arguments = dict(locals())
 
     from graphville.lab.authoring.generator import MOST_MADE, make_town
@@ -56,14 +59,25 @@ def new(
 def import_(
     path: Annotated[
         Path,
-        Argument(help="A Stanford simulation, a GenerativeAgentsCN checkout, or a Tiled map."),
+        Argument(
+            help="Give the folder of a Stanford simulation or of GenerativeAgentsCN, or a Tiled "
+            "map file."
+        ),
     ],
     out: Out = Path("town.yaml"),
     history: Annotated[
-        Path | None, Option(metavar="CSV", help="Residents' pasts, in columns Name and Whisper.")
+        Path | None,
+        Option(
+            metavar="CSV",
+            help="Add earlier memories from this CSV file, which has the columns Name and Whisper.",
+        ),
     ] = None,
     maze: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Stanford's map, if it is not in its checkout.")
+        Path | None,
+        Option(
+            metavar="FOLDER",
+            help="Read Stanford's map from this folder, if it is not in its usual place.",
+        ),
     ] = None,
     as_json: o.Json = False,
 ) -> None:
@@ -80,13 +94,15 @@ def import_(
 
 
 def check(
-    scenario: Annotated[str | None, Argument(help="A scenario file, or a bundled town.")] = None,
+    scenario: Annotated[
+        str | None, Argument(help="Give a scenario file, or name a bundled town.")
+    ] = None,
     schema: Annotated[
         bool, Option("--schema", help="Print the JSON Schema of scenarios, for an editor.")
     ] = False,
     as_json: o.Json = False,
 ) -> None:
-    """List every fault in a scenario, with its line."""
+    """Check a scenario, and list each error with its line."""
     from graphville.commands.output import say, say_json
     from graphville.lab.authoring.check import cautions, census
     from graphville.scenario.json_schema import json_schema
@@ -129,7 +145,7 @@ def _save(town: dict[str, Any], heading: str, out: Path, as_json: bool) -> None:
     if as_json:
         return say_json({"file": out, **counts})
     say(f"Wrote {out}: {town['name']}, with {_in_words(counts)}.")
-    say(f"To live it: graphville run {shlex.quote(str(out))}")
+    say(f"To simulate it: graphville run {shlex.quote(str(out))}")
 
 
 def _in_words(counts: dict[str, int]) -> str:

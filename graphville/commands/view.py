@@ -1,4 +1,4 @@
-"""view, and the viewer that `run --view` keeps beside a run."""
+"""The command view, and the viewer that `run --view` keeps beside a run."""
 
 import os
 import sys
@@ -15,10 +15,20 @@ from graphville.commands import options as o
 
 def view(
     run: Annotated[
-        Path | None, Argument(help="A run's folder. Leave it out to see a recording of cafe.")
+        Path | None,
+        Argument(
+            help="Give the run's folder. Leave it out to see a recording of the bundled cafe."
+        ),
     ] = None,
-    port: Annotated[int, Option(min=0, max=65535, help="[default: any that is free]")] = 0,
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    port: Annotated[
+        int,
+        Option(
+            min=0, max=65535, help="Serve the page on this port. With 0, any free port is used."
+        ),
+    ] = 0,
+    no_browser: Annotated[
+        bool, Option("--no-browser", help="Print the page's address without opening a browser.")
+    ] = False,
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
@@ -26,9 +36,10 @@ def view(
     plugins: o.Plugins = None,
     as_json: o.Json = False,
 ) -> None:
-    """Watch a run in the browser, live or finished.
+    """Watch a live or finished run in the browser.
 
-    The model flags are for interviews. A run that has plug-ins needs --plugin to live on.
+    The model flags choose the model for interviews. To continue a run that uses plug-ins, give
+    them with --plugin.
     """
     given = o.settings_given(locals())
 
@@ -40,7 +51,7 @@ def view(
             say_json({"url": viewer.url, "origin": viewer.origin, "token": viewer.token})
         else:
             if not run:
-                say("This is a recording of cafe. To live a town yourself: graphville run --view")
+                say("This is a recording of cafe. To simulate a town: graphville run --view")
             say(f"Watch at {viewer.url}", "bold")
             say("Ctrl-C closes the viewer.", "dim")
         sys.stdout.flush()
@@ -50,7 +61,7 @@ def view(
 
 
 @contextmanager
-def alongside(folder: Path, plugins: Sequence[str] | None = None) -> Iterator[None]:
+def viewer_alongside(folder: Path, plugins: Sequence[str] | None = None) -> Iterator[None]:
     """Serves a run's page while the run is lived, and after. It is another process, so that
     nothing that the page does can slow the run or stop it."""
     import subprocess
