@@ -1,8 +1,10 @@
 import errno
+from pathlib import Path
 
 import pytest
 
 from graphville.files import write_whole, written_whole
+from tests.towns import lane, lived
 
 
 def test_a_file_takes_its_place_only_when_it_is_whole(tmp_path):
@@ -37,3 +39,19 @@ def test_a_link_is_written_through(tmp_path):
     write_whole(tmp_path / "link.csv", "text")
     assert (tmp_path / "link.csv").is_symlink()
     assert (tmp_path / "table.csv").read_text() == "text"
+
+
+@pytest.mark.parametrize(
+    "command", ["new --out out/town.yaml", "export run --format html --out out/run.html"]
+)
+def test_a_full_disk_leaves_no_scenario_or_page_behind(cli, monkeypatch, command):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    lived(Path("run"), lane(), 0.1)
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        assert "No space left" in cli(*command.split(), expect=2).err
+    assert not any(Path("out").iterdir())
+    cli(*command.split())
+    assert list(Path("out").iterdir()) == [Path(command.split()[-1])]

@@ -8,6 +8,7 @@ from typing import Any
 
 from graphville.errors import GraphvilleError
 from graphville.minds.embedders.embedder import Embedder
+from graphville.minds.endpoints.access import key_name_for
 from graphville.minds.journal import Origin, Scratch
 from graphville.minds.ledger import UnusableReplies
 from graphville.minds.mind import MAIN, Mind, models_in_use, prepare
@@ -52,9 +53,8 @@ def _check_embedder(settings: Settings) -> dict[str, Any]:
 async def _check_model(settings: Settings, name: str, progress: Progress) -> dict[str, Any]:
     """Each case gets one attempt, so the figures show what retries would hide."""
     model, journal = models_in_use(settings)[name], Scratch()
-    alone = Settings.model_validate(
-        settings.model_dump() | model.model_dump() | {"attempts": 1, "routes": {}}
-    )
+    changes = {"attempts": 1, "routes": {}, "api_key_env": key_name_for(model, settings)}
+    alone = Settings.model_validate(settings.model_dump() | model.model_dump() | changes)
     mind = Mind(alone, journal, Embedder(alone))
     found: dict[str, Any] = {"name": model.name, "ok": True}
     tallies: dict[str, Counter[str]] = defaultdict(Counter)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from graphville.runs.storage import inbox
 from graphville.runs.storage.folder import new_log
 from graphville.runs.storage.log import RunLog
+from graphville.settings import Settings
 
 _BY_TICK = ("ticks", "events", "steps", "memories", "states", "late", "calls", "interventions")
 
@@ -33,8 +35,8 @@ def fork(
                 marks = ", ".join("?" * len(rows.description))
                 child.db.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
 
-            for table in ("meta", "vectors"):
-                copy(table, f"SELECT * FROM {table}")
+            copy("meta", "SELECT * FROM meta WHERE key NOT IN ('settings', 'earlier_settings')")
+            copy("vectors", "SELECT * FROM vectors")
             for table in _BY_TICK:
                 copy(table, f"SELECT * FROM {table} WHERE tick < ?", ticks)
             if not fresh:
@@ -45,7 +47,8 @@ def fork(
                 copy("inherited", f"SELECT * FROM inherited WHERE {unused}", ticks)
             earlier = parent.get("earlier_settings") or []
             child.put(
-                earlier_settings=[[min(until, ticks), settings] for until, settings in earlier]
+                settings=_without_keys(parent.get("settings")),
+                earlier_settings=[[min(until, ticks), _without_keys(s)] for until, s in earlier],
             )
             lived = max(parent.ticks, parent.get("arrivals_until") or 0)
             child.put(arrivals_until=0 if fresh else lived)
@@ -54,3 +57,8 @@ def fork(
             child.put(forked={"ticks": ticks, "digest": parent.digest(ticks)})
             then(child)
         return parent.setup.clock.at(ticks)
+
+
+def _without_keys(stored: dict[str, Any]) -> dict[str, Any]:
+    """A run that 0.1.0 wrote may hold a key in an address or in `extra_body`."""
+    return Settings.model_validate(stored).model_dump(mode="json")

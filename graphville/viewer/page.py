@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from graphville.errors import InputError
+from graphville.files import write_whole
 from graphville.runs.storage.log import RunLog
+from graphville.scenario.text_file import check_unused
 
 STATIC = Path(__file__).parent / "static"
 BUNDLED = Path(__file__).parent / "cafe.json.gz"
@@ -27,8 +29,7 @@ def export_html(log: RunLog, out: Path) -> Path:
     from graphville.viewer.recording import parts
 
     path = out / "replay.html" if out.is_dir() else out
-    if path.exists():
-        raise InputError(f"{path} is already there. Remove it, or choose another --out.")
+    check_unused(path)
     if len(log.setup.scenario.residents) * log.ticks > MOST_RESIDENT_STEPS:
         raise InputError(
             f"One page can hold {MOST_RESIDENT_STEPS:,} residents times steps, and this run has "
@@ -36,7 +37,7 @@ def export_html(log: RunLog, out: Path) -> Path:
         )
     html, _ = standalone(parts(log))
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(html, "utf-8")
+    write_whole(path, html)
     return path
 
 

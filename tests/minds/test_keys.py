@@ -8,11 +8,14 @@ import pytest
 from benchmarks.scripted import Response, ScriptedServer, error
 from graphville import keys
 from graphville.errors import InputError
+from graphville.lab.experiments import runner
+from graphville.lab.experiments.schema import Condition
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.endpoints.access import embedder_key_name, key_name_for
 from graphville.runs.storage.log import RunLog
 from graphville.settings import OPENAI_URL, resolve
 from tests.minds.asking import Asked, in_turn, red
+from tests.towns import lane, lived
 
 KEY = "sk-secret-0123456789"
 PLAIN = "0123456789abcdef"
@@ -130,3 +133,40 @@ def test_a_key_in_the_body_does_not_follow_a_redirect(server):
         server.script = lambda r: Response({}, 307, {"Location": f"{other.url}/chat/completions"})
         assert "it has moved" in Asked(server, extra_body={"api_key": PLAIN}).stop
     assert not other.requests
+
+
+def test_the_doctor_does_not_send_the_chat_key_to_a_routed_model(cli, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    server.script = lambda request: error(401, "Who are you?")
+    with ScriptedServer(server.script) as other:
+        routed = {"models": {"big": {"base_url": other.url}}, "routes": {"speak": "big"}}
+        Path("s.yaml").write_text(json.dumps({"base_url": server.url, **routed}))
+        cli("doctor", "--settings", "s.yaml", expect=2)
+        monkeypatch.setenv("GRAPHVILLE_BIG_KEY", "its-own")
+        cli("doctor", "--settings", "s.yaml", expect=2)
+    assert (server.keys, other.keys) == ({f"Bearer {KEY}"}, {"Bearer none", "Bearer its-own"})
+
+
+@pytest.fixture
+def stored_with_keys(cli):
+    """A run whose settings hold keys, as those that 0.1.0 wrote may."""
+    with RunLog.open(lived(Path("run"), lane(), 0.2), write=True) as log:
+        secrets = {"base_url": f"http://localhost/{KEY}/v1", "extra_body": {"api_key": PLAIN}}
+        settings = log.get("settings") | secrets
+        log.put(settings=settings, earlier_settings=[[1, settings]])
+    assert holding("run", KEY) and holding("run", PLAIN)
+    return Path("run")
+
+
+def test_a_fork_does_not_inherit_a_stored_key(cli, stored_with_keys):
+    cli("fork", stored_with_keys, "fork")
+    assert not holding("fork", KEY) + holding("fork", PLAIN)
+    assert cli("resume", "fork", "--hours", 0.2, "--json").json["finished"]
+
+
+def test_an_experiments_condition_does_not_keep_a_key_in_its_earlier_settings(stored_with_keys):
+    with RunLog.open(stored_with_keys, write=True) as log:
+        runner._diverge(log, log.setup, Condition())
+        [(_, earlier)] = log.get("earlier_settings")
+    assert earlier["extra_body"]["api_key"].startswith("hidden-key-")
+    assert KEY not in earlier["base_url"]

@@ -34,7 +34,7 @@ from graphville.scenario.schema import Scenario
 MARKER = "experiment.json"
 # It did not write its number in the marker.
 FIRST_VERSION = "0.1.0"
-# The settings that may change between sittings without making a run another run.
+# The settings that may change between invocations without making a run another run.
 TERMS = set(LIMITS)
 RUNS, KEPT_ANSWERS = "runs", "answers"
 
@@ -156,7 +156,7 @@ async def _finish(folder: Path, setup: Setup, watcher: Watcher) -> None:
 
 def _diverge(log: RunLog, setup: Setup, condition: Condition) -> None:
     log.put(
-        earlier_settings=[[log.ticks, log.get("settings")]],
+        earlier_settings=[[log.ticks, log.setup.settings.model_dump(mode="json")]],
         settings=setup.settings.model_dump(mode="json"),
         planned_ticks=ticks_in(setup, setup.scenario.hours),
     )

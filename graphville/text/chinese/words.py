@@ -4,9 +4,6 @@ import re
 from functools import lru_cache
 
 HAN = re.compile(r"[\u3400-\u9fff]")
-SENTENCE_END = re.compile(
-    r"(?:(?<=[。！？!?])|(?<=[。！？!?][”」])|(?<=[\u3400-\u9fff]\.))(?![。！？!?.”」\"])\s*"
-)
 STOP_WORDS = frozenset(
     """的 地 得 了 着 过 是 在 正 正在 于 和 与 跟 及 或 或者 并 并且 而 而且 但 但是 也 还 都 就 又
     再 才 很 太 最 更 非常 不 没 没有 有 有没有 要 会 将 能 可以 把 被 给 对 向 从 到 为 以 让 吗 呢
