@@ -32,7 +32,7 @@ from graphville.world.senses import Senses
 _LOG = logging.getLogger("graphville")
 
 
-class Logged(Watcher):
+class LoggingWatcher(Watcher):
     """Python shows warnings even where a program has not set logging up."""
 
     def note(self, message: str) -> None:
@@ -60,10 +60,10 @@ class Engine:
         self._ownership.enter_context(owning(self.folder))
         self._log = self._ownership.enter_context(RunLog.open(self.folder, write=True))
         self._file = FileIdentity(self.folder / LOG_NAME)
-        change_terms(self._log, self._changes, None, Logged(), goes_on=True)
+        change_terms(self._log, self._changes, None, LoggingWatcher(), goes_on=True)
         async with self._running() as run:
             self._narrator = Narrator(len(run.town.residents), run.town.setup.scenario.language)
-            self._look(run)
+            self._update_observation(run)
 
     async def close(self) -> None:
         if self._run:
@@ -78,7 +78,7 @@ class Engine:
                 self._log.put(planned_ticks=run.town.ticks + ticks)
             for _ in range(ticks):
                 record = await run.tick()
-                self._look(run)
+                self._update_observation(run)
                 for event in record.history.events:
                     told = self._narrator.tell(event)
                     text = "\n".join([told.headline, *told.details]) if told else ""
@@ -95,7 +95,7 @@ class Engine:
         async with self._running():
             past = Past(self._log, given=self._changes, plugin_set=self.options.plugin_set)
             name = past.find(name)
-            async with interviewing(past, Logged(), role) as interviewer:
+            async with interviewing(past, LoggingWatcher(), role) as interviewer:
                 return await interviewer.ask(name, question)
 
     async def cognition(
@@ -147,13 +147,13 @@ class Engine:
             try:
                 with disk_faults_stop():
                     self._run = self._run or await self._services.enter_async_context(
-                        opened(self._log, Logged(), self.options)
+                        opened(self._log, LoggingWatcher(), self.options)
                     )
                     yield self._run
             except Exception as error:
                 self._log.explain(error)
                 raise
 
-    def _look(self, run: Run) -> None:
+    def _update_observation(self, run: Run) -> None:
         town = run.town
         self.latest = observation(town, town.ticks >= self._log.planned_ticks)

@@ -13,7 +13,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import ValidationError
 
-from graphville.api.engine import Engine, Logged
+from graphville.api.engine import Engine, LoggingWatcher
 from graphville.api.observations import Happening, Observation
 from graphville.errors import InputError
 from graphville.faults import describe
@@ -68,8 +68,8 @@ def load(
     setup = replace(set_up(load_scenario(source), settings), plugin_set=plugin_set)
     folder = (Path(out) if out else next_folder(source)).absolute()
     for caution in cautions(setup):
-        Logged().note(caution)
-    create_run(folder, setup, Logged())
+        LoggingWatcher().note(caution)
+    create_run(folder, setup, LoggingWatcher())
     return Town(Engine(folder, options, {}))
 
 
@@ -106,10 +106,10 @@ class Town:
 
     def step(self, ticks: int = 1) -> list[Happening]:
         """Advances the simulation, even past its planned end."""
-        return self._wait(self._engine.step(_counted(ticks)))
+        return self._wait(self._engine.step(_checked_ticks(ticks)))
 
     async def astep(self, ticks: int = 1) -> list[Happening]:
-        return await self._await(self._engine.step(_counted(ticks)))
+        return await self._await(self._engine.step(_checked_ticks(ticks)))
 
     def intervene(self, **event: Any) -> None:
         """Takes the keys of a scenario's event, without `at`. It happens in the next tick."""
@@ -190,7 +190,7 @@ class Town:
             raise
 
 
-def _counted(ticks: int) -> int:
+def _checked_ticks(ticks: int) -> int:
     if not isinstance(ticks, int) or ticks < 1:
         raise InputError(f"A step is a whole number of ticks, 1 or more, not {ticks!r}.")
     return ticks

@@ -26,10 +26,10 @@ def doctor(
     import asyncio
 
     from graphville.commands.output import ShownProgress, say, say_json
-    from graphville.lab.doctor import check_up
+    from graphville.lab.doctor import check_setup
     from graphville.runs.starting import settings_from
 
-    found = asyncio.run(check_up(settings_from(given), ShownProgress()))
+    found = asyncio.run(check_setup(settings_from(given), ShownProgress()))
     if as_json:
         say_json(found)
     else:

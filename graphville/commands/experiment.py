@@ -60,8 +60,8 @@ def _sweep(file: Path, out: Path, as_json: bool) -> None:
     rows = [
         [
             *("-" if row[key] is None else row[key] for key in sweep.FACTORS),
-            _spread(row, "aas", "aas_", 1),
-            _spread(row, "gain", "gain_", 1),
+            _with_interval(row, "aas", "aas_", 1),
+            _with_interval(row, "gain", "gain_", 1),
             f"{row['late']:.1f}",
             round(row["tokens"]),
             round(row["memory_tokens"]),
@@ -105,8 +105,8 @@ def _conditions(file: Path, out: Path, as_json: bool) -> None:
             row["condition"],
             row["mind"],
             f"{row['median']:.3g}",
-            _spread(row, "mean", ""),
-            _spread(row, "difference", "difference_"),
+            _with_interval(row, "mean", ""),
+            _with_interval(row, "difference", "difference_"),
         ]
         for row in summary
     ]
@@ -116,7 +116,7 @@ def _conditions(file: Path, out: Path, as_json: bool) -> None:
     say(f"\nSeeds: {len(plan.seeds)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
 
 
-def _spread(row: dict[str, Any], value: str, prefix: str, digits: int = 2) -> str:
+def _with_interval(row: dict[str, Any], value: str, prefix: str, digits: int = 2) -> str:
     figures = (row[key] for key in (value, f"{prefix}low", f"{prefix}high"))
     mean, low, high = ("" if figure is None else f"{figure:.{digits}f}" for figure in figures)
     return f"{mean} [{low}, {high}]" if low else mean

@@ -91,7 +91,7 @@ def interview(
         for answer in answers if asked else ():
             _say_answer(answer, with_question=len(answers) > 1)
 
-    async def hold(past: "Past") -> "list[Answer]":
+    async def conduct(past: "Past") -> "list[Answer]":
         names = past.residents if is_for_all else [past.find(name)]
         async with interviewing(past, ShownProgress(), role, hidden) as interviewer:
             if not asked:
@@ -106,7 +106,7 @@ def interview(
                 raise _stopped(stop, len(done), len(set(pairs)), out) from None
 
     with _past(run, at, plugins, given) as past:
-        show(asyncio.run(hold(past)))
+        show(asyncio.run(conduct(past)))
 
 
 @contextmanager
@@ -193,7 +193,7 @@ def recall(
 
     with _past(run, at, plugins) as past:
         past.note_missing_plugins(ShownProgress())
-        past.take_in_seeds()
+        past.load_seed_memories()
         resident, retrieval = past.find(name), past.settings.retrieval
         hits = past.recall(resident, query, top, daily=daily)
         minds, scorer = past.minds, "plug-in" if past.scorer(resident) else retrieval.scorer

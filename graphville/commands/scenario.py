@@ -104,7 +104,7 @@ def check(
 ) -> None:
     """Check a scenario, and list each error with its line."""
     from graphville.commands.output import say, say_json
-    from graphville.lab.authoring.check import cautions, census
+    from graphville.lab.authoring.check import cautions, count_contents
     from graphville.scenario.json_schema import json_schema
     from graphville.scenario.reader import load_scenario
     from graphville.scenario.yaml_file import Refusal
@@ -121,7 +121,7 @@ def check(
             keys = ("file", "line", "problem")
             say_json({"ok": False, "faults": [dict(zip(keys, f, strict=True)) for f in faults]})
         raise
-    counts, notes = census(town), cautions(town)
+    counts, notes = count_contents(town), cautions(town)
     if as_json:
         return say_json({"ok": True, "faults": [], "cautions": notes, **counts})
     say(f"{town.name} is ready to run: {_in_words(counts)}.", "green")
@@ -132,14 +132,14 @@ def check(
 def _save(town: dict[str, Any], heading: str, out: Path, as_json: bool) -> None:
     """Reads back what it wrote, so that any faults come with lines to go and mend."""
     from graphville.commands.output import say, say_json
-    from graphville.lab.authoring.check import census
+    from graphville.lab.authoring.check import count_contents
     from graphville.scenario.reader import load_scenario
     from graphville.scenario.text_file import write_new
     from graphville.scenario.writer import as_yaml
 
     write_new(out, as_yaml(town, heading))
     try:
-        counts = census(load_scenario(out))
+        counts = count_contents(load_scenario(out))
     except InputError as error:
         raise InputError(f"Wrote {out}, but it needs mending before it can run. {error}") from None
     if as_json:

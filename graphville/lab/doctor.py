@@ -28,7 +28,7 @@ def cases() -> list[tuple[Question[Any], str]]:
     ]
 
 
-async def check_up(settings: Settings, progress: Progress) -> dict[str, Any]:
+async def check_setup(settings: Settings, progress: Progress) -> dict[str, Any]:
     embedder = _check_embedder(settings)
     models = [await _check_model(settings, name, progress) for name in models_in_use(settings)]
     ok = embedder["ok"] and all(model["ok"] for model in models)

@@ -124,7 +124,7 @@ class Past:
     def memories(self) -> dict[str, Memory]:
         return {memory.id: memory for memory in self.log.memories(before=self.ticks)}
 
-    def take_in_seeds(self) -> None:
+    def load_seed_memories(self) -> None:
         """Before the first tick the log holds no memories, yet residents can be questioned on
         those that the scenario gives them."""
         if not self.ticks and not self.memories:

@@ -77,7 +77,7 @@ def search(
         lexical = _scaled(_bm25(streams, query, columns[:, column.LENGTH]))
         speakers = map(spoken_by, dict.fromkeys(words(query)))
         is_named = np.any([_counts(streams, term) for term in speakers], axis=0)
-        in_context = _with_story(_scaled(relevance + lexical), columns)
+        in_context = _with_related_memories(_scaled(relevance + lexical), columns)
         relevance = _scaled(in_context + SPEAKER_BONUS * is_named)
     weight = weights(settings)
     scores = weight["recency"] * recency + weight["importance"] * importance
@@ -126,7 +126,7 @@ def _counts(streams: Sequence[Stream], term: str) -> Numbers:
     return np.concatenate([part.counts(term) for part in streams])
 
 
-def _with_story(scores: Numbers, columns: Numbers) -> Numbers:
+def _with_related_memories(scores: Numbers, columns: Numbers) -> Numbers:
     """Brings the rest of a story along with its part."""
     threads = columns[:, column.THREAD].astype(int)
     best = np.zeros(threads.max() + 1)

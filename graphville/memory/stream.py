@@ -39,13 +39,13 @@ class Stream:
             return
         start, end = len(self), len(self) + len(memories)
         if end > len(self._vectors):
-            self._vectors = _grown(self._vectors[:start], (2 * end, vectors.shape[1]))
-            self._columns = _grown(self._columns[:start], (2 * end, COLUMNS))
+            self._vectors = _enlarged(self._vectors[:start], (2 * end, vectors.shape[1]))
+            self._columns = _enlarged(self._columns[:start], (2 * end, COLUMNS))
         self._vectors[start:end] = vectors
         for row, memory in enumerate(memories, start):
             day, created = date_terms(memory.created, memory.text), hours(memory.created)
             terms = stems(memory.text) + stems(day)
-            thread = self._thread(row, memory)
+            thread = self._conversation_number(row, memory)
             asks = bool(memory.speaker) and is_question(memory.text)
             self._columns[row] = created, memory.importance, len(terms), thread, asks
             if memory.speaker:
@@ -78,7 +78,7 @@ class Stream:
             counts[list(rows)] = values
         return counts
 
-    def _thread(self, row: int, memory: Memory) -> float:
+    def _conversation_number(self, row: int, memory: Memory) -> float:
         """Neighbouring memories of one conversation share a number."""
         follows = (
             row
@@ -88,7 +88,7 @@ class Stream:
         return float(self._columns[row - 1, THREAD]) if follows else position_of(memory.id)
 
 
-def _grown(rows: NDArray[np.floating], shape: tuple[int, int]) -> NDArray:  # type: ignore[type-arg]
+def _enlarged(rows: NDArray[np.floating], shape: tuple[int, int]) -> NDArray:  # type: ignore[type-arg]
     grown = np.zeros(shape, rows.dtype)
     if len(rows):
         grown[: len(rows)] = rows

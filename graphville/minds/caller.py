@@ -109,7 +109,7 @@ class Caller:
                 async with ledger.budget.reserve(lambda: self._most_cost(request)):
                     reply, failure, seconds = await self._send(request)
                     verdict = self._judge(request, reply, failure, rejections, is_last)
-                    usd = self._book(request, reply.usage)
+                    usd = self._record_cost(request, reply.usage)
                     ledger.journal.record(
                         Call(
                             key=key,
@@ -205,9 +205,9 @@ class Caller:
             # No reason to stop: the offending words may be in every prompt of one resident.
             self._pacing.recovered()
         elif verdict.outcome != "error" and not isinstance(request.question, Probe):
-            self._note(request.question.kind, verdict.problem, seconds)
+            self._record_reply(request.question.kind, verdict.problem, seconds)
 
-    def _note(self, kind: str, problem: str | None, seconds: float) -> None:
+    def _record_reply(self, kind: str, problem: str | None, seconds: float) -> None:
         self._pacing.replied(seconds)
         self._unusable_in_a_row = self._unusable_in_a_row + 1 if problem else 0
         if problem is None:
@@ -224,7 +224,7 @@ class Caller:
         most, excess = request.most, self._excess
         return self._cost(Usage(most.prompt + excess.prompt, most.completion + excess.completion))
 
-    def _book(self, request: Request, usage: Usage) -> float | None:
+    def _record_cost(self, request: Request, usage: Usage) -> float | None:
         """Returns the cost in dollars, if prices are known."""
         cost = self._cost(usage)
         self._ledger.budget.spent += cost

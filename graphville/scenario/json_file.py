@@ -19,10 +19,10 @@ def read_json(path: Path, shape: type[T]) -> T:
         raise InputError(f"{path}, line {error.lineno}: this is not JSON ({error.msg}).") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path} is nested too deeply, or holds too long a number.") from None
-    return shaped(path, data, shape)
+    return validated_as(path, data, shape)
 
 
-def shaped(path: Path, data: Any, shape: type[T]) -> T:
+def validated_as(path: Path, data: Any, shape: type[T]) -> T:
     try:
         return TypeAdapter(shape).validate_python(data)
     except ValidationError as error:

@@ -58,7 +58,9 @@ def _building(tree: WorldTree, place: str) -> Building:
             areas[room] = (left, top, span, depth)
             floors += [areas[room], (left + span // 2, door, 1, 1)]
             things = tree.children(room)
-            for thing, spot in zip(things, _spots(areas[room], len(things)), strict=False):
+            for thing, spot in zip(
+                things, _spaced_positions(areas[room], len(things)), strict=False
+            ):
                 areas[thing] = (*spot, 1, 1)
             left += span + 1
     return Building(width, height, areas, floors)
@@ -73,7 +75,7 @@ def _size(tree: WorldTree, room: str, in_public_place: bool) -> tuple[int, int]:
     return 2 * columns, 2 * rows
 
 
-def _spots(room: Rectangle, count: int) -> list[Tile]:
+def _spaced_positions(room: Rectangle, count: int) -> list[Tile]:
     """Spread evenly, in rows that leave the last one free."""
     left, top, width, height = room
     wanted = max(1, round(math.sqrt(count * height / width)), math.ceil(count / (width // 2)))

@@ -14,7 +14,7 @@ MOST_AREA_TILES = 4 * MOST_TILES
 
 
 def map_of(scenario: Scenario) -> TileMap:
-    return Fitting(scenario, scenario.map).map if scenario.map else lay_out(build_tree(scenario))
+    return MapFitter(scenario, scenario.map).map if scenario.map else lay_out(build_tree(scenario))
 
 
 def rectangles(tiles: Iterable[Tile]) -> list[Rectangle]:
@@ -45,7 +45,7 @@ def misplaced(drawn: Map) -> list[Fault]:
     return faults
 
 
-class Fitting:
+class MapFitter:
     """Drawn maps have sealed pockets, rooms inside rooms, and furniture that cannot be stood on.
     In the fitted `map`, every address has tiles of its own, and all can be walked to."""
 
@@ -63,7 +63,7 @@ class Fitting:
         self._fit_rooms(rooms)
         for address, tiles in self._tiles.items():
             if is_object(address):
-                self._tiles[address] = self._standing_room(tiles, self._tiles[room_of(address)])
+                self._tiles[address] = self._standing_tiles(tiles, self._tiles[room_of(address)])
             elif address == place_of(address):
                 tiles -= self._sealed(tiles)
         areas = {address: rectangles(tiles) for address, tiles in self._tiles.items()}
@@ -107,7 +107,7 @@ class Fitting:
     def _sealed(self, tiles: set[Tile]) -> set[Tile]:
         return {tile for tile in tiles if self._walls.region(tile) not in (0, self._town)}
 
-    def _standing_room(self, thing: set[Tile], room: set[Tile]) -> set[Tile]:
+    def _standing_tiles(self, thing: set[Tile], room: set[Tile]) -> set[Tile]:
         """On an object if it can be, or else beside it. One that is not drawn is mid-room."""
         if on_it := set(filter(self.is_in_town, thing & room)):
             return on_it

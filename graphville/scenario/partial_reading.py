@@ -12,7 +12,7 @@ NOBODY = "(stand-in)"
 _EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9000, 1, 1)
 
 
-def salvaged(data: dict[str, Any]) -> Scenario | None:
+def with_stand_ins(data: dict[str, Any]) -> Scenario | None:
     """Stand-ins take the place of whatever is faulty, and keep every list's numbering."""
     places = {
         name: _place(place)
@@ -23,30 +23,35 @@ def salvaged(data: dict[str, Any]) -> Scenario | None:
         return None
     home = next(iter(places))
     residents = [
-        _sound(Resident, resident, name=f"Resident {number}", home=home, about="Unknown")
+        _validated_with_stand_ins(
+            Resident, resident, name=f"Resident {number}", home=home, about="Unknown"
+        )
         for number, resident in enumerate(_list(data.get("residents")) or [{}], 1)
     ]
     harmless = ScheduledEvent(at=_LATEST, whisper=NOBODY, text="Unknown")
-    events = [_sound(ScheduledEvent, e, at=_LATEST) or harmless for e in _list(data.get("events"))]
+    events = [
+        _validated_with_stand_ins(ScheduledEvent, e, at=_LATEST) or harmless
+        for e in _list(data.get("events"))
+    ]
     topics = {
-        name: _sound(Topic, topic, statement="Unknown")
+        name: _validated_with_stand_ins(Topic, topic, statement="Unknown")
         for name, topic in _mapping(data.get("topics")).items()
     }
     parts = {"places": places, "residents": residents, "events": events, "topics": topics}
-    return _sound(Scenario, data | parts, start=_EARLIEST)
+    return _validated_with_stand_ins(Scenario, data | parts, start=_EARLIEST)
 
 
 def _place(data: Any) -> Place | None:
     given = {key.lower(): value for key, value in _mapping(data).items()}
     rooms = {
-        name: _sound(Room, room)
+        name: _validated_with_stand_ins(Room, room)
         for name, room in _mapping(given.get("rooms")).items()
         if _valid(Room, [name])
     }
-    return _sound(Place, given | {"rooms": rooms})
+    return _validated_with_stand_ins(Place, given | {"rooms": rooms})
 
 
-def _sound(model: type[M], data: Any, **stand_ins: Any) -> M | None:
+def _validated_with_stand_ins(model: type[M], data: Any, **stand_ins: Any) -> M | None:
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -12,8 +12,8 @@ from graphville.errors import InputError
 from graphville.faults import Fault, describe, did_you_mean
 from graphville.scenario.csv_file import read_table
 from graphville.scenario.linking import Linker
-from graphville.scenario.maps import Fitting, misplaced
-from graphville.scenario.partial_reading import NOBODY, salvaged
+from graphville.scenario.maps import MapFitter, misplaced
+from graphville.scenario.partial_reading import NOBODY, with_stand_ins
 from graphville.scenario.schema import MOST_PLACES, MOST_RESIDENTS, Scenario
 from graphville.scenario.world_tree import addresses
 from graphville.scenario.yaml_file import Document, KeyPath, read_yaml, read_yaml_with_faults
@@ -42,7 +42,7 @@ def load_scenario(source: str | Path) -> Scenario:
     if path.suffix.lower() == ".csv":
         raise InputError(f"{path} is not a scenario. Name it in one, as `residents: {path.name}`.")
     document = read_yaml_with_faults(path)
-    _take_in_files(document, path.parent)
+    _include_files(document, path.parent)
     for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):
         if len(document.data.get(key) or ()) > most:
             raise document.refuse([Fault((key,), f"is over the limit of {most:,} items.")])
@@ -56,7 +56,7 @@ def _scenario_in(document: Document) -> Scenario:
     except ValidationError as error:
         lost = {fault.path for fault in faults}
         faults += [fault for fault in describe(error, Scenario) if fault.path not in lost]
-        scenario = salvaged(document.data)
+        scenario = with_stand_ins(document.data)
     if scenario:
         linker = Linker(scenario)
         scenario, unsound = linker.scenario(scenario), {fault.path for fault in faults}
@@ -76,7 +76,7 @@ def load_settings(path: Path) -> dict[str, Any]:
     return with_implied_mind(document.data)
 
 
-def _take_in_files(document: Document, folder: Path) -> None:
+def _include_files(document: Document, folder: Path) -> None:
     """`residents` and `map` may name files. The scenario then holds all that it needs of them."""
     data = document.data
     for key in [key for key in data if key.lower() not in data]:
@@ -110,7 +110,7 @@ def _is_of_a_stand_in(fault: Fault, unsound: set[KeyPath]) -> bool:
 
 def _map_faults(scenario: Scenario, unsound: set[KeyPath]) -> list[Fault]:
     if scenario.map:
-        return misplaced(scenario.map) or Fitting(scenario, scenario.map).faults
+        return misplaced(scenario.map) or MapFitter(scenario, scenario.map).faults
     return [
         Fault(("residents", i, "tile"), "needs the scenario to have a `map`.")
         for i, resident in enumerate(scenario.residents)

@@ -17,12 +17,12 @@ from graphville.scenario.tiled_file import (
     Layer,
     Shape,
     Template,
-    Thing,
+    TiledElement,
     TiledMap,
-    painted,
     read_map,
     read_template,
     read_tileset,
+    tiles_of_layer,
 )
 from graphville.scenario.world_tree import ONLY_ROOM
 from graphville.text.words import clip, one_line
@@ -47,7 +47,7 @@ _WALL_LAYERS = (
 
 
 @dataclass
-class Named:
+class NamedArea:
     shape: Shape
     tiles: set[Tile]
     level: int | None
@@ -95,7 +95,7 @@ class _Reader:
             is_wall = layer in self._walls
             if layer.type == "tilelayer" and (is_wall or solid):
                 self._cover(sum(c.width * c.height for c in layer.chunks or [layer]) / 8)
-                tiles = painted(self._path, layer)
+                tiles = tiles_of_layer(self._path, layer)
                 self.drawing.walls.update(
                     (x - self._left, y - self._top)
                     for x, y, gid in tiles
@@ -118,7 +118,7 @@ class _Reader:
             la for la in self._layers if la not in self._walls and any(s.name for s in la.objects)
         ]
         named = [
-            Named(shape, tiles, _level(shape, layer.name if len(layers) > 1 else ""), [])
+            NamedArea(shape, tiles, _level(shape, layer.name if len(layers) > 1 else ""), [])
             for layer in layers
             for shape in layer.objects
             if shape.name.strip() and not (shape.polyline or shape.text)
@@ -126,7 +126,7 @@ class _Reader:
         ]
         # Whatever holds a shape comes before it.
         named.sort(key=lambda area: (-len(area.tiles), ROOM if area.level is None else area.level))
-        holders: dict[Tile, Named] = {}
+        holders: dict[Tile, NamedArea] = {}
         for area in named:
             holder = holders.get(sorted(area.tiles)[len(area.tiles) // 2])
             area.names = _names(area, holder.names if holder else [])
@@ -144,7 +144,11 @@ class _Reader:
                     area.names[:2], self.drawing.tiles[self.drawing.mark(area.names[:1], [])]
                 )
         if not self.drawing.tiles:
-            lost = [_lost(source) for source, found in self._templates.items() if not found]
+            lost = [
+                _missing_template_message(source)
+                for source, found in self._templates.items()
+                if not found
+            ]
             remedy = (
                 "In Tiled, add an object layer, draw a rectangle round each place and room, and "
                 "give each a name."
@@ -156,7 +160,7 @@ class _Reader:
             path = self._path.parent / source.replace("\\", "/")
             self._templates[source] = read_template(path) if path.is_file() else None
             if not path.is_file():
-                self._notes.append(_lost(source))
+                self._notes.append(_missing_template_message(source))
         template = self._templates.get(source)
         return template.placed(shape) if template else shape
 
@@ -216,7 +220,7 @@ def _flattened(layers: list[Layer], group: Layer) -> Iterator[Layer]:
         yield from _flattened(layer.layers, moved) if layer.layers else [moved]
 
 
-def _lost(template: str) -> str:
+def _missing_template_message(template: str) -> str:
     return (
         f"Cannot find the object template {template}, so its objects lack its name, size and "
         "properties. Put the file at that path from the map's folder, or detach the templates in "
@@ -224,7 +228,7 @@ def _lost(template: str) -> str:
     )
 
 
-def _collides(thing: Thing) -> bool:
+def _collides(thing: TiledElement) -> bool:
     keys = ("collides", "collide", "collision", "solid")
     return any(str(thing.properties.get(key)).lower() in ("true", "1") for key in keys)
 
@@ -252,7 +256,7 @@ def _level(shape: Shape, layer: str) -> int | None:
     return next(said, OBJECT if is_spot else None)
 
 
-def _names(area: Named, around: list[str]) -> list[str]:
+def _names(area: NamedArea, around: list[str]) -> list[str]:
     """A shape's address: as its name spells it, or else from the shapes that it lies in."""
     names = [name for name in re.split(r"[:\uff1a]", area.shape.name) if name.strip()][:3]
     is_small = around and len(area.tiles) <= LARGEST_OBJECT

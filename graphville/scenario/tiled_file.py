@@ -14,7 +14,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, field_validator
 
 from graphville.errors import InputError
-from graphville.scenario.json_file import read_json, shaped
+from graphville.scenario.json_file import read_json, validated_as
 from graphville.scenario.schema import MOST_TILES
 from graphville.scenario.text_file import read_text
 
@@ -24,7 +24,7 @@ MOST_DEPTH, FARTHEST = 20, 10**8
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
 
 
-class Thing(BaseModel):
+class TiledElement(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     name: str = ""
@@ -44,13 +44,13 @@ class Thing(BaseModel):
         )
 
 
-class Shape(Thing):
+class Shape(TiledElement):
     kind: str = Field("", validation_alias=AliasChoices("class", "type"))
     template: str = ""
     rotation: float = 0
     gid: int = 0
     ellipse: bool = False
-    polygon: list[Thing] = []
+    polygon: list[TiledElement] = []
     polyline: Any = None
     text: Any = None
 
@@ -71,7 +71,7 @@ class Template(BaseModel):
         return self.shape.model_copy(update=changed | {"properties": properties})
 
 
-class Chunk(Thing):
+class Chunk(TiledElement):
     data: str | list[int] = []
 
 
@@ -86,7 +86,7 @@ class Layer(Chunk):
     layers: list["Layer"] = []
 
 
-class TileKind(Thing):
+class TileKind(TiledElement):
     id: int
 
 
@@ -111,18 +111,18 @@ def read_map(path: Path) -> TiledMap:
     start = read_text(path).lstrip()
     if not (start.startswith(("<", "{")) and "tilewidth" in start):
         raise InputError(f"{path} is not a Tiled map. In Tiled, save it as TMX or JSON.")
-    return shaped(path, _read(path), TiledMap)
+    return validated_as(path, _read(path), TiledMap)
 
 
 def read_tileset(path: Path) -> Tileset:
-    return shaped(path, _read(path), Tileset)
+    return validated_as(path, _read(path), Tileset)
 
 
 def read_template(path: Path) -> Template:
-    return shaped(path, _read(path), Template)
+    return validated_as(path, _read(path), Template)
 
 
-def painted(path: Path, layer: Layer) -> Iterator[tuple[int, int, int]]:
+def tiles_of_layer(path: Path, layer: Layer) -> Iterator[tuple[int, int, int]]:
     """The x, y and id of each tile that a layer has."""
     for chunk in layer.chunks or [layer]:
         width, count = int(chunk.width), int(chunk.width * chunk.height)

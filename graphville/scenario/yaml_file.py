@@ -80,7 +80,7 @@ def read_yaml_with_faults(path: Path) -> Document:
             f"{path} has over the limit of {MOST_LINES_AND_COMMAS:,} lines and commas."
         )
     try:
-        document = _untabbed(path, text) or _built(path, text)
+        document = _untabbed(path, text) or _parse_quoting_addresses(path, text)
     except yaml.MarkedYAMLError as error:
         raise _unparsed(path, text, error) from None
     except yaml.YAMLError:
@@ -90,7 +90,7 @@ def read_yaml_with_faults(path: Path) -> Document:
     return document
 
 
-def _built(path: Path, text: str) -> Document:
+def _parse_quoting_addresses(path: Path, text: str) -> Document:
     """`home: Mill House: attic` is not YAML, but can mean only one thing: it gets its quotes."""
     for _ in range(MOST_KEYS_QUOTED):
         try:
@@ -114,11 +114,11 @@ def _untabbed(path: Path, text: str) -> Document | None:
     readings = []
     for width in (2, 4, 8) if _TABBED.search(text) else ():
         with suppress(yaml.YAMLError):
-            readings.append(_built(path, _expanded(text, width)))
+            readings.append(_parse_quoting_addresses(path, _tabs_to_spaces(text, width)))
     return readings[0] if readings and all(r.data == readings[0].data for r in readings) else None
 
 
-def _expanded(text: str, width: int) -> str:
+def _tabs_to_spaces(text: str, width: int) -> str:
     return _TABBED.sub(lambda indent: indent[0].expandtabs(width), text)
 
 

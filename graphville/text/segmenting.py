@@ -20,14 +20,14 @@ def sentences(text: str) -> list[str]:
     found: list[str] = []
     # Half of a surrogate pair cannot be passed to the library.
     for piece in segment("en", text.encode(errors="replace").decode()):
-        if found and _runs_on(found[-1], piece):
+        if found and _continues_sentence(found[-1], piece):
             found[-1] += piece
         else:
             found.append(piece)
     return [sentence.strip() for sentence in found if sentence.strip()]
 
 
-def _runs_on(before: str, after: str) -> bool:
+def _continues_sentence(before: str, after: str) -> bool:
     end = before.rstrip()[-16:]
     return bool(
         after[:1].islower()

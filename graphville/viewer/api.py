@@ -26,11 +26,11 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 Step = Annotated[int, Query(ge=0, le=MOST_STEPS)]
 
 
-class Order(BaseModel):
+class RequestBody(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Interviewing(Order):
+class InterviewRequest(RequestBody):
     """`earlier` holds this interview's questions and answers so far."""
 
     resident: str
@@ -40,16 +40,16 @@ class Interviewing(Order):
     earlier: list[tuple[str, str]] = []
 
 
-class Living(Order):
+class StepRequest(RequestBody):
     steps: int = Field(1, ge=1, le=MOST_STEPS)
 
 
-class Forking(Order):
+class ForkRequest(RequestBody):
     step: int = Field(ge=0, le=MOST_STEPS)
     fresh: bool = False
 
 
-def watching(reader: RunReader) -> APIRouter:
+def playback_routes(reader: RunReader) -> APIRouter:
     router = APIRouter()
 
     @router.get("/town")
@@ -64,7 +64,7 @@ def watching(reader: RunReader) -> APIRouter:
         return reader.status()
 
     @router.get("/timeline")
-    async def timeline(since: Step = 0) -> list[schemas.Mark]:
+    async def timeline(since: Step = 0) -> list[schemas.TimelineEntry]:
         """One entry for each step."""
         with reader.frames() as frames:
             return frames.marks()[since:]
@@ -98,7 +98,7 @@ def watching(reader: RunReader) -> APIRouter:
     return router
 
 
-def inquiring(reader: RunReader, token: str) -> APIRouter:
+def memory_routes(reader: RunReader, token: str) -> APIRouter:
     router = APIRouter()
 
     async def may_embed(request: Request) -> None:
@@ -150,12 +150,12 @@ def inquiring(reader: RunReader, token: str) -> APIRouter:
     return router
 
 
-def taking_part(reader: RunReader, show: Callable[[Path], str]) -> APIRouter:
+def control_routes(reader: RunReader, show: Callable[[Path], str]) -> APIRouter:
     """`show` serves another run, and returns its address."""
     router, one_interview, one_change = APIRouter(), threading.Lock(), threading.Lock()
 
     @router.post("/interview")
-    def interview(order: Interviewing) -> dict[str, Any]:
+    def interview(order: InterviewRequest) -> dict[str, Any]:
         """Asks a resident a question. The run is not changed, but a model may be called."""
         with one_interview, reader.past(order.step) as past:
             from graphville.viewer import questioning
@@ -171,7 +171,7 @@ def taking_part(reader: RunReader, show: Callable[[Path], str]) -> APIRouter:
             return {"from": stamp(inbox.send(reader.folder, intervention))}
 
     @router.post("/live")
-    async def live(order: Living) -> schemas.Status:
+    async def live(order: StepRequest) -> schemas.Status:
         """Has a stopped run live some steps, past its planned end if need be."""
         reader.resuming.begin(order.steps)
         return reader.status()
@@ -185,7 +185,7 @@ def taking_part(reader: RunReader, show: Callable[[Path], str]) -> APIRouter:
         return reader.status()
 
     @router.post("/fork")
-    def fork_here(order: Forking) -> dict[str, str]:
+    def fork_here(order: ForkRequest) -> dict[str, str]:
         """Copies the run as it stood when a step began, beside it, and serves the copy."""
         source = reader.folder.resolve()
         with one_change, RunLog.open(source) as log:

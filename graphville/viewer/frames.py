@@ -13,7 +13,7 @@ from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Resident
 from graphville.scenario.world_tree import own_room
 from graphville.text.names import People
-from graphville.viewer.schemas import Conversation, Frame, Mark, Person, Thing, Town
+from graphville.viewer.schemas import Conversation, Frame, Person, Thing, TimelineEntry, Town
 from graphville.world.clock import stamp
 from graphville.world.kernel import Kernel
 from graphville.world.proposals import Event
@@ -30,9 +30,9 @@ class Frames:
 
     def __init__(self, log: RunLog) -> None:
         self.log = log
-        self._marks: list[Mark] = []
+        self._marks: list[TimelineEntry] = []
         self._interventions: list[tuple[int, Done]] = []
-        self._present = self._founders()
+        self._present = self._initial_roles()
         self._asleep: set[str] = set()
 
     def town(self) -> Town:
@@ -52,7 +52,7 @@ class Frames:
             ],
         }
 
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[TimelineEntry]:
         # An act matters here only for whether it is sleep, which SQLite reads far faster.
         query = """SELECT kind, resident, CASE kind WHEN 'intervention' THEN data
             WHEN 'act' THEN json_extract(data, '$.asleep') END
@@ -77,12 +77,12 @@ class Frames:
             )
         return self._marks
 
-    def standings(self, step: int, then: Iterable[Done] = ()) -> dict[str, str]:
+    def roles_at(self, step: int, then: Iterable[Done] = ()) -> dict[str, str]:
         """Who is in town at a step, and as what."""
         self.marks()
-        standings = self._founders()
-        _follow(standings, [*(done for at, done in self._interventions if at <= step), *then])
-        return standings
+        roles = self._initial_roles()
+        _follow(roles, [*(done for at, done in self._interventions if at <= step), *then])
+        return roles
 
     def residents(self) -> dict[str, Resident]:
         """As they were described. Those who came later count, and those who left."""
@@ -99,11 +99,11 @@ class Frames:
     def frame(self, step: int) -> Frame:
         """Until the first step is lived, step 0 shows everyone at home."""
         check_step(self.log, step)
-        standings = self.standings(step)
-        bodies = self._bodies(list(standings), step) if self.log.ticks else self._at_home()
+        roles = self.roles_at(step)
+        bodies = self._bodies(list(roles), step) if self.log.ticks else self._at_home()
         kinds = ("walk", "conversation", "utterance", *_TOLD)
         events = [event for _, event in self.log.events(*kinds, since=step, before=step + 1)]
-        people = {name: _person(name, standings[name], body) for name, body in bodies.items()}
+        people = {name: _person(name, roles[name], body) for name, body in bodies.items()}
         for event in events:
             if event.kind == "walk" and event.resident in people:
                 people[event.resident]["path"] = event.data["path"]
@@ -120,7 +120,7 @@ class Frames:
             ],
         }
 
-    def _founders(self) -> dict[str, str]:
+    def _initial_roles(self) -> dict[str, str]:
         return {resident.name: "resident" for resident in self.log.setup.scenario.residents}
 
     def _bodies(self, names: list[str], step: int) -> dict[str, Body]:
@@ -164,14 +164,14 @@ def check_step(log: RunLog, step: int) -> None:
         raise InputError(f"The run has steps 0 to {last}. Give one of those.")
 
 
-def _follow(standings: dict[str, str], interventions: Iterable[Done]) -> None:
+def _follow(roles: dict[str, str], interventions: Iterable[Done]) -> None:
     for done in interventions:
         if "add" in done:
-            standings[done["add"]["name"]] = "resident"
+            roles[done["add"]["name"]] = "resident"
         for kind in done.keys() & _LEAVES_THEM:
-            standings[done[kind]] = _LEAVES_THEM[kind]
+            roles[done[kind]] = _LEAVES_THEM[kind]
         if "remove" in done:
-            standings.pop(done["remove"], None)
+            roles.pop(done["remove"], None)
 
 
 def _person(name: str, standing: str, body: Body) -> Person:

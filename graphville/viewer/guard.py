@@ -47,7 +47,7 @@ def guarded(token: str) -> FastAPI:
         return response
 
     @app.exception_handler(RequestValidationError)
-    def in_words(request: Request, error: RequestValidationError) -> Response:
+    def validation_error_response(request: Request, error: RequestValidationError) -> Response:
         faults = (
             f"{fault['loc'][-1]}: {fault['msg'].removeprefix('Value error, ')}"
             for fault in error.errors()

@@ -12,7 +12,7 @@ from graphville.memory.scoring import for_questions, weights
 from graphville.progress import Progress
 from graphville.runs.starting import check_addresses_trusted
 from graphville.text.words import words
-from graphville.viewer.schemas import Evidence, Found, Holder, Recall, Why
+from graphville.viewer.schemas import Evidence, Found, MemoryHolder, Recall, Why
 from graphville.world.clock import stamp
 
 HITS = 20
@@ -50,7 +50,7 @@ def search(past: Past, query: str) -> list[Found]:
     """Everyone's memories, by meaning and by words. A text that many hold is given once."""
     check_addresses_trusted(past.log, [past.settings.embedder_url], past.given)
     firsts: dict[str, tuple[str, int]] = {}
-    holders: dict[str, dict[str, Holder]] = {}
+    holders: dict[str, dict[str, MemoryHolder]] = {}
     rows = "SELECT text, kind, tick, resident, id FROM memories WHERE tick < ? ORDER BY tick, rowid"
     for text, kind, tick, name, memory in past.log.db.execute(rows, [past.ticks]):
         firsts.setdefault(text, (kind, tick))

@@ -16,7 +16,7 @@ from graphville.text.words import one_line
 ENOUGH = "The viewer stopped it."
 
 
-class Until(Watcher):
+class StopAtTick(Watcher):
     def __init__(self, last: int) -> None:
         self._last = last
 
@@ -42,7 +42,7 @@ def _main(folder: Path, steps: int, plugins: list[str]) -> None:
             beyond = last - log.planned_ticks
             # Hours round up to a tick, so half a tick less is safe from rounding errors.
             hours = (beyond - 0.5) * log.setup.settings.stride / 60 if beyond > 0 else None
-        asyncio.run(live(folder, Until(last), {}, hours, RunOptions(load(plugins))))
+        asyncio.run(live(folder, StopAtTick(last), {}, hours, RunOptions(load(plugins))))
     except GraphvilleError as error:
         if not (isinstance(error, RunStopped) and str(error) == ENOUGH):
             sys.exit(one_line(str(error)))

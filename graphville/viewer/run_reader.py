@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _importing = threading.Lock()
 
 
-def load_the_lab() -> None:
+def import_slow_modules() -> None:
     """Chroma and the model clients take seconds to import, and the first frame needs neither."""
     with _importing:
         for module in ("questioning", "society"):
@@ -53,7 +53,7 @@ class RunReader:
 
     @contextmanager
     def past(self, step: int | None) -> "Iterator[Past]":
-        load_the_lab()
+        import_slow_modules()
         from graphville.lab.past import Past
 
         with RunLog.open(self.folder) as log:
@@ -71,7 +71,7 @@ class RunReader:
             except RunStopped as spoilt:
                 problem = str(spoilt)
             waiting = [i.model_dump(mode="json", exclude_none=True) for i in given]
-            standings = frames.standings(log.ticks, waiting)
+            roles = frames.roles_at(log.ticks, waiting)
             return {
                 "steps": log.ticks,
                 "planned": log.planned_ticks,
@@ -79,7 +79,7 @@ class RunReader:
                 "can_stop": self.resuming.is_ours,
                 "problem": problem,
                 "waiting": waiting,
-                "puppets": {name: kind for name, kind in standings.items() if kind != "resident"},
+                "puppets": {name: kind for name, kind in roles.items() if kind != "resident"},
             }
 
     def society(self) -> Society:

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 Tile = tuple[int, int]
 
 
-class Founder(TypedDict):
+class InitialResident(TypedDict):
     name: str
     short: str
     home: str
@@ -24,7 +24,7 @@ class Town(TypedDict):
     rows: list[str]
     areas: dict[str, list[tuple[int, int, int, int]]]
     private: list[str]
-    residents: list[Founder]
+    residents: list[InitialResident]
 
 
 class Status(TypedDict):
@@ -39,7 +39,7 @@ class Status(TypedDict):
     puppets: dict[str, str]
 
 
-class Mark(TypedDict):
+class TimelineEntry(TypedDict):
     present: int
     awake: int
     conversations: int
@@ -163,7 +163,7 @@ class Why(TypedDict):
     nearest: list[str]
 
 
-class Holder(TypedDict):
+class MemoryHolder(TypedDict):
     resident: str
     memory: str
 
@@ -172,7 +172,7 @@ class Found(TypedDict):
     text: str
     kind: str
     time: str
-    holders: list[Holder]
+    holders: list[MemoryHolder]
 
 
 class Knower(TypedDict):

@@ -20,11 +20,11 @@ from graphville.errors import InputError
 from graphville.runs.storage.log import RunLog
 from graphville.viewer import api, page
 from graphville.viewer.guard import guarded
-from graphville.viewer.run_reader import RunReader, load_the_lab
+from graphville.viewer.run_reader import RunReader, import_slow_modules
 
 HOST = "127.0.0.1"
 # Long enough for the page to have drawn its first frame.
-SECONDS_BEFORE_LOADING_THE_LAB = 2
+SECONDS_BEFORE_SLOW_IMPORTS = 2
 
 
 class Viewer:
@@ -51,7 +51,7 @@ class Viewer:
         )
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._serve, daemon=True)
-        self._warming = threading.Timer(SECONDS_BEFORE_LOADING_THE_LAB, load_the_lab)
+        self._warming = threading.Timer(SECONDS_BEFORE_SLOW_IMPORTS, import_slow_modules)
         self._warming.daemon = True
 
     def __enter__(self) -> Self:
@@ -85,9 +85,9 @@ class Viewer:
             app.get("/")(lambda: Response(html, headers=headers, media_type="text/html"))
             return app
         for router in (
-            api.watching(reader),
-            api.inquiring(reader, self.token),
-            api.taking_part(reader, self._show_fork),
+            api.playback_routes(reader),
+            api.memory_routes(reader, self.token),
+            api.control_routes(reader, self._show_fork),
         ):
             app.include_router(router, prefix="/api/v1")
         # Windows' registry may say that a script is plain text, which browsers refuse to run.

@@ -99,7 +99,7 @@ class Kernel:
         for act in waiting:
             if rejection := self._try(now, act):
                 self._reject(act.resident, rejection)
-        self._turn_out(now)
+        self._send_home(now)
         self._walk()
         return [p for p in ordered if isinstance(p, Talk) and self._pair(now, p, away)]
 
@@ -141,7 +141,7 @@ class Kernel:
         data = act.model_dump(mode="json", exclude={"resident"}, exclude_defaults=True)
         self._events.append(Event(kind="act", resident=act.resident, data=data))
 
-    def _turn_out(self, now: Situation) -> None:
+    def _send_home(self, now: Situation) -> None:
         """Sends home whoever is somewhere that has closed, or whose host has gone."""
         for name, body in self._world.bodies.items():
             if rejection := _check(rules.STAYING_RULES, now, body.act):

@@ -49,7 +49,7 @@ class Senses:
             return percepts
         others = [(name, self._world.bodies[name]) for name in self._present[area]]
         others = [(n, b) for n, b in others if n != resident and self._sees(body.tile, b.tile)]
-        others.sort(key=lambda other: _squared(body.tile, other[1].tile))
+        others.sort(key=lambda other: _squared_distance(body.tile, other[1].tile))
         percepts += [_person(name, other) for name, other in others]
         return percepts + [use for _, other in others if (use := self._use(other))]
 
@@ -71,13 +71,13 @@ class Senses:
         return None if lasting and lasting.cause else _thing("use", act.address, act.object_state)
 
     def _sees(self, here: Tile, there: Tile) -> bool:
-        return _squared(here, there) <= self._sight**2
+        return _squared_distance(here, there) <= self._sight**2
 
 
 def own_doing(resident: str, body: Body) -> Percept:
     act = body.act
     detail = "" if act.step == act.activity else worded(", ") + act.step
-    text = _is_doing(resident, located(act.activity, act.address) + detail)
+    text = _is_doing(resident, activity_with_place(act.activity, act.address) + detail)
     return Percept(kind="self", subject=resident, state=f"{act.step} until {act.until}", text=text)
 
 
@@ -96,7 +96,7 @@ def key(percept: Percept) -> str:
 
 def _person(name: str, body: Body) -> Percept:
     act = body.act
-    doing = located(act.activity, act.address) if body.arrived else worded("walking by")
+    doing = activity_with_place(act.activity, act.address) if body.arrived else worded("walking by")
     free = body.arrived and not act.asleep and not act.leaves_object
     return Percept(
         kind="person", subject=name, state=doing, text=_is_doing(name, doing), approachable=free
@@ -110,7 +110,7 @@ def _thing(
     return Percept(kind=kind, subject=address, state=state, text=text, cause=cause)
 
 
-def located(activity: str, address: str) -> str:
+def activity_with_place(activity: str, address: str) -> str:
     place = place_of(address)
     said = place.lower() in activity.lower() or activity.endswith(("home", "在家", "回家"))
     return activity if said else worded("{doing} at {place}", doing=activity, place=place)
@@ -125,5 +125,5 @@ def _is_doing(name: str, doing: str) -> str:
     return worded("{name} is {doing}", name=name, doing=doing)
 
 
-def _squared(a: Tile, b: Tile) -> int:
+def _squared_distance(a: Tile, b: Tile) -> int:
     return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2

@@ -166,7 +166,7 @@ def test_a_fork_does_not_inherit_a_stored_key(cli, stored_with_keys):
 
 def test_an_experiments_condition_does_not_keep_a_key_in_its_earlier_settings(stored_with_keys):
     with RunLog.open(stored_with_keys, write=True) as log:
-        runner._diverge(log, log.setup, Condition())
+        runner._apply_condition(log, log.setup, Condition())
         [(_, earlier)] = log.get("earlier_settings")
     assert earlier["extra_body"]["api_key"].startswith("hidden-key-")
     assert KEY not in earlier["base_url"]

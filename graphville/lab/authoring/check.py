@@ -17,7 +17,7 @@ MOST_CAUTIONS = 20
 _ANYWHERE = "Anywhere"
 
 
-def census(scenario: Scenario) -> dict[str, int]:
+def count_contents(scenario: Scenario) -> dict[str, int]:
     depths = Counter(address.count(SEPARATOR) for address in addresses(scenario))
     return {
         "residents": len(scenario.residents),

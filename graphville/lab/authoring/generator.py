@@ -33,23 +33,23 @@ T = TypeVar("T")
 
 def make_town(residents: int, seed: int, sketch: Sketch | None = None) -> dict[str, Any]:
     """A scenario, ready for `as_yaml`."""
-    return _Maker(seed, sketch or Sketch()).town(residents)
+    return _TownBuilder(seed, sketch or Sketch()).town(residents)
 
 
-def people_town(name: str, places: dict[str, Any]) -> dict[str, Any]:
+def populate_town(name: str, places: dict[str, Any]) -> dict[str, Any]:
     """A scenario for places that have nobody in them yet."""
-    return {"name": name, **_Maker(0, Sketch()).settled(places)}
+    return {"name": name, **_TownBuilder(0, Sketch()).populated(places)}
 
 
-class _Maker:
+class _TownBuilder:
     def __init__(self, seed: int, sketch: Sketch) -> None:
         self._seed, self._draws, self._sketch = seed, count(), sketch
         self._places: dict[str, Any] = {}
         self._people: list[Person] = []
         self._topics: dict[str, Any] = {}
         self._names = {person.name for person in sketch.people}
-        self._firsts = self._endless(stock()["first_names"])
-        self._surnames = self._endless(stock()["surnames"], compounds("surname"))
+        self._firsts = self._shuffled_forever(stock()["first_names"])
+        self._surnames = self._shuffled_forever(stock()["surnames"], compounds("surname"))
 
     def town(self, residents: int) -> dict[str, Any]:
         parts = max(1, round(residents / NEIGHBOURHOOD))
@@ -61,7 +61,7 @@ class _Maker:
         name = self._sketch.name or names[0]
         return {"name": name, **self._scenario(self._places, self._people), "topics": self._topics}
 
-    def settled(self, places: dict[str, Any]) -> dict[str, Any]:
+    def populated(self, places: dict[str, Any]) -> dict[str, Any]:
         """Someone for each bedroom, with a job in one of the other places."""
         homes = [
             join(name, room)
@@ -82,7 +82,7 @@ class _Maker:
                 self._employ(person, venues)
             self._describe(person, venues)
         for a, b in pairwise(people):
-            _tie(a, b, "friend")
+            _relate(a, b, "friend")
         return self._scenario(places, people)
 
     def _scenario(self, places: dict[str, Any], people: list[Person]) -> dict[str, Any]:
@@ -109,13 +109,13 @@ class _Maker:
             self._describe(person, venues)
         for venue in venues:
             for a, b in combinations(venue.workers, 2):
-                _tie(a, b, "classmate" if "student" in a.role + b.role else "colleague")
+                _relate(a, b, "classmate" if "student" in a.role + b.role else "colleague")
         for index, person in enumerate(people):
             # Each befriends someone who came earlier, which makes the town one network.
             is_abroad = before and (index == 0 or self._pick(range(5)) == 0)
             circle = before if is_abroad else people[:index] or people
-            _tie(person, self._pick(circle), self._pick(("friend", "friend", "close friend")))
-        self._stir(name, people, venues)
+            _relate(person, self._pick(circle), self._pick(("friend", "friend", "close friend")))
+        self._add_gathering_and_rumour(name, people, venues)
         self._people += people
         return people
 
@@ -146,7 +146,7 @@ class _Maker:
             if is_family and i < 2 <= j:
                 a.ties[b], b.ties[a] = "grown-up child", "parent"
             else:
-                _tie(a, b, "partner" if is_family and j < 2 else "housemate")
+                _relate(a, b, "partner" if is_family and j < 2 else "housemate")
 
     def _employ(self, person: Person, venues: list[Venue]) -> None:
         empty = [venue for venue in venues if not venue.workers]
@@ -161,7 +161,7 @@ class _Maker:
         suited = [role for role in venue.roles[1:] if ("student" in role) == (person.age < 35)]
         others = suited or venue.roles[1:] or venue.roles
         person.role = person.role or (venue.roles[0] if leads else self._pick(others))
-        title = f"the {person.role}" if leads else _a(person.role)
+        title = f"the {person.role}" if leads else _with_article(person.role)
         person.about.append(f"{{}} is {title} at {venue.name}")
         venue.workers.append(person)
 
@@ -185,12 +185,14 @@ class _Maker:
             since, until = (say_clock(at_minute(START, h * 60)) for h in (hour, hour + 1))
             person.about.append(f"{{}} visits {haunt.name} from {since} to {until}")
 
-    def _stir(self, district: str, people: list[Person], venues: list[Venue]) -> None:
+    def _add_gathering_and_rumour(
+        self, district: str, people: list[Person], venues: list[Venue]
+    ) -> None:
         """One gathering and one rumour. The first neighbourhood's are the town's topics."""
         sketch = Sketch() if self._people else self._sketch
         venue = max(venues, key=lambda venue: venue.open[6:] >= "19:00")
         host, gossip = (venue.workers or people)[0], people[-1]
-        occasion = _a(sketch.occasion or self._pick(stock()["occasions"]))
+        occasion = _with_article(sketch.occasion or self._pick(stock()["occasions"]))
         rumour = sketch.rumour or self._pick(stock()["rumours"]).format(district)
         when = f"on {say_date(GATHERING)} at {say_clock(GATHERING)}"
         host.about.append(
@@ -212,17 +214,17 @@ class _Maker:
     def _shuffled(self, options: Sequence[T]) -> list[T]:
         return sorted(options, key=lambda _: number(self._seed, next(self._draws)))
 
-    def _endless(self, *lists: list[str]) -> Iterator[str]:
+    def _shuffled_forever(self, *lists: list[str]) -> Iterator[str]:
         while True:
             for options in lists:
                 yield from self._shuffled(options)
 
 
-def _a(noun: str) -> str:
+def _with_article(noun: str) -> str:
     return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
 
 
-def _tie(a: Person, b: Person, relation: str) -> None:
+def _relate(a: Person, b: Person, relation: str) -> None:
     if a is not b and b not in a.ties:
         a.ties[b] = b.ties[a] = relation
 

@@ -91,7 +91,7 @@ async def run_experiment(
                 hidden = "-".join(sorted(condition.hide)) or "whole"
                 kept = out / KEPT_ANSWERS / f"{folder.name}-{hidden}.jsonl"
                 with RunLog.open(folder) as log:
-                    past = Past(log, given=_terms(setup), plugin_set=setup.plugin_set)
+                    past = Past(log, given=_changeable_settings(setup), plugin_set=setup.plugin_set)
                     answers = await _answers(plan, past, condition, kept, watcher)
                     cells.append(_measured(name, seed, past, town, answers))
     return cells
@@ -147,14 +147,20 @@ async def _create(
     if not (start.folder / LOG_NAME).exists():
         create_run(start.folder, start.setup, watcher)
     await _finish(start.folder, start.setup, watcher)
-    fork(start.folder, folder, None, fresh=True, then=lambda log: _diverge(log, setup, condition))
+    fork(
+        start.folder,
+        folder,
+        None,
+        fresh=True,
+        then=lambda log: _apply_condition(log, setup, condition),
+    )
 
 
 async def _finish(folder: Path, setup: Setup, watcher: Watcher) -> None:
-    await live(folder, watcher, _terms(setup), options=RunOptions(setup.plugin_set))
+    await live(folder, watcher, _changeable_settings(setup), options=RunOptions(setup.plugin_set))
 
 
-def _diverge(log: RunLog, setup: Setup, condition: Condition) -> None:
+def _apply_condition(log: RunLog, setup: Setup, condition: Condition) -> None:
     log.put(
         earlier_settings=[[log.ticks, log.setup.settings.model_dump(mode="json")]],
         settings=setup.settings.model_dump(mode="json"),
@@ -170,7 +176,7 @@ def _name(setup: Setup, *more: str) -> str:
     return f"seed{setup.settings.seed}-{digest}"
 
 
-def _terms(setup: Setup) -> dict[str, Any]:
+def _changeable_settings(setup: Setup) -> dict[str, Any]:
     """With the addresses, which the user has named and so trusts."""
     addresses = {"mind", "base_url", "models", "embedder_url"}
     return setup.settings.model_dump(mode="json", include=TERMS | addresses)

@@ -34,7 +34,7 @@ MOST_SEEDS, MOST_CONDITIONS = 1000, 26
 _SHARED_WITH_THE_PAST = ("stride", "embedder", "embedder_url")
 
 
-def _counted_out(seeds: Any) -> Any:
+def _seeds_from_count(seeds: Any) -> Any:
     is_count = isinstance(seeds, str) and seeds.isdecimal()
     return list(range(min(int(seeds), MOST_SEEDS + 1))) if is_count else seeds
 
@@ -44,7 +44,7 @@ def as_list(value: Any) -> Any:
 
 
 Seeds = Annotated[
-    list[int], BeforeValidator(_counted_out), Field(min_length=1, max_length=MOST_SEEDS)
+    list[int], BeforeValidator(_seeds_from_count), Field(min_length=1, max_length=MOST_SEEDS)
 ]
 Faculties = Annotated[list[Faculty], BeforeValidator(as_list)]
 Sources = Annotated[list[str], BeforeValidator(as_list)]
@@ -113,7 +113,7 @@ class Experiment(Part):
             set_up(town.model_copy(update={"events": events}), *layers), plugin_set=plugin_set
         )
 
-    def beside(self, folder: Path) -> "Experiment":
+    def with_paths_from(self, folder: Path) -> "Experiment":
         """With the paths of its plug-ins starting from a folder. Installed names stay."""
 
         def found(part: Experiment | Condition) -> dict[str, Any]:
@@ -128,7 +128,7 @@ def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
     """Checks every condition before anything is run. Paths in it start from its own folder."""
     document = read_yaml(path)
     try:
-        plan = Experiment.model_validate(document.data).beside(path.parent)
+        plan = Experiment.model_validate(document.data).with_paths_from(path.parent)
     except ValidationError as error:
         raise document.refuse(describe(error, Experiment)) from None
     beside = path.parent / plan.scenario

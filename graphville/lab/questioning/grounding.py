@@ -56,7 +56,7 @@ class Verdict:
     flags: list[str]
 
 
-def called_up(question: str, name: str, past: Past) -> list[Memory]:
+def default_memories(question: str, name: str, past: Past) -> list[Memory]:
     """What answers a question that has no words to search by: who one is, and what is new."""
     if _NEWS.search(question):
         state = past.state(name)
@@ -84,7 +84,7 @@ def recollections(
     named = set(past.roster.people.find(question))
     vectors = past.embed([question, *(memory.text for memory in memories)])
 
-    def bears(memory: Memory, similarity: float) -> bool:
+    def is_relevant(memory: Memory, similarity: float) -> bool:
         if sure:
             return memory in sure
         # Small talk says nothing of whoever made it.
@@ -117,14 +117,14 @@ def recollections(
         Recollection(
             text=memory.as_read_on(today),
             spoken=_spoken(memory, wanted, who, past),
-            bears=bears(memory, float(vector @ vectors[0])),
+            bears=is_relevant(memory, float(vector @ vectors[0])),
             importance=memory.importance,
         )
         for memory, vector in zip(memories, vectors[1:], strict=True)
     ]
 
 
-def examine(asked: Interview, said: Testimony, memories: list[Memory]) -> Verdict:
+def check_answer(asked: Interview, said: Testimony, memories: list[Memory]) -> Verdict:
     """Goes by words, and errs towards flagging: a free paraphrase can be flagged though true."""
     answer, frame = said.answer, f"{asked.who.name} {asked.role} {asked.now}"
     knows = not claims.DENIAL.search(answer)

@@ -66,7 +66,7 @@ class Interviewer:
     async def _ask(self, name: str, question: str, earlier: Sequence[Answer]) -> Answer:
         past, persona, question = self._past, self._past.identity(name).persona, one_line(question)
         subject = _with_its_subject(question, earlier)
-        sure = self._at_the_time(name, subject) or grounding.called_up(subject, name, past)
+        sure = self._at_the_time(name, subject) or grounding.default_memories(subject, name, past)
         sure = [memory for memory in sure if memory.kind not in hidden_kinds(self._hide)]
         retrieved = [m for m in self._retrieve(name, subject) if m.id not in {s.id for s in sure}]
         memories = [*sure, *retrieved][:RETRIEVED]
@@ -95,7 +95,7 @@ class Interviewer:
         self._asked += 1
         origin = Origin(self._asked, name, "interview")
         said = await self._mind.ask(asked, origin)
-        verdict = grounding.examine(asked, said, memories)
+        verdict = grounding.check_answer(asked, said, memories)
         return Answer(
             resident=name,
             question=question,
@@ -231,7 +231,7 @@ async def interviewing(
     """With the run's own mind, unless the settings that the user gave name another.
     The run's caps were for the run: only those that the user gave now apply."""
     past.note_missing_plugins(progress)
-    past.take_in_seeds()
+    past.load_seed_memories()
     settings = amended(past.settings, {**_NO_CAPS, **past.given})
     check_addresses_trusted(past.log, minds.addresses(settings), past.given)
     minds.prepare(settings, progress)

@@ -55,7 +55,9 @@ def why(past: Past, name: str, belief: str) -> dict[str, Any]:
     place = next((t.place for t in topics if t.statement.casefold() == belief.casefold()), None)
     backs = Belief(belief, past.roster, place).is_backed_by
     backing = list(filter(backs, past.stream(name).memories))
-    best = [m for m in hits if backs(m)] or [m for m in hits[:3] if _means(past, belief, m)]
+    best = [m for m in hits if backs(m)] or [
+        m for m in hits[:3] if _matches_by_meaning(past, belief, m)
+    ]
     tracer = Tracer(past)
     links = list(tracer.tree([memory.id for memory in dict.fromkeys(backing[:1] + best[:1])]))
     return {
@@ -83,7 +85,7 @@ def condensed(links: list[Link]) -> list[Link]:
     return shown
 
 
-def _means(past: Past, belief: str, memory: Memory) -> bool:
+def _matches_by_meaning(past: Past, belief: str, memory: Memory) -> bool:
     vectors = past.embed([belief, memory.text])
     has_its_people = set(past.roster.people.find(belief)) <= {memory.resident, *memory.people}
     has_a_word = claims.coverage(claims.key_words(belief, " ".join(memory.people)), memory.text)

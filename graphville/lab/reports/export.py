@@ -35,17 +35,17 @@ def export(past: Past, form: Format, out: Path) -> list[Path]:
         raise InputError('Parquet needs pyarrow: pip install ".[parquet]" in your checkout.')
     if form == "markdown":
         path = out / "timeline.md" if out.is_dir() else out
-        _make_way([path])
+        _prepare_paths([path])
         write_whole(path, "\n".join(_timeline(past)) + "\n")
         return [path]
     if form == "movement":
         path = out if out.suffix == ".json" else out / "movement.json"
-        _make_way([path])
+        _prepare_paths([path])
         write_whole(path, json.dumps(movement(past), ensure_ascii=False))
         return [path]
     parts: dict[str, Any] = _graphs(past) if form == "graphml" else _tables(past)
     paths = [out / f"{name}.{form}" for name in parts]
-    _make_way(paths)
+    _prepare_paths(paths)
     with written_together(paths) as drafts:
         for draft, part in zip(drafts, parts.values(), strict=True):
             if form == "graphml":
@@ -55,7 +55,7 @@ def export(past: Past, form: Format, out: Path) -> list[Path]:
     return paths
 
 
-def _make_way(paths: list[Path]) -> None:
+def _prepare_paths(paths: list[Path]) -> None:
     for path in paths:
         if path.exists():
             raise InputError(f"{path} is already there. Remove it, or choose another --out.")

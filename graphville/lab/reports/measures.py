@@ -48,7 +48,7 @@ def attendees(past: Past, topic: Topic) -> list[str] | None:
     meant: dict[str, str | None] = {}
     guests: dict[str, None] = {}
 
-    def count_heads() -> None:
+    def record_guests() -> None:
         guests.update(
             {name: None for name, goal in meant.items() if goal == place == where.get(name)}
         )
@@ -56,7 +56,7 @@ def attendees(past: Past, topic: Topic) -> list[str] | None:
     previous = 0
     for tick, event in past.log.events("act", "walk", before=min(past.ticks, last + 1)):
         if tick != previous and tick > first:
-            count_heads()
+            record_guests()
         previous, name = tick, event.resident or ""
         if event.kind == "walk":
             where[name] = place_of(event.data["to"])
@@ -66,7 +66,7 @@ def attendees(past: Past, topic: Topic) -> list[str] | None:
             )
             meant[name] = place_of(event.data["address"]) if planned else None
     if past.ticks > first:
-        count_heads()
+        record_guests()
     return list(guests)
 
 

@@ -99,7 +99,7 @@ def _lexical(texts: Sequence[str]) -> Vectors:
 
 @cache
 def local(repository: str) -> Batcher:
-    hub.stay_quiet()
+    hub.disable_telemetry()
     with hub.fetching(repository, f"use --embedder {LEXICAL}, which matches words only"):
         if repository == MULTILINGUAL:
             from graphville.minds.embedders import bert

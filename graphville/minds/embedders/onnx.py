@@ -32,15 +32,15 @@ class Encoder:
             folder / "onnx/model.onnx", options, ["CPUExecutionProvider"]
         )
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self._can_batch = np.array_equal(self._encode(_PROBES), self._apart(_PROBES))
+        self._can_batch = np.array_equal(self._encode(_PROBES), self._encode_one_by_one(_PROBES))
 
     def tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text).ids)
 
     def __call__(self, rows: list[list[int]]) -> Vectors:
-        return self._encode(rows) if self._can_batch else self._apart(rows)
+        return self._encode(rows) if self._can_batch else self._encode_one_by_one(rows)
 
-    def _apart(self, rows: list[list[int]]) -> Vectors:
+    def _encode_one_by_one(self, rows: list[list[int]]) -> Vectors:
         return np.concatenate([self._encode([row]) for row in rows])
 
     def _encode(self, rows: list[list[int]]) -> Vectors:

@@ -151,8 +151,8 @@ class Endpoint:
     def adapt(self, request: Request, complaint: str, rejections: Rejections) -> bool:
         """Meets a server's complaint. False if there is no other way to put this question."""
         tried = request.most.prompt + request.most.completion
-        self.dialect = self.dialect.meeting(complaint, tried)
-        if request.dialect.meeting(complaint, tried) != request.dialect:
+        self.dialect = self.dialect.adapted_to(complaint, tried)
+        if request.dialect.adapted_to(complaint, tried) != request.dialect:
             return True
         rejections[request.format] += chances_lost(complaint)
         following = self.dialect.format_after(rejections)

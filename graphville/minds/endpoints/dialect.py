@@ -39,7 +39,7 @@ class Dialect:
         left = BEST_FIRST[BEST_FIRST.index(self.format) :]
         return next((name for name in left if rejections[name] < CHANCES), None)
 
-    def meeting(self, complaint: str, tokens_tried: int) -> Self:
+    def adapted_to(self, complaint: str, tokens_tried: int) -> Self:
         """The dialect without the parameter or the size that the server complains of."""
         if _TOO_LONG.search(complaint):
             ceiling = min(self.ceiling, max(SMALLEST_CONTEXT, tokens_tried * 7 // 8))

@@ -8,7 +8,7 @@ from pathlib import Path
 from graphville.errors import InputError
 
 
-def stay_quiet() -> None:
+def disable_telemetry() -> None:
     """Both libraries report usage unless told not to, before they are imported."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -48,7 +48,7 @@ def is_unavailable(error: BaseException) -> bool:
 
 def download(repository: str, files: list[str]) -> Path:
     """The folder that holds the files. The hub's client draws the progress bar."""
-    stay_quiet()
+    disable_telemetry()
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     def fetch(name: str) -> Path:

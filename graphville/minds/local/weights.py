@@ -35,7 +35,7 @@ def weights(model: str, progress: Progress) -> Path:
         )
     if prepared := cached(model):
         return prepared
-    note = _note(model)
+    note = _pointer_file(model)
     try:
         note.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(note.with_name(f"{note.name}.lock")):
@@ -51,12 +51,12 @@ def weights(model: str, progress: Progress) -> Path:
 
 def cached(model: str) -> Path | None:
     """The model's file, if it can be had without a download."""
-    note = _note(model)
+    note = _pointer_file(model)
     path = Path(note.read_text("utf-8") if note.is_file() else model).expanduser()
     return path if path.is_file() else None
 
 
-def _note(model: str) -> Path:
+def _pointer_file(model: str) -> Path:
     """A file that says where a model's prepared weights are."""
     return hub.cache_folder() / "models" / (re.sub(r"[^\w.-]", "--", model)[-200:] + ".path")
 
@@ -64,7 +64,7 @@ def _note(model: str) -> Path:
 def _fetch(model: str, target: Path, progress: Progress) -> Path:
     repository, _, quant = model.partition(":")
     progress.note(f"Fetching {repository} from Hugging Face. This happens once.")
-    hub.stay_quiet()
+    hub.disable_telemetry()
     from huggingface_hub import list_repo_files
 
     from graphville.minds.local.convert import check_convertible, convert

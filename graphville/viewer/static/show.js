@@ -29,7 +29,7 @@ export class Show {
   topic = null;
 
   /** @param {Source} source @param {Town} town @param {Status} status
-   * @param {Mark[]} marks @param {Frame} frame */
+   * @param {TimelineEntry[]} marks @param {Frame} frame */
   constructor(source, town, status, marks, frame) {
     this.source = source;
     this.town = town;
@@ -175,8 +175,8 @@ export class Show {
   }
 }
 
-/** @param {Mark} mark */
+/** @param {TimelineEntry} mark */
 export const isEventful = (mark) => mark.conversations + mark.reflections + mark.interventions > 0;
 
-/** @param {Mark} mark */
+/** @param {TimelineEntry} mark */
 const isNight = (mark) => mark.awake <= NIGHT_OWLS * mark.present && !isEventful(mark);

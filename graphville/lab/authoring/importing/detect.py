@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from graphville.errors import InputError
-from graphville.lab.authoring.generator import people_town
+from graphville.lab.authoring.generator import populate_town
 from graphville.lab.authoring.importing.agents_cn import import_village, is_village
 from graphville.lab.authoring.importing.personas import Imported
 from graphville.lab.authoring.importing.stanford import import_stanford, is_simulation
@@ -52,6 +52,6 @@ def _town_in(folder: Path) -> Path:
 def import_tiled(path: Path) -> Imported:
     notes: list[str] = []
     drawing = read_tiled(path, notes)
-    town = people_town(path.stem, drawing.places()) | {"map": drawing.map()}
+    town = populate_town(path.stem, drawing.places()) | {"map": drawing.map()}
     notes.append("A map has no people, so the residents are made up. Put your own in their place.")
     return Imported("a Tiled map", town, notes)

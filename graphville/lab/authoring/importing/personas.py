@@ -13,8 +13,8 @@ from graphville.rules.everyday import BED
 from graphville.scenario.csv_file import read_table
 from graphville.scenario.drawing import Drawing, address_of
 from graphville.scenario.linking import match_name
-from graphville.scenario.maps import Fitting
-from graphville.scenario.partial_reading import salvaged
+from graphville.scenario.maps import MapFitter
+from graphville.scenario.partial_reading import with_stand_ins
 from graphville.scenario.schema import Map, Scenario, statements
 from graphville.world.clock import stamp
 from graphville.world.tiles import Tile
@@ -79,7 +79,7 @@ def scenario_of(
     drawing.rules |= {place: {"private": True} for place in dwellings - lived_in}
     drawing.rules |= {place: {"open": str(hours)} for place, hours in prose.openings().items()}
     places, drawn = drawing.places(), drawing.map()
-    fitting, residents = _fitting(places, drawn), []
+    fitting, residents = _fit_map(places, drawn), []
     for persona in personas:
         tile = persona.tile if persona.tile and fitting.is_in_town(persona.tile) else None
         if tile != persona.tile:
@@ -106,12 +106,12 @@ def most_common(values: list[int | None]) -> int | None:
     return next((value for value, _ in Counter(filter(None, values)).most_common(1)), None)
 
 
-def _fitting(places: dict[str, Any], drawn: dict[str, Any]) -> Fitting:
+def _fit_map(places: dict[str, Any], drawn: dict[str, Any]) -> MapFitter:
     """Faults in the map's names are left to be reported from the written file, with their lines."""
-    bare = salvaged({"places": places}) or Scenario.model_construct(
+    bare = with_stand_ins({"places": places}) or Scenario.model_construct(
         start=datetime.min, places={}, residents=[]
     )
-    return Fitting(bare, Map.model_construct(**drawn))
+    return MapFitter(bare, Map.model_construct(**drawn))
 
 
 def _home(persona: Persona, drawing: Drawing, notes: list[str]) -> str:

@@ -32,7 +32,7 @@ class Prose:
         self.language = (
             CHINESE if 2 * sum(map(is_chinese, self._told)) > len(self._told) else ENGLISH
         )
-        self._planned = self._to_come((text, start) for text in self._told)
+        self._planned = self._future_gatherings((text, start) for text in self._told)
 
     def workplace(self, name: str) -> str | None:
         about = self._abouts[name]
@@ -54,9 +54,9 @@ class Prose:
 
     def news(self, name: str, memories: list[dict[str, Any]]) -> list[str]:
         """Gatherings that a persona's own memories announce, and its description does not."""
-        own = self._to_come((text, self._start) for text in self._abouts[name])
-        heard = self._to_come(
-            (_asserted(memory), datetime.fromisoformat(memory["at"]))
+        own = self._future_gatherings((text, self._start) for text in self._abouts[name])
+        heard = self._future_gatherings(
+            (_statement_of(memory), datetime.fromisoformat(memory["at"]))
             for memory in memories
             if memory["kind"] != "plan"
         )
@@ -80,7 +80,7 @@ class Prose:
         best = max(self._public, key=lambda place: (overlap(place, text), len(place)), default=None)
         return best if best and overlap(best, text) > ENOUGH_NAMED else None
 
-    def _to_come(self, texts: Iterable[tuple[str, datetime]]) -> list[Gathering]:
+    def _future_gatherings(self, texts: Iterable[tuple[str, datetime]]) -> list[Gathering]:
         dated = ((text, when) for text, when in texts if read_date(text, when.date()))
         read = (read_gathering(text, when, self._people, self._places) for text, when in dated)
         found: list[Gathering] = []
@@ -91,6 +91,6 @@ class Prose:
         return found
 
 
-def _asserted(memory: dict[str, Any]) -> str:
+def _statement_of(memory: dict[str, Any]) -> str:
     speaker, text = memory.get("speaker"), str(memory["text"])
     return as_named(quoted(text), speaker, None) if speaker else text

@@ -1,4 +1,4 @@
-// What the API answers with, as in shapes.py.
+// What the API answers with, as in schemas.py.
 
 type Tile = [number, number];
 type Rectangle = [number, number, number, number];
@@ -28,7 +28,7 @@ interface Status {
 
 type Intervention = Record<string, string> & { add?: { name: string } };
 
-interface Mark {
+interface TimelineEntry {
   present: number;
   awake: number;
   conversations: number;
@@ -201,7 +201,7 @@ interface Answer {
 interface Source {
   town(): Promise<Town>;
   status(): Promise<Status>;
-  timeline(since: number): Promise<Mark[]>;
+  timeline(since: number): Promise<TimelineEntry[]>;
   frame(step: number): Promise<Frame>;
   profile(resident: string): Promise<Profile>;
   memories(resident: string, since: number): Promise<Remembered[]>;
