@@ -1,4 +1,4 @@
-"""What the API answers with. `static/shapes.d.ts` says the same to the page.
+"""What the API answers with. `static/schemas.d.ts` says the same to the page.
 
 A step is a tick's number, from 0. Coordinates are tiles, (x, y) from the top left.
 """

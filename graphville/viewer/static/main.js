@@ -1,18 +1,18 @@
 import { keepAddress, numberGiven, readAddress } from "./address.js";
 import { byId, toast } from "./dom.js";
 import { setUpKeys } from "./keys.js";
-import { setUpLiving } from "./living.js";
 import { setUpMind } from "./panels/mind.js";
 import { Panel } from "./panels/panel.js";
 import { setUpSociety } from "./panels/society.js";
 import { setUpTakingPart } from "./panels/taking-part.js";
 import { setUpTown } from "./panels/town.js";
+import { setUpPlayControls } from "./play-controls.js";
 import { Recording } from "./recording.js";
+import { setUpRunStatus } from "./run-status.js";
 import { Server } from "./server.js";
 import { Show } from "./show.js";
 import { setUpPointer } from "./town/pointer.js";
 import { Stage } from "./town/stage.js";
-import { setUpTransport } from "./transport.js";
 
 async function main() {
   const packed = document.getElementById("recording")?.textContent;
@@ -27,8 +27,8 @@ async function main() {
   byId("name", HTMLElement).textContent = town.name;
   const stage = new Stage(show);
   const panel = new Panel(show);
-  setUpTransport(show);
-  setUpLiving(show);
+  setUpPlayControls(show);
+  setUpRunStatus(show);
   setUpTown(show, panel);
   setUpMind(show, panel);
   setUpSociety(show, panel);

@@ -1,7 +1,7 @@
 // The Take part tab: whispers, objects, visits, control, living on, and forks.
 
 import { byId, fill, h, toast } from "../dom.js";
-import { liveButton } from "../living.js";
+import { liveButton } from "../run-status.js";
 import { Server } from "../server.js";
 import { counted, intervention, levels, when } from "../words.js";
 import { form, hint, input } from "./parts.js";

@@ -10,7 +10,7 @@ import { counted } from "./words.js";
 const MILLISECONDS_BETWEEN_LOOKS = 1000;
 
 /** @param {Show} show */
-export function setUpLiving(show) {
+export function setUpRunStatus(show) {
   const { source, town } = show;
   const badge = byId("state", HTMLElement);
   const mind = town.mind === "rules" ? "rules, no language model" : town.mind.split("/").at(-1);

@@ -10,7 +10,7 @@ import { clock, counted, day, hourOf, weekday, when } from "./words.js";
 const HOURS_BETWEEN_LABELS = [1, 2, 3, 6, 12, 24, 48, 168, 720, 8760];
 
 /** @param {Show} show */
-export function setUpTransport(show) {
+export function setUpPlayControls(show) {
   const scrubber = byId("scrubber", HTMLInputElement);
   const speed = byId("speed", HTMLSelectElement);
   const nights = byId("nights", HTMLInputElement);
