@@ -1,4 +1,4 @@
-"""The commands whisper, set, add, remove, visit, control, release, move and speak."""
+"""The commands that intervene in a stopped or live run, such as whisper, set and visit."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +13,7 @@ Address = Annotated[
 ]
 Controlled = Annotated[str, Argument(help="Name a visitor, or a resident whom you control.")]
 NewName = Annotated[str, Argument(help="Give the newcomer's name.")]
-Words = Annotated[str, Argument(help="Give the words to say, in quotes.")]
+Words = Annotated[str, Argument(help="Give the text in quotes.")]
 State = Annotated[str, Argument(help="Give the object's new state, such as 'on fire'.")]
 Listener = Annotated[str, Argument(help="Name the person to speak to.")]
 
@@ -98,19 +98,23 @@ def speak(
 
 def announce(
     run: o.Run,
-    text: str,
-    place: Annotated[str | None, Option("--in", help="Only to those in a place or room.")] = None,
-    to: Annotated[list[str] | None, Option(help="Only to this resident. Repeat for more.")] = None,
+    text: Words,
+    place: Annotated[
+        str | None, Option("--in", help="Tell only those who are in this place or room.")
+    ] = None,
+    to: Annotated[
+        list[str] | None, Option(help="Tell only this resident. Repeat the flag to tell several.")
+    ] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Tell everyone something, or only some."""
+    """Announce something to all residents, or to some of them."""
     _send(run, as_json, announce=text, in_=place, to=to)
 
 
 def notice(
     run: o.Run,
-    place: Annotated[str, Argument(help="A place, or a room in one.")],
-    text: str,
+    place: Annotated[str, Argument(help="Say where to post it: 'place' or 'place: room'.")],
+    text: Words,
     as_json: o.Json = False,
 ) -> None:
     """Post a notice, which residents read when they come there."""
