@@ -1,11 +1,13 @@
-"""What memory is worth to a helpdesk team on the rules mind, seed by seed.
+"""What memory is worth to a helpdesk team on the rules mind, and how fast a database is built.
 
 python -m benchmarks.teams [SEEDS]
+python -m benchmarks.teams DATABASE_TASKS.jsonl...
 """
 
 import asyncio
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -14,6 +16,7 @@ from tokenizers import Tokenizer
 
 from graphville.minds.local import hub
 from graphville.settings import EMBEDDED_MODEL
+from graphville.teams.database.environment import Environment
 from graphville.teams.log import open_log
 from graphville.teams.loop import TeamWatcher, run_team
 from graphville.teams.report import team_report
@@ -21,6 +24,7 @@ from graphville.teams.setup import set_up_team
 
 # Seeds whose prompts are also measured with episodes alone, and with the whole history.
 SEEDS_FOR_TOKENS = 5
+MOST_SET_UP_SECONDS = 15
 
 
 def run(folder: Path, seed: int, experience: Path | None = None, **options: Any) -> dict[str, Any]:
@@ -62,5 +66,24 @@ def main(seeds: int) -> None:
             )
 
 
+async def time_set_up(files: list[str]) -> None:
+    """The first task's time includes starting the server."""
+    environment, seconds = Environment(), []
+    try:
+        for task in set_up_team(files, {}).tasks:
+            assert task.database, "Give files of database tasks."
+            started = time.monotonic()
+            await environment.build(task.database)
+            seconds.append(time.monotonic() - started)
+    finally:
+        await environment.close()
+    print(f"Set-up of {len(seconds)} tasks: mean {fmean(seconds):.1f} s, most {max(seconds):.1f} s")
+    if max(seconds) > MOST_SET_UP_SECONDS:
+        sys.exit(f"That is over the target of {MOST_SET_UP_SECONDS} s.")
+
+
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50)
+    if sys.argv[1:] and not sys.argv[1].isdigit():
+        asyncio.run(time_set_up(sys.argv[1:]))
+    else:
+        main(int(sys.argv[1]) if sys.argv[1:] else 50)

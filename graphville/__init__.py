@@ -13,17 +13,19 @@ if TYPE_CHECKING:
     from graphville.graphs.plugins import Plugin
     from graphville.nodes.me import Me
     from graphville.questions.custom import Question
+    from graphville.teams.api import arun_team, run_team
 
 __version__ = "0.2.0"
 __all__ = [
     "GraphvilleError", "InputError", "Me", "Plugin", "Question", "RunStopped", "Town",
-    "__version__", "aload", "load",
+    "__version__", "aload", "arun_team", "load", "run_team",
 ]  # fmt: skip
 
 # Loaded on first use, which keeps `graphville --help` quick.
 _HOMES = {
     "Me": "nodes.me", "Plugin": "graphs.plugins", "Question": "questions.custom",
     "Town": "api.town", "aload": "api.town", "load": "api.town",
+    "arun_team": "teams.api", "run_team": "teams.api",
 }  # fmt: skip
 
 

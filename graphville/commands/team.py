@@ -1,20 +1,32 @@
-"""team."""
+"""The `team` command."""
 
+import sys
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from graphville.commands import options as o
-from graphville.errors import RunStopped
+from graphville.errors import InputError, RunStopped
 
 if TYPE_CHECKING:
     from graphville.teams.setup import TeamSetup
 
-Tasks = Annotated[str, Argument(help="helpdesk, or a JSON Lines file: yours or MultiAgentBench's.")]
+EVERY_MEMORY = "none,local,shared,hybrid,marble,a-mem"
+
+Tasks = Annotated[
+    list[str], Argument(help="helpdesk, or files of tasks in JSON: yours or MultiAgentBench's.")
+]
 Out = Annotated[Path | None, Option(help="The team's folder.  [default: one in runs/]")]
 Size = Annotated[int | None, Option(help="How many members.  [default: 3, or the task's own]")]
-Memory = Annotated[str | None, Option(help="none, local (the default), shared or hybrid.")]
+Memory = Annotated[
+    str | None,
+    Option(
+        help="none, local (the default), shared, hybrid, marble or a-mem. "
+        "To compare them, give several with commas between, or all."
+    ),
+]
 Every = Annotated[
     int | None, Option(metavar="N", help="Draw procedures every N episodes.  [default: 5]")
 ]
@@ -34,6 +46,19 @@ Judge = Annotated[
 ]
 JudgeModel = Annotated[str | None, Option(help="The judge.  [default: the team's own model]")]
 JudgeUrl = Annotated[str | None, Option(help="The judge's OpenAI-compatible API.")]
+Plugins = Annotated[
+    list[str] | None,
+    Option("--plugin", metavar="FILE_OR_NAME", help="A plug-in that has tools. Repeatable."),
+]
+Rounds = Annotated[
+    int | None, Option(help="The most tool calls by a member in a task.  [default: 5]")
+]
+ToolTimeout = Annotated[
+    float | None, Option(metavar="SECONDS", help="For one tool call.  [default: 30]")
+]
+ResultLength = Annotated[
+    int | None, Option(metavar="N", help="Characters of a tool's result to show.  [default: 1000]")
+]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Leave out each task's line.")]
 
 
@@ -50,6 +75,10 @@ def team(
     count: Count = None,
     in_order: InOrder = False,
     scorer: Scorer = None,
+    plugins: Plugins = None,
+    rounds: Rounds = None,
+    tool_timeout: ToolTimeout = None,
+    result_length: ResultLength = None,
     judge: Judge = False,
     judge_model: JudgeModel = None,
     judge_url: JudgeUrl = None,
@@ -70,35 +99,50 @@ def team(
     as_json: o.Json = False,
 ) -> None:
     """Take a team through a stream of tasks. Run it again to resume it."""
-    setup = _setup(locals())
+    arguments = dict(locals())
 
     import asyncio
 
     from graphville.commands.output import say_json
-    from graphville.commands.team_output import TeamTerminal, say_report
-    from graphville.minds.mind import models_in_use
-    from graphville.teams.identity import folder_name
-    from graphville.teams.log import open_log
-    from graphville.teams.loop import run_team
-    from graphville.teams.plots import plot_learning
-    from graphville.teams.report import team_report, write_records
+    from graphville.commands.team_output import TeamTerminal, say_comparison, say_report
+    from graphville.teams.api import compare, run_and_report
 
-    out = out or Path("runs") / folder_name(setup, experience)
-    terminal = TeamTerminal(setup, narrate=not (quiet or as_json))
-    is_free = not models_in_use(setup.settings)
     try:
-        asyncio.run(run_team(out, setup, terminal, experience, baseline or is_free))
+        # What a tool or a scorer prints must not spoil the JSON.
+        with redirect_stdout(sys.stderr) if as_json else nullcontext():
+            setups = _setups(arguments)
+            terminal = TeamTerminal(setups[0], narrate=not (quiet or as_json))
+            if len(setups) == 1:
+                report = asyncio.run(run_and_report(setups[0], terminal, out, experience, baseline))
+            elif experience:
+                raise InputError("--experience is for one kind of memory, not for a comparison.")
+            else:
+                report = asyncio.run(compare(setups, terminal, out))
     except (RunStopped, KeyboardInterrupt) as stop:
         raise o.stopped(stop) from None
-    with open_log(out) as log:
-        report, files = team_report(log, setup), write_records(log, setup)
-    report["files"] = [plot_learning(report, out / "learning.png"), *files]
-    say_json(report) if as_json else say_report(report)
+    say = say_json if as_json else say_report if len(setups) == 1 else say_comparison
+    say(report)
+
+
+def _setups(arguments: dict[str, Any]) -> list["TeamSetup"]:
+    """One for each kind of memory. A comparison begins with no memory."""
+    from dataclasses import replace
+
+    from graphville.teams.setup import team_options
+
+    given = "local" if arguments["memory"] is None else arguments["memory"]
+    kinds = (EVERY_MEMORY if given.lower() == "all" else given).split(",")
+    kinds = ["none", *kinds] if len(kinds) > 1 else kinds
+    setup = _setup(arguments | {"memory": kinds[0]})
+    options = (team_options(setup.options.model_dump() | {"memory": kind}) for kind in kinds)
+    return [replace(setup, options=each) for each in dict.fromkeys(options)]
 
 
 def _setup(arguments: dict[str, Any]) -> "TeamSetup":
     from graphville.runs.starting import settings_from
-    from graphville.teams.setup import TeamOptions, set_up_team
+    from graphville.teams.options import TeamOptions
+    from graphville.teams.setup import set_up_team
+    from graphville.teams.tools.loading import load_tools
 
     options = {
         name: arguments[name] for name in TeamOptions.model_fields if arguments[name] is not None
@@ -112,4 +156,5 @@ def _setup(arguments: dict[str, Any]) -> "TeamSetup":
         judge = {"base_url": url} if url else at_hand
         layers.append({"models": {"judge": judge | {"model": name}}, "routes": {"rate": "judge"}})
         options["judge"] = True
-    return set_up_team(arguments["tasks"], options, *layers)
+    tools = load_tools(arguments["plugins"] or ())
+    return set_up_team(arguments["tasks"], options, *layers, tools=tools)

@@ -42,12 +42,13 @@ class TeamTerminal(ShownProgress, TeamWatcher):
 
 def say_report(report: dict[str, Any]) -> None:
     model = report["model"]
-    thinker = "rules, with no language model" if report["mind"] == "rules" else model["name"]
+    answered = " and ".join(model["answered_by"]) or model["name"]
+    thinker = "rules, with no language model" if report["mind"] == "rules" else answered
     memory = "no" if report["memory"] == "none" else report["memory"]
     say(f"\n{report['stream']}: {counted(report['tasks'], 'task')}, {memory} memory", "bold")
     say(f"Mind: {thinker}." + (f" Judge: {report['judge']}." if report["judge"] else ""))
     rows = [
-        ("TS", report["ts"], "mean task score"),
+        ("TS", report["ts"], f"mean task score{_chance(report)}"),
         ("CS", report["cs"], "mean communication score" if report["judge"] else "needs --judge"),
         ("AS", report["as"], "mean score"),
         ("AAS", report["aas"], "mean of the running mean"),
@@ -64,6 +65,8 @@ def say_report(report: dict[str, Any]) -> None:
         f"{counted(model['fallbacks'], 'fallback')}"
         + ("." if model["cost_usd"] is None else f", ${model['cost_usd']:.4f}.")
     )
+    if report["tool_calls"]:
+        say(f"Tools: {counted(report['tool_calls'], 'call')}; {report['tool_errors']:,} failed.")
     if members := report["members"]:
         say()
         say_table(
@@ -77,8 +80,33 @@ def say_report(report: dict[str, Any]) -> None:
         say()
         columns = ("agent", "title", "strategy", "successes", "failures")
         say_table(["drawn by", *columns[1:]], [[p[key] for key in columns] for p in procedures])
-    files = report["files"]
+    _say_files(report["files"])
+
+
+def say_comparison(comparison: dict[str, Any]) -> None:
+    cells, scores = comparison["cells"], ("ts", "cs", "as", "aas", "gain", "cma")
+    rows = [
+        [
+            cell["memory"],
+            *("-" if cell[key] is None else f"{cell[key]:.1f}" for key in scores),
+            *(round(cell[key]) for key in ("tokens", "memory_tokens", "fallbacks")),
+        ]
+        for cell in cells
+    ]
+    say(f"\n{comparison['caption']}", "bold")
+    headings = ["memory", "TS", "CS", "AS", "AAS", "gain", "CMA", "tokens", "notes", "fallbacks"]
+    say_table(headings, rows)
+    say(f"\nTS is the mean task score{_chance(cells[0])}. The gain is in AAS, over no memory.")
+    say("Notes are the tokens of memory in a prompt.")
+    _say_files(comparison["files"])
+
+
+def _say_files(files: list[Path]) -> None:
     say(f"\nWrote {', '.join(path.name for path in files)} in {files[0].parent}.")
+
+
+def _chance(report: dict[str, Any]) -> str:
+    return "" if report["chance"] is None else f", where guessing earns {report['chance']:.0f}"
 
 
 def _gain(report: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ from graphville.text.words import is_identifier
 from graphville.world.rules import ActRule, TalkRule
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 _ESSENTIAL = {"perceive": "observation", "plan": "planning"}
 
 
@@ -29,6 +30,7 @@ class Plugin:
         self._scorer: Scorer | None = None
         self._act_rules: list[ActRule] = []
         self._talk_rules: list[TalkRule] = []
+        self._tools: list[object] = []
 
     def node(
         self,
@@ -96,4 +98,9 @@ class Plugin:
     def talk_rule(self, function: F) -> F:
         """Decorates `f(talk, scene)`, which returns its reason to refuse, or None."""
         self._talk_rules.append(adapters.rule(self.name, function))
+        return function
+
+    def tool(self, function: T) -> T:
+        """Decorates a typed function that a team's members may call, or takes a LangChain tool."""
+        self._tools.append(function)
         return function

@@ -31,7 +31,10 @@ QUESTIONS: tuple[type[Question[Any]], ...] = (
     Interview, Judge,
 )  # fmt: skip
 # One settings file may serve towns and teams, so a town accepts routes for these too.
-TEAM_KINDS = ("choose", "solve", "write", "rate", "lesson", "distil")
+TEAM_KINDS = (
+    "use_tool", "choose", "choose_several", "solve", "write", "rate", "lesson", "distil",
+    "annotate", "evolve",
+)  # fmt: skip
 # Nothing is asked under this name, but settings may still have it.
 RETIRED_KINDS = ("rsvp",)
 _NAMES = (name for question in QUESTIONS for name in (question.kind, question.also_routed_as))

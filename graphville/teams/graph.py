@@ -1,4 +1,4 @@
-"""A team's task: assign, recall, work and hand over, score, learn, consolidate."""
+"""A team's task: assign, recall, use tools, work and hand over, score, learn, consolidate."""
 
 from typing import Literal
 
@@ -6,9 +6,12 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
+from graphville.teams.memory.a_mem import AMem
 from graphville.teams.nodes.learning import consolidate, due, learn
 from graphville.teams.nodes.scoring import score
 from graphville.teams.nodes.state import TaskContext, TaskState
+from graphville.teams.nodes.taking_notes import take_notes
+from graphville.teams.nodes.using_tools import use_tool
 from graphville.teams.nodes.working import assign, recall, work
 
 Team = CompiledStateGraph[TaskState, TaskContext, TaskState, TaskState]
@@ -17,16 +20,24 @@ TaskRuntime = Runtime[TaskContext]
 
 def build_team() -> Team:
     graph = StateGraph(TaskState, context_schema=TaskContext)
-    for node in (assign, recall, work, score, learn, consolidate):
+    for node in (assign, recall, use_tool, work, score, learn, consolidate, take_notes):
         graph.add_node(node)
     graph.add_edge(START, "assign")
     graph.add_edge("assign", "recall")
-    graph.add_edge("recall", "work")
+    graph.add_conditional_edges("recall", after_recall, {"rounds": "use_tool", "answer": "work"})
+    graph.add_edge("use_tool", "recall")
     graph.add_conditional_edges("work", after_work, {"hand over": "recall", "answered": "score"})
-    graph.add_conditional_edges("score", after_score, {"remember": "learn", "forget": END})
+    graph.add_conditional_edges(
+        "score", after_score, {"remember": "learn", "A-Mem": "take_notes", "forget": END}
+    )
     graph.add_conditional_edges("learn", after_learn, {"due": "consolidate", "not due": END})
     graph.add_edge("consolidate", END)
+    graph.add_edge("take_notes", END)
     return graph.compile(checkpointer=False, name="team")
+
+
+async def after_recall(state: TaskState) -> Literal["rounds", "answer"]:
+    return "rounds" if state["waiting"] else "answer"
 
 
 async def after_work(state: TaskState, runtime: TaskRuntime) -> Literal["hand over", "answered"]:
@@ -34,8 +45,12 @@ async def after_work(state: TaskState, runtime: TaskRuntime) -> Literal["hand ov
     return "answered" if taken or len(state["turns"]) == len(state["assignments"]) else "hand over"
 
 
-async def after_score(state: TaskState, runtime: TaskRuntime) -> Literal["remember", "forget"]:
-    return "remember" if runtime.context.memory and runtime.context.learns else "forget"
+async def after_score(
+    state: TaskState, runtime: TaskRuntime
+) -> Literal["remember", "A-Mem", "forget"]:
+    if runtime.context.memory is None or runtime.context.options.freeze:
+        return "forget"
+    return "A-Mem" if isinstance(runtime.context.memory, AMem) else "remember"
 
 
 async def after_learn(state: TaskState, runtime: TaskRuntime) -> Literal["due", "not due"]:

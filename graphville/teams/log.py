@@ -9,14 +9,17 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from graphville import __version__
-from graphville.errors import InputError
+from graphville.errors import InputError, RunStopped
 from graphville.runs.storage.folder import LOCK_NAME
 from graphville.runs.storage.log import RunLog, _connect
+from graphville.teams.memory.a_mem import LinkedNote
 from graphville.teams.memory.records import Episode
-from graphville.teams.nodes.state import NewProcedure, Outcome, Turn
+from graphville.teams.nodes.state import NewProcedure, Outcome, Step, Turn
 
 TEAM_LOG, TEAM_FORMAT = "team.sqlite", 1
 _UNFINISHED = f"{TEAM_LOG}.new"
+_DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
+# The table `rounds` has a row for each task.
 _ROUNDS = "arm TEXT, tick INTEGER, data TEXT NOT NULL, PRIMARY KEY (arm, tick)"
 # inherited: from earlier streams. team: this stream. baseline: this stream without memory.
 Arm = Literal["inherited", "team", "baseline"]
@@ -31,6 +34,9 @@ class TaskRecord(BaseModel, frozen=True):
     outcome: Outcome
     episodes: list[Episode] = []
     drawn: list[NewProcedure] = []
+    steps: list[Step] = []
+    # A-Mem's new notes, and those that they changed.
+    linked_notes: list[LinkedNote] = []
 
 
 class TeamLog(RunLog):
@@ -85,4 +91,8 @@ def open_log(folder: Path, write: bool = False) -> Iterator[TeamLog]:
                 raise InputError(f"{folder} was made by a later Graphville. Upgrade to open it.")
             yield log
     except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "").startswith(_DISK_FAULTS):
+            raise RunStopped(
+                f"Cannot write to {folder} ({error}). If the disk is full, free some space."
+            ) from None
         raise InputError(f"Cannot use the team's log in {folder}: {error}.") from None

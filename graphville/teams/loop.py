@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -15,10 +16,14 @@ from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin
 from graphville.minds.ledger import UnusableReplies
 from graphville.progress import Progress
+from graphville.runs.run import disk_faults_stop
 from graphville.runs.storage.chroma_sync import STORE_NAME
 from graphville.runs.storage.folder import owning
 from graphville.runs.storage.journal import LogJournal
+from graphville.teams.database.environment import Environment
+from graphville.teams.database.server import find_programs
 from graphville.teams.graph import Team, build_team
+from graphville.teams.identity import check_unchanged, identity
 from graphville.teams.log import (
     Arm,
     TaskRecord,
@@ -28,10 +33,13 @@ from graphville.teams.log import (
     holds_team,
     open_log,
 )
-from graphville.teams.memory.records import Topology
+from graphville.teams.memory.a_mem import AMem
 from graphville.teams.memory.team_memory import TeamMemory
 from graphville.teams.nodes.state import TaskContext, TaskState
+from graphville.teams.options import FORGETFUL, MemoryName
 from graphville.teams.setup import TeamSetup
+from graphville.teams.tools.sql import sql_tool
+from graphville.teams.tools.toolbox import Toolbox
 
 
 class TeamWatcher(Progress):
@@ -59,24 +67,37 @@ async def run_team(
     if is_new := not holds_team(folder):
         check_free(folder)
         _prepare(setup, watcher)
-        folder.mkdir(parents=True, exist_ok=True)
-    with owning(folder):
-        if not holds_team(folder):
-            create_log(folder, inherited, shape=shape)
-        with open_log(folder, write=True) as log:
-            _check_unchanged(log, shape)
-            arms: list[Arm] = ["team"]
-            arms += ["baseline"] if baseline and setup.options.memory != "none" else []
-            done = {arm: len(log.records(arm)) for arm in arms}
-            if min(done.values()) < len(setup.tasks):
+    with disk_faults_stop():
+        _make(folder)
+        with owning(folder):
+            if not holds_team(folder):
+                create_log(folder, inherited, shape=shape, identity=identity(setup))
+            with open_log(folder, write=True) as log:
+                arms: list[Arm] = ["team"]
+                arms += ["baseline"] if baseline and setup.options.memory != "none" else []
+                done = {arm: len(log.records(arm)) for arm in arms}
+                is_finished = min(done.values()) >= len(setup.tasks)
+                check_unchanged(log, setup, shape, is_finished, watcher)
+                if is_finished:
+                    return
                 if not is_new:
                     _prepare(setup, watcher)
+                log.put(identity=identity(setup))
                 watcher.began(folder, done["team"], len(setup.tasks))
                 await _work(log, setup, done, watcher)
 
 
-def rebuild_memory(records: Sequence[TaskRecord], topology: Topology, embed: Embed) -> TeamMemory:
-    memory = TeamMemory(topology, embed, calibrated(embed))
+def rebuild_memory(
+    records: Sequence[TaskRecord], kind: MemoryName, embed: Embed
+) -> TeamMemory | AMem | None:
+    if kind == "none" or kind == "marble":
+        return None
+    if kind == "a-mem":
+        notes = AMem(embed)
+        for note in (note for done in records for note in done.linked_notes):
+            notes.put(note)
+        return notes
+    memory = TeamMemory(kind, embed, calibrated(embed))
     for done in records:
         for episode in done.episodes:
             memory.add_episode(episode)
@@ -89,36 +110,37 @@ async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: T
     settings, options, journal = setup.settings, setup.options, LogJournal(log, write=True)
     mind = minds.Mind(settings, journal, Embedder(settings, journal), journal.spent())
     mind.on_fallback = watcher.fallback
-    life, graph, judged = log.all_records(), build_team(), bool(setup.judge)
-    memory = None if options.memory == "none" else rebuild_memory(life, options.memory, mind.embed)
-    age = len(life) - done["team"]
-    rows = memory.rows if memory else []
+    past, graph, environment = log.all_records(), build_team(), Environment()
+    memory, age = rebuild_memory(past, options.memory, mind.embed), len(past) - done["team"]
+    rows = memory.rows if isinstance(memory, TeamMemory) else []
     had = committed = len(rows)
-    try:
+    judged, forgetting = bool(setup.judge), options.model_copy(update={"memory": "none"})
+    async with AsyncExitStack() as stack:
+        stack.callback(lambda: _archive(log.folder, rows[:committed], had))
+        stack.push_async_callback(mind.close)
+        stack.push_async_callback(environment.close)
         for tick, task in enumerate(setup.tasks):
+            tools = [sql_tool(environment, task.database)] if task.database else []
+            tools += setup.user_tools.tools
+            toolbox = Toolbox(tools, log.db, options.tool_timeout) if tools else None
             context = TaskContext(
-                task, setup.members(task), mind, memory, tick, age + tick, options.recall,
-                options.consolidate_every, learns=not options.freeze, judged=judged,
-            )  # fmt: skip
+                task, setup.members(task), mind, options, memory, toolbox, tick, age + tick, judged
+            )
             for arm in (arm for arm, count in done.items() if count <= tick):
                 if arm == "baseline":
-                    context = replace(context, memory=None, is_baseline=True)
-                result = await _round(graph, context, journal)
+                    context = replace(context, options=forgetting, memory=None, is_baseline=True)
+                result = await _do_task(graph, context, journal)
                 with log.transaction():
                     journal.save_vectors()
                     log.append(arm, tick, result)
                 committed = len(rows)
                 if arm == "team":
                     watcher.done(tick + 1, len(setup.tasks), result)
-    finally:
-        await mind.close()
-        if committed:
-            _archive(log.folder, rows[:committed], had)
 
 
-async def _round(graph: Team, context: TaskContext, journal: LogJournal) -> TaskRecord:
-    """A task that was cut short is done again, with the replies that the journal has."""
-    limit: Any = {"recursion_limit": 2 * len(context.members) + 10}
+async def _do_task(graph: Team, context: TaskContext, journal: LogJournal) -> TaskRecord:
+    """A task that was cut short is done again, with the replies and results in the journal."""
+    limit: Any = {"recursion_limit": 2 * len(context.members) * (context.options.rounds + 2) + 10}
     try:
         state = cast(TaskState, await graph.ainvoke({}, limit, context=context))
     except UnusableReplies:
@@ -131,43 +153,46 @@ async def _round(graph: Team, context: TaskContext, journal: LogJournal) -> Task
         outcome=state["outcome"],
         episodes=state.get("episodes", []),
         drawn=state.get("drawn", []),
+        steps=state["steps"],
+        linked_notes=state.get("linked_notes", []),
     )
+
+
+def _make(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (PermissionError, NotADirectoryError) as error:
+        raise InputError(f"Cannot make {folder}: {error.strerror}.") from None
 
 
 def _archive(folder: Path, rows: Sequence[Row], had: int) -> None:
     """Brings Chroma up to the log. A store that is not as it was left is filled anew."""
+    if not rows:
+        return
     store = Store(folder / STORE_NAME, str(had))
     store.add(rows[had if store.intact else 0 :])
     store.close(str(len(rows)))
 
 
 def _prepare(setup: TeamSetup, progress: Progress) -> None:
+    if setup.has_databases:
+        find_programs()
     minds.prepare(setup.settings, progress)
-    if setup.options.memory != "none" and not setup.settings.embedder_url:
+    if setup.options.memory not in FORGETFUL and not setup.settings.embedder_url:
         Embedder(setup.settings).compute(["ready"])
 
 
-def _inherited(folder: Path, topology: Topology) -> list[TaskRecord]:
+def _inherited(folder: Path, kind: MemoryName) -> list[TaskRecord]:
     with open_log(folder) as log:
         theirs = log.get("shape")["memory"]
-        if theirs == "none":
-            raise InputError(f"The team in {folder} had no memory, so it has none to pass on.")
-        if theirs != topology:
+        if theirs in FORGETFUL:
+            raise InputError(f"The team in {folder} kept no memory, so it has none to pass on.")
+        if theirs != kind:
             raise InputError(f"The memory in {folder} is {theirs}. Give --memory {theirs}.")
         return log.all_records()
 
 
-def _check_unchanged(log: TeamLog, shape: dict[str, Any]) -> None:
-    before = log.get("shape")
-    for key, value in shape.items():
-        if before.get(key) != value:
-            had = "" if key in ("tasks", "experience") else f" (it had {before.get(key)})"
-            raise InputError(
-                f"The team in {log.folder} differs in {key}{had}. Resume it as it began, "
-                f"or choose another --out; --experience {log.folder} carries its memory there."
-            )
-
-
 def _digest(records: Sequence[TaskRecord]) -> str:
-    learnt = "\n".join(episode.text for done in records for episode in done.episodes)
+    episodes = [episode.text for done in records for episode in done.episodes]
+    learnt = "\n".join(episodes + [note.text for done in records for note in done.linked_notes])
     return hashlib.sha256(learnt.encode()).hexdigest()[:16]

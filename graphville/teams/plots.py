@@ -66,7 +66,7 @@ def plot_size_against_time(reports: Sequence[Report], caption: str, path: Path) 
 
 
 def plot_consolidation(reports: Sequence[Report], caption: str, path: Path) -> Path:
-    remembering = [report for report in reports if report["memory"] != "none"]
+    remembering = [report for report in reports if report["consolidate_every"]]
     every = sorted({report["consolidate_every"] for report in remembering})
     with drawing(path, 9, 3.6) as figure:
         figure.suptitle(f"Consolidating every N episodes ({caption})")

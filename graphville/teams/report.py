@@ -8,18 +8,21 @@ from typing import Any
 
 import networkx as nx
 
+from graphville.files import written_whole
 from graphville.lab.reports.tables import Row, write_csv, write_jsonl
-from graphville.memory.calibration import Thresholds
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Call
+from graphville.runs.run import disk_faults_stop
 from graphville.runs.storage.journal import LogJournal
 from graphville.teams import metrics
-from graphville.teams.log import TaskRecord, TeamLog
+from graphville.teams.log import TaskRecord, TeamLog, open_log
 from graphville.teams.loop import rebuild_memory
 from graphville.teams.memory import transactive
+from graphville.teams.memory.a_mem import AMem
 from graphville.teams.memory.records import Episode, Procedure
 from graphville.teams.memory.team_memory import TeamMemory
 from graphville.teams.nodes.state import BASELINE, JUDGE
+from graphville.teams.plots import plot_learning
 from graphville.teams.setup import TeamSetup
 from graphville.text.words import one_line
 
@@ -37,8 +40,10 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
     teamwork = [done.outcome.cs for done in records if done.outcome.cs is not None]
     calls = [call for call in LogJournal(log).all_calls() if call.tick < length]
     own = [c for c in calls if c.resident not in (JUDGE, "") and not c.node.startswith(BASELINE)]
-    episodes = [episode for held in memory.episodes.values() for episode in held]
-    procedures = list(memory.procedures.values())
+    ours = memory if isinstance(memory, TeamMemory) else None
+    episodes = [episode for held in ours.episodes.values() for episode in held] if ours else []
+    procedures = list(ours.procedures.values()) if ours else []
+    tool_calls = [step.call for done in records for step in done.steps if step.call]
     shape = setup.shape()
     return {
         "stream": setup.name,
@@ -46,6 +51,7 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
         **{key: shape[key] for key in _SHOWN},
         "judge": setup.judge,
         "ts": fmean(done.outcome.ts for done in records),
+        "chance": _chance(setup),
         "cs": fmean(teamwork) if teamwork else None,
         "as": fmean(scores),
         "aas": metrics.aas(scores),
@@ -53,7 +59,13 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
         "baseline_aas": metrics.aas(plain) if gains else None,
         "tokens": sum(call.prompt_tokens + call.completion_tokens for call in own),
         "memory_tokens": _memory_tokens(records),
-        "model": {"name": setup.settings.name, **_spending(calls)},
+        "tool_calls": len(tool_calls),
+        "tool_errors": sum(call.failed for call in tool_calls),
+        "model": {
+            "name": setup.settings.name,
+            "answered_by": list(dict.fromkeys(call.model for call in own)),
+            **_spending(calls),
+        },
         "curves": {
             "score": scores,
             "as": metrics.running_means(scores),
@@ -61,6 +73,7 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
             "cma": gains,
         },
         "episodes": len(episodes),
+        "linked_notes": len(memory.notes) if isinstance(memory, AMem) else 0,
         "procedures": [p.model_dump() | {"reliability": p.reliability} for p in procedures],
         "members": _members(episodes, procedures),
         "teams": [
@@ -68,6 +81,13 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
             for team, record in transactive.LineUps(episodes).records.items()
         ],
     }
+
+
+def finish(folder: Path, setup: TeamSetup) -> dict[str, Any]:
+    """Writes a team's files, and returns its report with their paths."""
+    with disk_faults_stop(), open_log(folder) as log:
+        report, files = team_report(log, setup), write_records(log, setup)
+        return report | {"files": [plot_learning(report, folder / "learning.png"), *files]}
 
 
 def write_records(log: TeamLog, setup: TeamSetup) -> list[Path]:
@@ -81,21 +101,36 @@ def write_records(log: TeamLog, setup: TeamSetup) -> list[Path]:
     ]
     write_csv(paths[0], rows, list(rows[0]))
     write_jsonl(paths[1], (done.model_dump(mode="json") for done in records), ())
-    memory = _memory(log, setup)
-    graph = memory.evidence.graph
-    for row, _, _ in memory.rows:
-        graph.add_node(row.id, kind=row.kind, text=one_line(row.text))
-    nx.write_graphml(graph, paths[2])
+    with written_whole(paths[2]) as draft:
+        nx.write_graphml(_evidence(_memory(log, setup)), draft)
     return paths
 
 
-def _memory(log: TeamLog, setup: TeamSetup) -> TeamMemory:
+def _memory(log: TeamLog, setup: TeamSetup) -> TeamMemory | AMem | None:
     """The log has every vector, so no embedder is loaded."""
-    if setup.options.memory == "none":
-        return TeamMemory("none", Embedder(setup.settings), Thresholds(0, 0, 0, 0))
-    return rebuild_memory(
-        log.all_records(), setup.options.memory, Embedder(setup.settings, LogJournal(log))
-    )
+    embed = Embedder(setup.settings, LogJournal(log))
+    return rebuild_memory(log.all_records(), setup.options.memory, embed)
+
+
+def _evidence(memory: TeamMemory | AMem | None) -> "nx.DiGraph[str]":
+    """Each procedure with its episodes, or each of A-Mem's notes with its links."""
+    if isinstance(memory, TeamMemory):
+        graph = memory.evidence.graph
+        for row, _, _ in memory.rows:
+            graph.add_node(row.id, kind=row.kind, text=one_line(row.text))
+        return graph
+    graph = nx.DiGraph()
+    for note in memory.notes if memory else ():
+        graph.add_node(note.id, kind="note", text=one_line(note.text))
+        graph.add_edges_from((note.id, link) for link in note.links)
+    return graph
+
+
+def _chance(setup: TeamSetup) -> float | None:
+    """The task score that guessing earns on the database tasks."""
+    if setup.options.scorer or not all(task.database for task in setup.tasks):
+        return None
+    return fmean(100 * task.brief.picks / len(task.brief.choices) for task in setup.tasks)
 
 
 def _members(episodes: Sequence[Episode], procedures: Sequence[Procedure]) -> list[Row]:
@@ -115,6 +150,7 @@ def _members(episodes: Sequence[Episode], procedures: Sequence[Procedure]) -> li
 def _memory_tokens(records: Sequence[TaskRecord]) -> float:
     """The mean for a prompt, estimated from bytes so that it compares across minds."""
     prompts = [turn.notes for done in records for turn in done.turns if turn.text is not None]
+    prompts += [step.notes for done in records for step in done.steps]
     sizes = [sum(len(f"- {note}\n".encode()) for note in notes) for notes in prompts]
     return fmean(sizes or [0]) / BYTES_A_TOKEN
 

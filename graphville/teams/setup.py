@@ -1,43 +1,31 @@
 """All that a team's run starts from."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
 from graphville.chance import chance
 from graphville.errors import InputError
 from graphville.faults import describe
 from graphville.minds.mind import RULE, route
 from graphville.runs.starting import Layer, settings_from
-from graphville.settings import Section, Settings
-from graphville.teams.memory.records import Recall, Topology
+from graphville.settings import Settings
+from graphville.teams.options import TeamOptions, ToolOptions
 from graphville.teams.questions.rate import Rate
 from graphville.teams.tasks import helpdesk
-from graphville.teams.tasks.files import MOST_MEMBERS, MOST_TASKS, read_tasks
+from graphville.teams.tasks.files import read_tasks
 from graphville.teams.tasks.scorer import load_scorer
 from graphville.teams.tasks.task import Task, member_names
+from graphville.teams.tools import sql
+from graphville.teams.tools.loading import UserTools
 
 USUAL_SIZE, HELPDESK_LENGTH = 3, 40
 # Tasks can be long. An endpoint that has less room says so, and is then sent less.
 ENDPOINT_CONTEXT = 16_384
-
-
-class TeamOptions(Section):
-    """How a team is made up and remembers, and how its tasks are taken and marked."""
-
-    size: int | None = Field(None, ge=1, le=MOST_MEMBERS)
-    memory: Topology = "local"
-    consolidate_every: int = Field(5, ge=1)
-    recall: Recall = "procedures"
-    freeze: bool = False
-    count: int | None = Field(None, ge=1, le=MOST_TASKS)
-    in_order: bool = False
-    scorer: str | None = None
-    judge: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +37,9 @@ class TeamSetup:
     tasks: list[Task]
     options: TeamOptions
     settings: Settings
+    user_tools: UserTools = field(default_factory=UserTools)
+    scorer_digest: str | None = None
+    has_databases: bool = False
 
     @property
     def judge(self) -> str | None:
@@ -63,7 +54,11 @@ class TeamSetup:
 
     def shape(self) -> dict[str, Any]:
         """What a run's past depends on, and so cannot change when it is resumed."""
-        options = self.options.model_dump(exclude={"count", "scorer"})
+        options = self.options.model_dump(exclude={"count", "scorer", *ToolOptions.model_fields})
+        if self.user_tools.tools or self.has_databases:
+            options |= self.options.model_dump(include={"rounds", "result_length"})
+        if self.user_tools.tools:
+            options["tools"] = self.user_tools.digest
         settings = self.settings.model_dump(include={"mind", "seed", "profile", "embedder"})
         sizes = {len(self.members(task)) for task in self.tasks}
         size = (
@@ -75,28 +70,44 @@ class TeamSetup:
         return {"tasks": self.source, **options, "size": size, "scorer": scorer, **settings}
 
 
-def set_up_team(tasks: str, given: Mapping[str, Any], *layers: Layer) -> TeamSetup:
-    try:
-        options = TeamOptions.model_validate(given)
-    except ValidationError as error:
-        faults = "\n".join(f"  {fault}" for fault in describe(error, TeamOptions))
-        raise InputError(f"This team cannot be formed:\n{faults}") from None
-    settings = _with_long_context(settings_from(*layers))
-    if tasks == helpdesk.NAME:
+def set_up_team(
+    tasks: str | Sequence[str],
+    given: Mapping[str, Any],
+    *layers: Layer,
+    tools: UserTools | None = None,
+) -> TeamSetup:
+    """`tasks` is helpdesk, a file, or several files that make one stream."""
+    options, settings = team_options(given), _with_long_context(settings_from(*layers))
+    names, tools = [tasks] if isinstance(tasks, str) else list(tasks), tools or UserTools()
+    if names == [helpdesk.NAME]:
         if options.scorer:
             raise InputError("helpdesk marks its own tasks. Leave out the scorer.")
         size, length = options.size or USUAL_SIZE, options.count or HELPDESK_LENGTH
-        return TeamSetup(
-            tasks, tasks, helpdesk.tasks(settings.seed, size, length), options, settings
-        )
-    path = Path(tasks)
-    stream = read_tasks(path, load_scorer(options.scorer) if options.scorer else None)
+        stream = helpdesk.tasks(settings.seed, size, length)
+        return TeamSetup(helpdesk.NAME, helpdesk.NAME, stream, options, settings, tools)
+    if not names or helpdesk.NAME in names:
+        raise InputError("Give either helpdesk alone, or one or more files of tasks.")
+    paths, scorer = list(map(Path, names)), load_scorer(options.scorer) if options.scorer else None
+    stream = [task for path in paths for task in read_tasks(path, scorer)]
     if not options.in_order:
         # A file that runs from hard to easy would pass for learning.
         order = sorted(range(len(stream)), key=lambda row: chance(settings.seed, "task", row))
         stream = [stream[row] for row in order]
-    source = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-    return TeamSetup(path.stem, source, stream[: options.count], options, settings)
+    source = hashlib.sha256(b"\n".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+    name, digest = "+".join(path.stem for path in paths), scorer.digest if scorer else None
+    has_databases = any(task.database for task in stream)
+    if has_databases and any(tool.name == sql.NAME for tool in tools.tools):
+        raise InputError(f"Database tasks have a tool called '{sql.NAME}'. Rename yours.")
+    stream = stream[: options.count]
+    return TeamSetup(name, source, stream, options, settings, tools, digest, has_databases)
+
+
+def team_options(given: Mapping[str, Any]) -> TeamOptions:
+    try:
+        return TeamOptions.model_validate(given)
+    except ValidationError as error:
+        faults = "\n".join(f"  {fault}" for fault in describe(error, TeamOptions))
+        raise InputError(f"This team cannot be formed:\n{faults}") from None
 
 
 def _with_long_context(settings: Settings) -> Settings:

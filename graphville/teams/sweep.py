@@ -4,38 +4,47 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import get_args
 
 from graphville.lab.experiments.results import interval
 from graphville.lab.experiments.runner import claim
 from graphville.lab.reports.tables import Row, write_csv
+from graphville.runs.run import disk_faults_stop
 from graphville.runs.storage.folder import owning
 from graphville.teams import metrics, plots
-from graphville.teams.identity import folder_name
+from graphville.teams.identity import default_folder
 from graphville.teams.log import open_log
 from graphville.teams.loop import TeamWatcher, run_team
+from graphville.teams.memory.records import Topology
 from graphville.teams.report import team_report
 from graphville.teams.setup import TeamSetup
+from graphville.teams.signals import sigterm_stops
 
 FACTORS = ("size", "memory", "consolidate_every", "recall")
-MEASURES = ("ts", "cs", "as", "aas", "late", "gain", "cma", "tokens", "memory_tokens")
+MEASURES = (
+    "ts", "cs", "as", "aas", "late", "gain", "cma", "tokens", "memory_tokens", "chance",
+    "fallbacks",
+)  # fmt: skip
 
 
 async def run_sweep(setups: Sequence[TeamSetup], out: Path, watcher: TeamWatcher) -> list[Row]:
     """Each team's run without memory comes just before its runs with memory."""
     claim(out, [])
     cells: list[Row] = []
-    with owning(out), watcher.task(f"Running {len(setups)} teams") as advance:
+    with sigterm_stops(), owning(out), watcher.task(f"Running {len(setups)} teams") as advance:
         for setup in setups:
-            folder = out / "runs" / folder_name(setup)
+            folder = default_folder(out / "runs", setup)
             await run_team(folder, setup, watcher)
             with open_log(folder) as log:
                 report = team_report(log, setup)
             scores = report["curves"]["score"]
             if setup.options.memory == "none":
                 plain = scores
+            if setup.options.memory not in get_args(Topology):
                 report |= {"consolidate_every": None, "recall": None}
             compared = {
                 "run": f"runs/{folder.name}",
+                "fallbacks": report["model"]["fallbacks"],
                 "late": fmean(scores[-max(1, len(scores) // 4) :]),
                 "gain": report["aas"] - metrics.aas(plain),
                 "cma": metrics.cumulative_gain(scores, plain)[-1],
@@ -69,11 +78,13 @@ def summarise(cells: Sequence[Row]) -> list[Row]:
 
 def write_results(cells: Sequence[Row], summary: Sequence[Row], out: Path) -> list[Path]:
     paths, rows = [out / "summary.csv", out / "results.csv"], list(map(figures, cells))
-    write_csv(paths[0], summary, list(summary[0]))
-    write_csv(paths[1], rows, list(rows[0]))
-    paths.append(plots.plot_size_against_time(cells, caption(cells), out / "size-against-time.png"))
-    if len({cell["consolidate_every"] for cell in cells} - {None}) > 1:
-        paths.append(plots.plot_consolidation(cells, caption(cells), out / "consolidation.png"))
+    with disk_faults_stop():
+        write_csv(paths[0], summary, list(summary[0]))
+        write_csv(paths[1], rows, list(rows[0]))
+        title = caption(cells)
+        paths.append(plots.plot_size_against_time(cells, title, out / "size-against-time.png"))
+        if len({cell["consolidate_every"] for cell in cells} - {None}) > 1:
+            paths.append(plots.plot_consolidation(cells, title, out / "consolidation.png"))
     return paths
 
 

@@ -6,8 +6,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from graphville.memory.records import Memory
+from graphville.teams.tools.tool import ToolCall
 
-Topology = Literal["none", "local", "shared", "hybrid"]
+Topology = Literal["local", "shared", "hybrid"]
 Recall = Literal["procedures", "episodes", "history"]
 
 # The holder of everything in the shared topology.
@@ -32,6 +33,7 @@ class Episode(BaseModel, frozen=True):
     context: str = ""
     lesson: str = ""
     procedures_used: tuple[str, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
 
     @property
     def success(self) -> bool:

@@ -1,16 +1,19 @@
-"""Learn and consolidate: the only nodes that change a team's memory."""
+"""Learn and consolidate: the only nodes that change a team's episodes and procedures."""
 
 from langgraph.runtime import Runtime
 
 from graphville.teams.memory.consolidation import Cluster, new_clusters
 from graphville.teams.memory.records import PASS_MARK, Episode, Procedure, holder_of
 from graphville.teams.memory.team_memory import TeamMemory
-from graphville.teams.nodes.state import NewProcedure, TaskContext, TaskState, note_of
+from graphville.teams.nodes.state import NewProcedure, TaskContext, TaskState, Turn, note_of
+from graphville.teams.nodes.using_tools import calls_of
 from graphville.teams.questions.distil import Distil, ProcedureText
-from graphville.teams.questions.lesson import Lesson
+from graphville.teams.questions.lesson import Lesson, ToolLesson
 from graphville.text.words import clip, one_line
 
 LONGEST_ACTION, MOST_EXAMPLES = 300, 4
+# How much of each call, and of its result, a lesson is drawn from.
+LONGEST_REQUEST, LONGEST_EXCERPT = 150, 120
 
 
 async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
@@ -20,17 +23,8 @@ async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     team, episodes = tuple(m for m in state["ranking"] if m in took_part), []
     for turn in state["turns"]:
         mark, lesson = outcome.marks[turn.member], ""
-        action = clip(one_line(turn.text or "handed it over"), LONGEST_ACTION)
         if turn.text is not None:
-            question = Lesson(
-                task=context.task.brief.gist,
-                action=action,
-                credit=round(outcome.ts if context.task.cleared else mark.score),
-                success=mark.score > PASS_MARK,
-                feedback=mark.feedback,
-                right=mark.right,
-                is_open=context.task.brief.form == "long",
-            )
+            question = experience(state, context, turn)
             lesson = (await context.ask(question, turn.member, "learn")).lesson
         episode = Episode(
             id=memory.next_id(turn.member),
@@ -39,21 +33,46 @@ async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
             task=context.task.brief.gist,
             team=team,
             role=turn.role,
-            action=action,
+            action=_action(turn),
             score=outcome.ts,
             credit=mark.score,
             context=mark.feedback,
             lesson=lesson,
             procedures_used=tuple(used for used in turn.recalled if used in memory.procedures),
+            tool_calls=tuple(calls_of(turn.member, state["steps"])),
         )
         memory.add_episode(episode)
         episodes.append(episode)
     return {"episodes": episodes}
 
 
+def experience(state: TaskState, context: TaskContext, turn: Turn) -> Lesson:
+    outcome, task = state["outcome"], context.task
+    mark = outcome.marks[turn.member]
+    lesson = Lesson(
+        task=task.brief.gist,
+        action=_action(turn),
+        credit=round(outcome.ts if task.cleared else mark.score),
+        success=mark.score > PASS_MARK,
+        feedback=mark.feedback,
+        right=mark.right,
+        is_open=task.brief.form == "long",
+    )
+    calls = [
+        f"{clip(one_line(call.request), LONGEST_REQUEST)} gave: "
+        + clip(one_line(call.shown(len(call.result))), LONGEST_EXCERPT)
+        for call in calls_of(turn.member, state["steps"])
+    ]
+    return ToolLesson(**lesson.model_dump(), calls=calls) if calls else lesson
+
+
+def _action(turn: Turn) -> str:
+    return clip(one_line(turn.text or "handed it over"), LONGEST_ACTION)
+
+
 def due(state: TaskState, runtime: Runtime[TaskContext]) -> list[str]:
     """A member for each holder whose count of episodes has just passed a multiple of N."""
-    memory, every = _memory(runtime), runtime.context.consolidate_every
+    memory, every = _memory(runtime), runtime.context.options.consolidate_every
     holders = [holder_of(episode.id) for episode in state["episodes"]]
     members = {holder: e.agent for holder, e in zip(holders, state["episodes"], strict=True)}
     return [m for h, m in members.items() if len(memory.episodes[h]) % every < holders.count(h)]
@@ -92,5 +111,5 @@ async def _procedure(context: TaskContext, name: str, member: str, cluster: Clus
 
 
 def _memory(runtime: Runtime[TaskContext]) -> TeamMemory:
-    assert runtime.context.memory
+    assert isinstance(runtime.context.memory, TeamMemory)
     return runtime.context.memory

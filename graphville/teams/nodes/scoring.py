@@ -6,6 +6,7 @@ from langgraph.runtime import Runtime
 
 from graphville.teams.memory.records import PASS_MARK
 from graphville.teams.nodes.state import JUDGE, Outcome, TaskContext, TaskState, Turn
+from graphville.teams.nodes.using_tools import messages
 from graphville.teams.nodes.working import handover
 from graphville.teams.questions.notes import abridged
 from graphville.teams.questions.rate import Rate
@@ -22,7 +23,7 @@ async def score(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     context, turns = runtime.context, state["turns"]
     task, last = context.task, turns[-1]
     final = NOT_CLEARED if last.text is None else await _marked(context, last.text)
-    teamwork = await _teamwork(context, turns) if context.judged else {}
+    teamwork = await _teamwork(context, state) if context.judged else {}
     marks = {turn.member: _credit(context, turn, last, final, teamwork) for turn in turns}
     ts = final.score * (AFTER_A_HANDOVER ** (len(turns) - 1) if task.cleared else 1)
     cs = fmean(teamwork[criterion] for criterion in TEAMWORK) if teamwork else None
@@ -39,9 +40,11 @@ async def _marked(context: TaskContext, answer: str) -> Mark:
     return Mark(score=fmean(ratings.percentages().values()), feedback=feedback)
 
 
-async def _teamwork(context: TaskContext, turns: list[Turn]) -> dict[str, float]:
+async def _teamwork(context: TaskContext, state: TaskState) -> dict[str, float]:
     """The judge's marks for planning, for communication, and for each member's part."""
-    talk = "\n".join(abridged(str(handover(turn)), LONGEST_TURN) for turn in turns)
+    turns = state["turns"]
+    answers = (abridged(str(handover(turn)), LONGEST_TURN) for turn in turns)
+    talk = "\n".join([*messages(state["steps"]), *answers])
     criteria = [*TEAMWORK, *(_part_of(turn) for turn in turns)]
     rate = Rate(task=context.task.brief.gist, work=talk, criteria=criteria)
     return (await context.ask(rate, JUDGE, "score")).percentages()

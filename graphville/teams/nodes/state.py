@@ -8,11 +8,15 @@ from pydantic import BaseModel
 from graphville.minds.journal import Origin
 from graphville.minds.mind import Mind
 from graphville.minds.question import A, Question
-from graphville.teams.memory.records import Episode, Procedure, Recall
+from graphville.teams.memory.a_mem import AMem, LinkedNote
+from graphville.teams.memory.records import Episode, Procedure
 from graphville.teams.memory.team_memory import TeamMemory
+from graphville.teams.options import TeamOptions
 from graphville.teams.questions.notes import Note
 from graphville.teams.questions.write import Role
 from graphville.teams.tasks.task import Mark, Task
+from graphville.teams.tools.tool import ToolCall
+from graphville.teams.tools.toolbox import Toolbox
 
 JUDGE, BASELINE = "judge", "baseline "
 
@@ -29,6 +33,16 @@ class Turn(Assignment, frozen=True):
     reason: str = ""
     recalled: list[str] = []
     notes: list[Note] = []
+
+
+class Step(BaseModel, frozen=True):
+    """One member's part in one round of tools."""
+
+    round: int
+    member: str
+    notes: list[Note]
+    message: str
+    call: ToolCall | None
 
 
 class Outcome(BaseModel, frozen=True):
@@ -52,11 +66,17 @@ class TaskState(TypedDict, total=False):
     # The members from the highest bid down, and then in the order of their turns.
     ranking: list[str]
     assignments: list[Assignment]
-    recalled: list[Episode | Procedure]
+    # The members who still have a step to take with tools, the next one first.
+    waiting: list[str]
+    steps: list[Step]
+    # What the next member to act remembers: the memories' ids, and their text.
+    recalled: list[str]
+    notes: list[Note]
     turns: list[Turn]
     outcome: Outcome
     episodes: list[Episode]
     drawn: list[NewProcedure]
+    linked_notes: list[LinkedNote]
 
 
 @dataclass(frozen=True)
@@ -66,21 +86,27 @@ class TaskContext:
     task: Task
     members: list[str]
     mind: Mind
-    memory: TeamMemory | None
+    options: TeamOptions
+    memory: TeamMemory | AMem | None
+    toolbox: Toolbox | None
     tick: int
     time: int
-    recall: Recall = "procedures"
-    consolidate_every: int = 5
-    learns: bool = True
     judged: bool = False
     is_baseline: bool = False
+
+    def profile(self, member: str) -> str:
+        profiles = self.task.brief.profiles or ("",)
+        return profiles[self.members.index(member) % len(profiles)]
 
     async def ask(self, question: Question[A], member: str, node: str) -> A:
         origin = Origin(self.tick, member, BASELINE + node if self.is_baseline else node)
         return await self.mind.ask(question, origin)
 
 
-def note_of(item: Episode | Procedure) -> Note:
+def note_of(item: Episode | Procedure | LinkedNote) -> Note:
+    if isinstance(item, LinkedNote):
+        about = f"{item.task} ({item.context} Tags: {', '.join(item.tags)})"
+        return Note(about=about, lesson=item.content)
     if isinstance(item, Episode):
         return Note(about=item.task, lesson=item.lesson)
     return Note(about=item.title, lesson=item.strategy)

@@ -3,21 +3,32 @@
 from langgraph.runtime import Runtime
 
 from graphville.chance import number
+from graphville.teams.memory.team_memory import TeamMemory
 from graphville.teams.nodes.state import Assignment, TaskContext, TaskState, Turn, note_of
+from graphville.teams.nodes.using_tools import calls_of, last_result, messages
 from graphville.teams.questions.choose import Choose
-from graphville.teams.questions.notes import Handover
+from graphville.teams.questions.choose_several import ChooseSeveral
+from graphville.teams.questions.notes import Handover, Note, listed
 from graphville.teams.questions.solve import Solve
 from graphville.teams.questions.write import Role, Write
-from graphville.teams.tasks.task import Task
+from graphville.teams.tasks.task import SEPARATOR, Task
 
 
 async def assign(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     """Members bid by what they know of themselves. Without memory, they go in their order."""
     context = runtime.context
     ranking, gist = context.members, context.task.brief.gist
-    if memory := context.memory:
+    if isinstance(memory := context.memory, TeamMemory):
         ranking = sorted(ranking, key=lambda member: -memory.bid(member, gist))
-    return {"ranking": ranking, "assignments": _assignments(context.task, ranking), "turns": []}
+    cleared = context.task.cleared
+    at_work = list(filter(cleared, ranking))[:1] if cleared else ranking
+    return {
+        "ranking": ranking,
+        "assignments": _assignments(context.task, ranking),
+        "waiting": at_work if context.toolbox else [],
+        "steps": [],
+        "turns": [],
+    }
 
 
 def _assignments(task: Task, ranking: list[str]) -> list[Assignment]:
@@ -38,43 +49,64 @@ def _assignments(task: Task, ranking: list[str]) -> list[Assignment]:
 
 
 async def recall(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
-    context, member = runtime.context, state["assignments"][len(state["turns"])].member
+    context, waiting = runtime.context, state["waiting"]
+    member = waiting[0] if waiting else state["assignments"][len(state["turns"])].member
+    memory, gist, options = context.memory, context.task.brief.gist, context.options
+    if options.memory == "marble":
+        # MARBLE's memory is the member's log of this task. Every prompt has its last call anyway.
+        log = calls_of(member, state["steps"])[:-1]
+        notes = [Note(about=call.request, lesson=call.shown(options.result_length)) for call in log]
+        return {"recalled": [], "notes": notes}
+    only_reports = bool(waiting) and len(calls_of(member, state["steps"])) == options.rounds
+    if memory is None or only_reports:
+        return {"recalled": [], "notes": []}
     found = (
-        context.memory.recall(member, context.task.brief.gist, context.recall)
-        if context.memory
-        else []
+        memory.recall(member, gist, options.recall)
+        if isinstance(memory, TeamMemory)
+        else memory.recall(member, gist)
     )
-    return {"recalled": list(found)}
+    return {"recalled": [item.id for item in found], "notes": [note_of(item) for item in found]}
 
 
 async def work(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
-    """A member's prompt holds the brief, its own notes and what was handed over: nothing else."""
     context, turns = runtime.context, state["turns"]
-    assignment, brief = state["assignments"][len(turns)], context.task.brief
+    assignment = state["assignments"][len(turns)]
     turn = Turn(member=assignment.member, role=assignment.role)
-    if context.task.cleared and not context.task.cleared(assignment.member):
-        return {"turns": [*turns, turn]}
-    notes, reason = [note_of(item) for item in state["recalled"]], ""
-    handed = [handover(earlier) for earlier in turns if earlier.text is not None]
+    if not context.task.cleared or context.task.cleared(turn.member):
+        text, reason = await _answer(state, context, assignment)
+        remembered = {"recalled": state["recalled"], "notes": state["notes"]}
+        turn = turn.model_copy(update={"text": text, "reason": reason, **remembered})
+    return {"turns": [*turns, turn]}
+
+
+async def _answer(state: TaskState, context: TaskContext, who: Assignment) -> tuple[str, str]:
+    """A prompt holds the brief, what the others said, and the member's own notes and last result:
+    nothing else."""
+    brief, notes, member = context.task.brief, state["notes"], who.member
+    handed = [handover(earlier) for earlier in state["turns"] if earlier.text is not None]
+    said, seen = messages(state["steps"]), last_result(member, state["steps"], context)
+    luck, options = (
+        number(context.mind.ledger.settings.seed, context.tick, "guess"),
+        [*brief.choices],
+    )
+    if brief.form == "several":
+        several = ChooseSeveral(
+            task=brief.text, messages=said, handed=handed, memories=notes, last_result=seen,
+            options=options, count=brief.picks, luck=luck,
+        )  # fmt: skip
+        return SEPARATOR.join((await context.ask(several, member, "work")).choices), ""
+    evidence = [*listed("Messages:", said), *(("Your last result:", seen) if seen else ())]
+    task = "\n".join([brief.text, *evidence])
     if brief.form == "choice":
-        luck = number(context.mind.ledger.settings.seed, context.tick, "guess")
-        options = list(brief.choices)
-        choose = Choose(task=brief.text, options=options, memories=notes, handed=handed, luck=luck)
-        text = (await context.ask(choose, assignment.member, "work")).choice
-    elif brief.form == "short":
-        solve = Solve(task=brief.text, memories=notes, handed=handed)
-        solution = await context.ask(solve, assignment.member, "work")
-        text, reason = solution.answer, solution.reason
-    else:
-        profiles = brief.profiles or ("",)
-        profile = profiles[context.members.index(assignment.member) % len(profiles)]
-        write = Write(
-            task=brief.text, role=assignment.role, profile=profile, memories=notes, handed=handed
-        )
-        text = (await context.ask(write, assignment.member, "work")).text
-    recalled = [item.id for item in state["recalled"]]
-    done = {"text": text, "reason": reason, "recalled": recalled, "notes": notes}
-    return {"turns": [*turns, turn.model_copy(update=done)]}
+        choose = Choose(task=task, options=options, memories=notes, handed=handed, luck=luck)
+        return (await context.ask(choose, member, "work")).choice, ""
+    if brief.form == "short":
+        solve = Solve(task=task, memories=notes, handed=handed)
+        solution = await context.ask(solve, member, "work")
+        return solution.answer, solution.reason
+    profile = context.profile(member)
+    write = Write(task=task, role=who.role, profile=profile, memories=notes, handed=handed)
+    return (await context.ask(write, member, "work")).text, ""
 
 
 def handover(turn: Turn) -> Handover:

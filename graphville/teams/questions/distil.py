@@ -6,10 +6,10 @@ from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
-from graphville.teams.questions.notes import FIELD, Note, listed
-from graphville.text.words import STOP_WORDS, clip, words
+from graphville.teams.questions.notes import FIELD, Note, listed, nearest_words
+from graphville.text.words import clip
 
-LONGEST_TITLE, LONGEST_STRATEGY, TITLE_WORDS = 60, 400, 3
+LONGEST_TITLE, LONGEST_STRATEGY = 60, 400
 
 
 class ProcedureText(BaseModel):
@@ -55,10 +55,7 @@ class Distil(Question[ProcedureText]):
     def rule(self, embed: Embed) -> ProcedureText:
         """The title is the words nearest to the tasks as a whole."""
         tasks = [note.about for note in self.memories]
-        telling = [w for w in dict.fromkeys(words(" ".join(tasks))) if w not in STOP_WORDS][:60]
-        nearness = (embed(telling) @ embed(tasks).mean(axis=0)).round(4) if telling else []
-        ranked = sorted(zip(telling, nearness, strict=True), key=lambda pair: -pair[1])
-        title = ", ".join(word for word, _ in ranked[:TITLE_WORDS]) or tasks[0]
+        title = ", ".join(nearest_words(tasks, embed)) or tasks[0]
         commonest = Counter(note.lesson for note in self.memories).most_common(1)[0][0]
         return ProcedureText(title=clip(title, LONGEST_TITLE), strategy=commonest)
 

@@ -1,5 +1,8 @@
 """What does a member take from one attempt and its feedback?"""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 from pydantic import BaseModel
 
 from graphville.minds import grammar
@@ -18,7 +21,7 @@ class Lesson(Question[LessonLearnt]):
     kind = "lesson"
     answer = LessonLearnt
     instruction = "From an attempt and its feedback, draw one short lesson for tasks of its kind."
-    examples = (
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Task: Write a guide to pruning.\nYou gave: Pruning is cutting.\nScore: 25 of 100\n"
             "Feedback: completeness 1 of 5, clarity 3 of 5",
@@ -51,13 +54,47 @@ class Lesson(Question[LessonLearnt]):
     def grammar(self) -> str:
         return grammar.quoted(QUOTED_FIELD)
 
-    def rule(self, embed: Embed) -> LessonLearnt:
+    def facts(self) -> str:
+        """What happened, with no conclusion drawn."""
+        feedback = clip(self.feedback, LONGEST_LESSON)
         if self.is_open:
-            return LessonLearnt(
-                lesson=clip(self.feedback, LONGEST_LESSON) or f"it scored {self.credit}"
-            )
+            return f"{self.action} (it scored {self.credit}{'; ' * bool(feedback)}{feedback})"
+        return f"{self._verdict()} ({feedback})" if feedback else self._verdict()
+
+    def rule(self, embed: Embed) -> LessonLearnt:
+        marks = clip(self.feedback, LONGEST_LESSON) or f"it scored {self.credit}"
+        return LessonLearnt(lesson=marks if self.is_open else self.facts())
+
+    def _verdict(self) -> str:
         right = self.right or (self.action if self.success else "")
-        lesson = IS + right if right else IS_NOT + self.action
-        return LessonLearnt(
-            lesson=f"{lesson} ({clip(self.feedback, LONGEST_LESSON)})" if self.feedback else lesson
-        )
+        return IS + right if right else IS_NOT + self.action
+
+
+class ToolLesson(Lesson):
+    """For a task in which the member called tools."""
+
+    instruction = (
+        "From your calls, their results and the feedback, draw one short lesson for tasks of this "
+        "kind: what to call, and how to read the result."
+    )
+    examples = (
+        (
+            "Task: Why is order 7 late?\nYou gave: no parts\nScore: 100 of 100\n"
+            "stock(bolts) gave: 0",
+            LessonLearnt(lesson="Call stock for each part; a count of 0 explains a late order."),
+        ),
+    )
+
+    calls: list[str]
+
+    def closed(self) -> bool:
+        return False
+
+    def prompt(self) -> str:
+        return "\n".join([super().prompt(), *self.calls])
+
+    def facts(self) -> str:
+        is_clear = self.right or self.success or not self.credit
+        verdict = self._verdict() if is_clear and not self.is_open else self.action
+        marks = clip(self.feedback, LONGEST_LESSON) or f"it scored {self.credit}"
+        return f"{verdict} ({marks}; {self.calls[-1]})"

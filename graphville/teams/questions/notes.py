@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from graphville.minds.question import Embed
+from graphville.text.words import STOP_WORDS, words
 
 IS, IS_NOT = "the answer is ", "the answer is not "
 # For grammars: any text on one line, between bars or between quotation marks.
@@ -36,7 +37,7 @@ class Handover(BaseModel, frozen=True):
         return f"{self.member} ({self.role}): {self.text}"
 
 
-def listed(heading: str, items: Sequence[Note | Handover]) -> list[str]:
+def listed(heading: str, items: Sequence[object]) -> list[str]:
     return [heading, *(f"- {item}" for item in items)] if items else []
 
 
@@ -46,6 +47,14 @@ def nearest_first(notes: Sequence[Note], task: str, embed: Embed) -> list[Note]:
     vectors = embed([task, *(note.about for note in notes)])
     cosines = (vectors[1:] @ vectors[0]).round(4)
     return [notes[row] for row in sorted(range(len(notes)), key=lambda row: -cosines[row])]
+
+
+def nearest_words(texts: Sequence[str], embed: Embed, count: int = 3) -> list[str]:
+    """The words that are nearest to the texts as a whole."""
+    telling = [w for w in dict.fromkeys(words(" ".join(texts))) if w not in STOP_WORDS][:60]
+    nearness = (embed(telling) @ embed(texts).mean(axis=0)).round(4) if telling else []
+    ranked = sorted(zip(telling, nearness, strict=True), key=lambda pair: -pair[1])
+    return [word for word, _ in ranked[:count]]
 
 
 def abridged(text: str, length: int) -> str:

@@ -1,7 +1,8 @@
-"""Reads a JSON Lines file of tasks: a user's own, or MultiAgentBench's as it is."""
+"""Reads a file of tasks, in JSON Lines or as one JSON array: a user's, or MultiAgentBench's."""
 
 import json
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
@@ -9,6 +10,7 @@ from typing import Any
 
 from graphville.errors import InputError
 from graphville.scenario.yaml_file import read_text
+from graphville.teams.tasks.database import database_task
 from graphville.teams.tasks.scorer import Scorer
 from graphville.teams.tasks.task import Brief, Mark, Task, matches
 from graphville.text.words import one_line
@@ -31,32 +33,42 @@ Row = dict[str, Any]
 
 
 def read_tasks(path: Path, scorer: Scorer | None) -> list[Task]:
-    lines = [(n, line) for n, line in enumerate(_read(path).split("\n"), 1) if line.strip()]
-    if not 0 < len(lines) <= MOST_TASKS:
-        raise InputError(f"{path} has {len(lines):,} tasks. Give it from 1 to {MOST_TASKS:,}.")
-    tasks = []
-    for number, line in lines:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}. Give a JSON Lines file of tasks, or helpdesk.")
+    text = re.sub(r"\r\n?", "\n", read_text(path))
+    is_array = text.lstrip().startswith("[")
+    rows = _items(text, path) if is_array else _lines(text)
+    if not 0 < len(rows) <= MOST_TASKS:
+        raise InputError(f"{path} has {len(rows):,} tasks. Give it from 1 to {MOST_TASKS:,}.")
+    tasks, unit = [], "item" if is_array else "line"
+    for number, row in rows.items():
         try:
-            tasks.append(_task(_parsed(line), str(number), scorer))
+            tasks.append(_task(_parsed(row, unit), str(number), scorer))
         except ValueError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
+            raise InputError(f"{path}, {unit} {number}: {error}") from None
     return tasks
 
 
-def _read(path: Path) -> str:
-    if not path.is_file():
-        raise InputError(f"There is no file {path}. Give a JSON Lines file of tasks, or helpdesk.")
-    return read_text(path)
+def _lines(text: str) -> dict[int, str]:
+    return {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
 
 
-def _parsed(line: str) -> Row:
+def _items(text: str, path: Path) -> dict[int, str]:
     try:
-        row = json.loads(line)
+        return dict(enumerate(map(json.dumps, json.loads(text)), 1))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} begins as a JSON array, but is not one: {error}.") from None
+
+
+def _parsed(text: str, unit: str) -> Row:
+    try:
+        row = json.loads(text)
         json.dumps(row, ensure_ascii=False).encode()
     except (ValueError, RecursionError):
         row = None
     if not isinstance(row, dict):
-        raise ValueError('each line should be a JSON object, like {"task": "2+2?", "answer": "4"}.')
+        example = '{"task": "2+2?", "answer": "4"}'
+        raise ValueError(f"each {unit} should be a JSON object, like {example}.")
     return row
 
 
@@ -65,18 +77,13 @@ def _task(row: Row, line: str, scorer: Scorer | None) -> Task:
     task = _benchmark_task(row, line) if from_benchmark else _own_task(row, line, bool(scorer))
     if len(task.brief.text) > LONGEST_TASK:
         raise ValueError(f"the task is over the limit of {LONGEST_TASK:,} characters.")
-    return Task(task.brief, partial(scorer.mark, row)) if scorer else task
+    return replace(task, mark=partial(scorer.mark, row), criteria=()) if scorer else task
 
 
 def _benchmark_task(row: Row, line: str) -> Task:
     scenario, task, agents = row.get("scenario"), row["task"], row.get("agents") or []
-    if scenario == "database":
-        raise ValueError(
-            "MultiAgentBench's database tasks need a live PostgreSQL with injected faults, which "
-            "Graphville does not run. Use its coding or research tasks."
-        )
-    if not isinstance(scenario, str) or scenario not in CRITERIA:
-        raise ValueError("of MultiAgentBench's scenarios, only coding and research can be run.")
+    if scenario not in (*CRITERIA, "database"):
+        raise ValueError("of MultiAgentBench's scenarios, coding, research and database can run.")
     content = _text(task.get("content"), "task.content")
     if not isinstance(agents, list) or not all(isinstance(agent, dict) for agent in agents):
         raise ValueError("agents should be a list of objects, each with a profile.")
@@ -91,7 +98,9 @@ def _benchmark_task(row: Row, line: str) -> Task:
         profiles=tuple(one_line(str(a.get("profile") or "")) for a in agents[:MOST_MEMBERS]),
         subject=_PREAMBLE.sub("", text),
     )
-    return Task(brief, criteria=CRITERIA[scenario])
+    if scenario == "database":
+        return database_task(row, brief)
+    return Task(brief, criteria=CRITERIA[str(scenario)])
 
 
 def _own_task(row: Row, line: str, has_scorer: bool) -> Task:

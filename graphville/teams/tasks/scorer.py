@@ -28,7 +28,8 @@ class Scorer:
         except Exception as error:
             raise InputError(
                 f"The scorer {self.name} raised {error!r} on the answer "
-                f"'{clip(one_line(answer), 80)}'. Correct it, and run the same command again."
+                f"'{clip(one_line(answer), 80)}'. Correct it, and run the command again. "
+                "To keep the tasks that are done, give their folder as --out."
             ) from None
         score, feedback = result if isinstance(result, tuple) and len(result) == 2 else (result, "")
         if not isinstance(score, Real | np.bool_) or not 0 <= float(score) <= 1:
@@ -51,4 +52,5 @@ def load_scorer(given: str) -> Scorer:
         raise InputError(f"The scorer {path} could not be loaded: {error!r}.") from None
     if not callable(function):
         raise InputError(f"{path} should define a function {name}(task, answer).")
-    return Scorer(f"{path}:{name}", function, hashlib.sha256(path.read_bytes()).hexdigest())
+    digest = hashlib.sha256(name.encode() + path.read_bytes()).hexdigest()[:16]
+    return Scorer(f"{path}:{name}", function, digest)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from graphville.text.words import clip, one_line
 
 LONGEST_GIST = 300
+# Between the options of an answer that names several.
+SEPARATOR = "; "
 
 
 class Brief(BaseModel, frozen=True):
@@ -18,8 +20,10 @@ class Brief(BaseModel, frozen=True):
 
     id: str
     text: str
-    form: Literal["choice", "short", "long"]
+    form: Literal["choice", "several", "short", "long"]
     choices: tuple[str, ...] = ()
+    # How many of the choices an answer names.
+    picks: int = 1
     profiles: tuple[str, ...] = ()
     # What sets it apart from its fellows, where it opens with words that they all share.
     subject: str = ""
@@ -38,6 +42,25 @@ class Mark(BaseModel, frozen=True):
     right: str = ""
 
 
+class Fault(BaseModel, frozen=True):
+    """One of MultiAgentBench's `anomalies`, under its own keys."""
+
+    anomaly: str
+    threads: int = Field(100, ge=1)
+    ncolumn: int = Field(20, ge=1)
+    nrow: int = Field(20_000, ge=1)
+    colsize: int = Field(100, ge=1)
+
+
+@dataclass(frozen=True)
+class Database:
+    """The schema that a task's members query, and what is wrong with it."""
+
+    task: str
+    init_sql: str
+    faults: tuple[Fault, ...]
+
+
 @dataclass(frozen=True)
 class Task:
     """A task has either a `mark` for any answer, or `criteria` for a judge.
@@ -50,6 +73,7 @@ class Task:
     mark: Callable[[str], Mark] | None = None
     criteria: tuple[str, ...] = ()
     cleared: Callable[[str], bool] | None = None
+    database: Database | None = None
 
 
 def member_names(size: int) -> list[str]:

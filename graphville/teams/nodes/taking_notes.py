@@ -1,0 +1,53 @@
+"""Take notes: A-Mem's update, which stands in place of learn and consolidate."""
+
+from langgraph.runtime import Runtime
+
+from graphville.teams.memory.a_mem import AMem, LinkedNote
+from graphville.teams.nodes.learning import experience
+from graphville.teams.nodes.state import TaskContext, TaskState, note_of
+from graphville.teams.questions.annotate import Annotate
+from graphville.teams.questions.evolve import SAME, Evolve
+
+
+async def take_notes(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
+    """Each member who did any work writes a note, links it, and may change its neighbours."""
+    context, memory, written = runtime.context, runtime.context.memory, []
+    assert isinstance(memory, AMem)
+    for turn in (turn for turn in state["turns"] if turn.text is not None):
+        task, content = context.task.brief.gist, experience(state, context, turn).facts()
+        about = await context.ask(Annotate(task=task, content=content), turn.member, "take_notes")
+        note = LinkedNote(
+            id=memory.next_id(turn.member),
+            agent=turn.member,
+            time=context.time,
+            task=task,
+            content=content,
+            **about.model_dump(),
+        )
+        for changed in await _evolved(context, note, memory.nearest(turn.member, note.text)):
+            memory.put(changed)
+            written.append(changed)
+    return {"linked_notes": written}
+
+
+async def _evolved(
+    context: TaskContext, note: LinkedNote, neighbours: list[LinkedNote]
+) -> list[LinkedNote]:
+    """The new note with its links, and then the neighbours that it changed."""
+    if not neighbours:
+        return [note]
+    question = Evolve(note=note_of(note), neighbours=list(map(note_of, neighbours)))
+    answer = await context.ask(question, note.agent, "take_notes")
+    links, changed = [], []
+    for change in {change.number: change for change in answer.neighbours}.values():
+        old = neighbours[change.number - 1]
+        links += [old.id] * change.link
+        tags = old.tags if all(map(_is_same, change.tags)) else tuple(change.tags)
+        about = old.context if _is_same(change.context) else change.context
+        if (tags, about) != (old.tags, old.context):
+            changed.append(old.model_copy(update={"tags": tags, "context": about}))
+    return [note.model_copy(update={"links": tuple(links)}), *changed]
+
+
+def _is_same(text: str) -> bool:
+    return text.casefold().rstrip(".") == SAME

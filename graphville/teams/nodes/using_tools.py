@@ -1,0 +1,48 @@
+"""Use tools: in each round, each member tells the others what it saw, and makes one call."""
+
+from langgraph.runtime import Runtime
+
+from graphville.teams.nodes.state import Step, TaskContext, TaskState
+from graphville.teams.questions.use_tool import UseTool
+from graphville.teams.tools.tool import NO_TOOL, ToolCall
+
+
+async def use_tool(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
+    """A member who calls no tool leaves the rounds. After its last call, it speaks once more."""
+    context, (member, *waiting), steps = runtime.context, state["waiting"], state["steps"]
+    assert context.toolbox
+    calls = calls_of(member, steps)
+    question = UseTool(
+        tools=context.toolbox.descriptions,
+        task=context.task.brief.text,
+        messages=messages(steps),
+        member=member,
+        profile=context.profile(member),
+        memories=state["notes"],
+        last_call=calls[-1].request if calls else "",
+        last_result=last_result(member, steps, context),
+        calls_made=len(calls),
+        calls_left=context.options.rounds - len(calls),
+    )
+    action, call = await context.ask(question, member, "use_tool"), None
+    if action.tool != NO_TOOL:
+        when = (context.tick, len(calls), member)
+        call = await context.toolbox.call(action.tool, action.arguments, *when)
+        waiting.append(member)
+    step = Step(
+        round=len(calls) + 1, member=member, notes=state["notes"], message=action.message, call=call
+    )
+    return {"waiting": waiting, "steps": [*steps, step]}
+
+
+def messages(steps: list[Step]) -> list[str]:
+    return [f"{step.member}: {step.message}" for step in steps if step.message]
+
+
+def calls_of(member: str, steps: list[Step]) -> list[ToolCall]:
+    return [step.call for step in steps if step.call and step.member == member]
+
+
+def last_result(member: str, steps: list[Step], context: TaskContext) -> str:
+    calls = calls_of(member, steps)
+    return calls[-1].shown(context.options.result_length) if calls else ""

@@ -1,0 +1,105 @@
+"""Which options, so many and no more, answer this task?"""
+
+import math
+import re
+from collections import Counter
+from difflib import SequenceMatcher
+from itertools import permutations
+from typing import Self
+
+from pydantic import BaseModel
+
+from graphville.chance import chance
+from graphville.minds import grammar
+from graphville.minds.question import Embed, Question, Unusable
+from graphville.teams.questions.notes import IS, IS_NOT, Handover, Note, listed
+from graphville.text.words import one_line
+
+# Up to so many answers are spelt out in the grammar, which then allows no repeat.
+MOST_SPELT_OUT = 200
+# For the rule: how much of the result that a note quotes must match the one at hand.
+ALIKE = 0.8
+
+
+class Choices(BaseModel):
+    choices: list[str]
+
+
+class ChooseSeveral(Question[Choices]):
+    kind = "choose_several"
+    answer = Choices
+    instruction = (
+        "Choose the options that the evidence supports best, the likeliest first. Choose exactly "
+        "as many as you are asked for. Notes are what you learnt earlier."
+    )
+    examples = (
+        (
+            "Task: Why did the cake sink?\nMessages:\n- agent1: The oven was at 120 degrees.\n"
+            "- agent2: The eggs were fresh.\n- agent3: The door was opened twice.\n"
+            "Choose 2 of: old eggs, open door, cold oven",
+            Choices(choices=["cold oven", "open door"]),
+        ),
+    )
+    max_tokens = 200
+
+    task: str
+    messages: list[str] = []
+    handed: list[Handover] = []
+    memories: list[Note] = []
+    last_result: str = ""
+    options: list[str]
+    count: int
+    luck: int = 0
+
+    def prompt(self) -> str:
+        return "\n".join(
+            [
+                f"Task: {self.task}",
+                *listed("Messages:", self.messages),
+                *listed("Colleagues answered, rightly or not:", self.handed),
+                *listed("Notes:", self.memories),
+                *(("Your last result:", self.last_result) if self.last_result else ()),
+                f"Choose {self.count} of: {', '.join(self.options)}",
+            ]
+        )
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"choices": self.options}
+
+    def grammar(self) -> str:
+        if math.perm(len(self.options), self.count) > MOST_SPELT_OUT:
+            return grammar.lines(grammar.one_of(self.options), self.count, self.count)
+        return grammar.one_of(map("\n".join, permutations(self.options, self.count)))
+
+    def check(self, answer: Choices) -> Choices:
+        if not len(set(answer.choices)) == len(answer.choices) == self.count:
+            raise Unusable(f"it does not name {self.count} different options")
+        return answer
+
+    def shortened(self) -> Self | None:
+        """Notes go first, and then the oldest messages."""
+        fewer = self.model_copy(update={"messages": self.messages[1:]}) if self.messages else None
+        return super().shortened() or fewer
+
+    def rule(self, embed: Embed) -> Choices:
+        """Follows notes that quote a result like its own. Then it prefers an option that has a
+        word of its own early in that result, and then it guesses. It knows no option's meaning."""
+        seen = one_line(self.last_result)
+        words = {option: set(re.findall(r"[^\W_]+", option.lower())) for option in self.options}
+        uses = Counter(word for own in words.values() for word in own)
+        said = re.findall(r"[^\W_]+", seen.lower())
+
+        def rank(option: str) -> tuple[int, int, float]:
+            found = [said.index(w) for w in words[option] if uses[w] == 1 and w in said]
+            votes = sum(_vote(note, option, seen) for note in self.memories)
+            return -votes, min(found, default=len(said)), chance(self.luck, option)
+
+        return Choices(choices=sorted(self.options, key=rank)[: self.count])
+
+
+def _vote(note: Note, option: str, seen: str) -> int:
+    found = re.match(rf"({IS_NOT}|{IS})(.*?) \(.* gave: (.+?)…?\)$", note.lesson)
+    if not found or option not in found[2]:
+        return 0
+    is_alike = SequenceMatcher(None, found[3], seen[: len(found[3])]).ratio() >= ALIKE
+    return is_alike * (1 if found[1] == IS else -1)

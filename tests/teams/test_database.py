@@ -1,0 +1,128 @@
+"""The database tasks, on a real PostgreSQL that the product starts."""
+
+import asyncio
+import os
+from pathlib import Path
+
+import pytest
+
+from graphville.errors import InputError
+from graphville.teams.database import server
+from graphville.teams.database.environment import Environment
+from graphville.teams.tasks.task import Database, Fault
+from graphville.teams.tools.sql import EXAMPLE, sql_tool
+from tests.teams.helpers import LABELS, RULES, SCHEMA, database_task, prompt_of, rounds, write
+
+_STATEMENTS = "SELECT count(*) > 0 FROM pg_stat_statements WHERE"
+TELLING = {
+    "INSERT_LARGE_DATA": f"{_STATEMENTS} query LIKE 'INSERT%' AND calls > 5 AND rows / calls > 1000",
+    "LOCK_CONTENTION": f"{_STATEMENTS} query LIKE 'UPDATE%' AND calls > 5 AND mean_exec_time > 20",
+    "VACUUM": f"{_STATEMENTS} query LIKE 'VACUUM%' AND calls > 5",
+    "REDUNDANT_INDEX": "SELECT count(*) > 0 FROM (SELECT FROM pg_index GROUP BY indrelid, indkey HAVING count(*) > 1) twins",
+    "FETCH_LARGE_DATA": f"{_STATEMENTS} query LIKE 'SELECT%' AND calls > 5 AND rows / calls > 1000",
+}
+HEALTHY = Database("1", SCHEMA, ())
+
+
+@pytest.fixture(scope="module")
+def query():
+    """Calls the members' tool. All of these tests share one server."""
+
+    async def call(database, text):
+        tool = sql_tool(environment, database)
+        await tool.prepare()
+        return await tool.call(text, 30)
+
+    with asyncio.Runner() as runner:
+        environment = Environment()
+        yield lambda database, text: runner.run(call(database, text))
+        runner.run(environment.close())
+
+
+def found(query, database):
+    return {
+        label for label, text in TELLING.items() if query(database, text).result.split()[-1] == "t"
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "causes", [(), *zip(LABELS), ("LOCK_CONTENTION", "REDUNDANT_INDEX")], ids=str
+)
+def test_a_fixed_query_tells_each_fault_from_the_others_and_from_health(query, causes):
+    database = Database("1", SCHEMA, tuple(Fault(anomaly=cause) for cause in causes))
+    assert found(query, database) == set(causes)
+    names = query(
+        database, "SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace"
+    ).result
+    assert "boats" in names and not any(
+        word in names.upper() for label in LABELS for word in label.split("_")
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("DROP TABLE boats", "read-only"),
+        ("COMMIT; DROP TABLE boats", "multiple commands"),
+        ("SELECT nextval('boats_id_seq')", "permission denied"),
+        ("COPY boats TO PROGRAM 'true'", "pg_execute_server_program"),
+        ("COPY boats TO STDOUT", "COPY"),
+        ("SELECT pg_read_file('PG_VERSION')", "permission denied"),
+        ("SELECT pg_stat_statements_reset()", "permission denied"),
+        ("SELECT set_config('statement_timeout', '0', false), pg_sleep(60)", "statement timeout"),
+        ("DO $$ BEGIN END $$", "permission denied"),
+        ("SELECT generate_series(1, 1000000000)", "over the limit"),
+        ("SELECT repeat('x', 1000000)", "over the limit"),
+        ("SELECT repeat('x', 1000000000)", "out of memory"),
+        ("SELEC 1", "syntax error"),
+        ("", "query: Field required"),
+    ],
+)
+def test_a_harmful_query_harms_nothing_and_is_an_error(query, text, said):
+    before = query(HEALTHY, EXAMPLE)
+    call = query(HEALTHY, text)
+    assert call.failed and said in call.result
+    assert query(HEALTHY, "SELECT name, NULL AS n FROM boats WHERE name LIKE '%' ORDER BY id;").result == "name | n\nGull | NULL\nSøren | NULL"  # fmt: skip
+    assert query(HEALTHY, EXAMPLE) == before
+
+
+@pytest.mark.slow
+def test_the_server_is_private_and_a_tasks_own_sql_has_no_special_rights(query, monkeypatch):
+    monkeypatch.setenv("PGOPTIONS", "-c statement_timeout=0")
+    settings = (
+        "SELECT current_setting('listen_addresses') = '', current_setting('statement_timeout')"
+    )
+    assert query(HEALTHY, settings).result.endswith("t | 3s")
+    with pytest.raises(InputError, match=r"task 7 could not be set up: permission denied"):
+        query(Database("7", "SELECT pg_read_file('PG_VERSION')", ()), "SELECT 1")
+
+
+@pytest.mark.slow
+def test_the_rules_mind_answers_from_query_results_and_not_from_the_labels(cli):
+    mislabelled = database_task("VACUUM") | {"task": database_task("FETCH_LARGE_DATA")["task"]}
+    tasks = write([database_task("VACUUM"), database_task("REDUNDANT_INDEX"), mislabelled])
+    report = cli("team", tasks, *RULES, "--in-order", "--memory", "none", "--out", "team").json
+    assert (report["curves"]["score"], report["chance"], report["tool_errors"]) == (
+        [100, 100, 0],
+        40,
+        0,
+    )
+    assert rounds("team")[2]["turns"][-1]["text"].startswith("VACUUM")
+
+
+@pytest.mark.slow
+def test_until_a_member_reads_the_evidence_no_prompt_depends_on_the_fault(cli, model):
+    tasks = write([database_task("VACUUM"), database_task("FETCH_LARGE_DATA")])
+    options = ("--memory", "none", "--size", 2, "--rounds", 1, "--json")
+    report = cli("team", tasks, "--base-url", model.url, *options).json
+    asked = [prompt_of(request) for request in model.requests[1:]]
+    assert asked[:6] == asked[6:] and report["tool_errors"] == 4 and "syntax error" in asked[2]
+
+
+def test_without_postgresql_it_says_how_to_install_it(cli, monkeypatch):
+    monkeypatch.setenv("PATH", os.devnull)
+    monkeypatch.setattr(server, "USUAL_FOLDERS", ())
+    error = cli("team", write([database_task("VACUUM")]), *RULES, "--out", "team", expect=2).err
+    assert "apt-get install postgresql" in error and not Path("team").exists()
