@@ -90,6 +90,7 @@ def team(
     embedder_url: o.EmbedderUrl = None,
     profile: o.Profile = None,
     timeout: o.Timeout = None,
+    patience: o.Patience = None,
     max_calls: o.MaxCalls = None,
     max_tokens: o.MaxTokens = None,
     max_usd: o.MaxUsd = None,

@@ -7,23 +7,24 @@ from typing import Any
 
 from graphville import __version__
 from graphville.errors import InputError
+from graphville.lab.fingerprint import LIMITS, fingerprint, of_settings
 from graphville.lab.reports.plots import file_name
 from graphville.progress import Progress
+from graphville.settings import Settings
 from graphville.teams.log import TeamLog, holds_team, open_log
 from graphville.teams.setup import TeamSetup
 
-# Settings that decide only how fast a run goes, and where it pauses.
-LIMITS = {"max_calls", "max_tokens", "max_usd", "concurrency", "timeout", "patience", "prices"}
-
 
 def identity(setup: TeamSetup) -> dict[str, str | None]:
-    """What can change a result, besides the shape. As digests, since a setting may hold a key."""
-    settings = setup.settings.model_dump(exclude=LIMITS, exclude_defaults=True, mode="json")
-    for model in settings.get("models", {}).values():
-        for name in LIMITS:
-            model.pop(name, None)
+    """What can change a result, besides the shape. Each part is compared on its own, because a
+    later version must resume this one's runs."""
+    usual = of_settings(Settings())
+    chosen = {
+        key: each for key, each in of_settings(setup.settings).items() if each != usual.get(key)
+    }
+    model = chosen.get("model", setup.settings.name)
     return {
-        "settings": _digest(json.dumps([setup.settings.name, settings], sort_keys=True)),
+        "settings": _digest(json.dumps(chosen | {"model": model}, sort_keys=True)),
         "scorer": setup.scorer_digest,
         "version": __version__,
     }
@@ -39,7 +40,7 @@ def default_folder(parent: Path, setup: TeamSetup, *more: object) -> Path:
         with open_log(earlier) as log:
             if log.get("identity") in (None, own):
                 return earlier
-    return parent / f"{name}-{_digest(shape + json.dumps(own))[:8]}"
+    return parent / f"{name}-{fingerprint(shape, own)[:8]}"
 
 
 def comparison_folder(parent: Path, setup: TeamSetup) -> Path:
@@ -71,6 +72,8 @@ def check_unchanged(
         if is_finished:
             raise _differs(log, "its model, the model's address or another setting")
         progress.note(f"The team in {log.folder} goes on with another model or other settings.")
+    if was["version"] != now["version"]:
+        progress.note(f"The team in {log.folder} was last run by Graphville {was['version']}.")
 
 
 def _marks_stand(log: TeamLog, setup: TeamSetup) -> bool:

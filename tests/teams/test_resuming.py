@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.scripted import ScriptedServer
+from benchmarks.scripted import ScriptedServer, error
 from graphville.teams import identity, log
 from graphville.teams.setup import set_up_team
 from graphville.teams.tools.loading import load_tools
-from tests.teams.helpers import RULES, database_task, rounds, script, write
+from tests.teams.helpers import RULES, database_task, prompts, rounds, script, write
 
 DOORS = [{"task": "Pick a door", "choices": list("abc"), "secret": "c"}] * 6
 SCORER = 'def score(task, answer):\n    return answer == task["secret"]\n'
@@ -83,6 +83,33 @@ def test_a_run_killed_in_a_task_resumes_and_leaves_no_server(cli, monkeypatch, n
     assert cli(*command).json["ts"] == 100 and Path("waits").read_text() == "w" * waits
 
 
+def test_sigterm_keeps_the_reply_on_its_way_and_the_run_resumes(cli, model):
+    def terminating(request):
+        if len(prompts(model, "solve")) == 3:
+            os.kill(os.getpid(), signal.SIGTERM)
+        return script(request)
+
+    tasks = write([{"task": f"{n}+2?", "answer": n + 2} for n in range(3)])
+    command = ("team", tasks, "--base-url", model.url, "--memory", "none", "--size", 2)
+    model.script = terminating
+    assert "Interrupted" in cli(*command, "--out", "parts", expect=3).err
+    model.script = script
+    cli(*command, "--out", "parts")
+    assert len(prompts(model, "solve")) == 6
+    cli(*command, "--out", "whole")
+    assert rounds("parts") == rounds("whole")
+
+
+def test_patience_limits_the_wait_for_a_failing_endpoint_and_keeps_the_folder(cli, model):
+    command = ("team", write([{"task": "2+2?", "answer": 4}]), "--base-url", model.url)
+    command += ("--memory", "none", "--size", 1, "--json")
+    model.script = lambda request: error(503, "Overloaded")
+    assert "Overloaded" in cli(*command, "--patience", 0.01, expect=3).err
+    assert len(model.requests) <= 3
+    model.script = script
+    assert cli(*command).json["ts"] == 100 and len(list(Path("runs").iterdir())) == 1
+
+
 def test_a_full_disk_stops_a_team_and_it_resumes(cli, monkeypatch):
     def nearly_full(path, write):
         db = connect(path, write)
@@ -133,9 +160,26 @@ def test_all_that_can_change_a_result_names_the_folder(cli, monkeypatch):
     folders.append(folder(here, plugins=["wait.py"]))
     Path("marks.py").write_text(SCORER.replace("==", "!="))
     folders.append(folder(here))
+    Path("marking_scheme.py").write_text(SCORER), monkeypatch.syspath_prepend(Path.cwd())
+    Path("marks.py").write_text("from marking_scheme import score")
+    folders.append(folder(here))
+    Path("marking_scheme.py").write_text(SCORER.replace("==", "!="))
+    folders.append(folder(here))
+    for weights in (b"first", b"second"):
+        Path(weights.decode()).mkdir(), monkeypatch.chdir(weights.decode())
+        Path("model.gguf").write_bytes(weights), Path("marks.py").write_text(SCORER)
+        folders.append(folder({"model": "model.gguf"}))
     monkeypatch.setattr(identity, "__version__", "99")
     folders.append(folder(here))
     assert len(set(folders)) == len(folders)
+
+
+def test_a_later_version_resumes_a_run_and_says_so(cli, monkeypatch):
+    command = ("team", "helpdesk", *RULES, "--memory", "none", "--out", "team", "--count")
+    cli(*command, 1)
+    monkeypatch.setattr(identity, "__version__", "99")
+    result = cli(*command, 2)
+    assert result.json["tasks"] == 2 and "last run by Graphville" in result.err
 
 
 def test_a_run_may_go_on_with_another_model_but_never_passes_for_its_work(cli, model):

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.scripted import ScriptedServer
 from graphville.memory.store import Store
 from graphville.questions import TEAM_KINDS
 from graphville.teams.questions import TEAM_QUESTIONS
@@ -24,6 +25,7 @@ from tests.teams.helpers import (
     kind_of,
     prompt_of,
     rounds,
+    script,
     write,
 )
 
@@ -153,6 +155,15 @@ def test_a_benchmark_task_is_judged_and_its_code_is_kept_whole_and_never_run(cli
     assert [turn["role"] for turn in done["turns"]] == ["planner", "adviser", "solver", "reviewer"]
     assert done["turns"][-1]["text"] == CODE and not Path("ran").exists()
     assert [episode["credit"] for episode in done["episodes"]] == [50, 100, 100, 100]
+
+
+def test_a_judge_on_another_host_gets_its_own_key(cli, model, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "for-the-team")
+    monkeypatch.setenv("GRAPHVILLE_JUDGE_KEY", "for-the-judge")
+    with ScriptedServer(script) as judge:
+        urls = ("--base-url", model.url, "--judge-url", judge.url)
+        cli("team", write([benchmark_task("coding")]), *urls, "--memory", "none", "--size", 1)
+    assert (model.keys, judge.keys) == ({"Bearer for-the-team"}, {"Bearer for-the-judge"})
 
 
 def test_another_model_can_judge(cli, model):

@@ -1,7 +1,6 @@
 """A user's own function that marks answers."""
 
 import copy
-import hashlib
 import runpy
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from graphville.errors import InputError
+from graphville.lab.fingerprint import of_code
 from graphville.teams.tasks.task import Mark
 from graphville.text.words import clip, one_line
 
@@ -52,5 +52,4 @@ def load_scorer(given: str) -> Scorer:
         raise InputError(f"The scorer {path} could not be loaded: {error!r}.") from None
     if not callable(function):
         raise InputError(f"{path} should define a function {name}(task, answer).")
-    digest = hashlib.sha256(name.encode() + path.read_bytes()).hexdigest()[:16]
-    return Scorer(f"{path}:{name}", function, digest)
+    return Scorer(f"{path}:{name}", function, " ".join([name, *of_code([path])]))

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 from graphville.errors import InputError
 from graphville.graphs import plugin_loader
 from graphville.graphs.plugins import Plugin
+from graphville.lab.fingerprint import of_plugins
 from graphville.teams.tools.tool import Tool, as_tool, function_of
 
 
@@ -20,7 +22,8 @@ class UserTools:
 
 
 def load_tools(plugins: Sequence[str | Path | Plugin], given: Sequence[object] = ()) -> UserTools:
-    loaded = plugin_loader.load(plugins).plugins
+    plugin_set = plugin_loader.load([p if isinstance(p, Plugin) else str(p) for p in plugins])
+    loaded = plugin_set.plugins
     if empty := [plugin.name for plugin in loaded if not plugin._tools]:
         raise InputError(
             f"The plug-in '{empty[0]}' has no tool, and a team uses nothing else of a plug-in. "
@@ -30,10 +33,8 @@ def load_tools(plugins: Sequence[str | Path | Plugin], given: Sequence[object] =
     names = Counter(tool.name for tool in tools)
     if taken := [name for name, count in names.items() if count > 1]:
         raise InputError(f"Two tools are called '{taken[0]}'. Rename one.")
-    files = [Path(source).expanduser() for source in plugins if not isinstance(source, Plugin)]
-    code = [path.read_bytes() for path in files if path.is_file()]
-    code += [f"{tool.description}\n{_source(tool)}".encode() for tool in tools]
-    return UserTools(tools, hashlib.sha256(b"\n".join(code)).hexdigest()[:16] if tools else None)
+    code = json.dumps([of_plugins(plugin_set), [[str(t.description), _source(t)] for t in tools]])
+    return UserTools(tools, hashlib.sha256(code.encode()).hexdigest()[:16] if tools else None)
 
 
 def _source(tool: Tool) -> str:
