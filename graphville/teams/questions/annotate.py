@@ -42,7 +42,7 @@ class Annotate(Question[Annotation]):
         return f"Note: {self.task} -> {self.content}"
 
     def grammar(self) -> str:
-        return f" {grammar.BAR} ".join([FIELD] * 3)
+        return grammar.cells(FIELD, FIELD, FIELD)
 
     def check(self, answer: Annotation) -> Annotation:
         context = clip(answer.context, LONGEST_CONTEXT)

@@ -55,9 +55,9 @@ class Evolve(Question[Changes]):
         return "\n".join([f"New note: {self.note}", "Neighbours:", *numbered])
 
     def grammar(self) -> str:
-        rest = f" {grammar.BAR} ".join([grammar.YES_OR_NO, FIELD, FIELD])
-        rows = (f'"{n}" {grammar.BAR} {rest}' for n in range(1, len(self.neighbours) + 1))
-        return f" {grammar.NEWLINE} ".join(rows)
+        numbers = (grammar.literal(str(n)) for n in range(1, len(self.neighbours) + 1))
+        rows = (grammar.cells(number, grammar.YES_OR_NO, FIELD, FIELD) for number in numbers)
+        return grammar.stacked(*rows)
 
     def check(self, answer: Changes) -> Changes:
         if not all(1 <= change.number <= len(self.neighbours) for change in answer.neighbours):

@@ -43,9 +43,6 @@ class Lesson(Question[LessonLearnt]):
     right: str = ""
     is_open: bool = False
 
-    def closed(self) -> bool:
-        return not self.is_open
-
     def prompt(self) -> str:
         lines = [f"Task: {self.task}", f"You gave: {self.action}", f"Score: {self.credit} of 100"]
         given = {"Feedback": self.feedback, "Right answer": self.right}
@@ -86,9 +83,6 @@ class ToolLesson(Lesson):
     )
 
     calls: list[str]
-
-    def closed(self) -> bool:
-        return False
 
     def prompt(self) -> str:
         return "\n".join([super().prompt(), *self.calls])
