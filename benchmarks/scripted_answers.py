@@ -15,6 +15,8 @@ Json = dict[str, Any]
 # How often it talks to someone in sight, and how often a line or a talk has each result.
 TALKS, ENDS_A_TALK, MAKES_AN_ERRAND, IS_SECRET, IS_NOTABLE = 0.4, 0.6, 0.05, 0.03, 0.2
 FEWEST_LINES = 4
+# In a group: how often a line is for one person, and how often it is a goodbye.
+ADDRESSES, LEAVES = 0.3, 0.3
 _WORDS = """amber basket candle drizzle evening fiddle garden harbour island jacket kettle ladder
 market needle orchard pebble quarry ribbon saddle timber valley window yellow quiet early""".split()
 # Hours after waking, the activity, and its kind. Leisure is at a place that is open then.
@@ -84,6 +86,24 @@ def answer(request: Json) -> Json:
             ends = said >= FEWEST_LINES and luck.random() < ENDS_A_TALK
             line, cited = f"{words(16).capitalize()}!", luck.sample(numbers, min(1, len(numbers)))
             return {"line": line, "because": cited, "talk": "ends" if ends else "goes on"}
+        case "discuss":
+            to = luck.choice(listed("With")) if luck.random() < ADDRESSES else "everyone"
+            leaves = "Meeting about: " not in prompt and luck.random() < LEAVES
+            line, cited = f"{words(16).capitalize()}!", luck.sample(numbers, min(1, len(numbers)))
+            return {
+                "line": line,
+                "because": cited,
+                "to": to,
+                "then": "leaves" if leaves else "stays",
+            }
+        case "recap":
+            return {"facts": [{"fact": words(10), "importance": 3}]}
+        case "attend":
+            return {"thought": words(10), "choice": "go"}
+        case "vote":
+            return {"reason": words(10), "choice": luck.choice(listed("Choices"))}
+        case "message":
+            return {"thought": words(10), "choice": "send", "text": words(12)}
         case "debrief":
             fact = {"fact": words(10), "importance": 6 if luck.random() < IS_NOTABLE else 3}
             return {"feeling": words(3), "learnt": [fact]}

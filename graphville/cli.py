@@ -20,6 +20,7 @@ from graphville.commands import (
     report,
     run,
     scenario,
+    talk,
     team,
     view,
 )
@@ -32,7 +33,7 @@ COMMANDS = (
     export.export, experiment.experiment, experiment.blind, experiment.rate,
     intervene.whisper, intervene.set_, intervene.add, intervene.remove, intervene.visit,
     intervene.control, intervene.release, intervene.move, intervene.speak,
-    intervene.announce, intervene.notice,
+    intervene.announce, intervene.notice, talk.talk,
     view.view, team.team,
 )  # fmt: skip
 

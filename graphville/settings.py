@@ -96,6 +96,8 @@ class Talk(Section):
     min_turns: int = Field(4, ge=1, le=50)
     max_turns: int = Field(8, ge=2, le=50)
     cooldown: int = Field(75, ge=0)
+    overhearers: int = Field(3, ge=0)
+    messages: bool = False
 
 
 class Behaviour(Section):

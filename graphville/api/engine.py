@@ -26,6 +26,7 @@ from graphville.runs.starting import Layer, change_terms
 from graphville.runs.storage.checkpoints import serializer
 from graphville.runs.storage.folder import owning
 from graphville.runs.storage.log import LOG_NAME, RunLog
+from graphville.scenario.schema import Intervention
 from graphville.text.phrases import speaking
 from graphville.world.senses import Senses
 
@@ -86,6 +87,12 @@ class Engine:
                         Happening(record.now, event.kind, event.resident, event.data, text)
                     )
         return happenings
+
+    async def talk(self, line: Intervention) -> str:
+        async with self._running() as run:
+            reply = await run.talk(line, LoggingWatcher())
+            self._update_observation(run)
+            return reply
 
     def interrupt(self) -> None:
         if self._run:

@@ -25,6 +25,7 @@ from graphville.lab.past import Past
 from graphville.lab.questioning.interview import INTERVIEWER, Answer
 from graphville.lab.reports.report import report
 from graphville.runs.executors.ray_cluster import Cluster
+from graphville.runs.player import line_of
 from graphville.runs.run import RunOptions
 from graphville.runs.starting import create_run, set_up
 from graphville.runs.storage import inbox
@@ -120,6 +121,16 @@ class Town:
 
     async def aintervene(self, **event: Any) -> None:
         await asyncio.to_thread(self.intervene, **event)
+
+    def talk(self, speaker: str, listener: str, text: str, *, private: bool = False) -> str:
+        """A visitor or a controlled resident says something, and the resident's reply is returned.
+
+        The clock does not move. Interventions that are waiting for the next tick happen first.
+        """
+        return self._wait(self._engine.talk(line_of(speaker, listener, text, private)))
+
+    async def atalk(self, speaker: str, listener: str, text: str, *, private: bool = False) -> str:
+        return await self._await(self._engine.talk(line_of(speaker, listener, text, private)))
 
     def interview(self, name: str, question: str, role: str = INTERVIEWER) -> Answer:
         """Asks a resident one question. The run is not changed."""

@@ -90,10 +90,15 @@ def move(
 
 
 def speak(
-    run: o.Run, name: Controlled, listener: Listener, text: Words, as_json: o.Json = False
+    run: o.Run,
+    name: Controlled,
+    listener: Listener,
+    text: Words,
+    private: Annotated[bool, Option("--private", help="Let nobody join in or overhear.")] = False,
+    as_json: o.Json = False,
 ) -> None:
     """Make a visitor or a controlled resident speak to someone."""
-    _send(run, as_json, speak=name, to=listener, text=text)
+    _send(run, as_json, speak=name, to=listener, text=text, private=private or None)
 
 
 def announce(

@@ -94,6 +94,8 @@ def say_report(summary: dict[str, Any]) -> None:
     for label, line in lines.items():
         if model["calls"] or label not in ("Usage", "Faults"):
             say(f"  {label:<9}{line}")
+    for name, meeting in summary["meetings"].items():
+        _say_meeting(name, meeting)
     how = (
         "by interview, checked against memory" if "interviews" in summary else "from memories alone"
     )
@@ -109,3 +111,16 @@ def say_report(summary: dict[str, Any]) -> None:
     )
     if invented := summary.get("invented_acquaintance"):
         say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
+
+
+def _say_meeting(name: str, meeting: dict[str, Any]) -> None:
+    from graphville.commands.output import say
+
+    say(f"Meeting '{name}' at {meeting['place']}, {meeting['at']}: {meeting['matter']}", "bold")
+    came = f"{len(meeting['came'])} of the {len(meeting['asked'])} who were asked came."
+    say(f"  {came if meeting['held'] else 'It is not over yet.'}")
+    if tally := meeting["tally"]:
+        counts = ", ".join(f"{choice} {count}" for choice, count in tally.items())
+        say(f"  {'Secret' if meeting['secret'] else 'Open'} vote: {counts}")
+    if fallbacks := meeting["fallbacks"]:
+        say(f"  Votes cast by the rules, for want of a usable reply: {fallbacks}", "yellow")

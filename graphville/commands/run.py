@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 
 from graphville.commands import options as o
 from graphville.commands.view import viewer_alongside
+from graphville.errors import InputError
 
 
 def run(
@@ -139,6 +140,14 @@ def fork(
             "original run.",
         ),
     ] = False,
+    rename: Annotated[
+        list[str] | None,
+        Option(
+            metavar="OLD=NEW",
+            help="Give a resident another name in the copy, in everyone's memories too. Repeat "
+            "the flag to rename several.",
+        ),
+    ] = None,
     as_json: o.Json = False,
 ) -> None:
     """Copy a run as it was at an earlier time.
@@ -146,10 +155,20 @@ def fork(
     You can change the copy and resume it. The original run stays as it is.
     """
     from graphville.commands.output import say, say_json
+    from graphville.runs import renaming
     from graphville.runs.fork import fork
+    from graphville.runs.storage.log import RunLog
     from graphville.world.clock import stamp
 
-    now = stamp(fork(run, new, o.moment(at, "--at"), fresh))
+    names = [pair.partition("=") for pair in rename or ()]
+    if not all(old.strip() and name.strip() for old, _, name in names):
+        raise InputError('--rename takes two names, like --rename "Ann=Joan Smith".')
+
+    def renamed(log: RunLog) -> None:
+        for old, _, name in names:
+            renaming.rename(log, old, name)
+
+    now = stamp(fork(run, new, o.moment(at, "--at"), fresh, renamed))
     if as_json:
         say_json({"run": str(new), "now": now})
     else:

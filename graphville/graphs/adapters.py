@@ -15,7 +15,7 @@ from graphville.graphs.blueprint import Condition, Node, View
 from graphville.memory.scoring import Candidates, Scorer
 from graphville.memory.stream import Numbers
 from graphville.nodes.converse import converse
-from graphville.nodes.debrief import debrief
+from graphville.nodes.groups import conclude
 from graphville.nodes.me import Me
 from graphville.nodes.perceive import perceive
 from graphville.nodes.react import react
@@ -45,7 +45,7 @@ def node(plugin: str, function: Function, replacing: str | None) -> Node:
         elif replacing == "reflect":
             me.state.unreflected = 0
         elif replacing == "perceive" and dialogue and dialogue.is_over:
-            await debrief(me, dialogue)
+            await conclude(me, dialogue)
         with blaming("node", plugin, function, me.name):
             view = Me(plugin, me, state)
             if await _result(function(view)) is not None:

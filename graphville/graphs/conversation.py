@@ -27,6 +27,7 @@ class Meeting:
     residents: tuple[str, str]
     max_turns: int
     take_turn: Callable[[str, Dialogue], Awaitable[list[Utterance]]]
+    private: bool = False
 
     def next_two(self, lines: list[Utterance]) -> tuple[str, ...]:
         """Whose turn it is, and then the other."""
@@ -55,6 +56,7 @@ async def turn(state: Exchange, runtime: Runtime[Meeting]) -> Exchange:
         lines=lines,
         turns_left=meeting.max_turns - len(lines),
         heard=lines[-1] if lines else None,
+        private=meeting.private,
     )
     said = await meeting.take_turn(speaker, dialogue)
     return {"lines": lines + said, "silence": not said}

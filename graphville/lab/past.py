@@ -60,8 +60,10 @@ class Past:
         if self.plugin_set.plugins:
             as_needed(self.plugin_set, log.plugins)
         before = log.ticks_until(moment)
-        self.ticks = min(log.ticks, before + (log.setup.clock.at(before) == moment))
-        self.now = moment or log.setup.clock.at(self.ticks)
+        self.now = moment or log.setup.clock.at(before)
+        # A player's talk has begun the open tick.
+        begun = log.ticks + bool(log.done_early())
+        self.ticks = min(begun, before + (log.setup.clock.at(before) == self.now))
         self.tree = build_tree(log.setup.scenario)
         self.roster = Roster(log.setup, self.tree)
         self.roster.catch_up(log, self.ticks)
@@ -127,8 +129,9 @@ class Past:
     def load_seed_memories(self) -> None:
         """Before the first tick the log holds no memories, yet residents can be questioned on
         those that the scenario gives them."""
-        if not self.ticks and not self.memories:
-            self.memories.update((memory.id, memory) for memory in self._first_memories())
+        if not self.log.ticks:
+            for memory in self._first_memories():
+                self.memories.setdefault(memory.id, memory)
             self._streams.clear()
 
     def stream(self, name: str) -> Stream:
@@ -136,7 +139,7 @@ class Past:
             stream = Stream()
             for row in rows_in(self.log, self.embed, name, self.ticks):
                 stream.restore(*row)
-            if not self.ticks:
+            if not self.log.ticks and not len(stream):
                 own = [memory for memory in self.memories.values() if memory.resident == name]
                 stream.extend(own, self.embed([memory.text for memory in own]))
             self._streams[name] = stream

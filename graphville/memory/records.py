@@ -55,7 +55,11 @@ class Memory(BaseModel):
 
 
 class Utterance(BaseModel):
-    """One turn of speech. `evidence` holds the speaker's memories that it drew on."""
+    """One turn of speech. `evidence` holds the speaker's memories that it drew on.
+
+    In a group, the `audience` is everyone else in it. A line that is `to_all` still has a
+    `listener`: whoever spoke last, or else someone who is there. A `private` one is not overheard.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -66,6 +70,9 @@ class Utterance(BaseModel):
     text: str
     evidence: tuple[str, ...] = ()
     parting: bool = False
+    audience: tuple[str, ...] = ()
+    to_all: bool = False
+    private: bool = False
 
 
 def quotation(speaker: str, listener: str, words: str) -> str:

@@ -3,7 +3,7 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory, Utterance
-from graphville.nodes import prompting
+from graphville.nodes import groups, prompting
 from graphville.nodes.context import Context
 from graphville.nodes.debrief import remember_speech
 from graphville.nodes.state import Dialogue, Step
@@ -19,16 +19,17 @@ MOST_SECRETS_WEIGHED = 6
 async def converse(state: Step, runtime: Runtime[Context]) -> Step:
     thinker, dialogue = Thinker("converse", state, runtime.context), state.get("dialogue")
     if dialogue is None:
-        thinker.effects.talks.append(
-            Talk(resident=thinker.name, partner=state["approaching"] or "")
-        )
+        other = state["approaching"] or ""
+        business = [each.memory for each in thinker.state.intentions if each.person == other]
+        talk = Talk(resident=thinker.name, partner=other, private=_is_secret(thinker, business))
+        thinker.effects.talks.append(talk)
     elif thinker.context.controlled:
         await say(thinker, dialogue.dictated)
     elif not dialogue.is_over:
         recalled = prompting.in_order(thinker, state["hearing"].recalled)
-        if len(dialogue.lines) < 2:
+        if dialogue.is_resumed or (len(dialogue.lines) < 2 and not dialogue.group):
             thinker.state.withheld = await _to_keep_quiet(thinker, dialogue, recalled)
-        await say(thinker, await _speak(thinker, dialogue, recalled))
+        await say(thinker, await _next_line(thinker, dialogue, recalled))
     return thinker.update()
 
 
@@ -38,9 +39,23 @@ async def say(thinker: Thinker, utterance: Utterance | None) -> None:
         await remember_speech(thinker, utterance)
 
 
-async def _speak(thinker: Thinker, dialogue: Dialogue, recalled: list[Memory]) -> Utterance:
-    other, withheld = dialogue.partner, thinker.state.withheld
+async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[Memory]) -> Utterance:
+    """One who has a secret in mind, and is willing to tell it, speaks privately."""
+    withheld = thinker.state.withheld
     memories = [m for m in recalled if not prompting.rests_on(thinker, m.id, withheld)]
+    if _is_secret(thinker, [m.id for m in [*thinker.story(), *memories] if m.id not in withheld]):
+        dialogue = dialogue.model_copy(update={"private": True})
+    if dialogue.group:
+        return await groups.speak(thinker, dialogue, dialogue.group, memories)
+    return await _speak(thinker, dialogue, memories)
+
+
+def _is_secret(thinker: Thinker, memories: list[str]) -> bool:
+    return any(prompting.rests_on(thinker, each, thinker.state.secrets) for each in memories)
+
+
+async def _speak(thinker: Thinker, dialogue: Dialogue, memories: list[Memory]) -> Utterance:
+    other, withheld = dialogue.partner, thinker.state.withheld
     header = prompting.header(thinker, [other], withheld)
     spoken = await thinker.ask(
         Speak(
@@ -61,8 +76,8 @@ async def _speak(thinker: Thinker, dialogue: Dialogue, recalled: list[Memory]) -
 
 async def _to_keep_quiet(thinker: Thinker, dialogue: Dialogue, recalled: list[Memory]) -> list[str]:
     """A secret that is in the prompt gets said, so the mind decides on them before it speaks."""
-    other, state = dialogue.partner, thinker.state
-    untold = [secret for secret in state.secrets if other not in state.shared.get(secret, ())]
+    other, others, state = dialogue.partner, dialogue.others, thinker.state
+    untold = [s for s in state.secrets if not set(others) <= set(state.shared.get(s, ()))]
     at_hand = {memory.id for memory in [*thinker.story(), *recalled]}
     weighed = [thinker.memory(s) for s in untold if s in at_hand][-MOST_SECRETS_WEIGHED:]
     if not weighed:
@@ -71,7 +86,7 @@ async def _to_keep_quiet(thinker: Thinker, dialogue: Dialogue, recalled: list[Me
     question = Confide(
         header=prompting.header(thinker, [other]).model_copy(update={"about": openly}),
         secrets=prompting.memos(thinker, weighed),
-        listener=thinker.short(other),
+        listener=thinker.short(other) if len(others) == 1 else "everyone here",
         purpose=_purpose(thinker, dialogue),
         lines=prompting.lines(thinker, dialogue),
     )

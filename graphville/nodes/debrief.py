@@ -5,6 +5,7 @@ from graphville.nodes import intentions, prompting
 from graphville.nodes.state import Dialogue
 from graphville.nodes.thinker import Thinker
 from graphville.questions.debrief import Debrief, Learnt
+from graphville.text.phrases import worded
 from graphville.text.words import clip, unstopped
 
 LONGEST_FEELING, MOST_OUTDATED = 120, 200
@@ -12,16 +13,20 @@ LONGEST_FEELING, MOST_OUTDATED = 120, 200
 FOR_A_DEBRIEF = 0.6
 
 
-async def remember_speech(thinker: Thinker, utterance: Utterance) -> None:
+async def remember_speech(
+    thinker: Thinker, utterance: Utterance, importance: int | None = None
+) -> None:
     if thinker.can("observation"):
         # Both remember it in the same words, so it is embedded once.
-        text = quotation(utterance.speaker, thinker.short(utterance.listener), utterance.text)
+        listener = worded("everyone") if utterance.to_all else thinker.short(utterance.listener)
+        text = quotation(utterance.speaker, listener, utterance.text)
         await thinker.remember(
             text,
             "dialogue",
             "speech",
             "utterance",
             [utterance.id],
+            importance,
             speaker=utterance.speaker,
             conversation=utterance.conversation,
         )

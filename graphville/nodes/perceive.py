@@ -3,7 +3,7 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Source
-from graphville.nodes import debrief, intentions, reading, self_knowledge
+from graphville.nodes import debrief, groups, intentions, messages, reading, self_knowledge
 from graphville.nodes.context import Context
 from graphville.nodes.state import Noticed, Step
 from graphville.nodes.thinker import Thinker
@@ -23,7 +23,7 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
         if dialogue.heard:
             await debrief.remember_speech(thinker, dialogue.heard)
         if dialogue.is_over:
-            await debrief.debrief(thinker, dialogue)
+            await groups.conclude(thinker, dialogue)
         return thinker.update()
 
     if area := thinker.context.area:
@@ -51,6 +51,8 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
         await intentions.form(thinker, [whisper])
     for delivery in state.get("deliveries", ()):
         await reading.read(thinker, delivery)
+    if thinker.settings.talk.messages:
+        await messages.consider_writing(thinker, {percept.subject for percept in percepts})
     return thinker.update({"noticed": noticed})
 
 

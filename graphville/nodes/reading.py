@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphville.memory.records import Memory
-from graphville.nodes import intentions
+from graphville.nodes import intentions, meetings, messages
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import LONGEST_MEMORY
 from graphville.text.phrases import worded
@@ -17,7 +17,11 @@ LONGEST_PASSAGE = LONGEST_MEMORY - 60
 
 
 async def read(thinker: Thinker, delivery: Delivery) -> None:
-    if thinker.can("observation"):
+    if delivery.kind == "invitation":
+        await meetings.answer_invitation(thinker, delivery)
+    elif delivery.kind == "message":
+        await messages.receive(thinker, delivery)
+    elif thinker.can("observation"):
         memories = [await _remember(thinker, delivery, part) for part in _passages(delivery.text)]
         thinker.state.learnt += 1
         thinker.learn_of(*thinker.commons.places.find(delivery.text))

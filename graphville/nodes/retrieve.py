@@ -50,6 +50,9 @@ async def _for_a_turn(thinker: Thinker, dialogue: Dialogue) -> list[str]:
     # What was just heard is the latest memory, and names the speaker too.
     has_heard = dialogue.heard and thinker.can("observation")
     query = thinker.latest(1)[0].text if has_heard else dialogue.partner
+    if dialogue.group:
+        said = [line.text for line in dialogue.lines[-1:]]
+        query = " ".join([dialogue.group.matter, *said]).strip() or query
     await thinker.ready_to_recall([query])
     recalled = thinker.recall(query, FOR_A_TURN, is_of_use)
     return [m.id for m in [*recalled, *prompting.on_the_mind(thinker, dialogue.partner)]]

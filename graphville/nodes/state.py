@@ -26,6 +26,7 @@ class Tie(Frozen):
     considered: datetime | None = None
     # What `ResidentState.learnt` stood at then.
     learnt: int = 0
+    last_message: datetime | None = None
 
 
 class Opening(Frozen):
@@ -54,6 +55,8 @@ class ResidentState(BaseModel):
     intentions: list[Intention] = []
     scheduled: list[str] = []
     arrived: list[str] = []
+    # Those that it has thought of sending a message about.
+    written_about: list[str] = []
 
     secrets: list[str] = []
     # The secrets that it keeps from the conversation under way.
@@ -80,8 +83,37 @@ class ResidentState(BaseModel):
         return self.model_copy(update=fields)
 
 
+class Ballot(Frozen):
+    question: str
+    choices: list[str]
+    secret: bool
+
+
+class Group(Frozen):
+    """Who else is in a talk of more than two, or in a meeting."""
+
+    others: list[str]
+    # Whom the speaker may call on. With `is_for_partner`, it speaks to the dialogue's partner.
+    addressable: list[str] = []
+    is_for_partner: bool = False
+    # How many lines were said while the resident was not there.
+    missed: int = 0
+    # A meeting's name and matter and, when it is time to vote, its ballot.
+    meeting: str = ""
+    matter: str = ""
+    ballot: Ballot | None = None
+
+
+class Listening(Frozen):
+    """What a resident takes in without a thought: others' lines, or a vote's outcome and its id."""
+
+    lines: list[Utterance] = []
+    outcome: tuple[str, str] | None = None
+
+
 class Dialogue(Frozen):
-    """A conversation so far, as one of its two residents has it."""
+    """A conversation so far, as one resident has it. In a `group`, `partner` is the one whom it
+    is to speak to, or else the last to speak."""
 
     id: str
     partner: str
@@ -91,6 +123,14 @@ class Dialogue(Frozen):
     heard: Utterance | None = None
     # What a resident under the user's control is made to say.
     dictated: Utterance | None = None
+    group: Group | None = None
+    private: bool = False
+    # After a pause, the resident thinks again about which secrets to keep.
+    is_resumed: bool = False
+
+    @property
+    def others(self) -> list[str]:
+        return self.group.others if self.group else [self.partner]
 
     @property
     def is_over(self) -> bool:
@@ -99,14 +139,19 @@ class Dialogue(Frozen):
     def next_line(
         self, speaker: str, text: str, evidence: Sequence[str], parting: bool = False
     ) -> Utterance:
+        """Once one of two has lowered their voice, the rest of their talk is private too."""
+        group = self.group
         return Utterance(
-            id=f"{self.id}.{len(self.lines)}",
+            id=f"{self.id}.{len(self.lines) + (group.missed if group else 0)}",
             conversation=self.id,
             speaker=speaker,
             listener=self.partner,
             text=text,
             evidence=tuple(dict.fromkeys(evidence)),
             parting=parting,
+            audience=tuple(group.others) if group else (),
+            to_all=bool(group and not group.is_for_partner),
+            private=self.private or (not group and any(line.private for line in self.lines)),
         )
 
 
@@ -153,6 +198,7 @@ class Step(TypedDict, total=False):
     percepts: list[Percept]
     deliveries: list[Delivery]
     dialogue: Dialogue | None
+    listening: Listening
     # Written by one node for a later one.
     noticed: list[Noticed]
     hearing: Hearing

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from graphville.minds.question import A, Embed, Question
+from graphville.questions.attend import Attend
 from graphville.questions.carries import Carries
 from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Replan
 from graphville.questions.debrief import Debrief
 from graphville.questions.decide import DecideOnEvent, DecideOnPeople
 from graphville.questions.decompose import Decompose
+from graphville.questions.discuss import Discuss
 from graphville.questions.focus import Focus
 from graphville.questions.importance import Importance
 from graphville.questions.insights import Insights
@@ -17,11 +19,22 @@ from graphville.questions.intend import Intend
 from graphville.questions.interview import Interview
 from graphville.questions.know_oneself import KnowOneself
 from graphville.questions.locate import Locate
+from graphville.questions.message import Message
 from graphville.questions.object_use import ObjectUse
+from graphville.questions.recap import Recap
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
 from graphville.questions.summary import Summary
-from graphville.rules.answers import deciding, listening, oneself, planning, reflecting, speaking
+from graphville.questions.vote import Vote
+from graphville.rules.answers import (
+    deciding,
+    groups,
+    listening,
+    oneself,
+    planning,
+    reflecting,
+    speaking,
+)
 from graphville.rules.reader import Directory, Reader
 
 _RULES: dict[type[Question[Any]], Callable[[Any, Reader], Any]] = {
@@ -38,6 +51,11 @@ _RULES: dict[type[Question[Any]], Callable[[Any, Reader], Any]] = {
     DecideOnPeople: deciding.on_people,
     DecideOnEvent: deciding.on_event,
     Carries: deciding.carries,
+    Discuss: groups.discuss,
+    Recap: groups.recap,
+    Attend: groups.attend,
+    Vote: groups.vote,
+    Message: groups.message,
     Confide: speaking.confide,
     Speak: speaking.speak,
     Intend: listening.intend,

@@ -50,6 +50,8 @@ def fork(
                 settings=_without_keys(parent.get("settings")),
                 earlier_settings=[[min(until, ticks), _without_keys(s)] for until, s in earlier],
             )
+            if renamed := parent.get("renamed_until"):
+                child.put(renamed_until=min(renamed, ticks))
             lived = max(parent.ticks, parent.get("arrivals_until") or 0)
             child.put(arrivals_until=0 if fresh else lived)
             if not fresh:

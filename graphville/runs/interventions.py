@@ -5,6 +5,7 @@ What they are made to do goes to the kernel as proposals, like anyone else's.
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from graphville.memory.records import Utterance
 from graphville.minds.journal import Origin
@@ -24,6 +25,13 @@ from graphville.world.tree import TOWN, name_of, room_of
 LOOKING_AROUND = "looking around"
 
 
+class Line(NamedTuple):
+    listener: str
+    text: str
+    cause: str
+    private: bool
+
+
 class Interventions:
     def __init__(
         self, roster: Roster, world: World, kernel: Kernel, mind: Answerer, post: Post
@@ -31,9 +39,9 @@ class Interventions:
         self._post = post
         self._roster, self._world, self._kernel, self._mind = roster, world, kernel, mind
         self._moves: dict[str, tuple[str, str]] = {}
-        # By speaker: the listener, the words and the intervention, for each line not yet said.
-        self._next_lines: dict[str, list[tuple[str, str, str]]] = {}
-        self._lines: dict[str, list[tuple[str, str, str]]] = {}
+        # By speaker, the lines not yet said.
+        self._next_lines: dict[str, list[Line]] = {}
+        self._lines: dict[str, list[Line]] = {}
 
     async def apply(self, given: Intervention, cause: str, tick: int, now: datetime) -> Event:
         """One that cannot be done, say to someone who has left, is logged as skipped."""
@@ -65,7 +73,10 @@ class Interventions:
             case "move":
                 self._moves[name] = to, done.doing or worded(LOOKING_AROUND)
             case "speak":
-                self._next_lines.setdefault(name, []).append((to, done.text or "", cause))
+                line = Line(to, done.text or "", cause, bool(done.private))
+                self._next_lines.setdefault(name, []).append(line)
+            case "talk" if self._world.bodies[to].asleep:
+                return Event(kind="intervention", data={"id": cause, "skipped": f"{to} is asleep."})
         data = done.model_dump(mode="json", exclude={"at"}, exclude_none=True)
         return Event(kind="intervention", data={"id": cause, **data})
 
@@ -85,8 +96,8 @@ class Interventions:
         self._lines, self._next_lines = self._next_lines, {}
         heading = {p.resident: p.address for p in others if isinstance(p, Act)}
         proposals: list[Proposal] = []
-        for name, ((listener, _, _), *_) in self._lines.items():
-            proposals.append(Talk(resident=name, partner=listener, insistent=True))
+        for name, ((listener, _, _, private), *_) in self._lines.items():
+            proposals.append(Talk(resident=name, partner=listener, insistent=True, private=private))
             if listener in bodies and name in bodies:
                 room = room_of(heading.get(listener, bodies[listener].act.address))
                 if room and room != room_of(bodies[name].act.address):
@@ -105,20 +116,22 @@ class Interventions:
         return [p for p in proposals if standing[p.resident] in ("visitor", "controlled")]
 
     def dictate(self, speaker: str, dialogue: Dialogue) -> Utterance | None:
-        """The next of this tick's lines that is meant for this listener."""
+        """The next of this tick's lines that is meant for someone in the talk."""
         lines = self._lines.get(speaker, [])
-        line = next((line for line in lines if line[0] == dialogue.partner), None)
+        line = next((line for line in lines if line.listener in dialogue.others), None)
         if line is None or not dialogue.turns_left:
             return None
         lines.remove(line)
-        return dialogue.next_line(speaker, line[1], [line[2]])
+        said = dialogue.next_line(speaker, line.text, [line.cause])
+        how = {"listener": line.listener, "to_all": False, "private": said.private or line.private}
+        return said.model_copy(update=how)
 
     def unsaid(self) -> list[Event]:
         """A line is dropped if its listener was out of reach, or another was spoken to instead."""
         reasons = [
             (name, worded("there was no chance to tell {to}: “{text}”", to=to, text=text))
             for name, lines in self._lines.items()
-            for to, text, _ in lines
+            for to, text, *_ in lines
         ]
         refusals = [(name, Rejection(rule="unsaid", reason=reason)) for name, reason in reasons]
         return [Event(kind="rejection", resident=name, data=r.model_dump()) for name, r in refusals]

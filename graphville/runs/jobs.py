@@ -1,19 +1,26 @@
 """Carries out jobs, a resident's thinking or a conversation, apart from the town's clock."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
+from typing import Any
 
 from graphville.errors import RunStopped
 from graphville.graphs.conversation import Meeting, build_conversation
+from graphville.graphs.group import GroupTalk
 from graphville.memory.records import Utterance
 from graphville.minds.ledger import Ledger
-from graphville.nodes.state import Dialogue, Effects, ResidentState, Step
+from graphville.nodes.state import Dialogue, Effects, Listening, ResidentState, Step
+from graphville.runs import meetings
 from graphville.runs.executors.local import Executor, StepRequest, takes_turns
 from graphville.runs.interventions import Interventions
-from graphville.runs.records import History, Job, Setup
+from graphville.runs.records import History, Job, Minutes, Setup, Sitting
 from graphville.world.proposals import Event, Proposal, Talk
+
+# How much of a player's talk the resident looks back on after each answer.
+LINES_DEBRIEFED = 6
 
 
 @dataclass(eq=False)
@@ -25,6 +32,7 @@ class RunningJob:
     history: History = field(default_factory=History)
     proposals: list[Proposal] = field(default_factory=list)
     said: list[Utterance] = field(default_factory=list)
+    minutes: Minutes | None = None
     shown: int = 0
     task: "asyncio.Task[None]" = field(init=False)
 
@@ -36,14 +44,16 @@ class JobRunner:
         self.setup, self._executor = setup, executor
         self._interventions, self._ledger = interventions, ledger
         self.on_event: Callable[[datetime, Event], None] = lambda now, event: None
+        self.on_answer: Callable[[Utterance, str], None] = lambda line, reply: None
         self.running: list[RunningJob] = []
         self._conversation = build_conversation()
         self._errors: list[Exception] = []
 
-    def start(self, job: Job, states: dict[str, ResidentState]) -> None:
+    def start(self, job: Job, states: dict[str, ResidentState]) -> RunningJob:
         work = RunningJob(job, states)
         work.task = asyncio.create_task(self._run(work))
         self.running.append(work)
+        return work
 
     async def check(self) -> None:
         """Raises the first error, once every reply on its way has been journaled."""
@@ -59,11 +69,23 @@ class JobRunner:
             async with self._executor.job():
                 if self._errors:
                     return
-                talk = work.job.talk
-                await (self._talk(work, talk) if talk else self._think(work))
+                await self._carry_out(work)
         except Exception as error:
             self._errors.append(error)
             self._ledger.halt(error if isinstance(error, RunStopped) else RunStopped(str(error)))
+
+    async def _carry_out(self, work: RunningJob) -> None:
+        job = work.job
+        if job.sitting:
+            await self._sit(work, job.sitting)
+        elif job.exchange:
+            await self._answer(work)
+        elif job.talk:
+            await (self._chat(work, job.talk) if job.joining else self._talk(work, job.talk))
+        elif job.overheard:
+            await self._listen(work, next(iter(job.stances)), Listening(lines=job.overheard))
+        else:
+            await self._think(work)
 
     async def _think(self, work: RunningJob) -> None:
         ((name, stance),) = work.job.stances.items()
@@ -74,22 +96,91 @@ class JobRunner:
             work.proposals += [*effects.acts[-1:], *effects.talks[-1:]]
 
     async def _talk(self, work: RunningJob, talk: Talk) -> None:
-        async def take_turn(name: str, dialogue: Dialogue) -> list[Utterance]:
-            dictated = self._interventions.dictate(name, dialogue)
-            if name not in work.states:
-                return self._hear(work, [dictated] if dictated else [])
-            inputs: Step = {"dialogue": dialogue.model_copy(update={"dictated": dictated})}
-            phase = "debrief" if dialogue.is_over else f"turn {len(dialogue.lines)}"
-            return (await self._step(work, name, phase, inputs)).said
-
-        job, max_turns = work.job, self.setup.settings.talk.max_turns
-        meeting = Meeting(job.id, (talk.resident, talk.partner), max_turns, take_turn)
-        where = job.stances[talk.resident].area
-        data = {"id": meeting.id, "partner": talk.partner, "where": where}
-        self._publish(work, [Event(kind="conversation", resident=talk.resident, data=data)])
+        names, max_turns = (talk.resident, talk.partner), self.setup.settings.talk.max_turns
+        meeting = Meeting(work.job.id, names, max_turns, partial(self._turn, work), talk.private)
+        self._open(work, work.job.id, names)
         await self._conversation.ainvoke(
             {"lines": [], "silence": False}, {"recursion_limit": max_turns + 5}, context=meeting
         )
+
+    async def _chat(self, work: RunningJob, talk: Talk) -> None:
+        """Each who joins makes room for two more lines."""
+        job, names = work.job, list(work.job.stances)
+        self._open(work, job.id, names, members=names)
+        group = GroupTalk(job.id, partial(self._turn, work), partial(self._listen, work))
+        most_lines = self.setup.settings.talk.max_turns + 2 * len(job.joining)
+        await group.chat([talk, *job.joining], most_lines)
+
+    async def _sit(self, work: RunningJob, sitting: Sitting) -> None:
+        group = GroupTalk(
+            meetings.meeting_id(sitting.name),
+            partial(self._turn, work),
+            partial(self._listen, work),
+            list(sitting.present),
+            list(sitting.minutes.lines),
+            sitting.name,
+            sitting.matter,
+            sitting.private,
+        )
+        await group.part(sitting.departed)
+        names = list(work.job.stances) if sitting.has_a_round or work.job.joining else []
+        if len(names) > 1:
+            self._open(work, group.id, names, members=names, meeting=sitting.name)
+        await group.join(work.job.joining)
+        if sitting.has_a_round:
+            await group.go_round()
+        await group.pause()
+        work.minutes = meetings.minuted(sitting, group.lines, group.present)
+        if sitting.is_last:
+            await group.part(work.minutes.present, sitting.ballot)
+            votes = [event for event in work.history.events if event.kind == "vote"]
+            outcome = meetings.outcome(sitting, work.minutes.came, votes)
+            self._publish(work, [outcome])
+            for name in work.minutes.present if sitting.ballot else ():
+                told = outcome.data["text"], outcome.data["id"]
+                await self._listen(work, name, Listening(outcome=told))
+            work.minutes = Minutes()
+
+    async def _answer(self, work: RunningJob) -> None:
+        """A player may never speak again, so the resident looks back after each answer."""
+        lines = work.job.exchange
+        line, conversation = lines[-1], lines[-1].conversation
+        if len(lines) == 1:
+            self._open(work, conversation, [line.speaker, line.listener])
+        self._hear(work, [line])
+        dialogue = Dialogue(
+            id=conversation,
+            partner=line.speaker,
+            lines=lines,
+            turns_left=2,
+            heard=line,
+            is_resumed=True,
+        )
+        reply = await self._turn(work, line.listener, dialogue)
+        self.on_answer(line, "".join(said.text for said in reply))
+        over = {"lines": [*lines, *reply][-LINES_DEBRIEFED:], "turns_left": 0, "heard": None}
+        await self._turn(work, line.listener, dialogue.model_copy(update=over))
+        await self._listen(work, line.speaker, Listening(lines=[line, *reply]))
+
+    def _open(self, work: RunningJob, conversation: str, names: Sequence[str], **more: Any) -> None:
+        where = work.job.stances[names[0]].area or work.job.stances[names[1]].area
+        data = {"id": conversation, "partner": names[1], "where": where, **more}
+        self._publish(work, [Event(kind="conversation", resident=names[0], data=data)])
+
+    async def _turn(self, work: RunningJob, name: str, dialogue: Dialogue) -> list[Utterance]:
+        dictated = self._interventions.dictate(name, dialogue)
+        if name not in work.states:
+            return self._hear(work, [dictated] if dictated else [])
+        inputs: Step = {"dialogue": dialogue.model_copy(update={"dictated": dictated})}
+        phase = "debrief" if dialogue.is_over else f"turn {len(dialogue.lines)}"
+        if dialogue.group:
+            # One who lets a turn pass may have another with no line in between.
+            phase = f"{work.job.id}, step {len(work.history.steps)}"
+        return (await self._step(work, name, phase, inputs)).said
+
+    async def _listen(self, work: RunningJob, name: str, listening: Listening) -> None:
+        if name in work.states:
+            await self._step(work, name, "listen", {"listening": listening})
 
     async def _step(self, work: RunningJob, name: str, phase: str, inputs: Step) -> Effects:
         job = work.job

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 
 from graphville.graphs import learning
 from graphville.graphs.plugin_loader import PluginSet
-from graphville.memory.records import Memory
-from graphville.nodes.state import Visit
+from graphville.memory.records import Memory, Utterance
+from graphville.nodes.state import Ballot, Visit
 from graphville.scenario.schema import Scenario, ScheduledEvent
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
@@ -24,7 +24,7 @@ from graphville.world.state import Body
 from graphville.world.tiles import TileMap
 from graphville.world.tree import WorldTree
 
-StateKind = Literal["body", "resident", "object", "mailbox"]
+StateKind = Literal["body", "resident", "object", "mailbox", "meeting"]
 StateKey = tuple[StateKind, str]
 
 
@@ -68,6 +68,29 @@ class Stance(Frozen):
     controlled: bool = False
 
 
+class Minutes(Frozen):
+    """A meeting between ticks: what was said, who is there, who ever came, and who walked out."""
+
+    lines: list[Utterance] = []
+    present: list[str] = []
+    came: list[str] = []
+    left: list[str] = []
+
+
+class Sitting(Frozen):
+    """One tick of a meeting. With `departed`, it only lets those who have gone look back on it."""
+
+    name: str
+    matter: str
+    private: bool
+    minutes: Minutes
+    present: list[str] = []
+    departed: list[str] = []
+    has_a_round: bool = False
+    is_last: bool = False
+    ballot: Ballot | None = None
+
+
 class Job(Frozen):
     """All that one resident's thinking, or one conversation, takes from the world."""
 
@@ -78,6 +101,16 @@ class Job(Frozen):
     percepts: list[Percept] = []
     deliveries: list[Delivery] = []
     talk: Talk | None = None
+    # Those who come up to a talk or a meeting that is under way.
+    joining: list[Talk] = []
+    sitting: Sitting | None = None
+    # A player's talk so far, of which the last line awaits its answer.
+    exchange: list[Utterance] = []
+    overheard: list[Utterance] = []
+
+    @property
+    def is_talk(self) -> bool:
+        return bool(self.talk or self.sitting or self.exchange)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """A run, in the hands of the one process that may write to it."""
 
 import gc
+import secrets
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -10,8 +11,9 @@ from pathlib import Path
 
 from chromadb.errors import ChromaError
 
-from graphville.errors import RunStopped
+from graphville.errors import InputError, RunStopped
 from graphville.graphs.plugin_loader import PluginSet, as_needed
+from graphville.memory.records import Utterance
 from graphville.minds.budget import Cost
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin
@@ -31,6 +33,7 @@ from graphville.runs.storage.chroma_sync import ChromaSync
 from graphville.runs.storage.folder import owning
 from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
+from graphville.scenario.schema import Intervention
 from graphville.world.proposals import Event
 
 
@@ -50,6 +53,9 @@ class Watcher(Progress):
     def event(self, now: datetime, event: Event) -> None: ...
 
     def fallback(self, origin: Origin, kind: str, problem: str) -> None: ...
+
+    def answered(self, resident: str, reply: str) -> None:
+        """A player's line has its reply, which the resident has yet to think over."""
 
     def ticked(self, run: "Run") -> None: ...
 
@@ -93,16 +99,57 @@ class Run:
         inbox.collect(log)
         given, settled = log.interventions(town.ticks), town.roster.settled
         record = await town.tick(given, last=town.ticks + 1 >= log.planned_ticks)
-        with log.transaction():
-            self.journal.save_vectors()
-            log.commit(record)
-            if town.roster.settled != settled:
-                log.put(graphs=town.roster.graphs())
+        self._save(log.commit, record, settled)
         town.executor.committed(record)
         self.chroma.follow(record)
         if self.saver:
             await self.saver.tick_done()
         return record
+
+    async def talk(self, talk: Intervention, watcher: Watcher) -> str:
+        """Logs it for the open tick, and does that tick's interventions now. One that fails is
+        taken back, so that it can be said again."""
+        log, town = self.log, self.town
+        inbox.collect(log)
+        talk = inbox.checked(log, talk)
+        if (body := town.world.bodies.get(talk.target)) and body.asleep:
+            raise InputError(f"{talk.target} is asleep.")
+        key = f"talk {secrets.token_hex(8)}"
+        inbox.store(log, town.ticks, {key: talk})
+        given = log.interventions(town.ticks)
+        cause = (
+            f"intervention {town.ticks}.{len(town.setup.scheduled(town.ticks)) + len(given) - 1}"
+        )
+        replies: list[str] = []
+
+        def on_answer(line: Utterance, reply: str) -> None:
+            if cause in line.evidence:
+                replies.append(reply)
+                watcher.answered(line.listener, reply)
+
+        town.jobs.on_answer = on_answer
+        try:
+            await self._intervene(given)
+        except Exception:
+            self.stop("A talk failed.")
+            await town.jobs.settle()
+            if self.saver:
+                await self.saver.start_over(town.ticks)
+            log.db.execute("DELETE FROM interventions WHERE id = ?", [key])
+            raise
+        return "".join(replies)
+
+    async def _intervene(self, given: Sequence[Intervention]) -> None:
+        settled = self.town.roster.settled
+        record = await self.town.intervene(given)
+        self._save(self.log.preview, record, settled)
+
+    def _save(self, write: Callable[[TickRecord], None], record: TickRecord, settled: int) -> None:
+        with self.log.transaction():
+            self.journal.save_vectors()
+            write(record)
+            if self.town.roster.settled != settled:
+                self.log.put(graphs=self.town.roster.graphs())
 
     async def wind_down(self) -> None:
         """Lets the replies that late jobs are waiting for reach the journal."""
@@ -165,11 +212,13 @@ async def opened(log: RunLog, watcher: Watcher, options: RunOptions) -> AsyncIte
 
         town = Simulation(setup, mind, make_executor)
         if log.ticks:
-            town.restore(log, chroma.rows())
+            town.restore(log, chroma.rows(), log.ticks)
         town.arrivals.logged = log.arrivals
-        town.jobs.on_event, mind.on_fallback = watcher.event, watcher.fallback
         run = Run(log, town, mind, journal, chroma, saver)
         stack.push_async_callback(run.wind_down)
+        if early := log.done_early():
+            await town.intervene(early)
+        town.jobs.on_event, mind.on_fallback = watcher.event, watcher.fallback
         yield run
 
 

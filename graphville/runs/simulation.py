@@ -1,20 +1,25 @@
 """A living town, and its tick: think, decide, talk. The caller commits what comes of it."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel
 
 from graphville.memory.evidence import Evidence
+from graphville.memory.records import Utterance
 from graphville.memory.store import Row
 from graphville.minds.mind import Mind
 from graphville.rules.mind import RulesMind
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.executors.local import Executor, LocalExecutor
 from graphville.runs.interventions import Interventions
-from graphville.runs.jobs import JobRunner
-from graphville.runs.records import History, Job, Setup, Stance, StateKey, TickRecord
+from graphville.runs.jobs import JobRunner, RunningJob
+from graphville.runs.meetings import Meetings
+from graphville.runs.open_tick import OpenTick
+from graphville.runs.records import History, Job, Minutes, Setup, Stance, StateKey, TickRecord
 from graphville.runs.roster import Resident, Roster
 from graphville.runs.staleness import Staleness
 from graphville.runs.storage.chroma_sync import evidence_in
@@ -25,9 +30,10 @@ from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 from graphville.text.phrases import speaking
 from graphville.world import senses
+from graphville.world.earshot import Earshot
 from graphville.world.kernel import Kernel
 from graphville.world.post import Delivery, Mailbox, Post
-from graphville.world.proposals import Event, Proposal, Talk
+from graphville.world.proposals import Event, Proposal, Talk, circles
 from graphville.world.senses import Percept, Senses
 from graphville.world.state import Body, ObjectState, World
 
@@ -59,7 +65,9 @@ class Simulation:
         self._post = Post(self.world)
         self._interventions = Interventions(self.roster, self.world, self._kernel, mind, self._post)
         self.jobs = JobRunner(setup, self.executor, self._interventions, mind.ledger)
+        self._meetings = Meetings(setup, self.roster, self.world, self._post)
         self._unstarted: list[Job] = []
+        self._open = OpenTick()
         with speaking(scenario.language):
             for described in scenario.residents:
                 home = self.residents[described.name].identity.home
@@ -81,11 +89,11 @@ class Simulation:
         self.roster.refit(self.setup.all_plugins)
         self._kernel.tiles_a_tick = settings.body.speed * settings.stride
 
-    def restore(self, log: RunLog, rows: Iterable[Row]) -> None:
-        """Takes up where the log ends. `rows` are its memories, from wherever they are kept."""
-        self.ticks, self.digest, self.evidence = log.ticks, log.digest(), evidence_in(log)
-        self.roster.catch_up(log)
-        states = log.states()
+    def restore(self, log: RunLog, rows: Iterable[Row], ticks: int) -> None:
+        """Takes up after so many `ticks`. `rows` are their memories, wherever they are kept."""
+        self.ticks, self.digest, self.evidence = ticks, log.digest(ticks), evidence_in(log, ticks)
+        self.roster.catch_up(log, ticks)
+        states = log.states(ticks)
         present = self.roster.present()
         self.world.bodies = {
             name: Body.model_validate_json(states["body", name]) for name in present
@@ -98,73 +106,139 @@ class Simulation:
                 self.world.objects[name] = ObjectState.model_validate_json(data)
             elif kind == "mailbox":
                 self._post.mailboxes[name] = Mailbox.model_validate_json(data)
+            elif kind == "meeting":
+                self._meetings.minutes[name] = Minutes.model_validate_json(data)
         for given, cause in self.roster.changes:
             if given.notice and given.in_:
                 self._post.put_up(given.notice, given.in_, cause)
         self.executor.load(rows)
         self._kernel.take_stock()
-        self._saved, self._unstarted = self._states(), log.late(log.ticks - 1)
+        self._saved, self._unstarted = self._states(), log.late(ticks - 1)
 
     async def tick(self, given: Sequence[Intervention] = (), last: bool = False) -> TickRecord:
-        """Nobody is left behind by the `last` tick, or by one that has interventions."""
-        now, history = self.now, History()
+        """Nobody is left behind by the `last` tick, or by one with interventions or a meeting."""
         with speaking(self.setup.scenario.language):
-            await self._live(history, given, last)
-        states = self._states()
-        changed = {key: state for key, state in states.items() if state is not self._saved.get(key)}
-        late = [work.job for work in self.jobs.running]
-        record = TickRecord(self.ticks, now, history, changed, history.digest(self.digest), late)
-        self.ticks, self.digest, self._saved = self.ticks + 1, record.digest, states
+            await self._intervene(given)
+            await self._live(self._open.history, given, last)
+        record = self._record()
+        self.ticks, self.digest, self._saved = self.ticks + 1, record.digest, self._states()
+        self._open = OpenTick()
         return record
+
+    async def intervene(self, given: Sequence[Intervention]) -> TickRecord:
+        """Does the open tick's interventions ahead of it, and leaves the clock where it is.
+        Later calls, and `tick`, must be given the same ones first."""
+        with speaking(self.setup.scenario.language):
+            await self._intervene(given)
+        return self._record()
 
     def stance(self, name: str) -> Stance:
         body, area = self.world.bodies[name], self.world.area_of(name)
         return Stance(body=body, area=area, controlled=name in self.roster.controlled)
 
-    async def _live(self, history: History, given: Sequence[Intervention], last: bool) -> None:
-        now, kernel = self.now, self._kernel
-        while self._unstarted:
-            self._start(self._unstarted.pop(0))
-        interventions = [*self.setup.scheduled(self.ticks), *given]
-        # An intervention given during a stop changes the tick, and so its steps' names.
-        prefix = f"{self.ticks}" + (f"+{len(given)}" if given else "")
-        strict, proposals = last or bool(interventions), []
-        if interventions:
-            proposals += await self._land(history, talks=False, for_all=True)
-            await self._land(history, talks=True, for_all=True)
-        kernel.finish_work(now)
-        self._publish(history, kernel.take_events())
-        for number, intervention in enumerate(interventions):
+    def _record(self) -> TickRecord:
+        history, states = self._open.history, self._states()
+        changed = {key: state for key, state in states.items() if state is not self._saved.get(key)}
+        late = [work.job for work in self.jobs.running]
+        return TickRecord(self.ticks, self.now, history, changed, history.digest(self.digest), late)
+
+    async def _intervene(self, given: Sequence[Intervention]) -> None:
+        now, kernel, tick = self.now, self._kernel, self._open
+        history, interventions = tick.history, [*self.setup.scheduled(self.ticks), *given]
+        if not tick.done:
+            while self._unstarted:
+                self._start(self._unstarted.pop(0))
+            if interventions or self._meetings.is_any_sitting(self.ticks):
+                tick.proposals += await self._land(history, talks=False, for_all=True)
+                await self._land(history, talks=True, for_all=True)
+            kernel.finish_work(now)
+            self._publish(history, kernel.take_events())
+        for number, intervention in list(enumerate(interventions))[tick.done :]:
             cause = f"intervention {self.ticks}.{number}"
             self.evidence.add_intervention(cause)
             done = await self._interventions.apply(intervention, cause, self.ticks, now)
             self._publish(history, [done, *kernel.take_events()])
+            if "talk" in done.data:
+                await self._answer(tick.player_line(done), f"{self.ticks}+talk {number}")
+        tick.done = len(interventions)
+
+    async def _answer(self, exchange: list[Utterance], prefix: str) -> None:
+        """The resident first takes in whatever awaits it, such as its own story."""
+        history, line = self._open.history, exchange[-1]
+        resident, deliveries = self.residents[line.listener], self._post.collect(line.listener)
+        if resident.mail or deliveries or resident.state.awake is None:
+            seen = Senses(self.world, self.setup.settings.body.sight).of(line.listener)
+            percepts, resident.mail = resident.mail + seen, []
+            thinking = self._send(
+                f"think {line.id}",
+                prefix,
+                [line.listener],
+                percepts=percepts,
+                deliveries=deliveries,
+            )
+            self._open.proposals += await self._finish(history, [thinking])
+        work = self._send(line.id, prefix, [line.speaker, line.listener], exchange=exchange)
+        await self._finish(history, [work])
+        exchange += work.said[1:]
+
+    async def _live(self, history: History, given: Sequence[Intervention], last: bool) -> None:
+        now, kernel = self.now, self._kernel
+        # An intervention given during a stop changes the tick, and so its steps' names.
+        prefix = f"{self.ticks}" + (f"+{len(given)}" if given else "")
+        strict = last or bool(self._open.done) or self._meetings.is_any_sitting(self.ticks)
+        for called in self._meetings.invite(self.ticks):
+            self.evidence.add_intervention(called.data["id"])
+            self._publish(history, [called])
 
         unaware = self._away()
         for name, percepts, deliveries in self._thinkers(unaware):
-            self._send(f"think {self.ticks} {name}", prefix, [name], None, percepts, deliveries)
+            job = f"think {self.ticks} {name}"
+            self._send(job, prefix, [name], percepts=percepts, deliveries=deliveries)
         fresh = await self._land(history, talks=False, for_all=strict)
-        superseded = {(type(p), p.resident) for p in fresh}
+        latest = {(type(p), p.resident): p for p in [*self._open.proposals, *fresh]}
         proposals = [
             p
-            for p in proposals
-            if (type(p), p.resident) not in superseded
+            for p in self._open.proposals
+            if latest[type(p), p.resident] is p
             and self.roster.linker.standing[p.resident] == "resident"
         ] + fresh
         proposals += self._interventions.proposals(proposals, now)
 
         end = self.setup.clock.at(self.ticks + 1)
-        pairs = kernel.decide(proposals, now, end, self._away(), unaware)
+        talks = kernel.decide(proposals, now, end, self._away(), unaware)
         self._publish(history, kernel.take_events())
-        for number, talk in enumerate(pairs):
-            self._send(f"talk {self.ticks}.{number}", prefix, [talk.resident, talk.partner], talk)
+        for number, (talk, *joining) in enumerate(
+            circles(await self._meet(history, talks, prefix))
+        ):
+            names = [name for each in (talk, *joining) for name in (each.resident, each.partner)]
+            self._send(f"talk {self.ticks}.{number}", prefix, names, talk=talk, joining=joining)
         await self._land(history, talks=True, for_all=strict)
         self._publish(history, self._interventions.unsaid())
+
+    async def _meet(self, history: History, talks: list[Talk], prefix: str) -> list[Talk]:
+        """Starts the meetings' sittings, and returns the talks of those who are in none. A player
+        who goes up to someone in a meeting speaks to the meeting."""
+        for sitting in list(self._meetings.departures(self.ticks)):
+            job = f"leave {self.ticks} {sitting.name}"
+            await self._finish(
+                history, [self._send(job, prefix, sitting.departed, sitting=sitting)]
+            )
+        sittings = list(self._meetings.sittings(self.ticks))
+        taken = {name for sitting in sittings for name in sitting.present}
+        for sitting in sittings:
+            guests = [t for t in talks if t.insistent and not t.private]
+            guests = [t for t in guests if t.partner in sitting.present]
+            guests = [t for t in guests if t.resident in sitting.present or t.resident not in taken]
+            names = [*sitting.present, *(talk.resident for talk in guests)]
+            job = f"sit {self.ticks} {sitting.name}"
+            self._send(job, prefix, names, sitting=sitting, joining=guests)
+            taken.update(names)
+        return [talk for talk in talks if taken.isdisjoint((talk.resident, talk.partner))]
 
     def _thinkers(self, away: set[str]) -> Iterable[tuple[str, list[Percept], list[Delivery]]]:
         """Idle is free: a resident thinks after an action or a talk, or on noticing something."""
         settings, now = self.setup.settings.body, self.now
-        snapshot = Senses(self.world, settings.sight)
+        snapshot = Senses(self.world, settings.sight, self._meetings.attending(self.ticks))
         for name, resident in self.residents.items():
             if name in away:
                 continue
@@ -180,47 +254,69 @@ class Simulation:
         """Those who are still thinking or talking."""
         return {name for work in self.jobs.running for name in work.job.stances}
 
-    def _send(
-        self,
-        job: str,
-        prefix: str,
-        names: list[str],
-        talk: Talk | None = None,
-        percepts: Sequence[Percept] = (),
-        deliveries: Sequence[Delivery] = (),
-    ) -> None:
+    def _send(self, job: str, prefix: str, names: list[str], **task: Any) -> RunningJob:
         stances = {name: self.stance(name) for name in names}
-        self._start(
-            Job(
-                id=job,
-                tick=self.ticks,
-                prefix=prefix,
-                stances=stances,
-                percepts=list(percepts),
-                deliveries=list(deliveries),
-                talk=talk,
-            )
-        )
+        return self._start(Job(id=job, tick=self.ticks, prefix=prefix, stances=stances, **task))
 
-    def _start(self, job: Job) -> None:
+    def _start(self, job: Job) -> RunningJob:
         residents = self.residents
-        self.jobs.start(job, {n: residents[n].state for n in job.stances if n in residents})
+        return self.jobs.start(job, {n: residents[n].state for n in job.stances if n in residents})
 
     async def _land(self, history: History, talks: bool, for_all: bool) -> list[Proposal]:
+        of_this_phase = [work for work in self.jobs.running if work.job.is_talk == talks]
+        return await self._finish(
+            history, await self.arrivals.wait(self.ticks, of_this_phase, for_all)
+        )
+
+    async def _finish(self, history: History, landed: list[RunningJob]) -> list[Proposal]:
         """Files jobs in the order in which they began, whichever finished first."""
         jobs = self.jobs
-        of_this_phase = [work for work in jobs.running if bool(work.job.talk) == talks]
-        landed = await self.arrivals.wait(self.ticks, of_this_phase, for_all)
+        await asyncio.gather(*(work.task for work in landed))
         await jobs.check()
         for work in landed:
             for name, state in work.states.items():
                 self.residents[name].state = state
-            self.evidence.add([*work.history.memories, *work.said])
+            if work.job.sitting and work.minutes:
+                self._meetings.minutes[work.job.sitting.name] = work.minutes
+            self.evidence.add([*work.history.memories, *work.said, *self._sent(work.history)])
             history.extend(work.history)
             jobs.show(work)
+        overhearing = self._overhear([work for work in landed if work.said])
         gone = set(landed)
         jobs.running = [work for work in jobs.running if work not in gone]
+        if overhearing:
+            await self._finish(history, overhearing)
         return [proposal for work in landed for proposal in work.proposals]
+
+    def _sent(self, history: History) -> list[Utterance]:
+        """Posts a job's messages. These, and a vote's outcome, are what its memories may cite."""
+        messages = [Utterance(**event.data) for event in history.events if event.kind == "message"]
+        for sent in messages:
+            if sent.listener in self.residents:
+                letter = Delivery(
+                    kind="message", text=sent.text, cause=sent.id, sender=sent.speaker
+                )
+                self._post.send(sent.listener, letter)
+        for event in history.events:
+            if event.kind == "meeting":
+                self.evidence.add_intervention(event.data["id"])
+        return messages
+
+    def _overhear(self, talks: list[RunningJob]) -> list[RunningJob]:
+        """Only the nearest few do, so that a crowded room does not fill everyone's memory."""
+        settings, started = self.setup.settings, []
+        if not talks:
+            return []
+        busy = self._away().union(*(minutes.left for minutes in self._meetings.minutes.values()))
+        free = (n for n, r in self.residents.items() if n not in busy and r.state.awake)
+        earshot = Earshot(self.world, free, settings.body.sight)
+        for work in talks:
+            if aloud := [line for line in work.said if not line.private]:
+                anchor = aloud[0].listener
+                for name in earshot.nearest(anchor, settings.talk.overhearers):
+                    job = f"overhear {work.job.id} {name}"
+                    started.append(self._send(job, work.job.prefix, [name], overheard=aloud))
+        return started
 
     def _publish(self, history: History, events: list[Event]) -> None:
         history.events += events
@@ -233,4 +329,5 @@ class Simulation:
         states |= {("object", name): state for name, state in self.world.objects.items()}
         states |= {("resident", name): r.state for name, r in self.residents.items()}
         states |= {("mailbox", name): box for name, box in self._post.mailboxes.items()}
+        states |= {("meeting", name): kept for name, kept in self._meetings.minutes.items()}
         return states

@@ -20,6 +20,7 @@ def json_schema() -> dict[str, Any]:
     place["rooms"] = _either(place["rooms"], _NAMES)
     parts["Room"] = _either(parts["Room"], _NAMES, _TEXT, _NOTHING)
     parts["Place"] = _either(parts["Place"], _NOTHING)
+    parts["Vote"] = _either(parts["Vote"], {"enum": ["open", "secret"]})
     rows = parts["Map"]["properties"]
     rows["rows"] = _either(rows["rows"], _TEXT)
     keys["places"] = _either(keys["places"], _NAMES)

@@ -1,9 +1,18 @@
 """Matches the names and addresses in a scenario, or an intervention, to what they refer to."""
 
+from datetime import timedelta
 from typing import Literal, TypeVar
 
 from graphville.faults import MOST_LISTED, Fault, did_you_mean
-from graphville.scenario.schema import Intervention, Map, Resident, Scenario, Topic, split_address
+from graphville.scenario.schema import (
+    Intervention,
+    Map,
+    Meeting,
+    Resident,
+    Scenario,
+    Topic,
+    split_address,
+)
 from graphville.scenario.world_tree import addresses
 from graphville.scenario.yaml_file import KeyPath
 from graphville.world.tree import is_object, name_of, place_of
@@ -11,6 +20,7 @@ from graphville.world.tree import is_object, name_of, place_of
 Standing = Literal["resident", "controlled", "visitor", "gone"]
 AnyIntervention = TypeVar("AnyIntervention", bound=Intervention)
 
+EVERYONE = "everyone"
 # Looking for a likeness is slow, so a huge file with many faults has hints for only its first.
 MOST_COMPARED = 500_000
 # Whom each kind of intervention may be done to, and how it leaves them.
@@ -21,11 +31,12 @@ _RULES: dict[str, tuple[tuple[Standing, ...], Standing | None]] = {
     "release": (("controlled",), "resident"),
     "move": (("controlled", "visitor"), None),
     "speak": (("controlled", "visitor"), None),
+    "talk": (("controlled", "visitor"), None),
 }
 _STANDINGS: dict[Standing, str] = {
     "resident": "is not under your control. Take `control` first, or come on a `visit`.",
     "controlled": "is already under your control.",
-    "visitor": "is a visitor, who can only `move`, `speak` or be removed.",
+    "visitor": "is a visitor, who can only `move`, `speak`, `talk` or be removed.",
     "gone": "has left town by then.",
 }
 
@@ -45,7 +56,11 @@ class Linker:
         in_order = sorted(enumerate(scenario.events), key=lambda event: event[1].at)
         events = [self.intervention(event, ("events", i)) for i, event in in_order]
         topics = {name: self.topic(name, topic) for name, topic in scenario.topics.items()}
-        linked = {"residents": residents, "events": events, "topics": topics}
+        linked: dict[str, object] = {"residents": residents, "events": events, "topics": topics}
+        linked["meetings"] = {
+            name: self._meeting(meeting, scenario, ("meetings", name))
+            for name, meeting in scenario.meetings.items()
+        }
         return scenario.model_copy(
             update={**linked, "map": scenario.map and self._map(scenario.map)}
         )
@@ -76,6 +91,8 @@ class Linker:
             linked["in_"] = self._area(event.in_, (*path, "in"))
         if event.announce:
             linked["to"] = event.to and self._residents(event.to, (*path, "to"))
+        elif event.talk:
+            linked["to"] = self._person(event.target, ("resident",), (*path, "to"))
         elif event.speak and event.to:
             linked["to"] = self._person(
                 event.target, ("resident", "controlled", "visitor"), (*path, "to")
@@ -90,6 +107,26 @@ class Linker:
             if event.visit:
                 self._visitors[event.visit.casefold()] = event.visit
         return event
+
+    def _meeting(self, meeting: Meeting, scenario: Scenario, path: KeyPath) -> Meeting:
+        place, asked = self._address(meeting.place, (*path, "place")), meeting.asked
+        if isinstance(asked, str) and asked.casefold() == EVERYONE:
+            asked = EVERYONE
+        else:
+            asked = self._residents(asked, (*path, "asked"), "gone")
+        hours = scenario.places[place].open if place in scenario.places else None
+        problems = {
+            ("place", "should be a whole place."): place != place_of(place),
+            ("at", "is before the scenario's start."): meeting.at < scenario.start,
+            ("at", f"{place} is closed then (open {hours})."): hours
+            and not hours.cover(meeting.at, meeting.at + timedelta(minutes=1)),
+            ("asked_at", "is after the meeting."): meeting.asked_at
+            and meeting.asked_at > meeting.at,
+            ("rounds", "can be 0 only with a `vote`."): not (meeting.rounds or meeting.vote),
+            ("asked", "needs two people or more to talk."): meeting.rounds and len(asked) < 2,
+        }
+        self.faults += [Fault((*path, key), why) for (key, why), holds in problems.items() if holds]
+        return meeting.model_copy(update={"place": place, "asked": asked})
 
     def _visitor(self, text: str, path: KeyPath) -> str:
         """One who has left may come back, and is the same person."""
@@ -106,12 +143,14 @@ class Linker:
             self.faults.append(Fault(path, problem))
         return name or text
 
-    def _residents(self, names: str | list[str], path: KeyPath) -> list[str]:
+    def _residents(self, names: str | list[str], path: KeyPath, *also: Standing) -> list[str]:
         """A list, one name, or names with commas between them."""
         if isinstance(names, str):
             is_one = match_name(names, list(self.standing))
             names = [names] if is_one else names.replace("\uff0c", ",").split(",")
-        found = (self._person(name.strip(), ("resident", "controlled"), path) for name in names)
+        found = (
+            self._person(name.strip(), ("resident", "controlled", *also), path) for name in names
+        )
         return list(dict.fromkeys(found))
 
     def _area(self, text: str, path: KeyPath) -> str:

@@ -143,7 +143,8 @@ _INTERVENTIONS: dict[str, tuple[set[str], set[str]]] = {
     "control": (set(), set()),
     "release": (set(), set()),
     "move": ({"to"}, {"doing"}),
-    "speak": ({"to", "text"}, set()),
+    "speak": ({"to", "text"}, {"private"}),
+    "talk": ({"to", "text"}, {"private"}),
     "announce": (set(), {"in", "to"}),
     "notice": ({"in"}, set()),
 }
@@ -165,6 +166,8 @@ class Intervention(Part):
     release: Name | None = None
     move: Name | None = None
     speak: Name | None = None
+    talk: Name | None = None
+    private: bool | None = None
     announce: Text | None = None
     notice: Text | None = None
     in_: Address | None = Field(None, validation_alias="in", serialization_alias="in")
@@ -219,6 +222,47 @@ class Topic(Part):
     at: Time | None = None
 
 
+class Vote(Part):
+    question: Text | None = Field(None, description="The meeting's matter if left out.")
+    choices: Annotated[list[Name], Field(min_length=2, max_length=100), listed(",\uff0c")] = [
+        "yes",
+        "no",
+    ]
+    secret: bool = Field(False, description="Whether voters learn only the count.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_one_word(cls, data: Any) -> Any:
+        if isinstance(data, str) and data.lower() not in ("open", "secret"):
+            raise ValueError("should be open, secret, or keys like {choices: [mend, rebuild]}.")
+        return {"secret": data.lower() == "secret"} if isinstance(data, str) else data
+
+    @field_validator("choices")
+    @classmethod
+    def _differ(cls, choices: list[str]) -> list[str]:
+        if len({choice.casefold() for choice in choices}) < len(choices):
+            raise ValueError("has the same choice twice.")
+        return choices
+
+
+class Meeting(Part):
+    place: Address
+    at: Time
+    asked: Target = Field(description="A list of residents in speaking order, or `everyone`.")
+    matter: Text
+    asked_at: Time | None = Field(None, description="Two hours before if left out.")
+    rounds: int = Field(2, ge=0, le=100, description="A round takes a tick, and gives all a turn.")
+    private: bool = Field(False, description="Whether it cannot be overheard.")
+    vote: Vote | None = None
+
+    @field_validator("asked")
+    @classmethod
+    def _asks_someone(cls, asked: str | list[str]) -> str | list[str]:
+        if not asked:
+            raise ValueError("names nobody. List who is asked, or write `everyone`.")
+        return asked
+
+
 class Scenario(Part):
     """A Graphville scenario: a town, its residents, and what is to happen to them."""
 
@@ -232,5 +276,6 @@ class Scenario(Part):
     residents: list[Resident] = Field(min_length=1, max_length=MOST_RESIDENTS)
     map: Map | None = None
     events: list[ScheduledEvent] = []
+    meetings: dict[Name, Meeting] = {}
     topics: dict[Name, Topic] = {}
     settings: dict[str, Any] = {}

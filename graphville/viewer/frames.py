@@ -192,7 +192,7 @@ def _conversations(events: list[Event]) -> list[Conversation]:
     for event in events:
         name, data = event.resident or "", event.data
         if event.kind == "conversation":
-            between = name, data["partner"]
+            between = tuple(data.get("members") or (name, data["partner"]))
             talks[data["id"]] = {"between": between, "where": data["where"], "lines": []}
         elif event.kind == "utterance":
             talks[data["conversation"]]["lines"].append({"speaker": name, "text": data["text"]})

@@ -66,6 +66,7 @@ class RunReader:
         with self.frames() as frames:
             log, problem = frames.log, self.resuming.problem
             given = log.interventions(log.ticks)
+            done = len(log.done_early())
             try:
                 given += inbox.waiting(log).values()
             except RunStopped as spoilt:
@@ -78,7 +79,7 @@ class RunReader:
                 "live": is_live,
                 "can_stop": self.resuming.is_ours,
                 "problem": problem,
-                "waiting": waiting,
+                "waiting": waiting[done:],
                 "puppets": {name: kind for name, kind in roles.items() if kind != "resident"},
             }
 

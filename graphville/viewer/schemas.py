@@ -73,7 +73,7 @@ class Line(TypedDict):
 
 
 class Conversation(TypedDict):
-    between: tuple[str, str]
+    between: tuple[str, ...]
     where: str
     lines: list[Line]
 

@@ -21,6 +21,7 @@ from graphville.runs.storage.log import RunLog
 from graphville.viewer import api, page
 from graphville.viewer.guard import guarded
 from graphville.viewer.run_reader import RunReader, import_slow_modules
+from graphville.viewer.talking import talk_routes
 
 HOST = "127.0.0.1"
 # Long enough for the page to have drawn its first frame.
@@ -88,6 +89,7 @@ class Viewer:
             api.playback_routes(reader),
             api.memory_routes(reader, self.token),
             api.control_routes(reader, self._show_fork),
+            talk_routes(reader.folder, self._plugins),
         ):
             app.include_router(router, prefix="/api/v1")
         # Windows' registry may say that a script is plain text, which browsers refuse to run.

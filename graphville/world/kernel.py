@@ -83,7 +83,8 @@ class Kernel:
         away: Collection[str] = (),
         unaware: Collection[str] = (),
     ) -> list[Talk]:
-        """Accepts or rejects each proposal, moves everyone, and returns the pairs who will talk.
+        """Accepts or rejects each proposal, moves everyone, and returns the talks that begin.
+        One whose partner is in an earlier talk joins it.
 
         Under bounded staleness, those `away` are still thinking or talking, and those `unaware`
         have had no chance to notice their last rejections.
@@ -167,7 +168,8 @@ class Kernel:
         if rejection:
             self._reject(talk.resident, rejection)
             return False
-        now.talking |= {talk.resident: talk.partner, talk.partner: talk.resident}
+        now.talking[talk.resident] = now.talking.setdefault(talk.partner, [])
+        now.talking[talk.resident].append(talk)
         return True
 
     def _reject(self, name: str, rejection: Rejection) -> None:

@@ -1,5 +1,6 @@
 """What residents ask of the kernel, and what the kernel says happened."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 
@@ -32,9 +33,23 @@ class Talk(Frozen):
     resident: str
     partner: str
     insistent: bool = False
+    # Nobody joins or overhears a private talk.
+    private: bool = False
 
 
 Proposal = Act | Talk
+
+
+def circles(talks: Iterable[Talk]) -> list[list[Talk]]:
+    """The conversations that talks make: one whose partner is in an earlier talk joins it."""
+    found: list[list[Talk]] = []
+    circle_of: dict[str, list[Talk]] = {}
+    for talk in talks:
+        if talk.partner not in circle_of:
+            found.append(circle_of.setdefault(talk.partner, []))
+        circle_of[talk.resident] = circle_of[talk.partner]
+        circle_of[talk.resident].append(talk)
+    return found
 
 
 class Rejection(Frozen):
@@ -49,6 +64,7 @@ class Event(Frozen):
     kind: Literal[
         "act", "walk", "rejection", "object", "plan", "reflection", "conversation", "utterance",
         "intervention", "state", "intention", "decision",
+        "meeting", "vote", "message",
     ]  # fmt: skip
     resident: str | None = None
     data: dict[str, Any]

@@ -12,6 +12,9 @@ from graphville.world.senses import situated
 from graphville.world.state import World
 from graphville.world.tree import name_of, place_of, room_of
 
+# Beyond this many, those who would join a talk wait for the next tick.
+MOST_JOINING = 30
+
 
 @dataclass
 class Situation:
@@ -23,7 +26,8 @@ class Situation:
     headcount: Counter[str] = field(default_factory=Counter)
     hosts: Counter[str] = field(default_factory=Counter)
     menders: dict[str, str] = field(default_factory=dict)
-    talking: dict[str, str] = field(default_factory=dict)
+    # For each who is talking, the approaches that make up their conversation.
+    talking: dict[str, list[Talk]] = field(default_factory=dict)
 
     def tally(self, act: Act, change: int) -> None:
         for area in areas(act.address):
@@ -108,7 +112,10 @@ def busy(now: Situation, talk: Talk) -> str | None:
     act = now.world.bodies[talk.partner].act
     if act.asleep or act.leaves_object:
         return worded("{} is asleep" if act.asleep else "{} is busy {}", talk.partner, act.step)
-    if other := now.talking.get(talk.partner):
+    under_way = now.talking.get(talk.partner, [])
+    if under_way and (talk.private or under_way[0].private or len(under_way) >= MOST_JOINING):
+        first = under_way[0]
+        other = first.partner if first.resident == talk.partner else first.resident
         return worded("{} is busy talking to {}", talk.partner, other)
     return None
 

@@ -1,7 +1,7 @@
 """What a resident can see from where it stands, and which of that it notices."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 from graphville.text.phrases import worded
@@ -25,9 +25,11 @@ class Percept(Frozen):
 
 
 class Senses:
-    """A snapshot of the world, indexed by room."""
+    """A snapshot of the world, indexed by room. Those who are `engaged`, as in a meeting, neither
+    approach anyone nor can be approached."""
 
-    def __init__(self, world: World, sight: int) -> None:
+    def __init__(self, world: World, sight: int, engaged: Collection[str] = ()) -> None:
+        self._engaged = engaged
         self._world = world
         self._sight = sight
         self._present: dict[str, list[str]] = defaultdict(list)
@@ -50,7 +52,8 @@ class Senses:
         others = [(name, self._world.bodies[name]) for name in self._present[area]]
         others = [(n, b) for n, b in others if n != resident and self._sees(body.tile, b.tile)]
         others.sort(key=lambda other: _squared_distance(body.tile, other[1].tile))
-        percepts += [_person(name, other) for name, other in others]
+        is_free = resident not in self._engaged
+        percepts += [_person(n, other, is_free and n not in self._engaged) for n, other in others]
         return percepts + [use for _, other in others if (use := self._use(other))]
 
     def _objects(self, body: Body, area: str) -> list[Percept]:
@@ -94,10 +97,10 @@ def key(percept: Percept) -> str:
     return f"{percept.kind} {percept.subject}"
 
 
-def _person(name: str, body: Body) -> Percept:
+def _person(name: str, body: Body, is_free: bool) -> Percept:
     act = body.act
     doing = activity_with_place(act.activity, act.address) if body.arrived else worded("walking by")
-    free = body.arrived and not act.asleep and not act.leaves_object
+    free = is_free and body.arrived and not act.asleep and not act.leaves_object
     return Percept(
         kind="person", subject=name, state=doing, text=_is_doing(name, doing), approachable=free
     )

@@ -10,10 +10,13 @@ from graphville.lab.questioning.beliefs import Belief
 from graphville.memory.records import Memory
 from graphville.rules import claims
 from graphville.rules.gatherings import is_taking_part
+from graphville.runs.meetings import outcome_id
 from graphville.runs.storage.chroma_sync import evidence_in
+from graphville.text.words import listed
 from graphville.world.clock import stamp
 
 CANDIDATES, CLOSE_IN_MEANING = 30, 0.6
+MOST_NAMED = 3
 
 
 @dataclass
@@ -45,6 +48,10 @@ class Link:
             "episode": "{resident} found",
             "procedure": "{resident} learnt",
             "intervention": "Intervention",
+            "overheard": "{resident} overheard",
+            "message": "{resident} wrote to {listener} (hearsay)",
+            "meeting": "Meeting",
+            "vote": "{resident} voted",
         }[self.kind].format(resident=self.resident, listener=self.listener)
 
 
@@ -98,8 +105,12 @@ class Tracer:
     def __init__(self, past: Past) -> None:
         self._past = past
         self._graph = evidence_in(past.log, past.ticks).graph
-        events = past.log.events("utterance", "intervention", before=past.ticks)
+        events = past.log.events(
+            "utterance", "intervention", "message", "meeting", before=past.ticks
+        )
         self._events = {event.data["id"]: (tick, event) for tick, event in events}
+        votes = past.log.events("vote", before=past.ticks)
+        self._votes = {event.data["memory"]: event.data["meeting"] for _, event in votes}
 
     def tree(self, roots: list[str]) -> Iterator[Link]:
         stack, shown = [(root, 0) for root in reversed(roots)], set()
@@ -110,6 +121,9 @@ class Tracer:
             link = self._link(node, depth)
             link.repeat = node in shown
             link.evidence = list(self._graph.successors(node)) or self._reason_for_the_sight(node)
+            link.evidence += [
+                v for v, meeting in self._votes.items() if outcome_id(meeting) == node
+            ]
             shown.add(node)
             yield link
             if not link.repeat:
@@ -121,7 +135,7 @@ class Tracer:
 
     def _link(self, node: str, depth: int) -> Link:
         if memory := self._past.memories.get(node):
-            kind = "whisper" if memory.source == "intervention" else memory.kind
+            kind = self._kind_of(memory)
             return Link(
                 node,
                 depth,
@@ -133,16 +147,33 @@ class Tracer:
             )
         tick, event = self._events[node]
         time, data = stamp(self._past.log.setup.clock.at(tick)), event.data
-        if event.kind == "utterance":
-            return Link(
-                node, depth, "utterance", event.resident, time, data["text"], data["listener"]
-            )
+        if event.kind in ("utterance", "message"):
+            listener = listed(data["audience"]) if data.get("to_all") else data["listener"]
+            if data.get("to_all") and len(data["audience"]) > MOST_NAMED:
+                listener = f"a group of {len(data['audience'])}"
+            return Link(node, depth, event.kind, event.resident, time, data["text"], listener)
+        if event.kind == "meeting":
+            told = data.get("text") or data.get("matter") or data["meeting"]
+            return Link(node, depth, "meeting", None, time, told)
         done = ", ".join(
             f"{key}: {value['name'] if key == 'add' else value}"
             for key, value in data.items()
             if key != "id"
         )
         return Link(node, depth, "intervention", None, time, done)
+
+    def _kind_of(self, memory: Memory) -> str:
+        if memory.source == "utterance" and memory.evidence[0] in self._events:
+            said = self._events[memory.evidence[0]][1].data
+            if memory.resident not in (
+                said["speaker"],
+                said["listener"],
+                *said.get("audience", ()),
+            ):
+                return "overheard"
+        if memory.id in self._votes:
+            return "vote"
+        return "whisper" if memory.source == "intervention" else memory.kind
 
     def _reason_for_the_sight(self, node: str) -> list[str]:
         """Seeing someone at a gathering is learning of it from them: go on to why they came."""

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, fields
 from importlib.util import find_spec
+from itertools import combinations
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,12 +20,14 @@ from graphville.lab.reports import measures, tables
 from graphville.lab.reports.movement import movement
 from graphville.lab.reports.narration import Narrator
 from graphville.lab.reports.tables import Row
+from graphville.lab.reports.votes import VOTE_COLUMNS, votes
 from graphville.memory.records import Memory
 from graphville.minds.journal import Call
 from graphville.runs.storage.journal import LogJournal
 from graphville.world.clock import stamp
 
 Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "movement"]
+MESSAGE_COLUMNS = ["time", "id", "speaker", "listener", "text", "evidence"]
 _WRITERS = {"jsonl": tables.write_jsonl, "csv": tables.write_csv, "parquet": tables.write_parquet}
 
 
@@ -81,12 +84,20 @@ def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
     )
     calls = (asdict(call) for call in LogJournal(log).all_calls())
     spoken = ["conversation", "id", "time", "where", "speaker", "listener", "text", "evidence"]
-    found = {
+    messages = (
+        {"time": stamp(at(tick))} | {key: event.data[key] for key in MESSAGE_COLUMNS[1:]}
+        for tick, event in log.events("message")
+    )
+    found: dict[str, tuple[Iterator[Row], list[str]]] = {
         "events": (events, ["tick", "time", "kind", "resident", "data"]),
         "memories": (memories, [*Memory.model_fields, "last_access"]),
-        "conversations": (turns, spoken),
+        "conversations": (turns, [*spoken, "audience", "to_all", "private"]),
         "calls": (calls, [field.name for field in fields(Call)]),
     }
+    if any(meeting.vote for meeting in log.setup.scenario.meetings.values()):
+        found["votes"] = votes(past), VOTE_COLUMNS
+    if log.setup.settings.talk.messages:
+        found["messages"] = messages, MESSAGE_COLUMNS
     return {
         name: ((row | {"mind": mind} for row in rows), [*columns, "mind"])
         for name, (rows, columns) in found.items()
@@ -101,9 +112,12 @@ def _graphs(past: Past) -> dict[str, Any]:
         )
         evidence.add_edges_from((link.id, cited) for cited in link.evidence)
     start, social = measures.networks(past)
-    talks = Counter(
-        frozenset((e.resident, e.data["partner"])) for _, e in past.log.events("conversation")
-    )
+    together = {
+        (e.data["id"], frozenset(pair))
+        for _, e in past.log.events("conversation")
+        for pair in combinations(e.data.get("members") or (e.resident, e.data["partner"]), 2)
+    }
+    talks = Counter(pair for _, pair in together)
     for a, b, data in social.edges(data=True):
         data.update(conversations=talks[frozenset((a, b))], from_the_start=start.has_edge(a, b))
     social.graph["mind"] = past.minds

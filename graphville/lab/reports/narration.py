@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from graphville.text.phrases import ENGLISH, speaking, worded
+from graphville.text.words import listed
 from graphville.world.proposals import Event
 from graphville.world.senses import situated
 from graphville.world.tree import place_of
@@ -45,10 +46,17 @@ class Narrator:
                 return self._act(event)
             case "plan":
                 return self._plan(event)
+            case "conversation" if "members" in data:
+                group = {"names": listed(data["members"]), "place": place_of(data["where"])}
+                return Passage("💬 " + worded("{names} talk together at {place}", **group))
+            case "meeting" | "vote" | "message":
+                return _of_a_group(event)
             case "conversation":
                 talk = {"who": who, "other": data["partner"], "place": place_of(data["where"])}
                 return Passage("💬 " + worded("{who} talks with {other} at {place}", **talk))
             case "utterance":
+                if data.get("audience") and not data["to_all"]:
+                    who = worded("{} to {}", who, data["listener"])
                 return Passage(worded("{}: “{}”", who, data["text"]), is_speech=True)
             case "reflection":
                 return Passage(
@@ -96,6 +104,25 @@ class Narrator:
 
 def _at(activity: str, address: str) -> str:
     return worded("{doing} at {place}", doing=activity, place=place_of(address))
+
+
+def _of_a_group(event: Event) -> Passage:
+    data = event.data
+    if event.kind == "message":
+        return Passage("📨 " + worded("{speaker} writes to {listener}: “{text}”", **data))
+    if event.kind == "vote":
+        secretly, openly = (
+            "{who} secretly votes “{choice}”: {reason}",
+            "{who} votes “{choice}”: {reason}",
+        )
+        return Passage(
+            "🗳️ " + worded(secretly if data["secret"] else openly, who=event.resident, **data)
+        )
+    if "asked" in data:
+        return Passage("📣 " + worded("A meeting is called at {place} for {at}: {matter}", **data))
+    if not data["came"]:
+        return Passage("📣 " + worded("Nobody comes to the meeting"))
+    return Passage("📣 " + worded("The meeting ends"), [data["text"]] if "text" in data else [])
 
 
 def _intervention(data: dict[str, Any]) -> Passage | None:

@@ -9,6 +9,7 @@ from langgraph.constants import END, START
 
 from graphville.lab.past import Past
 from graphville.lab.reports.measures import density, topic_figures
+from graphville.lab.reports.votes import meetings
 from graphville.memory.records import Kind
 from graphville.minds.journal import Call
 from graphville.runs.storage.journal import LogJournal
@@ -36,7 +37,7 @@ def report(past: Past) -> dict[str, Any]:
         "end": stamp(setup.clock.at(log.planned_ticks)),
         "finished": log.ticks >= log.planned_ticks,
         "memories": {kind: memories.get(kind, 0) for kind in get_args(Kind)},
-        "conversations": events["conversation"],
+        "conversations": len({event.data["id"] for _, event in log.events("conversation")}),
         "utterances": events["utterance"],
         "reflections": events["reflection"],
         "rejected_proposals": events["rejection"],
@@ -45,6 +46,7 @@ def report(past: Past) -> dict[str, Any]:
         "topics": {
             name: topic_figures(past, topic) for name, topic in setup.scenario.topics.items()
         },
+        "meetings": meetings(past),
         "density": density(past),
         "model": {
             "name": settings.name,

@@ -9,6 +9,7 @@ from typing import Protocol
 from graphville.memory.store import Row
 from graphville.minds.mind import Answerer, models_in_use
 from graphville.nodes.context import Commons, Context
+from graphville.nodes.listening import listen
 from graphville.nodes.state import Effects, ResidentState, Step
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.records import Setup, Stance, StepTrace, TickRecord
@@ -108,7 +109,10 @@ class LocalExecutor:
         told = (percept for percept in inputs.get("percepts", ()) if percept.kind == "seed")
         await self._mind.embed.ready([percept.text for percept in told])
         with speaking(self.setup.scenario.language):
-            done = await self._runner.step(request.name, resident.plugin_set, inputs, context)
+            if "listening" in inputs:
+                done = await listen(inputs, context)
+            else:
+                done = await self._runner.step(request.name, resident.plugin_set, inputs, context)
         effects, trace = done["effects"], StepTrace(request.resident, done["visits"], request.tick)
         await self._mind.embed.ready([memory.text for memory in effects.memories])
         self.keep(request.resident, effects, trace)

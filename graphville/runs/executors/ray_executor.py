@@ -183,7 +183,7 @@ class RayExecutor:
         with suppress(ray.exceptions.RayError):
             ray.kill(shard.actor)
         await asyncio.gather(*shard.asking)
-        rows = rows_in(self._log, self._mind.embed)
+        rows = rows_in(self._log, self._mind.embed, before=self._log.ticks)
         shard.actor, shard.changes_sent = self._hire(self.shards.index(shard)), 0
         shard.order = Order(
             rows=[row for row in rows if self.shard_of(row[0].resident) is shard],

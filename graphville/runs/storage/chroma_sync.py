@@ -25,7 +25,7 @@ class ChromaSync:
         if not self._store.intact and log.ticks:
             progress.note("Rebuilding the Chroma store from the run log.")
             try:
-                self._store.add(rows_in(log, embed))
+                self._store.add(rows_in(log, embed, before=log.ticks))
             except BaseException:
                 self._store.close(None)
                 raise
@@ -70,12 +70,13 @@ def rows_in(
 
 
 def utterances_in(log: RunLog, before: int = EVERY_TICK) -> list[Utterance]:
-    return [Utterance.model_validate(e.data) for _, e in log.events("utterance", before=before)]
+    events = log.events("utterance", "message", before=before)
+    return [Utterance.model_validate(event.data) for _, event in events]
 
 
 def evidence_in(log: RunLog, before: int = EVERY_TICK) -> Evidence:
     evidence = Evidence()
-    for _, event in log.events("intervention", before=before):
+    for _, event in log.events("intervention", "meeting", before=before):
         evidence.add_intervention(event.data["id"])
     evidence.add([*log.memories(before=before), *utterances_in(log, before)])
     return evidence

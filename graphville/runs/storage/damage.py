@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from graphville.errors import RunStopped
 from graphville.nodes.state import ResidentState
+from graphville.runs.records import Minutes
 from graphville.world.post import Mailbox
 from graphville.world.state import Body, ObjectState
 
@@ -24,6 +25,7 @@ _STATES: dict[str, type[BaseModel]] = {
     "resident": ResidentState,
     "object": ObjectState,
     "mailbox": Mailbox,
+    "meeting": Minutes,
 }
 
 
@@ -73,7 +75,8 @@ def _history_is_sound(log: "RunLog") -> bool:
         digest = log.history(tick).digest(digest)
         if digest != log.digest(tick + 1):
             return False
-    beyond = [*log.events(since=log.ticks), *log.memories(since=log.ticks)]
+    end = log.ticks + bool(log.done_early())
+    beyond = [*log.events(since=end), *log.memories(since=end)]
     return not beyond
 
 

@@ -21,19 +21,7 @@ INBOX_NAME = "inbox"
 def send(folder: Path, intervention: Intervention) -> datetime:
     """Checks it against the town as it will then be, and returns the earliest time it can apply."""
     with RunLog.open(folder) as log:
-        now, roster = (
-            log.setup.clock.at(log.ticks),
-            Roster(log.setup, build_tree(log.setup.scenario)),
-        )
-        roster.catch_up(log)
-        for earlier in [
-            *log.setup.scheduled(log.ticks),
-            *log.interventions(log.ticks),
-            *waiting(log).values(),
-        ]:
-            roster.change(earlier, "")
-    if isinstance(linked := roster.change(intervention, ""), str):
-        raise InputError(capitalised(linked))
+        now, linked = log.setup.clock.at(log.ticks), checked(log, intervention)
     # The name only orders the files. What the run records is the tick that takes them in.
     path = folder / INBOX_NAME / f"{time.time_ns()}-{secrets.token_hex(4)}.new"
     try:
@@ -43,6 +31,21 @@ def send(folder: Path, intervention: Intervention) -> datetime:
     except OSError as error:
         raise InputError(f"Cannot write to {path.parent}: {error.strerror}.") from None
     return now
+
+
+def checked(log: RunLog, intervention: Intervention) -> Intervention:
+    """With its names made exact."""
+    roster = Roster(log.setup, build_tree(log.setup.scenario))
+    roster.catch_up(log, log.ticks)
+    for earlier in [
+        *log.setup.scheduled(log.ticks),
+        *log.interventions(log.ticks),
+        *waiting(log).values(),
+    ]:
+        roster.change(earlier, "")
+    if isinstance(linked := roster.change(intervention, ""), str):
+        raise InputError(capitalised(linked))
+    return linked
 
 
 def waiting(log: RunLog) -> dict[str, Intervention]:

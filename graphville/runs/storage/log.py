@@ -146,15 +146,28 @@ class RunLog:
 
     def commit(self, record: TickRecord) -> None:
         """Call inside a transaction."""
+        self.preview(record)
+        self.db.execute("INSERT INTO ticks VALUES (?, ?)", [record.tick, record.digest])
+        # A fork holds its parent's until it has its own.
+        self.db.execute("DELETE FROM late WHERE tick = ?", [record.tick])
+        late = [(record.tick, n, job.model_dump_json()) for n, job in enumerate(record.late)]
+        self._insert("late", late)
+
+    def preview(self, record: TickRecord) -> None:
+        """Shows readers what a player's talk has done in the open tick. A run never reads it back:
+        it does the tick's interventions again, from the journal. Call inside a transaction."""
         tick, history = record.tick, record.history
+        if list(self.events(since=tick)):
+            for table in ("events", "steps", "memories", "states"):
+                self.db.execute(f"DELETE FROM {table} WHERE tick = ?", [tick])
         # An earlier version must not open what it cannot read.
         self.db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        self.db.execute("INSERT INTO ticks VALUES (?, ?)", [tick, record.digest])
         events = [(e.kind, e.resident, _json(e.data)) for e in history.events]
         self._insert("events", [(tick, n, *event) for n, event in enumerate(events)])
         steps = [
             (s.resident, _VISITS.dump_json(s.visits, exclude_defaults=True).decode(), s.began)
             for s in history.steps
+            if s.visits
         ]
         self._insert("steps", [(tick, n, *step) for n, step in enumerate(steps)])
         self._insert("memories", [(tick, *_memory_row(memory)) for memory in history.memories])
@@ -163,9 +176,14 @@ class RunLog:
             for key, state in record.states.items()
         ]
         self._insert("states", states)
-        # A fork holds its parent's until it has its own.
-        self.db.execute("DELETE FROM late WHERE tick = ?", [tick])
-        self._insert("late", [(tick, n, e.model_dump_json()) for n, e in enumerate(record.late)])
+
+    def done_early(self) -> list[Intervention]:
+        """Those of the open tick's interventions that its preview shows."""
+        tick = self.ticks
+        if not any(each.talk for each in self.interventions(tick)):
+            return []
+        done = len(list(self.events("intervention", since=tick))) - len(self.setup.scheduled(tick))
+        return self.interventions(tick)[: max(0, done)]
 
     def late(self, tick: int) -> list[Job]:
         rows = self.db.execute("SELECT errand FROM late WHERE tick = ? ORDER BY n", [tick])

@@ -49,7 +49,7 @@ interface Person {
 }
 
 interface Conversation {
-  between: [string, string];
+  between: string[];
   where: string;
   lines: { speaker: string; text: string }[];
 }

@@ -50,5 +50,5 @@ export function intervention(given) {
   if (given.control) return `${given.control} is taken under control`;
   if (given.release) return `${given.release} is let go`;
   if (given.move) return `${given.move} walks to ${whereabouts(given.to)}`;
-  return `${given.speak} says to ${given.to}: “${given.text}”`;
+  return `${given.speak ?? given.talk} says to ${given.to}: “${given.text}”`;
 }

@@ -85,10 +85,13 @@ function storiesOf(panel, frame) {
       body,
     );
   /** @param {Conversation} talk */
-  const talked = ({ between: [a, b], where, lines }) =>
+  const talked = ({ between: [a, ...others], where, lines }) =>
     story(
       "dialogue",
-      [person(panel, a), " and ", person(panel, b)],
+      [
+        person(panel, a),
+        ...others.flatMap((name, at) => [at + 1 < others.length ? ", " : " and ", person(panel, name)]),
+      ],
       [
         h("small", {}, whereabouts(where)),
         lines.map(({ speaker, text }) =>
@@ -100,7 +103,7 @@ function storiesOf(panel, frame) {
               title: speaker,
               dir: "auto",
             },
-            text,
+            others.length > 1 ? `${speaker}: ${text}` : text,
           ),
         ),
       ],

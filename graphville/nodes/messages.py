@@ -1,0 +1,82 @@
+"""Where the town has messages, a resident may write to someone with whom it has business."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from graphville.memory.records import Memory, Utterance
+from graphville.nodes import intentions, prompting
+from graphville.nodes.thinker import Thinker
+from graphville.questions.header import Intention
+from graphville.questions.message import Message
+from graphville.text.phrases import worded
+from graphville.world.post import Delivery
+
+# The share of `retrieval.top` for what bears on a message.
+FOR_A_MESSAGE = 0.6
+
+
+async def consider_writing(thinker: Thinker, in_sight: Collection[str]) -> None:
+    """It thinks of each intention once, and of one at a time."""
+    state, now = thinker.state, thinker.now
+    is_up = state.awake and state.awake.cover(now, now + thinker.stride)
+    if thinker.context.controlled or not is_up:
+        return
+    cooldown = timedelta(minutes=thinker.settings.talk.cooldown)
+    state.written_about = [i.memory for i in state.intentions if i.memory in state.written_about]
+    for intention in state.intentions:
+        if (other := intention.person) and other not in in_sight:
+            last = thinker.tie(other).last_message
+            kept = [s for s in state.secrets if other not in state.shared.get(s, ())]
+            is_new = intention.memory not in state.written_about
+            is_open = not prompting.rests_on(thinker, intention.memory, kept)
+            if is_new and is_open and not (last and now - last < cooldown):
+                state.written_about.append(intention.memory)
+                return await _write(thinker, intention, other, kept)
+
+
+async def receive(thinker: Thinker, message: Delivery) -> None:
+    if thinker.can("observation"):
+        memory = await _remember(thinker, message.sender, thinker.name, message.text, message.cause)
+        await intentions.form(thinker, [memory])
+
+
+async def _write(thinker: Thinker, intention: Intention, other: str, secrets: list[str]) -> None:
+    await thinker.ready_to_recall([intention.what])
+    recalled = thinker.recall(
+        intention.what,
+        FOR_A_MESSAGE,
+        lambda m: prompting.adds_to_header(thinker, m),
+    )
+    memories = [m for m in recalled if not prompting.rests_on(thinker, m.id, secrets)]
+    draft = await thinker.ask(
+        Message(
+            header=prompting.header(thinker, [other], secrets),
+            memories=prompting.memos(thinker, memories),
+            other=thinker.short(other),
+            business=intention.what,
+        )
+    )
+    thinker.report("decision", on=[intention.what], thought=draft.thought, choice=draft.choice)
+    if draft.choice != "send" or not draft.text:
+        return
+    key = f"message {intention.memory}"
+    sent = Utterance(
+        id=key,
+        conversation=key,
+        speaker=thinker.name,
+        listener=other,
+        text=draft.text,
+        evidence=(intention.memory,),
+        private=True,
+    )
+    thinker.report("message", **sent.model_dump(mode="json"))
+    thinker.retie(other, last_message=thinker.now)
+    if thinker.can("observation"):
+        await _remember(thinker, thinker.name, other, draft.text, key)
+
+
+async def _remember(thinker: Thinker, sender: str, to: str, words: str, key: str) -> Memory:
+    text = worded('{a} wrote to {b}: "{words}"', a=sender, b=thinker.short(to), words=words)
+    return await thinker.remember(
+        text, "dialogue", "speech", "utterance", [key], speaker=sender, conversation=key
+    )

@@ -1,0 +1,107 @@
+"""What does the resident say next in a group, and to whom?"""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from graphville.minds import grammar
+from graphville.minds.question import Question, Unusable
+from graphville.questions.header import Header, Memo, transcript
+
+EVERYONE = "everyone"
+LINES_SHOWN, MOST_CITED = 16, 3
+
+
+class Remark(BaseModel):
+    line: str
+    because: list[int] = []
+    to: str = EVERYONE
+    then: Literal["stays", "leaves"] = "stays"
+
+
+class Discuss(Question[Remark]):
+    kind = "discuss"
+    also_routed_as = "speak"
+    answer = Remark
+    instruction = (
+        "Write what a person says next in a group: one to three short sentences of plain speech, "
+        "in character. They give their own view or news, and answer what was said. They may "
+        "disagree. They do not repeat others, and know only what is given here. Then give the "
+        "numbers of the facts that the line uses; everyone, or the one person who should answer; "
+        "and whether they stay or leave."
+    )
+    examples = (
+        (
+            "Ann (blunt)\n1. Ann runs the Mill\n2. The new road would cross her orchard\n"
+            "With: Bob, Cy\nMeeting about: the new road\nBob: The road will bring us trade.\n"
+            "What does Ann say?",
+            Remark(
+                line="It would go straight through my orchard. Who pays for that, Bob?",
+                because=[2],
+                to="Bob",
+            ),
+        ),
+        (
+            "Cy (shy)\n1. Cy is a vet\n2. A cow died last week as he was stuck in the mud\n"
+            "With: Ann, Bob\nMeeting about: the new road\nAnn: The old lane does well enough.\n"
+            "What does Cy say?",
+            Remark(line="Not for me. I lost a cow last week, stuck in that mud.", because=[2]),
+        ),
+        (
+            "Di\n1. Di keeps cows\nWith: Bob, Eve\nBob: Darts at eight, then.\nEve: Suits me.\n"
+            "What does Di say?",
+            Remark(line="Not for me, I have the milking. Goodbye, both.", then="leaves"),
+        ),
+    )
+    max_tokens = 180
+    temperature = 0.5
+
+    header: Header
+    memories: list[Memo]
+    others: list[str]
+    # Whom it may call on, and whom it must speak to, if anyone.
+    addressable: list[str] = []
+    to: str = ""
+    matter: str = ""
+    purpose: str = ""
+    lines: list[tuple[str, str]] = []
+    luck: int = 0
+
+    def prompt(self) -> str:
+        name = self.header.name
+        return "\n".join(
+            [
+                str(self.header),
+                *self.header.remembered(self.memories),
+                f"With: {', '.join(self.others)}",
+                *([f"Meeting about: {self.matter}"] if self.matter else []),
+                *([f"{name} came over, thinking: {self.purpose}"] if self.purpose else []),
+                *transcript(self.lines[-LINES_SHOWN:]),
+                f"What does {name} say{f' to {self.to}' if self.to else ''}?",
+            ]
+        )
+
+    def grammar(self) -> str:
+        return grammar.cells(
+            grammar.TEXT,
+            grammar.optional(grammar.numbers(self._last(), MOST_CITED)),
+            grammar.one_of(self.choices()["to"]),
+            grammar.one_of(["stays", "leaves"]),
+        )
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"to": [EVERYONE, *self.others]}
+
+    def check(self, answer: Remark) -> Remark:
+        """A line for someone who cannot be called on now is said to all."""
+        if any(not 0 <= number <= self._last() for number in answer.because):
+            raise Unusable("it cites a memory that does not exist")
+        line = answer.line.removeprefix(f"{self.header.name}:").strip(' "“”')
+        if not line:
+            raise Unusable("the line is empty")
+        to = self.to or (answer.to if answer.to in self.addressable else EVERYONE)
+        because = list(filter(None, answer.because))
+        return Remark(line=line, because=because, to=to, then=answer.then)
+
+    def _last(self) -> int:
+        return len(self.header.facts) + len(self.memories)

@@ -1,0 +1,56 @@
+"""What did the resident learn in a group?"""
+
+from pydantic import BaseModel, Field
+
+from graphville.minds import grammar
+from graphville.minds.question import Question
+from graphville.questions.header import Header, transcript
+from graphville.questions.secrets import Privacy
+
+MOST_FACTS = 4
+
+
+class Fact(BaseModel):
+    fact: str
+    importance: int = Field(ge=1, le=10)
+    privacy: Privacy = "open"
+
+
+class Facts(BaseModel):
+    facts: list[Fact]
+
+
+class Recap(Question[Facts]):
+    kind = "recap"
+    also_routed_as = "debrief"
+    answer = Facts
+    instruction = (
+        "After a talk in a group, list what the others told a person that is new and worth "
+        "remembering. Each fact is one short sentence with its names, places and times. Give its "
+        "importance from 1 to 10, and secret if it was told in confidence or else open."
+    )
+    examples = (
+        (
+            "Ann\nBob: The fair's been put off to Sunday.\nAnn: I'm selling my cart there.\n"
+            "Cy: Keep it among us, but I'm broke.\nWhat did Ann learn?",
+            Facts(
+                facts=[
+                    Fact(fact="The fair is put off to Sunday", importance=6),
+                    Fact(fact="Cy is broke", importance=7, privacy="secret"),
+                ]
+            ),
+        ),
+        ("Cy\nDi: Busy?\nCy: Always.\nEve: Me too.\nWhat did Cy learn?", Facts(facts=[])),
+    )
+    max_tokens = 220
+
+    header: Header
+    lines: list[tuple[str, str]]
+
+    def prompt(self) -> str:
+        asking = f"What did {self.header.name} learn?"
+        return "\n".join([str(self.header), *transcript(self.lines), asking])
+
+    def grammar(self) -> str:
+        row = grammar.cells(grammar.TEXT, '("10" | [1-9])', grammar.one_of(["secret", "open"]))
+        return grammar.lines(row, 0, MOST_FACTS)

@@ -1,0 +1,76 @@
+"""How does the resident vote?"""
+
+from pydantic import BaseModel
+
+from graphville.minds import grammar
+from graphville.minds.question import Question, Unusable
+from graphville.questions.header import Header, Memo, transcript
+
+MOST_CITED = 3
+
+
+class Choice(BaseModel):
+    reason: str
+    choice: str
+    because: list[int] = []
+
+
+class Vote(Question[Choice]):
+    kind = "vote"
+    answer = Choice
+    instruction = (
+        "A person votes at a meeting, by their own interests and what they have heard. Give their "
+        "reason in one short sentence, then their choice, then the numbers of the facts that it "
+        "rests on."
+    )
+    examples = (
+        (
+            "Ann\n1. Ann runs the Mill\n2. The new road would cross her orchard\nBob: It will "
+            "bring trade.\nOpen vote: Build the road?\nChoices: yes, no\nHow does Ann vote?",
+            Choice(reason="The road would ruin her orchard.", choice="no", because=[2]),
+        ),
+        (
+            "Cy\n1. Cy likes the Barn\nDi: The Barn's roof fell in last night.\nSecret vote: "
+            "Where is the dance held?\nChoices: Quay, Barn\nHow does Cy vote?",
+            Choice(reason="Di says that the Barn has no roof.", choice="Quay"),
+        ),
+    )
+    max_tokens = 110
+
+    header: Header
+    memories: list[Memo]
+    matter: str
+    question: str
+    options: list[str]
+    is_secret: bool
+    lines: list[tuple[str, str]] = []
+
+    def prompt(self) -> str:
+        name = self.header.name
+        manner = "Secret vote" if self.is_secret else "Open vote, which all will see"
+        return "\n".join(
+            [
+                str(self.header),
+                *self.header.remembered(self.memories),
+                *([f"Meeting about: {self.matter}"] if self.matter != self.question else []),
+                *transcript(self.lines),
+                f"{manner}: {self.question}",
+                f"Choices: {', '.join(self.options)}",
+                f"How does {name} vote?",
+            ]
+        )
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"choice": self.options}
+
+    def grammar(self) -> str:
+        cited = grammar.optional(grammar.numbers(self._last(), MOST_CITED))
+        return grammar.cells(grammar.TEXT, grammar.one_of(self.options), cited)
+
+    def check(self, answer: Choice) -> Choice:
+        if any(not 0 <= number <= self._last() for number in answer.because):
+            raise Unusable("it cites a memory that does not exist")
+        return answer.model_copy(update={"because": list(filter(None, answer.because))})
+
+    def _last(self) -> int:
+        return len(self.header.facts) + len(self.memories)

@@ -1,0 +1,85 @@
+"""Plain answers in groups: it comes if it is free, states a fact, and votes by shared words."""
+
+from itertools import compress
+
+from graphville.questions.attend import Attend, Attendance
+from graphville.questions.debrief import Debrief
+from graphville.questions.discuss import EVERYONE, Discuss, Remark
+from graphville.questions.header import Memo
+from graphville.questions.message import Draft, Message
+from graphville.questions.recap import Fact, Facts, Recap
+from graphville.questions.speak import Speak
+from graphville.questions.vote import Choice, Vote
+from graphville.rules import cues
+from graphville.rules.answers import listening, speaking
+from graphville.rules.person import as_spoken
+from graphville.rules.reader import ANYONE, Reader, own_words
+from graphville.text.phrases import worded
+from graphville.text.words import capitalised, overlap, unstopped
+
+
+def discuss(asked: Discuss, reader: Reader) -> Remark:
+    """Outside a meeting, it talks to one person as it would if they were alone."""
+    if asked.matter:
+        return _on_the_matter(asked, reader)
+    speakers = [name for name, _ in asked.lines if name in asked.others]
+    other = asked.to or [asked.others[0], *speakers][-1]
+    shared = asked.model_dump(include={"header", "memories", "purpose", "lines", "luck"})
+    said = speaking.speak(Speak(other=other, **shared), reader)
+    to = asked.to or (other if other in asked.addressable else EVERYONE)
+    if said.talk == "ends":
+        return Remark(line=said.line, to=asked.to or EVERYONE, then="leaves")
+    return Remark(line=said.line, because=said.because, to=to)
+
+
+def recap(asked: Recap, reader: Reader) -> Facts:
+    talk = Debrief(header=asked.header, memories=[], other="", lines=asked.lines)
+    learnt = listening.debrief(talk, reader).learnt
+    return Facts(facts=[Fact(fact=each.fact, importance=each.importance) for each in learnt])
+
+
+def attend(asked: Attend, reader: Reader) -> Attendance:
+    header = asked.header
+    if header.awake and not header.awake.cover(asked.start, asked.end):
+        return Attendance(thought=worded("asleep"), choice="stay away")
+    for each in header.intentions:
+        if each.start and each.end and each.start < asked.end and asked.start < each.end:
+            return Attendance(thought=each.what, choice="stay away")
+    return Attendance(thought=worded("attending the meeting"), choice="go")
+
+
+def vote(asked: Vote, reader: Reader) -> Choice:
+    """For the choice that its own memories name most, and else for the first that is listed."""
+    memos = _numbered([*asked.header.facts, *asked.memories])
+    backing = {
+        option: [(number, memo) for number, memo in memos if overlap(option, memo.text) == 1]
+        for option in asked.options
+    }
+    choice = max(asked.options, key=lambda option: len(backing[option]))
+    for number, memo in backing[choice][:1]:
+        return Choice(reason=memo.text, choice=choice, because=[number])
+    return Choice(reason=worded("no reason to prefer any"), choice=choice)
+
+
+def message(asked: Message, reader: Reader) -> Draft:
+    text = worded("This is about {matter}.", matter=asked.business)
+    return Draft(thought=asked.business, choice="send", text=text)
+
+
+def _on_the_matter(asked: Discuss, reader: Reader) -> Remark:
+    header, to = asked.header, asked.to or EVERYONE
+    forms, said = reader.town.people.forms, [text for _, text in asked.lines]
+    memos = _numbered([*header.facts, *asked.memories])
+    for number, memo in sorted(memos, key=lambda each: -overlap(asked.matter, each[1].text)):
+        statement = own_words(memo.text, header.who)
+        point = as_spoken(statement, forms(header.who.name), [ANYONE], others=True)
+        line = worded("{point}.", point=capitalised(unstopped(point)))
+        if line not in said and overlap(asked.matter, memo.text):
+            return Remark(line=line, because=[number], to=to)
+    return Remark(line=worded("I have nothing to add."), to=to)
+
+
+def _numbered(memos: list[Memo]) -> list[tuple[int, Memo]]:
+    """Its story and the news that it has had, but not what it has merely seen or heard said."""
+    kept = (m.kind == "seed" or (m.kind != "dialogue" and m.importance >= cues.NEWS) for m in memos)
+    return list(compress(enumerate(memos, 1), kept))

@@ -1,0 +1,155 @@
+"""Keeps the books of meetings: invitations, who is there, the minutes and the count."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import timedelta
+from typing import Any
+
+from graphville.memory.records import Utterance
+from graphville.nodes.meetings import LONGEST_QUESTION
+from graphville.nodes.state import Ballot
+from graphville.runs.records import Minutes, Setup, Sitting
+from graphville.runs.roster import Roster
+from graphville.scenario.linking import EVERYONE
+from graphville.scenario.schema import Meeting
+from graphville.text.phrases import worded
+from graphville.text.words import clip, listed
+from graphville.world.clock import stamp
+from graphville.world.post import Delivery, Post
+from graphville.world.proposals import Event
+from graphville.world.state import World
+from graphville.world.tree import place_of
+
+USUAL_NOTICE = timedelta(hours=2)
+
+
+def meeting_id(name: str) -> str:
+    return f"meeting {name}"
+
+
+def outcome_id(name: str) -> str:
+    return f"outcome of meeting {name}"
+
+
+class Meetings:
+    """A meeting sits for a tick a round, with those who were asked and have come on purpose."""
+
+    def __init__(self, setup: Setup, roster: Roster, world: World, post: Post) -> None:
+        self._clock, self._meetings = setup.clock, setup.scenario.meetings
+        self._roster, self._world, self._post = roster, world, post
+        self.minutes: dict[str, Minutes] = {}
+        self._ticks: dict[str, range] = {}
+        self._called: dict[int, list[str]] = defaultdict(list)
+        self._sitting: dict[int, list[str]] = defaultdict(list)
+        for name, meeting in self._meetings.items():
+            first = setup.tick_of(meeting.at)
+            self._ticks[name] = range(first, first + max(1, meeting.rounds))
+            called = setup.tick_of(meeting.asked_at or meeting.at - USUAL_NOTICE)
+            self._called[max(0, called)].append(name)
+            for tick in self._ticks[name]:
+                self._sitting[tick].append(name)
+
+    def is_any_sitting(self, tick: int) -> bool:
+        return tick in self._sitting
+
+    def invite(self, tick: int) -> Iterator[Event]:
+        for name in self._called.get(tick, ()):
+            meeting, ticks = self._meetings[name], self._ticks[name]
+            invitation = Delivery(
+                kind="invitation",
+                text=meeting.matter,
+                cause=meeting_id(name),
+                place=meeting.place,
+                start=self._clock.at(ticks.start),
+                end=self._clock.at(ticks.stop),
+            )
+            for resident in (asked := self._asked(meeting)):
+                self._post.send(resident, invitation)
+            about = {"matter": meeting.matter, "place": meeting.place, "at": stamp(meeting.at)}
+            data = {"id": invitation.cause, "meeting": name, **about, "asked": asked}
+            yield Event(kind="meeting", data=data)
+
+    def attending(self, tick: int) -> dict[str, str]:
+        """The meeting that each is in. One who could be in two is in the first."""
+        found: dict[str, str] = {}
+        for name in self._sitting.get(tick, ()):
+            meeting, left = self._meetings[name], self._minutes(name).left
+            for resident in self._asked(meeting):
+                body, place = self._world.bodies[resident], place_of(self._world.area_of(resident))
+                is_there = place == meeting.place and body.arrived and not body.asleep
+                means_to = body.act.intention or resident in self._roster.controlled
+                if is_there and means_to and resident not in left:
+                    found.setdefault(resident, name)
+        return found
+
+    def departures(self, tick: int) -> Iterator[Sitting]:
+        """Of those who were there a tick ago, and are not now."""
+        attending = self.attending(tick)
+        for name in self._sitting.get(tick, ()):
+            were_there = [r for r in self._minutes(name).present if r in self._roster.residents]
+            if departed := [r for r in were_there if attending.get(r) != name]:
+                yield self._sit(name, present=were_there, departed=departed)
+
+    def sittings(self, tick: int) -> Iterator[Sitting]:
+        attending = self.attending(tick)
+        for name in self._sitting.get(tick, ()):
+            meeting, is_last = self._meetings[name], tick == self._ticks[name][-1]
+            ballot = meeting.vote and Ballot(
+                question=meeting.vote.question or meeting.matter,
+                choices=meeting.vote.choices,
+                secret=meeting.vote.secret,
+            )
+            yield self._sit(
+                name,
+                present=[resident for resident, where in attending.items() if where == name],
+                has_a_round=bool(meeting.rounds),
+                is_last=is_last,
+                ballot=ballot if is_last else None,
+            )
+
+    def _sit(self, name: str, **fields: Any) -> Sitting:
+        meeting, minutes = self._meetings[name], self._minutes(name)
+        return Sitting(
+            name=name, matter=meeting.matter, private=meeting.private, minutes=minutes, **fields
+        )
+
+    def _minutes(self, name: str) -> Minutes:
+        return self.minutes.get(name) or Minutes()
+
+    def _asked(self, meeting: Meeting) -> list[str]:
+        residents = self._roster.residents
+        asked: Iterable[str] = residents if meeting.asked == EVERYONE else meeting.asked
+        return [name for name in asked if name in residents]
+
+
+def minuted(sitting: Sitting, lines: Sequence[Utterance], present: Collection[str]) -> Minutes:
+    """The minutes after a sitting, at whose end these are still `present`."""
+    before = sitting.minutes
+    gone = [name for name in sitting.present if name not in [*present, *sitting.departed]]
+    return Minutes(
+        lines=list(lines),
+        present=list(present),
+        came=list(dict.fromkeys([*before.came, *sitting.present])),
+        left=[*before.left, *gone],
+    )
+
+
+def outcome(sitting: Sitting, came: list[str], votes: Sequence[Event]) -> Event:
+    """Its `text` is what the voters are told: in a secret vote, only the count."""
+    data: dict[str, Any] = {"id": outcome_id(sitting.name), "meeting": sitting.name, "came": came}
+    if ballot := sitting.ballot:
+        voters = {
+            choice: [vote.resident or "" for vote in votes if vote.data["choice"] == choice]
+            for choice in ballot.choices
+        }
+        data["tally"] = {choice: len(names) for choice, names in voters.items()}
+        counts = worded(", ").join(worded('"{}" got {}', *each) for each in data["tally"].items())
+        question = clip(ballot.question, LONGEST_QUESTION)
+        told = [worded('In the vote on "{question}", {counts}', question=question, counts=counts)]
+        told += [
+            worded('{names} voted "{choice}"', names=listed(names), choice=choice)
+            for choice, names in voters.items()
+            if names and not ballot.secret
+        ]
+        data["text"] = worded("; ").join(told)
+    return Event(kind="meeting", data=data)

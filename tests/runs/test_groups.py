@@ -1,0 +1,270 @@
+"""Groups, overhearing, meetings and messages. Minds here are rules or scripted."""
+
+import asyncio
+import json
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.meetings import meeting_of
+from benchmarks.scripted import completion, kind_of, sound
+from graphville.graphs.group import GroupTalk
+from graphville.minds.mind import Mind
+from graphville.questions.attend import Attendance
+from graphville.questions.confide import Discretion
+from graphville.questions.decide import CARRY_ON, Decision
+from graphville.questions.intend import Change, Resolve
+from graphville.runs.storage.log import RunLog
+from graphville.scenario.linking import Linker
+from graphville.scenario.reader import TOWNS
+from tests.towns import advance, digest, events, lane, lived, town_of
+
+NAMES = ["Ada", "Ben", "Cleo", "Dov", "Eli", "Fay", "Gus", "Hal"]
+EIGHT = "2024-05-06 08:00"
+
+
+def lodgers(count, **keys):
+    """They share one room."""
+    about = "{} knits at the Barn from 8am to 11am"
+    people = [{"name": n, "home": "Barn", "about": about.format(n)} for n in NAMES[:count]]
+    people[0]["about"] += keys.pop("about", "")
+    scenario = lane(*people, **keys)
+    return Linker(scenario).scenario(scenario)
+
+
+def meeting(**keys):
+    usual = {"place": "Barn", "at": "2024-05-06 08:10", "asked": "everyone", "matter": "The roof"}
+    return {"roof": usual | keys}
+
+
+def minded(approaches=None, **answers):
+    """A mind that approaches only as told, and keeps its questions. `answers` are by kind."""
+
+    class Told(Mind):
+        asked = []
+
+        async def ask(self, question, origin):
+            self.asked.append((origin, question))
+            if question.kind == "decide":
+                other = (approaches or {}).get(origin.resident) if origin.tick == 0 else None
+                other = other if other in question.people else None
+                return Decision(thought="Hm.", choice=f"talk to {other}" if other else CARRY_ON)
+            answer = await super().ask(question, origin)
+            change = answers.get(question.kind)
+            return (change and change(origin, question, answer)) or answer
+
+    return Told
+
+
+def heard(history, name):
+    own = (m for m in history.memories if m.resident == name and m.kind == "dialogue")
+    return [memory.evidence[0] for memory in own]
+
+
+def test_three_who_address_one_are_all_answered_and_keep_only_what_they_were_there_for():
+    mind = minded({"Ben": "Ada", "Cleo": "Ada", "Dov": "Ada"})
+    history = advance(town_of(lodgers(4), mind), 1 / 6)
+    lines = events(history, "utterance")
+    assert {line["speaker"] for line in lines[:6:2]} == {"Ben", "Cleo", "Dov"}
+    for opening, reply in zip(lines[:6:2], lines[1:6:2], strict=True):
+        assert (reply["speaker"], reply["listener"]) == ("Ada", opening["speaker"])
+    assert events(history, "rejection") == []
+    assert sum(question.kind == "discuss" for _, question in mind.asked) == len(lines)
+    for name in NAMES[:4]:
+        there = [line["id"] for line in lines if name in (line["speaker"], *line["audience"])]
+        assert heard(history, name) == there
+    last = lines[4]["speaker"]
+    assert heard(history, last)[0] == lines[4]["id"]
+    first_turn = next(q for o, q in mind.asked if q.kind == "discuss" and o.resident == last)
+    assert first_turn.lines == []
+
+
+@given(st.integers(3, 8), st.data())
+def test_whoever_is_addressed_speaks_next_and_everyone_has_a_turn(size, data):
+    took_in = {name: [] for name in NAMES[:size]}
+
+    async def take_turn(name, dialogue):
+        assert [line.id for line in dialogue.lines] == took_in[name]
+        if dialogue.is_over:
+            return []
+        line = dialogue.next_line(name, "Well.", [], parting=data.draw(st.integers(0, 5)) == 5)
+        if to := data.draw(st.sampled_from([None, *dialogue.group.addressable])):
+            line = line.model_copy(update={"listener": to, "to_all": False})
+        took_in[name].append(line.id)
+        return [line]
+
+    async def listen(name, listening):
+        took_in[name] += [line.id for line in listening.lines]
+
+    group = GroupTalk("g", take_turn, listen, NAMES[:size])
+    asyncio.run(group.go_round())
+    lines = group.lines
+    assert len({line.id for line in lines}) == len(lines) <= 2 * size
+    assert all(line.listener in line.audience for line in lines)
+    for at, (line, following) in enumerate(pairwise(lines)):
+        assert line.to_all or following.speaker == line.listener
+        if line.parting:
+            assert all(line.speaker not in later.audience for later in lines[at + 1 :])
+    assert len(group.present) < 2 or {line.speaker for line in lines} == set(NAMES[:size])
+
+
+def test_the_nearest_few_overhear_at_no_call():
+    def lived_with(overhearers):
+        mind = minded({"Ben": "Ada"})
+        town = town_of(lodgers(8), mind, talk={"overhearers": overhearers})
+        return advance(town, 1 / 6), Counter(question.kind for _, question in mind.asked)
+
+    (history, calls), (deaf, calls_without) = lived_with(3), lived_with(0)
+    said = [line["id"] for line in events(history, "utterance")]
+    assert said
+    assert sorted(heard(history, name) for name in NAMES[2:]) == [[]] * 3 + [said] * 3
+    assert not any(heard(deaf, name) for name in NAMES[2:])
+    assert calls == calls_without
+
+
+def test_a_secret_is_told_privately():
+    mind = minded({"Ada": "Ben"}, confide=lambda *_: Discretion(thought="Hm.", choice="tell"))
+    history = advance(town_of(lodgers(3, about="; Ada secretly keeps a tarantula"), mind), 1 / 6)
+    assert heard(history, "Ben")
+    assert heard(history, "Cleo") == []
+
+
+def test_a_secret_that_is_kept_stays_out_of_a_meeting():
+    mind = minded()
+    town = lodgers(3, about="; Ada secretly keeps a tarantula", meetings=meeting())
+    advance(town_of(town, mind), 0.5)
+    spoken = [q.prompt() for o, q in mind.asked if q.kind == "discuss" and o.resident == "Ada"]
+    assert len(spoken) == 2
+    assert not any("tarantula" in prompt for prompt in spoken)
+
+
+def test_coming_leaving_and_voting_are_each_residents_own():
+    def attend(origin, question, answer):
+        return origin.resident == "Dov" and Attendance(thought="No.", choice="stay away")
+
+    def discuss(origin, question, answer):
+        return origin.resident == "Ben" and answer.model_copy(update={"then": "leaves"})
+
+    town = lodgers(4, meetings=meeting(vote="open"))
+    history = advance(town_of(town, minded(attend=attend, discuss=discuss)), 0.5)
+    assert events(history, "meeting")[-1]["came"] == ["Ada", "Ben", "Cleo"]
+    assert [event.resident for event in history.events if event.kind == "vote"] == ["Ada", "Cleo"]
+    assert heard(history, "Ben") == ["meeting roof.0", "meeting roof.1"]
+    assert not any("In the vote" in m.text for m in history.memories if m.resident == "Dov")
+
+
+@pytest.mark.parametrize("manner", ["open", "secret"])
+def test_only_an_open_vote_shows_who_voted_how(manner):
+    town = lodgers(3, meetings=meeting(vote=manner, rounds=0))
+    history = advance(town_of(town, minded()), 0.5)
+    (told,) = (m for m in history.memories if m.resident == "Ada" and "In the vote" in m.text)
+    assert sum(events(history, "meeting")[-1]["tally"].values()) == 3
+    assert set(told.people) == ({"Ben", "Cleo"} if manner == "open" else set())
+
+
+def test_a_chain_of_private_meetings_keeps_each_pair_apart():
+    chain = {
+        f"telling {n}": meeting(at=f"2024-05-06 08:{n + 1}0", asked=NAMES[n : n + 2])["roof"]
+        | {"rounds": 1, "private": True}
+        for n in range(3)
+    }
+    history = advance(town_of(lodgers(4, meetings=chain), minded()), 4 / 6)
+    speakers = [line["speaker"] for line in events(history, "utterance")]
+    assert speakers == ["Ada", "Ben", "Ben", "Cleo", "Cleo", "Dov"]
+    assert heard(history, "Dov") == ["meeting telling 2.0", "meeting telling 2.1"]
+
+
+def test_a_visitor_who_goes_up_to_a_meeting_speaks_to_it():
+    script = [
+        {"at": EIGHT, "visit": "Sam", "to": "Green"},
+        {"at": "2024-05-06 08:20", "speak": "Sam", "to": "Ben", "text": "Use slate."},
+    ]
+    town = lodgers(3, events=script, meetings=meeting(place="Green"))
+    history = advance(town_of(town, minded()), 0.5)
+    assert {m.resident for m in history.memories if "Use slate" in m.text} == set(NAMES[:3])
+
+
+def test_a_meeting_is_the_same_after_stops_and_is_in_every_output(tmp_path, cli, server):
+    whole = lived(tmp_path / "whole", "meeting", base_url=server.url, staleness=2)
+    paid, server.requests = len(server.requests), []
+    options = ["--base-url", server.url, "--staleness", 2, "--concurrency", 1]
+    cli("run", "meeting", "--out", "parts", *options, "--max-calls", paid - 30, expect=3)
+    cli("resume", "parts", "--max-calls", paid - 9, expect=3)
+    cli("resume", "parts", "--max-calls", 10 * paid)
+    assert len(server.requests) == paid
+    cli("replay", "parts")
+    cli("replay", whole)
+    found = cli("report", "parts", "--json").json["meetings"]["crossing"]
+    assert found == cli("report", whole, "--json").json["meetings"]["crossing"]
+    assert Counter(found["votes"].values()) == Counter(found["tally"])
+    assert len(found["came"]) == len(found["votes"]) == 6
+    for form in ("csv", "graphml", "markdown", "movement"):
+        cli("export", "parts", "--format", form, "--out", form)
+    assert len((tmp_path / "csv/votes.csv").read_text().splitlines()) == 7
+    why = cli("why", "parts", "Lorcan", "In the vote on what the village should pay for").out
+    assert "Wenna Okoro voted" in why
+    assert "told a group of 5" in why
+
+
+def test_a_vote_that_the_rules_had_to_cast_is_marked(tmp_path, cli, server):
+    def script(request):
+        is_adas = kind_of(request) == "vote" and "does Ada vote" in json.dumps(request)
+        return completion("I refuse.") if is_adas else sound(request)
+
+    server.script = script
+    run = lived(
+        tmp_path / "run", lodgers(3, meetings=meeting(vote="open")), 0.5, base_url=server.url
+    )
+    assert cli("report", run, "--json").json["meetings"]["roof"]["fallbacks"] == 1
+
+
+def test_a_meetings_calls_grow_in_step_with_its_size(tmp_path, server):
+    small, large = (meeting_of(size, tmp_path, server.url) for size in (3, 12))
+    assert (small["vote"], large["vote"]) == (3, 12)
+    assert large["a_head"] <= 1.25 * small["a_head"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        ("[Odile, Casimir, Wenna, Ingrith, Tobiah, Lorcan]", "[]", "names nobody"),
+        ("[Odile, Casimir, Wenna, Ingrith, Tobiah, Lorcan]", "", "asked: is required"),
+        ("[Odile, Casimir, Wenna, Ingrith, Tobiah, Lorcan]", "Odile", "two people or more"),
+        ("[Odile, Casimir,", "[Odele, Casimir,", "nobody called 'Odele'"),
+        ("place: Village Hall", "place: Town Hall", "no 'Town Hall'"),
+        ("at: 2024-10-07 19", "at: 2024-10-06 19", "before the scenario's start"),
+        ("  Village Hall:\n", "  Village Hall:\n    open: 09:00-17:00\n", "is closed then"),
+        ("rounds: 2", "rounds: -1", "rounds: should be greater"),
+        ("[bridge, ferry]", "[ferry, Ferry]", "same choice twice"),
+    ],
+)
+def test_a_faulty_meeting_is_refused(cli, tmp_path, old, new, problem):
+    (tmp_path / "town.yaml").write_text((TOWNS / "meeting.yaml").read_text().replace(old, new))
+    refusal = cli("run", "town.yaml", "--mind", "rules", "--out", "run", expect=2).err
+    assert problem in " ".join(refusal.split())
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_a_message_is_sent_once_where_the_town_has_messages(allowed):
+    def intend(origin, question, answer):
+        errand = Change(change="new", what="borrowing a ladder", person="Nora")
+        return origin.resident == "Piet Vos" and Resolve(thought="Hm.", intentions=[errand])
+
+    nora = {"name": "Nora Quist", "home": "Mill House", "about": "Nora is retired"}
+    piet = {"name": "Piet Vos", "home": "Barn", "about": "Piet knows Nora"}
+    town = town_of(lane(nora, piet), minded(intend=intend), talk={"messages": allowed})
+    letters = [m for m in advance(town, 0.5).memories if "wrote to Nora" in m.text]
+    assert [m.resident for m in letters] == ["Piet Vos", "Nora Quist"] * allowed
+    assert all("Piet Vos#0" in town.evidence.origins(letter.id) for letter in letters)
+
+
+def test_groups_under_staleness_replay(tmp_path, cli, server):
+    server.latency = 0.005
+    run = lived(tmp_path / "run", lodgers(6), 1, base_url=server.url, staleness=2)
+    with RunLog.open(run) as log:
+        assert any("members" in event.data for _, event in log.events("conversation"))
+    assert cli("replay", run, "--json").json["digest"] == digest(run)
