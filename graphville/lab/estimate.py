@@ -125,7 +125,8 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
     """Calls no paid model. The embedded one is timed for a few seconds, if it is already here."""
     scenario, settings = setup.scenario, setup.settings
     ticks, roster = ticks_in(setup, scenario.hours), scenario.residents[:SAMPLE_RESIDENTS]
-    events = [e for e in scenario.events if e.set or e.subject in (r.name for r in roster)]
+    names = {resident.name for resident in roster}
+    events = [e for e in scenario.events if e.set or e.announce or e.notice or e.subject in names]
     sample = replace(
         setup, scenario=scenario.model_copy(update={"residents": roster, "events": events})
     )

@@ -307,7 +307,8 @@ class Simulation:
         settings, started = self.setup.settings, []
         if not talks:
             return []
-        busy = self._away().union(*(minutes.left for minutes in self._meetings.minutes.values()))
+        sittings = filter(None, (work.job.sitting for work in talks))
+        busy = self._away().union(*(sitting.minutes.left for sitting in sittings))
         free = (n for n, r in self.residents.items() if n not in busy and r.state.awake)
         earshot = Earshot(self.world, free, settings.body.sight)
         for work in talks:

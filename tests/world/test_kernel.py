@@ -100,11 +100,14 @@ def test_a_walled_up_place_is_unreachable():
     assert stage.decide(go("Ada Roe", "Green")) == {"Ada Roe": "unreachable"}
 
 
-def test_nobody_talks_to_two_at_once_or_to_someone_elsewhere():
+def test_nobody_talks_to_someone_elsewhere_or_joins_a_private_talk():
     stage = Stage()
     assert stage.decide(Talk(resident="Ada Roe", partner="Piet Vos")) == {"Ada Roe": "absent"}
     stage.decide(*(go(name, "Green") for name in NAMES))
-    rejected = stage.decide(*(Talk(resident=name, partner="Ada Roe") for name in NAMES[:2]))
+    assert stage.decide(*(Talk(resident=name, partner="Ada Roe") for name in NAMES[:2])) == {}
+    assert len(stage.pairs) == 2
+    private = Talk(resident=NAMES[0], partner="Ada Roe", private=True)
+    rejected = stage.decide(private, Talk(resident=NAMES[1], partner="Ada Roe"))
     assert list(rejected.values()) == ["busy"]
     assert len(stage.pairs) == 1
 
