@@ -96,8 +96,9 @@ async def _take_up(
         end = end or start + thinker.stride * in_talk + USUAL_ERRAND
     elif old and old.start and old.end and not (start and change.day):
         day = day if change.day else old.day
+        length = end - start if start and end else old.end - old.start
         start = datetime.combine(day or old.start.date(), (start or old.start).time())
-        end = start + (old.end - old.start)
+        end = start + length
     elif start:
         end = end or start + USUAL_LENGTH
     old = old or _at_the_same_time(thinker, place, start)
@@ -105,7 +106,10 @@ async def _take_up(
     fields = {"person": person, "place": place, "day": day, "start": start, "end": end}
     what = unstopped(change.what or (old.what if old else ""))
     is_known = old and all(getattr(old, name) == fields[name] for name in ("place", "day", "start"))
-    is_held = any((each.what, each.day) == (what, day) for each in thinker.state.intentions)
+    is_held = any(
+        (each.what, each.day) == (what, day) and start in (None, thinker.now, each.start)
+        for each in thinker.state.intentions
+    )
     is_past = end <= thinker.now if end else day and day < thinker.now.date()
     if is_past or (is_known if old else is_held):
         return

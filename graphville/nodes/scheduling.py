@@ -36,7 +36,7 @@ def calls_for_a_new_plan(state: ResidentState, now: datetime) -> bool:
     over. The mind waits until then, as it will know more."""
     held = {(intention.memory,) for intention in state.intentions}
     changes = [item for item in state.agenda if item.purpose in ("gathering", "reaction")]
-    ahead = [item for item in changes if item.end - max(item.start, now) > A_STEP]
+    ahead = [item for item in changes if item.start >= now or item.end - now > A_STEP]
     if any(item.purpose == "gathering" and item.because not in held for item in ahead):
         return True
     since = state.planned_at or now

@@ -24,6 +24,7 @@ from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.executors.local import Executor, LocalExecutor
 from graphville.runs.executors.ray_cluster import Cluster
 from graphville.runs.records import TickRecord
+from graphville.runs.retired import notes_on_retired
 from graphville.runs.roster import Roster
 from graphville.runs.simulation import Simulation
 from graphville.runs.starting import Layer, change_terms
@@ -173,6 +174,8 @@ async def live(
         if changes is not None:
             change_terms(log, changes, hours, watcher)
         if log.ticks < log.planned_ticks:
+            for note in notes_on_retired(log.setup.settings):
+                watcher.note_once(note)
             async with opened(log, watcher, options) as run:
                 watcher.began(run)
                 with collecting_seldom():

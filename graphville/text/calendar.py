@@ -23,11 +23,16 @@ def day_meant(said: str, today: date) -> date:
         return today + timedelta(days=NEAR_DAYS.index(said))
     if said.startswith("next ") and (weekday := said[5:].capitalize()) in WEEKDAYS:
         return today + timedelta(days=7 - today.weekday() + WEEKDAYS.index(weekday))
-    day = _parsed(said, today).date()
-    if day >= today or re.search(r"\d{4}", said):
+    if ordinal := re.fullmatch(r"(\d+)(?:st|nd|rd|th)", said):
+        # Not every month has a 31st, but one of any two does.
+        coming = [today + timedelta(days=ahead) for ahead in range(62)]
+        return coming[[day.day for day in coming].index(int(ordinal[1]))]
+    day, has_year = _parsed(said, today).date(), re.search(r"\d{4}", said)
+    if not has_year and abs(day - today).days > 366:
+        # The parser takes the 39 of 'March 39' for a year.
+        raise ValueError(said)
+    if day >= today or has_year:
         return day
-    if re.fullmatch(r"\d+\w\w", said):
-        return _parsed(said, today + relativedelta(months=1)).date()
     # Far behind is next year's. Just behind is over.
     return day + relativedelta(years=1) if (today - day).days > 180 else day
 

@@ -123,6 +123,17 @@ def test_the_host_and_the_invited_guest_turn_up_after_a_resume(cli, name):
         assert town.report()["topics"]["concert"]["guests"] == [PIET]
 
 
+def test_an_accepted_invitation_becomes_an_intention_that_a_model_need_not_repeat(cli, server):
+    """The scripted server knows nothing of the concert, so only the stored state can bring them."""
+    with graphville.load(unpack("invitation"), base_url=server.url, max_calls=1000) as town:
+        while f"{town.now:%H:%M}" < "12:30":
+            town.step()
+        people = town.observe().people
+        assert {people[who].address for who in (NORA, PIET)} == {"Boat Shed: shed"}
+        assert town.report()["topics"]["concert"]["guests"] == [PIET]
+    assert server.requests
+
+
 def test_a_plugin_finds_its_state_again(cli):
     cli("resume", unpack("plugin"), "--hours", 1, "--plugin", "plugin/tally.py")
     with RunLog.open(Path("plugin")) as log:

@@ -14,6 +14,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from benchmarks.stress import stress
+from benchmarks.scripted import kind_of
 from graphville.minds.embedders.embedder import LEXICAL_SIZE
 from graphville.minds.mind import Mind
 from graphville.runs.storage.checkpoints import serializer
@@ -143,8 +144,9 @@ def test_a_step_is_taken_up_from_its_checkpoint_or_else_from_the_journal(cli, se
     monkeypatch.setattr(
         Mind, "ask", lambda self, q, origin: nodes.append(origin.node) or ask(self, q, origin)
     )
+    before_a_plan = [kind_of(request) for request in server.requests].index("day_plan")
     for name, first_node in (("sound", "plan"), ("damaged", "perceive")):
-        cli("run", "--out", name, "--max-calls", 2, *flags, expect=3)
+        cli("run", "--out", name, "--max-calls", before_a_plan, *flags, expect=3)
         if name == "damaged":
             overwrite(Path(name, "checkpoints.sqlite"))
         nodes.clear()
@@ -214,10 +216,13 @@ def test_replay_names_the_first_divergence(cli, server):
     cli("run", "--out", "run", "--base-url", server.url)
     server.requests.clear()
     assert cli("replay", "run", "--json").json["matches"]
-    sql("run/run.sqlite", "UPDATE calls SET reply = replace(reply, 'dealing', 'coping')")
+    with RunLog.open(Path("run")) as log:
+        tick, line = next((tick, event.data["text"]) for tick, event in log.events("utterance"))
+        when = f"{log.setup.clock.at(tick):%Y-%m-%d %H:%M}"
+    sql("run/run.sqlite", f"UPDATE calls SET reply = replace(reply, '{line}', 'Tampered!')")
     divergence = cli("replay", "run", "--json", expect=1).json["divergence"]
-    assert divergence["time"] == "2023-02-13 09:00"
-    assert ("dealing" in divergence["logged"], "coping" in divergence["replayed"]) == (True, True)
+    assert divergence["time"] == when
+    assert (line in divergence["logged"], "Tampered!" in divergence["replayed"]) == (True, True)
     assert server.requests == []
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from graphville.rules.gatherings import read_gathering
 from graphville.runs.run import Watcher, live
 from graphville.runs.storage import inbox
 from graphville.runs.storage.log import RunLog
@@ -88,7 +89,7 @@ def test_residents_come_and_go_and_what_cannot_be_done_is_logged_as_skipped():
 @pytest.mark.parametrize(
     ("faculty", "kinds"),
     [
-        ("observation", {"observation", "dialogue"}),
+        ("observation", {"observation", "dialogue", "note"}),
         ("reflection", {"reflection"}),
         ("planning", {"plan"}),
     ],
@@ -105,6 +106,7 @@ def test_a_town_lives_without_a_faculty_and_makes_none_of_its_memories(faculty, 
         "seed",
         "observation",
         "dialogue",
+        "note",
         "reflection",
         "plan",
     } - kinds
@@ -191,9 +193,9 @@ def test_a_line_that_cannot_be_said_is_reported_and_a_leading_question_gets_no_y
 def test_a_greeting_gives_no_gathering_its_time(lines, starts):
     said = [at("09:20", speak="Zed Moor", to="Nora Quist", text=line) for line in lines]
     town = town_of(lane(NORA, events=[at("09:00", visit="Zed Moor", to="Bakery"), *said]))
-    advance(town, hours=1.5)
-    held = [news.gathering for news in town.residents["Nora Quist"].state.news if news.gathering]
-    assert [f"{gathering.start:%Y-%m-%d %H:%M}" for gathering in held] == starts
+    notes = [m.text for m in advance(town, hours=1.5).memories if m.kind == "note"]
+    read = (read_gathering(text, town.now, town.roster.people, town.roster.places) for text in notes)
+    assert [f"{gathering.start:%Y-%m-%d %H:%M}" for gathering in read if gathering] == starts
 
 
 def test_the_inbox_counts_what_is_waiting_and_hands_each_item_over_once(cli):

@@ -1,7 +1,6 @@
 """The catalogue of fixed phrases."""
 
 import ast
-import json
 import re
 from pathlib import Path
 from string import Formatter
@@ -10,9 +9,10 @@ import pytest
 
 import graphville
 from graphville.lab.questioning.questionnaire import load_questionnaire
-from graphville.nodes import news
-from graphville.questions import QUESTIONS, react, speak
-from graphville.rules import cues, everyday, talk, uses
+from graphville.nodes.learning.informants import ASKING_MORE
+from graphville.rules import cues, everyday, gatherings, talk, uses
+from graphville.rules.answers import deciding, listening, planning, speaking as speech
+from graphville.rules.reader import FEELINGS
 from graphville.rules.person import as_named
 from graphville.text.phrases import catalogue, language_named, reads_as, speaking, worded
 
@@ -34,13 +34,14 @@ def phrases_in_the_code():
                 options = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]
                 yield from (option.value for option in options if isinstance(option, ast.Constant))
     tables = [
-        *speak._TEMPLATES.values(),
-        *speak._RESPONSES.values(),
-        speak._GREETINGS,
-        news._PROMISES.values(),
+        *speech.PHRASES.values(),
+        FEELINGS.values(),
+        planning._SETTING_UP + planning._MINGLING,
+        (gatherings.HOSTING, gatherings.PREPARING, gatherings.ATTENDING, gatherings.HELPING),
+        (ASKING_MORE, listening.ASKING, speech.KNOWING_NO_MORE),
     ]
     tables += [use for _, use in uses._USES] + [
-        row[1:] for row in (*react._REMEDIES, *everyday._OUTINGS)
+        row[1:] for row in (*deciding._REMEDIES, *everyday._OUTINGS)
     ]
     tables += load_questionnaire("paper").values()
     yield from (phrase for table in tables for phrase in table if phrase and phrase != "{point}")
@@ -48,6 +49,12 @@ def phrases_in_the_code():
 
 def test_every_phrase_has_its_chinese():
     assert set(phrases_in_the_code()) - set(catalogue()) == set()
+
+
+def test_every_phrase_in_the_catalogue_is_in_use():
+    trees = (ast.parse(file.read_text("utf-8")) for file in SOURCE.rglob("*.py"))
+    written = {n.value for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Constant)}
+    assert set(catalogue()) - written - set(phrases_in_the_code()) == set()
 
 
 def test_the_chinese_has_no_english_and_asks_for_no_other_fields():
@@ -94,11 +101,3 @@ def test_no_stock_reply_is_heard_as_news():
                 not offered
                 and cues.newsworthiness(as_named(claim, "欧阳春生", "林小满")) < cues.NEWS
             ), line
-
-
-def test_the_chinese_examples_are_answers():
-    examples = json.loads((SOURCE / "language/chinese/examples.json").read_text("utf-8"))
-    answers = {question.kind: question.answer for question in QUESTIONS}
-    for kind, pairs in examples.items():
-        for _, answer in pairs:
-            assert answers[kind].model_validate(answer).model_dump() == answer

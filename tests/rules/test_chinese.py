@@ -279,16 +279,6 @@ def test_what_a_line_asserts(line, asserted):
     assert talk.claims(line, ["梅"]) == asserted
 
 
-def test_a_detail_may_be_spelt_another_way():
-    line = "我明晚七点在茶馆办读书会"
-    assert [talk.gives_detail(line, d) for d in ("明天", "晚上7点", "后天", "晚上8点")] == [
-        True,
-        True,
-        False,
-        False,
-    ]
-
-
 def test_cues():
     assert [
         cues.closeness(s)

@@ -1,0 +1,111 @@
+"""What code does with a decision, and when it asks for one."""
+
+import pytest
+
+from graphville.questions.decide import DecideOnEvent
+from tests.stand_in import Staged, does, intends, new, talks_to
+from tests.towns import NORA, PIET, events, lane
+
+HER, COUNTER = NORA["name"], "Bakery: shop: counter"
+
+
+def after_an_event(decision, hours):
+    event = {"at": "2024-05-06 09:00", "set": COUNTER, "to": "sticky"}
+    return Staged(lane(NORA, events=[event]), decide=lambda *_: decision).live(hours)
+
+
+def doings(staged):
+    acts = [(act["activity"], act["address"]) for act in events(staged.history, "act", HER)]
+    return [act for act, before in zip(acts, [None, *acts], strict=False) if act != before]
+
+
+def test_an_event_is_put_to_the_mind_once_and_changes_nothing_if_it_carries_on():
+    staged = after_an_event(None, hours=3)
+    assert staged.times("decide") == ["09:00"]
+    assert doings(staged) == [("pottering", "Bakery: shop")]
+    assert staged.town.world.objects[COUNTER].state == "sticky"
+
+
+def test_the_mind_says_what_becomes_of_an_object_and_a_short_detour_needs_no_new_plan():
+    staged = after_an_event(does("wiping", "Bakery", 10, object_becomes="gleaming"), hours=2)
+    assert staged.town.world.objects[COUNTER].state == "gleaming"
+    assert [activity for activity, _ in doings(staged)] == ["pottering", "wiping", "pottering"]
+    assert (staged.times("decide"), staged.asked("replan")) == (["09:00"], [])
+
+
+def test_after_a_long_detour_the_mind_replans_once_knowing_what_it_did():
+    staged = after_an_event(does("sulking", "Green", 90), hours=4)
+    assert ("sulking", "Green: lawn") in doings(staged)
+    assert staged.times("replan") == ["10:30"]
+    assert "sulking" in staged.asked("replan")[0].earlier
+    assert doings(staged)[-1] == ("pottering", "Bakery: shop")
+
+
+def test_a_detour_does_not_cost_an_intention_its_place():
+    event = {"at": "2024-05-06 09:00", "set": COUNTER, "to": "sticky"}
+    staged = Staged(
+        lane(NORA, events=[event]),
+        decide=lambda *_: does("sulking", "Mill House", 60),
+        intend=lambda *_: intends(new("flying kites", place="Green", day="today", time="11am")),
+    ).live(3.5)
+    assert staged.times("replan") == ["10:00"]
+    assert doings(staged)[-1] == ("flying kites", "Green: lawn")
+
+
+@pytest.mark.parametrize("gives_up", [False, True])
+def test_a_closed_door_is_put_to_the_mind(gives_up):
+    staged = Staged(
+        lane(NORA | {"work": None}, start="2024-05-06 15:30"),
+        intend=lambda *_: intends(new("buying buns", place="Bakery", day="today", time="4pm")),
+        decide=lambda *_: does("baking", "Mill House", 60) if gives_up else None,
+    ).live(1)
+    (question,) = staged.asked("decide")
+    assert isinstance(question, DecideOnEvent) and question.rejection.rule == "closed"
+    assert ("baking" in dict(doings(staged))) == gives_up
+
+
+def test_a_day_is_planned_on_waking_and_its_steps_just_in_time():
+    staged = Staged(lane(NORA, start="2024-05-06 05:00")).live(4.5)
+    assert staged.times("day_plan") == ["07:00"]
+    assert staged.times("decompose")[0] == "07:00"
+    steps = [plan for plan in events(staged.history, "plan") if plan["level"] == "steps"]
+    assert steps[-1]["items"][-1]["end"] <= "2024-05-06 10:30"
+
+
+def test_sleepers_cost_nothing():
+    staged = Staged(lane(start="2024-05-06 22:30")).live(8)
+    assert {each.tick for each in staged.log} == {0}
+    assert len(staged.history.steps) == 2
+
+
+def test_the_same_person_in_sight_is_thought_of_again_only_with_news_or_after_a_while():
+    whisper = {"at": "2024-05-06 09:00", "whisper": HER, "text": "Anything"}
+    staged = Staged(lane(events=[whisper]), {"talk": {"cooldown": 240}}).live(3)
+    first = staged.times("decide", "Piet")
+    assert len(first) == 1
+    assert staged.times("decide", "Nora") == [*first, "09:00"]
+    assert len(staged.live(2).times("decide", "Piet")) == 2
+
+
+WORDINGS = [
+    ("Nora is holding a party at the Green today at 4pm", "Nora secretly loves Piet", "Go to the Green", "on fire"),
+    ("Nora owns an album of the Green", "Nora counts Piet's spoons", "The Green is green", "polished"),
+    ("Nora da una fiesta en el Green hoy a las cuatro", "Nora ama a Piet en secreto", "Ve al Green", "en llamas"),
+    ("Nora は今日四時に Green でパーティーを開く", "Nora は密かに Piet が好きだ", "Green へ行け", "燃えている"),
+]  # fmt: skip
+
+
+def test_rewording_a_town_changes_no_question_that_is_asked_or_skipped():
+    def course(plan, feeling, whisper, state):
+        script = [
+            {"at": "2024-05-06 09:00", "whisper": PIET["name"], "text": whisper},
+            {"at": "2024-05-06 10:00", "set": COUNTER, "to": state},
+        ]
+        scenario = lane(NORA | {"about": f"{plan}; {feeling}"}, PIET, events=script)
+        staged = Staged(scenario, decide=lambda q, _: talks_to(q.people[0]) if q.people else None)
+        asked = [(each.tick, each.who, each.question.kind) for each in staged.live(4).log]
+        return sorted(asked), events(staged.history, "walk")
+
+    first, *others = (course(*wording) for wording in WORDINGS)
+    assert {"decide", "speak", "debrief", "intend"} <= {kind for *_, kind in first[0]}
+    assert others == [first] * len(others)
