@@ -5,13 +5,14 @@ import copy
 import re
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
 import pytest
 
-from benchmarks.scripted import sound
+from benchmarks.scripted import kind_of, sound
 from graphville.minds.mind import Mind
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.storage.chroma_sync import evidence_in, utterances_in
@@ -144,10 +145,13 @@ def test_topics_change_nothing():
 
 
 def test_sleepers_cost_no_step_and_no_call(tmp_path, server):
-    night = lane(start="2024-05-06 23:30")
-    with RunLog.open(lived(tmp_path / "run", night, 6.5, base_url=server.url)) as log:
+    """Each reads its own story as the run begins, and that is all."""
+    night = lane(start="2024-05-07 00:30")
+    with RunLog.open(lived(tmp_path / "run", night, 5.5, base_url=server.url)) as log:
         assert [tick for tick, _ in log.steps()] == [0, 0]
-    assert server.requests == []
+    asked = Counter(map(kind_of, server.requests))
+    assert asked.keys() - {"probe"} == {"know_oneself", "secrets", "intend"}
+    assert asked["know_oneself"] == asked["secrets"] == asked["intend"] == 2
 
 
 def test_importing_has_no_side_effects_and_help_needs_nothing_heavy():

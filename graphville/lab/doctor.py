@@ -17,14 +17,15 @@ from graphville.progress import Progress
 from graphville.questions import QUESTIONS
 from graphville.scenario.yaml_file import read_yaml
 from graphville.settings import Settings
+from graphville.text.words import snake_case
 
 
 def cases() -> list[tuple[Question[Any], str]]:
-    by_kind = read_yaml(Path(__file__).parent / "doctor_cases.yaml").data["cases"]
+    by_name = read_yaml(Path(__file__).parent / "doctor_cases.yaml").data["cases"]
     return [
         (kind.model_validate(case), case["right"])
         for kind in QUESTIONS
-        for case in by_kind[kind.kind]
+        for case in by_name.get(snake_case(kind.__name__), [])
     ]
 
 

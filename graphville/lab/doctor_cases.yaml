@@ -1,40 +1,198 @@
 # Questions with known good answers, for `graphville doctor`. The cases and labels are model-written.
+# Each list is named for its question's class, and a case holds that question's inputs.
 # `right` is a regular expression that a sensible answer's JSON matches, in any letter case.
 
-people:
-  - &vet {name: Dana, short: Dana, role: Dana is a vet, traits: friendly}
-  - &smith {name: Eli, short: Eli, role: Eli is a blacksmith, traits: shy}
+shared:
+  - &dana {name: Dana, short: Dana, role: Dana is a vet, traits: "friendly, loyal"}
+  - &eli {name: Eli, short: Eli, role: Eli is a blacksmith, traits: shy}
+  - &vet
+    who: *dana
+    about: [{text: Dana is a vet at the Surgery}]
+    home: Farm
+    work: Surgery
+    now: "2024-05-06 10:00"
+  - &smith
+    who: *eli
+    about: [{text: Eli is a blacksmith}]
+    home: Forge
+    now: "2024-05-06 10:00"
+  - &picnic
+    id: picnic
+    memory: picnic
+    what: going to the picnic
+    place: Riverbank
+    day: "2024-05-06"
+    start: "2024-05-06 13:00"
+    end: "2024-05-06 14:00"
 
 cases:
-  importance:
-    - {text: Dana is tying her shoes, nature: doing, right: ':[1-3]\b'}
-    - {text: Dana's father has died, nature: statement, right: ':([7-9]|10)'}
-    - {text: Eli has asked Dana to marry him, nature: statement, right: ':([7-9]|10)'}
+  know_oneself:
+    - header:
+        <<: *vet
+        about:
+          - {text: Dana is a vet at the Surgery}
+          - {text: Her alarm goes at five and her light is out by nine}
+          - {text: She has not forgiven Eli for laming her horse}
+      people: [Eli]
+      right: '"awake":"0?5:00[^"]*(21:00|9(:00)? ?pm)'
+
+  secrets:
+    - who: *dana
+      facts: [Dana keeps hens, Eli swore her to silence about his debts]
+      right: '^(?!.*\b1,"privacy":"secret).*\b2,"privacy":"secret'
+    - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '^(?!.*:"secret)'}
 
   summary:
-    - {who: *vet, memories: [Dana is training a sheepdog], right: dog}
-    - {who: *smith, memories: [Eli is making a gate], right: gate}
+    - {who: *dana, memories: [Dana is a vet, Dana is training a sheepdog], right: dog}
+    - {who: *eli, memories: [Eli is a blacksmith, Eli is making a gate], right: gate}
+
+  intend:
+    - &talk
+      header: *vet
+      places: {Farm: "Dana's home", Surgery: "", Riverbank: ""}
+      people: [Eli]
+      lines:
+        - [Eli, "The trout are rising. Fancy the Riverbank on Thursday, sixish in the evening?"]
+        - [Dana, "Go on, then. I'll dig out my rod."]
+      right: '"new".*Riverbank.*(Thursday|May 9).*(6(:00)? ?pm|18:00)'
+    - <<: *talk
+      lines:
+        - [Eli, "Fancy the Riverbank on Thursday at six?"]
+        - [Dana, "Not a chance. I loathe fishing."]
+      right: '"intentions":\[\]'
+    - <<: *talk
+      header: {<<: *vet, intentions: [*picnic]}
+      lines:
+        - [Eli, "With this rain, we've scrapped the picnic."]
+        - [Dana, "What a shame."]
+      right: drop A
 
   day_plan:
-    - who: *vet
-      summary: Dana is a vet at the Surgery.
-      yesterday: []
-      memories: []
-      home: Farm
-      work: Surgery
-      venues: [{name: Surgery}, {name: Riverbank}]
-      usual:
-        - {start: "2024-05-06 07:00", end: "2024-05-06 08:00", activity: having breakfast, where: Farm, purpose: routine}
-        - {start: "2024-05-06 08:00", end: "2024-05-06 12:00", activity: working, where: Surgery, purpose: work}
-        - {start: "2024-05-06 12:00", end: "2024-05-06 13:00", activity: having lunch, where: Surgery, purpose: routine}
-        - {start: "2024-05-06 13:00", end: "2024-05-06 18:00", activity: working, where: Surgery, purpose: work}
-        - {start: "2024-05-06 18:00", end: "2024-05-06 19:00", activity: having dinner, where: Farm, purpose: routine}
-        - {start: "2024-05-06 19:00", end: "2024-05-06 22:00", activity: relaxing, where: Farm, purpose: leisure}
-      right: 'Surgery","activity":"[^"]*(work|animal|patient|pet|treat|exam|surgery).*(dinner|supper)'
+    - &day
+      header: {<<: *vet, now: "2024-05-06 07:00"}
+      venues: [{name: Farm}, {name: Surgery, hours: [540, 1020]}, {name: Riverbank}]
+      wakes: "2024-05-06 07:00"
+      bed: "2024-05-06 22:00"
+      right: '"Surgery".*(dinner|supper)'
+
+  replan:
+    - <<: *day
+      header: {<<: *vet, now: "2024-05-06 14:00", place: Riverbank}
+      earlier: [having breakfast, seeing patients, having lunch, rescuing a swan]
+      right: '^(?!.*(breakfast|lunch)).*(dinner|supper)'
 
   decompose:
-    - {who: *vet, activity: seeing patients, purpose: work, minutes: 60, count: 4, right: exam|treat|animal|pet|vaccin|diagnos}
-    - {who: *smith, activity: making horseshoes, purpose: work, minutes: 60, count: 4, right: heat|hammer|shap|iron|metal|forg}
+    - header: *vet
+      activity: seeing patients
+      purpose: work
+      place: Surgery
+      spots: {examination table: "Surgery: clinic: examination table", kettle: "Surgery: clinic: kettle"}
+      minutes: 60
+      count: 4
+      right: '"step":"[^"]*(exam|treat|animal|pet|vaccin|diagnos|check)'
+    - header: *smith
+      activity: making horseshoes
+      purpose: work
+      place: Forge
+      spots: {bed: "Forge: loft: bed", anvil: "Forge: shop: anvil"}
+      minutes: 60
+      count: 4
+      right: '^(?!.*"bed").*"spot":"anvil"'
+
+  decide_on_people:
+    - &meeting
+      header:
+        <<: *vet
+        about: [{text: "Dana cannot open the Surgery, as Eli has the only key"}]
+        present: [{name: Eli, short: Eli}]
+      noticed: [Eli is sitting on a bench]
+      people: [Eli]
+      places: [Riverbank, Farm]
+      right: talk to Eli
+    - <<: *meeting
+      header:
+        <<: *smith
+        present: [{name: Dana, short: Dana, feeling: avoids her, talks: 1, last_talk: "2024-05-06 09:30"}]
+      noticed: [Dana is deep in a book]
+      people: [Dana]
+      right: '"choice":"carry on"'
+
+  decide_on_event:
+    - &event
+      header: {<<: *vet, place: Farm}
+      noticed: [The bath at Farm is running over onto the floor]
+      places: [Farm, Surgery]
+      thing: bath
+      state: running over onto the floor
+      right: '"do something".*"place":"Farm"'
+    - <<: *event
+      noticed: [The radio at Farm is playing softly]
+      thing: radio
+      state: playing softly
+      right: '"choice":"carry on"'
+
+  confide:
+    - header: *vet
+      secrets: [{text: Eli swore Dana to silence about his debts}]
+      listener: Fay
+      lines: [[Fay, "Eli looks worried lately, doesn't he?"]]
+      right: '"choice":"keep quiet"'
+    - header:
+        <<: *smith
+        intentions: [{id: own up, memory: own up, what: owning up about the gate, person: Dana}]
+      secrets: [{text: It was Eli who broke Dana's gate}]
+      listener: Dana
+      right: '"choice":"tell"'
+
+  speak:
+    - header: *vet
+      memories: [{text: The bridge is closing in June, kind: note, speaker: Fay}]
+      other: Eli
+      lines: [[Eli, "Any idea when the bridge shuts?"]]
+      right: June
+    - header: *vet
+      memories: []
+      other: Eli
+      purpose: Dana needs her spade back from Eli.
+      right: spade
+    - header: *vet
+      memories: []
+      other: Eli
+      lines: [[Dana, "Morning, Eli."], [Eli, "Can't stop, my train is in. Goodbye!"]]
+      right: '"ends"'
+
+  debrief:
+    - &heard
+      header: *vet
+      memories: [{text: The bridge is closing in June, kind: note, speaker: Fay}]
+      other: Eli
+      lines: [[Eli, "They've changed their minds. The bridge stays open."], [Dana, "What a relief."]]
+      right: 'bridge[^}]*"replaces":2'
+    - <<: *heard
+      lines: [[Eli, "This stays between us: I may lose the forge."], [Dana, "Not a word."]]
+      right: 'forge[^}]*"secret"'
+
+  focus:
+    - header: {<<: *vet, is_brief: true}
+      memories: [{text: Eli is giving bread to a beggar}, {text: Eli is mending a cart for nothing}]
+      count: 2
+      right: Eli
+
+  insights:
+    - header: {<<: *vet, is_brief: true}
+      questions: ["What is Eli like?"]
+      memories:
+        - {kind: observation, text: The clock is slow}
+        - {kind: observation, text: Eli is giving bread to a beggar}
+        - {kind: observation, text: It is raining}
+        - {kind: observation, text: Eli is mending a neighbour's cart for nothing}
+      most: 1
+      right: '(kind|generous|help|car(e|ing)|others|compassion|selfless|charit).*\[(2|4|2,4|4,2)\]'
+
+  importance:
+    - {text: Dana is tying her shoes, nature: doing, right: ':[1-3]\b'}
+    - {text: Dana's father has died, nature: seed, right: ':([7-9]|10)'}
+    - {text: Eli has asked Dana to marry him, nature: seed, right: ':([7-9]|10)'}
 
   locate:
     - &house
@@ -49,84 +207,31 @@ cases:
     - {resident: Dana, step: baking bread, activity: cooking, thing: oven, right: 'hot|\bon\b|heat|baking|warm|in use'}
     - {resident: Dana, step: watching a film, activity: resting, thing: television, right: '\bon\b|playing|showing|display|in use'}
 
-  react:
-    - {who: *vet, thing: curtain, state: on fire, memories: [], right: ':true'}
-    - {who: *vet, thing: bath, state: overflowing, memories: [], right: ':true'}
-    - {who: *vet, thing: radio, state: playing music, memories: [], right: ':false'}
-
-  approach:
-    - &meeting
-      who: *vet
-      doing: resting
-      other: Eli
-      other_doing: relaxing
-      closeness: 3
-      has_news: true
-      own_news: true
-      at_gathering: false
-      memories: [Eli is Dana's best friend]
-      luck: 0
-      right: ':true'
-    - {<<: *meeting, who: *smith, other: Dana, other_doing: performing surgery, has_news: false, memories: [Eli avoids Dana], right: ':false'}
-
-  speak:
-    - &square
-      who: *vet
-      other: Eli
-      strangers: false
-      place: the Square
-      doing: shopping
-      memories: []
-      lines: []
-      heard: nothing
-      aim: tell
-      point: The bridge is closing in June
-      right: bridge.*June
-    - {<<: *square, aim: invite, point: I am holding a picnic at the Riverbank tomorrow at 1pm, details: [Riverbank, 1pm, tomorrow], right: picnic}
-    - {<<: *square, aim: part, lines: [[Eli, I'm making a gate.]], right: bye|see you|take care|later}
-
-  rsvp:
-    - &asked
-      who: *vet
-      other: Fay
-      what: picnic
-      helping: false
-      closeness: 2
-      clash: ~
-      promised: false
-      memories: [Dana loves picnics]
-      lines: [[Fay, Come to my picnic on Sunday!]]
-      luck: 0
-      right: ':true'
-    - {<<: *asked, who: *smith, clash: working, memories: [Eli hates picnics and dislikes Fay], right: ':false'}
-
-  focus:
-    - {who: *vet, memories: [Eli is giving bread to a beggar, Eli is mending a cart for nothing], people: [Eli], count: 2, right: Eli}
-
-  insights:
-    - who: *vet
-      question: What is Eli like?
-      subject: *smith
-      memories:
-        - {kind: observation, text: The clock is slow}
-        - {kind: observation, text: Eli is giving bread to a beggar}
-        - {kind: observation, text: It is raining}
-        - {kind: observation, text: Eli is mending a neighbour's cart for nothing}
-      interests: []
-      most: 1
-      right: '(kind|generous|help|car(e|ing)|others|compassion|selfless|charit).*\[(2|4|2,4)\]'
+  carries:
+    - {thing: curtain, state: going up in flames, right: ':true'}
+    - {thing: shelf, state: dusty, right: ':false'}
 
   interview:
     - &asking
-      who: *vet
+      header: *vet
+      who: *dana
+      now: Monday, May 6, 10am
       role: a neighbour
-      now: Monday, May 6, 9am
       question: When is the fair?
       memories:
-        - {text: '(Hearsay) Eli said to Dana: "The fair is on June 3."', spoken: Eli told me that the fair is on June 3., bears: true}
+        - {text: 'Eli said to Dana: "The fair is on June 3."', kind: dialogue, speaker: Eli}
         - {text: Dana is training a sheepdog}
+      recalled: [2, 3]
       right: June 3
-    - {<<: *asking, question: Do you know who the new judge is?, memories: [{text: Dana is training a sheepdog}], right: "don't|do not|haven't|no idea"}
+    - {<<: *asking, question: "Do you know who the new judge is?", right: "don't|do not|haven't|no idea"}
+
+  verify:
+    - &checking
+      memories: [{text: Eli shod the grey mare on Tuesday}]
+      claim: Eli put shoes on a horse
+      right: supported
+    - {<<: *checking, claim: Eli shod the grey mare on Friday, right: contradicted}
+    - {<<: *checking, claim: Eli owns the grey mare, right: neither}
 
   judge:
     - memories: [Dana is a vet]

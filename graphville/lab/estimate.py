@@ -33,7 +33,7 @@ SLOW_READING, SLOW_WRITING, HOSTED_CALL = 14.0, 5.7, 1.5
 # Seconds for a resident's waking hour, from a quick machine to a slow one.
 SECONDS_A_WAKING_HOUR = {"embedded": (12, 45), "openai": (1, 5), "rules": (0.05, 0.15)}
 PAPER_PROFILE_FACTOR = 5
-DAILY_KINDS = ("day_plan", "summary", "know_oneself", "secrets")
+ASKED_DAILY, ASKED_ONCE = ("day_plan",), ("summary", "know_oneself", "secrets")
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,10 @@ def cautions(setup: Setup) -> list[str]:
             f"The default model speaks only English, and this town's language is {language}. "
             f"Name a model that speaks it, with --model or --base-url{rules}."
         )
-    if language not in (ENGLISH, CHINESE):
+    if language not in (ENGLISH, CHINESE) and settings.mind == "rules":
         notes.append(
-            f"Only a model can write {language}. What the rules write stays in English, and they "
-            f"read no dates, habits or invitations out of {language}."
+            f"The rules mind writes in English, and reads no dates, habits or invitations out of "
+            f"{language}. A model that knows the language does."
         )
     return notes
 
@@ -140,7 +140,10 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
             advance(int(lived), int(min(SAMPLE_WAKING_HOURS, waking_hours(sample, ticks))))
     scale = waking_hours(setup, ticks) / (waking_hours(sample, town.ticks) or math.inf) or 1
     days = [math.ceil(count * settings.stride / DAY) for count in (ticks, town.ticks)]
-    daily_scale = len(scenario.residents) / len(roster) * days[0] / days[1]
+    crowd = len(scenario.residents) / len(roster)
+    scales = dict.fromkeys(ASKED_ONCE, crowd) | dict.fromkeys(
+        ASKED_DAILY, crowd * days[0] / days[1]
+    )
     seconds = (time.process_time() - started) * scale
 
     total: Counter[str] = Counter()
@@ -149,7 +152,7 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
         used: Counter[str] = Counter()
         for (target, kind), counts in mind.counts.items():
             if target == name:
-                factor = daily_scale if kind in DAILY_KINDS else scale
+                factor = scales.get(kind, scale)
                 scaled = {key: round(value * factor) for key, value in counts.items()}
                 used.update(scaled)
                 by_question[kind] = _usage(Counter(scaled))

@@ -161,6 +161,9 @@ def _tidy(data: Any, field: str, choices: Choices) -> Any:
     text = one_line(data).strip('"')
     if not text.strip("-.…?!。 "):
         return None
+    # JSON may have escaped it.
+    if _OUT_OF_CHARACTER.search(text):
+        raise Unusable("the model refused")
     if len(text) > LONGEST_FIELD:
         raise Unusable(f"'{field}' is too long")
     return _chosen(text, choices[field], field) if field in choices else text

@@ -118,7 +118,8 @@ DECLINING = any_of(
     不[去来]了, 不能[去来参], 没法[去来参], 参加不了"""
 )
 MERE_POLITENESS = re.compile(
-    r"You|I(?:'d| would| hope| can't wait)\b|I(?:'m| am) (?:doing|looking forward|feeling)\b"
+    r"You|I(?:'d| would| hope| can't wait)\b"
+    r"|I(?:'m| am) (?:doing|looking forward|feeling|going already)\b"
     r"|I(?:'ll| will) (?:\w+ly )?(?:go|join|attend|be)\b"
     r"|[你您祝]|我(?:也|很|真)?(?:乐意|希望|期待|一定|会去|会来|挺好)"
 )

@@ -55,12 +55,13 @@ def work_hours(statements: Sequence[str]) -> tuple[int, int] | None:
         statement = f"{opening}, {following}" if re.search("until|直到", following) else opening
         match = _WORKS.search(statement)
         # Chinese gives the time before the verb.
-        span = match and times.read_span(statement[0 if is_chinese(statement) else match.start() :])
+        when = statement[0 if is_chinese(statement) else match.start() :] if match else ""
+        span = times.read_span(when)
         if span and span[1] is not None:
             return span[0], span[1]
         closing = _KNOCKS_OFF.search(statement)
         if span and closing and (end := times.read_span(closing[0], False)) and end != span:
-            return span[0], end[0]
+            return (times.read_span(when, True) or span)[0], end[0]
     return None
 
 

@@ -76,6 +76,10 @@ def in_third_person(statement: str, name: str) -> str:
     if is_chinese(statement):
         return chinese.in_third_person(statement, name)
     statement = re.sub(r"^(?:[Ss]he|[Hh]e)\b", lambda _: name, statement)
+    if name not in statement:
+        statement = re.sub(
+            r"^((?:[A-Z]\S* )+is) (?:his|her)\b", lambda m: f"{m[1]} {name}'s", statement
+        )
     if re.match(r"(?:is|has|[a-z]{2,}[^s\W]s) (?!are |were |have )", statement):
         statement = f"{name} {statement}"
     return capitalised(as_named(statement, name, name))

@@ -23,10 +23,7 @@ _EAGER_TAIL = re.compile(
     r"(?:eager |keen |going )?(?:to )?(?:tell\w* (?:every|people|the|any|all)|warn\w* |invit\w+ "
     r"|(?:everyone|everybody|people|the \w+(?: \w+)?) to (?:know|come|hear)).*$"
 )
-_ASKED_OF_ONE = re.compile(
-    r"\bAre you (?:still|all set for|excited for|ready for)?([^.!?]*)\?$"
-    r"|你(?:还|是不是)?在([^。！？]*)吗？$|([^。！？，]*?)你?准备好了吗？$"
-)
+_ASKED_OF_ONE = re.compile(r"\bAre you (?:still)?([^.!?]*)\?$|你(?:还|是不是)?在([^。！？]*)吗？$")
 
 
 def claims(utterance: str, listener: list[str]) -> list[tuple[str, bool]]:

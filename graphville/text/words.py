@@ -24,6 +24,8 @@ STOP_WORDS = frozenset(
     those to too up us ve very was we were what when where which while who whom why will with
     would you your""".split()
 )
+# Two stop words are first names too, except in "Don't" and in a question that opens with 'Will'.
+_A_NAME_HERE = re.compile(r"\b(?:Don(?!['\u2019]t)|(?<=\w )Will|Will(?! [^.!?]*\?))\b")
 
 
 def is_chinese(text: str) -> bool:
@@ -46,6 +48,7 @@ def stems(text: str) -> tuple[str, ...]:
     """The stems of the words that carry meaning."""
     found = words(chinese.HAN.sub(" ", text))
     stemmed = tuple(_STEMMER.stem_word(word) for word in found if word not in STOP_WORDS)
+    stemmed += tuple(name.lower() for name in _A_NAME_HERE.findall(text))
     return stemmed if text.isascii() else stemmed + chinese.terms(text)
 
 

@@ -1,3 +1,4 @@
+import json
 import socket
 from pathlib import Path
 from xml.etree import ElementTree
@@ -6,6 +7,7 @@ import pytest
 
 from benchmarks import scripted
 from graphville.lab.estimate import cautions
+from graphville.questions import QUESTIONS
 from graphville.runs.starting import set_up
 from graphville.scenario.reader import TOWNS, load_scenario
 
@@ -141,10 +143,19 @@ def test_an_estimate_counts_calls_and_makes_none(cli, server):
     assert 0.5 < estimate["calls"] / cli("run", *flags).json["model"]["calls"] < 2
 
 
-def test_the_doctor_tells_right_from_wrong_and_dead_from_alive(cli, server, sentence_embedder):
-    found = cli("doctor", "--base-url", server.url, "--json").json
-    kinds = found["models"][0]["questions"]
-    assert found["embedder"]["knows_meaning"]
+def test_the_doctor_sees_that_an_embedder_knows_meaning(cli, sentence_embedder):
+    assert cli("doctor", "--mind", "rules", "--json").json["embedder"]["knows_meaning"]
+
+
+def test_the_doctor_tells_right_from_wrong_and_dead_from_alive(cli, server):
+    def repeating_its_facts(request):
+        if scripted.kind_of(request) != "summary":
+            return scripted.sound(request)
+        return scripted.completion(json.dumps({"summary": request["messages"][-1]["content"]}))
+
+    server.script = repeating_its_facts
+    kinds = cli("doctor", "--base-url", server.url, "--json").json["models"][0]["questions"]
+    assert kinds.keys() == {question.kind for question in QUESTIONS}
     assert (kinds["summary"]["verdict"], kinds["locate"]["verdict"]) == ("trust", "use the rule")
     assert "locate: rule" in cli("doctor", "--base-url", server.url).out
     server.script = scripted.FAULTS["refusal"]

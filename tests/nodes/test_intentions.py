@@ -89,7 +89,9 @@ def test_closing_it_frees_its_time_and_the_mind_replans(verb, outcome):
 
 
 def test_a_brief_one_that_is_dropped_is_not_carried_out():
-    staged = nora([new("ringing the bank", day="today", time="11am")], [{"change": "drop A"}], hours=3.5)
+    staged = nora(
+        [new("ringing the bank", day="today", time="11am")], [{"change": "drop A"}], hours=3.5
+    )
     assert changes(staged) == ["made", "dropped"]
     assert "ringing the bank" not in [act["activity"] for act in events(staged.history, "act")]
 

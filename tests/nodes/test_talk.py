@@ -145,5 +145,7 @@ def test_a_memory_that_is_replaced_comes_to_mind_no_more():
 
     settings = {"talk": {"cooldown": 10}}
     staged = talk(NORA, PIET, RITA, settings=settings, hours=2, decide=decide, debrief=debrief)
-    (to_rita,) = (question for question in staged.asked("speak", "Piet") if question.other == "Rita")
+    (to_rita,) = (
+        question for question in staged.asked("speak", "Piet") if question.other == "Rita"
+    )
     assert [memo.text for memo in to_rita.memories if "fair" in memo.text] == ["The fair is on Sunday"]  # fmt: skip

@@ -1,149 +1,155 @@
+"""The form of every question. The doctor's cases serve as inputs, and no wording is pinned."""
+
+import json
 import re
-from datetime import datetime, timedelta
-from itertools import pairwise
+from functools import cache
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from graphville.lab.doctor import cases
 from graphville.minds import forms
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.grammar import as_regex
 from graphville.minds.question import Unusable
-from graphville.questions.timetable import Item, spliced
-from graphville.rules.everyday import meal_in
-from graphville.rules.routine import Routine, Venue
+from graphville.questions import QUESTIONS
+from graphville.questions.header import Header, Intention, Memo
+from graphville.rules.mind import RulesMind
 from graphville.settings import Settings
-from graphville.world.tree import Hours
+from tests.stand_in import does, intends, learns, new, says, secret, talks_to
+from tests.towns import PIET, lane, town_of
 
-EMBED = Embedder(Settings(embedder="lexical"))
 CASES = [question for question, _ in cases()]
-FIRST = {question.kind: question for question in reversed(CASES)}
-HALF_HOUR = timedelta(minutes=30)
+FIRST = {type(question).__name__: question for question in reversed(CASES)}
+EXAMPLES = [
+    pytest.param(FIRST.get(kind.__name__), prompt, answer, id=f"{kind.__name__}-{number}")
+    for kind in QUESTIONS
+    for number, (prompt, answer) in enumerate(kind.examples)
+]
+
+
+@cache
+def rules():
+    town = town_of(lane(*(PIET | {"name": name} for name in ("Dana", "Eli", "Fay"))))
+    return RulesMind(town.roster, Embedder(Settings(embedder="lexical")), min_turns=4)
+
+
+def values(answer, field):
+    """Every value of a field in an answer, or in the rows that it lists."""
+    data = answer.model_dump()
+    rows = (row for value in data.values() if isinstance(value, list) for row in value)
+    found = [record.get(field) for record in [data, *rows] if isinstance(record, dict)]
+    return [v for value in found for v in (value if isinstance(value, list) else [value]) if v]
+
+
+def posed_like(question, prompt, answer):
+    """A question that offers what an example's prompt does, so that its answer can stand."""
+    count = len(re.findall(r"(?m)^\d+\. ", prompt))
+    letters = len(re.findall(r"(?m)^[A-Z]\. ", prompt))
+    rows = next((value for _, value in answer if isinstance(value, list)), [])
+    places = [*values(answer, "place"), "Nowhere"]
+    people = values(answer, "person") + [c.split()[-1] for c in values(answer, "choice")]
+    inputs = {
+        "places": dict.fromkeys(places, "") if isinstance(getattr(question, "places", 0), dict) else places,
+        "venues": [{"name": place} for place in places],
+        "people": list(dict.fromkeys(people)),
+        "spots": dict.fromkeys(values(answer, "spot"), ""),
+        "options": {choice: [] for choice in values(answer, "choice")},
+        "answers": dict.fromkeys(values(answer, "best_first"), ""),
+        "facts": ["A fact"] * count,
+        "secrets": [Memo(text="A secret")] * count,
+        "count": len(rows),
+        "most": len(rows),
+    }  # fmt: skip
+    if values(answer, "because") or values(answer, "replaces"):
+        inputs["memories"] = [{"text": "A memory"}] * count
+    if header := getattr(question, "header", None):
+        now = f"{header.now:%Y-%m-%d} {values(answer, 'time')[0]}" if "plan" in dict(answer) else header.now  # fmt: skip
+        held = [Intention(id="", memory="", what="something")] * letters
+        inputs["header"] = Header(who=header.who, intentions=held, now=now)
+    if question.kind == "interview":
+        del inputs["options"]
+    return type(question).model_validate(dict(question) | inputs)
+
+
+def test_every_question_has_a_case_for_the_doctor():
+    assert set(FIRST) == {kind.__name__ for kind in QUESTIONS}
+
+
+@pytest.mark.parametrize(("case", "prompt", "answer"), EXAMPLES)
+def test_an_example_fits_the_grammar_and_is_read_back_from_both_forms(case, prompt, answer):
+    question = posed_like(case, prompt, answer)
+    assert re.fullmatch(as_regex(question.grammar()), forms.write(answer, terse=True))
+    for terse in (True, False):
+        assert forms.read(question, forms.write(answer, terse)) == question.check(answer)
 
 
 @pytest.mark.parametrize("question", CASES, ids=lambda question: question.kind)
-def test_the_rules_own_answer_passes_the_checks_put_on_a_model(question):
-    answer = question.rule(EMBED)
-    if answer.model_dump() != {"insights": []}:
-        assert forms.read(question, forms.write(answer, terse=False)) == answer
-    assert re.compile(as_regex(question.grammar()))
+def test_the_rules_answer_passes_the_checks_put_on_a_model(question):
+    answer = rules()(question)
+    assert forms.read(question, forms.write(answer, terse=False)) == answer
+    assert forms.schema(question)["required"] == list(question.answer.model_fields)
 
 
 @pytest.mark.parametrize("question", FIRST.values(), ids=FIRST)
-@pytest.mark.parametrize(
-    "junk",
-    [
-        "",
-        "I'm sorry, I can't help with that.",
-        "<html>502</html>",
-        "Error: rate limit",
-        "{}",
-        "[1]",
-        '{"a":' * 3000,
-        "<think>8",
-    ],
-    ids=range(8),
-)
-def test_junk_is_never_an_answer(question, junk):
-    with pytest.raises(Unusable):
-        forms.read(question, junk)
+def test_junk_is_never_an_answer(question):
+    junk = ["", "I'm sorry, I can't help with that.", "<html>502</html>", "Error: rate limit", "{}"]
+    for reply in [*junk, "[1]", '{"a":' * 3000, "<think>8"]:
+        with pytest.raises(Unusable):
+            forms.read(question, reply)
 
 
 @pytest.mark.parametrize(
-    ("kind", "reply", "expected"),
+    ("name", "reply", "expected"),
     [
-        ("importance", "Sure, here you go: 7", {"importance": 7}),
-        ("locate", '{"choice": "The Kitchen"}', {"choice": "kitchen"}),
-        ("react", "<think>hm</think>\nyes | pouring water | soaked", {"problem": True, "action": "pouring water", "state_after": "soaked"}),
-        ("insights", "Eli seems kind | 2, 3, 4", {"insights": [{"insight": "Eli seems kind", "because": [2, 4]}]}),
-        ("insights", "Eli seems kind, and the | 2", {"insights": [{"insight": "Eli seems kind", "because": [2]}]}),
-        ("insights", "Eli seems kind and the oh-so- | 2", {"insights": [{"insight": "Eli seems kind", "because": [2]}]}),
-        ("summary", '{"summary": "Dana\\u001b[31m is a\\nvet"}', {"summary": "Dana [31m is a vet"}),
+        ("Importance", "Sure, here you go: 7", {"importance": 7}),
+        ("Locate", '{"choice": "The Kitchen"}', {"choice": "kitchen"}),
+        ("Carries", "<think>no</think>\nyes", {"carries": True}),
+        ("Insights", "Eli seems kind. | 2, 4", {"insights": [{"insight": "Eli seems kind", "because": [2, 4]}]}),
+        ("Summary", '{"summary": "Dana\\u001b[31m is a\\nvet"}', {"summary": "Dana [31m is a vet"}),
     ],
 )  # fmt: skip
-def test_replies_are_understood(kind, reply, expected):
-    assert forms.read(FIRST[kind], reply).model_dump() == expected
+def test_replies_are_understood(name, reply, expected):
+    assert forms.read(FIRST[name], reply).model_dump() == expected
+
+
+def plan(*rows):
+    return {"plan": [{"time": time, "activity": "resting", "place": place} for time, place in rows]}
 
 
 @pytest.mark.parametrize(
-    ("kind", "reply", "why"),
+    ("name", "reply", "told"),
     [
-        ("locate", '{"choice": "attic"}', "does not exist"),
-        (
-            "insights",
-            '{"insights": [{"insight": "Eli is kind", "because": [9]}]}',
-            "does not exist",
-        ),
-        ("insights", '{"insights": [{"insight": "Eli is kind", "because": [1]}]}', "backed"),
-        ("insights", '{"insights": [{"insight": "Eli likes Zed Moor", "because": [2]}]}', "backed"),
-        ("speak", '{"line": "Lovely weather today."}', "leaves out"),
-        ("rsvp", '{"accepts": true, "line": "Sorry, I cannot come."}', "contradicts"),
-        ("react", "yes | watching it | on fire", "leaves the problem"),
+        ("Locate", {"choice": "attic"}, "kitchen"),
+        ("Insights", {"insights": [{"insight": "Eli is kind", "because": [9]}]}, "memory"),
+        ("Speak", says("In June.", [9]), "memory"),
+        ("Debrief", learns({"fact": "It is open", "importance": 5, "replaces": 9}), "memory"),
+        ("Debrief", learns({"fact": "It is open", "importance": 11}), "importance"),
+        ("Secrets", secret(3), "2"),
+        ("DecideOnPeople", talks_to("Zed"), "Eli"),
+        ("DecideOnEvent", does("mopping", "Atlantis", 10), "Farm"),
+        ("DecideOnEvent", does("mopping", "Farm", None), "minutes"),
+        ("Intend", intends(new("fishing", day="someday")), "day"),
+        ("Intend", intends(new("fishing", time="teatime")), "time"),
+        ("Intend", intends({"change": "drop A"}), "new"),
+        ("DayPlan", plan(("09:00", "Farm"), ("08:00", "Farm")), "time"),
+        ("DayPlan", plan(("07:00", "Atlantis")), "Surgery"),
+        ("KnowOneself", {"awake": "07:00-08:00"}, "awake"),
     ],
 )
-def test_well_formed_nonsense_is_refused(kind, reply, why):
-    with pytest.raises(Unusable, match=why):
-        forms.read(FIRST[kind], reply)
+def test_a_fault_of_form_is_refused_with_what_to_mend(name, reply, told):
+    with pytest.raises(Unusable, match=told):
+        forms.read(FIRST[name], json.dumps(reply))
 
 
-@st.composite
-def days(draw):
-    wakes = datetime(2024, 5, 6) + draw(st.integers(0, 47)) * HALF_HOUR
-    hours = st.tuples(st.integers(0, 23), st.integers(0, 23)).map(
-        lambda h: Hours(h[0] * 60, h[1] * 60)
-    )
-    work, inn = Venue(name="Works", hours=draw(hours)), Venue(name="Inn", hours=draw(hours))
-    routine = Routine(
-        wakes=wakes,
-        bed=wakes + draw(st.integers(24, 38)) * HALF_HOUR,
-        home="Home",
-        work=work,
-        venues=[work, inn],
-        statements=["Ann runs the Works"],
-        habits=[],
-        luck=draw(st.integers(0, 99)),
-    )
-    return routine, routine.day(EMBED)
-
-
-def is_whole(plan, routine):
-    joined = all(a.end == b.start for a, b in pairwise(plan))
-    return joined and (plan[0].start, plan[-1].end) == (routine.wakes, routine.bed)
-
-
-@given(days())
-def test_any_hours_give_a_whole_day_with_three_meals_and_no_closed_doors(day):
-    routine, plan = day
-    assert is_whole(plan, routine)
-    assert list(filter(None, (meal_in(item.activity) for item in plan))) == [
-        "breakfast",
-        "lunch",
-        "dinner",
-    ]
-    hours = {venue.name: venue.hours for venue in routine.venues}
-    assert all(
-        hours[item.where].cover(item.start, item.end) for item in plan if item.where != "Home"
-    )
-
-
-@given(days(), st.integers(2, 20), st.integers(1, 6))
-def test_a_gathering_moves_a_meal_and_loses_none(day, start, length):
-    routine, plan = day
-    begins = routine.wakes + start * HALF_HOUR
-    party = Item(
-        start=begins,
-        end=begins + length * HALF_HOUR,
-        activity="attending",
-        where="Inn",
-        purpose="gathering",
-    )
-    changed = spliced(plan, party, routine.wakes, "Home")
-    assert is_whole(changed, routine)
-    assert party.within(routine.wakes, routine.bed)[0] in changed
-    assert sorted(filter(None, (meal_in(item.activity) for item in changed))) == [
-        "breakfast",
-        "dinner",
-        "lunch",
-    ]
+@pytest.mark.parametrize(
+    ("name", "reply"),
+    [
+        ("Speak", says("None of your business.", [2])),
+        ("Speak", says("Lo cierran al empezar el verano.", [2])),
+        ("Insights", {"insights": [{"insight": "Our smith has a good heart", "because": [2]}]}),
+        ("DecideOnEvent", does("watching it", "Farm", 5, object_becomes="still running over")),
+    ],
+)
+def test_what_an_answer_says_is_never_a_reason_to_refuse_it(name, reply):
+    answer = forms.read(FIRST[name], json.dumps(reply))
+    assert answer.model_dump(include=set(reply)) == reply

@@ -1,7 +1,6 @@
-"""Behaviour of the rules mind, and of the code around any mind."""
+"""How a town lives on the rules mind."""
 
 import pytest
-from graphville.questions.rsvp import Reply
 
 from graphville.minds.mind import Mind
 from graphville.questions.speak import Line
@@ -17,11 +16,17 @@ HOST = NORA | {
 def scripted(accepts=True, invitation=None):
     class Scripted(Mind):
         async def ask(self, question, origin):
-            if question.kind == "rsvp":
-                return Reply(accepts=accepts, line="Yes." if accepts else "No.")
-            if invitation and question.kind == "speak" and question.aim == "invite":
-                return Line(line=invitation)
-            return await super().ask(question, origin)
+            answer = await super().ask(question, origin)
+            if question.kind != "speak":
+                return answer
+            if question.lines and question.lines[-1][1].endswith(("come?", "come!", "10am!")):
+                return Line(line="I'll be there." if accepts else "It's not for me.")
+            is_invitation = origin.resident == HOST["name"] and answer.line.endswith("come?")
+            return (
+                answer.model_copy(update={"line": invitation})
+                if invitation and is_invitation
+                else answer
+            )
 
     return Scripted
 
@@ -69,7 +74,7 @@ def test_the_host_prepares_and_stands_down_when_it_is_called_off():
 
 
 def test_a_day_is_refined_into_hours_and_steps():
-    plans = events(advance(town_of(lane(NORA)), hours=1), "plan")
+    plans = events(advance(town_of(lane(NORA), profile="paper"), hours=1), "plan")
     assert [plan["level"] for plan in plans] == ["day", "hours", "steps"]
     assert [item["start"][11:] for item in plans[2]["items"]] == [
         "08:00",

@@ -13,8 +13,8 @@ import pytest
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from benchmarks.stress import stress
 from benchmarks.scripted import kind_of
+from benchmarks.stress import stress
 from graphville.minds.embedders.embedder import LEXICAL_SIZE
 from graphville.minds.mind import Mind
 from graphville.runs.storage.checkpoints import serializer

@@ -194,7 +194,9 @@ def test_a_greeting_gives_no_gathering_its_time(lines, starts):
     said = [at("09:20", speak="Zed Moor", to="Nora Quist", text=line) for line in lines]
     town = town_of(lane(NORA, events=[at("09:00", visit="Zed Moor", to="Bakery"), *said]))
     notes = [m.text for m in advance(town, hours=1.5).memories if m.kind == "note"]
-    read = (read_gathering(text, town.now, town.roster.people, town.roster.places) for text in notes)
+    read = (
+        read_gathering(text, town.now, town.roster.people, town.roster.places) for text in notes
+    )
     assert [f"{gathering.start:%Y-%m-%d %H:%M}" for gathering in read if gathering] == starts
 
 

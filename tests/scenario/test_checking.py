@@ -46,6 +46,7 @@ def test_faults_of_every_kind_are_listed_at_once(cli):
 def test_a_gathering_that_would_not_happen_is_pointed_out(cli, plan, note):
     Path("town.yaml").write_text(LANE.replace("No wakes at 5am", f"No is holding a dance {plan}"))
     notes = cli("check", "town.yaml", "--json").json["cautions"]
+    assert all("rules mind" in found for found in notes)
     assert [note in text for text in notes] == [True] * bool(note)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -11,9 +12,10 @@ import graphville
 from graphville.lab.questioning.questionnaire import load_questionnaire
 from graphville.nodes.learning.informants import ASKING_MORE
 from graphville.rules import cues, everyday, gatherings, talk, uses
-from graphville.rules.answers import deciding, listening, planning, speaking as speech
-from graphville.rules.reader import FEELINGS
+from graphville.rules.answers import deciding, listening, planning
+from graphville.rules.answers import speaking as speech
 from graphville.rules.person import as_named
+from graphville.rules.reader import FEELINGS
 from graphville.text.phrases import catalogue, language_named, reads_as, speaking, worded
 
 SOURCE = Path(graphville.__file__).parent
@@ -23,9 +25,14 @@ def fields(phrase):
     return [name for _, name, _, _ in Formatter().parse(phrase) if name is not None]
 
 
+@cache
+def trees():
+    return [ast.parse(file.read_text("utf-8")) for file in SOURCE.rglob("*.py")]
+
+
 def phrases_in_the_code():
-    for file in SOURCE.rglob("*.py"):
-        for call in ast.walk(ast.parse(file.read_text("utf-8"))):
+    for tree in trees():
+        for call in ast.walk(tree):
             name = isinstance(call, ast.Call) and getattr(
                 call.func, "id", getattr(call.func, "attr", "")
             )
@@ -52,8 +59,7 @@ def test_every_phrase_has_its_chinese():
 
 
 def test_every_phrase_in_the_catalogue_is_in_use():
-    trees = (ast.parse(file.read_text("utf-8")) for file in SOURCE.rglob("*.py"))
-    written = {n.value for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Constant)}
+    written = {n.value for tree in trees() for n in ast.walk(tree) if isinstance(n, ast.Constant)}
     assert set(catalogue()) - written - set(phrases_in_the_code()) == set()
 
 

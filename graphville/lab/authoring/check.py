@@ -15,6 +15,7 @@ from graphville.world.tree import SEPARATOR, place_of
 MOST_CAUTIONS = 20
 # Stands in for whichever part a statement leaves out, to see whether the rest is a gathering.
 _ANYWHERE = "Anywhere"
+_ON_RULES = "On the rules mind,"
 
 
 def count_contents(scenario: Scenario) -> dict[str, int]:
@@ -44,7 +45,8 @@ def _too_late(scenario: Scenario) -> Iterator[str]:
 
 
 def _gatherings(scenario: Scenario) -> Iterator[str]:
-    """A gathering that is misread simply never happens, which is hard to trace afterwards."""
+    """As the rules mind reads them: one that it misreads never happens, which is hard to trace.
+    A model reads for itself, and may do better."""
     people, start = People(r.name for r in scenario.residents), scenario.start
     places, tree = Places([*scenario.places, _ANYWHERE]), build_tree(scenario)
     for resident in scenario.residents:
@@ -61,10 +63,11 @@ def _gatherings(scenario: Scenario) -> Iterator[str]:
                 lacking = (
                     "a place in the scenario" if hosted.place == _ANYWHERE else "a time of day"
                 )
-                yield f"'{text}' will not be held: it does not name {lacking}."
+                yield f"{_ON_RULES} '{text}' will not be held: it does not name {lacking}."
             elif gathering and gathering.host and gathering.end <= start:
-                yield f"'{text}' is over before the start."
+                yield f"{_ON_RULES} '{text}' is over before the start."
             elif gathering and gathering.host:
                 hours = tree.rules(gathering.place).hours
                 if not hours.cover(gathering.start, gathering.start + timedelta(minutes=1)):
-                    yield f"'{text}': {gathering.place} is closed then (open {hours})."
+                    closed = f"{gathering.place} is closed then (open {hours})"
+                    yield f"{_ON_RULES} '{text}' gets no guests: {closed}."

@@ -118,7 +118,8 @@ def _errand(asked: Speak, other: str, reader: Reader) -> str | None:
 
 def _follow_up(asked: Speak, other: str) -> Line | None:
     for number, memo in enumerate(asked.memories, len(asked.header.facts) + 1):
-        pursuit = memo.kind == "note" and memo.speaker == other and talk.pursuit(memo.text, other)
+        is_theirs = memo.kind == "note" and memo.speaker == other and memo.importance < cues.NEWS
+        pursuit = is_theirs and talk.pursuit(memo.text, other)
         if pursuit and len(asked.lines) < 2 and chance(asked.luck, "follow up") < 0.6:
             theirs = pursuit.replace(other, "你") if is_chinese(pursuit) else pursuit
             doing = theirs.replace(f"{other}'s", "your").replace(other, "you")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.scripted import ScriptedServer, completion, kind_of
+from benchmarks.scripted import ScriptedServer, completion, kind_of, sound
 from graphville.errors import InputError
 from graphville.lab.estimate import cautions
 from graphville.minds import forms
@@ -80,11 +80,10 @@ def test_a_chinese_run_replays(qingxi, cli):
     cli("replay", qingxi)
 
 
-def test_a_model_is_sent_a_schema_and_asked_to_write_in_the_language(tmp_path):
+def test_a_model_is_asked_to_write_in_the_language(tmp_path):
     def script(request):
-        # It enforces grammars, as llama.cpp does.
-        if "grammar" in request:
-            return completion("graphville")
+        if kind_of(request) != "speak":
+            return sound(request)
         return completion(json.dumps({"line": "Bonjour, quelle belle journée !"}))
 
     routes = dict.fromkeys(["day_plan", "decompose", "insights"], "rule")
@@ -103,7 +102,7 @@ def test_a_model_is_sent_a_schema_and_asked_to_write_in_the_language(tmp_path):
             routes=routes,
         )
     asked = [request for request in server.requests if kind_of(request) == "speak"]
-    assert asked and all(request["response_format"]["type"] == "json_schema" for request in asked)
+    assert asked
     assert all(
         "French" in r["messages"][0]["content"] and "French" in r["messages"][-1]["content"]
         for r in asked
@@ -111,13 +110,15 @@ def test_a_model_is_sent_a_schema_and_asked_to_write_in_the_language(tmp_path):
     assert "Bonjour, quelle belle journée !" in set(texts(tmp_path / "run"))
 
 
-@pytest.mark.parametrize(
-    ("summary", "problem"),
-    [("Mei is a doctor.", "not in Chinese"), ("作为一个AI，我不能扮演", "refused")],
-)
-def test_a_chinese_town_takes_no_english_and_no_refusal(summary, problem):
-    with speaking("Chinese"), pytest.raises(Unusable, match=problem):
-        forms.read(SKETCH, json.dumps({"summary": summary}))
+def test_a_model_that_refuses_in_chinese_is_not_quoted():
+    with speaking("Chinese"), pytest.raises(Unusable, match="refused"):
+        forms.read(SKETCH, json.dumps({"summary": "作为一个AI，我不能扮演"}))
+
+
+def test_only_the_rules_mind_is_said_not_to_read_a_third_language():
+    town = lane(language="French", hours=1)
+    assert "French" in cautions(set_up(town, {"mind": "rules"}))[0]
+    assert cautions(set_up(town, {"mind": "openai"})) == []
 
 
 def test_the_default_model_is_warned_of():

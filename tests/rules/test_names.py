@@ -1,0 +1,41 @@
+"""Residents who share a first name, or whose name is an ordinary word."""
+
+from pathlib import Path
+
+import pytest
+
+from graphville.text.words import stems
+from tests.towns import NORA, PIET, advance, events, lane, lived, town_of
+
+WILL = PIET | {"name": "Will Vos", "about": "Will saw a fox"}
+
+
+def test_a_first_name_in_ones_own_story_is_ones_own(cli):
+    host = NORA | {"about": "Nora is holding a tea dance at the Bakery on May 6 at 11am"}
+    namesake = PIET | {"name": "Nora Vos", "about": "She bakes"}
+    topics = {"dance": {"statement": "Nora is holding a tea dance", "place": "Bakery"}}
+    scenario = lane(host, namesake, topics=topics)
+    acts = [e for e in advance(town_of(scenario), 3.5).events if e.kind == "act"]
+    assert {e.resident for e in acts if e.data["activity"] == "hosting the tea dance"} == {NORA["name"]}  # fmt: skip
+    found = cli("report", lived(Path("run"), scenario, 3), "--json").json["topics"]["dance"]
+    assert found["who"] == [NORA["name"], "Nora Vos"]
+
+
+def test_will_tells_his_news():
+    lines = events(advance(town_of(lane(NORA, WILL)), 4), "utterance", WILL["name"])
+    assert any("I saw a fox" in line["text"] for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Will saw a fox", ["will"]),
+        ("Will", ["will"]),
+        ("Who is Will?", ["will"]),
+        ("Will, are you there?", ["will"]),
+        ("Don lost Will's hat", ["don", "will"]),
+        ("Nora will come. Will you? Don't be late.", []),
+    ],
+)
+def test_will_is_searched_for_where_he_is_a_name(text, names):
+    assert [stem for stem in stems(text) if stem in ("will", "don")] == names
