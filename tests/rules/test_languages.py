@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from benchmarks.scripted import ScriptedServer, completion, kind_of, sound
+from benchmarks.scripted_answers import prompt_of
 from graphville.errors import InputError
 from graphville.lab.estimate import cautions
 from graphville.minds import forms
@@ -103,10 +104,7 @@ def test_a_model_is_asked_to_write_in_the_language(tmp_path):
         )
     asked = [request for request in server.requests if kind_of(request) == "speak"]
     assert asked
-    assert all(
-        "French" in r["messages"][0]["content"] and "French" in r["messages"][-1]["content"]
-        for r in asked
-    )
+    assert all("French" in r["messages"][0]["content"] and "French" in prompt_of(r) for r in asked)
     assert "Bonjour, quelle belle journée !" in set(texts(tmp_path / "run"))
 
 
