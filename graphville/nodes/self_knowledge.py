@@ -34,9 +34,8 @@ async def know_oneself(thinker: Thinker) -> None:
 
 
 async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> None:
-    marks = await thinker.ask(Secrets(who=thinker.persona, facts=[m.text for m in memories]))
-    secret = sorted({mark.number for mark in marks.facts if mark.privacy == "secret"})
-    thinker.state.secrets += [memories[number - 1].id for number in secret]
+    question = Secrets(who=thinker.persona, facts=[memory.text for memory in memories])
+    thinker.state.secrets += [memories[n].id for n in question.marked(await thinker.ask(question))]
 
 
 async def _learn_hours_and_ties(thinker: Thinker, story: list[Memory]) -> None:

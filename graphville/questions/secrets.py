@@ -28,21 +28,21 @@ class Secrets(Question[Marks]):
     kind = "secrets"
     answer = Marks
     instruction = (
-        "Mark each thing that a person knows as secret or open. It is secret if it was told in "
-        "confidence, is being hidden, or is someone's private trouble or misdeed. Whatever gives "
-        "a secret away is secret too. Ordinary facts, opinions, plans and news are open."
+        "Mark each thing that a person knows as secret or open. It is secret only if it was told "
+        "in confidence, or is a misdeed or an intimate matter that is being kept from others. "
+        "Work, needs, opinions, quarrels, plans and news are open."
     )
     examples = (
         (
             "Ann knows:\n1. Ann and Bob are neighbours\n2. Bob once struggled with gambling\n"
             "3. With her help he got over it, and nobody else found out\n"
-            "4. She thinks the new road is a disgrace\n5. Bob hides his seed tins in the loft",
+            "4. She badly needs a ladder\n5. Bob stows his tools in the loft",
             _marks("open", "secret", "secret", "open", "open"),
         ),
         (
-            "Cy knows:\n1. Cy is a vet\n2. He cannot stand Di, who insulted him\n"
-            "3. He is in love with Eve, who has no idea\n4. The ferry has broken down",
-            _marks("open", "open", "secret", "open"),
+            "Cy knows:\n1. Cy cannot stand Di, who insulted him\n"
+            "2. He dented Eve's cart, and she has no idea\n3. He has lost his boots",
+            _marks("open", "secret", "open"),
         ),
     )
     max_tokens = 200
@@ -61,3 +61,7 @@ class Secrets(Question[Marks]):
         if any(not 1 <= mark.number <= len(self.facts) for mark in answer.facts):
             raise Unusable(f"the numbers run from 1 to {len(self.facts)}")
         return answer
+
+    def marked(self, answer: Marks) -> list[int]:
+        """The places in `facts` of those that are secret."""
+        return sorted({mark.number - 1 for mark in answer.facts if mark.privacy == "secret"})
