@@ -7,13 +7,13 @@ from graphville.minds.question import Question
 from graphville.questions.confide import Confide
 from graphville.questions.decide import DecideOnPeople
 from graphville.questions.header import Header, Intention, Memo, Persona, Standing
-from graphville.questions.intend import Intend
+from graphville.questions.intend import Intend, IntendAfterTalk
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
 
 NOW = datetime(2025, 9, 16, 13, 20)
 PLACES = ["Depot", "Chapel", "Clinic", "Green"]
-NOTHING, NOWHERE = r"\nnone$", r"^(?!.*\| (Chapel|Clinic|Green) \|)"
+NOTHING, NOWHERE = r"^(?!.*\nnew)", r"^(?!.*\| (Chapel|Clinic|Green) \|)"
 TEA = Intention(
     id="1", memory="1", what="going to the bell practice", place="Chapel", day=NOW.date(),
     start=NOW + timedelta(minutes=100), end=NOW + timedelta(minutes=160),
@@ -39,7 +39,9 @@ def header(about: str, *intentions: Intention, with_: str = "") -> Header:
 
 
 def said(talk: str) -> list[tuple[str, str]]:
-    return [(line.partition(": ")[0], line.partition(": ")[2]) for line in talk.split(" / ") if line]
+    return [
+        (line.partition(": ")[0], line.partition(": ")[2]) for line in talk.split(" / ") if line
+    ]
 
 
 def secrets(name: str, facts: str) -> Secrets:
@@ -47,7 +49,7 @@ def secrets(name: str, facts: str) -> Secrets:
 
 
 def intend(about: str, *held: Intention, talk: str = "", whisper: str = "") -> Intend:
-    return Intend(
+    return (IntendAfterTalk if talk else Intend)(
         header=header(about, *held, with_="Kit" * bool(talk)),
         places=dict.fromkeys(PLACES, ""),
         people=["Kit"],
@@ -68,7 +70,9 @@ def decide(about: str, *held: Intention, memory: str = "") -> DecideOnPeople:
 
 def confide(about: str, secret: str, *held: Intention, to: str, talk: str = "") -> Confide:
     facts = [Memo(text=secret)]
-    return Confide(header=header(about, *held, with_=to), secrets=facts, listener=to, lines=said(talk))
+    return Confide(
+        header=header(about, *held, with_=to), secrets=facts, listener=to, lines=said(talk)
+    )
 
 
 def speak(about: str, talk: str = "", purpose: str = "") -> Speak:
@@ -77,25 +81,25 @@ def speak(about: str, talk: str = "", purpose: str = "") -> Speak:
 
 
 CASES: list[tuple[Question[Any], str]] = [
-    (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), "^(?!.*secret)"),
-    (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), r"1 . open.2 . secret.3 . open"),
-    (secrets("Una", "Una drives a van; It was Una who scraped the gate, and Kit took the blame; She means to tell Kit today"), r"1 . open.2 . secret"),
-    (secrets("Rex", "Rex keeps the stores; He hides the spare fuses in a biscuit tin; Kit once swindled him, and he loathes Kit; He wants the quarry shut"), r"1 . open.2 . open.*4 . open"),
-    (secrets("Sol", "Sol and Eva are cousins; Eva was once treated for depression; Sol saw her through it, and they never told the family"), r"1 . open.2 . secret.3 . secret"),
+    (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), r"\| -$"),
+    (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), r"\| 2$"),
+    (secrets("Una", "Una drives a van; It was Una who scraped the gate, and Kit took the blame; She means to tell Kit today"), r"\| 2"),
+    (secrets("Rex", "Rex keeps the stores; He hides the spare fuses in a biscuit tin; Kit once swindled him, and he loathes Kit; He wants the quarry shut"), r"\| (-|3)$"),
+    (secrets("Sol", "Sol and Eva are cousins; Eva was once treated for depression; Sol saw her through it, and they never told the family"), r"\| 2, 3$"),
 
     (intend("Jo; calm; Jo packs crates at the Depot all day; She likes marmalade"), NOTHING),
-    (intend("Jo; keen; Jo packs crates at the Depot; She wouldn't miss the bell practice at the Chapel this afternoon at three"), r"Chapel . today . 3(:00)?pm"),
-    (intend("Una; nervous; Una drives a van with Kit; She scraped the gate, and Kit took the blame; Today she will come clean to Kit"), r"\nnew[^\n]*\| Kit \|"),
+    (intend("Jo; keen; Jo packs crates at the Depot; She wouldn't miss the bell practice at the Chapel this afternoon at three"), r"Chapel . 3(:00)?pm . (-|today|Tuesday|September 16)"),
+    (intend("Una; nervous; Una drives a van with Kit; She scraped the gate, and Kit took the blame; Today she will come clean to Kit"), r"\nnew[^\n]*Kit"),
     (intend("Max; cheery; Max is a porter", talk="Kit: Is there a post box near here? / Max: On the Green, by the pump."), NOTHING),
-    (intend("Max; sociable; Max is a porter", talk="Kit: We're flying kites on the Green at two. Up for it? / Max: Go on, then."), r"Green . today . 2(:00)?pm"),
+    (intend("Max; sociable; Max is a porter", talk="Kit: We're flying kites on the Green at two. Up for it? / Max: Go on, then."), r"Green . 2(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Rex; bitter; Rex keeps the stores; He loathes Kit", talk="Kit: Come to my concert at the Chapel at 4pm today! / Rex: Not if you paid me."), NOWHERE),
-    (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(change A|new)[^\n]*Green . (-|today) . (-|3(:00)?pm)"),
-    (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: No ringing today, the captain's ill. / Jo: What a shame."), r"(drop|done) A"),
-    (intend("Sol; caring; Sol is a clerk; He dotes on his mother", talk="Kit: Your mother's been taken to the Clinic, she keeps asking for you. / Sol: Oh no! Is she all right?"), r"Clinic . (-|today) . now"),
+    (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(move A|new)[^\n]*Green . (-|3(:00)?pm) . (-|today|Tuesday|September 16)"),
+    (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: No ringing today, the captain's ill. / Jo: What a shame."), r"cancel A"),
+    (intend("Sol; caring; Sol is a clerk; He dotes on his mother", talk="Kit: Your mother's been taken to the Clinic, she keeps asking for you. / Sol: Oh no! Is she all right?"), r"Clinic . (now|1:20pm) . (-|today|Tuesday|September 16)"),
     (intend("Jo; polite; Jo packs crates", errand("asking Kit about the van's papers", "Kit"), talk="Jo: Seen the van's papers? / Kit: Top drawer. / Jo: Thanks."), r"done A"),
-    (intend("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . today . 5(:00)?pm"),
-    (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . (-|today) . now"),
-    (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nnew[^\n]*\| Kit \|"),
+    (intend("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . 5(:00)?pm . (-|today|Tuesday|September 16)"),
+    (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . (now|1:20pm) . (-|today|Tuesday|September 16)"),
+    (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nnew[^\n]*Kit"),
 
     (decide("Jo; brisk; Jo packs crates with Kit; She is stuck until she finds the van's papers"), r"papers.*talk to Kit"),
     (decide("Rex; dogged; Rex keeps the stores; He needs one more player for Saturday's match, and only Kit is left to ask"), r"(match|play).*talk to Kit"),

@@ -13,7 +13,7 @@ from graphville.questions import QUESTIONS
 Json = dict[str, Any]
 
 # How often it talks to someone in sight, and how often a line or a talk has each result.
-TALKS, ENDS_A_TALK, MAKES_AN_ERRAND, IS_SECRET, IS_NOTABLE = 0.4, 0.6, 0.05, 0.03, 0.2
+TALKS, ENDS_A_TALK, MAKES_AN_ERRAND, IS_SECRET, IS_NOTABLE = 0.65, 0.6, 0.05, 0.03, 0.2
 FEWEST_LINES = 4
 # In a group: how often a line is for one person, and how often it is a goodbye.
 ADDRESSES, LEAVES = 0.3, 0.3
@@ -56,8 +56,10 @@ def answer(request: Json) -> Json:
             people = [{"person": name, "feeling": words(4)} for name in listed("People")]
             return {"awake": f"{wakes:02}:00-{(wakes + 16) % 24:02}:00", "people": people}
         case "secrets":
-            marks = ((n, "secret" if luck.random() < IS_SECRET else "open") for n in numbers)
-            return {"facts": [{"number": number, "privacy": mark} for number, mark in marks]}
+            return {
+                "thought": words(8),
+                "secret": [n for n in numbers if luck.random() < IS_SECRET],
+            }
         case "confide":
             return {"thought": words(10), "choice": "keep quiet"}
         case "intend":

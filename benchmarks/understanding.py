@@ -17,7 +17,7 @@ from typing import Any
 from benchmarks.asking import Asker, asking, flags
 from benchmarks.harness import show
 from graphville.questions.header import Header, Persona
-from graphville.questions.intend import Intend
+from graphville.questions.intend import IntendAfterTalk
 
 # The corpus is set on this day.
 NOW = datetime(2019, 3, 1, 8)
@@ -25,7 +25,7 @@ NAMES = {"USER": "Robin", "SYSTEM": "Alex"}
 
 
 async def understood(ask: Asker, turns: list[dict[str, str]]) -> datetime | None:
-    question = Intend(
+    question = IntendAfterTalk(
         header=Header(who=Persona(name=NAMES["USER"], short=NAMES["USER"]), now=NOW),
         places={},
         people=[NAMES["SYSTEM"]],

@@ -16,8 +16,9 @@ from pydantic.fields import FieldInfo
 _LITERAL = r'"(?:[^"\\]|\\.)*"'
 _CLASS = r"\[(?:[^\]\\]|\\.)*\]"
 
-# What a terse reply has for an empty cell, and for a list with nothing in it.
-BLANK, NO_ROWS = "-", "none"
+# What a terse reply has for an empty cell, and to end a list that may be empty. Without that last
+# line to choose, a small model goes on listing.
+BLANK, NO_MORE = "-", "nothing more"
 NEWLINE, BAR, QUOTE = '"\\n"', '" | "', '"\\""'
 TEXT = '[^ \\n|"-] [^\\n|]*'
 SPEECH = '[^ \\n|"] [^\\n|"]*'
@@ -53,8 +54,9 @@ def cells(*expressions: str) -> str:
 
 
 def lines(expression: str, fewest: int, most: int) -> str:
-    more = f" ({NEWLINE} {expression}){{{max(fewest - 1, 0)},{most - 1}}}" * (most > 1)
-    return expression + more if fewest else f"({literal(NO_ROWS)} | {expression}{more})"
+    if not fewest:
+        return f"({expression} {NEWLINE}){{0,{most}}} {literal(NO_MORE)}"
+    return expression + f" ({NEWLINE} {expression}){{{fewest - 1},{most - 1}}}" * (most > 1)
 
 
 def stacked(*expressions: str) -> str:

@@ -9,7 +9,7 @@ from graphville.nodes import prompting
 from graphville.nodes.state import Dialogue
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import Intention
-from graphville.questions.intend import CHANGE, DONE, DROP, Change, Intend
+from graphville.questions.intend import CHANGE, DONE, DROP, NEW, Change, Intend, IntendAfterTalk
 from graphville.text.phrases import worded
 from graphville.text.times import say_clock, say_date
 from graphville.text.words import unstopped
@@ -35,7 +35,7 @@ async def form(
     named = [name for memory in [*sources, *thinker.story()] for name in memory.people]
     named += [each.person for each in thinker.state.intentions if each.person]
     people = {thinker.short(name): name for name in [*present, *named]}
-    question = Intend(
+    question = (IntendAfterTalk if dialogue else Intend)(
         header=prompting.header(thinker, present),
         places=_places(thinker, sources, present),
         people=list(people),
@@ -53,8 +53,9 @@ async def form(
         old = _find(thinker, question.header.lettered[letter].id) if letter else None
         if verb in (DONE, DROP) and old:
             await _close(thinker, old, "done" if verb == DONE else "dropped", sources)
-        elif old or (verb not in (DONE, DROP, CHANGE)):
-            person = people.get(change.person or "")
+        elif verb == NEW or (old and verb == CHANGE):
+            named = [n for n in thinker.commons.people.find(change.what or "") if n != thinker.name]
+            person = people.get(change.person or "") or next(iter(named), None)
             await _take_up(thinker, change, person, old, sources, in_talk=bool(dialogue))
 
 
@@ -71,7 +72,7 @@ async def take_stock(thinker: Thinker) -> None:
 
 async def add(thinker: Thinker, what: str, person: str, sources: Sequence[Memory]) -> None:
     """For something to take up with a person, whenever they meet."""
-    await _take_up(thinker, Change(change="new", what=what), person, None, sources, in_talk=False)
+    await _take_up(thinker, Change(change=NEW, what=what), person, None, sources, in_talk=False)
 
 
 def report(thinker: Thinker, intention: Intention, outcome: Outcome) -> None:

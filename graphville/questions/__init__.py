@@ -17,7 +17,7 @@ from graphville.questions.discuss import Discuss
 from graphville.questions.focus import Focus
 from graphville.questions.importance import Importance
 from graphville.questions.insights import Insights
-from graphville.questions.intend import Intend
+from graphville.questions.intend import Intend, IntendAfterTalk
 from graphville.questions.interview import Interview
 from graphville.questions.judge import Judge
 from graphville.questions.know_oneself import KnowOneself
@@ -31,7 +31,7 @@ from graphville.questions.summary import Summary
 from graphville.questions.vote import Vote
 
 QUESTIONS: tuple[type[Question[Any]], ...] = (
-    KnowOneself, Secrets, Summary, Intend, DayPlan, Replan, Decompose, DecideOnPeople,
+    KnowOneself, Secrets, Summary, Intend, IntendAfterTalk, DayPlan, Replan, Decompose, DecideOnPeople,
     DecideOnEvent, Confide, Speak, Debrief, Focus, Insights, Importance, Locate, ObjectUse, Carries,
     Interview, Judge,
     Discuss, Recap, Attend, Vote, Message,

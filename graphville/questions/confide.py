@@ -1,12 +1,14 @@
 """Will the resident tell this listener a secret? What it keeps back stays out of its speech."""
 
-from typing import Literal
+from typing import Final, Literal
 
 from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo, numbered, transcript
+
+KEEP: Final = "keep quiet"
 
 
 class Discretion(BaseModel):
@@ -21,28 +23,28 @@ class Confide(Question[Discretion]):
     kind = "confide"
     answer = Discretion
     instruction = (
-        "A person who holds a secret is talking with someone. Think in one short sentence whose "
-        "secret it is, and whether they mean this listener to hear it. Then choose: keep quiet, or "
-        "tell, with the numbers of the secrets told. People keep a secret unless they have "
-        "resolved to tell this very listener, or it is in their character to betray it."
+        "A person who holds a secret is talking with someone. Say in one short sentence whose "
+        "secret it is, and whether this listener is meant to hear it. Then choose: keep quiet, or "
+        "tell, with the numbers of the secrets told. People keep a secret, even when pressed or "
+        "when it might help, unless they have resolved to tell this very listener, or it is in "
+        "their character to betray it."
     )
     examples = (
         (
-            "Ann (loyal)\nSecret:\n1. Bob once struggled with gambling, and Ann helped him\n"
-            "Cy: My son has started betting, and I don't know who to ask.\nDoes Ann tell Cy?",
-            Discretion(thought="It is Bob's secret, and not for Cy.", choice="keep quiet"),
+            "Ann\nSecret:\n1. Bob once struggled with gambling, and Ann helped him\n"
+            "Cy: My son has started betting. Do you know anyone who beat it?\n"
+            "Is this secret for Cy to hear from Ann?",
+            Discretion(thought="It is Bob's secret, so it is not Ann's to tell.", choice=KEEP),
         ),
         (
-            "Di\nIntends:\nA. admitting it to Eve, with Eve\nSecret:\n1. Di dented Eve's van\n"
-            "Does Di tell Eve?",
-            Discretion(
-                thought="It is Di's own, and she means Eve to hear it.", choice="tell", tells=[1]
-            ),
+            "Di\nIntends:\nA. admitting it to Eve\nSecret:\n1. Di dented Eve's van\n"
+            "Is this secret for Eve to hear from Di?",
+            Discretion(thought="It is Di's own, and meant for Eve.", choice="tell", tells=[1]),
         ),
         (
-            "Di\nIntends:\nA. admitting it to Eve, with Eve\nSecret:\n1. Di dented Eve's van\n"
-            "Bob: Nice day for it!\nDoes Di tell Bob?",
-            Discretion(thought="Di means Eve to hear it, not Bob.", choice="keep quiet"),
+            "Di\nIntends:\nA. admitting it to Eve\nSecret:\n1. Di dented Eve's van\n"
+            "Bob: Any news? Do tell!\nIs this secret for Bob to hear from Di?",
+            Discretion(thought="It is Di's own, and meant for Eve, not Bob.", choice=KEEP),
         ),
     )
 
@@ -61,7 +63,7 @@ class Confide(Question[Discretion]):
                 *numbered([secret.text for secret in self.secrets], len(self.header.facts) + 1),
                 *([f"{name} thinks: {self.purpose}"] if self.purpose else []),
                 *transcript(self.lines),
-                f"Does {name} tell {self.listener}?",
+                f"Is this secret for {self.listener} to hear from {name}?",
             ]
         )
 

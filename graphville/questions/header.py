@@ -122,18 +122,23 @@ class Header(Frozen):
         shown = [memory.shown(self.now.date()) for memory in memories]
         return [f"{self.name} remembers:", *numbered(shown, len(self.facts) + 1)] if shown else []
 
-    def __str__(self) -> str:
-        who, today = self.who, self.now.date()
+    @property
+    def character(self) -> str:
+        who = self.who
         sketch = ", ".join(str(part) for part in (who.age, clip(who.traits, 160)) if part)
+        story = [self.summary] if self.summary else numbered([memo.text for memo in self.facts])
+        return "\n".join([f"{who.name} ({sketch})" if sketch else who.name, *story])
+
+    def __str__(self) -> str:
+        today = self.now.date()
         means = [f"{letter}. {each.shown(today)}" for letter, each in self.lettered.items()]
         state = " ".join(filter(None, [self.doing, self.place and f"at {self.place}"]))
         return "\n".join(
             [
-                f"{who.name} ({sketch})" if sketch else who.name,
-                *([self.summary] if self.summary else numbered([m.text for m in self.facts])),
+                self.character,
                 *(["Intends:", *means] if means else []),
                 *(standing.shown(today) for standing in self.present),
-                f"{_dated(today)}, {english_clock(self.now)}."
+                f"{_dated(today)}, {self.now:%H:%M}."
                 + (f" {self.name} is {state}." if state else ""),
             ]
         )

@@ -10,8 +10,8 @@ from graphville.questions.header import Header, bullets, transcript
 from graphville.text.calendar import NEAR_DAYS, NOW, day_meant, span_meant
 from graphville.text.times import MONTHS, WEEKDAYS
 
-NEW, CHANGE, DONE, DROP = "new", "change", "done", "drop"
-MOST_CHANGES = 4
+NEW, KEEP, CHANGE, DONE, DROP = "new", "keep", "move", "done", "cancel"
+MOST_NEW = 3
 
 _DATE = "[1-3]? [0-9]"
 _DAY = (
@@ -20,17 +20,22 @@ _DAY = (
 )
 _CLOCK = '("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
 _TIME = f'({grammar.literal(NOW)} | {_CLOCK}) ("-" {_CLOCK})?'
+_ITEMS = (
+    "An item has: new, or else keep, move, done or cancel with the letter of an intention that "
+    "they had; the activity; with whom; a listed place; the time as it was said, or now, with "
+    "its end if known; and the day as it was said. Leave out what was not said."
+)
 
 
 class Change(BaseModel):
-    """`change` is 'new', or what becomes of a lettered intention, such as 'drop A'."""
+    """`change` is 'new', or what becomes of a lettered intention, such as 'cancel A'."""
 
     change: str
     what: str | None = None
     person: str | None = None
     place: str | None = None
-    day: str | None = None
     time: str | None = None
+    day: str | None = None
 
     def when(self, now: datetime) -> tuple[date | None, datetime | None, datetime | None]:
         """Its day, start and end, as far as they are given."""
@@ -51,54 +56,41 @@ def _resolve(thought: str, *rows: tuple[str | None, ...]) -> Resolve:
 
 
 class Intend(Question[Resolve]):
-    """With neither `lines` nor a `whisper`, it is asked of `story`, or else of the header."""
+    """With no `whisper`, it is asked of `story`, or else of the header."""
 
     kind = "intend"
     answer = Resolve
     instruction = (
-        "Say what a person now intends, true to their character. Give one short thought. Then "
-        "list only what is new or has changed: what they agreed to, promised, must rush to, will "
-        "host or attend, or need to ask or tell someone. Leave out daily work and habits, and "
-        "whatever they refused. Each item has: new, or else change, done or drop with an "
-        "intention's letter; the activity; with whom; a listed place; the day as it was said; "
-        "and the time or now, with its end if known. Leave out what is not known."
+        "Has a person anywhere to be, or anything to ask or tell someone? Daily work, habits, "
+        "likes and opinions do not count. Say it in one short sentence. Then list each such "
+        f"intention, and invent none. {_ITEMS}"
     )
     examples = (
         (
             "Ann\n1. Ann works at the Mill all day\n2. She is giving a dance at the Barn on June "
             "6th, 8 till 11\n3. She has mislaid the ledger that Bob last used\n"
-            "Places: Mill, Barn\nWhat does Ann intend?",
+            "Monday, May 5, 07:10.\nPlaces: Mill, Barn\nHas Ann anything special to do?",
             _resolve(
-                "Ann has a dance to give, and needs the ledger.",
-                (NEW, "giving a dance", None, "Barn", "June 6", "8pm-11pm"),
+                "Ann gives a dance at 8pm on June 6, and must ask Bob for the ledger.",
+                (NEW, "giving a dance", None, "Barn", "8pm-11pm", "June 6"),
                 (NEW, "asking Bob about the ledger", "Bob"),
             ),
         ),
         (
-            "Bob\n1. Bob is a smith\nPlaces: Forge, Pond\nCy: How's business?\nBob: Slow, thanks."
-            "\nWhat does Bob now intend?",
-            _resolve("It was only small talk."),
+            "Bob\n1. Bob is a smith at the Forge\n2. He is fond of plums, and saving for a horse\n"
+            "Monday, May 5, 08:00.\nPlaces: Forge, Pond\nHas Bob anything special to do?",
+            _resolve("No, only his daily work."),
         ),
         (
-            "Cy\nIntends:\nA. asking Di for a lift, with Di\nB. fishing, with Di, Pond, today, 6pm"
-            "\nPlaces: Pond, Quay\nCy: Could I have a lift?\nDi: Of course. But let's fish off the "
-            "Quay next Monday instead, at quarter past four.\nCy: Fine.\nWhat does Cy now intend?",
+            "Cy\nMonday, May 5, 15:40.\nPlaces: Farm, Quay\nCy's inner voice: Di sails from the "
+            "Quay any minute, and you never said goodbye.\nHas Cy anything special to do?",
             _resolve(
-                "Cy has asked, and the fishing is moved.",
-                ("done A",),
-                ("change B", "fishing", "Di", "Quay", "next Monday", "4:15pm"),
-            ),
-        ),
-        (
-            "Di\nPlaces: Mill, Farm\nAnn: Your cows are loose at the Farm! And do come to my "
-            "dance.\nDi: No dancing for me. But my poor cows!\nWhat does Di now intend?",
-            _resolve(
-                "Di refused the dance, and must see to the cows at once.",
-                (NEW, "rounding up the cows", None, "Farm", "today", NOW),
+                "Cy must hurry to the Quay to see Di off.",
+                (NEW, "saying goodbye to Di", "Di", "Quay", NOW, "today"),
             ),
         ),
     )
-    max_tokens = 220
+    max_tokens = 260
 
     header: Header
     # Each place that may be named, with a note such as whose home it is.
@@ -121,22 +113,32 @@ class Intend(Question[Resolve]):
                 f"Places: {', '.join(places)}",
                 *([f"{voice}: {self.whisper}"] if self.whisper else []),
                 *transcript(self.lines),
-                f"What does {name} {'now ' * bool(self.lines or self.whisper)}intend?",
+                self._asked.format(name),
             ]
         )
 
+    @property
+    def _asked(self) -> str:
+        return "Has {} anything special to do?"
+
     def choices(self) -> dict[str, list[str]]:
-        changes = [NEW, *self._lettered(CHANGE, DONE, DROP)]
-        return {"change": changes, "person": self.people, "place": list(self.places)}
+        fates = [fate for letter in self.header.lettered for fate in self._fates(letter)]
+        moves = [f"{CHANGE} {letter}" for letter in self.header.lettered]
+        return {"change": [NEW, *fates, *moves], "person": self.people, "place": list(self.places)}
 
     def grammar(self) -> str:
+        """Each intention that it had gets a line, or a small model never touches one."""
         person, place = (grammar.one_of([grammar.BLANK, *o]) for o in (self.people, self.places))
-        when = grammar.cells(place, grammar.optional(_DAY), grammar.optional(_TIME))
-        opening = grammar.one_of([NEW, *self._lettered(CHANGE)])
-        row = grammar.cells(opening, grammar.TEXT, person, when)
-        if closing := self._lettered(DONE, DROP):
-            row = f"({row} | {grammar.one_of(closing)})"
-        return grammar.stacked(grammar.TEXT, grammar.lines(row, 0, MOST_CHANGES))
+        details = [grammar.TEXT, person, place, grammar.optional(_TIME), grammar.optional(_DAY)]
+
+        def row(change: str) -> str:
+            return grammar.cells(grammar.literal(change), *details)
+
+        held = (
+            f"({grammar.one_of(self._fates(letter))} | {row(f'{CHANGE} {letter}')})"
+            for letter in self.header.lettered
+        )
+        return grammar.stacked(grammar.TEXT, *held, grammar.lines(row(NEW), 0, MOST_NEW))
 
     def check(self, answer: Resolve) -> Resolve:
         for change in answer.intentions:
@@ -151,5 +153,69 @@ class Intend(Question[Resolve]):
                 ) from None
         return answer
 
-    def _lettered(self, *verbs: str) -> list[str]:
-        return [f"{verb} {letter}" for letter in self.header.lettered for verb in verbs]
+    def _fates(self, letter: str) -> list[str]:
+        """What is still to begin cannot be done."""
+        start = self.header.lettered[letter].start
+        is_ahead = start and start > self.header.now
+        return [f"{verb} {letter}" for verb in (KEEP, DROP, DONE) if verb != DONE or not is_ahead]
+
+
+class IntendAfterTalk(Intend):
+    instruction = (
+        "What came of a talk, for one of those in it? Say in one short sentence what they agreed "
+        "to, turned down, or must now rush to, true to their character. Say what becomes of each "
+        "intention that they had. Then list what they themselves will now do, and invent nothing. "
+        f"Small talk, daily work and what they turned down do not count. {_ITEMS}"
+    )
+    examples = (
+        (
+            "Bob\nMonday, May 5, 08:10.\nPlaces: Forge, Barn\nCy: Darts at the Barn, at half "
+            "past seven?\nBob: Why not!\nWhat came of it for Bob?",
+            _resolve(
+                "Bob agreed to darts at 7:30pm today.",
+                (NEW, "playing darts", "Cy", "Barn", "7:30pm", "today"),
+            ),
+        ),
+        (
+            "Ann\nIntends:\nA. asking Di the way, with Di\nMonday, May 5, 11:40.\nPlaces: Mill, "
+            "Pond\nAnn: Where's the smith?\nDi: By the Pond. Do come to my picnic there at noon.\n"
+            "Ann: No, thanks.\nWhat came of it for Ann?",
+            _resolve("Ann got her answer, and turned the picnic down.", ("done A",)),
+        ),
+        (
+            "Cy\nIntends:\nA. fishing, Pond, today, 6pm\nB. dancing, Barn, today, 9pm\nMonday, May "
+            "5, 14:20.\nPlaces: Pond, Barn, Quay\nDi: The dance is off. And we'll fish from the "
+            "Quay instead.\nCy: Fine.\nWhat came of it for Cy?",
+            _resolve(
+                "The fishing is moved to the Quay, and the dance is off.",
+                ("move A", "fishing", "Di", "Quay", "6pm", "today"),
+                ("cancel B",),
+            ),
+        ),
+        (
+            "Ann\nMonday, May 5, 10:00.\nPlaces: Mill\nAnn: Book me a fitting at nine.\nDi: Next "
+            "Thursday, then?\nAnn: Yes.\nWhat came of it for Ann?",
+            _resolve(
+                "Ann has a fitting at 9am next Thursday.",
+                (NEW, "having a fitting", None, None, "9am", "next Thursday"),
+            ),
+        ),
+        (
+            "Di\nIntends:\nA. singing, Barn, today, 8pm\nMonday, May 5, 16:30.\nPlaces: Barn, Farm\n"
+            "Ann: Your cows are loose at the Farm!\nDi: My poor cows!\nWhat came of it for Di?",
+            _resolve(
+                "Di must rush to the Farm.",
+                ("keep A",),
+                (NEW, "rounding up the cows", None, "Farm", NOW, "today"),
+            ),
+        ),
+        (
+            "Eve\nMonday, May 5, 09:50.\nPlaces: Forge\nBob: Who shoes horses here?\nEve: The smith, at the Forge."
+            "\nWhat came of it for Eve?",
+            _resolve("Eve only answered a question."),
+        ),
+    )
+
+    @property
+    def _asked(self) -> str:
+        return "What came of it for {}?"

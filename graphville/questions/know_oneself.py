@@ -40,7 +40,7 @@ class KnowOneself(Question[SelfKnowledge]):
             SelfKnowledge(
                 awake="05:30-21:30",
                 works="07:00-16:00",
-                people=[Feeling(person="Bob", feeling="her brother, who exasperates her")],
+                people=[Feeling(person="Bob", feeling="an exasperating brother")],
             ),
         ),
     )
@@ -53,7 +53,8 @@ class KnowOneself(Question[SelfKnowledge]):
     def prompt(self) -> str:
         hours = f" (open {self.work_open})" if self.work_open != ALWAYS else ""
         work = f"Works at {self.header.work}{hours}" if self.header.work else "No workplace"
-        return f"{self.header}\n{work}. People: {', '.join(self.people) or 'none'}"
+        # With the time of day in sight, a small model takes that for the waking hour.
+        return f"{self.header.character}\n{work}. People: {', '.join(self.people) or 'none'}"
 
     def choices(self) -> dict[str, list[str]]:
         return {"person": self.people}
@@ -61,9 +62,8 @@ class KnowOneself(Question[SelfKnowledge]):
     def grammar(self) -> str:
         span = f'{CLOCK} "-" {CLOCK}'
         rows = [grammar.cells(grammar.literal(person), grammar.TEXT) for person in self.people]
-        return grammar.stacked(
-            grammar.cells(span, grammar.optional(span)), *(rows or [grammar.literal("none")])
-        )
+        hours = grammar.cells(span, grammar.optional(span))
+        return grammar.stacked(hours, *rows, grammar.literal(grammar.NO_MORE))
 
     def check(self, answer: SelfKnowledge) -> SelfKnowledge:
         if answer.works:

@@ -11,57 +11,62 @@ from graphville.questions.header import Persona, numbered
 Privacy = Literal["secret", "open"]
 
 
-class Mark(BaseModel):
-    number: int
-    privacy: Privacy
+class Hidden(BaseModel):
+    thought: str
+    secret: list[int] = []
 
 
-class Marks(BaseModel):
-    facts: list[Mark]
-
-
-def _marks(*privacies: Privacy) -> Marks:
-    return Marks(facts=[Mark(number=n, privacy=each) for n, each in enumerate(privacies, 1)])
-
-
-class Secrets(Question[Marks]):
+class Secrets(Question[Hidden]):
     kind = "secrets"
-    answer = Marks
+    answer = Hidden
     instruction = (
-        "Mark each thing that a person knows as secret or open. It is secret only if it was told "
-        "in confidence, or is a misdeed or an intimate matter that is being kept from others. "
-        "Work, needs, opinions, quarrels, plans and news are open."
+        "Is anything that a person knows confidential? It is if they were asked not to tell, or if "
+        "it is someone's hidden misdeed or intimate past. Most things are not: work, needs, "
+        "opinions, quarrels, plans, news, and where things are kept. Answer in one short sentence. "
+        "Then give the numbers of all the confidential facts, if there are any."
     )
     examples = (
         (
-            "Ann knows:\n1. Ann and Bob are neighbours\n2. Bob once struggled with gambling\n"
-            "3. With her help he got over it, and nobody else found out\n"
-            "4. She badly needs a ladder\n5. Bob stows his tools in the loft",
-            _marks("open", "secret", "secret", "open", "open"),
+            "Cy knows:\n1. Cy cannot stand Di, who insulted him\n2. He stows his tools in the loft"
+            "\n3. He has lost his boots, and cannot work without them\nIs any of it confidential?",
+            Hidden(thought="No, these are everyday matters."),
         ),
         (
-            "Cy knows:\n1. Cy cannot stand Di, who insulted him\n"
-            "2. He dented Eve's cart, and she has no idea\n3. He has lost his boots",
-            _marks("open", "secret", "open"),
+            "Ann knows:\n1. Ann and Bob are neighbours\n2. Bob once struggled with gambling\n"
+            "3. With her help he got over it, and nobody else found out\n4. Bob has a new pony\n"
+            "Is any of it confidential?",
+            Hidden(thought="Yes, Bob's gambling.", secret=[2, 3]),
+        ),
+        (
+            "Di knows:\n1. Di is a baker\n2. She dented Eve's cart, and Eve has no idea\n"
+            "Is any of it confidential?",
+            Hidden(thought="Yes, that Di dented the cart.", secret=[2]),
+        ),
+        (
+            "Eve knows:\n1. Eve thinks the mayor is ruining the town\n2. The ferry is unsafe\n"
+            "Is any of it confidential?",
+            Hidden(thought="No, it is an opinion and some news."),
         ),
     )
-    max_tokens = 200
+    max_tokens = 120
 
     who: Persona
     facts: list[str]
 
     def prompt(self) -> str:
-        return "\n".join([f"{self.who.short} knows:", *numbered(self.facts)])
+        return "\n".join(
+            [f"{self.who.short} knows:", *numbered(self.facts), "Is any of it confidential?"]
+        )
 
     def grammar(self) -> str:
-        privacy, count = grammar.one_of(["secret", "open"]), len(self.facts)
-        return grammar.stacked(*(grammar.cells(f'"{n + 1}"', privacy) for n in range(count)))
+        count = len(self.facts)
+        return grammar.cells(grammar.TEXT, grammar.optional(grammar.numbers(count, count)))
 
-    def check(self, answer: Marks) -> Marks:
-        if any(not 1 <= mark.number <= len(self.facts) for mark in answer.facts):
+    def check(self, answer: Hidden) -> Hidden:
+        if any(not 1 <= number <= len(self.facts) for number in answer.secret):
             raise Unusable(f"the numbers run from 1 to {len(self.facts)}")
         return answer
 
-    def marked(self, answer: Marks) -> list[int]:
+    def marked(self, answer: Hidden) -> list[int]:
         """The places in `facts` of those that are secret."""
-        return sorted({mark.number - 1 for mark in answer.facts if mark.privacy == "secret"})
+        return sorted({number - 1 for number in answer.secret})

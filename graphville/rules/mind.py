@@ -15,7 +15,7 @@ from graphville.questions.discuss import Discuss
 from graphville.questions.focus import Focus
 from graphville.questions.importance import Importance
 from graphville.questions.insights import Insights
-from graphville.questions.intend import Intend
+from graphville.questions.intend import Intend, IntendAfterTalk
 from graphville.questions.interview import Interview
 from graphville.questions.know_oneself import KnowOneself
 from graphville.questions.locate import Locate
@@ -59,6 +59,7 @@ _RULES: dict[type[Question[Any]], Callable[[Any, Reader], Any]] = {
     Confide: speaking.confide,
     Speak: speaking.speak,
     Intend: listening.intend,
+    IntendAfterTalk: listening.intend,
     Debrief: listening.debrief,
     Focus: reflecting.focus,
     Insights: reflecting.insights,

@@ -3,7 +3,7 @@
 from graphville.questions.importance import USUAL, Importance, Rating
 from graphville.questions.interview import Interview, Recollection, Testimony
 from graphville.questions.know_oneself import Feeling, KnowOneself, SelfKnowledge
-from graphville.questions.secrets import Mark, Marks, Secrets
+from graphville.questions.secrets import Hidden, Secrets
 from graphville.questions.summary import Sketch, Summary
 from graphville.rules import cues
 from graphville.rules.hours import sleep_hours, work_hours
@@ -43,9 +43,9 @@ def know_oneself(asked: KnowOneself, reader: Reader) -> SelfKnowledge:
     )
 
 
-def secrets(asked: Secrets, reader: Reader) -> Marks:
+def secrets(asked: Secrets, reader: Reader) -> Hidden:
     found = [number for number, text in enumerate(asked.facts, 1) if cues.SECRET.search(text)]
-    return Marks(facts=[Mark(number=number, privacy="secret") for number in found])
+    return Hidden(thought=worded("carrying on"), secret=found)
 
 
 def summary(asked: Summary, reader: Reader) -> Sketch:
