@@ -83,6 +83,8 @@ def answer(request: Json) -> Json:
             talks = [choice for choice in listed("Choices") if choice.startswith("talk to")]
             choice = luck.choice(talks) if talks and luck.random() < TALKS else "carry on"
             return {"thought": words(10), "choice": choice}
+        case "deal":
+            return {"thought": words(10), "choice": luck.choice(listed("Choices")), "count": 1}
         case "speak":
             said = len(re.findall(r"(?m)^[^:\n]+: [A-Z].*!$", prompt)) + 1
             ends = said >= FEWEST_LINES and luck.random() < ENDS_A_TALK

@@ -1,7 +1,7 @@
 """What a program is shown of a town."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -36,6 +36,7 @@ class Person:
     emoji: str
     asleep: bool
     intentions: tuple[Intention, ...] = ()
+    has: Mapping[str, int] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Observation:
     finished: bool
     people: Mapping[str, Person]
     objects: Mapping[str, str]
+    stock: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
 
 def observation(town: Simulation, finished: bool) -> Observation:
@@ -62,6 +64,8 @@ def observation(town: Simulation, finished: bool) -> Observation:
             act.emoji,
             body.asleep,
             intentions,
+            dict(body.has),
         )
     objects = {address: thing.state for address, thing in world.objects.items()}
-    return Observation(town.now, finished, people, objects)
+    stock = {address: dict(held.has) for address, held in world.stocks.items()}
+    return Observation(town.now, finished, people, objects, stock)

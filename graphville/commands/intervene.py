@@ -101,6 +101,18 @@ def speak(
     _send(run, as_json, speak=name, to=listener, text=text, private=private or None)
 
 
+def give(
+    run: o.Run,
+    giver: Annotated[str, Argument(help="A resident or a visitor who has the item.")],
+    receiver: Annotated[str, Argument(help="The resident or the visitor who gets it.")],
+    item: Annotated[str, Argument(help="An item of the scenario, such as coin.")],
+    count: Annotated[int, Option(help="How many to give.")] = 1,
+    as_json: o.Json = False,
+) -> None:
+    """Have one person hand something to another, wherever they are."""
+    _send(run, as_json, give=giver, to=receiver, item=item, count=count)
+
+
 def announce(
     run: o.Run,
     text: Words,

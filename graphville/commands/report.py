@@ -7,6 +7,8 @@ from typer import Option
 
 from graphville.commands import options as o
 
+MOST_HOLDERS = 30
+
 
 def report(
     run: o.Run,
@@ -96,6 +98,8 @@ def say_report(summary: dict[str, Any]) -> None:
             say(f"  {label:<9}{line}")
     for name, meeting in summary["meetings"].items():
         _say_meeting(name, meeting)
+    if summary["holdings"]:
+        _say_holdings(summary)
     how = (
         "by interview, checked against memory" if "interviews" in summary else "from memories alone"
     )
@@ -111,6 +115,18 @@ def say_report(summary: dict[str, Any]) -> None:
     )
     if invented := summary.get("invented_acquaintance"):
         say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
+
+
+def _say_holdings(summary: dict[str, Any]) -> None:
+    from graphville.commands.output import say
+
+    deals = ", ".join(f"{count:,} {action}" for action, count in summary["deals"].items())
+    say(f"Who has what (deals: {deals or 'none'})", "bold")
+    held = [(name, has) for key in ("stock", "holdings") for name, has in summary[key].items()]
+    for name, has in held[:MOST_HOLDERS]:
+        say(f"  {name}: {', '.join(f'{n:,} {item}' for item, n in has.items()) or 'nothing'}")
+    if len(held) > MOST_HOLDERS:
+        say(f"  And {len(held) - MOST_HOLDERS:,} more, which --json shows.")
 
 
 def _say_meeting(name: str, meeting: dict[str, Any]) -> None:

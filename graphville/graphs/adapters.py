@@ -1,4 +1,4 @@
-"""Makes nodes, routers, scorers and rules of a plug-in's plain functions."""
+"""Makes nodes, routers, scorers, rules and actions of a plug-in's plain functions."""
 
 import inspect
 import traceback
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import BaseModel
 
 from graphville.errors import InputError, RunStopped
 from graphville.graphs.blueprint import Condition, Node, View
@@ -21,11 +22,14 @@ from graphville.nodes.perceive import perceive
 from graphville.nodes.react import react
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
+from graphville.questions.custom import ASKABLE, unaskable
 from graphville.questions.timetable import under_way
+from graphville.text.phrases import worded
 from graphville.text.words import one_line
+from graphville.world.actions import Action, Deal, Refusal
 from graphville.world.proposals import Proposal
-from graphville.world.rules import Situation
-from graphville.world.scene import Scene
+from graphville.world.rules import Situation, areas
+from graphville.world.scene import ActionScene, Scene
 
 Function = Callable[..., Any]
 
@@ -96,6 +100,27 @@ def rule(plugin: str, function: Function) -> Callable[[Situation, Proposal], str
     return check
 
 
+def action(
+    plugin: str, function: Function, arguments: type[BaseModel], at: str | None, offered: bool
+) -> Action:
+    _check_signature(function, "arguments", "scene", waits=False)
+    if offered and (field := unaskable(arguments)):
+        raise InputError(f"The action '{function.__name__}' cannot ask for '{field}'. {ASKABLE}.")
+
+    def draft(given: BaseModel, deal: Deal) -> None:
+        if at and at not in areas(deal.world.area_of(deal.resident)):
+            raise Refusal(worded("this is possible only at {}", at))
+        deal.text = worded("{} did this: {}", deal.resident, function.__name__.replace("_", " "))
+        with blaming("action", plugin, function, deal.resident):
+            reason = function(given, ActionScene(deal))
+            if not isinstance(reason, str | None):
+                raise TypeError("an action returns its reason to refuse, in words, or None")
+        if reason:
+            raise Refusal(one_line(reason))
+
+    return Action(arguments, draft, one_line(function.__doc__ or ""), offered, at)
+
+
 async def react_if_planned(state: Step, runtime: View) -> Step:
     """In a rewired graph, a node can be reached with nothing to work on."""
     if under_way(state["me"].agenda, runtime.context.now):
@@ -113,7 +138,7 @@ async def converse_if_due(state: Step, runtime: View) -> Step:
 def blaming(part: str, plugin: str, function: Function, resident: str) -> Iterator[None]:
     try:
         yield
-    except RunStopped:
+    except (RunStopped, Refusal):
         raise
     except (Exception, SystemExit) as error:
         what = f"The {part} '{function.__name__}' of the plug-in '{plugin}'"

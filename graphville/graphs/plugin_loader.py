@@ -20,7 +20,9 @@ from graphville.nodes.context import Identity
 from graphville.nodes.me import profile_of
 from graphville.questions.custom import check_question
 from graphville.scenario.linking import match_name
+from graphville.world.actions import Action
 from graphville.world.rules import ActRule, TalkRule
+from graphville.world.tree import WorldTree, is_object
 
 ENTRY_POINTS = "graphville.plugins"
 MODULE_PREFIX = "_graphville_plugin_"
@@ -49,6 +51,22 @@ class PluginSet:
     @property
     def talk_rules(self) -> list[TalkRule]:
         return [rule for plugin in self.plugins for rule in plugin._talk_rules]
+
+    @property
+    def actions(self) -> dict[str, Action]:
+        return {name: each for plugin in self.plugins for name, each in plugin._actions.items()}
+
+    def check_actions(self, tree: WorldTree) -> None:
+        names = [name for plugin in self.plugins for name in plugin._actions]
+        for name, action in self.actions.items():
+            if names.count(name) > 1:
+                raise InputError(f"Two plug-ins have an action called '{name}'. Rename one.")
+            if action.at and (action.at not in tree or is_object(action.at)):
+                hint = did_you_mean(action.at, (a for a in tree.graph if not is_object(a)))
+                raise InputError(
+                    f"The action '{name}' is at '{action.at}', which is not a place or a room "
+                    f"in this town.{hint}"
+                )
 
     def for_resident(self, identity: Identity, everyone: Collection[str]) -> "PluginSet":
         return PluginSet(tuple(p for p in self.plugins if _is_for(p, identity, everyone)))

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
+from pydantic import BaseModel
+
 from graphville.errors import InputError
 from graphville.graphs import adapters
 from graphville.graphs.blueprint import Blueprint
 from graphville.memory.scoring import Scorer
 from graphville.nodes.me import Profile
 from graphville.text.words import is_identifier
+from graphville.world.actions import ACTIONS, Action
 from graphville.world.rules import ActRule, TalkRule
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,6 +34,7 @@ class Plugin:
         self._act_rules: list[ActRule] = []
         self._talk_rules: list[TalkRule] = []
         self._tools: list[object] = []
+        self._actions: dict[str, Action] = {}
 
     def node(
         self,
@@ -89,6 +93,25 @@ class Plugin:
         """Decorates `f(candidates)`, which returns a score for each memory."""
         self._scorer = adapters.scorer(self.name, function)
         return function
+
+    def action(
+        self, arguments: type[BaseModel], *, at: str | None = None, offered: bool = True
+    ) -> Callable[[F], F]:
+        """Decorates `f(arguments, scene)`, which returns its reason to refuse, or None. Its
+        docstring tells residents what it is for. Unless `offered`, only `me.attempt` does it."""
+        if not (isinstance(arguments, type) and issubclass(arguments, BaseModel)):
+            raise InputError(
+                "An action needs a Pydantic model for its arguments, as in @plugin.action(Baking)."
+            )
+
+        def register(function: F) -> F:
+            made = adapters.action(self.name, function, arguments, at, offered)
+            if (name := function.__name__) in (*ACTIONS, *self._actions):
+                raise InputError(f"There is already an action called '{name}'. Rename this one.")
+            self._actions[name] = made
+            return function
+
+        return register
 
     def act_rule(self, function: F) -> F:
         """Decorates `f(act, scene)`, which returns its reason to refuse, or None."""

@@ -8,14 +8,18 @@ from graphville.memory.records import Memory, Utterance
 
 
 class Evidence:
-    """Utterances are the only bridges between residents. Seeds, observations and interventions
-    are where every path ends."""
+    """Utterances and deals are the only bridges between residents. Seeds, observations and
+    interventions are where every path ends."""
 
     def __init__(self) -> None:
         self.graph: nx.DiGraph[str] = nx.DiGraph()
 
     def add_intervention(self, intervention: str) -> None:
         self.graph.add_node(intervention, owner=None)
+
+    def add_deal(self, deal: str, because: Iterable[str]) -> None:
+        self.graph.add_node(deal, owner=None)
+        self.graph.add_edges_from((deal, cited) for cited in because)
 
     def add(self, records: Sequence[Memory | Utterance]) -> None:
         """Refuses evidence that does not exist, or that is in another resident's head."""

@@ -1,6 +1,7 @@
 """What nodes are lent for one step, to read and never to change."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from graphville.memory.scoring import Scorer
@@ -9,6 +10,7 @@ from graphville.minds.mind import Answerer
 from graphville.questions.header import Persona
 from graphville.settings import Settings
 from graphville.text.names import People, Places
+from graphville.world.actions import Action
 from graphville.world.state import Body
 from graphville.world.tiles import TileMap
 from graphville.world.tree import WorldTree
@@ -36,6 +38,7 @@ class Commons:
     people: People
     places: Places
     homes: dict[str, str]
+    items: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -52,3 +55,5 @@ class Context:
     earlier_memories: int = 0
     controlled: bool = False
     scorer: Scorer | None = None
+    # Those that its plug-ins add.
+    actions: Mapping[str, Action] = field(default_factory=dict)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
 from graphville.chance import chance
 from graphville.faults import did_you_mean
@@ -21,7 +22,9 @@ from graphville.questions.custom import check_question
 from graphville.questions.header import Intention
 from graphville.questions.timetable import Item, under_way
 from graphville.text.words import one_line
+from graphville.world.actions import ACTIONS
 from graphville.world.proposals import Talk
+from graphville.world.things import Deed
 from graphville.world.tree import place_of
 
 S = TypeVar("S", bound=BaseModel)
@@ -83,6 +86,10 @@ class Me:
     def intentions(self) -> list[Intention]:
         """The open ones."""
         return list(self._thinker.state.intentions)
+
+    @property
+    def has(self) -> dict[str, int]:
+        return dict(self._thinker.context.body.has)
 
     @property
     def manner(self) -> str:
@@ -156,6 +163,14 @@ class Me:
         scheduling.splice(me, await decomposing.as_one_step(me, item))
         current = under_way(me.state.agenda, self.now)
         await carry_on(me, current[0], current[-1])
+
+    def attempt(self, action: str, /, because: Sequence[Memory] = (), **arguments: Any) -> None:
+        """Proposes an action on things, such as `give` or a plug-in's own."""
+        if action not in (known := [*ACTIONS, *self._thinker.context.actions]):
+            raise ValueError(f"there is no action '{action}'. The actions are: {', '.join(known)}.")
+        plain, evidence = to_jsonable_python(arguments), tuple(self._own(because))
+        deed = Deed(resident=self.name, action=action, arguments=plain, because=evidence)
+        self._thinker.effects.deeds.append(deed)
 
     def talk_to(self, name: str) -> None:
         """Proposes a conversation with someone in `nearby`."""

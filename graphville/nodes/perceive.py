@@ -13,7 +13,7 @@ from graphville.world.senses import Percept
 
 _NATURES: dict[str, Nature] = {
     "self": "doing", "person": "sight", "use": "use", "object": "change", "rejection": "setback",
-    "seed": "seed", "whisper": "whisper",
+    "seed": "seed", "whisper": "whisper", "deal": "deal", "stock": "deal",
 }  # fmt: skip
 
 
@@ -37,9 +37,11 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
         Noticed(percept=percept, memory=await _observe(thinker, percept))
         for percept in sorted(new, key=lambda percept: percept.kind != "seed")
     ]
-    # Objects are remembered as last seen, however stale. People are new when they come back.
+    # Objects are remembered as last seen, however stale. People and stock are new each time.
     in_sight = set(map(senses.key, percepts))
-    thinker.state.seen = {k: v for k, v in seen.items() if k in in_sight or k[:7] != "person "}
+    thinker.state.seen = {
+        k: v for k, v in seen.items() if k in in_sight or not k.startswith(("person ", "stock "))
+    }
     thinker.state.stirred = False
 
     if thinker.state.awake is None:
@@ -63,7 +65,7 @@ async def _observe(thinker: Thinker, percept: Percept) -> str:
     if percept.kind in ("seed", "whisper"):
         source: Source = "seed" if percept.kind == "seed" else "intervention"
         return (await thinker.remember(percept.text, "seed", nature, source, cause)).id
-    if percept.kind != "rejection":
+    if percept.kind not in ("rejection", "deal"):
         thinker.state.seen[senses.key(percept)] = percept.state
     if not thinker.can("observation"):
         return ""

@@ -28,6 +28,7 @@ def header(thinker: Thinker, present: Sequence[str] = (), hidden: Collection[str
         work=identity.work and place_of(identity.work),
         awake=state.awake,
         shift=state.shift,
+        has=thinker.context.body.has,
         intentions=[_with_short_name(thinker, intention) for intention in intentions],
         present=[_standing(thinker, other) for other in present],
         now=thinker.now,

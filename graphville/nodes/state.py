@@ -14,6 +14,7 @@ from graphville.questions.timetable import Item
 from graphville.world.post import Delivery
 from graphville.world.proposals import Act, Event, Frozen, Rejection, Talk
 from graphville.world.senses import Percept
+from graphville.world.things import Deed
 from graphville.world.tree import Hours
 
 
@@ -35,6 +36,15 @@ class Opening(Frozen):
     person: str
     purpose: str
     until: datetime
+
+
+class Weighed(Frozen):
+    """How many memories a resident had, and where it was, when it could last have dealt in things,
+    with the choices that it has made since there were fresh grounds."""
+
+    memories: int = 0
+    area: str = ""
+    done: tuple[str, ...] = ()
 
 
 class ResidentState(BaseModel):
@@ -73,6 +83,7 @@ class ResidentState(BaseModel):
     # The last refusal that it thought about, and when.
     refused: tuple[str, datetime] | None = None
     unreflected: int = 0
+    weighed: Weighed = Weighed()
     # By plug-in: its typed states as JSON, and its words on the resident's manner.
     kept: dict[str, str] = {}
     manners: dict[str, str] = {}
@@ -175,6 +186,7 @@ class Effects(BaseModel):
     accessed: list[str] = Field(default_factory=list)
     acts: list[Act] = Field(default_factory=list)
     talks: list[Talk] = Field(default_factory=list)
+    deeds: list[Deed] = Field(default_factory=list)
     said: list[Utterance] = Field(default_factory=list)
     events: list[Event] = Field(default_factory=list)
 

@@ -10,6 +10,7 @@ from graphville.questions.attend import Attend
 from graphville.questions.carries import Carries
 from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Replan
+from graphville.questions.deal import Deal, Details
 from graphville.questions.debrief import Debrief
 from graphville.questions.decide import DecideOnEvent, DecideOnPeople
 from graphville.questions.decompose import Decompose
@@ -33,7 +34,7 @@ from graphville.questions.vote import Vote
 QUESTIONS: tuple[type[Question[Any]], ...] = (
     KnowOneself, Secrets, Summary, Intend, IntendAfterTalk, DayPlan, Replan, Decompose, DecideOnPeople,
     DecideOnEvent, Confide, Speak, Debrief, Focus, Insights, Importance, Locate, ObjectUse, Carries,
-    Interview, Judge,
+    Interview, Judge, Deal, Details,
     Discuss, Recap, Attend, Vote, Message,
 )  # fmt: skip
 # One settings file may serve towns and teams, so a town accepts routes for these too.

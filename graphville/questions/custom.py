@@ -11,6 +11,10 @@ from graphville.minds import grammar, question
 from graphville.minds.question import A
 from graphville.text.words import snake_case
 
+ASKABLE = (
+    "Use str, int, float, bool or a Literal of strings, or else a single field that is a list[str]"
+)
+
 
 class Question(question.Question[A], Generic[A]):
     """Subclass `Question[YourAnswer]`. Its fields are the inputs; give it an `instruction`, a
@@ -55,16 +59,18 @@ def _problem(asked: type[Question[Any]]) -> str | None:
     for method, signature in (("prompt", "self"), ("rule", "self, embed")):
         if getattr(asked, method) is getattr(Question, method):
             return f"needs a method {method}({signature})"
+    if field := unaskable(answer):
+        return f"cannot have the field '{field}' in its answer. {ASKABLE}"
+    return None
+
+
+def unaskable(answer: type[BaseModel]) -> str | None:
+    """The first field that a reply has no form for."""
     fields = answer.model_fields
     odd = [
         name for name, f in fields.items() if f.annotation not in grammar.CELLS and not _options(f)
     ]
-    if odd and not _is_a_list(list(fields.values())):
-        return (
-            f"cannot have the field '{odd[0]}' in its answer. Use str, int, float, bool or a "
-            "Literal of strings, or else a single field that is a list[str]"
-        )
-    return None
+    return odd[0] if odd and not _is_a_list(list(fields.values())) else None
 
 
 def _is_a_list(fields: list[FieldInfo]) -> bool:

@@ -8,6 +8,7 @@ from typing import Literal
 from graphville.text.times import WEEKDAYS, english_clock, english_date
 from graphville.text.words import clip
 from graphville.world.proposals import Frozen
+from graphville.world.things import amounts
 from graphville.world.tree import Hours
 
 LONGEST_MEMORY = 300
@@ -98,6 +99,7 @@ class Header(Frozen):
     work: str | None = None
     awake: Hours | None = None
     shift: Hours | None = None
+    has: dict[str, int] = {}
     intentions: list[Intention] = []
     present: list[Standing] = []
     now: datetime
@@ -136,6 +138,7 @@ class Header(Frozen):
         return "\n".join(
             [
                 self.character,
+                *([f"Has: {amounts(self.has)}"] if self.has else []),
                 *(["Intends:", *means] if means else []),
                 *(standing.shown(today) for standing in self.present),
                 f"{_dated(today)}, {self.now:%H:%M}."

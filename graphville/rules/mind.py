@@ -8,6 +8,7 @@ from graphville.questions.attend import Attend
 from graphville.questions.carries import Carries
 from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Replan
+from graphville.questions.deal import Deal
 from graphville.questions.debrief import Debrief
 from graphville.questions.decide import DecideOnEvent, DecideOnPeople
 from graphville.questions.decompose import Decompose
@@ -27,6 +28,7 @@ from graphville.questions.speak import Speak
 from graphville.questions.summary import Summary
 from graphville.questions.vote import Vote
 from graphville.rules.answers import (
+    dealing,
     deciding,
     groups,
     listening,
@@ -50,6 +52,7 @@ _RULES: dict[type[Question[Any]], Callable[[Any, Reader], Any]] = {
     ObjectUse: planning.object_use,
     DecideOnPeople: deciding.on_people,
     DecideOnEvent: deciding.on_event,
+    Deal: dealing.deal,
     Carries: deciding.carries,
     Discuss: groups.discuss,
     Recap: groups.recap,

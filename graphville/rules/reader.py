@@ -29,6 +29,7 @@ class Directory(Protocol):
     people: People
     places: Places
     homes: dict[str, str]
+    items: list[str]
 
 
 class News(NamedTuple):

@@ -15,6 +15,7 @@ from graphville.questions.carries import Carries
 from graphville.runs.roster import Roster
 from graphville.scenario.schema import Intervention
 from graphville.text.phrases import worded
+from graphville.world.dealer import Dealer
 from graphville.world.kernel import Kernel
 from graphville.world.post import Delivery, Post
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
@@ -34,9 +35,15 @@ class Line(NamedTuple):
 
 class Interventions:
     def __init__(
-        self, roster: Roster, world: World, kernel: Kernel, mind: Answerer, post: Post
+        self,
+        roster: Roster,
+        world: World,
+        kernel: Kernel,
+        mind: Answerer,
+        post: Post,
+        dealer: Dealer,
     ) -> None:
-        self._post = post
+        self._post, self._dealer = post, dealer
         self._roster, self._world, self._kernel, self._mind = roster, world, kernel, mind
         self._moves: dict[str, tuple[str, str]] = {}
         # By speaker, the lines not yet said.
@@ -63,10 +70,15 @@ class Interventions:
                 self._post.put_up(name, done.in_ or "", cause)
             case "add":
                 self._kernel.admit(name, self._roster.residents[name].identity.home, now)
+                self._dealer.arrive(name, done.add.has if done.add else {}, cause)
+            case "give":
+                self._dealer.give(name, to, done.item or "", done.count or 1, cause)
             case "remove":
+                self._dealer.leave(name, cause)
                 self._kernel.dismiss(name)
             case "visit":
                 self._kernel.admit(name, TOWN, now, near=to)
+                self._dealer.arrive(name, done.has or {}, cause)
                 self._moves[name] = to, worded(LOOKING_AROUND)
             case "control" | "release":
                 self._kernel.rouse(name, now)

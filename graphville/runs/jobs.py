@@ -18,6 +18,7 @@ from graphville.runs.executors.local import Executor, StepRequest, takes_turns
 from graphville.runs.interventions import Interventions
 from graphville.runs.records import History, Job, Minutes, Setup, Sitting
 from graphville.world.proposals import Event, Proposal, Talk
+from graphville.world.things import Deed
 
 # How much of a player's talk the resident looks back on after each answer.
 LINES_DEBRIEFED = 6
@@ -31,6 +32,7 @@ class RunningJob:
     states: dict[str, ResidentState]
     history: History = field(default_factory=History)
     proposals: list[Proposal] = field(default_factory=list)
+    deeds: list[Deed] = field(default_factory=list)
     said: list[Utterance] = field(default_factory=list)
     minutes: Minutes | None = None
     shown: int = 0
@@ -192,6 +194,7 @@ class JobRunner:
         work.states[name] = done.state
         work.history.memories += done.effects.memories
         work.history.steps.append(done.trace)
+        work.deeds += [] if job.stances[name].controlled else done.effects.deeds
         self._hear(work, done.effects.said)
         self._publish(work, done.effects.events)
         return done.effects

@@ -9,10 +9,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from graphville.graphs import learning
+from graphville.graphs import dealing, learning
 from graphville.graphs.plugin_loader import PluginSet
 from graphville.memory.records import Memory, Utterance
 from graphville.nodes.state import Ballot, Visit
+from graphville.scenario.items import Items
 from graphville.scenario.schema import Scenario, ScheduledEvent
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
@@ -24,7 +25,7 @@ from graphville.world.state import Body
 from graphville.world.tiles import TileMap
 from graphville.world.tree import WorldTree
 
-StateKind = Literal["body", "resident", "object", "mailbox", "meeting"]
+StateKind = Literal["body", "resident", "object", "mailbox", "meeting", "stock"]
 StateKey = tuple[StateKind, str]
 
 
@@ -47,10 +48,16 @@ class Setup:
         """As it was at the start. A living town builds its own, to which newcomers get keys."""
         return build_tree(self.scenario)
 
+    @cached_property
+    def items(self) -> Items:
+        return Items(self.scenario)
+
     @property
     def all_plugins(self) -> PluginSet:
-        """With the built-in plug-in, which a setting switches on."""
-        return PluginSet((*[learning.plugin] * self.settings.learning, *self.plugin_set.plugins))
+        """With the built-in plug-ins, which a setting and the town's things switch on."""
+        has_things = bool(self.items or self.plugin_set.actions)
+        built_in = [learning.plugin] * self.settings.learning + [dealing.plugin] * has_things
+        return PluginSet((*built_in, *self.plugin_set.plugins))
 
     def tick_of(self, moment: datetime) -> int:
         """The first tick that is not before a moment."""

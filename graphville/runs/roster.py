@@ -49,6 +49,7 @@ class Roster:
         self.homes: dict[str, str] = {}
         self.controlled: set[str] = set()
         self.places = Places(scenario.places)
+        self.items = setup.items.names
         self.linker = Linker(scenario)
         self.people = People(self.linker.standing)
         self.tree = tree

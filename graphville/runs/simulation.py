@@ -25,17 +25,20 @@ from graphville.runs.staleness import Staleness
 from graphville.runs.storage.chroma_sync import evidence_in
 from graphville.runs.storage.log import RunLog
 from graphville.runs.storage.migration import resident_state
+from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Intervention
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 from graphville.text.phrases import speaking
 from graphville.world import senses
+from graphville.world.dealer import Dealer
 from graphville.world.earshot import Earshot
 from graphville.world.kernel import Kernel
 from graphville.world.post import Delivery, Mailbox, Post
 from graphville.world.proposals import Event, Proposal, Talk, circles
 from graphville.world.senses import Percept, Senses
 from graphville.world.state import Body, ObjectState, World
+from graphville.world.things import Stock
 
 
 class Simulation:
@@ -48,7 +51,11 @@ class Simulation:
         self.setup = setup
         self.ticks = 0
         self.digest = ""
-        self.world = World(build_tree(scenario), setup.map)
+        founders = [described.name for described in scenario.residents]
+        goods = setup.items.goods(lambda owner: match_name(owner, founders))
+        self.world = World(
+            build_tree(scenario), setup.map, goods=goods, stocks=setup.items.stocks()
+        )
         self.evidence = Evidence()
         self.roster = Roster(setup, self.world.tree)
         mind.by_rule = self._rules = RulesMind(self.roster, mind.embed, settings.talk.min_turns)
@@ -63,7 +70,11 @@ class Simulation:
         if setup.plugin_set.act_rules or setup.plugin_set.talk_rules:
             self._kernel.more_rules = self.roster.rules_for
         self._post = Post(self.world)
-        self._interventions = Interventions(self.roster, self.world, self._kernel, mind, self._post)
+        self._dealer = Dealer(self.world, self._kernel, settings.seed, scenario.start)
+        self._dealer.more_actions = lambda name: self.residents[name].plugin_set.actions
+        self._interventions = Interventions(
+            self.roster, self.world, self._kernel, mind, self._post, self._dealer
+        )
         self.jobs = JobRunner(setup, self.executor, self._interventions, mind.ledger)
         self._meetings = Meetings(setup, self.roster, self.world, self._post)
         self._unstarted: list[Job] = []
@@ -72,6 +83,7 @@ class Simulation:
             for described in scenario.residents:
                 home = self.residents[described.name].identity.home
                 self._kernel.admit(described.name, home, self.now, at=described.tile)
+                self._dealer.endow(described.name, setup.items.counted(described.has))
 
     @property
     def residents(self) -> dict[str, Resident]:
@@ -104,6 +116,8 @@ class Simulation:
         for (kind, name), data in states.items():
             if kind == "object":
                 self.world.objects[name] = ObjectState.model_validate_json(data)
+            elif kind == "stock":
+                self.world.stocks[name] = Stock.model_validate_json(data)
             elif kind == "mailbox":
                 self._post.mailboxes[name] = Mailbox.model_validate_json(data)
             elif kind == "meeting":
@@ -146,6 +160,7 @@ class Simulation:
         now, kernel, tick = self.now, self._kernel, self._open
         history, interventions = tick.history, [*self.setup.scheduled(self.ticks), *given]
         if not tick.done:
+            self._dealer.begin(self.ticks, now)
             while self._unstarted:
                 self._start(self._unstarted.pop(0))
             if interventions or self._meetings.is_any_sitting(self.ticks):
@@ -166,7 +181,8 @@ class Simulation:
         """The resident first takes in whatever awaits it, such as its own story."""
         history, line = self._open.history, exchange[-1]
         resident, deliveries = self.residents[line.listener], self._post.collect(line.listener)
-        if resident.mail or deliveries or resident.state.awake is None:
+        results = self.world.bodies[line.listener].results
+        if resident.mail or deliveries or results or resident.state.awake is None:
             seen = Senses(self.world, self.setup.settings.body.sight).of(line.listener)
             percepts, resident.mail = resident.mail + seen, []
             thinking = self._send(
@@ -176,6 +192,7 @@ class Simulation:
                 percepts=percepts,
                 deliveries=deliveries,
             )
+            self._dealer.observed([line.listener])
             self._open.proposals += await self._finish(history, [thinking])
         work = self._send(line.id, prefix, [line.speaker, line.listener], exchange=exchange)
         await self._finish(history, [work])
@@ -194,6 +211,7 @@ class Simulation:
         for name, percepts, deliveries in self._thinkers(unaware):
             job = f"think {self.ticks} {name}"
             self._send(job, prefix, [name], percepts=percepts, deliveries=deliveries)
+        self._dealer.observed(self.world.bodies.keys() - unaware)
         fresh = await self._land(history, talks=False, for_all=strict)
         latest = {(type(p), p.resident): p for p in [*self._open.proposals, *fresh]}
         proposals = [
@@ -281,6 +299,8 @@ class Simulation:
             self.evidence.add([*work.history.memories, *work.said, *self._sent(work.history)])
             history.extend(work.history)
             jobs.show(work)
+        self._dealer.settle(deed for work in landed for deed in work.deeds)
+        self._publish(history, self._kernel.take_events())
         overhearing = self._overhear([work for work in landed if work.said])
         gone = set(landed)
         jobs.running = [work for work in jobs.running if work not in gone]
@@ -322,6 +342,8 @@ class Simulation:
     def _publish(self, history: History, events: list[Event]) -> None:
         history.events += events
         for event in events:
+            if event.kind == "deal":
+                self.evidence.add_deal(event.data["id"], event.data["because"])
             self.jobs.on_event(self.now, event)
 
     def _states(self) -> dict[StateKey, BaseModel]:
@@ -331,4 +353,5 @@ class Simulation:
         states |= {("resident", name): r.state for name, r in self.residents.items()}
         states |= {("mailbox", name): box for name, box in self._post.mailboxes.items()}
         states |= {("meeting", name): kept for name, kept in self._meetings.minutes.items()}
+        states |= {("stock", address): stock for address, stock in self.world.stocks.items()}
         return states

@@ -59,6 +59,7 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
     ticks = ticks_in(setup, setup.scenario.hours)
     check_vacant(folder)
     setup.plugin_set.check_names([resident.name for resident in setup.scenario.residents])
+    setup.plugin_set.check_actions(setup.tree)
     graphs = Roster(setup, setup.tree).graphs()
     mind.prepare(setup.settings, progress)
     settings = _with_an_embedder(setup.settings, progress)

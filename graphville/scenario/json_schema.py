@@ -21,6 +21,11 @@ def json_schema() -> dict[str, Any]:
     parts["Room"] = _either(parts["Room"], _NAMES, _TEXT, _NOTHING)
     parts["Place"] = _either(parts["Place"], _NOTHING)
     parts["Vote"] = _either(parts["Vote"], {"enum": ["open", "secret"]})
+    for area in (place, parts["Room"]["anyOf"][0]["properties"]):
+        area["stock"] = _either(area["stock"], _NAMES, _TEXT)
+    parts["Supply"] = _either(parts["Supply"], {"type": "integer", "minimum": 0})
+    parts["Item"] = _either(parts["Item"], _NOTHING)
+    keys["items"] = _either(keys["items"], _NAMES)
     rows = parts["Map"]["properties"]
     rows["rows"] = _either(rows["rows"], _TEXT)
     keys["places"] = _either(keys["places"], _NAMES)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Literal, TypeVar
 
 from graphville.faults import MOST_LISTED, Fault, did_you_mean
+from graphville.scenario.items import Items, areas_of
 from graphville.scenario.schema import (
     Intervention,
     Map,
@@ -23,10 +24,12 @@ AnyIntervention = TypeVar("AnyIntervention", bound=Intervention)
 EVERYONE = "everyone"
 # Looking for a likeness is slow, so a huge file with many faults has hints for only its first.
 MOST_COMPARED = 500_000
+_PRESENT: tuple[Standing, ...] = ("resident", "controlled", "visitor")
 # Whom each kind of intervention may be done to, and how it leaves them.
 _RULES: dict[str, tuple[tuple[Standing, ...], Standing | None]] = {
     "whisper": (("resident", "controlled"), None),
     "remove": (("resident", "controlled", "visitor"), "gone"),
+    "give": (_PRESENT, None),
     "control": (("resident",), "controlled"),
     "release": (("controlled",), "resident"),
     "move": (("controlled", "visitor"), None),
@@ -49,10 +52,12 @@ class Linker:
         self._addresses = {address.casefold(): address for address in addresses(scenario)}
         self.standing: dict[str, Standing] = {r.name: "resident" for r in scenario.residents}
         self.faults: list[Fault] = []
+        self._items = Items(scenario)
         self._visitors: dict[str, str] = {}
 
     def scenario(self, scenario: Scenario) -> Scenario:
         residents = [self._resident(r, ("residents", i)) for i, r in enumerate(scenario.residents)]
+        self._check_things(scenario)
         in_order = sorted(enumerate(scenario.events), key=lambda event: event[1].at)
         events = [self.intervention(event, ("events", i)) for i, event in in_order]
         topics = {name: self.topic(name, topic) for name, topic in scenario.topics.items()}
@@ -87,6 +92,8 @@ class Linker:
             if event.subject.casefold() in map(str.casefold, self.standing):
                 self.faults.append(Fault(here, f"the name '{event.subject}' is taken."))
             linked["add"] = self._resident(event.add, here)
+        if event.has:
+            linked["has"] = self._holdings(event.has, path)
         if event.in_:
             linked["in_"] = self._area(event.in_, (*path, "in"))
         if event.announce:
@@ -99,6 +106,12 @@ class Linker:
             )
             if linked["to"] == linked["speak"]:
                 self.faults.append(Fault((*path, "to"), "the listener should be someone else."))
+        elif event.give and event.item:
+            linked["to"] = self._person(event.target, _PRESENT, (*path, "to"))
+            linked["item"] = self._items.spelt(event.item)
+            self.faults += self._items.faults((*path, "item"), event.item)
+            if linked["to"] == linked["give"]:
+                self.faults.append(Fault((*path, "to"), "the receiver should be someone else."))
         elif event.to and not event.set:
             linked["to"] = self._address(split_address(event.target), (*path, "to"))
         event = event.model_copy(update=linked)
@@ -167,7 +180,22 @@ class Linker:
         knows = resident.knows and [self._address(a, (*path, "knows")) for a in resident.knows]
         work = resident.work and self._address(resident.work, (*path, "work"))
         home = self._address(resident.home, (*path, "home"))
-        return resident.model_copy(update={"home": home, "work": work, "knows": knows})
+        has = self._holdings(resident.has, path)
+        return resident.model_copy(update={"home": home, "work": work, "knows": knows, "has": has})
+
+    def _holdings(self, has: dict[str, int], path: KeyPath) -> dict[str, int]:
+        self.faults += self._items.faults((*path, "has"), *has)
+        return {self._items.spelt(item): count for item, count in has.items()}
+
+    def _check_things(self, scenario: Scenario) -> None:
+        for address, area, path in areas_of(scenario):
+            self.faults += self._items.faults((*path, "key"), *filter(None, [area.key]))
+            if area.stock and address in self.standing:
+                self.faults.append(Fault(path, "has stock, and a resident's name. Rename one."))
+            for item, supply in area.stock.items():
+                self.faults += self._items.faults((*path, "stock", item, "price"), *supply.price)
+                if supply.owner:
+                    self._person(supply.owner, _PRESENT, (*path, "stock", item, "owner"))
 
     def _address(self, text: str, path: KeyPath) -> str:
         if address := self._addresses.get(text.casefold()):

@@ -12,13 +12,27 @@ from pydantic import (
     model_validator,
 )
 
-from graphville.scenario.values import About, Address, Language, Opening, Target, Traits, listed
+from graphville.scenario.values import (
+    MOST_ITEMS,
+    About,
+    Address,
+    Count,
+    Holdings,
+    Language,
+    Opening,
+    Price,
+    Target,
+    Traits,
+    each_once,
+    listed,
+)
 from graphville.scenario.values import Name as Name
 from graphville.scenario.values import Text as Text
 from graphville.scenario.values import Time as Time
 from graphville.scenario.values import parse_time as parse_time
 from graphville.scenario.values import split_address as split_address
 from graphville.scenario.values import statements as statements
+from graphville.world.things import MOST_THINGS
 from graphville.world.tiles import FLOOR, WALL, Tile
 
 MOST_RESIDENTS, MOST_PLACES, MOST_HOURS = 100_000, 100_000, 24 * 3660
@@ -52,10 +66,54 @@ class Part(BaseModel):
         return tidy
 
 
+class Item(Part):
+    used_up: bool = Field(False, description="Whether using one uses it up.")
+
+
+class Regrowth(Part):
+    every: int = Field(ge=1, le=60 * MOST_HOURS, description="In minutes from the start.")
+    by: Count = Field(0, description="How many are added.")
+    times: float = Field(1, ge=1, le=1000, description="What the count is multiplied by first.")
+    up_to: Count = MOST_THINGS
+    needs: Count = Field(0, description="With fewer left than this, it does not grow.")
+
+    @model_validator(mode="after")
+    def _grows(self) -> "Regrowth":
+        if not self.by and self.times == 1:
+            raise ValueError("needs `by` or `times`, as in {every: 60, by: 5}.")
+        return self
+
+
+class Supply(Part):
+    """One item of a stock. A number alone is its count."""
+
+    count: Count
+    price: Price = Field({}, description="For each: a number of `coin`, or items with counts.")
+    owner: Name | None = Field(None, description="Who is paid, and alone may take or split it.")
+    once: bool = Field(False, description="Each person has one turn at it until it next grows.")
+    split: bool = Field(False, description="It is had only by a split that another accepts.")
+    grows: Regrowth | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_count(cls, data: Any) -> Any:
+        return {"count": data} if isinstance(data, int | float | str) else data
+
+    @model_validator(mode="after")
+    def _is_had_in_one_way(self) -> "Supply":
+        if self.split and self.price:
+            raise ValueError("has both `split` and a `price`. Remove one.")
+        return self
+
+
 class Area(Part):
     open: Opening | None = Field(None, description="Opening hours. Always open if left out.")
     capacity: int | None = Field(None, ge=1, description="The most people at once.")
     private: bool | None = Field(None, description="Only for those who live or work there.")
+    key: Name | None = Field(None, description="The item that its door needs.")
+    stock: Annotated[
+        dict[Name, Supply], Field(max_length=MOST_ITEMS), BeforeValidator(each_once)
+    ] = {}
 
 
 class Room(Area):
@@ -117,6 +175,7 @@ class Resident(Part):
         None, description="The places known at first. The nearest public ones if left out."
     )
     about: About = Field(description="First memories, split at semicolons and full stops.")
+    has: Holdings = Field({}, description="What it holds at first, like {coin: 5, key: 1}.")
     tile: Tile | None = Field(None, description="Where on the scenario's `map` to start: x, y.")
     memories: list[Recollection] = Field([], max_length=MOST_MEMORIES)
 
@@ -139,7 +198,8 @@ _INTERVENTIONS: dict[str, tuple[set[str], set[str]]] = {
     "whisper": ({"text"}, set()),
     "add": (set(), set()),
     "remove": (set(), set()),
-    "visit": ({"to"}, set()),
+    "visit": ({"to"}, {"has"}),
+    "give": ({"to", "item"}, {"count"}),
     "control": (set(), set()),
     "release": (set(), set()),
     "move": ({"to"}, {"doing"}),
@@ -162,6 +222,7 @@ class Intervention(Part):
     add: Resident | None = None
     remove: Name | None = None
     visit: Name | None = None
+    give: Name | None = None
     control: Name | None = None
     release: Name | None = None
     move: Name | None = None
@@ -174,6 +235,9 @@ class Intervention(Part):
     to: Target | None = None
     text: Text | None = None
     doing: Text | None = None
+    item: Name | None = None
+    count: Count | None = Field(None, ge=1)
+    has: Holdings | None = None
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> "Intervention":
@@ -274,6 +338,9 @@ class Scenario(Part):
         dict[Name, Place], Field(min_length=1, max_length=MOST_PLACES), BeforeValidator(_named_only)
     ]
     residents: list[Resident] = Field(min_length=1, max_length=MOST_RESIDENTS)
+    items: Annotated[
+        dict[Name, Item], Field(max_length=MOST_ITEMS), BeforeValidator(_named_only)
+    ] = {}
     map: Map | None = None
     events: list[ScheduledEvent] = []
     meetings: dict[Name, Meeting] = {}

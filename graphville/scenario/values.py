@@ -1,6 +1,7 @@
 """The kinds of value in a scenario, each read in the ways that people write it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Annotated, Any
@@ -17,9 +18,11 @@ from pydantic import (
 from graphville.text import times
 from graphville.text.phrases import language_named
 from graphville.text.words import joined, one_line, sentences, unstopped
+from graphville.world.things import MOST_THINGS
 from graphville.world.tree import ALWAYS, Hours, join
 
 LONGEST_NAME, LONGEST_STATEMENT, LONGEST_ABOUT = 80, 1000, 20_000
+MOST_ITEMS, MONEY = 1000, "coin"
 _YEAR_FIRST = re.compile(
     r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:(?:[Tt ,_-]|at)+(.+))?"
 )
@@ -166,6 +169,27 @@ def listed(separators: str) -> BeforeValidator:
     return BeforeValidator(as_list, json_schema_input_type=list[str] | str)
 
 
+def each_once(value: Any) -> Any:
+    """`[key, rope]` is one of each, and `key` is one of that."""
+    names = [value] if isinstance(value, str) else value
+    is_names = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    counts = dict(Counter(names)) if is_names else value
+    if not isinstance(counts, dict):
+        return counts
+    if isinstance(value, str) and re.search(r"[,;\uff0c]|^\d", value):
+        raise ValueError("should be items with their counts, like {coin: 5, key: 1}.")
+    if len({one_line(str(name)).casefold() for name in counts}) < len(counts):
+        raise ValueError("names an item twice. Remove one.")
+    return counts
+
+
+def _price(value: Any) -> Any:
+    """`2` is two of the item `coin`, and `2 shell` is `{shell: 2}`."""
+    if isinstance(value, str) and (found := re.fullmatch(r"(-?\d+) +(.+)", value.strip())):
+        return {found[2]: found[1]}
+    return {MONEY: value} if isinstance(value, str | int | float) else value
+
+
 def _example(*examples: str) -> WithJsonSchema:
     return WithJsonSchema({"type": "string", "examples": list(examples)})
 
@@ -191,5 +215,11 @@ Target = Annotated[
         lambda to: (_TEXTS if isinstance(to, list | tuple) else _TEXT).validate_python(to)
     ),
 ]
+Count = Annotated[int, Field(ge=0, le=MOST_THINGS)]
+_Counts = Annotated[dict[Name, Count], Field(max_length=MOST_ITEMS)]
+Holdings = Annotated[
+    _Counts, BeforeValidator(each_once, json_schema_input_type=_Counts | list[str] | str)
+]
+Price = Annotated[_Counts, BeforeValidator(_price, json_schema_input_type=_Counts | int | str)]
 Traits = Annotated[Text, _joined(", ")]
 About = Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(_about), _joined("; ")]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from graphville.scenario.items import Items
 from graphville.scenario.room_kinds import BATHROOM, BED
 from graphville.scenario.schema import Area, Place, Resident, Room, Scenario
 from graphville.text.names import Places
@@ -36,17 +37,17 @@ def build_tree(scenario: Scenario) -> WorldTree:
             dwellers[area].add(resident.name)
         staff[place_of(resident.work or "")].add(resident.name)
 
-    tree = WorldTree()
+    tree, items = WorldTree(), Items(scenario)
     for name, place in scenario.places.items():
         keyholders = dwellers[name] | staff[name]
         is_home = bool(dwellers[name]) and not place.open and not staff[name] - dwellers[name]
-        tree.add(name, _rules(place, is_home, keyholders))
+        tree.add(name, _rules(place, is_home, keyholders, items))
         for room_name, room in rooms_of(place).items():
             address = join(name, room_name)
             is_bedroom = bool(dwellers[name]) and any(map(BED.search, [*room.objects, room_name]))
             private = len(place.rooms) > 1 and bool(dwellers[address] or is_bedroom)
             for_one = BATHROOM.search(room_name) and len(place.rooms) > 1 and not dwellers[address]
-            rules = _rules(room, private, dwellers[address] or keyholders)
+            rules = _rules(room, private, dwellers[address] or keyholders, items)
             tree.add(address, rules._replace(capacity=room.capacity or (1 if for_one else None)))
             for thing in room.objects:
                 tree.add(join(address, thing))
@@ -102,6 +103,8 @@ class Knowledge:
         return [self._public[i] for i in order[:PLACES_KNOWN_AT_FIRST]]
 
 
-def _rules(area: Area, private: bool, keyholders: set[str]) -> Rules:
-    private = private if area.private is None else area.private
-    return Rules(area.open or ALWAYS, area.capacity, private, frozenset(keyholders))
+def _rules(area: Area, private: bool, keyholders: set[str], items: Items) -> Rules:
+    """A key takes the place of a home's privacy."""
+    key = area.key and items.spelt(area.key)
+    private = private and not key if area.private is None else area.private
+    return Rules(area.open or ALWAYS, area.capacity, private, frozenset(keyholders), key)

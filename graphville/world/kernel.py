@@ -34,6 +34,9 @@ class Kernel:
         events, self._events = self._events, []
         return events
 
+    def record(self, event: Event) -> None:
+        self._events.append(event)
+
     def admit(
         self, resident: str, home: str, now: datetime, near: str = "", at: Tile | None = None
     ) -> None:
@@ -203,7 +206,7 @@ def _check(
 
 def _is_common(world: World, room: str) -> bool:
     room_rules = world.tree.rules(room)
-    return not room_rules.private and room_rules.capacity != 1
+    return not (room_rules.private or room_rules.key) and room_rules.capacity != 1
 
 
 def _waiting(resident: str, doing: str, address: str, until: datetime) -> Act:

@@ -76,6 +76,20 @@ def private(now: Situation, act: Act) -> str | None:
     return None
 
 
+def locked(now: Situation, act: Act) -> str | None:
+    """Nobody is locked out of where they are, or of their own room."""
+    body = now.world.bodies[act.resident]
+    for area in areas(act.address):
+        key = now.world.tree.rules(area).key
+        if (
+            key
+            and key not in body.has
+            and area not in (*areas(body.act.address), *areas(body.home))
+        ):
+            return worded("{} is locked, and needs the {}", described(area), key)
+    return None
+
+
 def full(now: Situation, act: Act) -> str | None:
     already_in = set(areas(now.world.bodies[act.resident].act.address))
     for area in areas(act.address):
@@ -125,5 +139,5 @@ TalkRule = Callable[[Situation, Talk], str | None]
 
 # These two go on applying to those who are inside.
 STAYING_RULES: tuple[ActRule, ...] = (closed, private)
-ACT_RULES: tuple[ActRule, ...] = (*STAYING_RULES, full, unreachable, taken)
+ACT_RULES: tuple[ActRule, ...] = (*STAYING_RULES, locked, full, unreachable, taken)
 TALK_RULES: tuple[TalkRule, ...] = (absent, busy)

@@ -1,9 +1,13 @@
-"""What a plug-in's rule may see of the world. This is public API."""
+"""What a plug-in's rule or action may see of the world. This is public API."""
 
 from datetime import datetime
 
+from graphville.text.phrases import worded
+from graphville.text.words import one_line
+from graphville.world.actions import Deal, Refusal
 from graphville.world.rules import Situation
 from graphville.world.state import IDLE
+from graphville.world.tree import is_object
 
 
 class Scene:
@@ -27,3 +31,35 @@ class Scene:
     def state_of(self, address: str) -> str:
         thing = self._world.objects.get(address)
         return thing.state if thing else IDLE
+
+    def has(self, holder: str) -> dict[str, int]:
+        """What a person holds, or the stock at an address."""
+        return dict(self._world.held_by(holder))
+
+
+class ActionScene(Scene):
+    """What an action changes takes effect together, and only if nothing refuses it."""
+
+    def __init__(self, deal: Deal) -> None:
+        situation = Situation(deal.world, deal.now, deal.now)
+        for body in deal.world.bodies.values():
+            situation.tally(body.act, +1)
+        super().__init__(situation)
+        self._deal = deal
+        self.resident: str = deal.resident
+
+    def has(self, holder: str) -> dict[str, int]:
+        return self._deal.has(holder)
+
+    def move(self, item: str, count: int, source: str | None = None, to: str | None = None) -> None:
+        """With no `source` the things are made, and with no `to` they are used up."""
+        self._deal.move(item, count, source, to)
+
+    def set_state(self, address: str, state: str) -> None:
+        if not (is_object(address) and address in self._world.tree):
+            raise Refusal(worded("there is no '{address}'", address=address))
+        self._deal.states[address] = one_line(state)
+
+    def tell(self, text: str) -> None:
+        """What those present observe."""
+        self._deal.text = one_line(text)

@@ -8,6 +8,7 @@ from graphville.text.phrases import worded
 from graphville.text.words import capitalised, the
 from graphville.world.proposals import Frozen
 from graphville.world.state import IDLE, Body, World
+from graphville.world.things import Lot, described
 from graphville.world.tiles import Tile
 from graphville.world.tree import is_object, name_of, place_of, room_of
 
@@ -15,13 +16,16 @@ from graphville.world.tree import is_object, name_of, place_of, room_of
 class Percept(Frozen):
     """`subject` is who or what it is about. It is new when its `state` is not the one last seen."""
 
-    kind: Literal["self", "person", "object", "use", "rejection", "seed", "whisper"]
+    kind: Literal[
+        "self", "person", "object", "use", "rejection", "seed", "whisper", "deal", "stock"
+    ]
     subject: str
     state: str
     text: str
     cause: str | None = None
     approachable: bool = False
     alarming: bool = False
+    lots: tuple[Lot, ...] = ()
 
 
 class Senses:
@@ -46,9 +50,15 @@ class Senses:
             Percept(kind="rejection", subject=r.rule, state=r.reason, text=capitalised(r.reason))
             for r in body.rejections
         ]
+        percepts += [
+            Percept(kind="deal", subject="", state="", text=result.text, cause=result.deal)
+            for result in body.results
+        ]
         percepts += self._objects(body, area)
         if body.asleep:
             return percepts
+        stocked = (a for a in (place_of(area), area) if body.arrived and a in self._world.stocks)
+        percepts += [self._stock(resident, address) for address in stocked]
         others = [(name, self._world.bodies[name]) for name in self._present[area]]
         others = [(n, b) for n, b in others if n != resident and self._sees(body.tile, b.tile)]
         others.sort(key=lambda other: _squared_distance(body.tile, other[1].tile))
@@ -66,6 +76,21 @@ class Senses:
                 seen = _thing("object", address, thing.state, thing.cause)
                 percepts.append(seen.model_copy(update={"alarming": thing.alarming}))
         return percepts
+
+    def _stock(self, resident: str, address: str) -> Percept:
+        """It is new on arriving, when something is back in stock, and in a new round of turns."""
+        goods, stock = self._world.goods, self._world.stocks[address]
+        terms = goods.terms[address]
+        lots = tuple(goods.lot(address, stock, item, resident) for item in terms)
+        turns = [stock.rounds.get(i, 0) for i, each in terms.items() if each.once or each.split]
+        there = worded(", ").join(map(described, lots))
+        return Percept(
+            kind="stock",
+            subject=address,
+            state=f"{[lot.item for lot in lots if lot.count]} {turns}",
+            text=worded("{} saw {} at {}", resident, there, address),
+            lots=lots,
+        )
 
     def _use(self, user: Body) -> Percept | None:
         act, lasting = user.act, self._world.objects.get(user.act.address)
@@ -86,8 +111,8 @@ def own_doing(resident: str, body: Body) -> Percept:
 
 def noticed(percepts: Sequence[Percept], seen: Mapping[str, str], attention: int) -> list[Percept]:
     """The new things that attention has room for. What is said to the resident always gets in."""
-    told = [p for p in percepts if p.kind in ("rejection", "seed", "whisper")]
-    visible = [p for p in percepts if p.kind in ("object", "person", "use")]
+    told = [p for p in percepts if p.kind in ("rejection", "seed", "whisper", "deal")]
+    visible = [p for p in percepts if p.kind in ("object", "stock", "person", "use")]
     new = {key(p): p for p in visible if seen.get(key(p), IDLE) != p.state}
     return told + list(new.values())[:attention]
 

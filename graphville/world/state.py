@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from graphville.world.proposals import Act, Frozen, Rejection
+from graphville.world.things import Goods, Offer, Result, Stock
 from graphville.world.tiles import Tile, TileMap
 from graphville.world.tree import WorldTree
 
@@ -15,6 +16,10 @@ class Body(Frozen):
     goal: Tile
     act: Act
     rejections: tuple[Rejection, ...] = ()
+    has: dict[str, int] = {}
+    # Those made to it, which it has yet to answer.
+    offers: tuple[Offer, ...] = ()
+    results: tuple[Result, ...] = ()
 
     @property
     def arrived(self) -> bool:
@@ -39,6 +44,13 @@ class World:
     map: TileMap
     bodies: dict[str, Body] = field(default_factory=dict)
     objects: dict[str, ObjectState] = field(default_factory=dict)
+    goods: Goods = field(default_factory=Goods)
+    stocks: dict[str, Stock] = field(default_factory=dict)
+
+    def held_by(self, holder: str) -> dict[str, int]:
+        """By a stock's address or a person's name."""
+        found = self.stocks.get(holder) or self.bodies.get(holder)
+        return found.has if found else {}
 
     def area_of(self, resident: str) -> str:
         return self.map.area_at(self.bodies[resident].tile)

@@ -61,6 +61,8 @@ class Rules(NamedTuple):
     capacity: int | None = None
     private: bool = False
     keyholders: frozenset[str] = frozenset()
+    # The item that opens its door.
+    key: str | None = None
 
 
 class WorldTree:

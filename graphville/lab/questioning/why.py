@@ -52,6 +52,7 @@ class Link:
             "message": "{resident} wrote to {listener} (hearsay)",
             "meeting": "Meeting",
             "vote": "{resident} voted",
+            "deal": "It happened that",
         }[self.kind].format(resident=self.resident, listener=self.listener)
 
 
@@ -106,7 +107,7 @@ class Tracer:
         self._past = past
         self._graph = evidence_in(past.log, past.ticks).graph
         events = past.log.events(
-            "utterance", "intervention", "message", "meeting", before=past.ticks
+            "utterance", "intervention", "message", "meeting", "deal", before=past.ticks
         )
         self._events = {event.data["id"]: (tick, event) for tick, event in events}
         votes = past.log.events("vote", before=past.ticks)
@@ -155,6 +156,8 @@ class Tracer:
         if event.kind == "meeting":
             told = data.get("text") or data.get("matter") or data["meeting"]
             return Link(node, depth, "meeting", None, time, told)
+        if event.kind == "deal":
+            return Link(node, depth, "deal", event.resident, time, data["text"])
         done = ", ".join(
             f"{key}: {value['name'] if key == 'add' else value}"
             for key, value in data.items()

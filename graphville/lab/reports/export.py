@@ -16,7 +16,7 @@ from graphville.errors import InputError
 from graphville.files import write_whole, written_together
 from graphville.lab.past import Past
 from graphville.lab.questioning.why import Tracer
-from graphville.lab.reports import measures, tables
+from graphville.lab.reports import holdings, measures, tables
 from graphville.lab.reports.movement import movement
 from graphville.lab.reports.narration import Narrator
 from graphville.lab.reports.tables import Row
@@ -93,6 +93,7 @@ def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         "memories": (memories, [*Memory.model_fields, "last_access"]),
         "conversations": (turns, [*spoken, "audience", "to_all", "private"]),
         "calls": (calls, [field.name for field in fields(Call)]),
+        **holdings.tables(past),
     }
     if any(meeting.vote for meeting in log.setup.scenario.meetings.values()):
         found["votes"] = votes(past), VOTE_COLUMNS

@@ -68,6 +68,8 @@ class Narrator:
             case "object":
                 now = worded("Now {} is {}", situated(data["address"]), data["state"])
                 return Passage("✅ " + worded("{}, thanks to {}", now, who) if who else f"⚡ {now}")
+            case "deal":
+                return Passage(f"📦 {data['text']}")
             case "intervention":
                 return _intervention(data)
         return None

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from langgraph.constants import END, START
 
 from graphville.lab.past import Past
+from graphville.lab.reports import holdings
 from graphville.lab.reports.measures import density, topic_figures
 from graphville.lab.reports.votes import meetings
 from graphville.memory.records import Kind
@@ -48,6 +49,7 @@ def report(past: Past) -> dict[str, Any]:
         },
         "meetings": meetings(past),
         "density": density(past),
+        **holdings.figures(past),
         "model": {
             "name": settings.name,
             **usage(calls, priced=settings.mind != "openai" or bool(settings.prices)),

@@ -12,6 +12,7 @@ from graphville.questions.decide import (
     Decision,
 )
 from graphville.rules import cues, everyday
+from graphville.rules.answers.dealing import to_ask_for
 from graphville.rules.gatherings import is_taking_part
 from graphville.rules.reader import Reader
 from graphville.rules.routine import FREE
@@ -48,7 +49,8 @@ def on_people(asked: DecideOnPeople, reader: Reader) -> Decision:
         odds *= 1.4 ** cues.sociability(header.who.traits)
         odds *= WITH_NEWS ** bool(news) * WITH_OWN_NEWS ** any(each.first_hand for each in news)
         odds *= AT_A_GATHERING ** is_taking_part(header.doing)
-        if other.short in sought or chance(asked.luck, other.name) < odds:
+        is_sought = other.short in sought or to_ask_for(header, other.short, reader)
+        if is_sought or chance(asked.luck, other.name) < odds:
             thought = (
                 "{name} has news for {other}" if news else "{name} would like a word with {other}"
             )

@@ -7,7 +7,7 @@ from graphville.questions.confide import Confide, Discretion
 from graphville.questions.header import Header
 from graphville.questions.speak import Line, Speak
 from graphville.rules import cues, talk
-from graphville.rules.answers import listening
+from graphville.rules.answers import dealing, listening
 from graphville.rules.gatherings import HOSTING, Gathering
 from graphville.rules.person import as_spoken
 from graphville.rules.reader import News, Reader
@@ -15,6 +15,7 @@ from graphville.rules.routine import STUDYING
 from graphville.text import times
 from graphville.text.phrases import reads_as, worded
 from graphville.text.words import is_chinese, is_question, joined, overlap
+from graphville.world.things import amount
 from graphville.world.tree import Hours
 
 # The chance of accepting an invitation, by closeness to whoever asks.
@@ -106,7 +107,10 @@ def _tell(asked: Speak, news: News, other: str, reader: Reader) -> Line:
 
 
 def _errand(asked: Speak, other: str, reader: Reader) -> str | None:
-    """The question that a resident who learns has for this person."""
+    """A request for something needed, or the question that a resident who learns has."""
+    item = dealing.to_ask_for(asked.header, asked.other, reader)
+    if item and len(asked.lines) < 2:
+        return worded("Could I have {}, please?", amount(item, 1))
     has_asked = any(reads_as(f"{{lead}}{listening.ASKING}", f" {text}") for _, text in asked.lines)
     for intention in asked.header.intentions:
         wanted = reads_as("asking more about this: {matter}", intention.what)

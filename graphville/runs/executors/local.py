@@ -89,6 +89,7 @@ class LocalExecutor:
                 roster.people,
                 roster.places,
                 roster.homes,
+                roster.items,
             ),
             resident.identity,
             request.tick,
@@ -99,6 +100,7 @@ class LocalExecutor:
             len(resident.past),
             stance.controlled,
             resident.plugin_set.scorer,
+            resident.plugin_set.actions,
         )
 
     async def step(self, request: StepRequest) -> Outcome:

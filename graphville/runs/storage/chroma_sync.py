@@ -78,5 +78,7 @@ def evidence_in(log: RunLog, before: int = EVERY_TICK) -> Evidence:
     evidence = Evidence()
     for _, event in log.events("intervention", "meeting", before=before):
         evidence.add_intervention(event.data["id"])
+    for _, event in log.events("deal", before=before):
+        evidence.add_deal(event.data["id"], event.data["because"])
     evidence.add([*log.memories(before=before), *utterances_in(log, before)])
     return evidence

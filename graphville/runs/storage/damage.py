@@ -11,6 +11,7 @@ from graphville.nodes.state import ResidentState
 from graphville.runs.records import Minutes
 from graphville.world.post import Mailbox
 from graphville.world.state import Body, ObjectState
+from graphville.world.things import Stock
 
 if TYPE_CHECKING:
     from graphville.runs.storage.log import RunLog
@@ -26,6 +27,7 @@ _STATES: dict[str, type[BaseModel]] = {
     "object": ObjectState,
     "mailbox": Mailbox,
     "meeting": Minutes,
+    "stock": Stock,
 }
 
 

@@ -58,6 +58,7 @@ type Happening = { resident: string | null } & (
   | { kind: "reflection"; data: { insights: string[] } }
   | { kind: "intervention"; data: Intervention }
   | { kind: "object"; data: { address: string; state: string } }
+  | { kind: "deal"; data: { text: string } }
   | { kind: "rejection"; data: { reason: string } }
 );
 

@@ -47,6 +47,7 @@ export function intervention(given) {
   if (given.add) return `${given.add.name} moves to town`;
   if (given.remove) return `${given.remove} leaves town`;
   if (given.visit) return `${given.visit} comes to visit ${whereabouts(given.to)}`;
+  if (given.give) return `${given.give} is to give ${given.to} ${given.count ?? 1} ${given.item}`;
   if (given.control) return `${given.control} is taken under control`;
   if (given.release) return `${given.release} is let go`;
   if (given.move) return `${given.move} walks to ${whereabouts(given.to)}`;

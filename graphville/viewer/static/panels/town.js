@@ -111,6 +111,7 @@ function storiesOf(panel, frame) {
   /** @param {Happening} event */
   const happened = ({ kind, resident, data }) => {
     if (kind === "intervention") return story(kind, [intervention(data)]);
+    if (kind === "deal") return story(kind, [data.text]);
     if (!resident) return [];
     const who = person(panel, resident);
     if (kind === "object")

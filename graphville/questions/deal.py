@@ -1,0 +1,178 @@
+"""Does the resident now give, use, take, buy or offer something, or accept an offer?"""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from graphville.minds import grammar
+from graphville.minds.question import Embed, Question, Unusable
+from graphville.questions.header import Header, Memo
+from graphville.world.proposals import Frozen
+
+NOTHING = "do nothing"
+
+
+class Option(Frozen):
+    """Something that is really possible. One with a `most` takes a count."""
+
+    action: str
+    item: str | None = None
+    person: str | None = None
+    least: int = 1
+    most: int = 0
+    # What a plug-in's action is for.
+    about: str = ""
+
+    def __str__(self) -> str:
+        if self.person and not self.item:
+            return f"{self.action} {self.person}'s offer"
+        verb = "trade" if self.action == "offer" else self.action.replace("_", " ")
+        person = self.person and f"{'to' if verb == 'give' else 'with'} {self.person}"
+        return " ".join(filter(None, [verb, self.item, person]))
+
+
+class Dealing(BaseModel):
+    thought: str
+    choice: str
+    count: int | None = None
+    wants: str | None = None
+    wants_count: int | None = Field(None, ge=1)
+
+
+class Deal(Question[Dealing]):
+    kind = "deal"
+    answer = Dealing
+    instruction = (
+        "Say what a person does with things right now. Words alone move nothing. In one short "
+        "sentence, say what they need, have agreed to, or would rather keep. Then choose. To give "
+        "is to get nothing back. To trade is to sell or swap: add the item and the count that they "
+        "want back. With an item, give the count; for a split, the other's share."
+    )
+    examples = (
+        (
+            'Ann\nHas: 2 rope\nNew: Bob said to Ann: "Could you spare a rope?"\n'
+            'New: Ann said to Bob: "Of course."\n'
+            "Choices: use rope, give rope to Bob, trade rope with Bob, do nothing",
+            Dealing(thought="Ann agreed to give Bob a rope.", choice="give rope to Bob", count=1),
+        ),
+        (
+            'Cy\n1. Cy is saving for a boat\nHas: 9 coin\nNew: Di said to Cy: "Lend me a coin?"\n'
+            'New: Cy said to Di: "Sorry, no."\n'
+            "Choices: use coin, give coin to Di, trade coin with Di, do nothing",
+            Dealing(thought="Cy said no, and keeps the coins.", choice=NOTHING),
+        ),
+        (
+            "Bob\n1. Bob is cold and needs a blanket\nHas: 1 blanket\nNew: Ann gave Bob 1 blanket\n"
+            "Choices: use blanket, give blanket to Ann, trade blanket with Ann, do nothing",
+            Dealing(thought="Bob has what he needs, and uses it.", choice="use blanket", count=1),
+        ),
+        (
+            'Di\nHas: 12 egg\nNew: Cy said to Di: "Two coins for six eggs?"\n'
+            'New: Di said to Cy: "Done."\n'
+            "Choices: use egg, give egg to Cy, trade egg with Cy, do nothing",
+            Dealing(
+                thought="Di agreed to sell six eggs for two coins.",
+                choice="trade egg with Cy",
+                count=6,
+                wants="coin",
+                wants_count=2,
+            ),
+        ),
+        (
+            "Ann\n1. Ann ploughs with her horse\nHas: 1 horse\n"
+            "New: Di offered Ann 1 hat for 1 horse\nChoices: accept Di's offer, refuse Di's offer",
+            Dealing(thought="Ann would lose more than she gains.", choice="refuse Di's offer"),
+        ),
+    )
+    max_tokens = 90
+
+    header: Header
+    memories: list[Memo] = []
+    noticed: list[str]
+    # The stock within reach, in words.
+    here: list[str] = []
+    options: list[Option]
+    # The items that may be asked for in return.
+    wanted: list[str] = []
+
+    def prompt(self) -> str:
+        return "\n".join(
+            [
+                str(self.header),
+                *self.header.remembered(self.memories),
+                *([f"Here: {', '.join(self.here)}"] if self.here else []),
+                *(f"New: {text}" for text in self.noticed),
+                *(f"To {option}: {option.about}" for option in self.options if option.about),
+                f"Choices: {', '.join(map(str, self.options))}",
+            ]
+        )
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"choice": list(map(str, self.options)), "wants": self.wanted}
+
+    def chosen(self, answer: Dealing) -> Option:
+        return next(option for option in self.options if str(option) == answer.choice)
+
+    def grammar(self) -> str:
+        return grammar.cells(grammar.TEXT, f"({' | '.join(map(self._form, self.options))})")
+
+    def check(self, answer: Dealing) -> Dealing:
+        option = self.chosen(answer)
+        if not option.most:
+            return Dealing(thought=answer.thought, choice=answer.choice)
+        count = (
+            option.most if answer.count is None and option.most == option.least else answer.count
+        )
+        if count is None or not option.least <= count <= option.most:
+            raise Unusable(f"the count should be from {option.least} to {option.most}")
+        if option.action == "offer" and answer.wants:
+            return answer.model_copy(
+                update={"count": count, "wants_count": answer.wants_count or 1}
+            )
+        return Dealing(thought=answer.thought, choice=answer.choice, count=count)
+
+    def _form(self, option: Option) -> str:
+        name, blank = grammar.literal(str(option)), grammar.literal(grammar.BLANK)
+        if not option.most:
+            return name
+        count = "[0-9]{1,9}"
+        if option.most < grammar.MOST_NUMBERS_SPELT_OUT:
+            count = grammar.one_of(map(str, range(option.most, option.least - 1, -1)))
+        in_return = grammar.cells(blank, blank)
+        if option.action == "offer" and (wanted := [w for w in self.wanted if w != option.item]):
+            in_return = grammar.cells(grammar.one_of(wanted), "[1-9] [0-9]{0,8}")
+        return grammar.cells(name, count, in_return)
+
+
+class Details(Question[Any]):
+    """The arguments of a plug-in's action that the resident has chosen."""
+
+    kind = "details"
+    instruction = "A person has decided to do something. Give its details, true to their character."
+    max_tokens = 120
+
+    header: Header
+    noticed: list[str]
+    thought: str
+    option: Option
+    arguments: type[BaseModel] = Field(exclude=True)
+
+    @property
+    def answer(self) -> type[BaseModel]:  # type: ignore[override]
+        return self.arguments
+
+    def prompt(self) -> str:
+        fields = self.arguments.model_fields.items()
+        return "\n".join(
+            [
+                str(self.header),
+                *(f"New: {text}" for text in self.noticed),
+                f"{self.header.name} thinks: {self.thought}",
+                f"{self.header.name} will {self.option}. {self.option.about}",
+                *(f"{name}: {field.description}" for name, field in fields if field.description),
+            ]
+        )
+
+    def rule(self, embed: Embed) -> BaseModel:
+        """Only the defaults. If one is lacking, the kernel refuses the action."""
+        return self.arguments.model_construct()
