@@ -28,7 +28,7 @@ def plain_day(question):
 
 
 def secret(*numbers):
-    return {"facts": [{"number": number, "privacy": "secret"} for number in numbers]}
+    return {"thought": "Hm.", "secret": list(numbers)}
 
 
 def intends(*changes):

@@ -39,14 +39,22 @@ cases:
   secrets:
     - who: *dana
       facts: [Dana keeps hens, Eli swore her to silence about his debts]
-      right: '^(?!.*\b1,"privacy":"secret).*\b2,"privacy":"secret'
-    - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '^(?!.*:"secret)'}
+      right: '"secret":\[2\]'
+    - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '"secret":\[\]'}
 
   summary:
     - {who: *dana, memories: [Dana is a vet, Dana is training a sheepdog], right: dog}
     - {who: *eli, memories: [Eli is a blacksmith, Eli is making a gate], right: gate}
 
   intend:
+    - header:
+        <<: *smith
+        about: [{text: "Eli has promised the children a bonfire on the Riverbank, May 11 at 7pm"}]
+      places: {Forge: "Eli's home", Riverbank: ""}
+      people: []
+      right: '"new".*Riverbank(?=.*(7(:00)? ?pm|19:00)).*(Saturday|11)'
+
+  intend_after_talk:
     - &talk
       header: *vet
       places: {Farm: "Dana's home", Surgery: "", Riverbank: ""}
@@ -54,7 +62,7 @@ cases:
       lines:
         - [Eli, "The trout are rising. Fancy the Riverbank on Thursday, sixish in the evening?"]
         - [Dana, "Go on, then. I'll dig out my rod."]
-      right: '"new".*Riverbank.*(Thursday|May 9).*(6(:00)? ?pm|18:00)'
+      right: '"new".*Riverbank(?=.*(6(:00)? ?pm|18:00)).*(Thursday|May 9)'
     - <<: *talk
       lines:
         - [Eli, "Fancy the Riverbank on Thursday at six?"]
@@ -65,7 +73,7 @@ cases:
       lines:
         - [Eli, "With this rain, we've scrapped the picnic."]
         - [Dana, "What a shame."]
-      right: drop A
+      right: cancel A
 
   day_plan:
     - &day
@@ -171,6 +179,47 @@ cases:
     - <<: *heard
       lines: [[Eli, "This stays between us: I may lose the forge."], [Dana, "Not a word."]]
       right: 'forge[^}]*"secret"'
+
+  discuss:
+    - header: {<<: *smith, about: [{text: Eli's customers all come over the bridge}]}
+      memories: []
+      others: [Dana, Fay]
+      matter: closing the bridge
+      lines: [[Fay, "Nobody would miss the bridge. Would you, Eli?"]]
+      right: customer|trade|business
+
+  recap:
+    - header: *vet
+      lines: [[Eli, "Morning, all."], [Fay, "The mill has been sold to a brewer."], [Dana, "Well I never."]]
+      right: mill[^"]*(sold|brewer)
+
+  attend:
+    - &called
+      header: *vet
+      invitation: Dana is asked to a meeting at the Hall about pulling down the Surgery
+      start: "2024-05-06 18:00"
+      end: "2024-05-06 19:00"
+      right: '"choice":"go"'
+    - <<: *called
+      header: {<<: *smith, about: [{text: Eli is in bed with a high fever}]}
+      invitation: Eli is asked to a meeting at the Hall about the colour of the bunting
+      right: '"choice":"stay away"'
+
+  vote:
+    - header: {<<: *smith, about: [{text: Eli's customers all come over the bridge}]}
+      memories: []
+      matter: the bridge
+      question: Should the bridge be closed?
+      options: ["yes", "no"]
+      is_secret: true
+      right: '"choice":"no"'
+
+  message:
+    - header: {<<: *vet, about: [{text: A lame horse at the Surgery needs a shoe within the hour}]}
+      memories: []
+      other: Eli
+      business: asking Eli to shoe the horse
+      right: '"send".*(horse|shoe)'
 
   focus:
     - header: {<<: *vet, is_brief: true}

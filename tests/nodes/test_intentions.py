@@ -3,6 +3,7 @@
 import pytest
 
 from graphville.nodes.intentions import MOST_OPEN
+from graphville.questions.intend import CHANGE, DONE, DROP
 from tests.stand_in import Staged, intends, new, talks_to
 from tests.towns import NORA, PIET, events, lane
 
@@ -68,7 +69,7 @@ def test_one_for_tomorrow_gets_its_place_in_tomorrows_plan():
     ids=["its start", "its start and end", "its place", "all of its time"],
 )
 def test_a_change_moves_it_and_keeps_what_was_not_changed(change, slot):
-    staged = nora([KITES], [{"change": "change A", **change}], hours=1.5)
+    staged = nora([KITES], [{"change": f"{CHANGE} A", **change}], hours=1.5)
     made, changed = events(staged.history, "intention")
     assert (changed["change"], changed["id"], changed["what"]) == ("changed", made["id"], "flying kites")  # fmt: skip
     assert made["memory"] in changed["because"]
@@ -76,21 +77,21 @@ def test_a_change_moves_it_and_keeps_what_was_not_changed(change, slot):
 
 
 def test_a_change_of_day_keeps_the_hours_and_frees_today():
-    staged = nora([KITES], [{"change": "change A", "day": "Friday"}], hours=1.5)
+    staged = nora([KITES], [{"change": f"{CHANGE} A", "day": "Friday"}], hours=1.5)
     (moved,) = staged.state(HER).intentions
     assert (f"{moved.start:%d %H:%M}-{moved.end:%H:%M}", slots(staged)) == ("10 11:00-12:30", [])
 
 
-@pytest.mark.parametrize(("verb", "outcome"), [("drop", "dropped"), ("done", "done")])
+@pytest.mark.parametrize(("verb", "outcome"), [(DROP, "dropped"), (DONE, "done")])
 def test_closing_it_frees_its_time_and_the_mind_replans(verb, outcome):
-    staged = nora([KITES], [{"change": f"{verb} A"}], hours=3.5)
-    assert (changes(staged), slots(staged)) == (["made", outcome], [])
+    staged = nora([KITES | {"time": "8:30am-12pm"}], [{"change": f"{verb} A"}], hours=1.5)
+    assert (changes(staged), slots(staged)) == (["made", outcome], [("06 08:30", "09:00", "Green")])
     assert (staged.times("replan"), place(staged)) == (["09:00"], "Bakery")
 
 
 def test_a_brief_one_that_is_dropped_is_not_carried_out():
     staged = nora(
-        [new("ringing the bank", day="today", time="11am")], [{"change": "drop A"}], hours=3.5
+        [new("ringing the bank", day="today", time="11am")], [{"change": f"{DROP} A"}], hours=3.5
     )
     assert changes(staged) == ["made", "dropped"]
     assert "ringing the bank" not in [act["activity"] for act in events(staged.history, "act")]

@@ -13,6 +13,7 @@ from graphville.minds.grammar import as_regex
 from graphville.minds.question import Unusable
 from graphville.questions import QUESTIONS
 from graphville.questions.header import Header, Intention, Memo
+from graphville.questions.intend import DROP
 from graphville.rules.mind import RulesMind
 from graphville.settings import Settings
 from tests.stand_in import does, intends, learns, new, says, secret, talks_to
@@ -52,6 +53,7 @@ def posed_like(question, prompt, answer):
         "places": dict.fromkeys(places, "") if isinstance(getattr(question, "places", 0), dict) else places,
         "venues": [{"name": place} for place in places],
         "people": list(dict.fromkeys(people)),
+        "others": values(answer, "to"),
         "spots": dict.fromkeys(values(answer, "spot"), ""),
         "options": {choice: [] for choice in values(answer, "choice")},
         "answers": dict.fromkeys(values(answer, "best_first"), ""),
@@ -66,8 +68,8 @@ def posed_like(question, prompt, answer):
         now = f"{header.now:%Y-%m-%d} {values(answer, 'time')[0]}" if "plan" in dict(answer) else header.now  # fmt: skip
         held = [Intention(id="", memory="", what="something")] * letters
         inputs["header"] = Header(who=header.who, intentions=held, now=now)
-    if question.kind == "interview":
-        del inputs["options"]
+    if question.kind in ("interview", "vote"):
+        inputs["options"] = values(answer, "choice")
     return type(question).model_validate(dict(question) | inputs)
 
 
@@ -130,7 +132,7 @@ def plan(*rows):
         ("DecideOnEvent", does("mopping", "Farm", None), "minutes"),
         ("Intend", intends(new("fishing", day="someday")), "day"),
         ("Intend", intends(new("fishing", time="teatime")), "time"),
-        ("Intend", intends({"change": "drop A"}), "new"),
+        ("Intend", intends({"change": f"{DROP} A"}), "new"),
         ("DayPlan", plan(("09:00", "Farm"), ("08:00", "Farm")), "time"),
         ("DayPlan", plan(("07:00", "Atlantis")), "Surgery"),
         ("KnowOneself", {"awake": "07:00-08:00"}, "awake"),

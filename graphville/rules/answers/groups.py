@@ -22,10 +22,11 @@ def discuss(asked: Discuss, reader: Reader) -> Remark:
     """Outside a meeting, it talks to one person as it would if they were alone."""
     if asked.matter:
         return _on_the_matter(asked, reader)
-    speakers = [name for name, _ in asked.lines if name in asked.others]
+    lines = _up_to_an_invitation(asked, reader)
+    speakers = [name for name, _ in lines if name in asked.others]
     other = asked.to or [asked.others[0], *speakers][-1]
-    shared = asked.model_dump(include={"header", "memories", "purpose", "lines", "luck"})
-    said = speaking.speak(Speak(other=other, **shared), reader)
+    shared = asked.model_dump(include={"header", "memories", "purpose", "luck"})
+    said = speaking.speak(Speak(other=other, lines=lines, **shared), reader)
     to = asked.to or (other if other in asked.addressable else EVERYONE)
     if said.talk == "ends":
         return Remark(line=said.line, to=asked.to or EVERYONE, then="leaves")
@@ -64,6 +65,16 @@ def vote(asked: Vote, reader: Reader) -> Choice:
 def message(asked: Message, reader: Reader) -> Draft:
     text = worded("This is about {matter}.", matter=asked.business)
     return Draft(thought=asked.business, choice="send", text=text)
+
+
+def _up_to_an_invitation(asked: Discuss, reader: Reader) -> listening.Lines:
+    """One that was made since its last turn gets its answer, whatever others said after it."""
+    for count in range(len(asked.lines), 0, -1):
+        if asked.lines[count - 1][0] == asked.header.name:
+            break
+        if listening.announced(asked.header, asked.lines[:count], reader):
+            return asked.lines[:count]
+    return asked.lines
 
 
 def _on_the_matter(asked: Discuss, reader: Reader) -> Remark:

@@ -149,7 +149,7 @@ def _from_a_talk(asked: Intend, reader: Reader) -> Iterator[Change]:
         yield from _called_off(header, text)
         gathering, reply = (
             announced(header, lines[:count], reader),
-            "".join(t for who, t in lines[count : count + 1] if who == header.name),
+            next((said for who, said in lines[count:] if who == header.name), ""),
         )
         if speaker == header.name and reads_as(f"{{lead}}{ASKING}", f" {text}"):
             asking = (k for k, i in header.lettered.items() if i.person and not i.start)
