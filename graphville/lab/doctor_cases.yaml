@@ -221,6 +221,19 @@ cases:
       business: asking Eli to shoe the horse
       right: '"send".*(horse|shoe)'
 
+  deal:
+    - &lending
+      header: {<<: *vet, present: [{name: Eli, short: Eli}]}
+      noticed: ['Eli said to Dana: "Could you spare two bandages?"', 'Dana said to Eli: "Here you are."']
+      options:
+        - {action: use, item: bandage, most: 5}
+        - {action: give, item: bandage, person: Eli, most: 5}
+        - {action: do nothing}
+      right: 'give bandage to Eli","count":2'
+    - <<: *lending
+      noticed: ['Eli said to Dana: "Could you spare two bandages?"', 'Dana said to Eli: "I need them all."']
+      right: '"choice":"do nothing"'
+
   focus:
     - header: {<<: *vet, is_brief: true}
       memories: [{text: Eli is giving bread to a beggar}, {text: Eli is mending a cart for nothing}]

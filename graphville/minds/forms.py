@@ -62,7 +62,7 @@ def write(answer: BaseModel, terse: bool) -> str:
         return _line(values)
     *head, rows = values
     listed = [row if isinstance(row, str) else _line([v for _, v in row]) for row in rows]
-    return "\n".join([_line(head), *listed, NO_MORE] if head else listed)
+    return "\n".join([_line(head), *listed, NO_MORE] if head else listed or [NO_MORE])
 
 
 def read(question: Question[A], reply: str) -> A:
@@ -141,7 +141,7 @@ def _from_terse(answer: type[BaseModel], text: str) -> dict[str, Any]:
     if row := grammar.row_type(answer):
         name, _ = fields.popitem()
         text, *lines = text.split("\n") if fields else ["", *text.split("\n")]
-        listed = lines[:-1] if fields else lines
+        listed = lines[:-1] if lines[-1:] == [NO_MORE] else lines
         rows = {name: [line if row is str else _from_terse(row, line) for line in listed]}
     return rows | {
         name: [item for item in cell.split(", ") if item != BLANK]

@@ -155,7 +155,7 @@ def test_the_doctor_tells_right_from_wrong_and_dead_from_alive(cli, server):
 
     server.script = repeating_its_facts
     kinds = cli("doctor", "--base-url", server.url, "--json").json["models"][0]["questions"]
-    assert kinds.keys() == {question.kind for question in QUESTIONS}
+    assert kinds.keys() == {question.kind for question in QUESTIONS} - {"details"}
     assert (kinds["summary"]["verdict"], kinds["locate"]["verdict"]) == ("trust", "use the rule")
     assert "locate: rule" in cli("doctor", "--base-url", server.url).out
     server.script = scripted.FAULTS["refusal"]
