@@ -17,6 +17,8 @@ from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Name
 from graphville.scenario.world_tree import addresses, build_tree
 from graphville.text.names import People
+from graphville.text.times import MONTHS
+from graphville.text.words import is_chinese
 from graphville.world.tree import name_of
 
 # Each table's columns that hold text, and those that hold JSON.
@@ -29,7 +31,7 @@ _COLUMNS = {
     "interventions": ([], ["data"]),
     "calls": (["resident"], []),
 }
-# Chinese has no spaces, so only other letters can make a name part of a longer word.
+# What would make a name part of a longer word.
 _LETTER = r"[^\W\u4e00-\u9fff]"
 
 Rewrite = Callable[[str], str]
@@ -78,9 +80,17 @@ def _forms(old: str, new: str, others: list[str], people: People) -> dict[str, s
 
 def _rewriter(forms: Mapping[str, str], kept: set[str]) -> Rewrite:
     longer = [text for text in kept if any(form in text for form in forms) and text not in forms]
-    options = "|".join(map(re.escape, sorted([*forms, *longer], key=len, reverse=True)))
-    pattern = re.compile(f"(?<!{_LETTER})(?:{options})(?!{_LETTER})")
+    pattern = re.compile(
+        "|".join(map(_as_a_word, sorted([*forms, *longer], key=len, reverse=True)))
+    )
     return lambda text: pattern.sub(lambda found: forms.get(found[0], found[0]), text)
+
+
+def _as_a_word(name: str) -> str:
+    """Chinese has no spaces between its words, and the May of 'May 6' is nobody."""
+    if is_chinese(name):
+        return re.escape(name)
+    return rf"(?<!{_LETTER}){re.escape(name)}(?!{_LETTER})" + r"(?! \d)" * (name in MONTHS)
 
 
 def _rewrite_all(log: RunLog, rewrite: Rewrite) -> None:

@@ -166,3 +166,13 @@ def test_renaming_in_a_fork_keeps_every_memory(tmp_path, cli):
     assert not any("Nora" in text for text in memories(fork))
     assert "Lea Dorn began knowing" in cli("why", fork, "Piet", "Lea saw a wolf").out
     assert cli("replay", fork, "--json").json["digest"] == digest(fork)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kept"), [("May Quist", "Lea Dorn", "May 6"), ("林秀兰", "王大明", "Bakery")]
+)
+def test_renaming_tells_a_name_from_the_words_around_it(tmp_path, cli, old, new, kept):
+    run = lived(tmp_path / "run", lane(NORA | {"name": old, "about": f"{old} bakes"}), 0.2)
+    cli("fork", run, "new", "--rename", f"{old}={new}")
+    assert memories(tmp_path / "new") == [text.replace(old, new) for text in memories(run)]
+    assert any(kept in text for text in memories(tmp_path / "new"))

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import pickle
 from collections import Counter
 from itertools import pairwise
 
@@ -17,6 +18,7 @@ from graphville.questions.attend import Attendance
 from graphville.questions.confide import Discretion
 from graphville.questions.decide import CARRY_ON, Decision
 from graphville.questions.intend import Change, Resolve
+from graphville.runs.executors.ray_worker import Order, Shift
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.linking import Linker
 from graphville.scenario.reader import TOWNS
@@ -268,3 +270,27 @@ def test_groups_under_staleness_replay(tmp_path, cli, server):
     with RunLog.open(run) as log:
         assert any("members" in event.data for _, event in log.events("conversation"))
     assert cli("replay", run, "--json").json["digest"] == digest(run)
+
+
+def test_a_ray_worker_given_pickled_steps_lives_the_same_meeting(monkeypatch):
+    """It needs no cluster: the worker's code runs here, on copies of all that it is sent."""
+    line = {"at": EIGHT, "talk": "Sam", "to": "Ben", "text": "Hello."}
+    town = lodgers(
+        5,
+        events=[{"at": EIGHT, "visit": "Sam", "to": "Green"}, line],
+        meetings=meeting(asked=NAMES[:3], vote="secret"),
+    )
+    local, remote = town_of(town), town_of(town)
+    shift, turn, sent = Shift(remote.setup, -1), asyncio.Lock(), []
+
+    async def step(request):
+        async with turn:
+            order = Order(changes=remote.roster.changes[len(sent) :], jobs=[request])
+            sent.extend(order.changes)
+            receipt = await shift.exchange(pickle.loads(pickle.dumps(order)))
+        return pickle.loads(pickle.dumps(receipt.outcomes[request.name]))
+
+    monkeypatch.setattr(remote.executor, "step", step)
+    history = advance(remote, 0.5)
+    assert len(events(history, "vote")) == 3
+    assert history.lines() == advance(local, 0.5).lines()

@@ -90,7 +90,10 @@ function storiesOf(panel, frame) {
       "dialogue",
       [
         person(panel, a),
-        ...others.flatMap((name, at) => [at + 1 < others.length ? ", " : " and ", person(panel, name)]),
+        ...others.flatMap((name, at) => [
+          at + 1 < others.length ? ", " : " and ",
+          person(panel, name),
+        ]),
       ],
       [
         h("small", {}, whereabouts(where)),
