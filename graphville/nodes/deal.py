@@ -13,14 +13,14 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.deal import NOTHING, Deal, Details, Option
 from graphville.text.phrases import worded
 from graphville.text.words import clip
+from graphville.world.post import Delivery
 from graphville.world.rules import areas
-from graphville.world.things import Deed, Lot, Offer, described
+from graphville.world.things import Deed, Lot, Offer, amounts, described
 
 # Choices worsen as options grow. Those just heard from, and the items just named, come first.
 MOST_PEOPLE, MOST_ITEMS, MOST_NEW, LONGEST_NEW = 3, 6, 10, 400
 # The share of `retrieval.top` for what bears on the choice.
 FOR_A_DEAL = 0.4
-_TOLD = ("utterance", "intervention")
 
 
 async def deal(state: Step, runtime: Runtime[Context]) -> Step:
@@ -35,8 +35,7 @@ async def deal(state: Step, runtime: Runtime[Context]) -> Step:
         return thinker.update()
 
     seen = [n.memory for n in state["noticed"] if n.percept.kind in ("deal", "stock")]
-    delivered = {delivery.cause for delivery in state.get("deliveries", ())}
-    told = [m for m in since if m.source in _TOLD or delivered.intersection(m.evidence)]
+    told = _told(thinker, since, state.get("deliveries", ()))
     new = [memory for memory in since if memory in told or memory.id in seen][-MOST_NEW:]
     lots = [lot for percept in state["percepts"] for lot in percept.lots]
     if context.body.offers:
@@ -60,6 +59,25 @@ async def deal(state: Step, runtime: Runtime[Context]) -> Step:
     return thinker.update()
 
 
+def _told(thinker: Thinker, memories: list[Memory], deliveries: Sequence[Delivery]) -> list[Memory]:
+    """Whispers, deliveries and its own talks. Not what it overheard, or a talk would cost a call
+    for each bystander."""
+
+    def took_part(line: Memory) -> bool:
+        last_talk = thinker.tie(line.speaker or "").last_talk
+        return line.speaker == thinker.name or bool(last_talk and last_talk >= line.created)
+
+    talks = {m.conversation for m in memories if m.source == "utterance" and took_part(m)}
+    delivered = {delivery.cause for delivery in deliveries}
+    return [
+        memory
+        for memory in memories
+        if (memory.source == "utterance" and memory.conversation in talks)
+        or memory.source == "intervention"
+        or delivered.intersection(memory.evidence)
+    ]
+
+
 def _has_come_to_an_action(thinker: Thinker, was_in: str) -> bool:
     entered = set(areas(thinker.context.area)) - set(areas(was_in))
     return any(each.offered and each.at in entered for each in thinker.context.actions.values())
@@ -67,11 +85,17 @@ def _has_come_to_an_action(thinker: Thinker, was_in: str) -> bool:
 
 async def _answer(thinker: Thinker, offer: Offer, new: list[Memory]) -> None:
     """One offer at a time. One that the resident cannot pay for needs no thought."""
-    has, owed = thinker.context.body.has, [m for m in offer.if_accepted if m.source == thinker.name]
+    name, has, other = thinker.name, thinker.context.body.has, thinker.short(offer.by)
+    owed = {move.item: move.count for move in offer.if_accepted if move.source == name}
+    gets = {move.item: move.count for move in offer.if_accepted if move.to == name}
     thinker.state.stirred |= len(thinker.context.body.offers) > 1
-    if any(has.get(move.item, 0) < move.count for move in owed):
+    if any(has.get(item, 0) < count for item, count in owed.items()):
         return _propose(thinker, "refuse", {"to": offer.by}, [])
-    options = [Option(action=verb, person=thinker.short(offer.by)) for verb in ("accept", "refuse")]
+    terms = f"lose {amounts(owed) or 'nothing'}, get {amounts(gets) or 'nothing'}"
+    options = [
+        Option(action="accept", person=other, about=terms),
+        Option(action="refuse", person=other),
+    ]
     said = worded("{} offered {} {}", offer.by, thinker.name, offer.text)
     await _choose(thinker, options, [m for m in new if m.text != said], [], [offer.by], said)
     return None

@@ -20,7 +20,7 @@ class Option(Frozen):
     person: str | None = None
     least: int = 1
     most: int = 0
-    # What a plug-in's action is for.
+    # What it comes to, where its name does not say.
     about: str = ""
 
     def __str__(self) -> str:
@@ -80,8 +80,9 @@ class Deal(Question[Dealing]):
         ),
         (
             "Ann\n1. Ann ploughs with her horse\nHas: 1 horse\n"
-            "New: Di offered Ann 1 hat for 1 horse\nChoices: accept Di's offer, refuse Di's offer",
-            Dealing(thought="Ann would lose more than she gains.", choice="refuse Di's offer"),
+            "New: Di offered Ann 1 hat for 1 horse\nTo accept Di's offer: lose 1 horse, get 1 hat\n"
+            "Choices: accept Di's offer, refuse Di's offer",
+            Dealing(thought="Ann values her horse above a hat.", choice="refuse Di's offer"),
         ),
     )
     max_tokens = 90

@@ -4,10 +4,11 @@ import re
 
 import pytest
 
+from graphville.graphs.plugin_loader import PluginSet
 from graphville.minds import forms, grammar
 from graphville.minds.question import Unusable
 from graphville.scenario.reader import load_scenario
-from tests.things.towns import ADA, BEN, CAS, choosing, held, market
+from tests.things.towns import ADA, BEN, CAS, choosing, held, market, remembered, staying_put
 from tests.towns import advance, events, lane, town_of
 
 
@@ -39,6 +40,18 @@ def test_holding_something_is_no_grounds_and_saying_moves_nothing():
         "use pie", "give pie to Vic", "trade pie with Vic", "do nothing",
     ]  # fmt: skip
     assert held(town) == {ADA: {"pie": 1}, "Vic": {"coin": 1}}
+
+
+def test_an_announcement_is_grounds_and_overhearing_is_not():
+    mind, asked = choosing(lambda question: None)
+    script = [at(0, control=BEN), at(0, control=CAS), at(10, speak=BEN, to=CAS, text="A pie!")]
+    script += [at(40, announce="Pies are wanted")]
+    plugin_set = PluginSet((staying_put(),))
+    history = advance(town_of(market(has=({"pie": 1}, {}, {}), events=script), mind, plugin_set), 1)
+    assert any("A pie!" in text for text in remembered(history, ADA))
+    assert [(tick, q.noticed) for tick, _, q in asked] == [
+        (4, ["It was announced: Pies are wanted"])
+    ]
 
 
 def test_stock_is_weighed_once_on_arriving_and_only_what_can_be_paid_for():

@@ -12,6 +12,7 @@ import graphville
 from benchmarks.scripted import completion, sound
 from benchmarks.scripted_answers import kind_of
 from graphville import InputError, Plugin
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import load_scenario
 from tests.things.towns import ADA, BEN, held, market, played, remembered
 from tests.towns import ROOT, digest, events
@@ -60,6 +61,23 @@ def test_a_gift_is_shown_traced_reported_exported_replayed_and_forked(cli, shop)
     cli("fork", "run", "--at", "2024-05-06 09:10", "fork")
     cli("resume", "fork")
     assert digest("fork") == digest("run")
+    cli("fork", "run", "renamed", "--rename", "Ben=Joan Smith")
+    assert cli("report", "renamed", "--json").json["holdings"]["Joan Smith"] == {
+        "coin": 2,
+        "key": 1,
+    }
+
+
+def test_a_player_can_ask_for_a_thing_and_a_gift_is_observed_once(shop):
+    with graphville.load(shop, out="run", mind="rules") as town:
+        town.intervene(control="Ben")
+        town.step()
+        town.intervene(give="Ada", to="Ben", item="coin")
+        town.talk("Ben", "Ada", "I need the key.")
+        town.step()
+        assert town.observe().people[BEN].has == {"coin": 1, "key": 1}
+    with RunLog.open(Path("run")) as log:
+        assert [m.text for m in log.memories(ADA)].count("Ada Finch gave Ben Okoro 1 coin") == 1
 
 
 def test_the_route_gives(shop):

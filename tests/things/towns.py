@@ -24,9 +24,19 @@ def market(stock=None, has=({}, {}, {}), places=None, **keys):
     )
 
 
+def staying_put():
+    plugin = Plugin("puppets")
+
+    @plugin.node(replace="react")
+    async def rest(me):
+        await me.do("resting", at=me.address, minutes=10)
+
+    return plugin
+
+
 def puppets(script):
     """`script` has (tick, name, action, arguments). The mind's own dealing is left out."""
-    plugin = Plugin("puppets")
+    plugin = staying_put()
 
     @plugin.node(replace="deal")
     def obey(me):
@@ -34,10 +44,6 @@ def puppets(script):
         for at, name, action, arguments in script:
             if (at, name) == (tick, me.name) and not me.talking_to:
                 me.attempt(action, **arguments)
-
-    @plugin.node(replace="react")
-    async def rest(me):
-        await me.do("resting", at=me.address, minutes=10)
 
     return plugin
 
