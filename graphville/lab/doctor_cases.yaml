@@ -224,14 +224,14 @@ cases:
   deal:
     - &lending
       header: {<<: *vet, present: [{name: Eli, short: Eli}]}
-      noticed: ['Eli said to Dana: "Could you spare two bandages?"', 'Dana said to Eli: "Here you are."']
+      noticed: [Eli asked Dana for two bandages, Dana said that he could have them]
       options:
         - {action: use, item: bandage, most: 5}
         - {action: give, item: bandage, person: Eli, most: 5}
         - {action: do nothing}
       right: 'give bandage to Eli","count":2'
     - <<: *lending
-      noticed: ['Eli said to Dana: "Could you spare two bandages?"', 'Dana said to Eli: "I need them all."']
+      noticed: [Eli asked Dana for two bandages, Dana said that she could spare none]
       right: '"choice":"do nothing"'
 
   focus:

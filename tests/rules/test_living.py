@@ -2,8 +2,14 @@
 
 import pytest
 
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.mind import Mind
+from graphville.questions.discuss import Discuss
+from graphville.questions.header import Header
+from graphville.questions.intend import IntendAfterTalk
 from graphville.questions.speak import Line
+from graphville.rules import cues
+from graphville.rules.mind import RulesMind
 from graphville.runs.storage.log import RunLog
 from tests.audit import audit
 from tests.towns import NORA, PIET, advance, events, lane, town_of
@@ -150,3 +156,19 @@ def test_a_village_with_a_night_watch_lives_sensibly(village):
     assert len(found.talks) == 7
     assert 1.5 <= found.reflections.total() / 7 / 2 <= 3.5
     assert len(guests) >= 2
+
+
+def test_in_a_group_an_invitation_is_answered_whatever_was_said_after_it():
+    town = town_of(lane(HOST, PIET, PIET | {"name": "Rita Holm"}))
+    header = Header(who=town.residents["Piet Vos"].identity.persona, now=town.now)
+    lines = [
+        ("Nora", "I am holding a picnic at the Green tomorrow at 4pm. Will you come?"),
+        ("Rita", "How are things with you?"),
+    ]
+    rules = RulesMind(town.roster, Embedder(town.setup.settings), min_turns=4)
+    asked = Discuss(header=header, memories=[], others=["Nora", "Rita"], lines=lines)
+    reply = rules(asked).line
+    assert cues.ACCEPTING.search(reply) or cues.DECLINING.search(reply)
+    accepted = [*lines, ("Piet", "I'll be there.")]
+    resolve = rules(IntendAfterTalk(header=header, places={}, people=[], lines=accepted))
+    assert [change.what for change in resolve.intentions] == ["attending the picnic"]
