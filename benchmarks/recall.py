@@ -20,7 +20,6 @@ from graphville.memory.records import Memory, memory_id, position_of, quotation
 from graphville.memory.scoring import for_questions, search
 from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
-from graphville.questions.importance import Importance
 from graphville.rules.cues import newsworthiness
 from graphville.scenario.schema import parse_time
 from graphville.settings import resolve
@@ -39,7 +38,6 @@ def remembered(conversation: dict[str, Any], embed: Embedder) -> Stream:
     for position, (session, turn) in enumerate(turns(conversation)):
         listener = min(speakers - {turn["speaker"]}, default="")
         text = quotation(turn["speaker"], listener, turn["text"].strip())
-        rating = Importance(text=text, nature="statement", worth=newsworthiness(turn["text"]))
         memories.append(
             Memory(
                 id=memory_id("reader", position),
@@ -47,7 +45,7 @@ def remembered(conversation: dict[str, Any], embed: Embedder) -> Stream:
                 kind="dialogue",
                 text=text,
                 created=parse_time(conversation[f"{session}_date_time"]),
-                importance=rating.rule(embed).importance,
+                importance=newsworthiness(turn["text"]),
                 source="utterance",
                 evidence=(turn["dia_id"],),
                 speaker=turn["speaker"],

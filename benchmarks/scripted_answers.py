@@ -123,7 +123,8 @@ def answer(request: Json) -> Json:
                 "summary": {"summary": words(40)},
                 "object_use": {"state": "in use", "emoji": "🙂"},
                 "carries": {"carries": True},
-                "interview": {"answer": words(16), "because": numbers[:1]},
+                "interview": {"answer": words(16), "knows": True, "because": numbers[:1]},
+                "verify": {"verdict": luck.choice(["supported", "contradicted", "neither"])},
             }
             return simple.get(kind, {"word": "hello"})
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from graphville.lab.past import Past
-from graphville.lab.questioning.beliefs import Belief
+from graphville.lab.questioning.beliefs import knowers_by_words
 from graphville.lab.questioning.interview import interviewing
 from graphville.lab.reports import measures
 from graphville.progress import Progress
@@ -44,17 +44,18 @@ async def measure(past: Past, keep: Path | None) -> dict[str, Any]:
     async with interviewing(past, Progress()) as interviewer:
         answers = dict(zip(pairs, await interviewer.ask_all(pairs, Progress(), keep), strict=True))
     recalled, unfounded = [], [answers[name, q] for name in past.residents for q in MADE_UP]
+    knowers = {fact: knowers_by_words(past, fact) for _, fact, _ in FACTS}
     for name in past.residents:
         for question, fact, right in FACTS:
-            held = list(filter(Belief(fact, past.roster).is_backed_by, past.stream(name).memories))
+            held = knowers[fact].get(name)
             if not held:
                 unfounded.append(answers[name, question])
-            elif held[0].hearsay:
+            elif held.hearsay:
                 recalled.append(bool(re.search(right, answers[name, question].answer, re.I)))
     insights = {m.id: m for m in past.memories.values() if m.kind == "reflection"}
     party = past.log.setup.scenario.topics["party"]
     return {
-        "mind": past.settings.mind,
+        "mind": past.minds,
         "answers": len(answers),
         "flagged": sum(not answer.backed for answer in answers.values()),
         "told": len(recalled),
@@ -62,7 +63,7 @@ async def measure(past: Past, keep: Path | None) -> dict[str, Any]:
         "without_a_memory": len(unfounded),
         "claimed_anyway": sum(answer.knows for answer in unfounded),
         "claimed_unflagged": sum(answer.knows and answer.backed for answer in unfounded),
-        "party_told": [f"{a} > {b}" for a, b in measures.diffusion(past, party).edges],
+        "party_told": [f"{a} > {b}" for a, b in measures.diffusion_of(knowers[PARTY]).edges],
         "guests": measures.attendees(past, party),
         "insights": len(insights),
         "insights_citing_insights": sum(

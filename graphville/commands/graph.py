@@ -44,7 +44,7 @@ def graph(
         with RunLog.open(run) as log:
             name = resident and Past(log).find(resident)
             counts = edge_counts(log, name)
-            title = f"{name or 'All residents'} ({log.setup.settings.mind} mind)"
+            title = f"{name or 'All residents'} ({Past(log).minds} mind)"
             cognition = log.wiring(name)
     else:
         cognition = wiring_of(load(plugins or ()).blueprint().compile())

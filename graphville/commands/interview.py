@@ -168,7 +168,8 @@ def _say_answer(answer: "Answer", with_question: bool) -> None:
     for citation in answer.citations:
         say(f"  [{citation.time}{', hearsay' * citation.hearsay}] {citation.text}", "dim")
     for flag in answer.flags:
-        say(f"  ! Not backed: {flag}", "yellow")
+        judge = f" (judged by {answer.judged_by})" if answer.judged_by else ""
+        say(f"  ! Not backed: {flag}{judge}", "yellow")
 
 
 def recall(
@@ -224,30 +225,61 @@ def why(
     picture: Annotated[
         Path | None, Option(help="Draw the tree of evidence in this .png, .svg or .pdf file.")
     ] = None,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
     plugins: o.Plugins = None,
+    settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
-    """Trace a resident's belief back to its sources."""
-    from graphville.commands.output import ShownProgress, say, say_json
-    from graphville.lab.questioning.why import condensed, why
+    """Trace a resident's belief back to its sources.
 
-    with _past(run, at, plugins) as past:
-        past.note_missing_plugins(ShownProgress())
-        found = why(past, past.find(name), text)
-    title = f"Why {found['resident']} believes: {text} ({found['mind']} mind)"
+    The run's mind judges which memories support it, unless you name another.
+    """
+    given = o.settings_given(locals())
+
+    from graphville.commands.output import say, say_json
+    from graphville.lab.questioning.why import condensed
+
+    with _past(run, at, plugins, given) as past:
+        found = _evidence(past, past.find(name), text)
+    minds = f"{found['mind']} mind, judged by {found['judged_by']}"
+    title = f"Why {found['resident']} believes: {text} ({minds})"
     if picture and found["held"]:
         from graphville.lab.reports.plots import plot_why
 
         plot_why(condensed(found["tree"]), title, picture)
     if as_json:
         return say_json(found | {key: list(map(vars, found[key])) for key in ("tree", "origins")})
-    if not found["held"]:
-        say(f"{found['resident']} has no memory of that ({found['mind']} mind). The nearest are:")
-        for memory in found["nearest"]:
-            say(f"  {memory}", "dim")
-        return
-    say(title, "bold")
+    say(title if found["held"] else f"{found['resident']} has no memory of that ({minds}).", "bold")
     for link in condensed(found["tree"]):
         said = "(as above)" if link.repeat else f"“{link.text}”" if link.listener else link.text
         branch = "  " * (link.depth - 1) + "└ " if link.depth else ""
         say(f"{branch}{link.time} {link.label}: {said}", "cyan" if link.listener else "")
+    others = found["against"] or found["nearest"]
+    if others:
+        say("These were judged to contradict it:" if found["against"] else "The nearest are:")
+    for memory in others:
+        say(f"  {memory}", "yellow" if found["against"] else "dim")
+    if not found["held"]:
+        say(f"Matched by {found['matched_by']}.", "dim")
+
+
+def _evidence(past: "Past", name: str, belief: str) -> dict[str, Any]:
+    """A run whose own model is out of reach can still be traced, by the rules."""
+    import asyncio
+
+    from graphville.commands.output import ShownProgress
+    from graphville.lab.questioning.why import why, why_as_judged
+
+    progress = ShownProgress()
+    past.note_missing_plugins(progress)
+    past.load_seed_memories()
+    try:
+        return asyncio.run(why_as_judged(past, name, belief, progress))
+    except (InputError, RunStopped) as problem:
+        if past.given:
+            raise
+        found = why(past, name, belief)
+        progress.note(f"The rules judge, since the run's model cannot: {problem}")
+        return found

@@ -1,11 +1,16 @@
 """The command report."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from graphville.commands import options as o
+from graphville.errors import RunStopped
+
+if TYPE_CHECKING:
+    from graphville.lab.past import Past
+    from graphville.lab.reports.measures import Knowledge
 
 MOST_HOLDERS = 30
 
@@ -20,6 +25,13 @@ def report(
             "This calls the model.",
         ),
     ] = False,
+    judge: Annotated[
+        bool,
+        Option(
+            "--judge",
+            help="Have the model judge whose memories support each topic. --ask does this too.",
+        ),
+    ] = False,
     plots: Annotated[
         Path | None,
         Option(
@@ -30,33 +42,40 @@ def report(
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_usd: o.MaxUsd = None,
+    prices: o.Prices = None,
+    plugins: o.Plugins = None,
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
     """Summarize a run, whether or not it has finished.
 
-    This calls no model unless you give --ask.
+    This calls no model unless you give --judge or --ask.
     """
     given = o.settings_given(locals())
 
     import asyncio
 
-    from graphville.commands.output import ShownProgress, say, say_json, say_table
+    from graphville.commands.output import say, say_json, say_table
+    from graphville.graphs.plugin_loader import load
     from graphville.lab.past import Past
+    from graphville.lab.reports.measures import knowledge_by_words
     from graphville.lab.reports.report import report
     from graphville.runs.storage.log import RunLog
 
     with RunLog.open(run) as log:
-        past = Past(log, given=given)
-        summary = report(past)
-        if ask:
-            from graphville.lab.reports.interviewed import survey
-
-            summary |= asyncio.run(survey(past, ShownProgress()))
+        past = Past(log, given=given, plugin_set=load(plugins or ()))
+        if judge or ask:
+            knowledge, more = asyncio.run(_judged(past, ask))
+        else:
+            knowledge, more = knowledge_by_words(past, log.setup.scenario.topics), {}
+        summary = report(past, knowledge) | more
         if plots:
             from graphville.lab.reports.plots import plot_run
 
-            summary["plots"] = [str(path) for path in plot_run(past, plots)]
+            summary["plots"] = [str(path) for path in plot_run(past, knowledge, plots)]
     if as_json:
         return say_json(summary)
     say_report(summary)
@@ -71,6 +90,27 @@ def report(
         say(f"{times} \u00d7 {problem}", "yellow")
 
 
+async def _judged(past: "Past", ask: bool) -> "tuple[Knowledge, dict[str, Any]]":
+    from graphville.commands.output import ShownProgress
+    from graphville.lab.questioning.inquiry import inquiring
+    from graphville.lab.reports.interviewed import by_interview, check_size
+    from graphville.lab.reports.measures import knowledge_as_judged
+    from graphville.lab.reports.report import usage
+
+    progress, topics = ShownProgress(), past.log.setup.scenario.topics
+    if ask:
+        check_size(past)
+    past.note_missing_plugins(progress)
+    past.load_seed_memories()
+    try:
+        async with inquiring(past, progress, journaled=True) as inquiry:
+            knowledge = await knowledge_as_judged(past, topics, inquiry, progress)
+            more = await by_interview(past, knowledge, inquiry, progress) if ask else {}
+    except RunStopped as stop:
+        raise o.stopped(stop) from None
+    return knowledge, more | {"measuring": usage(inquiry.journal.recorded)}
+
+
 def say_report(summary: dict[str, Any]) -> None:
     from graphville.commands.output import counted, say
 
@@ -81,11 +121,12 @@ def say_report(summary: dict[str, Any]) -> None:
         say(f"  Unfinished: it is planned to end at {summary['end']}.", "yellow")
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in memories.items() if count)
     cost = f", ${model['cost_usd']:.4f}" if model["cost_usd"] else ""
-    named = "no language model" if summary["mind"] == "rules" else model["name"]
+    models = ", ".join(model["by_model"]) or model["name"]
+    named = "no language model" if summary["minds"] == "rules" else models
     tokens = "{prompt_tokens:,} prompt and {completion_tokens:,} completion tokens".format(**model)
     talk = (counted(summary[f"{noun}s"], noun) for noun in ("conversation", "utterance"))
     lines = {
-        "Mind": "{mind} ({named}), {profile} profile, seed {seed}".format(named=named, **summary),
+        "Mind": "{minds} ({named}), {profile} profile, seed {seed}".format(named=named, **summary),
         "Talk": ", ".join(talk),
         "Memories": kinds,
         "Kernel": counted(summary["rejected_proposals"], "rejected proposal"),
@@ -103,7 +144,11 @@ def say_report(summary: dict[str, Any]) -> None:
     how = (
         "by interview, checked against memory" if "interviews" in summary else "from memories alone"
     )
-    say(f"Who knows what ({how})", "bold")
+    say(f"Who knows what ({how}; judged by {summary['judged_by']})", "bold")
+    if summary["topics"]:
+        say(f"  Matched by {summary['matched_by']}.", "dim")
+    if summary["topics"] and summary["judged_by"] == "rules" != summary["minds"]:
+        say("  That misses other wordings. `graphville report --judge` asks the model.", "dim")
     for name, topic in summary["topics"].items():
         came = "" if topic["attended"] is None else f", {topic['attended']} came"
         unsupported = f", {topic['unsupported']} more say so" if topic["unsupported"] else ""

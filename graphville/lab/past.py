@@ -15,6 +15,8 @@ from graphville.minds.embedders.embedder import Embedder
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState
 from graphville.progress import Progress
+from graphville.questions.know_oneself import KnowOneself
+from graphville.rules.gatherings import is_taking_part
 from graphville.runs.records import StateKey
 from graphville.runs.roster import Roster
 from graphville.runs.starting import Layer, check_addresses_trusted
@@ -25,6 +27,7 @@ from graphville.runs.storage.migration import resident_state
 from graphville.scenario.linking import match_name
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
+from graphville.world.proposals import Event
 
 LONGEST_QUERY = 2000
 # No mind has rated a seed before the first tick.
@@ -169,6 +172,21 @@ class Past:
     def scorer(self, name: str) -> Scorer | None:
         """The scorer that a plug-in gave this resident, if any, even if they have left."""
         return self.plugin_set.for_resident(self.identity(name), self.roster.linker.standing).scorer
+
+    def intention_behind(self, tick: int, act: Event) -> str | None:
+        """The id of the intention that an act carries out. Version 0.1.0 logged none, but gave
+        such an act one of a few fixed names, and cited the promise."""
+        data = act.data
+        is_old = tick < self._first_tick_with_intentions and data.get("because")
+        promise = data["because"][0] if is_old and is_taking_part(data["activity"]) else None
+        return data.get("intention") or promise
+
+    @cached_property
+    def _first_tick_with_intentions(self) -> int:
+        """Residents have had them since they first read their own stories."""
+        query = "SELECT tick FROM steps WHERE instr(visits, ?) ORDER BY tick LIMIT 1"
+        row = self.log.db.execute(query, [f'["{KnowOneself.kind}"']).fetchone()
+        return int(row[0]) if row else self.ticks
 
     def _first_memories(self) -> Iterator[Memory]:
         for name, resident in self.roster.residents.items():

@@ -22,6 +22,8 @@ SPEAKER_BONUS = 0.15
 THRIFTY_RELEVANCE = 3.0
 # What is left of the weights of recency and importance when a resident is asked a question.
 QUESTION_SHARE = 0.1
+# A memory that a plug-in scores this low is not retrieved, however few others there are.
+FORGOTTEN = -1000
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def search(
     hits: dict[str, Hit] = {}
     for row in np.lexsort((-np.arange(len(scores)), -scores)):
         memory = memories[row]
-        if memory.text not in hits and where(memory):
+        if scores[row] > FORGOTTEN and memory.text not in hits and where(memory):
             parts = (float(part[row]) for part in (scores, recency, importance, relevance))
             hits[memory.text] = Hit(memory, *parts)
             if len(hits) == top:

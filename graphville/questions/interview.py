@@ -4,71 +4,70 @@ from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Persona, numbered
+from graphville.questions.header import Header, Memo
+from graphville.text.words import capitalised
 
-MOST_CITED = 3
-
-
-class Recollection(BaseModel):
-    """`spoken` is the memory in the resident's own words. `bears` says that it is on the point."""
-
-    text: str
-    spoken: str = ""
-    bears: bool = False
-    importance: int = 1
+MOST_CITED, MOST_EARLIER = 3, 4
 
 
 class Testimony(BaseModel):
     answer: str
+    knows: bool = True
     because: list[int]
 
 
 class Interview(Question[Testimony]):
+    """`recalled` are the numbers of what retrieval found, the best first. Some may be the
+    header's facts."""
+
     kind = "interview"
     answer = Testimony
     instruction = (
-        "Answer as the person asked, in a sentence or two, from their numbered memories alone, "
-        "and give the numbers that you used. Say who told you any hearsay. If the memories don't "
-        "say, answer that you don't know, with the number 0."
+        "Answer as the person asked, in a sentence or two, from their numbered facts and memories "
+        "alone. Say who told you any hearsay. If they don't say, answer that you don't know. Then "
+        "give `knows`: no if your answer is a denial or that you don't know, and otherwise yes. "
+        "Then give the numbers that you used."
     )
     examples = (
         (
-            '1. Bob is late\n2. (Hearsay) Cy said to Ann: "I am selling my boat on Friday."\n'
-            "A friend asks Ann: What is Cy selling?",
+            'Ann\n1. Ann runs the Mill\nAnn remembers:\n2. Cy said to Ann: "I am selling my boat '
+            'on Friday."\nA friend asks Ann: What is Cy selling?',
             Testimony(answer="Cy told me that he is selling his boat on Friday.", because=[2]),
         ),
         (
-            "1. Bob is mending a net\nA friend asks Bob: Do you know who won the race?",
-            Testimony(answer="No, I haven't heard about that.", because=[0]),
+            "Bob\n1. Bob is a smith\nA friend asks Bob: Do you know who won the race?",
+            Testimony(answer="No, I haven't heard about that.", knows=False, because=[]),
         ),
     )
     max_tokens = 130
 
-    who: Persona
+    header: Header
+    memories: list[Memo]
+    recalled: list[int] = []
     role: str
-    now: str
     question: str
-    # Those that bear on the question come first.
-    memories: list[Recollection]
     earlier: list[tuple[str, str]] = []
-    # The people that the question asks the resident to choose between.
-    options: list[str] = []
 
     def prompt(self) -> str:
-        earlier = [f"Asked: {q}\nAnswered: {a}" for q, a in self.earlier[-4:]]
-        intro = f"{self.who}. {self.who.role}. It is {self.now}."
         return "\n".join(
-            [intro, *numbered([m.text for m in self.memories]), *earlier, self._asked()]
+            [
+                str(self.header),
+                *self.header.remembered(self.memories),
+                *(f"Asked: {q}\nAnswered: {a}" for q, a in self.earlier[-MOST_EARLIER:]),
+                f"{capitalised(self.role)} asks {self.header.name}: {self.question}",
+            ]
         )
 
+    @property
+    def numbered(self) -> dict[int, Memo]:
+        return dict(enumerate([*self.header.facts, *self.memories], 1))
+
     def grammar(self) -> str:
-        number = grammar.one_of(map(str, range(len(self.memories), -1, -1)))
-        return f'{grammar.TEXT} {grammar.BAR} {number} (", " {number}){{0,{MOST_CITED - 1}}}'
+        cited = grammar.optional(grammar.numbers(len(self.numbered), MOST_CITED))
+        return grammar.cells(grammar.TEXT, grammar.YES_OR_NO, cited)
 
     def check(self, answer: Testimony) -> Testimony:
-        if not set(answer.because) <= set(range(len(self.memories) + 1)):
+        """Some models cite nothing as 0."""
+        if not set(answer.because) <= {0, *self.numbered}:
             raise Unusable("it cites a memory that does not exist")
-        return Testimony(answer=answer.answer, because=[n for n in answer.because if n])
-
-    def _asked(self) -> str:
-        return f"{self.role[:1].upper()}{self.role[1:]} asks {self.who.short}: {self.question}"
+        return answer.model_copy(update={"because": [n for n in answer.because if n]})

@@ -24,13 +24,6 @@ _LIGHT = frozenset(
     有人 人 大家 事 事情 这件事 东西 消息 新闻 自己 介绍 名字 叫 职业 兴趣 时候 时间
     请 请问 问题 抱歉 对不起 印象 清楚 当时 样 样子 地方 看法 评价 看 过来""".split()
 )
-DENIAL = re.compile(
-    r"(?i)^(?:no\b|not that|never\b|sorry|I(?:'m| am) (?:afraid|not sure|sorry)|nobody|no one)"
-    r"|^[^.!?]*\b(?:(?:don't|do not|didn't|can't|cannot) (?:really )?(?:know|remember|recall|say)"
-    r"|no (?:idea|memory)|(?:never|haven't|not) (?:heard|met|been)|not aware)\b"
-    r"|^(?:不是?|没有?)[，。！]|^(?:抱歉|对不起)|^[^。！？“]*(?:不太?(?:知道|记得|清楚|认识|确定|了解)"
-    r"|没有?(?:听说|听过|见过|什么印象|印象)|想不起|记不[得清起])"
-)
 ATTRIBUTING = any_of(
     "told me, said, says, claim\\w*, according to, heard, 告诉我, 据说, 听说, 说[，：过]"
 )

@@ -26,6 +26,7 @@ from graphville.questions.recap import Recap
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
 from graphville.questions.summary import Summary
+from graphville.questions.verify import Verify
 from graphville.questions.vote import Vote
 from graphville.rules.answers import (
     dealing,
@@ -36,6 +37,8 @@ from graphville.rules.answers import (
     planning,
     reflecting,
     speaking,
+    testifying,
+    verifying,
 )
 from graphville.rules.reader import Directory, Reader
 
@@ -44,7 +47,8 @@ _RULES: dict[type[Question[Any]], Callable[[Any, Reader], Any]] = {
     Secrets: oneself.secrets,
     Summary: oneself.summary,
     Importance: oneself.importance,
-    Interview: oneself.interview,
+    Interview: testifying.interview,
+    Verify: verifying.verify,
     DayPlan: planning.day_plan,
     Replan: planning.replan,
     Decompose: planning.decompose,

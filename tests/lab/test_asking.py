@@ -8,17 +8,14 @@ import pytest
 
 from benchmarks import recall
 from benchmarks.scripted import completion, kind_of, sound
+from graphville.lab.past import Past
+from graphville.lab.questioning.briefing import briefing
 from graphville.lab.questioning.why import Link
 from graphville.memory.records import Kind
 from graphville.runs.storage.log import RunLog
 from tests.towns import NORA, PIET, lane, lived
 
 LOCOMO = Path(os.environ.get("LOCOMO_FILE", ""))
-
-
-@pytest.fixture(scope="module")
-def party(tmp_path_factory):
-    return lived(tmp_path_factory.mktemp("party") / "run", "examples/party.yaml")
 
 
 def test_an_answer_cites_memories_and_the_run_is_left_as_it_was(cli, cafe):
@@ -74,57 +71,14 @@ def test_the_papers_questionnaire_is_asked_once_and_kept(cli, cafe):
     assert Path("kept.jsonl").read_text("utf-8").count("\n") == kept.count("\n")
 
 
-@pytest.mark.parametrize(
-    ("question", "answer", "flag"),
-    [
-        (
-            "What is happening to the old bridge?",
-            "Jonas told me that it is closing in March.",
-            None,
-        ),
-        ("Who is running for mayor?", "I don't know who is running for mayor.", None),
-        ("Who is running for mayor?", "I believe it is Rupert Hale.", "no memory of Rupert"),
-        ("Who is running for mayor?", "Jonas is running for mayor.", "'mayor' from the question"),
-        ("Did you hear about the flood?", "Yes, I did.", "says yes to"),
-        ("What is happening to the old bridge?", "It collapsed in a storm.", "no memory says"),
-        (
-            "Did you sail to Lisbon?",
-            "Yes, I sailed to Lisbon with Victor.",
-            "only heard from Victor",
-        ),
-        ("Did you sail to Lisbon?", "Victor said that we sailed to Lisbon.", None),
-    ],
-)
-def test_what_the_memories_dont_back_is_flagged(cli, party, server, question, answer, flag):
-    reply = completion(json.dumps({"answer": answer, "because": [1]}))
-    server.script = lambda request: reply if kind_of(request) == "interview" else sound(request)
-    found = cli(
-        "interview",
-        party,
-        "Klaus",
-        question,
-        "--role",
-        "a reporter",
-        "--base-url",
-        server.url,
-        "--json",
-    ).json
-    assert found["backed"] == (flag is None)
-    assert flag is None or flag in " ".join(found["flags"])
-    assert "A reporter asks Klaus" in server.requests[-1]["messages"][-1]["content"]
-
-
-def test_reflection_changes_a_choice(cli, sentence_embedder):
-    party = lived(Path("run"), "examples/party.yaml")
-    question = (
-        "interview",
-        party,
-        "Klaus",
-        "Who do you have more in common with, Jonas or Maria?",
-        "--json",
-    )
-    assert "share an interest in planets" in cli(*question).json["answer"]
-    assert "share an interest" not in cli(*question, "--hide", "reflection").json["answer"]
+@pytest.mark.parametrize(("faculty", "kind"), [("reflection", "reflection"), ("planning", "plan")])
+def test_hiding_a_faculty_hides_its_memories(cafe, faculty, kind):
+    with RunLog.open(cafe) as log:
+        past = Past(log)
+        query = next(m.text for m in past.stream("Klaus Mueller").memories if m.kind == kind)
+        whole, hidden = (briefing(past, "Klaus Mueller", [query], 10, h) for h in ([], [faculty]))
+    assert kind in {memory.kind for memory in whole.memories}
+    assert kind not in {memory.kind for memory in hidden.memories}
 
 
 def test_recall_shows_parts_that_add_up_and_finds_an_old_fact(cli, cafe):
@@ -174,35 +128,16 @@ def test_a_hermits_secret_stays_put_and_what_nobody_was_given_has_no_knower(cli,
         assert report["density"] == {"start": 0, "end": pytest.approx(1 / 3, abs=1e-3)}
 
 
-def test_attendance_leaves_out_the_host_and_whoever_just_happened_to_be_there(cli, tmp_path):
-    host = NORA | {
-        "about": "Nora runs the Bakery; Nora is holding a class at the Bakery today at 1pm"
-    }
-    guest = {
-        "name": "Ada Roe",
-        "home": "Barn",
-        "about": "Ada is going to the class at the Bakery today at 1pm",
-    }
-    puppet = [{"at": "2024-05-06 08:10", "control": "Piet Vos"}]
-    topics = {
-        "class": {
-            "statement": "Nora is holding a class",
-            "place": "Bakery",
-            "at": "2024-05-06 13:00",
-        }
-    }
-    run = lived(tmp_path / "run", lane(host, PIET, guest, topics=topics, events=puppet), 7)
-    assert cli("report", run, "--json").json["topics"]["class"]["guests"] == ["Ada Roe"]
-
-
 def test_a_plain_report_asks_nothing_and_a_yes_without_a_memory_is_counted(cli, server):
     cli("run", "--out", "run", "--base-url", server.url, "--hours", 0.1)
     yes = completion('{"answer": "Yes, of course.", "because": []}')
-    server.script, server.requests = lambda request: yes, []
+    server.requests = []
+    server.script = lambda request: yes if kind_of(request) == "interview" else sound(request)
+    Path("strict.yaml").write_text("routes: {verify: rule}")
     assert cli("report", "run", "--plots", "plots", "--json").json["measured_by"] == "memories"
     assert server.requests == []
     assert len(list(Path("plots").glob("*.png"))) == 3
-    asked = cli("report", "run", "--ask", "--json").json
+    asked = cli("report", "run", "--ask", "--settings", "strict.yaml", "--json").json
     assert (asked["topics"]["poetry"]["knowers"], asked["topics"]["poetry"]["unsupported"]) == (
         1,
         2,

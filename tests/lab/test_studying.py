@@ -172,6 +172,8 @@ def test_tables_hold_all_that_the_report_counts(cli, study):
         assert len(read(Path(f"out/conversations.{form}"))) == report["utterances"]
         assert read(Path(f"out/events.{form}"))[0]["mind"] == "rules"
         assert read(Path(f"out/calls.{form}")) == []
+        first = read(Path(f"out/intentions.{form}"))[0]
+        assert (first["change"], first["start"]) == ("made", "2023-02-14 19:00")
     assert "already there" in cli("export", cafe, "--format", "csv", "--out", "out", expect=2).err
 
 

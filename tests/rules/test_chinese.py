@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphville.rules import claims, cues, habits, hours, talk
+from graphville.rules import cues, habits, hours, talk
 from graphville.rules.gatherings import Gathering, read_gathering
 from graphville.rules.person import as_named, as_spoken, in_third_person
 from graphville.scenario.schema import statements
@@ -290,5 +290,3 @@ def test_cues():
         False,
         False,
     ]
-    assert claims.DENIAL.search("这个我不太清楚。")
-    assert not claims.DENIAL.search("梅告诉我：“我不知道他要走。”")

@@ -61,7 +61,7 @@ def write_results(cells: list[Cell], summary: list[Row], hours: float, out: Path
     """The files replace the earlier ones together, so that they never tell of two experiments."""
     rows = [
         {"condition": c.condition, "seed": c.seed, "mind": c.mind, "run": c.run, **c.figures}
-        | {"model": c.model}
+        | {"model": c.model, "judged_by": c.judged_by}
         for c in cells
     ]
     columns = list(dict.fromkeys(key for row in rows for key in row))

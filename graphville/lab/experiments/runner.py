@@ -16,6 +16,7 @@ from graphville.files import write_whole, written_whole
 from graphville.lab.experiments.schema import Condition, Experiment
 from graphville.lab.fingerprint import LIMITS, fingerprint, of_plugins, of_settings
 from graphville.lab.past import Past
+from graphville.lab.questioning.inquiry import inquiring
 from graphville.lab.questioning.interview import interviewing
 from graphville.lab.questioning.questionnaire import addressed_to
 from graphville.lab.reports import measures
@@ -52,6 +53,8 @@ class Cell:
     spread: dict[str, list[float]]
     answers: list[Row]
     model: str
+    # The mind that decided who knows a topic.
+    judged_by: str
 
 
 class CommonPast(NamedTuple):
@@ -93,7 +96,8 @@ async def run_experiment(
                 with RunLog.open(folder) as log:
                     past = Past(log, given=_changeable_settings(setup), plugin_set=setup.plugin_set)
                     answers = await _answers(plan, past, condition, kept, watcher)
-                    cells.append(_measured(name, seed, past, town, answers))
+                    knowledge = await _knowledge(plan, past, town, watcher)
+                    cells.append(_measured(name, seed, past, town, knowledge, answers))
     return cells
 
 
@@ -209,11 +213,27 @@ async def _answers(
     ]
 
 
-def _measured(name: str, seed: int, past: Past, town: Scenario, answers: list[Row]) -> Cell:
+async def _knowledge(
+    plan: Experiment, past: Past, town: Scenario, watcher: Watcher
+) -> measures.Knowledge:
+    if not plan.judge:
+        return measures.knowledge_by_words(past, town.topics)
+    async with inquiring(past, watcher, journaled=True) as inquiry:
+        return await measures.knowledge_as_judged(past, town.topics, inquiry, watcher)
+
+
+def _measured(
+    name: str,
+    seed: int,
+    past: Past,
+    town: Scenario,
+    knowledge: measures.Knowledge,
+    answers: list[Row],
+) -> Cell:
     summary, spread = report(past), {}
     figures: dict[str, float] = {}
     for topic_name, topic in town.topics.items():
-        learnt = measures.first_learnt(past, topic).values()
+        learnt = knowledge.learnt[topic_name].values()
         spread[topic_name] = [(m.created - town.start) / timedelta(hours=1) for m in learnt]
         figures[f"{topic_name}: knowers"] = len(learnt)
         if (guests := measures.attendees(past, topic)) is not None:
@@ -233,4 +253,4 @@ def _measured(name: str, seed: int, past: Past, town: Scenario, answers: list[Ro
         figures["answers by rule"] = statistics.fmean(a["mind"] == "rules" for a in answers)
     model = " and ".join(summary["model"]["by_model"]) or "rules"
     run = f"{RUNS}/{past.log.folder.name}"
-    return Cell(name, seed, past.minds, run, figures, spread, answers, model)
+    return Cell(name, seed, past.minds, run, figures, spread, answers, model, knowledge.judged_by)

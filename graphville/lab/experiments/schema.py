@@ -95,6 +95,7 @@ class Experiment(Part):
     plugins: Sources = []
     fork_at: Time | None = None
     topics: dict[Name, Topic] = {}
+    judge: bool = False
     conditions: dict[Name, Condition] = Field(min_length=1, max_length=MOST_CONDITIONS)
     questions: list[Item] = []
     questionnaire: str | None = None

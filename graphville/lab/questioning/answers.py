@@ -2,11 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
 from graphville.errors import InputError
+from graphville.memory.records import Memory
 from graphville.minds.budget import Cost
+from graphville.world.clock import stamp
 
 
 class Citation(BaseModel):
@@ -15,9 +18,15 @@ class Citation(BaseModel):
     text: str
     hearsay: bool
 
+    @classmethod
+    def of(cls, memory: Memory) -> Self:
+        time = stamp(memory.created)
+        return cls(id=memory.id, time=time, text=memory.text, hearsay=memory.hearsay)
+
 
 class Answer(BaseModel):
-    """`knows` is false for a denial. `flags` say what in it the memories don't back."""
+    """`knows` is false for a denial. `flags` say why it is not `backed` by its citations, and
+    `judged_by` names the mind that was asked about that, if any was."""
 
     resident: str
     question: str
@@ -28,6 +37,7 @@ class Answer(BaseModel):
     citations: list[Citation]
     mind: str
     time: str
+    judged_by: str | None = None
 
 
 class KeptAnswer(Answer):

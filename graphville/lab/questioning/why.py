@@ -6,17 +6,18 @@ from functools import cached_property
 from typing import Any
 
 from graphville.lab.past import Past
-from graphville.lab.questioning.beliefs import Belief
+from graphville.lab.questioning.beliefs import BY_WORDS, Judge, by_words
+from graphville.lab.questioning.inquiry import RULES, inquiring
 from graphville.memory.records import Memory
-from graphville.rules import claims
-from graphville.rules.gatherings import is_taking_part
+from graphville.progress import Progress
+from graphville.questions.verify import Verdict
 from graphville.runs.meetings import outcome_id
 from graphville.runs.storage.chroma_sync import evidence_in
 from graphville.text.words import listed
 from graphville.world.clock import stamp
 
-CANDIDATES, CLOSE_IN_MEANING = 30, 0.6
 MOST_NAMED = 3
+CANDIDATES, MOST_SHOWN = 30, 3
 
 
 @dataclass
@@ -57,26 +58,38 @@ class Link:
 
 
 def why(past: Past, name: str, belief: str) -> dict[str, Any]:
-    """Traces the earliest memory that matches and, if that is another, the best match."""
+    """By the rules' strict reading, which needs no model."""
+    verdicts = list(by_words(past, belief, past.stream(name).memories))
+    return _traced(past, name, belief, verdicts) | {"judged_by": RULES, "matched_by": BY_WORDS}
+
+
+async def why_as_judged(past: Past, name: str, belief: str, progress: Progress) -> dict[str, Any]:
+    async with inquiring(past, progress) as inquiry:
+        judge = Judge(past, inquiry)
+        verdicts = [pair async for pair in judge.verdicts(name, belief)]
+    return _traced(past, name, belief, verdicts) | judge.method
+
+
+def _traced(
+    past: Past, name: str, belief: str, verdicts: list[tuple[Memory, Verdict]]
+) -> dict[str, Any]:
+    """Traces the earliest memory that supports it and, if that is another, the best ranked."""
     hits = [hit.memory for hit in past.recall(name, belief, CANDIDATES)]
-    topics = past.log.setup.scenario.topics.values()
-    place = next((t.place for t in topics if t.statement.casefold() == belief.casefold()), None)
-    backs = Belief(belief, past.roster, place).is_backed_by
-    backing = list(filter(backs, past.stream(name).memories))
-    best = [m for m in hits if backs(m)] or [
-        m for m in hits[:3] if _matches_by_meaning(past, belief, m)
-    ]
-    tracer = Tracer(past)
-    links = list(tracer.tree([memory.id for memory in dict.fromkeys(backing[:1] + best[:1])]))
+    backing = [memory for memory, verdict in verdicts if verdict == "supported"]
+    best = [memory for memory in hits if memory in backing]
+    roots = [memory.id for memory in dict.fromkeys(backing[:1] + best[:1])]
+    links = list(Tracer(past).tree(roots))
+    against = (memory.text for memory, verdict in verdicts if verdict == "contradicted")
     return {
         "resident": name,
         "belief": belief,
-        "mind": past.settings.mind,
+        "mind": past.minds,
         "time": stamp(past.now),
         "held": bool(links),
         "tree": links,
         "origins": [link for link in links if not link.evidence and not link.repeat],
-        "nearest": [] if links else [memory.text for memory in hits[:3]],
+        "against": list(dict.fromkeys(against))[-MOST_SHOWN:],
+        "nearest": [] if links else [memory.text for memory in hits[:MOST_SHOWN]],
     }
 
 
@@ -91,15 +104,6 @@ def condensed(links: list[Link]) -> list[Link]:
         else:
             shown.append(replace(link, depth=link.depth - len(left_out)))
     return shown
-
-
-def _matches_by_meaning(past: Past, belief: str, memory: Memory) -> bool:
-    vectors = past.embed([belief, memory.text])
-    has_its_people = set(past.roster.people.find(belief)) <= {memory.resident, *memory.people}
-    has_a_word = claims.coverage(claims.key_words(belief, " ".join(memory.people)), memory.text)
-    return (
-        has_its_people and bool(has_a_word) and float(vectors[0] @ vectors[1]) >= CLOSE_IN_MEANING
-    )
 
 
 class Tracer:
@@ -195,8 +199,8 @@ class Tracer:
     @cached_property
     def _attendances(self) -> dict[str | None, dict[str, str]]:
         found: dict[str | None, dict[str, str]] = {}
-        for _, event in self._past.log.events("act", before=self._past.ticks):
-            activity, because = event.data["activity"], event.data.get("because")
-            if because and (event.data.get("intention") or is_taking_part(activity)):
-                found.setdefault(event.resident, {}).setdefault(activity, because[0])
+        for tick, event in self._past.log.events("act", before=self._past.ticks):
+            if self._past.intention_behind(tick, event):
+                own = found.setdefault(event.resident, {})
+                own.setdefault(event.data["activity"], event.data["because"][0])
         return found

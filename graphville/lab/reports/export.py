@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, fields
+from datetime import datetime
 from importlib.util import find_spec
 from itertools import combinations
 from pathlib import Path
@@ -23,6 +24,7 @@ from graphville.lab.reports.tables import Row
 from graphville.lab.reports.votes import VOTE_COLUMNS, votes
 from graphville.memory.records import Memory
 from graphville.minds.journal import Call
+from graphville.questions.header import Intention
 from graphville.runs.storage.journal import LogJournal
 from graphville.world.clock import stamp
 
@@ -82,6 +84,11 @@ def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         {"time": stamp(at(tick)), "where": places[event.data["conversation"]], **event.data}
         for tick, event in log.events("utterance")
     )
+    intentions = (
+        {"time": stamp(at(tick)), "resident": event.resident, **event.data}
+        | {key: _stamped(event.data[key]) for key in ("start", "end")}
+        for tick, event in log.events("intention")
+    )
     calls = (asdict(call) for call in LogJournal(log).all_calls())
     spoken = ["conversation", "id", "time", "where", "speaker", "listener", "text", "evidence"]
     messages = (
@@ -92,6 +99,7 @@ def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         "events": (events, ["tick", "time", "kind", "resident", "data"]),
         "memories": (memories, [*Memory.model_fields, "last_access"]),
         "conversations": (turns, [*spoken, "audience", "to_all", "private"]),
+        "intentions": (intentions, ["time", "resident", "change", *Intention.model_fields]),
         "calls": (calls, [field.name for field in fields(Call)]),
         **holdings.tables(past),
     }
@@ -103,6 +111,10 @@ def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         name: ((row | {"mind": mind} for row in rows), [*columns, "mind"])
         for name, (rows, columns) in found.items()
     }
+
+
+def _stamped(moment: str | None) -> str | None:
+    return moment and stamp(datetime.fromisoformat(moment))
 
 
 def _graphs(past: Past) -> dict[str, Any]:

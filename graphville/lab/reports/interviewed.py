@@ -7,29 +7,37 @@ import networkx as nx
 
 from graphville.errors import InputError
 from graphville.lab.past import Past
-from graphville.lab.questioning.interview import interviewing
+from graphville.lab.questioning.inquiry import RULES, Inquiry
+from graphville.lab.questioning.interview import Interviewer
 from graphville.lab.reports import measures
+from graphville.lab.reports.report import usage
 from graphville.progress import Progress
-from graphville.text.phrases import worded
+from graphville.questions.interview import Interview
+from graphville.text.phrases import speaking, worded
 
 MOST_RESIDENTS = 200
 
 
-async def survey(past: Past, progress: Progress) -> dict[str, Any]:
-    """The keys of a report that interviews can settle. Density at the start stays from seeds."""
-    names, topics = past.residents, past.log.setup.scenario.topics
-    if len(names) > MOST_RESIDENTS:
+def check_size(past: Past) -> None:
+    if len(past.residents) > MOST_RESIDENTS:
         raise InputError(
             f"--ask is limited to {MOST_RESIDENTS} residents: it asks each about every other."
         )
+
+
+async def by_interview(
+    past: Past, knowledge: measures.Knowledge, inquiry: Inquiry, progress: Progress
+) -> dict[str, Any]:
+    """The keys of a report that interviews can settle. Density at the start stays from seeds."""
+    names, scenario = past.residents, past.log.setup.scenario
     pairs, figures = list(permutations(names, 2)), {}
-    async with interviewing(past, progress) as interviewer:
-        for name, topic in topics.items():
+    # Each yes is checked against all that the resident remembers, and not its citations alone.
+    interviewer = Interviewer(past, inquiry, checking=False)
+    with speaking(scenario.language):
+        for name, topic in scenario.topics.items():
             question = topic.question or worded("Do you know that {it}?", it=topic.statement)
-            answers = await interviewer.ask_all(
-                [(resident, question) for resident in names], progress
-            )
-            from_memory = measures.topic_figures(past, topic)
+            answers = await interviewer.ask_all([(who, question) for who in names], progress)
+            from_memory = measures.topic_figures(past, topic, knowledge.learnt[name])
             say_so = [answer.resident for answer in answers if answer.knows]
             knowers = [resident for resident in from_memory["who"] if resident in say_so]
             figures[name] = from_memory | {
@@ -40,7 +48,8 @@ async def survey(past: Past, progress: Progress) -> dict[str, Any]:
         answers = await interviewer.ask_all(
             [(a, worded("Do you know of {name}?", name=b)) for a, b in pairs], progress
         )
-        usage = interviewer.usage
+    model = inquiry.model_for(Interview)
+    spent = {"mind": model.mind if model else RULES, **usage(inquiry.journal.recorded)}
     claimed = {pair for pair, answer in zip(pairs, answers, strict=True) if answer.knows}
     remembered = measures.knows_of(past.memories.values())
     end = nx.density(measures.acquaintance(claimed & remembered, names))
@@ -49,5 +58,5 @@ async def survey(past: Past, progress: Progress) -> dict[str, Any]:
         "topics": figures,
         "density": measures.density(past) | {"end": round(end, 4)},
         "invented_acquaintance": {"invented": len(claimed - remembered), "answers": len(pairs)},
-        "interviews": usage,
+        "interviews": spent,
     }

@@ -1,34 +1,50 @@
 """The paper's measures, from memories alone: who knows what, who knows whom, and who came."""
 
-from collections.abc import Iterable
-from datetime import timedelta
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import networkx as nx
 
 from graphville.lab.past import Past
-from graphville.lab.questioning.beliefs import Belief
+from graphville.lab.questioning.beliefs import BY_WORDS, Judge, knowers_by_words
+from graphville.lab.questioning.inquiry import RULES, Inquiry
+from graphville.lab.reports.attendance import attendees as attendees
 from graphville.memory.records import Memory
-from graphville.rules.gatherings import is_taking_part
+from graphville.progress import Progress
 from graphville.scenario.schema import Topic
-from graphville.world.tree import place_of
 
-ON_TIME = timedelta(hours=1)
-
-
-def first_learnt(past: Past, topic: Topic) -> dict[str, Memory]:
-    """Each knower's earliest memory of a topic, in the order in which they learnt of it."""
-    belief, found = Belief(topic.statement, past.roster, topic.place), {}
-    for memory in past.memories.values():
-        is_new = memory.resident in past.roster.residents and memory.resident not in found
-        if is_new and belief.is_backed_by(memory):
-            found[memory.resident] = memory
-    return found
+Learnt = dict[str, Memory]
 
 
-def topic_figures(past: Past, topic: Topic) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Knowledge:
+    """For each topic, each knower's earliest memory of it; and who decided that, and how."""
+
+    learnt: dict[str, Learnt]
+    judged_by: str = RULES
+    matched_by: str = BY_WORDS
+
+
+def knowledge_by_words(past: Past, topics: Mapping[str, Topic]) -> Knowledge:
+    return Knowledge({name: first_learnt(past, topic) for name, topic in topics.items()})
+
+
+async def knowledge_as_judged(
+    past: Past, topics: Mapping[str, Topic], inquiry: Inquiry, progress: Progress
+) -> Knowledge:
+    judge = Judge(past, inquiry)
+    learnt = {name: await judge.knowers(t.statement, progress) for name, t in topics.items()}
+    return Knowledge(learnt, **judge.method)
+
+
+def first_learnt(past: Past, topic: Topic) -> Learnt:
+    return knowers_by_words(past, topic.statement)
+
+
+def topic_figures(past: Past, topic: Topic, knowers: Learnt) -> dict[str, Any]:
     """Nobody is asked, so nobody is `unsupported`."""
-    knowers, guests = first_learnt(past, topic), attendees(past, topic)
+    guests = attendees(past, topic)
     return {
         "knowers": len(knowers),
         "unsupported": 0,
@@ -36,38 +52,6 @@ def topic_figures(past: Past, topic: Topic) -> dict[str, Any]:
         "who": list(knowers),
         "guests": guests,
     }
-
-
-def attendees(past: Past, topic: Topic) -> list[str] | None:
-    """Those who were at the place, near the time, to attend it. The host is hosting instead."""
-    if not (topic.place and topic.at):
-        return None
-    setup, place = past.log.setup, place_of(topic.place)
-    first, last = setup.tick_of(topic.at - ON_TIME), setup.tick_of(topic.at + ON_TIME)
-    where = dict(past.roster.homes)
-    meant: dict[str, str | None] = {}
-    guests: dict[str, None] = {}
-
-    def record_guests() -> None:
-        guests.update(
-            {name: None for name, goal in meant.items() if goal == place == where.get(name)}
-        )
-
-    previous = 0
-    for tick, event in past.log.events("act", "walk", before=min(past.ticks, last + 1)):
-        if tick != previous and tick > first:
-            record_guests()
-        previous, name = tick, event.resident or ""
-        if event.kind == "walk":
-            where[name] = place_of(event.data["to"])
-        else:
-            planned = event.data.get("because") and is_taking_part(
-                event.data["activity"], as_guest=True
-            )
-            meant[name] = place_of(event.data["address"]) if planned else None
-    if past.ticks > first:
-        record_guests()
-    return list(guests)
 
 
 def knows_of(memories: Iterable[Memory]) -> set[tuple[str, str]]:
@@ -96,10 +80,6 @@ def networks(past: Past) -> "tuple[nx.Graph[str], nx.Graph[str]]":
 def density(past: Past) -> dict[str, float]:
     start, end = networks(past)
     return {"start": round(nx.density(start), 4), "end": round(nx.density(end), 4)}
-
-
-def diffusion(past: Past, topic: Topic) -> "nx.DiGraph[str]":
-    return diffusion_of(first_learnt(past, topic))
 
 
 def diffusion_of(learnt: dict[str, Memory]) -> "nx.DiGraph[str]":

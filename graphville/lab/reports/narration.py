@@ -2,14 +2,16 @@
 
 from typing import Any, NamedTuple
 
+from graphville.questions.decide import DO, TALK_TO
 from graphville.text.phrases import ENGLISH, speaking, worded
-from graphville.text.words import listed
+from graphville.text.words import clip, listed
 from graphville.world.proposals import Event
 from graphville.world.senses import situated
 from graphville.world.tree import place_of
 
 # In a larger town, each small step would drown out the talk.
 MOST_RESIDENTS_IN_DETAIL = 6
+LONGEST_THOUGHT = 120
 # The others are told by what follows from them.
 _INTERVENTIONS = {
     "whisper": "An inner voice tells {whisper}: “{text}”",
@@ -70,8 +72,21 @@ class Narrator:
                 return Passage("✅ " + worded("{}, thanks to {}", now, who) if who else f"⚡ {now}")
             case "deal":
                 return Passage(f"📦 {data['text']}")
+            case "intention":
+                return _intention(who, data)
+            case "decision":
+                return self._decision(who, data)
             case "intervention":
                 return _intervention(data)
+        return None
+
+    def _decision(self, who: str | None, data: dict[str, Any]) -> Passage | None:
+        """Carrying on is no news, and an intention is told by its own event. In a larger town,
+        a talk speaks for itself."""
+        choice = data["choice"]
+        if choice == DO or (self._in_detail and choice.startswith(TALK_TO)):
+            thought = clip(data["thought"], LONGEST_THOUGHT)
+            return Passage("💭 " + worded("{} thinks: {}", who, thought))
         return None
 
     def _act(self, event: Event) -> Passage | None:
@@ -125,6 +140,19 @@ def _of_a_group(event: Event) -> Passage:
     if not data["came"]:
         return Passage("📣 " + worded("Nobody comes to the meeting"))
     return Passage("📣 " + worded("The meeting ends"), [data["text"]] if "text" in data else [])
+
+
+def _intention(who: str | None, data: dict[str, Any]) -> Passage | None:
+    """One that is done has been told by the doing."""
+    what = clip(data["what"], LONGEST_THOUGHT)
+    if data["change"] == "done":
+        return None
+    if data["change"] in ("dropped", "missed"):
+        return Passage("🎯 " + worded("{name} gave up: {it}", name=who, it=what))
+    when = data["start"][:16].replace("T", " ") if data["start"] else data["day"]
+    person = data["person"] and worded("with {name}", name=data["person"])
+    described = worded(", ").join(filter(None, [what, person, data["place"], when]))
+    return Passage("🎯 " + worded("{name} intends: {it}", name=who, it=described))
 
 
 def _intervention(data: dict[str, Any]) -> Passage | None:

@@ -84,11 +84,11 @@ def time_axis(axes: Any) -> None:
     axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
 
 
-def plot_run(past: Past, folder: Path) -> list[Path]:
-    scenario = past.log.setup.scenario
-    trees = {name: measures.diffusion(past, topic) for name, topic in scenario.topics.items()}
-    caption = f"{scenario.name}, {past.minds} mind"
+def plot_run(past: Past, knowledge: measures.Knowledge, folder: Path) -> list[Path]:
+    trees = {name: measures.diffusion_of(learnt) for name, learnt in knowledge.learnt.items()}
+    caption = f"{past.log.setup.scenario.name}, {past.minds} mind"
     paths = [_network(past, caption, folder / "network.png")]
+    caption += f", judged by {knowledge.judged_by}"
     if trees:
         paths.append(_curves(past, trees, caption, folder / "diffusion.png"))
     stems = file_names(trees)

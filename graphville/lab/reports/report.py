@@ -9,7 +9,7 @@ from langgraph.constants import END, START
 
 from graphville.lab.past import Past
 from graphville.lab.reports import holdings
-from graphville.lab.reports.measures import density, topic_figures
+from graphville.lab.reports.measures import Knowledge, density, knowledge_by_words, topic_figures
 from graphville.lab.reports.votes import meetings
 from graphville.memory.records import Kind
 from graphville.minds.journal import Call
@@ -18,10 +18,12 @@ from graphville.runs.storage.log import RunLog
 from graphville.world.clock import stamp
 
 
-def report(past: Past) -> dict[str, Any]:
-    """Makes no model calls."""
+def report(past: Past, knowledge: Knowledge | None = None) -> dict[str, Any]:
+    """Makes no model calls. Without `knowledge`, the rules judge who knows what."""
     log = past.log
     setup, settings = log.setup, log.setup.settings
+    topics = setup.scenario.topics
+    knowledge = knowledge or knowledge_by_words(past, topics)
     events = Counter(dict(log.db.execute("SELECT kind, count(*) FROM events GROUP BY kind")))
     memories = dict(log.db.execute("SELECT kind, count(*) FROM memories GROUP BY kind"))
     calls = list(LogJournal(log).all_calls())
@@ -30,6 +32,7 @@ def report(past: Past) -> dict[str, Any]:
         "name": setup.scenario.name,
         "digest": log.digest(),
         "mind": settings.mind,
+        "minds": past.minds,
         "profile": settings.profile,
         "seed": settings.seed,
         "residents": len(past.residents),
@@ -44,8 +47,11 @@ def report(past: Past) -> dict[str, Any]:
         "rejected_proposals": events["rejection"],
         "without": settings.without,
         "measured_by": "memories",
+        "judged_by": knowledge.judged_by,
+        "matched_by": knowledge.matched_by,
         "topics": {
-            name: topic_figures(past, topic) for name, topic in setup.scenario.topics.items()
+            name: topic_figures(past, topic, knowledge.learnt[name])
+            for name, topic in topics.items()
         },
         "meetings": meetings(past),
         "density": density(past),

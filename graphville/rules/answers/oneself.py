@@ -1,7 +1,6 @@
 """What a resident makes of its own story and memories."""
 
 from graphville.questions.importance import USUAL, Importance, Rating
-from graphville.questions.interview import Interview, Recollection, Testimony
 from graphville.questions.know_oneself import Feeling, KnowOneself, SelfKnowledge
 from graphville.questions.secrets import Hidden, Secrets
 from graphville.questions.summary import Sketch, Summary
@@ -10,10 +9,9 @@ from graphville.rules.hours import sleep_hours, work_hours
 from graphville.rules.person import in_third_person
 from graphville.rules.reader import ANYONE, FEELINGS, Reader
 from graphville.text.phrases import worded
-from graphville.text.words import any_of, clip, joined
+from graphville.text.words import any_of, joined
 from graphville.world.tree import ALWAYS, Hours
 
-MOST_QUOTED = 2
 _ROUTINE = any_of(
     "sleeping, getting up, winding down, breakfast, lunch, dinner, 睡觉, 起床, 就寝, [早午晚][饭餐]"
 )
@@ -66,26 +64,3 @@ def importance(asked: Importance, reader: Reader) -> Rating:
         is_heartfelt = cues.closeness(text) in (-1, 3)
         rating = max(3 + is_heartfelt, reader.worth(in_third_person(text, ANYONE)))
     return Rating(importance=rating)
-
-
-def interview(asked: Interview, reader: Reader) -> Testimony:
-    """It only quotes memories."""
-    memories = list(enumerate(asked.memories, 1))
-    if len(asked.options) > 1:
-        about = {name: [(n, m) for n, m in memories if name in m.text] for name in asked.options}
-        choice = max(about, key=lambda name: _weight([m for _, m in about[name]]))
-        if about[choice]:
-            number, reason = max(about[choice], key=lambda found: _weight([found[1]]))
-            return Testimony(
-                answer=joined([worded("{}.", choice), reason.spoken]), because=[number]
-            )
-    used = [(n, memory) for n, memory in memories if memory.bears][:MOST_QUOTED]
-    if not used:
-        return Testimony(answer=worded("I don't know. I have no memory of that."), because=[])
-    spoken = joined(clip(memory.spoken, 330) for _, memory in used)
-    return Testimony(answer=spoken, because=[number for number, _ in used])
-
-
-def _weight(memories: list[Recollection]) -> tuple[bool, int]:
-    """What is on the point decides; failing that, whoever comes to mind the more."""
-    return any(m.bears for m in memories), sum(m.importance for m in memories)

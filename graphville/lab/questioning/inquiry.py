@@ -1,0 +1,108 @@
+"""Puts questions to a mind about a run's past. Nothing that is asked reaches the run's log."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from graphville.lab.fingerprint import fingerprint, of_settings
+from graphville.lab.past import Past
+from graphville.lab.questioning.file_journal import FileJournal
+from graphville.minds import mind as minds
+from graphville.minds.budget import Cost
+from graphville.minds.journal import Origin, Scratch
+from graphville.minds.question import A, Question
+from graphville.progress import Progress
+from graphville.rules.mind import RulesMind
+from graphville.runs.starting import amended, check_addresses_trusted
+from graphville.settings import Model, Settings
+from graphville.text.phrases import speaking
+
+T = TypeVar("T")
+RULES = "rules"
+# The folder, in a run's, for the replies that its measures have paid for.
+JOURNALS = "measures"
+_NO_CAPS = {"max_calls": None, "max_tokens": None, "max_usd": None}
+
+
+@dataclass(frozen=True)
+class Reply(Generic[A]):
+    """`mind` names who answered. With `fell_back`, the rules stood in for a model."""
+
+    answer: A
+    mind: str
+    fell_back: bool = False
+
+
+class Inquiry:
+    def __init__(self, past: Past, settings: Settings, journal: Scratch, spent: Cost) -> None:
+        self.settings, self.journal = settings, journal
+        self._language = past.log.setup.scenario.language
+        self._rules = RulesMind(past.roster, past.embed, settings.talk.min_turns)
+        self._mind = minds.Mind(settings, journal, past.embed, spent)
+        # So that `ask` can tell the rules' answer from a model's.
+        self._mind.by_rule = lambda question: None
+        self.budget = self._mind.ledger.budget
+
+    def model_for(self, question: type[Question[Any]]) -> Model | None:
+        return minds.models_in_use(self.settings).get(
+            self.settings.routes.get(question.kind, minds.MAIN)
+        )
+
+    def mind_for(self, question: type[Question[Any]]) -> str:
+        return model.name if (model := self.model_for(question)) else RULES
+
+    async def ask(self, question: Question[A], origin: Origin) -> Reply[A]:
+        mind = self.mind_for(type(question))
+        with speaking(self._language):
+            answer: A | None = None if mind == RULES else await self._mind.ask(question, origin)
+            if answer is None:
+                return Reply(self._rules(question), RULES, fell_back=mind != RULES)
+        return Reply(answer, mind)
+
+    async def each(
+        self, items: Sequence[T], do: Callable[[T], Awaitable[None]], progress: Progress, title: str
+    ) -> None:
+        """Works through the items, as many at once as the settings allow."""
+        queue, done = iter(items), 0
+
+        async def work() -> None:
+            nonlocal done
+            for item in queue:
+                await do(item)
+                done += 1
+                advance(done, len(items))
+
+        with progress.task(title) as advance:
+            workers = (work() for _ in range(self.settings.concurrency))
+            for result in await asyncio.gather(*workers, return_exceptions=True):
+                if isinstance(result, BaseException):
+                    raise result
+
+    async def close(self) -> None:
+        await self._mind.close()
+
+
+def settings_for(past: Past) -> Settings:
+    """The run's own, under those that the user gave. The run's caps were for the run."""
+    return amended(past.settings, {**_NO_CAPS, **past.given})
+
+
+@asynccontextmanager
+async def inquiring(
+    past: Past, progress: Progress, journaled: bool = False, spent: Cost | None = None
+) -> AsyncIterator[Inquiry]:
+    """If `journaled`, replies are kept in the run's folder, and none is paid for twice."""
+    settings = settings_for(past)
+    check_addresses_trusted(past.log, minds.addresses(settings), past.given)
+    minds.prepare(settings, progress)
+    journal = Scratch()
+    if journaled and minds.models_in_use(settings):
+        name = fingerprint(of_settings(settings))
+        journal = FileJournal(past.log.folder / JOURNALS / f"calls-{name}.jsonl")
+    inquiry = Inquiry(past, settings, journal, spent or Cost())
+    try:
+        yield inquiry
+    finally:
+        await inquiry.close()
