@@ -176,7 +176,8 @@ async def _choose(
         )
         arguments = (await thinker.ask(details)).model_dump(mode="json")
     grounds = [memory for memory in new if memory.speaker != thinker.name]
-    _propose(thinker, option.action, arguments, thinker.nearest(answer.thought, grounds))
+    because = thinker.nearest(f"{option}: {answer.thought}", grounds)
+    _propose(thinker, option.action, arguments, because)
     return str(option)
 
 

@@ -61,6 +61,9 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
 async def _observe(thinker: Thinker, percept: Percept) -> str:
     """The new memory's id, or nothing if the resident lives without observation."""
     nature: Nature = "alarm" if percept.alarming else _NATURES[percept.kind]
+    if percept.kind == "deal" and not percept.cause:
+        # A refusal, or what it had at the start, is not news to pass on.
+        nature = "setback"
     cause = [percept.cause] if percept.cause else []
     if percept.kind in ("seed", "whisper"):
         source: Source = "seed" if percept.kind == "seed" else "intervention"

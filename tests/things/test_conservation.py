@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import random
 import signal
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from hypothesis import strategies as st
 
 import graphville
 from benchmarks.scripted import sound
+from benchmarks.scripted_answers import kind_of, prompt_of
 from graphville.graphs.plugin_loader import PluginSet
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.writer import as_yaml
@@ -42,6 +42,7 @@ MARKET = market(
 )
 AT_FIRST = Counter(coin=10, pie=4, fish=7, loaf=5, gem=3)
 
+LIKELY = {"take": "fish", "buy": "loaf", "split": "gem", "use": "pie"}
 people = st.sampled_from([*NAMES, *NAMES, "Hall"])
 items = st.sampled_from([*AT_FIRST, "moon"])
 counts = st.sampled_from([1, 1, 1, 2, 3, 0, -1, 10**12])
@@ -54,7 +55,17 @@ def deeds(draw):
     action = draw(st.sampled_from(list(ACTIONS)))
     values = {"item": items, "count": counts, "to": people, "wants": items, "wants_count": counts}
     arguments = {key: draw(values[key]) for key in ACTIONS[action].arguments.model_fields}
-    answers = draw(st.lists(st.sampled_from(["accept", "refuse"]), max_size=2))
+    if draw(st.booleans()):
+        # Few deeds drawn blindly would be possible.
+        likely = {
+            "item": LIKELY.get(action, "coin"),
+            "count": 1,
+            "to": BEN,
+            "wants": None,
+            "wants_count": 1,
+        }
+        arguments = {key: likely[key] for key in arguments}
+    answers = draw(st.lists(st.sampled_from(["accept", "refuse"]), min_size=1, max_size=2))
     replies = [(tick + 1, arguments.get("to"), answer, {"to": name}) for answer in answers]
     return [(tick, name, action, arguments), *replies * (action in ("offer", "split"))]
 
@@ -97,13 +108,20 @@ def file(tmp_path_factory):
     return path
 
 
-@settings(max_examples=25)
-@given(scripts, st.integers(0, 9))
-def test_the_books_balance_after_every_tick_of_any_actions(script, seed):
-    town, deals = town_of(MARKET, plugin_set=PluginSet((puppets(script),)), seed=seed), []
-    for _ in range(TICKS):
-        deals += events(advance(town, 1 / 6), "deal")
-        check_books(held(town).values(), deals)
+def test_the_books_balance_after_every_tick_of_any_actions():
+    done = set()
+
+    @settings(max_examples=20)
+    @given(scripts, st.integers(0, 9))
+    def check(script, seed):
+        town, deals = town_of(MARKET, plugin_set=PluginSet((puppets(script),)), seed=seed), []
+        for _ in range(TICKS):
+            deals += events(advance(town, 1 / 6), "deal")
+            check_books(held(town).values(), deals)
+        done.update(deal["action"] for deal in deals)
+
+    check()
+    assert done == {*ACTIONS, "grow", "leave"}
 
 
 @settings(max_examples=3)
@@ -137,10 +155,15 @@ def test_a_tick_lost_after_its_deals_and_steps_in_any_order_change_nothing(
 
 
 def test_the_books_balance_when_late_thinkers_are_left_behind(cli, server, file):
-    luck = random.Random(0)
-    server.script = lambda request: replace(sound(request), delay=0.25 * (luck.random() < 0.1))
+    def one_dawdles(request):
+        is_slow = kind_of(request) == "deal" and prompt_of(request).startswith("Ben")
+        return replace(sound(request), delay=1.0 * is_slow)
+
+    server.script = one_dawdles
     cli("run", file, "--out", "run", "--base-url", server.url, "--staleness", 2)
     assert check_run(Path("run"))
+    with RunLog.open(Path("run")) as log:
+        assert any(log.late(tick) for tick in range(TICKS))
     assert cli("replay", "run", "--json").json["divergence"] is None
 
 

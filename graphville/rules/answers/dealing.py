@@ -13,8 +13,7 @@ def deal(asked: Deal, reader: Reader) -> Dealing:
     """The last option is to do nothing, or to refuse."""
     option = next((o for o in asked.options if _is_called_for(o, asked)), asked.options[-1])
     count = option.most // 2 if option.action == "split" else 1 if option.most else None
-    thought = asked.noticed[-1] if asked.noticed else worded("carrying on")
-    return Dealing(thought=thought, choice=str(option), count=count)
+    return Dealing(thought=worded("carrying on"), choice=str(option), count=count)
 
 
 def to_ask_for(header: Header, other: str, reader: Reader) -> str | None:
