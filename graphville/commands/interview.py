@@ -251,6 +251,8 @@ def why(
         plot_why(condensed(found["tree"]), title, picture)
     if as_json:
         return say_json(found | {key: list(map(vars, found[key])) for key in ("tree", "origins")})
+    for row in found["holdings"]:
+        say("{time} {holder} has {count} {item}: {text}".format(**row), "green")
     say(title if found["held"] else f"{found['resident']} has no memory of that ({minds}).", "bold")
     for link in condensed(found["tree"]):
         said = "(as above)" if link.repeat else f"“{link.text}”" if link.listener else link.text

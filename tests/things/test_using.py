@@ -47,6 +47,10 @@ def test_a_gift_is_shown_traced_reported_exported_replayed_and_forked(cli, shop)
     assert "Ben Okoro: 2 coin, 1 key" in cli("report", "run").out
     why = cli("why", "run", "Ben", "Ada gave Ben 2 coin", "--json").json
     assert [link["kind"] for link in why["tree"]] == ["observation", "deal", "intervention"]
+    assert (
+        "Ben Okoro has 1 key: Ada Finch gave Ben Okoro 1 key"
+        in cli("why", "run", "Ben", "a key").out
+    )
     cli("export", "run", "--format", "csv", "--out", "out")
     deals, holdings = (
         list(csv.DictReader(Path(f"out/{name}.csv").read_text().splitlines()))

@@ -8,6 +8,7 @@ from typing import Any
 from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import BY_WORDS, Judge, by_words
 from graphville.lab.questioning.inquiry import RULES, inquiring
+from graphville.lab.reports import holdings
 from graphville.memory.records import Memory
 from graphville.progress import Progress
 from graphville.questions.verify import Verdict
@@ -90,6 +91,7 @@ def _traced(
         "origins": [link for link in links if not link.evidence and not link.repeat],
         "against": list(dict.fromkeys(against))[-MOST_SHOWN:],
         "nearest": [] if links else [memory.text for memory in hits[:MOST_SHOWN]],
+        "holdings": holdings.history(past, name, belief),
     }
 
 

@@ -26,6 +26,17 @@ def figures(past: Past) -> dict[str, Any]:
     }
 
 
+def history(past: Past, name: str, text: str) -> list[Row]:
+    """Each count that someone has had of the items that a text names, with the deal behind it."""
+    named = [item for item in past.roster.items if item.casefold() in text.casefold()]
+    told = {move["deal"]: move["text"] for move in _moves(past)} if named else {}
+    return [
+        row | {"text": told.get(row["deal"], "At the start")}
+        for row in (_balances(past) if named else ())
+        if row["holder"] == name and row["item"] in named
+    ]
+
+
 def tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
     """Only a town that has things has these."""
     moved = ["time", "deal", "action", "resident", "item", "count", "source", "to", "text"]
