@@ -22,7 +22,7 @@ from graphville.world.tree import is_object
 
 Done = Mapping[str, Any]
 _LEAVES_THEM = {"visit": "visitor", "control": "controlled", "release": "resident"}
-_TOLD = ("reflection", "intervention", "object", "rejection", "deal")
+_TOLD = ("reflection", "intervention", "object", "rejection", "meeting", "deal")
 
 
 class Frames:

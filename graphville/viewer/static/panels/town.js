@@ -115,6 +115,8 @@ function storiesOf(panel, frame) {
   const happened = ({ kind, resident, data }) => {
     if (kind === "intervention") return story(kind, [intervention(data)]);
     if (kind === "deal") return story(kind, [data.text]);
+    if (kind === "meeting" && (data.text || data.matter))
+      return story(kind, [data.text ?? `A meeting is called at ${data.place}: ${data.matter}`]);
     if (!resident) return [];
     const who = person(panel, resident);
     if (kind === "object")
