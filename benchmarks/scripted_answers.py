@@ -101,7 +101,7 @@ def answer(request: Json) -> Json:
                 "then": "leaves" if leaves else "stays",
             }
         case "recap":
-            return {"facts": [{"fact": words(10), "importance": 3}]}
+            return {"topic": words(3), "facts": [{"fact": words(10), "importance": 3}]}
         case "attend":
             return {"thought": words(10), "choice": "go"}
         case "vote":

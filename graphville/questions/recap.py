@@ -17,6 +17,7 @@ class Fact(BaseModel):
 
 
 class Facts(BaseModel):
+    topic: str
     facts: list[Fact]
 
 
@@ -25,22 +26,27 @@ class Recap(Question[Facts]):
     also_routed_as = "debrief"
     answer = Facts
     instruction = (
-        "After a talk in a group, list what the others told a person that is new and worth "
-        "remembering. Each fact is one short sentence with its names, places and times. Give its "
-        "importance from 1 to 10, and secret if it was told in confidence or else open."
+        "After a talk in a group, give its topic in a few words. Then list what the others told a "
+        "person that is new and worth remembering. Each fact is one short sentence with its names, "
+        "places and times. Give its importance from 1 to 10, and secret if it was told in "
+        "confidence or else open."
     )
     examples = (
         (
             "Ann\nBob: The fair's been put off to Sunday.\nAnn: I'm selling my cart there.\n"
             "Cy: Keep it among us, but I'm broke.\nWhat did Ann learn?",
             Facts(
+                topic="the fair",
                 facts=[
                     Fact(fact="The fair is put off to Sunday", importance=6),
                     Fact(fact="Cy is broke", importance=7, privacy="secret"),
-                ]
+                ],
             ),
         ),
-        ("Cy\nDi: Busy?\nCy: Always.\nEve: Me too.\nWhat did Cy learn?", Facts(facts=[])),
+        (
+            "Cy\nDi: Busy?\nCy: Always.\nEve: Me too.\nWhat did Cy learn?",
+            Facts(topic="small talk", facts=[]),
+        ),
     )
     max_tokens = 220
 
@@ -53,4 +59,4 @@ class Recap(Question[Facts]):
 
     def grammar(self) -> str:
         row = grammar.cells(grammar.TEXT, '("10" | [1-9])', grammar.one_of(["secret", "open"]))
-        return grammar.lines(row, 0, MOST_FACTS)
+        return grammar.stacked(grammar.TEXT, grammar.lines(row, 0, MOST_FACTS))

@@ -118,7 +118,7 @@ def test_junk_is_never_an_answer(question):
         ("Locate", '{"choice": "The Kitchen"}', {"choice": "kitchen"}),
         ("Carries", "<think>no</think>\nyes", {"carries": True}),
         ("Insights", "Eli seems kind. | 2, 4", {"insights": [{"insight": "Eli seems kind", "because": [2, 4]}]}),
-        ("Recap", f"It is sold | 6 | open\n{NO_MORE}", {"facts": [{"fact": "It is sold", "importance": 6, "privacy": "open"}]}),
+        ("Recap", f"the mill\nIt is sold | 6 | open\n{NO_MORE}", {"topic": "the mill", "facts": [{"fact": "It is sold", "importance": 6, "privacy": "open"}]}),
         ("Summary", '{"summary": "Dana\\u001b[31m is a\\nvet"}', {"summary": "Dana [31m is a vet"}),
     ],
 )  # fmt: skip

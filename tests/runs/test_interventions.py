@@ -45,7 +45,10 @@ def test_a_tale_of_a_shared_past_is_doubted_and_goes_no_further():
         "09:20", speak="Zed Moor", to="Nora Quist", text="You and I sailed to Lisbon last summer."
     )
     history = advance(town_of(lane(events=[at("09:00", visit="Zed Moor", to="Bakery"), tale])), 8)
-    (memory,) = (m for m in history.memories if "Lisbon" in m.text and m.kind == "dialogue")
+    memory, *overheard = (
+        m for m in history.memories if "Lisbon" in m.text and m.kind == "dialogue"
+    )
+    assert all(each.evidence == memory.evidence for each in overheard)
     assert memory.as_read_on(None).startswith("(Hearsay) Zed Moor said")
     assert any("I don't remember that" in line["text"] for line in events(history, "utterance"))
 

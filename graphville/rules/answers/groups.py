@@ -36,7 +36,8 @@ def discuss(asked: Discuss, reader: Reader) -> Remark:
 def recap(asked: Recap, reader: Reader) -> Facts:
     talk = Debrief(header=asked.header, memories=[], other="", lines=asked.lines)
     learnt = listening.debrief(talk, reader).learnt
-    return Facts(facts=[Fact(fact=each.fact, importance=each.importance) for each in learnt])
+    facts = [Fact(fact=each.fact, importance=each.importance) for each in learnt]
+    return Facts(topic=facts[0].fact if facts else worded("carrying on"), facts=facts)
 
 
 def attend(asked: Attend, reader: Reader) -> Attendance:
