@@ -1,9 +1,10 @@
 """Evidence recall@10 of Graphville's own retrieval on a LoCoMo file. No language model is used.
 
-    python benchmarks/recall.py FILE [--json]
+    python benchmarks/recall.py FILE [--json] [--held-out]
 
 Each turn is one memory, made as a resident would make it, at its session's time. A question's
 recall is the share of its evidence turns among the ten memories that an interview would retrieve.
+With --held-out, each conversation is also scored by weights that were fitted to the others alone.
 """
 
 import argparse
@@ -16,15 +17,19 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from graphville.memory.answering import WEIGHTS, Answers
 from graphville.memory.records import Memory, memory_id, position_of, quotation
-from graphville.memory.scoring import for_questions, search
 from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
-from graphville.rules.cues import newsworthiness
+from graphville.questions.importance import USUAL
 from graphville.scenario.schema import parse_time
 from graphville.settings import resolve
 
-TOP = 10
+TOP, RIVALS, RIDGE = 10, 100, 2
 
 
 def turns(conversation: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -45,7 +50,7 @@ def remembered(conversation: dict[str, Any], embed: Embedder) -> Stream:
                 kind="dialogue",
                 text=text,
                 created=parse_time(conversation[f"{session}_date_time"]),
-                importance=newsworthiness(turn["text"]),
+                importance=USUAL["speech"],
                 source="utterance",
                 evidence=(turn["dia_id"],),
                 speaker=turn["speaker"],
@@ -57,30 +62,69 @@ def remembered(conversation: dict[str, Any], embed: Embedder) -> Stream:
     return stream
 
 
-def measure(samples: list[dict[str, Any]]) -> dict[str, Any]:
+def fitted(questions: list[tuple[np.ndarray, list[int]]]) -> np.ndarray:
+    """The weights under which a softmax gives the evidence most probability among its rivals."""
+    contests = []
+    for signals, wanted in questions:
+        named = dict(zip(WEIGHTS, signals, strict=True))
+        likely = np.argsort(-(named["coverage"] + named["meaning"]))[:RIVALS]
+        rivals = [row for row in likely if row not in wanted]
+        contests.append((signals[:, wanted + rivals], slice(len(wanted))))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        total, slope = RIDGE * weights @ weights, 2 * RIDGE * weights
+        for signals, wanted in contests:
+            logs = log_softmax(weights @ signals)
+            total -= logs[wanted].mean()
+            slope += signals @ np.exp(logs) - signals[:, wanted].mean(axis=1)
+        return total, slope
+
+    return minimize(loss, np.zeros(len(WEIGHTS)), jac=True, method="L-BFGS-B").x
+
+
+def held_out(conversations: list[list[tuple[np.ndarray, list[int]]]]) -> dict[str, Any]:
+    recalls = []
+    for left_out in conversations:
+        weights = fitted([q for other in conversations if other is not left_out for q in other])
+        for signals, wanted in left_out:
+            recalls.append(np.isin(wanted, np.argsort(-weights @ signals)[:TOP]).mean())
+    weights = fitted([question for each in conversations for question in each])
+    return {
+        "held_out_recall_at_10": round(float(np.mean(recalls)), 4),
+        "weights_fitted_to_all": dict(zip(WEIGHTS, weights.round(2).tolist(), strict=True)),
+    }
+
+
+def measure(samples: list[dict[str, Any]], refit: bool = False) -> dict[str, Any]:
     profiles = {name: resolve({"profile": name}) for name in ("thrifty", "paper")}
     embed, seconds = Embedder(profiles["thrifty"]), []
     recalls: dict[str, list[float]] = {name: [] for name in profiles}
+    labelled: list[list[tuple[np.ndarray, list[int]]]] = []
     for sample in samples:
         stream = remembered(sample["conversation"], embed)
+        answers = Answers(stream, embed, embed)
+        labelled.append([])
         positions = {memory.evidence[0]: position_of(memory.id) for memory in stream.memories}
         now = stream.memories[-1].created + timedelta(hours=1)
         for item in sample["qa"]:
             wanted = {positions[turn] for turn in item.get("evidence", ()) if turn in positions}
             for name, settings in profiles.items() if wanted else ():
                 query, started = str(item["question"]), time.perf_counter()
-                retrieval = for_questions(settings.retrieval)
-                hits = search([stream], query, embed([query])[0], now, retrieval, TOP)
+                hits = answers.search(query, now, settings.retrieval, TOP)
                 if name == "thrifty":
                     seconds.append(time.perf_counter() - started)
                 found = {position_of(hit.memory.id) for hit in hits}
                 recalls[name].append(len(wanted & found) / len(wanted))
+            if wanted and refit:
+                signals = answers.signals(query, np.ones(len(stream), bool))
+                labelled[-1].append((np.array([signals[name] for name in WEIGHTS]), list(wanted)))
     return {
         "conversations": len(samples),
         "questions": len(seconds),
         "recall_at_10": round(statistics.mean(recalls["thrifty"]), 4),
         "paper_recall_at_10": round(statistics.mean(recalls["paper"]), 4),
         "ms_per_query": round(1000 * statistics.mean(seconds), 2),
+        **(held_out(labelled) if refit and len(labelled) > 1 else {}),
     }
 
 
@@ -88,9 +132,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--json", action="store_true")
+    parser.add_argument("--held-out", action="store_true")
     arguments = parser.parse_args()
     try:
-        found = measure(json.loads(arguments.file.read_text("utf-8-sig")))
+        found = measure(json.loads(arguments.file.read_text("utf-8-sig")), arguments.held_out)
     except (OSError, ValueError, KeyError, TypeError) as error:
         parser.error(f"{arguments.file} is not a LoCoMo file that can be read: {error!r}")
     print(json.dumps(found) if arguments.json else "\n".join(f"{k}: {v}" for k, v in found.items()))

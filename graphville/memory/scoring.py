@@ -1,14 +1,15 @@
 """Retrieval: recency, importance and relevance, over a resident's whole stream."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 import numpy as np
 
 from graphville.memory import stream as column
 from graphville.memory.records import Memory, Vectors, position_of
-from graphville.memory.stream import Numbers, Stream, hours, spoken_by
+from graphville.memory.stream import Mask, Numbers, Stream, hours, spoken_by
 from graphville.settings import Retrieval
 from graphville.text.words import stems, words
 
@@ -24,6 +25,8 @@ THRIFTY_RELEVANCE = 3.0
 QUESTION_SHARE = 0.1
 # A memory that a plug-in scores this low is not retrieved, however few others there are.
 FORGOTTEN = -1000
+# A search seldom looks past so many of the best, so the rest are sorted only on demand.
+SORTED_FIRST = 1000
 
 
 @dataclass(frozen=True)
@@ -66,36 +69,69 @@ def search(
     scorer: Scorer | None = None,
 ) -> list[Hit]:
     """The best memories with distinct texts. `streams` are consecutive parts of one stream."""
-    memories = [memory for part in streams for memory in part.memories]
+    memories = list(chain.from_iterable(part.memories for part in streams))
     if not memories:
         return []
     columns = np.concatenate([part.columns() for part in streams])
-    idle_hours = hours(now) - columns[:, column.ACCESSED]
-    idle_hours[[position_of(memory) for memory in just_accessed]] = 0
-    recency = _scaled(settings.decay**idle_hours)
-    importance = _scaled(columns[:, column.IMPORTANCE])
+    columns[[position_of(memory) for memory in just_accessed], column.ACCESSED] = hours(now)
     relevance = _scaled(np.concatenate([part.cosines(vector) for part in streams]))
     if settings.scorer == "thrifty":
         lexical = _scaled(_bm25(streams, query, columns[:, column.LENGTH]))
         speakers = map(spoken_by, dict.fromkeys(words(query)))
         is_named = np.any([_counts(streams, term) for term in speakers], axis=0)
         in_context = _with_related_memories(_scaled(relevance + lexical), columns)
-        relevance = _scaled(in_context + SPEAKER_BONUS * is_named)
+        relevance = in_context + SPEAKER_BONUS * is_named
+    return best(candidates(query, now, memories, columns, relevance, settings), top, where, scorer)
+
+
+def candidates(
+    query: str,
+    now: datetime,
+    memories: Sequence[Memory],
+    columns: Numbers,
+    relevance: Numbers,
+    settings: Retrieval,
+) -> Candidates:
+    """The paper's formula: a weighted sum of the three parts."""
+    recency = _scaled(settings.decay ** np.maximum(hours(now) - columns[:, column.ACCESSED], 0))
+    importance, relevance = _scaled(columns[:, column.IMPORTANCE]), _scaled(relevance)
     weight = weights(settings)
     scores = weight["recency"] * recency + weight["importance"] * importance
     scores = scores + weight["relevance"] * relevance
-    if scorer:
-        scores = scorer(Candidates(query, now, memories, recency, importance, relevance, scores))
+    return Candidates(query, now, memories, recency, importance, relevance, scores)
 
+
+def best(
+    found: Candidates,
+    top: int,
+    where: Callable[[Memory], bool] = lambda memory: True,
+    scorer: Scorer | None = None,
+    allowed: Mask | None = None,
+    distinct: bool = True,
+) -> list[Hit]:
+    """With `distinct`, a text that several memories have is given once."""
+    scores = scorer(found) if scorer else found.scores
     hits: dict[str, Hit] = {}
-    for row in np.lexsort((-np.arange(len(scores)), -scores)):
-        memory = memories[row]
-        if scores[row] > FORGOTTEN and memory.text not in hits and where(memory):
-            parts = (float(part[row]) for part in (scores, recency, importance, relevance))
-            hits[memory.text] = Hit(memory, *parts)
+    for row in _best_first(scores, allowed):
+        memory = found.memories[row]
+        key = memory.text if distinct else memory.id
+        if scores[row] > FORGOTTEN and key not in hits and where(memory):
+            parts = scores, found.recency, found.importance, found.relevance
+            hits[key] = Hit(memory, *(float(part[row]) for part in parts))
             if len(hits) == top:
                 break
     return list(hits.values())
+
+
+def _best_first(scores: Numbers, allowed: Mask | None) -> Iterator[int]:
+    """Of two with the same score, the later comes first."""
+    rows = np.arange(len(scores)) if allowed is None else np.flatnonzero(allowed)
+    groups = [rows]
+    if len(rows) > SORTED_FIRST:
+        is_high = scores[rows] >= np.partition(scores[rows], -SORTED_FIRST)[-SORTED_FIRST]
+        groups = [rows[is_high], rows[~is_high]]
+    for group in groups:
+        yield from group[np.lexsort((-group, -scores[group]))]
 
 
 def weights(settings: Retrieval) -> dict[str, float]:

@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,10 +21,15 @@ from graphville.memory.records import Memory, Vectors, position_of
 BATCH = 5000
 Row = tuple[Memory, Vectors, datetime]
 # Chroma gives everyone in a process the same client for a path, until the last has closed it.
-_OPEN: dict[Path, "Store"] = {}
+_OPEN: dict[Path, "Sealed"] = {}
 
 
-class Store:
+class Sealed:
+    """A Chroma collection that is thrown away unless it was closed cleanly."""
+
+    # A town's streams are scored exactly, so its approximate index is built as cheaply as can be.
+    GRAPH: ClassVar[dict[str, int]] = {"ef_construction": 32, "max_neighbors": 8}
+
     def __init__(self, folder: Path, version: str) -> None:
         """`version` names the point in the run's history that the store should have reached."""
         # Slow to import, and commands that only read a run never open its store.
@@ -45,11 +50,10 @@ class Store:
         self.intact = sealed
         settings = Settings(anonymized_telemetry=False, _env_file=None)
         self._client = chromadb.PersistentClient(folder, settings)
-        # Streams are scored exactly, so the approximate index is built as cheaply as it can be.
+        configuration: Any = {"hnsw": {"space": "ip", **self.GRAPH}}
         self._collection = self._client.get_or_create_collection(
             "memories",
-            configuration={"hnsw": {"space": "ip", "ef_construction": 32, "max_neighbors": 8}},
-            embedding_function=None,
+            configuration=configuration, embedding_function=None
         )
         self._database = FileIdentity(folder / "chroma.sqlite3")
         _OPEN[folder] = self
@@ -59,6 +63,23 @@ class Store:
         """Then what is at its path is not its own, and must be left alone."""
         return _OPEN.get(self._folder) is not self or self._database.is_gone()
 
+    def close(self, version: str | None) -> None:
+        """Seals the store as having reached `version`; with None, it will be rebuilt."""
+        if _OPEN.get(self._folder) is not self:
+            return
+        del _OPEN[self._folder]
+        self._client.close()  # type: ignore[attr-defined]
+        if version is not None and not self._database.is_gone():
+            self._seal.write_bytes(self._fingerprint(version))
+
+    def _fingerprint(self, version: str) -> bytes:
+        """Inodes and change times cannot be copied or set, so any touch breaks the seal."""
+        stats = [(path.name, path.lstat()) for path in sorted(self._folder.rglob("*"))]
+        files = [(name, stat.st_ino, stat.st_size, stat.st_ctime_ns) for name, stat in stats]
+        return hashlib.sha256(repr((version, files)).encode()).hexdigest().encode()
+
+
+class Store(Sealed):
     def add(self, rows: Sequence[Row]) -> None:
         if self._is_gone:
             return
@@ -82,15 +103,6 @@ class Store:
         """Everything, each resident's memories in their order."""
         return sorted(self._read(), key=lambda row: position_of(row[0].id))
 
-    def close(self, version: str | None) -> None:
-        """Seals the store as having reached `version`; with None, it will be rebuilt."""
-        if _OPEN.get(self._folder) is not self:
-            return
-        del _OPEN[self._folder]
-        self._client.close()  # type: ignore[attr-defined]
-        if version is not None and not self._database.is_gone():
-            self._seal.write_bytes(self._fingerprint(version))
-
     def _read(self) -> Iterator[Row]:
         for offset in range(0, self._collection.count(), BATCH):
             page: Any = self._collection.get(
@@ -102,12 +114,6 @@ class Store:
                 memory = Memory.model_validate({**metadata, **lists, "id": memory_id, "text": text})
                 accessed = datetime.fromisoformat(metadata["last_access"])
                 yield memory, vector.astype(np.float32), accessed
-
-    def _fingerprint(self, version: str) -> bytes:
-        """Inodes and change times cannot be copied or set, so any touch breaks the seal."""
-        stats = [(path.name, path.lstat()) for path in sorted(self._folder.rglob("*"))]
-        files = [(name, stat.st_ino, stat.st_size, stat.st_ctime_ns) for name, stat in stats]
-        return hashlib.sha256(repr((version, files)).encode()).hexdigest().encode()
 
 
 def _metadata(memory: Memory, accessed: datetime) -> dict[str, Any]:

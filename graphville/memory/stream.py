@@ -1,8 +1,10 @@
 """One resident's memories, held as arrays so that a query can score every one of them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, KeysView, Sequence
 from datetime import datetime, timedelta
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,10 @@ from graphville.text.times import date_terms
 from graphville.text.words import is_question, stems, words
 
 Numbers = NDArray[np.float64]
-ACCESSED, IMPORTANCE, LENGTH, THREAD, ASKS = range(COLUMNS := 5)
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+# A turn ASKS if it ends in a question, and PROMPTS if it has one anywhere.
+ACCESSED, IMPORTANCE, LENGTH, THREAD, ASKS, PROMPTS = range(COLUMNS := 6)
 
 
 def hours(moment: datetime) -> float:
@@ -24,12 +29,17 @@ def spoken_by(first_name: str) -> str:
     return f"speaker:{first_name}"
 
 
+def made_in(day_month_or_year: str) -> str:
+    return f"date:{day_month_or_year}"
+
+
 class Stream:
     def __init__(self) -> None:
         self.memories: list[Memory] = []
         self._vectors: Vectors = np.zeros((0, 0), np.float32)
         self._columns: Numbers = np.zeros((0, COLUMNS))
-        self._postings: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        # A row is listed under a term as often as it has the term.
+        self._postings: dict[str, array[int]] = defaultdict(partial(array, "i"))
 
     def __len__(self) -> int:
         return len(self.memories)
@@ -44,14 +54,15 @@ class Stream:
         self._vectors[start:end] = vectors
         for row, memory in enumerate(memories, start):
             day, created = date_terms(memory.created, memory.text), hours(memory.created)
-            terms = stems(memory.text) + stems(day)
+            terms = (*stems(memory.text), *map(made_in, stems(day)))
             thread = self._conversation_number(row, memory)
             asks = bool(memory.speaker) and is_question(memory.text)
-            self._columns[row] = created, memory.importance, len(terms), thread, asks
+            prompts = bool(memory.speaker) and ("?" in memory.text or "？" in memory.text)
+            self._columns[row] = created, memory.importance, len(terms), thread, asks, prompts
             if memory.speaker:
-                self._postings[spoken_by(words(memory.speaker)[0])].append((row, 1))
-            for term, count in Counter(terms).items():
-                self._postings[term].append((row, count))
+                self._postings[spoken_by(words(memory.speaker)[0])].append(row)
+            for term in terms:
+                self._postings[term].append(row)
             self.memories.append(memory)
 
     def restore(self, memory: Memory, vector: Vectors, accessed: datetime) -> None:
@@ -71,12 +82,20 @@ class Stream:
         # Unlike a BLAS product, einsum gives a row the same result wherever the row stands.
         return np.asarray(np.einsum("ij,j->i", self._vectors[: len(self)], query), np.float64)
 
+    def vectors(self) -> Vectors:
+        return self._vectors[: len(self)]
+
+    def terms(self) -> KeysView[str]:
+        """In the order of their first use."""
+        return self._postings.keys()
+
+    def holders(self, term: str) -> Rows:
+        return np.array(self._postings.get(term, ()), np.intp)
+
     def counts(self, term: str) -> Numbers:
-        counts = np.zeros(len(self))
-        if postings := self._postings.get(term):
-            rows, values = zip(*postings, strict=True)
-            counts[list(rows)] = values
-        return counts
+        """A memory's date counts among its words."""
+        rows = np.concatenate([self.holders(term), self.holders(made_in(term))])
+        return np.bincount(rows, minlength=len(self)).astype(np.float64)
 
     def _conversation_number(self, row: int, memory: Memory) -> float:
         """Neighbouring memories of one conversation share a number."""

@@ -31,7 +31,7 @@ class Embedder:
         self._settings = settings
         self._journal = journal
         self._cache: dict[str, Vectors] = {}
-        self._is_local = not settings.embedder_url and settings.embedder != LEXICAL
+        self.is_local = not settings.embedder_url and settings.embedder != LEXICAL
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
         if len(self._cache) > CACHED_VECTORS:
@@ -42,7 +42,7 @@ class Embedder:
 
     async def ready(self, texts: Sequence[str]) -> None:
         """Embeds on other cores while other residents think, so that asking then costs nothing."""
-        if self._is_local and (missing := self._missing(texts)):
+        if self.is_local and (missing := self._missing(texts)):
             places = list(map(local(self._settings.embedder).place, missing))
             for batch, _ in places:
                 if not batch.vectors.done():
