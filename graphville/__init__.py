@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from graphville.errors import GraphvilleError, InputError, RunStopped
 
 if TYPE_CHECKING:
-    from graphville.api.town import Town, aload, load
+    from graphville.api.memory_stream import MemoryStream
+    from graphville.api.town import Town, aload, load, read
     from graphville.graphs.plugins import Plugin
     from graphville.nodes.me import Me
     from graphville.questions.custom import Question
@@ -17,8 +18,8 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
-    "GraphvilleError", "InputError", "Me", "Plugin", "Question", "RunStopped", "Town",
-    "__version__", "aload", "arun_team", "load", "run_team",
+    "GraphvilleError", "InputError", "Me", "MemoryStream", "Plugin", "Question", "RunStopped",
+    "Town", "__version__", "aload", "arun_team", "load", "read", "run_team",
 ]  # fmt: skip
 
 # Loaded on first use, which keeps `graphville --help` quick.
@@ -26,6 +27,7 @@ _HOMES = {
     "Me": "nodes.me", "Plugin": "graphs.plugins", "Question": "questions.custom",
     "Town": "api.town", "aload": "api.town", "load": "api.town",
     "arun_team": "teams.api", "run_team": "teams.api",
+    "MemoryStream": "api.memory_stream", "read": "api.town",
 }  # fmt: skip
 
 

@@ -33,7 +33,7 @@ COMMANDS = (
     export.export, experiment.experiment, experiment.blind, experiment.rate,
     intervene.whisper, intervene.set_, intervene.add, intervene.remove, intervene.visit,
     intervene.control, intervene.release, intervene.move, intervene.speak,
-    intervene.give, intervene.announce, intervene.notice, talk.talk,
+    intervene.give, intervene.announce, intervene.notice, intervene.forget, talk.talk,
     view.view, team.team,
 )  # fmt: skip
 

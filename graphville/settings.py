@@ -86,6 +86,13 @@ class Reflection(Section):
     insights: int = Field(2, ge=1, le=10)
 
 
+class Forgetting(Section):
+    """A memory is forgotten if it is less important than this, and unused for so long."""
+
+    after_hours: float = Field(72, gt=0)
+    below_importance: int = Field(5, ge=2, le=11)
+
+
 class Body(Section):
     sight: int = Field(14, ge=1)
     attention: int = Field(3, ge=1)
@@ -105,6 +112,7 @@ class Behaviour(Section):
 
     retrieval: Retrieval = Retrieval()
     reflection: Reflection = Reflection()
+    forgetting: Forgetting | None = None
     body: Body = Body()
     talk: Talk = Talk()
     batching: bool = False

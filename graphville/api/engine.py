@@ -46,7 +46,7 @@ class LoggingWatcher(Watcher):
 
 class Engine:
     def __init__(self, folder: Path, options: RunOptions, changes: Layer) -> None:
-        self.folder, self.options, self._changes = folder, options, changes
+        self.folder, self.options, self.changes = folder, options, changes
         self._ownership, self._services = AsyncExitStack(), AsyncExitStack()
         self._run: Run | None = None
         self._turn = asyncio.Lock()
@@ -63,7 +63,7 @@ class Engine:
         self._log = self._ownership.enter_context(RunLog.open(self.folder, write=True))
         self._file = FileIdentity(self.folder / LOG_NAME)
         watcher = LoggingWatcher()
-        change_terms(self._log, self._changes, None, watcher, goes_on=True)
+        change_terms(self._log, self.changes, None, watcher, goes_on=True)
         for note in notes_on_retired(self._log.setup.settings):
             watcher.note(note)
         async with self._running() as run:
@@ -104,7 +104,7 @@ class Engine:
 
     async def interview(self, name: str, question: str, role: str) -> Answer:
         async with self._running():
-            past = Past(self._log, given=self._changes, plugin_set=self.options.plugin_set)
+            past = Past(self._log, given=self.changes, plugin_set=self.options.plugin_set)
             name = past.find(name)
             async with interviewing(past, LoggingWatcher(), role) as interviewer:
                 return await interviewer.ask(name, question)

@@ -14,6 +14,7 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import ValidationError
 
 from graphville.api.engine import Engine, LoggingWatcher
+from graphville.api.history import History
 from graphville.api.observations import Happening, Observation
 from graphville.errors import InputError
 from graphville.faults import describe
@@ -21,9 +22,7 @@ from graphville.graphs import plugin_loader
 from graphville.graphs.blueprint import Cognition
 from graphville.graphs.plugins import Plugin
 from graphville.lab.estimate import cautions
-from graphville.lab.past import Past
 from graphville.lab.questioning.interview import INTERVIEWER, Answer
-from graphville.lab.reports.report import report
 from graphville.runs.executors.ray_cluster import Cluster
 from graphville.runs.player import line_of
 from graphville.runs.run import RunOptions
@@ -50,9 +49,7 @@ def load(
     """Starts a run of a scenario, saved in `out`, or resumes the run in the folder `source`."""
     if executor not in ("local", "ray"):
         raise InputError(f"The executor is 'local' or 'ray', not {executor!r}.")
-    plugin_set = plugin_loader.load(
-        [plugins] if isinstance(plugins, str | Path | Plugin) else plugins
-    )
+    plugin_set = _plugin_set(plugins)
     options = RunOptions(plugin_set, Cluster() if executor == "ray" else None)
     for town in list(_OPEN):
         if town._engine.is_deleted:
@@ -74,14 +71,25 @@ def load(
     return Town(Engine(folder, options, {}))
 
 
+def read(run: str | Path, *, plugins: Sequence[str | Path | Plugin] = ()) -> History:
+    """Opens a run for reading only, even one that is live or whose plug-ins are not at hand."""
+    RunLog.open(Path(run)).close()
+    return History(Path(run).absolute(), _plugin_set(plugins), {})
+
+
+def _plugin_set(plugins: Sequence[str | Path | Plugin]) -> plugin_loader.PluginSet:
+    return plugin_loader.load([plugins] if isinstance(plugins, str | Path | Plugin) else plugins)
+
+
 async def aload(source: str | Path = "cafe", **options: Any) -> "Town":
     return await asyncio.to_thread(load, source, **options)
 
 
-class Town:
+class Town(History):
     """A run that this program controls, made by `load`. Every tick is saved as it ends."""
 
     def __init__(self, engine: Engine) -> None:
+        super().__init__(engine.folder, engine.options.plugin_set, engine.changes)
         self._engine, self._loop = engine, asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
@@ -92,10 +100,6 @@ class Town:
             self.close()
             raise
         _OPEN.add(self)
-
-    @property
-    def folder(self) -> Path:
-        return self._engine.folder
 
     @property
     def now(self) -> datetime:
@@ -139,10 +143,9 @@ class Town:
     async def ainterview(self, name: str, question: str, role: str = INTERVIEWER) -> Answer:
         return await self._await(self._engine.interview(name, question, role))
 
-    def report(self) -> dict[str, Any]:
-        """What `graphville report --json` prints."""
-        with RunLog.open(self.folder) as log:
-            return report(Past(log, plugin_set=self._engine.options.plugin_set))
+    def answer(self, text: str) -> None:
+        """Answers the `interrupt()` that stopped the last step. The next step takes it in."""
+        inbox.answer(self.folder, text)
 
     def cognition(self, name: str) -> tuple[Cognition, dict[str, Any]]:
         """A resident's compiled graph, with a checkpointer, and the input of its next step.

@@ -26,6 +26,16 @@ def whisper(run: o.Run, name: o.Name, text: Words, as_json: o.Json = False) -> N
     _send(run, as_json, whisper=name, text=text)
 
 
+def forget(
+    run: o.Run,
+    name: o.Name,
+    text: Annotated[str, Argument(help="Give a memory's id, or words that the memories contain.")],
+    as_json: o.Json = False,
+) -> None:
+    """Remove memories from a resident's mind."""
+    _send(run, as_json, forget=name, text=text)
+
+
 def set_(run: o.Run, address: Address, state: State, as_json: o.Json = False) -> None:
     """Change the state of an object in the town."""
     _send(run, as_json, set=address, to=state)

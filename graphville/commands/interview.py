@@ -238,11 +238,11 @@ def why(
     """
     given = o.settings_given(locals())
 
-    from graphville.commands.output import say, say_json
-    from graphville.lab.questioning.why import condensed
+    from graphville.commands.output import ShownProgress, say, say_json
+    from graphville.lab.questioning.why import condensed, why_as_best_judged
 
     with _past(run, at, plugins, given) as past:
-        found = _evidence(past, past.find(name), text)
+        found = why_as_best_judged(past, past.find(name), text, ShownProgress())
     minds = f"{found['mind']} mind, judged by {found['judged_by']}"
     title = f"Why {found['resident']} believes: {text} ({minds})"
     if picture and found["held"]:
@@ -265,23 +265,3 @@ def why(
         say(f"  {memory}", "yellow" if found["against"] else "dim")
     if not found["held"]:
         say(f"Matched by {found['matched_by']}.", "dim")
-
-
-def _evidence(past: "Past", name: str, belief: str) -> dict[str, Any]:
-    """A run whose own model is out of reach can still be traced, by the rules."""
-    import asyncio
-
-    from graphville.commands.output import ShownProgress
-    from graphville.lab.questioning.why import why, why_as_judged
-
-    progress = ShownProgress()
-    past.note_missing_plugins(progress)
-    past.load_seed_memories()
-    try:
-        return asyncio.run(why_as_judged(past, name, belief, progress))
-    except (InputError, RunStopped) as problem:
-        if past.given:
-            raise
-        found = why(past, name, belief)
-        progress.note(f"The rules judge, since the run's model cannot: {problem}")
-        return found

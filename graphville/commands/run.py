@@ -92,6 +92,10 @@ def resume(
         float | None, Option(help="Continue for this many hours past the run's planned end.")
     ] = None,
     steps: o.Steps = None,
+    answer: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="Answer the question that a plug-in stopped to ask."),
+    ] = None,
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
@@ -121,10 +125,13 @@ def resume(
     options, changes = o.run_options_given(locals()), o.settings_given(locals())
 
     from graphville.commands.terminal import watch
+    from graphville.runs.storage import inbox
     from graphville.runs.storage.log import RunLog
 
     with RunLog.open(run) as log:
         hours = o.hours_given({"hours": hours, "steps": steps}, log.setup.settings.stride)
+    if answer is not None:
+        inbox.answer(run, answer)
     watch(run, options, as_json, quiet, changes, hours)
 
 

@@ -26,6 +26,7 @@ from graphville.lab.past import Past
 from graphville.lab.reports.narration import Narrator
 from graphville.lab.reports.report import report
 from graphville.minds.journal import Origin
+from graphville.runs.executors.interrupts import Asked
 from graphville.runs.run import Run, RunOptions, Watcher, live
 from graphville.runs.starting import Layer
 from graphville.runs.storage.log import RunLog
@@ -128,16 +129,18 @@ def watch(
 ) -> None:
     """Lives a run to its end, then sums it up."""
     started, stop, name = time.monotonic(), None, shlex.quote(str(folder))
+    is_asked = False
     try:
         with ExitStack() as stack:
             terminal = Terminal(stack, not (as_json or quiet))
             asyncio.run(live(folder, terminal, changes, hours, options))
     except RunStopped as stopped:
-        stop = str(stopped)
+        stop, is_asked = str(stopped), isinstance(stopped, Asked)
     except KeyboardInterrupt:
         stop = "Interrupted."
     plugins = "".join(f" --plugin {shlex.quote(source)}" for source in options.plugin_set.sources)
     advice = f"{stop}\nNothing is lost. To go on: graphville resume {name}{plugins}"
+    advice += " --answer TEXT" * is_asked
     if stop and not as_json:
         raise RunStopped(advice)
     with RunLog.open(folder) as log:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from langgraph.errors import GraphInterrupt
 from pydantic import BaseModel
 
 from graphville.errors import InputError, RunStopped
@@ -44,7 +45,7 @@ def node(plugin: str, function: Function, replacing: str | None) -> Node:
             me.take_over(await converse(state, runtime))
             return me.update()
         if replacing == "perceive" and not dialogue:
-            told = [p for p in state["percepts"] if p.kind in ("seed", "whisper")]
+            told = [p for p in state["percepts"] if p.kind in ("seed", "whisper", "forget")]
             me.take_over(await perceive({**state, "percepts": told}, runtime))
         elif replacing == "reflect":
             me.state.unreflected = 0
@@ -138,7 +139,7 @@ async def converse_if_due(state: Step, runtime: View) -> Step:
 def blaming(part: str, plugin: str, function: Function, resident: str) -> Iterator[None]:
     try:
         yield
-    except (RunStopped, Refusal):
+    except (RunStopped, Refusal, GraphInterrupt):
         raise
     except (Exception, SystemExit) as error:
         what = f"The {part} '{function.__name__}' of the plug-in '{plugin}'"

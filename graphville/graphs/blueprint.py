@@ -108,9 +108,10 @@ class Blueprint:
         self,
         checkpointer: BaseCheckpointSaver[Any] | None = None,
         adapt: Callable[[Any], Any] = lambda function: function,
+        builder: StateGraph[Any, Any, Any, Any] | None = None,
     ) -> Cognition:
-        """`adapt` wraps every node and router."""
-        graph = StateGraph(Step, context_schema=Context)
+        """`adapt` wraps every node and router. `builder` is an empty graph with other schemas."""
+        graph = builder or StateGraph(Step, context_schema=Context)
         for name, node in self.nodes.items():
             graph.add_node(name, adapt(node))
         for source, way in self.exits.items():

@@ -1,15 +1,20 @@
 """A run as it stood at one moment, for reading only."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cached_property
+
+import numpy as np
 
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
 from graphville.graphs.plugin_loader import PluginSet, as_needed
 from graphville.graphs.wiring import Wiring
+from graphville.memory.answering import Answers
+from graphville.memory.forgetting import Forgotten
 from graphville.memory.records import Memory, memory_id
-from graphville.memory.scoring import Hit, Scorer, for_questions, search
+from graphville.memory.scoring import Hit, Scorer, search
 from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
 from graphville.nodes.context import Identity
@@ -73,6 +78,8 @@ class Past:
         self.embed = Embedder(log.setup.settings, LogJournal(log))
         self.settings: Settings = log.setup.settings
         self._streams: dict[str, Stream] = {}
+        self._answers: dict[str, Answers] = {}
+        self._forgotten: dict[str, Forgotten] = {}
         self.given = given or {}
 
     @property
@@ -136,6 +143,7 @@ class Past:
             for memory in self._first_memories():
                 self.memories.setdefault(memory.id, memory)
             self._streams.clear()
+            self._answers.clear()
 
     def stream(self, name: str) -> Stream:
         if name not in self._streams:
@@ -148,6 +156,16 @@ class Past:
             self._streams[name] = stream
         return self._streams[name]
 
+    def has_forgotten(self, memory: Memory) -> bool:
+        name, rule = memory.resident, self.settings.forgetting
+        if name not in self._forgotten:
+            stream = self.stream(name) if rule else Stream()
+            self._forgotten[name] = Forgotten(stream, self.now, rule, self._removed[name])
+        return memory in self._forgotten[name]
+
+    def remembered(self, name: str) -> list[Memory]:
+        return [memory for memory in self.stream(name).memories if not self.has_forgotten(memory)]
+
     def recall(
         self, name: str, query: str, top: int, hide: Collection[str] = (), daily: bool = False
     ) -> list[Hit]:
@@ -155,19 +173,20 @@ class Past:
         if not query.strip() or len(query) > LONGEST_QUERY:
             raise InputError(f"A question or a query needs 1 to {LONGEST_QUERY:,} characters.")
         check_addresses_trusted(self.log, [self.settings.embedder_url], self.given)
-        hidden = hidden_kinds(hide)
-        retrieval = self.settings.retrieval if daily else for_questions(self.settings.retrieval)
-        vector = self.embed([query])[0]
-        return search(
-            [self.stream(name)],
-            query,
-            vector,
-            self.now,
-            retrieval,
-            top,
-            where=lambda m: m.kind not in hidden,
-            scorer=self.scorer(name),
-        )
+        hidden, stream, retrieval = hidden_kinds(hide), self.stream(name), self.settings.retrieval
+
+        def is_held(memory: Memory) -> bool:
+            return memory.kind not in hidden and not self.has_forgotten(memory)
+
+        scorer = self.scorer(name)
+        if daily:
+            vector = self.embed([query])[0]
+            return search([stream], query, vector, self.now, retrieval, top, (), is_held, scorer)
+        if name not in self._answers:
+            embed_words = self.embed if self.embed.is_local else None
+            self._answers[name] = Answers(stream, self.embed, embed_words)
+        held = np.fromiter(map(is_held, stream.memories), bool)
+        return self._answers[name].search(query, self.now, retrieval, top, held, scorer)
 
     def scorer(self, name: str) -> Scorer | None:
         """The scorer that a plug-in gave this resident, if any, even if they have left."""
@@ -202,6 +221,13 @@ class Past:
                     source="seed",
                     people=tuple(p for p in self.roster.people.find(seed.text) if p != name),
                 )
+
+    @cached_property
+    def _removed(self) -> defaultdict[str | None, list[str]]:
+        removed = defaultdict[str | None, list[str]](list)
+        for _, event in self.log.events("forgetting", before=self.ticks):
+            removed[event.resident] += event.data["memories"]
+        return removed
 
     @cached_property
     def _states(self) -> dict[StateKey, bytes]:

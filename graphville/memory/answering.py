@@ -11,7 +11,7 @@ import numpy as np
 
 from graphville.memory import scoring
 from graphville.memory import stream as column
-from graphville.memory.records import Embed, Memory, Vectors
+from graphville.memory.records import Embed, Vectors
 from graphville.memory.scoring import Hit, Scorer
 from graphville.memory.stream import Mask, Numbers, Rows, Stream, made_in, spoken_by
 from graphville.memory.vocabulary import Vocabulary
@@ -63,7 +63,6 @@ class Answers:
         settings: Retrieval,
         top: int,
         allowed: Mask | None = None,
-        where: Callable[[Memory], bool] = lambda memory: True,
         scorer: Scorer | None = None,
         distinct: bool = True,
     ) -> list[Hit]:
@@ -79,7 +78,7 @@ class Answers:
                 relevance += WEIGHTS[name] * signal
         faded = scoring.for_questions(settings)
         found = scoring.candidates(query, now, stream.memories, stream.columns(), relevance, faded)
-        return scoring.best(found, top, where, scorer, allowed, distinct)
+        return scoring.best(found, top, scorer=scorer, allowed=allowed, distinct=distinct)
 
     def signals(self, query: str, allowed: Mask) -> dict[str, Numbers]:
         """What is not allowed lends nothing to the turns around it."""
@@ -136,7 +135,9 @@ class Answers:
             sample = cosines = vectors[rows] @ vector if is_few else (vectors @ vector)[rows]
         else:
             sample = vectors[rows[:: 1 + len(rows) // SAMPLE]] @ vector
-            covered = rows[np.argpartition(-coverage[rows], min(SHORTLIST, len(rows) - 1))[:SHORTLIST]]
+            covered = rows[
+                np.argpartition(-coverage[rows], min(SHORTLIST, len(rows) - 1))[:SHORTLIST]
+            ]
             rows = np.concatenate([covered, nearest[allowed[nearest]]])
             cosines = vectors[rows] @ vector
         meaning[rows] = (cosines - sample.mean()) / max(float(sample.std()), 0.01)

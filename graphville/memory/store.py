@@ -52,8 +52,7 @@ class Sealed:
         self._client = chromadb.PersistentClient(folder, settings)
         configuration: Any = {"hnsw": {"space": "ip", **self.GRAPH}}
         self._collection = self._client.get_or_create_collection(
-            "memories",
-            configuration=configuration, embedding_function=None
+            "memories", configuration=configuration, embedding_function=None
         )
         self._database = FileIdentity(folder / "chroma.sqlite3")
         _OPEN[folder] = self

@@ -48,7 +48,8 @@ class Stream:
         if not memories:
             return
         start, end = len(self), len(self) + len(memories)
-        if end > len(self._vectors):
+        # Memories with no text may come first, and have no vector to show the width.
+        if end > len(self._vectors) or vectors.shape[1] > self._vectors.shape[1]:
             self._vectors = _enlarged(self._vectors[:start], (2 * end, vectors.shape[1]))
             self._columns = _enlarged(self._columns[:start], (2 * end, COLUMNS))
         self._vectors[start:end] = vectors
@@ -109,6 +110,6 @@ class Stream:
 
 def _enlarged(rows: NDArray[np.floating], shape: tuple[int, int]) -> NDArray:  # type: ignore[type-arg]
     grown = np.zeros(shape, rows.dtype)
-    if len(rows):
+    if rows.size:
         grown[: len(rows)] = rows
     return grown

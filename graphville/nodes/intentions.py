@@ -75,6 +75,12 @@ async def add(thinker: Thinker, what: str, person: str, sources: Sequence[Memory
     await _take_up(thinker, Change(change=NEW, what=what), person, None, sources, in_talk=False)
 
 
+def lose(thinker: Thinker, intention: Intention) -> None:
+    """For one whose memory is gone: it is dropped with no memory of dropping it."""
+    _forget(thinker, intention)
+    report(thinker, intention.model_copy(update={"status": "dropped"}), "dropped")
+
+
 def report(thinker: Thinker, intention: Intention, outcome: Outcome) -> None:
     thinker.report("intention", **intention.model_dump(mode="json"), change=outcome)
 

@@ -3,7 +3,15 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Source
-from graphville.nodes import debrief, groups, intentions, messages, reading, self_knowledge
+from graphville.nodes import (
+    debrief,
+    forgetting,
+    groups,
+    intentions,
+    messages,
+    reading,
+    self_knowledge,
+)
 from graphville.nodes.context import Context
 from graphville.nodes.state import Noticed, Step
 from graphville.nodes.thinker import Thinker
@@ -28,7 +36,7 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
 
     if area := thinker.context.area:
         thinker.learn_of(thinker.place, area)
-    percepts, seen = state["percepts"], thinker.state.seen
+    percepts, seen = [p for p in state["percepts"] if p.kind != "forget"], thinker.state.seen
     own = senses.own_doing(thinker.name, thinker.context.body)
     if thinker.state.agenda and seen.get(senses.key(own)) != own.state:
         await _observe(thinker, own)
@@ -43,6 +51,8 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
         k: v for k, v in seen.items() if k in in_sight or not k.startswith(("person ", "stock "))
     }
     thinker.state.stirred = False
+    for order in (percept for percept in state["percepts"] if percept.kind == "forget"):
+        forgetting.forget(thinker, order)
 
     if thinker.state.awake is None:
         await self_knowledge.know_oneself(thinker)

@@ -80,6 +80,7 @@ def on_the_mind(thinker: Thinker, other: str) -> list[Memory]:
         if thinker.now - memory.created < ON_THE_MIND_FOR
         and other not in state.shared.get(memory.id, ())
         and memory.id not in state.outdated
+        and memory not in thinker.forgotten
         and adds_to_header(thinker, memory)
     ]
     return sorted(fresh, key=lambda memory: -memory.importance)[:MOST_ON_THE_MIND]

@@ -75,6 +75,8 @@ class ResidentState(BaseModel):
     notable: list[str] = []
     shared: dict[str, list[str]] = {}
     outdated: list[str] = []
+    # Those that an intervention removed.
+    forgotten: list[str] = []
     # Counts what it has learnt, so that it can tell whether there is anything new to say.
     learnt: int = 0
     opening: Opening | None = None

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 from graphville.chance import number
+from graphville.memory.forgetting import Forgotten
 from graphville.memory.records import Kind, Memory, Source, memory_id, position_of
 from graphville.memory.scoring import search
 from graphville.memory.stream import Stream
@@ -84,6 +86,11 @@ class Thinker:
     def known(self) -> KnownTree:
         return self.commons.tree.subtree(self.state.known)
 
+    @cached_property
+    def forgotten(self) -> Forgotten:
+        rule = self.settings.forgetting
+        return Forgotten(self.context.stream, self.now, rule, self.state.forgotten)
+
     def learn_of(self, *addresses: str) -> None:
         self.state.known += [a for a in dict.fromkeys(addresses) if a not in self.state.known]
         self.__dict__.pop("known", None)
@@ -117,6 +124,9 @@ class Thinker:
         """`fields` are the memory's others."""
         if importance is None and (self.asks_apart(Importance) or self.settings.mind == "rules"):
             importance = (await self.ask(Importance(text=text, nature=nature))).importance
+        if source == "memories" and not evidence and self.state.forgotten:
+            # All that it could have cited is forgotten.
+            source = "observation"
         memory = Memory(
             id=memory_id(self.name, len(self.context.stream) + len(self.unstored())),
             resident=self.name,
@@ -159,7 +169,11 @@ class Thinker:
             retrieval,
             max(1, round(retrieval.top * share)),
             just_accessed=self._earlier.accessed + self.effects.accessed,
-            where=lambda memory: memory.id not in self.state.outdated and where(memory),
+            where=lambda memory: (
+                memory.id not in self.state.outdated
+                and memory not in self.forgotten
+                and where(memory)
+            ),
             scorer=self.context.scorer,
         )
         self.effects.accessed += [hit.memory.id for hit in hits]
@@ -179,13 +193,15 @@ class Thinker:
         )
 
     def latest(self, count: int) -> list[Memory]:
-        return (self.context.stream.memories[-count:] + self.unstored())[-count:]
+        backwards = chain(reversed(self.unstored()), reversed(self.context.stream.memories))
+        return list(islice((m for m in backwards if m not in self.forgotten), count))[::-1]
 
     def story(self) -> list[Memory]:
         """The statements of its `about`, which follow any memories from before the start."""
         first, count = self.context.earlier_memories, len(self.context.identity.statements)
         last = min(first + count, len(self.context.stream) + len(self.unstored()))
-        return [self.memory(memory_id(self.name, position)) for position in range(first, last)]
+        story = (self.memory(memory_id(self.name, position)) for position in range(first, last))
+        return [memory for memory in story if memory.id not in self.state.forgotten]
 
     def unstored(self) -> list[Memory]:
         return self._earlier.memories + self.effects.memories

@@ -1,6 +1,7 @@
 """What the rules make of a resident's story and memories: its statements, news and ties."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple, Protocol
@@ -26,10 +27,17 @@ ANYONE = "Somebody"
 
 
 class Directory(Protocol):
-    people: People
-    places: Places
-    homes: dict[str, str]
-    items: list[str]
+    @property
+    def people(self) -> People: ...
+
+    @property
+    def places(self) -> Places: ...
+
+    @property
+    def homes(self) -> dict[str, str]: ...
+
+    @property
+    def items(self) -> Sequence[str]: ...
 
 
 class News(NamedTuple):

@@ -45,6 +45,7 @@ class Interventions:
     ) -> None:
         self._post, self._dealer = post, dealer
         self._roster, self._world, self._kernel, self._mind = roster, world, kernel, mind
+        self._answers: dict[str, list[str]] = {}
         self._moves: dict[str, tuple[str, str]] = {}
         # By speaker, the lines not yet said.
         self._next_lines: dict[str, list[Line]] = {}
@@ -68,6 +69,10 @@ class Interventions:
                     self._post.send(hearer, Delivery(kind="announcement", text=name, cause=cause))
             case "notice":
                 self._post.put_up(name, done.in_ or "", cause)
+            case "forget":
+                self._roster.residents[name].tell("forget", done.text or "", cause)
+            case "answer":
+                self._answers.setdefault(name, []).append(done.text or "")
             case "add":
                 self._kernel.admit(name, self._roster.residents[name].identity.home, now)
                 self._dealer.arrive(name, done.add.has if done.add else {}, cause)
@@ -137,6 +142,14 @@ class Interventions:
         said = dialogue.next_line(speaker, line.text, [line.cause])
         how = {"listener": line.listener, "to_all": False, "private": said.private or line.private}
         return said.model_copy(update=how)
+
+    def next_answer(self, name: str) -> str | None:
+        """This tick's answers go to a resident's plug-ins in the order in which they ask."""
+        answers = self._answers.get(name)
+        return answers.pop(0) if answers else None
+
+    def drop_answers(self) -> None:
+        self._answers = {}
 
     def unsaid(self) -> list[Event]:
         """A line is dropped if its listener was out of reach, or another was spoken to instead."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -14,7 +14,8 @@ from graphville.memory.records import Utterance
 from graphville.minds.ledger import Ledger
 from graphville.nodes.state import Dialogue, Effects, Listening, ResidentState, Step
 from graphville.runs import meetings
-from graphville.runs.executors.local import Executor, StepRequest, takes_turns
+from graphville.runs.executors.interrupts import Asked
+from graphville.runs.executors.local import Executor, Outcome, StepRequest, takes_turns
 from graphville.runs.interventions import Interventions
 from graphville.runs.records import History, Job, Minutes, Setup, Sitting
 from graphville.world.proposals import Event, Proposal, Talk
@@ -188,9 +189,7 @@ class JobRunner:
         job = work.job
         label = f"{job.prefix} | {name} | {phase}"
         given: Step = {"me": work.states[name], **inputs}
-        done = await self._executor.step(
-            StepRequest(label, name, job.tick, job.stances[name], given)
-        )
+        done = await self._answering(StepRequest(label, name, job.tick, job.stances[name], given))
         work.states[name] = done.state
         work.history.memories += done.effects.memories
         work.history.steps.append(done.trace)
@@ -198,6 +197,15 @@ class JobRunner:
         self._hear(work, done.effects.said)
         self._publish(work, done.effects.events)
         return done.effects
+
+    async def _answering(self, request: StepRequest) -> Outcome:
+        while True:
+            try:
+                return await self._executor.step(request)
+            except Asked:
+                if (answer := self._interventions.next_answer(request.resident)) is None:
+                    raise
+                request = replace(request, answers=(*request.answers, answer))
 
     def _hear(self, work: RunningJob, said: list[Utterance]) -> list[Utterance]:
         work.said += said

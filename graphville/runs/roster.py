@@ -35,7 +35,9 @@ class Resident:
     # Seeds and whispers, which reach the resident at its next step.
     mail: list[Percept] = field(default_factory=list)
 
-    def tell(self, kind: Literal["seed", "whisper"], text: str, cause: str | None = None) -> None:
+    def tell(
+        self, kind: Literal["seed", "whisper", "forget"], text: str, cause: str | None = None
+    ) -> None:
         self.mail.append(Percept(kind=kind, subject="", state="", text=text, cause=cause))
 
 

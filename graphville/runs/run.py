@@ -21,6 +21,7 @@ from graphville.minds.ledger import UnusableReplies
 from graphville.minds.mind import Mind, models_in_use
 from graphville.progress import Progress
 from graphville.runs.executors.graph_runner import GraphRunner
+from graphville.runs.executors.interrupts import Asked
 from graphville.runs.executors.local import Executor, LocalExecutor
 from graphville.runs.executors.ray_cluster import Cluster
 from graphville.runs.records import TickRecord
@@ -90,6 +91,9 @@ class Run:
             if self.saver:
                 await self.saver.start_over(self.town.ticks)
             self.journal.forgive(self.town.ticks)
+            raise
+        except Asked as asked:
+            inbox.await_answer(self.log, asked.resident)
             raise
         except Exception:
             self.stop("A tick failed.")

@@ -232,6 +232,7 @@ class Simulation:
             self._send(f"talk {self.ticks}.{number}", prefix, names, talk=talk, joining=joining)
         await self._land(history, talks=True, for_all=strict)
         self._publish(history, self._interventions.unsaid())
+        self._interventions.drop_answers()
 
     async def _meet(self, history: History, talks: list[Talk], prefix: str) -> list[Talk]:
         """Starts the meetings' sittings, and returns the talks of those who are in none. A player

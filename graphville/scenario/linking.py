@@ -28,6 +28,8 @@ _PRESENT: tuple[Standing, ...] = ("resident", "controlled", "visitor")
 # Whom each kind of intervention may be done to, and how it leaves them.
 _RULES: dict[str, tuple[tuple[Standing, ...], Standing | None]] = {
     "whisper": (("resident", "controlled"), None),
+    "forget": (("resident", "controlled"), None),
+    "answer": (("resident", "controlled"), None),
     "remove": (("resident", "controlled", "visitor"), "gone"),
     "give": (_PRESENT, None),
     "control": (("resident",), "controlled"),

@@ -196,6 +196,8 @@ class Resident(Part):
 _INTERVENTIONS: dict[str, tuple[set[str], set[str]]] = {
     "set": ({"to"}, set()),
     "whisper": ({"text"}, set()),
+    "forget": ({"text"}, set()),
+    "answer": ({"text"}, set()),
     "add": (set(), set()),
     "remove": (set(), set()),
     "visit": ({"to"}, {"has"}),
@@ -231,6 +233,8 @@ class Intervention(Part):
     private: bool | None = None
     announce: Text | None = None
     notice: Text | None = None
+    forget: Name | None = None
+    answer: Name | None = None
     in_: Address | None = Field(None, validation_alias="in", serialization_alias="in")
     to: Target | None = None
     text: Text | None = None

@@ -64,7 +64,7 @@ class Event(Frozen):
     kind: Literal[
         "act", "walk", "rejection", "object", "plan", "reflection", "conversation", "utterance",
         "intervention", "state", "intention", "decision",
-        "meeting", "vote", "message", "deal",
+        "meeting", "vote", "message", "deal", "forgetting",
     ]  # fmt: skip
     resident: str | None = None
     data: dict[str, Any]

@@ -17,8 +17,9 @@ class Percept(Frozen):
     """`subject` is who or what it is about. It is new when its `state` is not the one last seen."""
 
     kind: Literal[
-        "self", "person", "object", "use", "rejection", "seed", "whisper", "deal", "stock"
-    ]
+        "self", "person", "object", "use", "rejection", "seed", "whisper", "deal", "stock",
+        "forget",
+    ]  # fmt: skip
     subject: str
     state: str
     text: str
@@ -111,7 +112,7 @@ def own_doing(resident: str, body: Body) -> Percept:
 
 def noticed(percepts: Sequence[Percept], seen: Mapping[str, str], attention: int) -> list[Percept]:
     """The new things that attention has room for. What is said to the resident always gets in."""
-    told = [p for p in percepts if p.kind in ("rejection", "seed", "whisper", "deal")]
+    told = [p for p in percepts if p.kind in ("rejection", "seed", "whisper", "deal", "forget")]
     visible = [p for p in percepts if p.kind in ("object", "stock", "person", "use")]
     new = {key(p): p for p in visible if seen.get(key(p), IDLE) != p.state}
     return told + list(new.values())[:attention]

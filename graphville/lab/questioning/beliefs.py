@@ -41,7 +41,7 @@ def knowers_by_words(past: Past, claim: str) -> dict[str, Memory]:
         m for m in past.memories.values() if m.resident in here and m.resident not in found
     )
     for memory, verdict in by_words(past, claim, open_cases):
-        if verdict == "supported":
+        if verdict == "supported" and not past.has_forgotten(memory):
             found[memory.resident] = memory
     return found
 
@@ -66,7 +66,7 @@ class Judge:
     async def verdicts(self, name: str, claim: str) -> AsyncIterator[tuple[Memory, Verdict]]:
         """Oldest first. The rules read all of a resident's memories, and a model a shortlist."""
         past = self._past
-        stream = past.stream(name).memories
+        stream = past.remembered(name)
         if self._mind == RULES:
             for pair in by_words(past, claim, stream):
                 yield pair

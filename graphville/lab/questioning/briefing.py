@@ -47,7 +47,8 @@ def briefing(
     recalled = list(dict.fromkeys(hit.memory for hits in each for hit in hits))
     # What the header says of its plans can then be cited.
     planned = [*(item.memory for item in intentions), *_day_plan(past, name, hidden)]
-    numbered = list(dict.fromkeys([*facts, *recalled, *map(past.memories.__getitem__, planned)]))
+    plans = (m for m in map(past.memories.__getitem__, planned) if not past.has_forgotten(m))
+    numbered = list(dict.fromkeys([*facts, *recalled, *plans]))
     return Briefing(
         header,
         list(map(memo, numbered[len(facts) :])),
@@ -72,7 +73,7 @@ def _story(past: Past, name: str) -> list[Memory]:
     first = len(resident.past) if resident else 0
     ids = (memory_id(name, first + n) for n in range(len(past.identity(name).statements)))
     found = filter(None, map(past.memories.get, ids))
-    return [memory for memory in found if memory.kind == "seed"]
+    return [memory for memory in found if memory.kind == "seed" and not past.has_forgotten(memory)]
 
 
 def _day_plan(past: Past, name: str, hidden: Collection[str]) -> list[str]:

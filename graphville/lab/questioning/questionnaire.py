@@ -33,7 +33,7 @@ def load_questionnaire(source: str) -> dict[str, list[str]]:
 
 def addressed_to(past: Past, name: str, question: str) -> str:
     """Fills in {friend} and {acquaintance}: those whom the resident remembers most, and least."""
-    own = (memory for memory in past.stream(name).memories if memory.kind in ("seed", "dialogue"))
+    own = (memory for memory in past.remembered(name) if memory.kind in ("seed", "dialogue"))
     known = [
         other for other, _ in Counter(p for memory in own for p in memory.people).most_common()
     ]

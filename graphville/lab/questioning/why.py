@@ -1,10 +1,12 @@
 """The evidence behind a belief, back to the seeds, observations and interventions it began in."""
 
+import asyncio
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from graphville.errors import InputError, RunStopped
 from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import BY_WORDS, Judge, by_words
 from graphville.lab.questioning.inquiry import RULES, inquiring
@@ -35,10 +37,11 @@ class Link:
     hearsay: bool = False
     repeat: bool = False
     evidence: list[str] = field(default_factory=list)
+    forgotten: bool = False
 
     @property
     def label(self) -> str:
-        return {
+        label = {
             "seed": "{resident} began knowing",
             "whisper": "{resident}'s inner voice said",
             "observation": "{resident} observed",
@@ -56,11 +59,12 @@ class Link:
             "vote": "{resident} voted",
             "deal": "It happened that",
         }[self.kind].format(resident=self.resident, listener=self.listener)
+        return f"{label} (since forgotten)" if self.forgotten else label
 
 
 def why(past: Past, name: str, belief: str) -> dict[str, Any]:
     """By the rules' strict reading, which needs no model."""
-    verdicts = list(by_words(past, belief, past.stream(name).memories))
+    verdicts = list(by_words(past, belief, past.remembered(name)))
     return _traced(past, name, belief, verdicts) | {"judged_by": RULES, "matched_by": BY_WORDS}
 
 
@@ -69,6 +73,20 @@ async def why_as_judged(past: Past, name: str, belief: str, progress: Progress) 
         judge = Judge(past, inquiry)
         verdicts = [pair async for pair in judge.verdicts(name, belief)]
     return _traced(past, name, belief, verdicts) | judge.method
+
+
+def why_as_best_judged(past: Past, name: str, belief: str, progress: Progress) -> dict[str, Any]:
+    """A run whose own model is out of reach can still be traced, by the rules."""
+    past.note_missing_plugins(progress)
+    past.load_seed_memories()
+    try:
+        return asyncio.run(why_as_judged(past, name, belief, progress))
+    except (InputError, RunStopped) as problem:
+        if past.given:
+            raise
+        found = why(past, name, belief)
+        progress.note(f"The rules judge, since the run's model cannot: {problem}")
+        return found
 
 
 def _traced(
@@ -151,6 +169,7 @@ class Tracer:
                 stamp(memory.created),
                 memory.text,
                 hearsay=memory.hearsay,
+                forgotten=self._past.has_forgotten(memory),
             )
         tick, event = self._events[node]
         time, data = stamp(self._past.log.setup.clock.at(tick)), event.data

@@ -26,6 +26,7 @@ from graphville.memory.records import Memory
 from graphville.minds.journal import Call
 from graphville.questions.header import Intention
 from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.log import EVERY_TICK
 from graphville.world.clock import stamp
 
 Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "movement"]
@@ -48,7 +49,7 @@ def export(past: Past, form: Format, out: Path) -> list[Path]:
         _prepare_paths([path])
         write_whole(path, json.dumps(movement(past), ensure_ascii=False))
         return [path]
-    parts: dict[str, Any] = _graphs(past) if form == "graphml" else _tables(past)
+    parts: dict[str, Any] = _graphs(past) if form == "graphml" else history_tables(past)
     paths = [out / f"{name}.{form}" for name in parts]
     _prepare_paths(paths)
     with written_together(paths) as drafts:
@@ -67,13 +68,18 @@ def _prepare_paths(paths: list[Path]) -> None:
     paths[0].parent.mkdir(parents=True, exist_ok=True)
 
 
-def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
+def history_tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
     log, at, mind = past.log, past.log.setup.clock.at, past.minds
-    accessed = log.last_accesses()
-    places = {event.data["id"]: event.data["where"] for _, event in log.events("conversation")}
+    # The present has the calls and talk of a tick that is not finished.
+    before = EVERY_TICK if past.ticks >= log.ticks else past.ticks
+    accessed = log.last_accesses(before=before)
+    places = {
+        event.data["id"]: event.data["where"]
+        for _, event in log.events("conversation", before=before)
+    }
     events = (
         {"tick": tick, "time": stamp(at(tick)), **event.model_dump()}
-        for tick, event in log.events()
+        for tick, event in log.events(before=before)
     )
     memories = (
         m.model_dump(mode="json")
@@ -82,18 +88,18 @@ def _tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
     )
     turns = (
         {"time": stamp(at(tick)), "where": places[event.data["conversation"]], **event.data}
-        for tick, event in log.events("utterance")
+        for tick, event in log.events("utterance", before=before)
     )
     intentions = (
         {"time": stamp(at(tick)), "resident": event.resident, **event.data}
         | {key: _stamped(event.data[key]) for key in ("start", "end")}
-        for tick, event in log.events("intention")
+        for tick, event in log.events("intention", before=before)
     )
-    calls = (asdict(call) for call in LogJournal(log).all_calls())
+    calls = (asdict(call) for call in LogJournal(log).all_calls() if call.tick < before)
     spoken = ["conversation", "id", "time", "where", "speaker", "listener", "text", "evidence"]
     messages = (
         {"time": stamp(at(tick))} | {key: event.data[key] for key in MESSAGE_COLUMNS[1:]}
-        for tick, event in log.events("message")
+        for tick, event in log.events("message", before=before)
     )
     found: dict[str, tuple[Iterator[Row], list[str]]] = {
         "events": (events, ["tick", "time", "kind", "resident", "data"]),

@@ -17,6 +17,7 @@ _INTERVENTIONS = {
     "whisper": "An inner voice tells {whisper}: “{text}”",
     "announce": "It is announced: “{announce}”",
     "notice": "A notice goes up at {in}: “{notice}”",
+    "answer": "The answer for {answer} is “{text}”",
     "add": "{add[name]} moves in at {add[home]}",
     "remove": "{remove} leaves town",
     "visit": "A visitor, {visit}, comes to town",
@@ -76,6 +77,10 @@ class Narrator:
                 return _intention(who, data)
             case "decision":
                 return self._decision(who, data)
+            case "forgetting":
+                told = "{name} forgets “{text}”. Memories removed: {count}"
+                count = len(data["memories"])
+                return Passage("⚡ " + worded(told, name=who, text=data["text"], count=count))
             case "intervention":
                 return _intervention(data)
         return None

@@ -1,8 +1,10 @@
 """Sentence embeddings: from a local ONNX model, from an endpoint, or from words alone."""
 
 import asyncio
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -25,13 +27,19 @@ class Embedder:
     """Gives unit vectors. A text is embedded once in a run; after that the journal has it."""
 
     def __init__(
-        self, settings: Settings, journal: VectorJournal | None = None, offline: bool = False
+        self,
+        settings: Settings,
+        journal: VectorJournal | None = None,
+        offline: bool = False,
+        model: Callable[[list[str]], Any] | None = None,
     ) -> None:
+        """`model` is the user's own function, in place of the one that the settings name."""
+        self._own = model
         self._offline = offline
         self._settings = settings
         self._journal = journal
         self._cache: dict[str, Vectors] = {}
-        self.is_local = not settings.embedder_url and settings.embedder != LEXICAL
+        self.is_local = not (model or settings.embedder_url) and settings.embedder != LEXICAL
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
         if len(self._cache) > CACHED_VECTORS:
@@ -68,6 +76,8 @@ class Embedder:
 
     @cached_property
     def _model(self) -> Embed:
+        if self._own:
+            return partial(_checked, self._own)
         if self._settings.embedder_url and self._offline:
             raise InputError(
                 "The replay has strayed from the run: it needs a vector that the log lacks. "
@@ -87,6 +97,16 @@ def _unit(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     unit: Vectors = (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
     return unit
+
+
+def _checked(model: Callable[[list[str]], Any], texts: Sequence[str]) -> Vectors:
+    given = model(list(texts))
+    with suppress(TypeError, ValueError):
+        vectors = np.array(given, np.float32)
+        is_table = vectors.ndim == 2 and vectors.size and len(vectors) == len(texts)
+        if is_table and np.isfinite(vectors).all():
+            return vectors
+    raise InputError("The embedder must return one vector of numbers for each text of a list.")
 
 
 def _lexical(texts: Sequence[str]) -> Vectors:

@@ -11,7 +11,7 @@ from graphville.rules.person import doing_of
 from graphville.rules.reader import Reader
 from graphville.rules.talk import gist
 from graphville.text.phrases import worded
-from graphville.text.words import is_question, overlap, phrase, quoted, sentences
+from graphville.text.words import is_question, overlap, phrase, quoted, sentences, stems
 
 _MENDING = re.compile(r"putting out|seeing to|stopping|扑灭|修理|堵住")
 _SOMEWHERE = re.compile(r"(?!sleep)\w+ing .*at |(?!.*(?:睡觉|路过|回家))[^ -~]{3}")
@@ -41,7 +41,27 @@ def insights(asked: Insights, reader: Reader) -> Conclusions:
             if cited and text not in held
         ]
         drawn += found[: asked.most // len(asked.questions)]
-    return Conclusions(insights=drawn)
+    has_a_town = bool(reader.town.homes)
+    return Conclusions(insights=drawn if drawn or has_a_town else _recurring(asked))
+
+
+def _recurring(asked: Insights) -> list[Insight]:
+    """Outside a town no pattern fits, so this names the word that most memories share."""
+    holders: dict[str, list[int]] = defaultdict(list)
+    spelling: dict[str, str] = {}
+    for number, memory in enumerate(asked.memories, 1):
+        for stem in dict.fromkeys(stems(memory.text)) if memory.kind != "reflection" else ():
+            holders[stem].append(number)
+        spelling |= {stems(w)[0]: w for w in re.findall(r"[A-Za-z]+", memory.text) if stems(w)}
+    shared = sorted(holders.items(), key=lambda held: -len(held[1]))
+    return [
+        Insight(
+            insight=worded("Several memories are about {what}", what=spelling.get(stem, stem)),
+            because=numbers[:MOST_CITED],
+        )
+        for stem, numbers in shared[:1]
+        if len(numbers) > 1
+    ]
 
 
 def _patterns(

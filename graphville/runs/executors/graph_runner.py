@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+from collections.abc import Sequence
 from typing import cast
 
 from langchain_core.runnables import RunnableConfig
@@ -14,6 +15,7 @@ from graphville.graphs.plugin_loader import PluginSet
 from graphville.minds.mind import before_a_call
 from graphville.nodes.context import Context
 from graphville.nodes.state import Effects, Hearing, ResidentState, Step
+from graphville.runs.executors.interrupts import answered, check_answered
 from graphville.runs.storage.checkpoints import Saver
 from graphville.text.phrases import speaking, spoken
 
@@ -25,7 +27,14 @@ class GraphRunner:
         self._saver = saver
         self._graphs: dict[PluginSet, Cognition] = {}
 
-    async def step(self, name: str, plugin_set: PluginSet, inputs: Step, context: Context) -> Step:
+    async def step(
+        self,
+        name: str,
+        plugin_set: PluginSet,
+        inputs: Step,
+        context: Context,
+        answers: Sequence[str] = (),
+    ) -> Step:
         """`name` is the same whenever this very step is run, which lets it be taken up again."""
         if plugin_set not in self._graphs:
             self._graphs[plugin_set] = plugin_set.blueprint().compile(self._saver)
@@ -33,7 +42,15 @@ class GraphRunner:
 
         async def run() -> Step:
             with speaking(language):
-                return await self._step(self._graphs[plugin_set], thread, whole(inputs), context)
+                if answers:
+                    config = RunnableConfig(recursion_limit=MOST_NODES_A_STEP)
+                    done = await answered(plugin_set, whole(inputs), config, context, answers)
+                else:
+                    done = await self._step(
+                        self._graphs[plugin_set], thread, whole(inputs), context
+                    )
+            check_answered(done, context)
+            return cast(Step, done)
 
         try:
             # In a clean context, the graph isn't made a subgraph of the conversation that calls it.

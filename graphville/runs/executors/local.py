@@ -35,6 +35,8 @@ class StepRequest:
     tick: int
     stance: Stance
     inputs: Step
+    # To its plug-ins' calls of `interrupt()`, in order.
+    answers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,9 @@ class LocalExecutor:
             if "listening" in inputs:
                 done = await listen(inputs, context)
             else:
-                done = await self._runner.step(request.name, resident.plugin_set, inputs, context)
+                done = await self._runner.step(
+                    request.name, resident.plugin_set, inputs, context, request.answers
+                )
         effects, trace = done["effects"], StepTrace(request.resident, done["visits"], request.tick)
         await self._mind.embed.ready([memory.text for memory in effects.memories])
         self.keep(request.resident, effects, trace)

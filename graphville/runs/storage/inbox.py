@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from graphville.errors import InputError, RunStopped
+from graphville.faults import describe
 from graphville.runs.roster import Roster
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
@@ -46,6 +47,26 @@ def checked(log: RunLog, intervention: Intervention) -> Intervention:
     if isinstance(linked := roster.change(intervention, ""), str):
         raise InputError(capitalised(linked))
     return linked
+
+
+def await_answer(log: RunLog, resident: str) -> None:
+    """Notes whose plug-in has stopped the run with a question."""
+    log.put(asked=[resident, log.ticks, _answers(log)])
+
+
+def answer(folder: Path, text: str) -> None:
+    with RunLog.open(folder) as log:
+        resident, *when = log.get("asked") or [""]
+        if when != [log.ticks, _answers(log)]:
+            raise InputError("No question is waiting for an answer. Resume the run without one.")
+    try:
+        send(folder, Intervention(answer=resident, text=text))
+    except ValidationError as error:
+        raise InputError(f"The answer's {describe(error, Intervention)[0]}") from None
+
+
+def _answers(log: RunLog) -> int:
+    return sum(bool(i.answer) for i in [*log.interventions(log.ticks), *waiting(log).values()])
 
 
 def waiting(log: RunLog) -> dict[str, Intervention]:

@@ -42,6 +42,8 @@ export function intervention(given) {
   if (given.skipped) return `An intervention was skipped: ${given.skipped}`;
   if (given.set) return `${whereabouts(given.set)} is now ${given.to}`;
   if (given.whisper) return `A whisper to ${given.whisper}: “${given.text}”`;
+  if (given.forget) return `${given.forget} is made to forget “${given.text}”`;
+  if (given.answer) return `The answer for ${given.answer} is “${given.text}”`;
   if (given.announce) return `It is announced: “${given.announce}”`;
   if (given.notice) return `A notice at ${whereabouts(given.in)}: “${given.notice}”`;
   if (given.add) return `${given.add.name} moves to town`;
