@@ -276,8 +276,6 @@ cases:
   interview:
     - &asking
       header: *vet
-      who: *dana
-      now: Monday, May 6, 10am
       role: a neighbour
       question: When is the fair?
       memories:

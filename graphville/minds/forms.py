@@ -158,7 +158,8 @@ def _tidy(data: Any, field: str, choices: Choices) -> Any:
         return [_tidy(value, field, choices) for value in data]
     if not isinstance(data, str):
         return data
-    text = one_line(data).strip('"')
+    text = one_line(data)
+    text = text.strip('"') if text.startswith('"') else text
     if not text.strip("-.…?!。 "):
         return None
     # JSON may have escaped it.

@@ -27,6 +27,7 @@ _NEWS = any_of("(?:what|any) news(?! of| about), what's new, 什么(?:新闻|新
 _GATHERING = any_of("(?:a|any) (?:gathering|event)s?, (?:什么|哪些|有没有)(?:活动|聚会)")
 _ROUTINE = any_of("(?:ordinary|typical|usual) (?:week)?day, daily routine, 平常的一天, 作息")
 _DOING = any_of("doing, be, were, [做干忙](?:什么|啥), 干嘛, 在哪")
+_WHAT_WAS_SAID = any_of("^what (?:did|has) .+ (?:tell|told|say|said), (?:告诉|说)了?你?什么")
 _OR = re.compile(" or |还是")
 _REFERRING_BACK = any_of(
     "it, that, s?he, they, him, her, them, there, [它他她那], ^(?:什么时候|几点|在哪)"
@@ -97,6 +98,9 @@ def _content(memory: Memo) -> str:
 def _called_up(question: str, asked: Interview, reader: Reader) -> Found:
     """For a question that has no words to search by: who one is, and what is new."""
     memories = list(asked.numbered.items())
+    tellers = reader.town.people.find(question) if _WHAT_WAS_SAID.search(question) else []
+    if tellers and not claims.key_words(question, " ".join(tellers)):
+        return [f for f in memories if f[1].speaker in tellers]
     if _GATHERING.search(question):
         now, name = asked.header.now, asked.header.who.name
         return [
