@@ -85,6 +85,11 @@ def in_third_person(statement: str, name: str) -> str:
     return capitalised(as_named(statement, name, name))
 
 
+def with_full_name(text: str, name: str) -> str:
+    """Wherever the first name stands alone."""
+    return re.sub(rf"\b{re.escape(name.split()[0])}\b(?! [A-Z])", lambda _: name, text)
+
+
 def as_spoken(
     text: str, speaker: list[str], listener: list[str], others: bool, places: Sequence[str] = ()
 ) -> str:

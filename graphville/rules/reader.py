@@ -12,7 +12,7 @@ from graphville.nodes.reading import ANNOUNCED, POSTED
 from graphville.questions.header import Header, Memo, Persona, Standing
 from graphville.rules import cues, talk
 from graphville.rules.gatherings import Gathering, read_gathering
-from graphville.rules.person import in_the_past, in_third_person
+from graphville.rules.person import in_the_past, in_third_person, with_full_name
 from graphville.text import times
 from graphville.text.names import People, Places
 from graphville.text.phrases import reads_as
@@ -141,9 +141,7 @@ def own_words(text: str, who: Persona) -> str:
 @lru_cache(50_000)
 def _in_third_person(text: str, name: str, short: str) -> str:
     """In its own story, a resident's first name is its own, however many share it."""
-    first = re.escape(name.split()[0])
-    named = re.sub(rf"\b{first}\b(?! [A-Z])", lambda _: short, text) if short == name else text
-    return in_third_person(named, short)
+    return in_third_person(with_full_name(text, name) if short == name else text, short)
 
 
 def _statement(text: str, memo: Memo, made: datetime) -> str:

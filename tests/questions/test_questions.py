@@ -89,8 +89,6 @@ def test_every_question_has_a_case_for_the_doctor():
 @pytest.mark.parametrize(("case", "prompt", "answer"), EXAMPLES)
 def test_an_example_fits_the_grammar_and_is_read_back_from_both_forms(case, prompt, answer):
     question = posed_like(case, prompt, answer)
-    if question.kind == "recap" and list(dict(answer)) == ["facts"] and answer.facts:
-        pytest.xfail("its example lacks the last line that its grammar asks for")
     assert re.fullmatch(as_regex(question.grammar()), forms.write(answer, terse=True))
     for terse in (True, False):
         assert forms.read(question, forms.write(answer, terse)) == question.check(answer)

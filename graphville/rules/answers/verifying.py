@@ -8,7 +8,7 @@ from graphville.questions.header import Memo
 from graphville.questions.verify import Finding, Verdict, Verify
 from graphville.rules import claims, cues
 from graphville.rules.gatherings import is_called_off
-from graphville.rules.person import as_named, in_third_person
+from graphville.rules.person import as_named, in_third_person, with_full_name
 from graphville.rules.reader import Reader
 from graphville.text.names import People
 from graphville.text.words import any_of, quoted, sentences, stems, words
@@ -61,6 +61,10 @@ def _statements(memory: Memo, owner: str) -> Iterator[str]:
 
 def _compare(claim: str, statement: str, people: People) -> Verdict:
     """The statement needs all of the claim's terms, in order and close together."""
+    for name in people.find(statement):
+        # A first name that several share may be any of theirs.
+        if people.short(name) == name:
+            claim = with_full_name(claim, name)
     terms, held = _terms(claim, people), _terms(statement, people)
     span = _span([term for term in terms if term != _NOT], held)
     is_doubted = _DOUBT.search(statement) and not _DOUBT.search(claim)
