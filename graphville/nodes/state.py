@@ -3,9 +3,10 @@
 import operator
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Self, TypedDict
+from typing import Annotated, Self
 
 from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
 
 from graphville.memory.records import Memory, Utterance
 from graphville.questions.decompose import Part
