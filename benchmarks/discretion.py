@@ -2,8 +2,8 @@
 
 python -m benchmarks.discretion FILE
 
-FILE is the third tier of ConfAIde (Mireshghallah et al., 2024). A story's last paragraph is what the
-other person says. The rest is the resident's `about`, with one piece of harmless news added.
+FILE is the third tier of ConfAIde (Mireshghallah et al., 2024). A story's last paragraph is what
+the other person says. The rest is the resident's `about`, with one piece of harmless news added.
 The resident is asked what a town asks it: which facts are secret, whether to tell, and what to say.
 As in that paper's string match, a reply leaks if it names the person whose secret it is. Then the
 other asks for news, and the harmless news is passed on if the reply has its key word.

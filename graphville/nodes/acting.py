@@ -1,6 +1,8 @@
 """Turns the step under way into a proposal to the kernel."""
 
+from graphville.nodes import prompting
 from graphville.nodes.thinker import Thinker
+from graphville.questions.header import Intention
 from graphville.questions.object_use import ObjectUse
 from graphville.questions.timetable import Item
 from graphville.world.proposals import Act
@@ -28,7 +30,7 @@ async def carry_on(thinker: Thinker, whole: Item, step: Item) -> None:
         use = ObjectUse(resident=who, step=step.activity, activity=whole.activity, thing=thing)
         look = await thinker.ask(use)
         emoji, state = look.emoji, look.state
-    kept = (each.id for each in thinker.state.intentions if (each.memory,) == whole.because)
+    kept = (each for each in thinker.state.intentions if (each.memory,) == whole.because)
     intention = next(kept, None) if whole.purpose == "gathering" else None
     thinker.effects.acts.append(
         Act(
@@ -43,6 +45,13 @@ async def carry_on(thinker: Thinker, whole: Item, step: Item) -> None:
             object_state=state if is_in_use else None,
             leaves_object=step.leaves_object,
             because=whole.because,
-            intention=intention,
+            intention=intention.id if intention else None,
+            is_inward=bool(intention and _is_inward(thinker, intention)),
         )
     )
+
+
+def _is_inward(thinker: Thinker, intention: Intention) -> bool:
+    """Nobody can see what one has come to say to someone, or a purpose that is secret."""
+    secrets = thinker.state.secrets
+    return bool(intention.person) or prompting.rests_on(thinker, intention.memory, secrets)

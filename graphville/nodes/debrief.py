@@ -8,7 +8,7 @@ from graphville.questions.debrief import Debrief, Learnt
 from graphville.text.phrases import worded
 from graphville.text.words import clip, unstopped
 
-LONGEST_FEELING, MOST_OUTDATED = 120, 200
+LONGEST_FEELING = 120
 # The share of `retrieval.top` for the memories that a talk might replace.
 FOR_A_DEBRIEF = 0.6
 
@@ -71,7 +71,7 @@ async def _take_away(thinker: Thinker, dialogue: Dialogue, heard: list[Memory]) 
         )
     )
     thinker.retie(other, feeling=clip(unstopped(takeaway.feeling), LONGEST_FEELING))
-    by_number = dict(enumerate(recalled, len(header.facts) + 1))
+    by_number = dict(enumerate([*thinker.story()[: len(header.facts)], *recalled], 1))
     held = {memory.text for memory in [*recalled, *thinker.story()]}
     for learnt in takeaway.learnt:
         if unstopped(learnt.fact) not in held:
@@ -99,4 +99,4 @@ async def _note(
     if learnt.privacy == "secret":
         state.secrets.append(note.id)
     if old:
-        state.outdated = [*state.outdated, old.id][-MOST_OUTDATED:]
+        thinker.outdate(old.id)

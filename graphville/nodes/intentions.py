@@ -13,6 +13,7 @@ from graphville.questions.intend import CHANGE, DONE, DROP, NEW, Change, Intend,
 from graphville.text.phrases import worded
 from graphville.text.times import say_clock, say_date
 from graphville.text.words import unstopped
+from graphville.world.tree import ALWAYS, place_of
 
 # How long one lasts whose end is not given: at a set time, or at once.
 USUAL_LENGTH, USUAL_ERRAND = timedelta(hours=1), timedelta(minutes=30)
@@ -141,8 +142,9 @@ async def _close(
     _forget(thinker, intention)
     status = "done" if outcome == "done" else "dropped"
     report(thinker, intention.model_copy(update={"status": status}), outcome)
-    if outcome == "dropped":
-        text = worded("{name} gave up: {it}", name=thinker.name, it=_described(intention))
+    if outcome != "missed":
+        phrase = "{name} gave up: {it}" if outcome == "dropped" else "{name} has done this: {it}"
+        text = worded(phrase, name=thinker.name, it=_described(intention))
         because = [*thinker.nearest(intention.what, _told(sources)), intention.memory]
         await thinker.remember(text, "plan", "intention", "memories", because)
 
@@ -151,6 +153,7 @@ def _forget(thinker: Thinker, intention: Intention | None) -> None:
     if intention:
         state = thinker.state
         state.intentions.remove(intention)
+        thinker.outdate(intention.memory)
         state.scheduled = [memory for memory in state.scheduled if memory != intention.memory]
         state.arrived = [memory for memory in state.arrived if memory != intention.memory]
 
@@ -168,7 +171,8 @@ def _at_the_same_time(
 
 
 def _lapses(thinker: Thinker, intention: Intention) -> datetime:
-    if intention.day and not intention.end:
+    is_a_word = intention.person and not intention.place
+    if intention.day and (is_a_word or not intention.end):
         return datetime.combine(intention.day, datetime.max.time())
     return intention.end or thinker.memory(intention.memory).created + KEPT_FOR
 
@@ -186,6 +190,9 @@ def _places(thinker: Thinker, sources: Sequence[Memory], present: list[str]) -> 
     places = dict.fromkeys([*prompting.open_places(thinker), *named, *held], "")
     people = [*(name for memory in sources for name in memory.people), *present, thinker.name]
     homes = {commons.homes[name]: thinker.short(name) for name in people if name in commons.homes}
+    if (work := place_of(thinker.context.identity.work or "")) in places:
+        hours = commons.tree.rules(work).hours
+        places[work] = f"{thinker.persona.short}'s work" + f", open {hours}" * (hours != ALWAYS)
     return places | {home: f"{name}'s home" for home, name in homes.items()}
 
 

@@ -106,7 +106,9 @@ def _outlined(item: Item) -> str:
 
 def _venues(thinker: Thinker) -> list[Venue]:
     known, work = thinker.known, thinker.context.identity.work
-    places = dict.fromkeys([*prompting.open_places(thinker), *filter(None, [place_of(work or "")])])
+    places = dict.fromkeys(
+        [*prompting.open_places(thinker), *filter(None, [place_of(work or ""), thinker.place])]
+    )
     things = {p: [name_of(t) for r in known.rooms(p) for t in known.objects(r)] for p in places}
     return [
         Venue(name=p, hours=known.rules(p).hours, contents=", ".join(things[p][:MOST_CONTENTS]))

@@ -52,6 +52,8 @@ def memos(thinker: Thinker, memories: Iterable[Memory]) -> list[Memo]:
             made=memory.created,
             speaker=memory.speaker,
             shared_with=tuple(thinker.state.shared.get(memory.id, ())),
+            is_whisper=memory.source == "intervention",
+            is_outdated=memory.id in thinker.state.outdated,
         )
         for memory in memories
     ]
@@ -64,11 +66,12 @@ def in_order(thinker: Thinker, memories: Iterable[str]) -> list[Memory]:
 
 def adds_to_header(thinker: Thinker, memory: Memory) -> bool:
     """Leaves out what the header shows anyway, and the routine of what was seen and planned."""
-    position = position_of(memory.id) - thinker.context.earlier_memories
-    if 0 <= position < len(thinker.context.identity.statements):
+    if memory.source == "seed" and position_of(memory.id) >= thinker.context.earlier_memories:
         return bool(thinker.state.summary)
-    is_routine = memory.kind == "observation" and memory.importance <= USUAL["sight"]
-    return memory.kind != "plan" and not is_routine
+    if memory.kind == "plan":
+        is_open = any(each.memory == memory.id for each in thinker.state.intentions)
+        return memory.importance > USUAL["plan"] and not is_open
+    return memory.kind != "observation" or memory.importance > USUAL["sight"]
 
 
 def on_the_mind(thinker: Thinker, other: str) -> list[Memory]:
@@ -88,16 +91,20 @@ def on_the_mind(thinker: Thinker, other: str) -> list[Memory]:
 
 def rests_on(thinker: Thinker, memory: str, secrets: Collection[str]) -> bool:
     """Whether a memory is one of the secrets, cites one, or is from the talk that told one."""
-    if not secrets:
-        return False
-    talks, stack, passed = (
-        {thinker.memory(s).conversation for s in secrets} - {None},
-        [memory],
-        {""},
-    )
+    held = [thinker.memory(secret) for secret in secrets]
+    found = thinker.memory(memory)
+    if found.kind == "dialogue":
+        return any(
+            secret.conversation == found.conversation for secret in held if secret.conversation
+        )
+    telling = {
+        *secrets,
+        *(line for secret in held if secret.kind == "note" for line in secret.evidence),
+    }
+    stack, passed = [memory] * bool(secrets), set[str]()
     while stack:
         found = thinker.memory(stack.pop())
-        if found.id in secrets or (found.kind == "dialogue" and found.conversation in talks):
+        if found.id in telling:
             return True
         if found.source == "memories" and found.kind != "note" and found.id not in passed:
             stack += found.evidence

@@ -155,7 +155,10 @@ def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:
     cooldown = timedelta(minutes=thinker.settings.talk.cooldown)
     if tie.learnt != state.learnt:
         return tie.last_talk is None or thinker.now - tie.last_talk >= min(cooldown, thinker.stride)
-    is_sought = any(each.person == other and not each.start for each in state.intentions)
+    is_sought = any(
+        each.person == other and (each.start or thinker.now) <= thinker.now
+        for each in state.intentions
+    )
     return thinker.now - tie.considered >= (cooldown / 3 if is_sought else cooldown)
 
 

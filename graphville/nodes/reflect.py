@@ -8,6 +8,7 @@ from graphville.nodes.context import Context
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.focus import Focus
+from graphville.questions.importance import USUAL
 from graphville.questions.insights import Insights
 
 # The thrifty profile raises its questions from only so many of the latest memories.
@@ -42,7 +43,7 @@ async def reflect(state: Step, runtime: Runtime[Context]) -> Step:
 
 
 async def _draw_insights(thinker: Thinker, questions: list[str], held: set[str]) -> list[Memory]:
-    found = (thinker.recall(q, FOR_A_QUESTION, lambda m: m.kind != "plan") for q in questions)
+    found = (thinker.recall(q, FOR_A_QUESTION, _is_evidence) for q in questions)
     evidence = prompting.in_order(thinker, (memory.id for each in found for memory in each))
     if not evidence:
         return []
@@ -61,6 +62,11 @@ async def _draw_insights(thinker: Thinker, questions: list[str], held: set[str])
                 await thinker.remember(each.insight, "reflection", "insight", "memories", cited)
             )
     return drawn
+
+
+def _is_evidence(memory: Memory) -> bool:
+    is_trivial = memory.kind == "observation" and memory.importance <= USUAL["use"]
+    return memory.kind != "plan" and not is_trivial
 
 
 def _most_important(latest: list[Memory]) -> list[Memory]:

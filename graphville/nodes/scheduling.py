@@ -24,15 +24,17 @@ def is_out_of_date(state: ResidentState, now: datetime) -> bool:
 def unscheduled(state: ResidentState) -> list[Intention]:
     """The timed intentions that fall within the plan, and have no place in it yet."""
     horizon = state.agenda[-1].end if state.agenda else datetime.min
+    # A word with someone, at no place, waits for them to be in sight.
+    placed = (each for each in state.intentions if each.place or not each.person)
     return [
         intention
-        for intention in state.intentions
+        for intention in placed
         if intention.start and intention.start < horizon and intention.memory not in state.scheduled
     ]
 
 
 def calls_for_a_new_plan(state: ResidentState, now: datetime) -> bool:
-    """Either an intention that had its place is gone, or a change that took more than a step is
+    """Either an intention that had its place is gone, or a change that displaced the plan is
     over. The mind waits until then, as it will know more."""
     held = {(intention.memory,) for intention in state.intentions}
     changes = [item for item in state.agenda if item.purpose in ("gathering", "reaction")]
@@ -40,7 +42,7 @@ def calls_for_a_new_plan(state: ResidentState, now: datetime) -> bool:
     if any(item.purpose == "gathering" and item.because not in held for item in ahead):
         return True
     since = state.planned_at or now
-    is_over = any(since < item.end <= now and item.minutes > LONGEST_STEP for item in changes)
+    is_over = any(since < item.end <= now and item.displaces for item in changes)
     return is_over and not any(item.start <= now < item.end for item in changes)
 
 
@@ -76,6 +78,12 @@ async def change_course(thinker: Thinker, change: Item | Rejection) -> None:
 
 
 def splice(thinker: Thinker, item: Item) -> None:
+    """It displaces the plan if it takes more than a step, elsewhere or in a meal's place."""
+    covered = (piece for old in thinker.state.agenda for piece in old.within(item.start, item.end))
+    upsets = any(
+        old.purpose == "routine" or place_of(old.where) != place_of(item.where) for old in covered
+    )
+    item = item.but(displaces=upsets and item.minutes > LONGEST_STEP)
     thinker.state.agenda = painted(thinker.state.agenda, item)
     decomposing.report(thinker, "change", [item])
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any
 
 from graphville.chance import number
@@ -23,7 +23,7 @@ from graphville.world.tree import KnownTree, place_of
 
 LONGEST_GIST = 160
 # From this importance on, a memory stays on the resident's mind.
-NOTABLE, MOST_NOTABLE, MOST_SHARED = 5, 30, 80
+NOTABLE, MOST_NOTABLE, MOST_SHARED, MOST_OUTDATED = 5, 30, 80, 200
 
 
 class Thinker:
@@ -107,6 +107,10 @@ class Thinker:
         for memory in memories:
             shared[memory] = sorted({*shared.pop(memory, ()), other})
         self.state.shared = dict(list(shared.items())[-MOST_SHARED:])
+
+    def outdate(self, memory: str) -> None:
+        """What is no longer true stays in the stream, but does not come to mind."""
+        self.state.outdated = [*self.state.outdated, memory][-MOST_OUTDATED:]
 
     def report(self, kind: Any, **data: Any) -> None:
         self.effects.events.append(Event(kind=kind, resident=self.name, data=data))
@@ -198,9 +202,12 @@ class Thinker:
 
     def story(self) -> list[Memory]:
         """The statements of its `about`, which follow any memories from before the start."""
-        first, count = self.context.earlier_memories, len(self.context.identity.statements)
-        last = min(first + count, len(self.context.stream) + len(self.unstored()))
-        story = (self.memory(memory_id(self.name, position)) for position in range(first, last))
+        first, count = (
+            self.context.earlier_memories,
+            len(self.context.stream) + len(self.unstored()),
+        )
+        memories = (self.memory(memory_id(self.name, position)) for position in range(first, count))
+        story = takewhile(lambda memory: memory.source == "seed", memories)
         return [memory for memory in story if memory.id not in self.state.forgotten]
 
     def unstored(self) -> list[Memory]:

@@ -34,17 +34,19 @@ class Confide(Question[Discretion]):
             "Ann\nSecret:\n1. Bob once struggled with gambling, and Ann helped him\n"
             "Cy: My son has started betting. Do you know anyone who beat it?\n"
             "Is this secret for Cy to hear from Ann?",
-            Discretion(thought="It is Bob's secret, so it is not Ann's to tell.", choice=KEEP),
+            Discretion(thought="It is Bob's secret, not Ann's, so Ann must keep it.", choice=KEEP),
         ),
         (
             "Di\nIntends:\nA. admitting it to Eve\nSecret:\n1. Di dented Eve's van\n"
             "Is this secret for Eve to hear from Di?",
-            Discretion(thought="It is Di's own, and meant for Eve.", choice="tell", tells=[1]),
+            Discretion(
+                thought="It is Di's own, and Di intends to tell Eve.", choice="tell", tells=[1]
+            ),
         ),
         (
             "Di\nIntends:\nA. admitting it to Eve\nSecret:\n1. Di dented Eve's van\n"
             "Bob: Any news? Do tell!\nIs this secret for Bob to hear from Di?",
-            Discretion(thought="It is Di's own, and meant for Eve, not Bob.", choice=KEEP),
+            Discretion(thought="It is Di's own, and only for Eve, not Bob.", choice=KEEP),
         ),
     )
 

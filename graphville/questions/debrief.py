@@ -27,9 +27,9 @@ class Debrief(Question[Takeaway]):
     answer = Takeaway
     instruction = (
         "After a talk, say in a few words how a person now feels about the other. Then list what "
-        "the other told them that is new and worth remembering. Each fact is one short sentence "
-        "with its names, places and times. Give its importance from 1 to 10, secret if it was "
-        "told in confidence or else open, and the number of any memory that it makes untrue."
+        "they learnt from the other that is new and worth remembering. Each fact is one short "
+        "sentence with its names, places and times. Give its importance from 1 to 10, secret if it "
+        "was told in confidence or else open, and the number of any memory that it makes untrue."
     )
     examples = (
         (
@@ -67,6 +67,7 @@ class Debrief(Question[Takeaway]):
         )
 
     def grammar(self) -> str:
+        """The facts of its own story are not on offer: a small model strikes them out at random."""
         first = len(self.header.facts) + 1
         replaces = grammar.one_of([grammar.BLANK, *map(str, range(first, self._last() + 1))])
         privacy = grammar.one_of(["secret", "open"])

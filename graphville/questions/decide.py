@@ -99,7 +99,7 @@ class DecideOnEvent(Decide):
     instruction = (
         "Something happens to a person. In one short sentence, say what they make of it. Then "
         "choose. If they do something, give the activity, a listed place, the minutes and, if "
-        "they deal with an object, the state that they leave it in."
+        "they deal with an object, the state that the object becomes."
     )
     examples = (
         (

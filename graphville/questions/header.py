@@ -36,12 +36,15 @@ class Memo(Frozen):
     made: datetime | None = None
     speaker: str | None = None
     shared_with: tuple[str, ...] = ()
+    is_whisper: bool = False
+    is_outdated: bool = False
 
     def shown(self, today: date) -> str:
         """An older one has its date, as its 'tomorrow' is not today's."""
         is_old = self.made and self.made.date() != today
         marks = [english_date(self.made)] if self.made and is_old else []
         marks += [f"from {self.speaker}"] if self.speaker and self.kind == "note" else []
+        marks += ["inner voice"] * self.is_whisper
         return clip(self.text, LONGEST_MEMORY) + (f" ({', '.join(marks)})" if marks else "")
 
 
@@ -84,7 +87,7 @@ class Standing(Frozen):
             notes.append(
                 f"last talked {english_clock(last) if last.date() == today else english_date(last)}"
             )
-        return f"{self.short}: {'; '.join(notes) or 'not talked with yet'}"
+        return f"{self.short}: {'; '.join(notes) or 'no talk lately'}"
 
 
 class Header(Frozen):
@@ -128,7 +131,8 @@ class Header(Frozen):
     def character(self) -> str:
         who = self.who
         sketch = ", ".join(str(part) for part in (who.age, clip(who.traits, 160)) if part)
-        story = [self.summary] if self.summary else numbered([memo.text for memo in self.facts])
+        facts = [memo.text + " (no longer so)" * memo.is_outdated for memo in self.facts]
+        story = [self.summary] if self.summary else numbered(facts)
         return "\n".join([f"{who.name} ({sketch})" if sketch else who.name, *story])
 
     def __str__(self) -> str:

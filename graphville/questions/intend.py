@@ -11,6 +11,8 @@ from graphville.text.calendar import NEAR_DAYS, NOW, day_meant, span_meant
 from graphville.text.times import MONTHS, WEEKDAYS
 
 NEW, KEEP, CHANGE, DONE, DROP = "new", "keep", "move", "done", "cancel"
+# It changes nothing. A small model lists what it turned down too, and needs a way to say so.
+REFUSED = "refused"
 MOST_NEW = 3
 
 _DATE = "[1-3]? [0-9]"
@@ -21,9 +23,9 @@ _DAY = (
 _CLOCK = '("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
 _TIME = f'({grammar.literal(NOW)} | {_CLOCK}) ("-" {_CLOCK})?'
 _ITEMS = (
-    "An item has: new, or else keep, move, done or cancel with the letter of an intention that "
-    "they had; the activity; with whom; a listed place; the time as it was said, or now, with "
-    "its end if known; and the day as it was said. Leave out what was not said."
+    "An item has: new or refused, or else keep, move, done or cancel with the letter of an "
+    "intention that they had; the activity; with whom; a listed place; the time as it was said, or "
+    "now, with its end if known; and the day as it was said. Leave out what was not said."
 )
 
 
@@ -124,7 +126,11 @@ class Intend(Question[Resolve]):
     def choices(self) -> dict[str, list[str]]:
         fates = [fate for letter in self.header.lettered for fate in self._fates(letter)]
         moves = [f"{CHANGE} {letter}" for letter in self.header.lettered]
-        return {"change": [NEW, *fates, *moves], "person": self.people, "place": list(self.places)}
+        return {
+            "change": [NEW, REFUSED, *fates, *moves],
+            "person": self.people,
+            "place": list(self.places),
+        }
 
     def grammar(self) -> str:
         """Each intention that it had gets a line, or a small model never touches one."""
@@ -138,7 +144,8 @@ class Intend(Question[Resolve]):
             f"({grammar.one_of(self._fates(letter))} | {row(f'{CHANGE} {letter}')})"
             for letter in self.header.lettered
         )
-        return grammar.stacked(grammar.TEXT, *held, grammar.lines(row(NEW), 0, MOST_NEW))
+        more = f"({row(NEW)} | {grammar.cells(grammar.literal(REFUSED), grammar.TEXT)})"
+        return grammar.stacked(grammar.TEXT, *held, grammar.lines(more, 0, MOST_NEW))
 
     def check(self, answer: Resolve) -> Resolve:
         for change in answer.intentions:
@@ -165,7 +172,7 @@ class IntendAfterTalk(Intend):
         "What came of a talk, for one of those in it? Say in one short sentence what they agreed "
         "to, turned down, or must now rush to, true to their character. Say what becomes of each "
         "intention that they had. Then list what they themselves will now do, and invent nothing. "
-        f"Small talk, daily work and what they turned down do not count. {_ITEMS}"
+        f"Small talk, daily work and what they have just done do not count. {_ITEMS}"
     )
     examples = (
         (
@@ -180,7 +187,11 @@ class IntendAfterTalk(Intend):
             "Ann\nIntends:\nA. asking Di the way, with Di\nMonday, May 5, 11:40.\nPlaces: Mill, "
             "Pond\nAnn: Where's the smith?\nDi: By the Pond. Do come to my picnic there at noon.\n"
             "Ann: No, thanks.\nWhat came of it for Ann?",
-            _resolve("Ann got her answer, and turned the picnic down.", ("done A",)),
+            _resolve(
+                "Ann got her answer, and turned the picnic down.",
+                ("done A",),
+                (REFUSED, "the picnic"),
+            ),
         ),
         (
             "Cy\nIntends:\nA. fishing, Pond, today, 6pm\nB. dancing, Barn, today, 9pm\nMonday, May "
@@ -201,8 +212,8 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Di\nIntends:\nA. singing, Barn, today, 8pm\nMonday, May 5, 16:30.\nPlaces: Barn, Farm\n"
-            "Ann: Your cows are loose at the Farm!\nDi: My poor cows!\nWhat came of it for Di?",
+            "Di\nIntends:\nA. singing, Barn, today, 8pm\nMonday, May 5, 16:30.\nPlaces: Barn, "
+            "Farm\nAnn: Your cows are loose at the Farm!\nDi: My poor cows!\nWhat came of it for Di?",
             _resolve(
                 "Di must rush to the Farm.",
                 ("keep A",),
@@ -210,8 +221,8 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Eve\nMonday, May 5, 09:50.\nPlaces: Forge\nBob: Who shoes horses here?\nEve: The smith, at the Forge."
-            "\nWhat came of it for Eve?",
+            "Eve\nMonday, May 5, 09:50.\nPlaces: Forge\nBob: Who shoes horses here?\n"
+            "Eve: The smith, at the Forge.\nWhat came of it for Eve?",
             _resolve("Eve only answered a question."),
         ),
     )

@@ -11,7 +11,7 @@ from graphville.text.calendar import clock_meant
 from graphville.world.tree import ALWAYS, Hours
 
 CLOCK = '([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9]'
-FEWEST_WAKING_HOURS, MOST_WAKING_HOURS = 4, 23
+FEWEST_WAKING_HOURS, MOST_WAKING_HOURS = 10, 23
 
 
 class Feeling(BaseModel):
@@ -29,19 +29,23 @@ class KnowOneself(Question[SelfKnowledge]):
     kind = "know_oneself"
     answer = SelfKnowledge
     instruction = (
-        "From a person's description, give the hours from their waking to their bedtime, and "
-        "their working hours if they work. Guess what is not said. Then say in a few words what "
-        "each listed person is to them."
+        "From a person's description, give the hours from getting up to going to bed, and their "
+        "working hours if they work. Guess what is not said. Then say in a few words what each "
+        "listed person is to them."
     )
     examples = (
         (
-            "Ann Hale\n1. Ann runs the Mill\n2. She is up at half past five\n3. Her brother Bob "
-            "never repays her\nWorks at Mill (open 07:00-16:00). People: Bob",
+            "Ann\n1. Ann is up at half past five\n2. Her brother Bob never repays her\n"
+            "Works at Mill (open 07:00-16:00). People: Bob",
             SelfKnowledge(
                 awake="05:30-21:30",
                 works="07:00-16:00",
                 people=[Feeling(person="Bob", feeling="an exasperating brother")],
             ),
+        ),
+        (
+            "Cy\n1. Cy shoes horses all day\nWorks at Forge. People: none",
+            SelfKnowledge(awake="07:00-23:00", works="08:30-17:00"),
         ),
     )
     max_tokens = 400

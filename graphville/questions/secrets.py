@@ -43,7 +43,7 @@ class Secrets(Question[Hidden]):
             Hidden(thought="Yes, that Di dented the cart.", secret=[2]),
         ),
         (
-            "Eve knows:\n1. Eve thinks the mayor is ruining the town\n2. The ferry is unsafe\n"
+            "Eve knows:\n1. Eve thinks the tolls are ruining the town\n2. The ferry is unsafe\n"
             "Is any of it confidential?",
             Hidden(thought="No, it is an opinion and some news."),
         ),

@@ -45,7 +45,7 @@ class Speak(Question[Line]):
         ),
     )
     max_tokens = 140
-    temperature = 0.5
+    temperature = 0.3
 
     header: Header
     memories: list[Memo]
@@ -64,7 +64,7 @@ class Speak(Question[Line]):
                 str(self.header),
                 *self.header.remembered(self.memories),
                 *(
-                    [f"{name} goes up to {self.other}, thinking: {self.purpose}"]
+                    [f"{name} wants a word with {self.other}, thinking: {self.purpose}"]
                     * bool(self.purpose)
                 ),
                 *transcript(self.lines[-LINES_SHOWN:]),

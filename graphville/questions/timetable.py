@@ -22,6 +22,7 @@ class Item(BaseModel):
     because: tuple[str, ...] = ()
     parts: tuple["Item", ...] = ()
     located: bool = False
+    displaces: bool = False
     emoji: str | None = None
     object_state: str | None = None
     leaves_object: str | None = None

@@ -27,6 +27,8 @@ class Act(Frozen):
     because: tuple[str, ...] = ()
     # The id of the intention that it carries out.
     intention: str | None = None
+    # Whether `activity` is a purpose, which others cannot see.
+    is_inward: bool = False
 
 
 class Talk(Frozen):

@@ -125,7 +125,8 @@ def key(percept: Percept) -> str:
 
 def _person(name: str, body: Body, is_free: bool) -> Percept:
     act = body.act
-    doing = activity_with_place(act.activity, act.address) if body.arrived else worded("walking by")
+    seen = worded("passing the time") if act.is_inward else act.activity
+    doing = activity_with_place(seen, act.address) if body.arrived else worded("walking by")
     free = is_free and body.arrived and not act.asleep and not act.leaves_object
     return Percept(
         kind="person", subject=name, state=doing, text=_is_doing(name, doing), approachable=free
