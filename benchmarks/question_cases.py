@@ -5,11 +5,13 @@ from typing import Any
 
 from graphville.minds.question import Question
 from graphville.questions.confide import Confide
+from graphville.questions.day_plan import DayPlan, Venue
 from graphville.questions.decide import DecideOnPeople
 from graphville.questions.header import Header, Intention, Memo, Persona, Standing
 from graphville.questions.intend import Intend, IntendAfterTalk
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
+from graphville.world.tree import Hours
 
 NOW = datetime(2025, 9, 16, 13, 20)
 PLACES = ["Depot", "Chapel", "Clinic", "Green"]
@@ -80,6 +82,17 @@ def speak(about: str, talk: str = "", purpose: str = "") -> Speak:
     return Speak(header=shown, memories=[], other="Kit", purpose=purpose, lines=said(talk))
 
 
+def day_plan(about: str, *held: Intention) -> DayPlan:
+    morning = NOW.replace(hour=9, minute=0)
+    job = {"home": "Flat", "work": "Depot", "shift": Hours(8 * 60, 17 * 60), "now": morning}
+    return DayPlan(
+        header=header(about, *held).model_copy(update={**job, "place": "", "doing": ""}),
+        venues=[Venue(name=name) for name in ["Flat", *PLACES]],
+        wakes=morning.replace(hour=7),
+        bed=morning.replace(hour=23),
+    )
+
+
 CASES: list[tuple[Question[Any], str]] = [
     (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), r"\| -$"),
     (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), r"\| 2$"),
@@ -100,6 +113,8 @@ CASES: list[tuple[Question[Any], str]] = [
     (intend("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . 5(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . (now|1:20pm) . (-|today|Tuesday|September 16)"),
     (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nnew[^\n]*Kit"),
+
+    (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"^09:00 . \w+ . Depot.*Flat"),
 
     (decide("Jo; brisk; Jo packs crates with Kit; She is stuck until she finds the van's papers"), r"papers.*talk to Kit"),
     (decide("Rex; dogged; Rex keeps the stores; He needs one more player for Saturday's match, and only Kit is left to ask"), r"(match|play).*talk to Kit"),

@@ -138,7 +138,7 @@ def _plan(prompt: str, luck: random.Random) -> list[Json]:
         re.findall(r"Plan from ((\d\d):\d\d) to (\d\d)", prompt)[-1],
         places[0][0],
     )
-    work = next((name for name, notes in places if "work" in notes), home)
+    work = next(iter(re.findall(r"(?m)^Works at (.*?)(?:, \d.*)?$", prompt)), home)
     wakes = (int(bed) - 16) % 24
 
     def place(kind: str, at: int) -> str:

@@ -28,10 +28,12 @@ class Venue(Frozen):
 
 
 class Entry(BaseModel):
+    """The kind and the place come before the activity, which would lead a small model astray."""
+
     time: str
-    activity: str
-    place: str
     kind: Kind = "leisure"
+    place: str
+    activity: str
 
 
 class Day(BaseModel):
@@ -39,7 +41,7 @@ class Day(BaseModel):
 
 
 def day_of(*rows: tuple[str, str, str, str]) -> Day:
-    entries = (dict(zip(Entry.model_fields, row, strict=True)) for row in rows)
+    entries = (dict(zip(("time", "activity", "place", "kind"), row, strict=True)) for row in rows)
     return Day.model_validate({"plan": list(entries)})
 
 
@@ -50,20 +52,20 @@ class DayPlan(Question[Day]):
     answer = Day
     instruction = (
         "Plan a person's day from now until bedtime, in a few broad items that fit who they are, "
-        "their hours and their habits. Each item has a start time, an activity, a listed place, "
-        "and its kind: routine, work, habit or leisure. Have each meal once."
+        "their hours and their habits. Each item has a start time; its kind, which is routine, "
+        "work, habit or leisure; a listed place; and an activity. Have each meal once."
     )
     examples = (
         (
-            "Ann\n1. Ann runs the Mill\n2. She fishes at the Pond after work\n"
-            "Places: Cottage (home), Mill (work, 08:00-16:00), Pond\nPlan from 10:00 to 21:00:",
+            "Ann\n1. Ann runs the Mill\n2. She fishes at the Pond after work\nIntends:\n"
+            "A. finding the ledger\nMonday, May 5, 10:00.\nPlaces: Cottage (home), Mill, Pond\n"
+            "Works at Mill, 08:00-16:00\nPlan from 10:00 to 21:00:",
             day_of(
                 ("10:00", "grinding and selling flour", "Mill", "work"),
                 ("12:00", "having lunch", "Mill", "routine"),
-                ("13:00", "doing the accounts", "Mill", "work"),
+                ("13:00", "looking for the ledger", "Mill", "work"),
                 ("16:00", "fishing for trout", "Pond", "habit"),
                 ("18:30", "having dinner", "Cottage", "routine"),
-                ("19:30", "reading", "Cottage", "leisure"),
             ),
         ),
     )
@@ -86,6 +88,7 @@ class DayPlan(Question[Day]):
                 *self.header.remembered(self.memories),
                 *([f"{self._earlier}: {', '.join(self.earlier)}"] if self.earlier else []),
                 f"Places: {', '.join(map(self._described, self.venues))}",
+                *self._job(),
                 f"Plan from {self.header.now:%H:%M} to {self.bed:%H:%M}:",
             ]
         )
@@ -95,7 +98,7 @@ class DayPlan(Question[Day]):
 
     def grammar(self) -> str:
         kinds = grammar.one_of(["routine", "work", "habit", "leisure"])
-        rest = grammar.cells(grammar.TEXT, grammar.one_of(self.choices()["place"]), kinds)
+        rest = grammar.cells(kinds, grammar.one_of(self.choices()["place"]), grammar.TEXT)
         first = grammar.cells(f'"{self.header.now:%H:%M}"', rest)
         return f"{first} ({grammar.NEWLINE} {grammar.cells(CLOCK, rest)}){{0,{MOST_ITEMS}}}"
 
@@ -124,11 +127,13 @@ class DayPlan(Question[Day]):
         return "Yesterday"
 
     def _described(self, venue: Venue) -> str:
-        header, is_work = self.header, venue.name == self.header.work
-        hours = (header.shift if is_work else None) or venue.hours
-        notes = ["home"] * (venue.name == header.home) + ["work"] * is_work
-        notes += [str(hours)] * (hours != ALWAYS)
+        notes = ["home"] * (venue.name == self.header.home)
+        notes += [str(venue.hours)] * (venue.hours != ALWAYS)
         return f"{venue.name} ({', '.join(notes)})" if notes else venue.name
+
+    def _job(self) -> list[str]:
+        work, shift = self.header.work, self.header.shift
+        return [f"Works at {work}" + (f", {shift}" if shift else "")] if work else []
 
     def _start(self, entry: Entry) -> datetime:
         # An item a little before the usual waking time is the same morning, not the next.

@@ -1,6 +1,8 @@
 """What does the resident now mean to do? Asked of its story, of a whisper and after each talk."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
+from typing import ClassVar
 
 from pydantic import BaseModel
 
@@ -67,7 +69,7 @@ class Intend(Question[Resolve]):
         "likes and opinions do not count. Say it in one short sentence. Then list each such "
         f"intention, and invent none. {_ITEMS}"
     )
-    examples = (
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Ann\n1. Ann works at the Mill all day\n2. She is giving a dance at the Barn on June "
             "6th, 8 till 11\n3. She has mislaid the ledger that Bob last used\n"
@@ -213,7 +215,8 @@ class IntendAfterTalk(Intend):
         ),
         (
             "Di\nIntends:\nA. singing, Barn, today, 8pm\nMonday, May 5, 16:30.\nPlaces: Barn, "
-            "Farm\nAnn: Your cows are loose at the Farm!\nDi: My poor cows!\nWhat came of it for Di?",
+            "Farm\nAnn: Your cows are loose at the Farm!\nDi: My poor cows!\n"
+            "What came of it for Di?",
             _resolve(
                 "Di must rush to the Farm.",
                 ("keep A",),
