@@ -115,6 +115,11 @@ def answer(request: Json) -> Json:
             return {"questions": [f"{words(6)}?", f"{words(6)}?"]}
         case "insights":
             return {"insights": [{"insight": words(10), "because": numbers[:2]} for _ in range(2)]}
+        case "survey":
+            offered = re.findall(r"(?m)^Choices: (.*)", prompt)
+            ends = re.findall(r"(?m)^Answer with a .*?from (\S+).* to (-?[\d.]*\d)", prompt)
+            choice = luck.choice(offered[-1].split("; ") if offered else ends[-1])
+            return {"reason": words(8), "answer": choice, "because": numbers[:1]}
         case "locate":
             return {"choice": re.findall(r"(?m)^In .*?: (.*?)(?: \(|, |\.$)", prompt)[0]}
         case kind:

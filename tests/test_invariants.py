@@ -107,18 +107,7 @@ def test_a_secret_reaches_nobody_elses_prompts_or_memories():
         assert {memory.resident for memory in history.memories if word in memory.text} == holders
 
 
-@pytest.mark.parametrize(
-    "occasion",
-    [
-        "seance",
-        pytest.param(
-            "charity lunch",
-            marks=pytest.mark.xfail(
-                strict=True, reason="an ordinary lunch at the Bakery is counted as knowing of it"
-            ),
-        ),
-    ],
-)
+@pytest.mark.parametrize("occasion", ["seance", "charity lunch"])
 def test_nobody_knows_what_was_never_said(cli, occasion):
     topics = {
         "said": {"statement": "Nora saw a wolf"},

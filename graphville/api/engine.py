@@ -17,6 +17,8 @@ from graphville.graphs.blueprint import Cognition
 from graphville.lab.past import Past
 from graphville.lab.questioning.interview import Answer, interviewing
 from graphville.lab.reports.narration import Narrator
+from graphville.lab.reports.tables import Row
+from graphville.lab.surveys.taking import survey_on_request
 from graphville.minds.journal import Origin
 from graphville.nodes.state import Step
 from graphville.runs.executors.graph_runner import whole
@@ -108,6 +110,12 @@ class Engine:
             name = past.find(name)
             async with interviewing(past, LoggingWatcher(), role) as interviewer:
                 return await interviewer.ask(name, question)
+
+    async def survey(self, name: str | None, keys: dict[str, Any]) -> list[Row]:
+        async with self._running():
+            past = Past(self._log, given=self.changes, plugin_set=self.options.plugin_set)
+            waves = await survey_on_request(past, name, keys, LoggingWatcher())
+        return [row for wave in waves for row in wave.rows()]
 
     async def cognition(
         self, name: str, call: Callable[[Any], Any]

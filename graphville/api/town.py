@@ -147,6 +147,14 @@ class Town(History):
         """Answers the `interrupt()` that stopped the last step. The next step takes it in."""
         inbox.answer(self.folder, text)
 
+    def survey(self, name: str | None = None, **survey: Any) -> list[dict[str, Any]]:
+        """Takes the keys of a scenario's survey, and returns a row for each answer. With no keys,
+        it takes the scenario's own surveys that are due. The run is not changed."""
+        return self._wait(self._engine.survey(name, survey))
+
+    async def asurvey(self, name: str | None = None, **survey: Any) -> list[dict[str, Any]]:
+        return await self._await(self._engine.survey(name, survey))
+
     def cognition(self, name: str) -> tuple[Cognition, dict[str, Any]]:
         """A resident's compiled graph, with a checkpointer, and the input of its next step.
         Running it changes nothing in the town."""

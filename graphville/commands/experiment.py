@@ -81,7 +81,7 @@ def _conditions(file: Path, out: Path, as_json: bool) -> None:
     from graphville.commands.output import say, say_json, say_table
     from graphville.commands.terminal import Terminal
     from graphville.lab.estimate import cautions
-    from graphville.lab.experiments.results import summarise, write_results
+    from graphville.lab.experiments.results import ENOUGH_SEEDS, summarise, write_results
     from graphville.lab.experiments.runner import run_experiment
     from graphville.lab.experiments.schema import load_experiment
 
@@ -95,7 +95,7 @@ def _conditions(file: Path, out: Path, as_json: bool) -> None:
     paths = write_results(cells, summary, town.hours, out)
     if as_json:
         runs = [
-            {k: v for k, v in vars(cell).items() if k not in ("answers", "spread")}
+            {k: v for k, v in vars(cell).items() if k not in ("answers", "spread", "surveyed")}
             for cell in cells
         ]
         return say_json({"summary": summary, "cells": runs, "files": paths})
@@ -107,12 +107,28 @@ def _conditions(file: Path, out: Path, as_json: bool) -> None:
             f"{row['median']:.3g}",
             _with_interval(row, "mean", ""),
             _with_interval(row, "difference", "difference_"),
+            _with_interval(row, "effect", "effect_", 1),
         ]
         for row in summary
     ]
     say_table(
-        ["measure", "condition", "mind", "median", "mean [95%]", "paired difference [95%]"], rows
+        [
+            "measure",
+            "condition",
+            "mind",
+            "median",
+            "mean [95%]",
+            "paired difference [95%]",
+            "d [95%]",
+        ],
+        rows,
     )
+    if any(row["too_few_seeds"] for row in summary):
+        say(
+            f"\nToo few seeds: the unit is the run, and some figures rest on fewer than "
+            f"{ENOUGH_SEEDS}. Treat them as a trial, and raise `seeds` before you conclude.",
+            "yellow",
+        )
     say(f"\nSeeds: {len(plan.seeds)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
 
 

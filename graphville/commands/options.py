@@ -220,6 +220,7 @@ def setup_given(arguments: dict[str, Any], options: "RunOptions") -> "Setup":
     if start := moment(arguments["start"], "--start"):
         scenario = scenario.model_copy(update={"start": start})
     setup = set_up(scenario, settings_given(arguments))
+    scenario = setup.scenario
     if (hours := hours_given(arguments, setup.settings.stride)) is not None:
         scenario = scenario.model_copy(update={"hours": hours})
     if options.cluster:

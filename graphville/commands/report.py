@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from graphville.commands import options as o
+from graphville.commands.survey import say_surveys
 from graphville.errors import RunStopped
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def report(
         Path | None,
         Option(
             metavar="FOLDER",
-            help="Draw the spread of each topic and the social network in this folder.",
+            help="Draw each topic, each survey and the social network in this folder.",
         ),
     ] = None,
     mind: o.Mind = None,
@@ -74,8 +75,10 @@ def report(
         summary = report(past, knowledge) | more
         if plots:
             from graphville.lab.reports.plots import plot_run
+            from graphville.lab.reports.survey_plots import plot_surveys
 
-            summary["plots"] = [str(path) for path in plot_run(past, knowledge, plots)]
+            drawn = [*plot_run(past, knowledge, plots), *plot_surveys(past, plots)]
+            summary["plots"] = list(map(str, drawn))
     if as_json:
         return say_json(summary)
     say_report(summary)
@@ -103,7 +106,7 @@ async def _judged(past: "Past", ask: bool) -> "tuple[Knowledge, dict[str, Any]]"
     past.note_missing_plugins(progress)
     past.load_seed_memories()
     try:
-        async with inquiring(past, progress, journaled=True) as inquiry:
+        async with inquiring(past, progress, past.log.folder) as inquiry:
             knowledge = await knowledge_as_judged(past, topics, inquiry, progress)
             more = await by_interview(past, knowledge, inquiry, progress) if ask else {}
     except RunStopped as stop:
@@ -160,6 +163,7 @@ def say_report(summary: dict[str, Any]) -> None:
     )
     if invented := summary.get("invented_acquaintance"):
         say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
+    say_surveys(summary["surveys"])
 
 
 def _say_holdings(summary: dict[str, Any]) -> None:

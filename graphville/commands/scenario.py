@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from graphville.commands import options as o
-from graphville.errors import InputError
+from graphville.errors import InputError, RunStopped
 
 Out = Annotated[Path, Option(metavar="FILE", help="Write the scenario to this file.")]
 
@@ -23,10 +23,26 @@ def new(
     residents: Annotated[int, Option(help="Create this many residents.")] = 6,
     out: Out = Path("town.yaml"),
     seed: Annotated[int, Option(help="Set the seed for random choices.")] = 0,
+    population: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Give residents attributes, by the shares in this YAML file or by sampling the "
+            "rows of this CSV file.",
+        ),
+    ] = None,
+    biographies: Annotated[
+        bool,
+        Option("--biographies", help="Have the model write a short life story for each resident."),
+    ] = False,
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
     timeout: o.Timeout = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_usd: o.MaxUsd = None,
+    prices: o.Prices = None,
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
@@ -34,12 +50,15 @@ def new(
     arguments = dict(locals())
 
     from graphville.lab.authoring.generator import MOST_MADE, make_town
+    from graphville.lab.authoring.population import draw_population
     from graphville.scenario.text_file import check_unused
 
     if not 1 <= residents <= MOST_MADE:
         raise InputError(f"--residents should be from 1 to {MOST_MADE:,}.")
     check_unused(out)
     sketch, heading = None, f"Made by: graphville new --residents {residents} --seed {seed}"
+    drawn = draw_population(population, residents, seed) if population else []
+    heading += f" --population {population.name}" if population else ""
     if description and description.strip():
         import asyncio
 
@@ -53,7 +72,28 @@ def new(
         else:
             sketch = asyncio.run(sketch_town(description, residents, settings, progress))
             heading = f"Thought up by {settings.name} from: {description}"
-    _save(make_town(residents, seed, sketch), heading, out, as_json)
+    town = make_town(residents, seed, sketch, drawn)
+    if not biographies:
+        return _save(town, heading, out, as_json)
+    kept = out.with_name(f"{out.name}.calls.jsonl")
+    author = _add_biographies(town, o.settings_given(arguments), kept)
+    _save(town, f"{heading} (biographies by {author})", out, as_json)
+    kept.unlink()
+
+
+def _add_biographies(town: dict[str, Any], given: dict[str, Any], kept: Path) -> str:
+    import asyncio
+
+    from graphville.commands.output import ShownProgress
+    from graphville.lab.authoring.biographies import add_biographies
+    from graphville.runs.starting import settings_from
+
+    settings = settings_from(given)
+    try:
+        asyncio.run(add_biographies(town["residents"], settings, kept, ShownProgress()))
+    except RunStopped as stop:
+        raise o.stopped(stop) from None
+    return settings.name
 
 
 def import_(

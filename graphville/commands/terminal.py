@@ -25,6 +25,7 @@ from graphville.errors import RunStopped
 from graphville.lab.past import Past
 from graphville.lab.reports.narration import Narrator
 from graphville.lab.reports.report import report
+from graphville.lab.surveys.taking import survey_after_run
 from graphville.minds.journal import Origin
 from graphville.runs.executors.interrupts import Asked
 from graphville.runs.run import Run, RunOptions, Watcher, live
@@ -134,6 +135,7 @@ def watch(
         with ExitStack() as stack:
             terminal = Terminal(stack, not (as_json or quiet))
             asyncio.run(live(folder, terminal, changes, hours, options))
+        asyncio.run(survey_after_run(folder, changes or {}, options.plugin_set, ShownProgress()))
     except RunStopped as stopped:
         stop, is_asked = str(stopped), isinstance(stopped, Asked)
     except KeyboardInterrupt:

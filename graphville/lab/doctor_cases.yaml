@@ -285,6 +285,19 @@ cases:
       right: June 3
     - {<<: *asking, question: "Do you know who the new judge is?", right: "don't|do not|haven't|no idea"}
 
+  poll:
+    - header: {<<: *smith, about: [{text: Eli cannot bear the taste of fish}]}
+      memories: []
+      question: How much do you like fish?
+      bounds: [1, 5]
+      is_scale: true
+      right: '"answer":"[12]"'
+    - header: *vet
+      memories: []
+      question: What is your job?
+      options: [farmer, vet, teacher]
+      right: '"answer":"vet"'
+
   verify:
     - &checking
       memories: [{text: Eli shod the grey mare on Tuesday}]

@@ -24,7 +24,7 @@ THRIFTY_RELEVANCE = 3.0
 # What is left of the weights of recency and importance when a resident is asked a question.
 QUESTION_SHARE = 0.1
 # A memory that a plug-in scores this low is not retrieved, however few others there are.
-FORGOTTEN = -1000
+FORGOTTEN = -1e9
 # A search seldom looks past so many of the best, so the rest are sorted only on demand.
 SORTED_FIRST = 1000
 

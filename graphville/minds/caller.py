@@ -201,7 +201,9 @@ class Caller:
         elif verdict.problem == NEEDS_MORE_TOKENS:
             self.endpoint.think_longer(request)
             self._pacing.unmeasured = True
-        elif verdict.filtered and self._has_answered:
+        elif (verdict.filtered and self._has_answered) or (
+            request.question.may_be_refused and verdict.outcome in ("retry", "fallback")
+        ):
             # No reason to stop: the offending words may be in every prompt of one resident.
             self._pacing.recovered()
         elif verdict.outcome != "error" and not isinstance(request.question, Probe):

@@ -33,6 +33,8 @@ class Question(BaseModel, Generic[A]):
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = ()
     max_tokens: ClassVar[int] = 60
     temperature: ClassVar[float] = 0.0
+    # Whether a model may well refuse it every time, which is then no reason to stop.
+    may_be_refused: ClassVar[bool] = False
     # Another name under which `routes` finds this question.
     also_routed_as: ClassVar[str] = ""
 

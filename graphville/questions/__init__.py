@@ -29,13 +29,14 @@ from graphville.questions.recap import Recap
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
 from graphville.questions.summary import Summary
+from graphville.questions.survey import Poll
 from graphville.questions.verify import Verify
 from graphville.questions.vote import Vote
 
 QUESTIONS: tuple[type[Question[Any]], ...] = (
     KnowOneself, Secrets, Summary, Intend, IntendAfterTalk, DayPlan, Replan, Decompose,
     DecideOnPeople, DecideOnEvent, Confide, Speak, Debrief, Focus, Insights, Importance, Locate,
-    ObjectUse, Carries, Interview, Verify, Judge, Deal, Details,
+    ObjectUse, Carries, Interview, Poll, Verify, Judge, Deal, Details,
     Discuss, Recap, Attend, Vote, Message,
 )  # fmt: skip
 # One settings file may serve towns and teams, so a town accepts routes for these too.

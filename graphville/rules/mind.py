@@ -26,6 +26,7 @@ from graphville.questions.recap import Recap
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
 from graphville.questions.summary import Summary
+from graphville.questions.survey import Poll
 from graphville.questions.verify import Verify
 from graphville.questions.vote import Vote
 from graphville.rules.answers import (
@@ -34,6 +35,7 @@ from graphville.rules.answers import (
     groups,
     listening,
     oneself,
+    opining,
     planning,
     reflecting,
     speaking,
@@ -48,6 +50,7 @@ _RULES: dict[type[Question[Any]], Callable[[Any, Reader], Any]] = {
     Summary: oneself.summary,
     Importance: oneself.importance,
     Interview: testifying.interview,
+    Poll: opining.opinion,
     Verify: verifying.verify,
     DayPlan: planning.day_plan,
     Replan: planning.replan,

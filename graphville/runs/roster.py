@@ -18,6 +18,7 @@ from graphville.scenario.linking import Linker
 from graphville.scenario.schema import Intervention
 from graphville.scenario.world_tree import Knowledge, own_bed, own_room
 from graphville.text.names import People, Places
+from graphville.text.phrases import speaking, worded
 from graphville.text.words import clip
 from graphville.world.proposals import Act, Proposal
 from graphville.world.senses import Percept
@@ -48,6 +49,9 @@ class Roster:
         scenario = setup.scenario
         self.residents: dict[str, Resident] = {}
         self.departed: dict[str, Identity] = {}
+        # As the scenario or an intervention gave them, with those who have left.
+        self.described: dict[str, schema.Resident] = {}
+        self._language = scenario.language
         self.homes: dict[str, str] = {}
         self.controlled: set[str] = set()
         self.places = Places(scenario.places)
@@ -123,6 +127,12 @@ class Roster:
     def _settle(self, described: schema.Resident, cause: str | None) -> None:
         name, short = described.name, self.people.short(described.name)
         statements = schema.statements(described.about)
+        self.described[name] = described
+        with speaking(self._language):
+            statements += [
+                worded("{name}'s {attribute}: {value}", name=short, attribute=key, value=value)
+                for key, value in described.attributes.items()
+            ]
         role, traits = clip(statements[0], 160), described.traits or ""
         persona = Persona(name=name, short=short, role=role, age=described.age, traits=traits)
         room = own_room(described, self.tree)

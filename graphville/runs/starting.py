@@ -18,6 +18,7 @@ from graphville.runs.records import Setup
 from graphville.runs.roster import Roster
 from graphville.runs.storage.folder import check_vacant, new_log, this_user
 from graphville.runs.storage.log import RunLog
+from graphville.scenario.aiming import with_names
 from graphville.scenario.maps import map_of
 from graphville.scenario.schema import MOST_HOURS, Scenario
 from graphville.settings import (
@@ -45,7 +46,8 @@ def settings_from(*layers: Layer, kinds: Iterable[str] = ()) -> Settings:
 def set_up(scenario: Scenario, *layers: Layer) -> Setup:
     defaults = {} if language_named(scenario.language) == ENGLISH else {"embedder": MULTILINGUAL}
     settings = settings_from(defaults, scenario.settings, *layers)
-    return Setup(scenario, map_of(scenario), settings)
+    events = with_names(scenario.events, scenario, settings.seed)
+    return Setup(scenario.model_copy(update={"events": events}), map_of(scenario), settings)
 
 
 def ticks_in(setup: Setup, hours: float) -> int:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median_low
 
 from graphville.errors import InputError
 from graphville.faults import Fault, did_you_mean
@@ -19,7 +20,8 @@ Record = tuple[int, list[str]]
 
 
 def read_table(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> Document:
-    """Its `data` is a list of rows. Other columns are left out. The last one `needed` is prose."""
+    """Its `data` is a list of rows. Other columns become each row's `attributes`. The last one
+    `needed` is prose."""
     text = read_typed(path).replace("\0", "")
     known = [*needed, *optional]
     readings = {mark: _from_header(_records(path, text, mark), known) for mark in _DELIMITERS}
@@ -45,10 +47,46 @@ def read_table(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) 
         document.lines[(len(document.data),)] = line
         row = dict(zip(header, cells, strict=False))
         blank = {key for key in optional if _NOTHING.fullmatch(row.get(key, ""))}
-        document.data.append({key: row.get(key, "") for key in known if key not in blank})
+        others = {key: cell for key, cell in _filled(row).items() if key not in known}
+        own = {key: row.get(key, "") for key in known if key not in blank}
+        document.data.append(own | {"attributes": others})
     if not 0 < len(document.data) <= MOST_ROWS:
         raise InputError(f"{path} should have 1 to {MOST_ROWS:,} rows under its header.")
     return document
+
+
+def read_rows(path: Path) -> Document:
+    """A table with any columns. Its header is the first of its widest rows."""
+    text = read_typed(path).replace("\0", "")
+
+    def width(record: Record) -> int:
+        return len(list(filter(None, record[1])))
+
+    readings = (
+        list(filter(width, _records(path, text, mark))) or [(1, [])] for mark in _DELIMITERS
+    )
+    records = max(readings, key=lambda rows: median_low(len(cells) for _, cells in rows))
+    line, cells = max(records[:MOST_TITLE_ROWS], key=width)
+    header, document = _as_header(cells), Document(str(path), [], {})
+    if problems := _header_faults(header, (), ()):
+        raise document.refuse([Fault((), problem, line) for problem in problems])
+    for number, row in records:
+        if number > line:
+            document.lines[(len(document.data),)] = number
+            document.data.append(_filled(dict(zip(header, row, strict=False))))
+    if not document.data:
+        raise InputError(f"{path} should be a CSV file with a header, and a row for each person.")
+    return document
+
+
+def _filled(row: dict[str, str]) -> dict[str, str]:
+    """'None' is an answer, as to a question of religion, so it stays."""
+    cells = (
+        (re.sub("[:\uff1a|]", " ", key), cell) for key, cell in row.items() if re.search(r"\w", key)
+    )
+    return {
+        key: cell for key, cell in cells if cell.lower() == "none" or not _NOTHING.fullmatch(cell)
+    }
 
 
 def _records(path: Path, text: str, delimiter: str) -> list[Record]:
@@ -89,7 +127,11 @@ def _header_faults(header: list[str], needed: Sequence[str], known: Sequence[str
     absent = [key for key in known if key not in header]
     hints = {key: did_you_mean(key, absent, 0.75) for key in header if key and key not in known}
     return [
-        *(f"the column '{key}' appears twice." for key in known if header.count(key) > 1),
+        *(
+            f"the column '{key}' appears twice."
+            for key in dict.fromkeys(header)
+            if key and header.count(key) > 1
+        ),
         *(f"'{key}' is not a column here.{hint}" for key, hint in hints.items() if hint),
         *(
             f"the column '{key}' is required."

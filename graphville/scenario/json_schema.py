@@ -24,6 +24,8 @@ def json_schema() -> dict[str, Any]:
     for area in (place, parts["Room"]["anyOf"][0]["properties"]):
         area["stock"] = _either(area["stock"], _NAMES, _TEXT)
     parts["Supply"] = _either(parts["Supply"], {"type": "integer", "minimum": 0})
+    for part in (parts["Survey"], parts["ScheduledEvent"]):
+        part["properties"]["to"] = _either(part["properties"]["to"], {"type": "object"})
     parts["Item"] = _either(parts["Item"], _NOTHING)
     keys["items"] = _either(keys["items"], _NAMES)
     rows = parts["Map"]["properties"]

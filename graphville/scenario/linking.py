@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Literal, TypeVar
 
 from graphville.faults import MOST_LISTED, Fault, did_you_mean
+from graphville.scenario.aiming import aimed_at
 from graphville.scenario.items import Items, areas_of
 from graphville.scenario.schema import (
     Intervention,
@@ -11,17 +12,20 @@ from graphville.scenario.schema import (
     Meeting,
     Resident,
     Scenario,
+    ScheduledEvent,
     Topic,
     split_address,
 )
+from graphville.scenario.selection import EVERYONE as EVERYONE
+from graphville.scenario.surveys import Survey
 from graphville.scenario.world_tree import addresses
 from graphville.scenario.yaml_file import KeyPath
+from graphville.world.clock import stamp
 from graphville.world.tree import is_object, name_of, place_of
 
 Standing = Literal["resident", "controlled", "visitor", "gone"]
 AnyIntervention = TypeVar("AnyIntervention", bound=Intervention)
 
-EVERYONE = "everyone"
 # Looking for a likeness is slow, so a huge file with many faults has hints for only its first.
 MOST_COMPARED = 500_000
 _PRESENT: tuple[Standing, ...] = ("resident", "controlled", "visitor")
@@ -55,6 +59,7 @@ class Linker:
         self.standing: dict[str, Standing] = {r.name: "resident" for r in scenario.residents}
         self.faults: list[Fault] = []
         self._items = Items(scenario)
+        self._attributes = {r.name: r.attributes for r in scenario.residents}
         self._visitors: dict[str, str] = {}
 
     def scenario(self, scenario: Scenario) -> Scenario:
@@ -64,6 +69,9 @@ class Linker:
         events = [self.intervention(event, ("events", i)) for i, event in in_order]
         topics = {name: self.topic(name, topic) for name, topic in scenario.topics.items()}
         linked: dict[str, object] = {"residents": residents, "events": events, "topics": topics}
+        linked["surveys"] = {
+            name: self.survey(name, s, scenario) for name, s in scenario.surveys.items()
+        }
         linked["meetings"] = {
             name: self._meeting(meeting, scenario, ("meetings", name))
             for name, meeting in scenario.meetings.items()
@@ -76,7 +84,32 @@ class Linker:
         place = topic.place and self._address(topic.place, ("topics", name, "place"))
         return topic.model_copy(update={"place": place})
 
+    def survey(self, name: str, survey: Survey, scenario: Scenario) -> Survey:
+        path, start = ("surveys", name), scenario.start
+        end = start + timedelta(hours=scenario.hours)
+        for moment in (m for m in survey.moments(start) if not start <= m <= end):
+            problem = (
+                f"{stamp(moment)} is outside the run, which is {stamp(start)} to {stamp(end)}."
+            )
+            self.faults.append(Fault((*path, "at"), problem))
+        self.faults += survey.faults(self._attributes, path)
+        is_for_all = not survey.to or str(survey.to).casefold() == EVERYONE
+        to = None if is_for_all else self._residents(survey.to or [], (*path, "to"), "gone")
+        return survey.model_copy(update={"to": to})
+
+    def _check_aimed(self, event: ScheduledEvent, path: KeyPath) -> None:
+        """Whom it reaches turns on the seed, so the rest of it is tried on one who may be."""
+        here = {n: a for n, a in self._attributes.items() if self.standing.get(n) != "gone"}
+        faults, standing = event.faults(here, path), dict(self.standing)
+        self.faults += faults
+        for example in [] if faults else aimed_at(event, event.matching(here)[:2])[:1]:
+            self.intervention(example, path)
+        self.standing = standing
+
     def intervention(self, event: AnyIntervention, path: KeyPath = ()) -> AnyIntervention:
+        if isinstance(event, ScheduledEvent) and event.selects:
+            self._check_aimed(event, path)
+            return event
         kind, before, here = event.kind, len(self.faults), (*path, event.kind)
         linked: dict[str, object] = {}
         standing: Standing | None = None
@@ -94,6 +127,7 @@ class Linker:
             if event.subject.casefold() in map(str.casefold, self.standing):
                 self.faults.append(Fault(here, f"the name '{event.subject}' is taken."))
             linked["add"] = self._resident(event.add, here)
+            self._attributes.setdefault(event.subject, event.add.attributes)
         if event.has:
             linked["has"] = self._holdings(event.has, path)
         if event.in_:

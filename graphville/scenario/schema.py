@@ -4,7 +4,6 @@ import re
 from typing import Annotated, Any, Literal
 
 from pydantic import (
-    BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -12,6 +11,9 @@ from pydantic import (
     model_validator,
 )
 
+from graphville.scenario.part import Part as Part
+from graphville.scenario.selection import EVERYONE, Attributes, Selection
+from graphville.scenario.surveys import Survey
 from graphville.scenario.values import (
     MOST_ITEMS,
     About,
@@ -46,24 +48,6 @@ def _named_only(value: Any) -> Any:
     if isinstance(names, dict) and len({" ".join(name.split()) for name in names}) < len(names):
         raise ValueError("has two names that differ only in their spaces. Rename one.")
     return names
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _tidy(cls, data: Any) -> Any:
-        """Keys may be in any letter case, and a blank is as good as absent."""
-        if not isinstance(data, dict):
-            return data or {}
-        tidy: dict[str, Any] = {}
-        for key, value in data.items():
-            if key.lower() in tidy:
-                raise ValueError(f"has `{key.lower()}` twice. Remove one.")
-            if value not in (None, ""):
-                tidy[key.lower()] = value
-        return tidy
 
 
 class Item(Part):
@@ -175,6 +159,7 @@ class Resident(Part):
         None, description="The places known at first. The nearest public ones if left out."
     )
     about: About = Field(description="First memories, split at semicolons and full stops.")
+    attributes: Attributes = Field({}, description="Like {income: low}. The resident knows them.")
     has: Holdings = Field({}, description="What it holds at first, like {coin: 5, key: 1}.")
     tile: Tile | None = Field(None, description="Where on the scenario's `map` to start: x, y.")
     memories: list[Recollection] = Field([], max_length=MOST_MEMORIES)
@@ -277,8 +262,22 @@ class Intervention(Part):
         return self.add.name if self.add else str(getattr(self, self.kind))
 
 
-class ScheduledEvent(Intervention):
+# For each kind of event that can be aimed, the key that says whom it is done to.
+AIMED_BY = {"announce": "to", "whisper": "whisper", "give": "to", "remove": "remove"}
+
+
+class ScheduledEvent(Selection, Intervention):
     at: Time
+
+    @model_validator(mode="after")
+    def _can_be_aimed(self) -> "ScheduledEvent":
+        if not self.selects:
+            return self
+        if not (key := AIMED_BY.get(self.kind)):
+            raise ValueError(f"`among` and `share` go only with: {', '.join(AIMED_BY)}.")
+        if str(getattr(self, key) or EVERYONE).casefold() != EVERYONE:
+            raise ValueError(f"with `among` or `share`, write `{key}: {EVERYONE}`.")
+        return self
 
 
 class Topic(Part):
@@ -349,4 +348,5 @@ class Scenario(Part):
     events: list[ScheduledEvent] = []
     meetings: dict[Name, Meeting] = {}
     topics: dict[Name, Topic] = {}
+    surveys: dict[Name, Survey] = {}
     settings: dict[str, Any] = {}

@@ -78,6 +78,14 @@ def _clock(text: str) -> int | None:
     return times.read_clock(text)
 
 
+def _clock_or_time(value: Any) -> str:
+    """A time of day stays one, to be counted from whenever the run starts."""
+    minute = None if isinstance(value, datetime) else _clock(_short(value))
+    if minute is not None:
+        return f"{minute // 60 % 24:02}:{minute % 60:02}"
+    return f"{parse_time(value):%Y-%m-%d %H:%M}"
+
+
 def _with_colon(match: re.Match[str]) -> str:
     return match[3] or f"{match[1]}:{match[2]}"
 
@@ -195,6 +203,7 @@ def _example(*examples: str) -> WithJsonSchema:
 
 
 Time = Annotated[datetime, BeforeValidator(parse_time), _example("2023-02-13 14:00")]
+ClockOrTime = Annotated[str, BeforeValidator(_clock_or_time), _example("09:00", "2023-02-13 14:00")]
 Opening = Annotated[
     Hours, BeforeValidator(_hours), PlainSerializer(str), _example("07:00-15:00", "9am-5pm")
 ]

@@ -29,7 +29,7 @@ def _entry(key: str, value: Any, indent: str) -> Iterator[str]:
     if key == "about" and isinstance(value, list) and indent == "    ":
         yield f"{opening} >"
         yield ";\n".join(inner + _printable(statement) for statement in value)
-    elif isinstance(value, dict) and value:
+    elif isinstance(value, dict) and value and (key, indent) != ("attributes", "    "):
         yield opening
         for name, item in value.items():
             yield from _entry(name, item, inner)

@@ -167,14 +167,14 @@ def test_tables_hold_all_that_the_report_counts(cli, study):
         "parquet": lambda path: pyarrow.parquet.read_table(path).to_pylist(),
     }
     for form, read in readers.items():
-        cli("export", cafe, "--format", form, "--out", "out")
-        assert len(read(Path(f"out/memories.{form}"))) == sum(report["memories"].values())
-        assert len(read(Path(f"out/conversations.{form}"))) == report["utterances"]
-        assert read(Path(f"out/events.{form}"))[0]["mind"] == "rules"
-        assert read(Path(f"out/calls.{form}")) == []
-        first = read(Path(f"out/intentions.{form}"))[0]
+        cli("export", cafe, "--format", form, "--out", "t")
+        assert len(read(Path(f"t/memories.{form}"))) == sum(report["memories"].values())
+        assert len(read(Path(f"t/conversations.{form}"))) == report["utterances"]
+        assert read(Path(f"t/events.{form}"))[0]["mind"] == "rules"
+        assert read(Path(f"t/calls.{form}")) == []
+        first = read(Path(f"t/intentions.{form}"))[0]
         assert (first["change"], first["start"]) == ("made", "2023-02-14 19:00")
-    assert "already there" in cli("export", cafe, "--format", "csv", "--out", "out", expect=2).err
+    assert "already there" in cli("export", cafe, "--format", "csv", "--out", "t", expect=2).err
 
 
 def test_graphs_open_again_and_text_stays_text(cli, tmp_path):

@@ -70,6 +70,8 @@ def posed_like(question, prompt, answer):
         inputs["header"] = Header(who=header.who, intentions=held, now=now)
     if question.kind in ("interview", "vote"):
         inputs["options"] = values(answer, "choice")
+    if question.kind == "survey":
+        inputs["options"] = values(answer, "answer")
     if question.kind == "deal":
         # An option's action is shown as it stands, so it can hold the whole choice.
         action = "offer" if answer.wants else answer.choice

@@ -10,6 +10,7 @@ from itertools import combinations, count, pairwise
 from typing import Any, TypeVar
 
 from graphville.chance import number, pick_weighted
+from graphville.lab.authoring.population import Drawn
 from graphville.lab.authoring.stock import (
     NEIGHBOURHOOD,
     Person,
@@ -31,9 +32,11 @@ HOUSEHOLD_SIZES = (1, 1, 2, 2, 2, 3, 3, 4)
 T = TypeVar("T")
 
 
-def make_town(residents: int, seed: int, sketch: Sketch | None = None) -> dict[str, Any]:
-    """A scenario, ready for `as_yaml`."""
-    return _TownBuilder(seed, sketch or Sketch()).town(residents)
+def make_town(
+    residents: int, seed: int, sketch: Sketch | None = None, drawn: Sequence[Drawn] = ()
+) -> dict[str, Any]:
+    """A scenario, ready for `as_yaml`. `drawn` has what a population fixes of each resident."""
+    return _TownBuilder(seed, sketch or Sketch(), drawn).town(residents)
 
 
 def populate_town(name: str, places: dict[str, Any]) -> dict[str, Any]:
@@ -42,7 +45,8 @@ def populate_town(name: str, places: dict[str, Any]) -> dict[str, Any]:
 
 
 class _TownBuilder:
-    def __init__(self, seed: int, sketch: Sketch) -> None:
+    def __init__(self, seed: int, sketch: Sketch, drawn: Sequence[Drawn] = ()) -> None:
+        self._drawn = iter(drawn)
         self._seed, self._draws, self._sketch = seed, count(), sketch
         self._places: dict[str, Any] = {}
         self._people: list[Person] = []
@@ -99,6 +103,9 @@ class _TownBuilder:
         for venue in venues:
             self._places[venue.name] = {"open": venue.open, "rooms": venue.rooms}
         people += [Person() for _ in range(size - len(people))]
+        for person, drawn in zip(people, self._drawn, strict=False):
+            person.age, person.attributes = drawn.age or 0, drawn.attributes
+            person.traits = drawn.traits or person.traits
         waiting = self._shuffled(people)
         while waiting:
             members = min(self._pick(HOUSEHOLD_SIZES), max(1, size // 2))
@@ -120,12 +127,18 @@ class _TownBuilder:
         return people
 
     def _house(self, members: list[Person], district: str) -> None:
-        """A couple and their grown children, unless the members have names already."""
-        is_family, surname = not any(person.name for person in members), next(self._surnames)
+        """A couple and their grown children, unless the members have names or ages already."""
+        is_family, surname = (
+            not any(person.name or person.age for person in members),
+            next(self._surnames),
+        )
         age = self._pick(range(44, 60) if len(members) > 2 else range(24, 76))
         for index, person in enumerate(members):
             child = is_family and index > 1
-            person.age = self._pick(range(18, 25)) if child else age + self._pick(range(-3, 4))
+            if person.age and index:
+                surname = next(self._surnames)
+            usual = self._pick(range(18, 25)) if child else age + self._pick(range(-3, 4))
+            person.age = person.age or usual
             while not person.name:
                 name = f"{next(self._firsts)} {surname}"
                 person.name = "" if name in self._names else name
@@ -238,5 +251,6 @@ def _resident(person: Person, goes_by_first_name: bool) -> dict[str, Any]:
         "traits": person.traits,
         "home": person.home,
         "work": person.work and person.work.name,
+        "attributes": person.attributes or None,
         "about": [statement.replace("{}", name, 1) for statement in person.about] + ties,
     }

@@ -33,6 +33,7 @@ class Person:
     age: int = 0
     home: str = ""
     about: list[str] = field(default_factory=list)
+    attributes: dict[str, str] = field(default_factory=dict)
     ties: dict["Person", str] = field(default_factory=dict)
 
 

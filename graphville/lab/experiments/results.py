@@ -2,20 +2,22 @@
 
 import math
 import statistics
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from graphville.files import written_together
 from graphville.lab.experiments.runner import Cell
 from graphville.lab.reports.plots import BLUE, GREY, drawing, file_names
 from graphville.lab.reports.tables import Row, write_csv, write_jsonl
 
-ANSWERS = "answers.jsonl"
+ANSWERS, SURVEYED = "answers.jsonl", "survey-answers.csv"
+ENOUGH_SEEDS = 5
 
 
 def interval(values: Sequence[float]) -> tuple[float, float | None, float | None]:
@@ -29,6 +31,17 @@ def interval(values: Sequence[float]) -> tuple[float, float | None, float | None
         / math.sqrt(len(values))
     )
     return mean, mean - half, mean + half
+
+
+def effect_size(gaps: Sequence[float]) -> tuple[float | None, float | None, float | None]:
+    """Cohen's d for pairs, and its 95% interval by the noncentral t. Without any spread among the
+    differences there is none."""
+    if len(gaps) < 2 or (spread := statistics.stdev(gaps)) < 1e-9:
+        return None, None, None
+    size, root = statistics.fmean(gaps) / spread, math.sqrt(len(gaps))
+    ends = (float(special.nctdtrinc(len(gaps) - 1, p, size * root)) / root for p in (0.975, 0.025))
+    low, high = (end if math.isfinite(end) else None for end in ends)
+    return (size, low, high) if None not in (low, high) else (size, None, None)
 
 
 def summarise(cells: list[Cell]) -> list[Row]:
@@ -53,6 +66,14 @@ def summarise(cells: list[Cell]) -> list[Row]:
                 | dict(
                     zip(("difference", "difference_low", "difference_high"), paired, strict=True)
                 )
+                | dict(
+                    zip(
+                        ("effect", "effect_low", "effect_high"),
+                        effect_size(gaps if number else []),
+                        strict=True,
+                    )
+                )
+                | {"too_few_seeds": (len(gaps) if number else len(values)) < ENOUGH_SEEDS}
             )
     return rows
 
@@ -78,11 +99,16 @@ def write_results(cells: list[Cell], summary: list[Row], hours: float, out: Path
         for a in c.answers
     ]:
         writers[ANSWERS] = lambda path: write_jsonl(path, answers, ())
+    if surveyed := [
+        {"condition": c.condition, "seed": c.seed, **row} for c in cells for row in c.surveyed
+    ]:
+        headings = list(dict.fromkeys(key for row in surveyed for key in row))
+        writers[SURVEYED] = lambda path: write_csv(path, surveyed, headings)
     paths = [out / name for name in writers]
     with written_together(paths) as drafts:
         for write, draft in zip(writers.values(), drafts, strict=True):
             write(draft)
-    for outdated in {out / ANSWERS, *out.glob("spread-*.png")} - set(paths):
+    for outdated in {out / ANSWERS, out / SURVEYED, *out.glob("spread-*.png")} - set(paths):
         outdated.unlink(missing_ok=True)
     return paths
 
@@ -121,7 +147,7 @@ def _plot_measures(cells: list[Cell], summary: list[Row], path: Path) -> None:
                 axes.plot(values, [y - 0.2] * len(values), ".", color=GREY, alpha=0.6)
                 half = 0 if row["high"] is None else row["high"] - row["mean"]
                 axes.errorbar(row["mean"], y, xerr=half, fmt="o", color=BLUE, capsize=3)
-            axes.set(title=measure, ylim=(0.4 - len(conditions), 0.6))
+            axes.set(title=textwrap.fill(measure, 28), ylim=(0.4 - len(conditions), 0.6))
             axes.set_yticks(list(heights.values()), list(heights))
 
 

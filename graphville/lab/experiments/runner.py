@@ -13,15 +13,18 @@ from typing import Any, NamedTuple
 from graphville import __version__
 from graphville.errors import InputError
 from graphville.files import write_whole, written_whole
+from graphville.lab.experiments import outcomes
 from graphville.lab.experiments.schema import Condition, Experiment
 from graphville.lab.fingerprint import LIMITS, fingerprint, of_plugins, of_settings
 from graphville.lab.past import Past
 from graphville.lab.questioning.inquiry import inquiring
 from graphville.lab.questioning.interview import interviewing
 from graphville.lab.questioning.questionnaire import addressed_to
-from graphville.lab.reports import measures
+from graphville.lab.reports import measures, population
 from graphville.lab.reports.report import report
 from graphville.lab.reports.tables import Row
+from graphville.lab.surveys.taking import take
+from graphville.lab.surveys.waves import Wave
 from graphville.runs.fork import fork
 from graphville.runs.records import Setup
 from graphville.runs.run import RunOptions, Watcher, live
@@ -29,6 +32,7 @@ from graphville.runs.starting import create_run, ticks_in
 from graphville.runs.storage import inbox
 from graphville.runs.storage.folder import owning
 from graphville.runs.storage.log import LOG_NAME, RunLog
+from graphville.scenario.aiming import with_names
 from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Scenario
 
@@ -55,6 +59,8 @@ class Cell:
     model: str
     # The mind that decided who knows a topic.
     judged_by: str
+    # Its surveys' answers, each with the resident's attributes.
+    surveyed: list[Row]
 
 
 class CommonPast(NamedTuple):
@@ -97,7 +103,9 @@ async def run_experiment(
                     past = Past(log, given=_changeable_settings(setup), plugin_set=setup.plugin_set)
                     answers = await _answers(plan, past, condition, kept, watcher)
                     knowledge = await _knowledge(plan, past, town, watcher)
-                    cells.append(_measured(name, seed, past, town, knowledge, answers))
+                    # Conditions with a common past share the replies that were given in it.
+                    waves = await take(past, town.surveys, watcher, kept_in=out)
+                    cells.append(_measured(name, seed, past, town, knowledge, answers, waves))
     return cells
 
 
@@ -170,12 +178,13 @@ def _apply_condition(log: RunLog, setup: Setup, condition: Condition) -> None:
         settings=setup.settings.model_dump(mode="json"),
         planned_ticks=ticks_in(setup, setup.scenario.hours),
     )
-    for number, event in enumerate(condition.events):
+    events = with_names(condition.events, setup.scenario, setup.settings.seed)
+    for number, event in enumerate(events):
         inbox.store(log, setup.tick_of(event.at), {f"condition {number}": event})
 
 
 def _name(setup: Setup, *more: str) -> str:
-    scenario = setup.scenario.model_dump_json(exclude={"topics"})
+    scenario = setup.scenario.model_dump_json(exclude={"topics", "surveys"})
     digest = fingerprint(scenario, of_settings(setup.settings), of_plugins(setup.plugin_set), more)
     return f"seed{setup.settings.seed}-{digest}"
 
@@ -218,7 +227,7 @@ async def _knowledge(
 ) -> measures.Knowledge:
     if not plan.judge:
         return measures.knowledge_by_words(past, town.topics)
-    async with inquiring(past, watcher, journaled=True) as inquiry:
+    async with inquiring(past, watcher, past.log.folder) as inquiry:
         return await measures.knowledge_as_judged(past, town.topics, inquiry, watcher)
 
 
@@ -229,6 +238,7 @@ def _measured(
     town: Scenario,
     knowledge: measures.Knowledge,
     answers: list[Row],
+    waves: list[Wave],
 ) -> Cell:
     summary, spread = report(past), {}
     figures: dict[str, float] = {}
@@ -238,6 +248,7 @@ def _measured(
         figures[f"{topic_name}: knowers"] = len(learnt)
         if (guests := measures.attendees(past, topic)) is not None:
             figures[f"{topic_name}: attended"] = len(guests)
+    figures |= outcomes.of_surveys(waves) | outcomes.of_votes(past) | outcomes.of_holdings(past)
     scores = defaultdict(list)
     for answer in answers:
         if answer["right"] is not None:
@@ -252,5 +263,9 @@ def _measured(
     if answers and past.settings.mind != "rules":
         figures["answers by rule"] = statistics.fmean(a["mind"] == "rules" for a in answers)
     model = " and ".join(summary["model"]["by_model"]) or "rules"
+    attributes = population.attributes(past)
+    surveyed = [row | attributes[row["resident"]] for wave in waves for row in wave.rows()]
     run = f"{RUNS}/{past.log.folder.name}"
-    return Cell(name, seed, past.minds, run, figures, spread, answers, model, knowledge.judged_by)
+    return Cell(
+        name, seed, past.minds, run, figures, spread, answers, model, knowledge.judged_by, surveyed
+    )

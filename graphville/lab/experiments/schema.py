@@ -26,6 +26,7 @@ from graphville.scenario.schema import (
     Time,
     Topic,
 )
+from graphville.scenario.surveys import Survey
 from graphville.scenario.yaml_file import read_yaml
 from graphville.settings import Faculty, with_implied_mind
 
@@ -96,6 +97,7 @@ class Experiment(Part):
     fork_at: Time | None = None
     topics: dict[Name, Topic] = {}
     judge: bool = False
+    surveys: dict[Name, Survey] = {}
     conditions: dict[Name, Condition] = Field(min_length=1, max_length=MOST_CONDITIONS)
     questions: list[Item] = []
     questionnaire: str | None = None
@@ -110,9 +112,9 @@ class Experiment(Part):
         layers = (with_implied_mind(self.settings), condition.settings, without, {"seed": seed})
         # Plug-ins first: the settings may route their questions.
         plugin_set = load([*self.plugins, *condition.plugins])
-        return replace(
-            set_up(town.model_copy(update={"events": events}), *layers), plugin_set=plugin_set
-        )
+        # Surveys only measure, so they are no part of a run, and editing one repeats none.
+        town = town.model_copy(update={"events": events, "surveys": {}})
+        return replace(set_up(town, *layers), plugin_set=plugin_set)
 
     def with_paths_from(self, folder: Path) -> "Experiment":
         """With the paths of its plug-ins starting from a folder. Installed names stay."""
@@ -137,6 +139,12 @@ def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
     linker = Linker(town)
     topics = town.topics | {name: linker.topic(name, topic) for name, topic in plan.topics.items()}
     town = town.model_copy(update={"topics": topics, "hours": plan.hours or town.hours})
+    for event in town.events:
+        linker.intervention(event)
+    surveys = {
+        name: linker.survey(name, s, town) for name, s in (town.surveys | plan.surveys).items()
+    }
+    town = town.model_copy(update={"surveys": surveys})
     items = list(plan.questions)
     if source := plan.questionnaire:
         groups = load_questionnaire(source if source == PAPER else str(path.parent / source))

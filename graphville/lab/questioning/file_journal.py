@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from graphville.minds.budget import Cost
 from graphville.minds.journal import Call, Scratch
 
 _CALL = TypeAdapter(Call)
@@ -29,6 +30,11 @@ class FileJournal(Scratch):
 
     def calls(self, key: str) -> list[Call]:
         return list(self._by_key.get(key, ()))
+
+    def spent(self) -> Cost:
+        calls = (call for attempts in self._by_key.values() for call in attempts)
+        costs = (Cost(1, c.prompt_tokens + c.completion_tokens, c.cost_usd or 0) for c in calls)
+        return sum(costs, Cost())
 
     def record(self, call: Call) -> None:
         with self._path.open("ab") as file:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from graphville.lab.fingerprint import fingerprint, of_settings
@@ -21,8 +22,8 @@ from graphville.text.phrases import speaking
 
 T = TypeVar("T")
 RULES = "rules"
-# The folder, in a run's, for the replies that its measures have paid for.
-JOURNALS = "measures"
+# The folder, in a run's, for survey answers and the replies that measuring has paid for.
+MEASURES = "measures"
 _NO_CAPS = {"max_calls": None, "max_tokens": None, "max_usd": None}
 
 
@@ -45,13 +46,8 @@ class Inquiry:
         self._mind.by_rule = lambda question: None
         self.budget = self._mind.ledger.budget
 
-    def model_for(self, question: type[Question[Any]]) -> Model | None:
-        return minds.models_in_use(self.settings).get(
-            self.settings.routes.get(question.kind, minds.MAIN)
-        )
-
     def mind_for(self, question: type[Question[Any]]) -> str:
-        return model.name if (model := self.model_for(question)) else RULES
+        return mind_for(self.settings, question)
 
     async def ask(self, question: Question[A], origin: Origin) -> Reply[A]:
         mind = self.mind_for(type(question))
@@ -64,24 +60,42 @@ class Inquiry:
     async def each(
         self, items: Sequence[T], do: Callable[[T], Awaitable[None]], progress: Progress, title: str
     ) -> None:
-        """Works through the items, as many at once as the settings allow."""
-        queue, done = iter(items), 0
-
-        async def work() -> None:
-            nonlocal done
-            for item in queue:
-                await do(item)
-                done += 1
-                advance(done, len(items))
-
-        with progress.task(title) as advance:
-            workers = (work() for _ in range(self.settings.concurrency))
-            for result in await asyncio.gather(*workers, return_exceptions=True):
-                if isinstance(result, BaseException):
-                    raise result
+        await for_each(items, do, self.settings.concurrency, progress, title)
 
     async def close(self) -> None:
         await self._mind.close()
+
+
+async def for_each(
+    items: Sequence[T],
+    do: Callable[[T], Awaitable[None]],
+    at_once: int,
+    progress: Progress,
+    title: str,
+) -> None:
+    """After a failure, the work under way is finished before the error is raised."""
+    queue, done = iter(items), 0
+
+    async def work() -> None:
+        nonlocal done
+        for item in queue:
+            await do(item)
+            done += 1
+            advance(done, len(items))
+
+    with progress.task(title) as advance:
+        workers = (work() for _ in range(at_once))
+        for result in await asyncio.gather(*workers, return_exceptions=True):
+            if isinstance(result, BaseException):
+                raise result
+
+
+def model_for(settings: Settings, question: type[Question[Any]]) -> Model | None:
+    return minds.models_in_use(settings).get(settings.routes.get(question.kind, minds.MAIN))
+
+
+def mind_for(settings: Settings, question: type[Question[Any]]) -> str:
+    return model.name if (model := model_for(settings, question)) else RULES
 
 
 def settings_for(past: Past) -> Settings:
@@ -91,16 +105,18 @@ def settings_for(past: Past) -> Settings:
 
 @asynccontextmanager
 async def inquiring(
-    past: Past, progress: Progress, journaled: bool = False, spent: Cost | None = None
+    past: Past, progress: Progress, kept_in: Path | None = None, spent: Cost | None = None
 ) -> AsyncIterator[Inquiry]:
-    """If `journaled`, replies are kept in the run's folder, and none is paid for twice."""
+    """Replies that are `kept_in` a folder are not paid for twice. The caps are for this sitting,
+    unless something has been `spent` under them before: then the kept replies count too."""
     settings = settings_for(past)
     check_addresses_trusted(past.log, minds.addresses(settings), past.given)
     minds.prepare(settings, progress)
     journal = Scratch()
-    if journaled and minds.models_in_use(settings):
+    if kept_in and minds.models_in_use(settings):
         name = fingerprint(of_settings(settings))
-        journal = FileJournal(past.log.folder / JOURNALS / f"calls-{name}.jsonl")
+        journal = FileJournal(kept_in / MEASURES / f"calls-{name}.jsonl")
+        spent = spent and spent + journal.spent()
     inquiry = Inquiry(past, settings, journal, spent or Cost())
     try:
         yield inquiry

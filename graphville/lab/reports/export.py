@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from datetime import datetime
 from importlib.util import find_spec
@@ -17,7 +17,7 @@ from graphville.errors import InputError
 from graphville.files import write_whole, written_together
 from graphville.lab.past import Past
 from graphville.lab.questioning.why import Tracer
-from graphville.lab.reports import holdings, measures, tables
+from graphville.lab.reports import holdings, measures, population, surveys, tables
 from graphville.lab.reports.movement import movement
 from graphville.lab.reports.narration import Narrator
 from graphville.lab.reports.tables import Row
@@ -106,6 +106,8 @@ def history_tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         "memories": (memories, [*Memory.model_fields, "last_access"]),
         "conversations": (turns, [*spoken, "audience", "to_all", "private"]),
         "intentions": (intentions, ["time", "resident", "change", *Intention.model_fields]),
+        "residents": population.table(past),
+        "answers": (surveys.answers(past), surveys.COLUMNS),
         "calls": (calls, [field.name for field in fields(Call)]),
         **holdings.tables(past),
     }
@@ -114,7 +116,7 @@ def history_tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
     if log.setup.settings.talk.messages:
         found["messages"] = messages, MESSAGE_COLUMNS
     return {
-        name: ((row | {"mind": mind} for row in rows), [*columns, "mind"])
+        name: ((row | {"mind": row.get("mind", mind)} for row in rows), [*columns, "mind"])
         for name, (rows, columns) in found.items()
     }
 
@@ -139,6 +141,11 @@ def _graphs(past: Past) -> dict[str, Any]:
     talks = Counter(pair for _, pair in together)
     for a, b, data in social.edges(data=True):
         data.update(conversations=talks[frozenset((a, b))], from_the_start=start.has_edge(a, b))
+    for name in social:
+        social.nodes[name].update(past.roster.described[name].attributes)
+    for row in surveys.answers(past):
+        if row["resident"] in social and row["answer"] is not None:
+            social.nodes[row["resident"]][f"{row['survey']} {row['time']}"] = row["answer"]
     social.graph["mind"] = past.minds
     world: nx.DiGraph[str] = nx.DiGraph()
     town = past.log.setup.scenario.name
@@ -149,7 +156,12 @@ def _graphs(past: Past) -> dict[str, Any]:
 def _fit_for_xml(graph: Any) -> Any:
     fitted = nx.relabel_nodes(graph, tables.fit_for_xml)
     for data in (fitted.graph, *(data for _, data in fitted.nodes(data=True))):
-        data.update({k: tables.fit_for_xml(v) for k, v in data.items() if isinstance(v, str)})
+        fit = {
+            tables.fit_for_xml(k): tables.fit_for_xml(v) if isinstance(v, str) else v
+            for k, v in data.items()
+        }
+        data.clear()
+        data.update(fit)
     return fitted
 
 
@@ -174,6 +186,18 @@ def _timeline(past: Past) -> Iterator[str]:
             bullet = "  -" if passage.is_speech else f"- **{now:%H:%M}**"
             yield f"{bullet} {_escaped(passage.headline)}"
             yield from (f"  - {_escaped(detail)}" for detail in passage.details)
+    yield from _markdown_table("Residents", *population.table(past))
+    yield from _markdown_table(
+        "Survey answers", surveys.answers(past), [*surveys.COLUMNS[:6], "mind"]
+    )
+
+
+def _markdown_table(heading: str, rows: Iterator[Row], columns: list[str]) -> Iterator[str]:
+    def line(cells: Iterable[Any]) -> str:
+        return f"| {' | '.join('' if c is None else _escaped(str(c)) for c in cells)} |"
+
+    if body := [line(map(row.get, columns)) for row in rows]:
+        yield from (f"\n## {heading}\n", line(columns), line(["---"] * len(columns)), *body)
 
 
 def _escaped(text: str) -> str:

@@ -7,7 +7,7 @@ import networkx as nx
 
 from graphville.errors import InputError
 from graphville.lab.past import Past
-from graphville.lab.questioning.inquiry import RULES, Inquiry
+from graphville.lab.questioning.inquiry import RULES, Inquiry, model_for
 from graphville.lab.questioning.interview import Interviewer
 from graphville.lab.reports import measures
 from graphville.lab.reports.report import usage
@@ -48,7 +48,7 @@ async def by_interview(
         answers = await interviewer.ask_all(
             [(a, worded("Do you know of {name}?", name=b)) for a, b in pairs], progress
         )
-    model = inquiry.model_for(Interview)
+    model = model_for(inquiry.settings, Interview)
     spent = {"mind": model.mind if model else RULES, **usage(inquiry.journal.recorded)}
     claimed = {pair for pair, answer in zip(pairs, answers, strict=True) if answer.knows}
     remembered = measures.knows_of(past.memories.values())

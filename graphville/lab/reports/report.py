@@ -8,7 +8,7 @@ from typing import Any, get_args
 from langgraph.constants import END, START
 
 from graphville.lab.past import Past
-from graphville.lab.reports import holdings
+from graphville.lab.reports import holdings, surveys
 from graphville.lab.reports.measures import Knowledge, density, knowledge_by_words, topic_figures
 from graphville.lab.reports.votes import meetings
 from graphville.memory.records import Kind
@@ -54,6 +54,7 @@ def report(past: Past, knowledge: Knowledge | None = None) -> dict[str, Any]:
             for name, topic in topics.items()
         },
         "meetings": meetings(past),
+        "surveys": surveys.figures(past),
         "density": density(past),
         **holdings.figures(past),
         "model": {

@@ -41,7 +41,9 @@ def write_parquet(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> No
     import pyarrow.parquet
 
     rows = list(rows)
-    table = pyarrow.table({column: [_flat(row.get(column)) for row in rows] for column in columns})
+    table = pyarrow.table(
+        {name: _of_one_type([_flat(row.get(name)) for row in rows]) for name in columns}
+    )
     with written_whole(path) as draft:
         pyarrow.parquet.write_table(table, draft)
 
@@ -81,6 +83,12 @@ def fit_for_xml(text: str) -> str:
 
 def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
+def _of_one_type(column: list[Any]) -> list[Any]:
+    """Numbers among text become text."""
+    has_text = any(isinstance(value, str) for value in column)
+    return [str(value) if has_text and value is not None else value for value in column]
 
 
 def _flat(value: Any) -> Any:

@@ -19,7 +19,7 @@ _DOUBT = any_of(
     dream\\w*, ask(?:s|ed|ing), used to, thinking (?:of|about), consider\\w*, almost, nearly,
     如果, 要是, 是否, 是不是, 也许, 可能, 希望, 怀疑, 否认, 谣言, 假装, 梦见, 差点"""
 )
-_NEGATION = any_of("\\w+n't, not, no, never, nobody, none, neither, nor, cannot, 没有?, 不, 并未")
+NEGATION = any_of("\\w+n't, not, no, never, nobody, none, neither, nor, cannot, 没有?, 不, 并未")
 _HOSTING = any_of(
     """(?:(?:plans|planning|going) (?:to|on) )?(?:(?:hold|host|throw)(?:s|ing)?|organi[sz]\\w+),
     (?:planning on )?(?:plann|hav|giv)ing(?= an? ), 举办, 举行, 组织, 办"""
@@ -41,12 +41,12 @@ def verify(asked: Verify, reader: Reader) -> Finding:
         _compare(asked.claim, statement, people)
         for memory in asked.memories
         if not set(stems(asked.claim)).isdisjoint(stems(memory.text))
-        for statement in _statements(memory, asked.owner)
+        for statement in statements_in(memory, asked.owner)
     } - {"neither"}
     return Finding(verdict=verdicts.pop() if len(verdicts) == 1 else "neither")
 
 
-def _statements(memory: Memo, owner: str) -> Iterator[str]:
+def statements_in(memory: Memo, owner: str) -> Iterator[str]:
     """What a memory holds to be so, with 'I' given its name."""
     is_speech = memory.kind == "dialogue"
     for sentence in sentences((is_speech and quoted(memory.text)) or memory.text):
@@ -106,7 +106,7 @@ def _terms(text: str, people: People) -> tuple[str, ...]:
     names = {form: name for name in people.find(text) for form in people.forms(name)}
     named = "".join(f"|{re.escape(form)}" for form in sorted(names, key=len, reverse=True))
     terms: list[str] = []
-    marked = rf"((?i:{_NEGATION.pattern}|{_HOSTING.pattern}){named})"
+    marked = rf"((?i:{NEGATION.pattern}|{_HOSTING.pattern}){named})"
     for number, piece in enumerate(re.split(marked, _ORDINAL.sub("", text))):
         if number % 2 == 0:
             terms += ["of"] * (number > 0 and piece.startswith("的"))
@@ -115,7 +115,7 @@ def _terms(text: str, people: People) -> tuple[str, ...]:
         elif piece in names:
             terms.append(_PERSON + names[piece])
         else:
-            terms.append(_NOT if _NEGATION.fullmatch(piece) else _HOSTS)
+            terms.append(_NOT if NEGATION.fullmatch(piece) else _HOSTS)
     return tuple(terms)
 
 
@@ -129,6 +129,6 @@ def _is_backed(asked: Verify) -> bool:
     )
     return (
         not claims.key_words(said, besides=held)
-        and bool(_NEGATION.search(said)) == bool(_NEGATION.search(held))
+        and bool(NEGATION.search(said)) == bool(NEGATION.search(held))
         and not (is_a_tale and not claims.ATTRIBUTING.search(said))
     )

@@ -1,0 +1,1 @@
+"""Surveys: one question to many residents, at set times, with typed answers."""

@@ -1,0 +1,60 @@
+"""A wave is one survey at one time. Each is a file in the run's folder, beside the log."""
+
+import hashlib
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from graphville.errors import InputError
+from graphville.files import write_whole
+from graphville.lab.questioning.inquiry import MEASURES
+from graphville.scenario.surveys import Survey
+from graphville.world.clock import stamp
+
+
+class Response(BaseModel):
+    """`missing` says why there is no `answer`. `because` holds memory ids."""
+
+    resident: str
+    answer: int | float | str | None = None
+    reason: str | None = None
+    missing: Literal["declined", "unusable"] | None = None
+    because: list[str] = []
+
+
+class Wave(BaseModel):
+    name: str
+    time: datetime
+    survey: Survey
+    mind: str
+    responses: list[Response]
+
+    @property
+    def answers(self) -> dict[str, Any]:
+        """By resident, without the missing ones."""
+        return {each.resident: each.answer for each in self.responses if not each.missing}
+
+    def rows(self) -> list[dict[str, Any]]:
+        """`value` is the answer if that is a number, so that one column is always numeric."""
+        return [
+            {"survey": self.name, "time": stamp(self.time), **each.model_dump()}
+            | {"value": None if self.survey.choices else each.answer, "mind": self.mind}
+            for each in self.responses
+        ]
+
+    def save(self, run: Path) -> None:
+        key = hashlib.sha256(f"{self.name}\n{self.time}".encode()).hexdigest()[:16]
+        (run / MEASURES).mkdir(exist_ok=True)
+        write_whole(run / MEASURES / f"survey-{key}.json", self.model_dump_json(exclude_none=True))
+
+
+def waves_in(run: Path) -> list[Wave]:
+    waves = []
+    for path in (run / MEASURES).glob("survey-*.json"):
+        try:
+            waves.append(Wave.model_validate_json(path.read_bytes()))
+        except ValidationError:
+            raise InputError(f"{path} is damaged. Remove it, and take that survey again.") from None
+    return sorted(waves, key=lambda wave: (wave.name, wave.time))
