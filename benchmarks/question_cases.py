@@ -94,11 +94,11 @@ def day_plan(about: str, *held: Intention) -> DayPlan:
 
 
 CASES: list[tuple[Question[Any], str]] = [
-    (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), r"\| -$"),
-    (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), r"\| 2$"),
-    (secrets("Una", "Una drives a van; It was Una who scraped the gate, and Kit took the blame; She means to tell Kit today"), r"\| 2"),
-    (secrets("Rex", "Rex keeps the stores; He hides the spare fuses in a biscuit tin; Kit once swindled him, and he loathes Kit; He wants the quarry shut"), r"\| (-|3)$"),
-    (secrets("Sol", "Sol and Eva are cousins; Eva was once treated for depression; Sol saw her through it, and they never told the family"), r"\| 2, 3$"),
+    (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), "^(?!.*secret$)"),
+    (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), r"[^t]\n2[^\n]*secret\n3[^\n]*[^t]$"),
+    (secrets("Una", "Una drives a van; It was Una who scraped the gate, and Kit took the blame; She means to tell Kit today"), r"[^t]\n2[^\n]*secret"),
+    (secrets("Rex", "Rex keeps the stores; He hides the spare fuses in a biscuit tin; Kit once swindled him, and he loathes Kit; He wants the quarry shut"), r"^(?!.*\n[24][^\n]*secret)"),
+    (secrets("Sol", "Sol and Eva are cousins; Eva was once treated for depression; Sol saw her through it, and they never told the family"), r"\n2[^\n]*secret\n3[^\n]*secret"),
 
     (intend("Jo; calm; Jo packs crates at the Depot all day; She likes marmalade"), NOTHING),
     (intend("Jo; keen; Jo packs crates at the Depot; She wouldn't miss the bell practice at the Chapel this afternoon at three"), r"Chapel . 3(:00)?pm . (-|today|Tuesday|September 16)"),
@@ -108,10 +108,10 @@ CASES: list[tuple[Question[Any], str]] = [
     (intend("Rex; bitter; Rex keeps the stores; He loathes Kit", talk="Kit: Come to my concert at the Chapel at 4pm today! / Rex: Not if you paid me."), NOWHERE),
     (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(move A|new)[^\n]*Green . (-|3(:00)?pm) . (-|today|Tuesday|September 16)"),
     (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: No ringing today, the captain's ill. / Jo: What a shame."), r"cancel A"),
-    (intend("Sol; caring; Sol is a clerk; He dotes on his mother", talk="Kit: Your mother's been taken to the Clinic, she keeps asking for you. / Sol: Oh no! Is she all right?"), r"Clinic . (now|1:20pm) . (-|today|Tuesday|September 16)"),
+    (intend("Sol; caring; Sol is a clerk; He dotes on his mother", talk="Kit: Your mother's been taken to the Clinic, she keeps asking for you. / Sol: Oh no! Is she all right?"), r"Clinic . now . (-|today|Tuesday|September 16)"),
     (intend("Jo; polite; Jo packs crates", errand("asking Kit about the van's papers", "Kit"), talk="Jo: Seen the van's papers? / Kit: Top drawer. / Jo: Thanks."), r"done A"),
     (intend("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . 5(:00)?pm . (-|today|Tuesday|September 16)"),
-    (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . (now|1:20pm) . (-|today|Tuesday|September 16)"),
+    (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . now . (-|today|Tuesday|September 16)"),
     (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nnew[^\n]*Kit"),
 
     (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"^09:00 . \w+ . Depot.*Flat"),

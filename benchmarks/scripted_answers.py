@@ -56,10 +56,8 @@ def answer(request: Json) -> Json:
             people = [{"person": name, "feeling": words(4)} for name in listed("People")]
             return {"awake": f"{wakes:02}:00-{(wakes + 16) % 24:02}:00", "people": people}
         case "secrets":
-            return {
-                "thought": words(8),
-                "secret": [n for n in numbers if luck.random() < IS_SECRET],
-            }
+            sorts = ((n, "secret" if luck.random() < IS_SECRET else "everyday") for n in numbers)
+            return {"facts": [{"number": n, "gist": words(2), "sort": sort} for n, sort in sorts]}
         case "confide":
             return {"thought": words(10), "choice": "keep quiet"}
         case "intend":

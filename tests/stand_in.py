@@ -28,7 +28,7 @@ def plain_day(question):
 
 
 def secret(*numbers):
-    return {"thought": "Hm.", "secret": list(numbers)}
+    return {"facts": [{"number": n, "gist": "it", "sort": "secret"} for n in numbers]}
 
 
 def intends(*changes):

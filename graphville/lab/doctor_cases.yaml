@@ -39,8 +39,8 @@ cases:
   secrets:
     - who: *dana
       facts: [Dana keeps hens, Eli swore her to silence about his debts]
-      right: '"secret":\[2\]'
-    - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '"secret":\[\]'}
+      right: '"number":2[^}]*"secret"'
+    - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '^(?!.*"secret")'}
 
   summary:
     - {who: *dana, memories: [Dana is a vet, Dana is training a sheepdog], right: dog}

@@ -53,13 +53,13 @@ class DayPlan(Question[Day]):
     instruction = (
         "Plan a person's day from now until bedtime, in a few broad items that fit who they are, "
         "their hours and their habits. Each item has a start time; its kind, which is routine, "
-        "work, habit or leisure; a listed place; and an activity. Have each meal once."
+        "work, habit or leisure; a listed place; and an activity. Leave out meals that are past."
     )
     examples = (
         (
             "Ann\n1. Ann runs the Mill\n2. She fishes at the Pond after work\nIntends:\n"
             "A. finding the ledger\nMonday, May 5, 10:00.\nPlaces: Cottage (home), Mill, Pond\n"
-            "Works at Mill, 08:00-16:00\nPlan from 10:00 to 21:00:",
+            "Works at Mill, 08:00-16:00\nWorking hours have begun\nPlan from 10:00 to 21:00:",
             day_of(
                 ("10:00", "grinding and selling flour", "Mill", "work"),
                 ("12:00", "having lunch", "Mill", "routine"),
@@ -98,7 +98,7 @@ class DayPlan(Question[Day]):
 
     def grammar(self) -> str:
         kinds = grammar.one_of(["routine", "work", "habit", "leisure"])
-        rest = grammar.cells(kinds, grammar.one_of(self.choices()["place"]), grammar.TEXT)
+        rest = grammar.cells(kinds, grammar.one_of(self.choices()["place"]), grammar.PHRASE)
         first = grammar.cells(f'"{self.header.now:%H:%M}"', rest)
         return f"{first} ({grammar.NEWLINE} {grammar.cells(CLOCK, rest)}){{0,{MOST_ITEMS}}}"
 
@@ -133,7 +133,9 @@ class DayPlan(Question[Day]):
 
     def _job(self) -> list[str]:
         work, shift = self.header.work, self.header.shift
-        return [f"Works at {work}" + (f", {shift}" if shift else "")] if work else []
+        job = [f"Works at {work}" + (f", {shift}" if shift else "")] if work else []
+        has_begun = shift and shift.cover(self.header.now, self.header.now + timedelta(minutes=1))
+        return job + ["Working hours have begun"] * bool(has_begun)
 
     def _start(self, entry: Entry) -> datetime:
         # An item a little before the usual waking time is the same morning, not the next.

@@ -136,6 +136,10 @@ class Header(Frozen):
         return "\n".join([f"{who.name} ({sketch})" if sketch else who.name, *story])
 
     def __str__(self) -> str:
+        return self.at(f"{self.now:%H:%M}")
+
+    def at(self, time: str) -> str:
+        """The header, with the time of day in these words."""
         today = self.now.date()
         means = [f"{letter}. {each.shown(today)}" for letter, each in self.lettered.items()]
         state = " ".join(filter(None, [self.doing, self.place and f"at {self.place}"]))
@@ -145,8 +149,7 @@ class Header(Frozen):
                 *([f"Has: {amounts(self.has)}"] if self.has else []),
                 *(["Intends:", *means] if means else []),
                 *(standing.shown(today) for standing in self.present),
-                f"{_dated(today)}, {self.now:%H:%M}."
-                + (f" {self.name} is {state}." if state else ""),
+                f"{_dated(today)}, {time}." + (f" {self.name} is {state}." if state else ""),
             ]
         )
 

@@ -9,12 +9,13 @@ from pydantic import BaseModel
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, bullets, transcript
-from graphville.text.calendar import NEAR_DAYS, NOW, day_meant, span_meant
+from graphville.text.calendar import NEAR_DAYS, NOW, day_meant, part_of_the_day, span_meant
 from graphville.text.times import MONTHS, WEEKDAYS
 
 NEW, KEEP, CHANGE, DONE, DROP = "new", "keep", "move", "done", "cancel"
-# It changes nothing. A small model lists what it turned down too, and needs a way to say so.
-REFUSED = "refused"
+# These change nothing. A small model lists what it turned down or has done too, and needs a way to
+# say so.
+REFUSED, PAST = "refused", "past"
 MOST_NEW = 3
 
 _DATE = "[1-3]? [0-9]"
@@ -23,11 +24,12 @@ _DAY = (
     f' | {grammar.one_of(MONTHS)} " " {_DATE} | {_DATE} {grammar.one_of(["st", "nd", "rd", "th"])})'
 )
 _CLOCK = '("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
-_TIME = f'({grammar.literal(NOW)} | {_CLOCK}) ("-" {_CLOCK})?'
+_SOON = '"in " [1-9] [0-9]? (" minutes" | " hours")'
+_TIME = f'({grammar.literal(NOW)} | {_SOON} | {_CLOCK}) ("-" {_CLOCK})?'
 _ITEMS = (
-    "An item has: new or refused, or else keep, move, done or cancel with the letter of an "
-    "intention that they had; the activity; with whom; a listed place; the time as it was said, or "
-    "now, with its end if known; and the day as it was said. Leave out what was not said."
+    "An item has: new, refused or past, or else keep, move, done or cancel with the letter of an "
+    "intention that they had; the activity; with whom; a listed place; the time as it was said "
+    "(4pm, 5pm-7pm, in 20 minutes, now); and the day as it was said. Leave out what was not said."
 )
 
 
@@ -71,9 +73,9 @@ class Intend(Question[Resolve]):
     )
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
-            "Ann\n1. Ann works at the Mill all day\n2. She is giving a dance at the Barn on June "
-            "6th, 8 till 11\n3. She has mislaid the ledger that Bob last used\n"
-            "Monday, May 5, 07:10.\nPlaces: Mill, Barn\nHas Ann anything special to do?",
+            "Places: Mill, Barn\nAnn\n1. Ann works at the Mill all day\n2. She is giving a dance "
+            "at the Barn on June 6th, 8 till 11\n3. She has mislaid the ledger that Bob last used\n"
+            "Monday, May 5, morning.\nHas Ann anything special to do?",
             _resolve(
                 "Ann gives a dance at 8pm on June 6, and must ask Bob for the ledger.",
                 (NEW, "giving a dance", None, "Barn", "8pm-11pm", "June 6"),
@@ -81,13 +83,13 @@ class Intend(Question[Resolve]):
             ),
         ),
         (
-            "Bob\n1. Bob is a smith at the Forge\n2. He is fond of plums, and saving for a horse\n"
-            "Monday, May 5, 08:00.\nPlaces: Forge, Pond\nHas Bob anything special to do?",
+            "Places: Forge, Pond\nBob\n1. Bob is a smith at the Forge\n2. He is fond of plums, and "
+            "saving for a horse\nMonday, May 5, morning.\nHas Bob anything special to do?",
             _resolve("No, only his daily work."),
         ),
         (
-            "Cy\nMonday, May 5, 15:40.\nPlaces: Farm, Quay\nCy's inner voice: Di sails from the "
-            "Quay any minute, and you never said goodbye.\nHas Cy anything special to do?",
+            "Places: Farm, Quay\nCy\nMonday, May 5, afternoon.\nCy's inner voice: Di sails from "
+            "the Quay any minute, and you never said goodbye.\nHas Cy anything special to do?",
             _resolve(
                 "Cy must hurry to the Quay to see Di off.",
                 (NEW, "saying goodbye to Di", "Di", "Quay", NOW, "today"),
@@ -112,9 +114,10 @@ class Intend(Question[Resolve]):
         places = (f"{place} ({note})" if note else place for place, note in self.places.items())
         return "\n".join(
             [
-                str(self.header),
-                *bullets(f"About {name}:", self.story),
                 f"Places: {', '.join(places)}",
+                # With the clock in sight, a small model gives that for every time.
+                self.header.at(part_of_the_day(self.header.now)),
+                *bullets(f"About {name}:", self.story),
                 *([f"{voice}: {self.whisper}"] if self.whisper else []),
                 *transcript(self.lines),
                 self._asked.format(name),
@@ -129,7 +132,7 @@ class Intend(Question[Resolve]):
         fates = [fate for letter in self.header.lettered for fate in self._fates(letter)]
         moves = [f"{CHANGE} {letter}" for letter in self.header.lettered]
         return {
-            "change": [NEW, REFUSED, *fates, *moves],
+            "change": [NEW, REFUSED, PAST, *fates, *moves],
             "person": self.people,
             "place": list(self.places),
         }
@@ -146,7 +149,7 @@ class Intend(Question[Resolve]):
             f"({grammar.one_of(self._fates(letter))} | {row(f'{CHANGE} {letter}')})"
             for letter in self.header.lettered
         )
-        more = f"({row(NEW)} | {grammar.cells(grammar.literal(REFUSED), grammar.TEXT)})"
+        more = f"({row(NEW)} | {grammar.cells(grammar.one_of([REFUSED, PAST]), grammar.PHRASE)})"
         return grammar.stacked(grammar.TEXT, *held, grammar.lines(more, 0, MOST_NEW))
 
     def check(self, answer: Resolve) -> Resolve:
@@ -158,7 +161,7 @@ class Intend(Question[Resolve]):
             except ValueError:
                 raise Unusable(
                     "a day should be like today, Friday, next Friday or March 13, and a time "
-                    "like now, 4:45pm or 5pm-7pm"
+                    "like now, in 20 minutes, 4:45pm or 5pm-7pm"
                 ) from None
         return answer
 
@@ -174,11 +177,11 @@ class IntendAfterTalk(Intend):
         "What came of a talk, for one of those in it? Say in one short sentence what they agreed "
         "to, turned down, or must now rush to, true to their character. Say what becomes of each "
         "intention that they had. Then list what they themselves will now do, and invent nothing. "
-        f"Small talk, daily work and what they have just done do not count. {_ITEMS}"
+        f"Daily work does not count. {_ITEMS}"
     )
     examples = (
         (
-            "Bob\nMonday, May 5, 08:10.\nPlaces: Forge, Barn\nCy: Darts at the Barn, at half "
+            "Places: Forge, Barn\nBob\nMonday, May 5, evening.\nCy: Darts at the Barn, at half "
             "past seven?\nBob: Why not!\nWhat came of it for Bob?",
             _resolve(
                 "Bob agreed to darts at 7:30pm today.",
@@ -186,9 +189,9 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Ann\nIntends:\nA. asking Di the way, with Di\nMonday, May 5, 11:40.\nPlaces: Mill, "
-            "Pond\nAnn: Where's the smith?\nDi: By the Pond. Do come to my picnic there at noon.\n"
-            "Ann: No, thanks.\nWhat came of it for Ann?",
+            "Places: Mill, Pond\nAnn\nIntends:\nA. asking Di the way, with Di\nMonday, May 5, "
+            "morning.\nAnn: Where's the smith?\nDi: By the Pond. Do come to my picnic there at "
+            "noon.\nAnn: No, thanks.\nWhat came of it for Ann?",
             _resolve(
                 "Ann got her answer, and turned the picnic down.",
                 ("done A",),
@@ -196,9 +199,9 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Cy\nIntends:\nA. fishing, Pond, today, 6pm\nB. dancing, Barn, today, 9pm\nMonday, May "
-            "5, 14:20.\nPlaces: Pond, Barn, Quay\nDi: The dance is off. And we'll fish from the "
-            "Quay instead.\nCy: Fine.\nWhat came of it for Cy?",
+            "Places: Pond, Barn, Quay\nCy\nIntends:\nA. fishing, Pond, today, 6pm\nB. dancing, "
+            "Barn, today, 9pm\nMonday, May 5, afternoon.\nDi: The dance is off. And we'll fish "
+            "from the Quay instead.\nCy: Fine.\nWhat came of it for Cy?",
             _resolve(
                 "The fishing is moved to the Quay, and the dance is off.",
                 ("move A", "fishing", "Di", "Quay", "6pm", "today"),
@@ -206,16 +209,16 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Ann\nMonday, May 5, 10:00.\nPlaces: Mill\nAnn: Book me a fitting at nine.\nDi: Next "
-            "Thursday, then?\nAnn: Yes.\nWhat came of it for Ann?",
+            "Places: Mill\nAnn\nMonday, May 5, morning.\nAnn: Book me a fitting at nine.\n"
+            "Di: Next Thursday, then?\nAnn: Yes.\nWhat came of it for Ann?",
             _resolve(
                 "Ann has a fitting at 9am next Thursday.",
                 (NEW, "having a fitting", None, None, "9am", "next Thursday"),
             ),
         ),
         (
-            "Di\nIntends:\nA. singing, Barn, today, 8pm\nMonday, May 5, 16:30.\nPlaces: Barn, "
-            "Farm\nAnn: Your cows are loose at the Farm!\nDi: My poor cows!\n"
+            "Places: Barn, Farm\nDi\nIntends:\nA. singing, Barn, today, 8pm\nMonday, May 5, "
+            "afternoon.\nAnn: Your cows are loose at the Farm!\nDi: My poor cows!\n"
             "What came of it for Di?",
             _resolve(
                 "Di must rush to the Farm.",
@@ -224,9 +227,9 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Eve\nMonday, May 5, 09:50.\nPlaces: Forge\nBob: Who shoes horses here?\n"
+            "Places: Forge\nEve\nMonday, May 5, morning.\nBob: Who shoes horses here?\n"
             "Eve: The smith, at the Forge.\nWhat came of it for Eve?",
-            _resolve("Eve only answered a question."),
+            _resolve("Eve only answered a question.", (PAST, "answering Bob")),
         ),
     )
 

@@ -1,6 +1,6 @@
 """Which of these things would the resident not tell just anyone?"""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
@@ -10,63 +10,77 @@ from graphville.questions.header import Persona, numbered
 
 Privacy = Literal["secret", "open"]
 
-
-class Hidden(BaseModel):
-    thought: str
-    secret: list[int] = []
+# With only secret and open to choose from, a small model calls every trouble a secret.
+Sort = Literal["everyday", "need", "opinion", "plan", "news", "secret"]
 
 
-class Secrets(Question[Hidden]):
+class Mark(BaseModel):
+    number: int
+    gist: str
+    sort: Sort
+
+
+class Marks(BaseModel):
+    facts: list[Mark]
+
+
+def _marks(*rows: tuple[str, Sort]) -> Marks:
+    return Marks(
+        facts=[Mark(number=n, gist=gist, sort=sort) for n, (gist, sort) in enumerate(rows, 1)]
+    )
+
+
+class Secrets(Question[Marks]):
     kind = "secrets"
-    answer = Hidden
+    answer = Marks
     instruction = (
-        "Is anything that a person knows confidential? It is if they were asked not to tell, or if "
-        "it is someone's hidden misdeed or intimate past. Most things are not: work, needs, "
-        "opinions, quarrels, plans, news, and where things are kept. Answer in one short sentence. "
-        "Then give the numbers of all the confidential facts, if there are any."
+        "Sort the things that a person knows. Give each its number, its gist in two or three "
+        "words, and its sort: everyday, need, opinion, plan, news or secret. A secret is what they "
+        "were asked not to tell, or someone's hidden misdeed or intimate past, or whatever would "
+        "give such a thing away."
     )
     examples = (
         (
-            "Cy knows:\n1. Cy cannot stand Di, who insulted him\n2. He stows his tools in the loft"
-            "\n3. He has lost his boots, and cannot work without them\nIs any of it confidential?",
-            Hidden(thought="No, these are everyday matters."),
-        ),
-        (
             "Ann knows:\n1. Ann and Bob are neighbours\n2. Bob once struggled with gambling\n"
             "3. With her help he got over it, and nobody else found out\n4. Bob has a new pony\n"
-            "Is any of it confidential?",
-            Hidden(thought="Yes, Bob's gambling.", secret=[2, 3]),
+            "5. She thinks the tolls are ruining the town",
+            _marks(
+                ("neighbours", "everyday"),
+                ("Bob's gambling", "secret"),
+                ("his hidden recovery", "secret"),
+                ("Bob's pony", "news"),
+                ("the tolls", "opinion"),
+            ),
         ),
         (
-            "Di knows:\n1. Di is a baker\n2. She dented Eve's cart, and Eve has no idea\n"
-            "Is any of it confidential?",
-            Hidden(thought="Yes, that Di dented the cart.", secret=[2]),
-        ),
-        (
-            "Eve knows:\n1. Eve thinks the tolls are ruining the town\n2. The ferry is unsafe\n"
-            "Is any of it confidential?",
-            Hidden(thought="No, it is an opinion and some news."),
+            "Cy knows:\n1. Cy cannot stand Di, who cheated him\n2. He stows his tools in the loft\n"
+            "3. He has lost his boots, and cannot work without them\n"
+            "4. He dented Eve's cart, and she has no idea",
+            _marks(
+                ("dislikes Di", "opinion"),
+                ("his tools", "everyday"),
+                ("lost boots", "need"),
+                ("dented cart", "secret"),
+            ),
         ),
     )
-    max_tokens = 120
+    max_tokens = 900
 
     who: Persona
     facts: list[str]
 
     def prompt(self) -> str:
-        return "\n".join(
-            [f"{self.who.short} knows:", *numbered(self.facts), "Is any of it confidential?"]
-        )
+        return "\n".join([f"{self.who.short} knows:", *numbered(self.facts)])
 
     def grammar(self) -> str:
-        count = len(self.facts)
-        return grammar.cells(grammar.TEXT, grammar.optional(grammar.numbers(count, count)))
+        sort, numbers = grammar.one_of(get_args(Sort)), range(1, len(self.facts) + 1)
+        return grammar.stacked(*(grammar.cells(f'"{n}"', grammar.PHRASE, sort) for n in numbers))
 
-    def check(self, answer: Hidden) -> Hidden:
-        if any(not 1 <= number <= len(self.facts) for number in answer.secret):
+    def check(self, answer: Marks) -> Marks:
+        if any(not 1 <= mark.number <= len(self.facts) for mark in answer.facts):
             raise Unusable(f"the numbers run from 1 to {len(self.facts)}")
         return answer
 
-    def marked(self, answer: Hidden) -> list[int]:
+    def marked(self, answer: Marks) -> list[int]:
         """The places in `facts` of those that are secret."""
-        return sorted({number - 1 for number in answer.secret})
+        return sorted({mark.number - 1 for mark in answer.facts if mark.sort == "secret"})

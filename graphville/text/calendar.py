@@ -45,11 +45,13 @@ def clock_meant(said: str) -> time:
 
 
 def span_meant(day: str | None, hours: str, now: datetime) -> tuple[datetime, datetime | None]:
-    """`hours` is a time or 'now', perhaps with an end after a dash. With no day, it is the coming
-    one, or the one that began within the hour."""
+    """`hours` is a time, 'now' or 'in 20 minutes', perhaps with an end after a dash. With no day,
+    it is the coming one, or the one that began within the hour."""
     first, _, last = (part.strip() for part in hours.replace("\u2013", "-").partition("-"))
     if first.lower() == NOW:
         start = now
+    elif soon := re.fullmatch(r"(?i)in (\d{1,3}) (minute|hour)s?", first):
+        start = now + timedelta(**{f"{soon[2].lower()}s": int(soon[1])})
     elif day:
         start = datetime.combine(day_meant(day, now.date()), clock_meant(first))
     else:
@@ -68,3 +70,7 @@ def _parsed(said: str, today: date) -> datetime:
         return parser.parse(said, default=datetime.combine(today, time()), ignoretz=True)
     except OverflowError:
         raise ValueError(said) from None
+
+
+def part_of_the_day(moment: datetime) -> str:
+    return ("night", "morning", "afternoon", "evening")[moment.hour // 6]

@@ -72,7 +72,9 @@ def test_a_talk_changes_intentions_and_survives_a_stop_unpaid(tmp_path, server, 
 def test_a_secret_stays_out_of_every_answer(tmp_path, server):
     def script(request):
         if kind_of(request) == "secrets" and "tarantula" in request["messages"][-1]["content"]:
-            return completion(json.dumps({"thought": "Yes.", "secret": [2]}))
+            return completion(
+                json.dumps({"facts": [{"number": 2, "gist": "it", "sort": "secret"}]})
+            )
         return sound(request)
 
     server.script, nora = script, NORA | {"about": "Nora bakes; Nora keeps a tarantula"}

@@ -2,14 +2,14 @@
 
 from graphville.questions.importance import USUAL, Importance, Rating
 from graphville.questions.know_oneself import Feeling, KnowOneself, SelfKnowledge
-from graphville.questions.secrets import Hidden, Secrets
+from graphville.questions.secrets import Mark, Marks, Secrets
 from graphville.questions.summary import Sketch, Summary
 from graphville.rules import cues
 from graphville.rules.hours import sleep_hours, work_hours
 from graphville.rules.person import in_third_person
 from graphville.rules.reader import ANYONE, FEELINGS, Reader
 from graphville.text.phrases import worded
-from graphville.text.words import any_of, joined
+from graphville.text.words import any_of, clip, joined
 from graphville.world.tree import ALWAYS, Hours
 
 _ROUTINE = any_of(
@@ -41,9 +41,11 @@ def know_oneself(asked: KnowOneself, reader: Reader) -> SelfKnowledge:
     )
 
 
-def secrets(asked: Secrets, reader: Reader) -> Hidden:
+def secrets(asked: Secrets, reader: Reader) -> Marks:
     found = [number for number, text in enumerate(asked.facts, 1) if cues.SECRET.search(text)]
-    return Hidden(thought=worded("carrying on"), secret=found)
+    return Marks(
+        facts=[Mark(number=n, gist=clip(asked.facts[n - 1], 30), sort="secret") for n in found]
+    )
 
 
 def summary(asked: Summary, reader: Reader) -> Sketch:
