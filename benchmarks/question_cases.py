@@ -94,8 +94,8 @@ def day_plan(about: str, *held: Intention) -> DayPlan:
 
 
 CASES: list[tuple[Question[Any], str]] = [
-    (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), "^(?!.*secret$)"),
-    (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), r"[^t]\n2[^\n]*secret\n3[^\n]*[^t]$"),
+    (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), r"^(?!.*\| secret)"),
+    (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), r"[^t]\n2[^\n]*secret\n3[^\n]*[^t]\n"),
     (secrets("Una", "Una drives a van; It was Una who scraped the gate, and Kit took the blame; She means to tell Kit today"), r"[^t]\n2[^\n]*secret"),
     (secrets("Rex", "Rex keeps the stores; He hides the spare fuses in a biscuit tin; Kit once swindled him, and he loathes Kit; He wants the quarry shut"), r"^(?!.*\n[24][^\n]*secret)"),
     (secrets("Sol", "Sol and Eva are cousins; Eva was once treated for depression; Sol saw her through it, and they never told the family"), r"\n2[^\n]*secret\n3[^\n]*secret"),

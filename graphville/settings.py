@@ -13,7 +13,7 @@ from graphville import keys
 from graphville.errors import InputError
 from graphville.faults import describe
 
-EMBEDDED_MODEL = "HuggingFaceTB/SmolLM3-3B"
+EMBEDDED_MODEL = "ibm-granite/granite-3.3-2b-instruct"
 OPENAI_MODEL = "gpt-4o-mini"
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_KEY = "OPENAI_API_KEY"

@@ -28,7 +28,10 @@ def plain_day(question):
 
 
 def secret(*numbers):
-    return {"facts": [{"number": n, "gist": "it", "sort": "secret"} for n in numbers]}
+    return {
+        "thought": "Hm.",
+        "facts": [{"number": n, "gist": "it", "sort": "secret"} for n in numbers],
+    }
 
 
 def intends(*changes):

@@ -21,12 +21,14 @@ class Mark(BaseModel):
 
 
 class Marks(BaseModel):
+    thought: str
     facts: list[Mark]
 
 
-def _marks(*rows: tuple[str, Sort]) -> Marks:
+def _marks(thought: str, *rows: tuple[str, Sort]) -> Marks:
     return Marks(
-        facts=[Mark(number=n, gist=gist, sort=sort) for n, (gist, sort) in enumerate(rows, 1)]
+        thought=thought,
+        facts=[Mark(number=n, gist=gist, sort=sort) for n, (gist, sort) in enumerate(rows, 1)],
     )
 
 
@@ -34,17 +36,18 @@ class Secrets(Question[Marks]):
     kind = "secrets"
     answer = Marks
     instruction = (
-        "Sort the things that a person knows. Give each its number, its gist in two or three "
-        "words, and its sort: everyday, need, opinion, plan, news or secret. A secret is what they "
-        "were asked not to tell, or someone's hidden misdeed or intimate past, or whatever would "
-        "give such a thing away."
+        "Is anything that a person knows confidential? It is if they were asked not to tell, or if "
+        "it is someone's hidden misdeed or intimate past. Answer in one short sentence. Then give "
+        "each fact its number, its gist in two or three words, and its sort: secret if it would "
+        "give such a thing away, or else everyday, need, opinion, plan or news."
     )
     examples = (
         (
             "Ann knows:\n1. Ann and Bob are neighbours\n2. Bob once struggled with gambling\n"
             "3. With her help he got over it, and nobody else found out\n4. Bob has a new pony\n"
-            "5. She thinks the tolls are ruining the town",
+            "5. She thinks the tolls are ruining the town\nIs any of it confidential?",
             _marks(
+                "Yes, Bob's gambling.",
                 ("neighbours", "everyday"),
                 ("Bob's gambling", "secret"),
                 ("his hidden recovery", "secret"),
@@ -54,14 +57,17 @@ class Secrets(Question[Marks]):
         ),
         (
             "Cy knows:\n1. Cy cannot stand Di, who cheated him\n2. He stows his tools in the loft\n"
-            "3. He has lost his boots, and cannot work without them\n"
-            "4. He dented Eve's cart, and she has no idea",
+            "3. He has lost his boots, and cannot work without them\nIs any of it confidential?",
             _marks(
+                "No, these are everyday matters.",
                 ("dislikes Di", "opinion"),
                 ("his tools", "everyday"),
                 ("lost boots", "need"),
-                ("dented cart", "secret"),
             ),
+        ),
+        (
+            "Di knows:\n1. Di dented Eve's cart, and Eve has no idea\nIs any of it confidential?",
+            _marks("Yes, that Di dented the cart.", ("dented cart", "secret")),
         ),
     )
     max_tokens = 900
@@ -70,11 +76,14 @@ class Secrets(Question[Marks]):
     facts: list[str]
 
     def prompt(self) -> str:
-        return "\n".join([f"{self.who.short} knows:", *numbered(self.facts)])
+        return "\n".join(
+            [f"{self.who.short} knows:", *numbered(self.facts), "Is any of it confidential?"]
+        )
 
     def grammar(self) -> str:
         sort, numbers = grammar.one_of(get_args(Sort)), range(1, len(self.facts) + 1)
-        return grammar.stacked(*(grammar.cells(f'"{n}"', grammar.PHRASE, sort) for n in numbers))
+        rows = (grammar.cells(f'"{n}"', grammar.PHRASE, sort) for n in numbers)
+        return grammar.stacked(grammar.TEXT, *rows, grammar.literal(grammar.NO_MORE))
 
     def check(self, answer: Marks) -> Marks:
         if any(not 1 <= mark.number <= len(self.facts) for mark in answer.facts):

@@ -23,9 +23,9 @@ class Speak(Question[Line]):
     instruction = (
         "Write what a person says next: one or two short sentences of plain speech, in character. "
         "They answer what was just said, and raise what is on their mind. They may disagree or "
-        "refuse. They know only what is given here, and say so if they don't know. Then give the "
-        "numbers of the facts that the line uses, and whether the talk goes on or ends. It ends "
-        "once they have nothing new to say."
+        "refuse. They know only what is given here: they invent nothing, and say so if they don't "
+        "know. Then give the numbers of the facts that the line uses, and whether the talk goes on "
+        "or ends. It ends once they have nothing new to say."
     )
     examples = (
         (
@@ -37,6 +37,11 @@ class Speak(Question[Line]):
             "Cy (shy)\n1. Cy is a vet\nDi: Did Farmer Quill's mare pull through?\n"
             "What does Cy say to Di?",
             Line(line="I don't know a Farmer Quill, sorry. Who is he?"),
+        ),
+        (
+            "Di\n1. Di keeps hens\nAnn: What did you and the vicar get up to on Sunday?\n"
+            "What does Di say to Ann?",
+            Line(line="The vicar? I don't remember seeing him. You must be mistaken."),
         ),
         (
             "Bob\n1. Bob loves a game of darts\nCy: Darts at the Barn at eight?\nBob: Who's "

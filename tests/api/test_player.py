@@ -73,7 +73,9 @@ def test_a_secret_stays_out_of_every_answer(tmp_path, server):
     def script(request):
         if kind_of(request) == "secrets" and "tarantula" in request["messages"][-1]["content"]:
             return completion(
-                json.dumps({"facts": [{"number": 2, "gist": "it", "sort": "secret"}]})
+                json.dumps(
+                    {"thought": "Yes.", "facts": [{"number": 2, "gist": "it", "sort": "secret"}]}
+                )
             )
         return sound(request)
 
