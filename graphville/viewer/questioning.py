@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import networkx as nx
 import numpy as np
 
 from graphville.errors import InputError
@@ -37,7 +38,7 @@ def recall(past: Past, name: str, query: str, daily: bool) -> Recall:
 
 def why_believe(past: Past, name: str, belief: str) -> Why:
     found = tracing.why(past, name, belief)
-    return {"links": _evidence(found["tree"]), "nearest": found["nearest"]}
+    return {"links": _origins_last(_evidence(found["tree"])), "nearest": found["nearest"]}
 
 
 def why_remember(past: Past, memories: list[str]) -> Why:
@@ -78,6 +79,14 @@ async def interview(
     so_far = [Answer.model_construct(question=asked, answer=said) for asked, said in earlier]  # type: ignore[call-arg]
     async with interviewing(past, Progress(), role) as interviewer:
         return await interviewer.ask(name, question, so_far)
+
+
+def _origins_last(links: list[Evidence]) -> list[Evidence]:
+    """A note on a talk rests on the line heard, which is traced first as the earlier memory."""
+    by_id = {link["id"]: link for link in links}
+    position = {key: number for number, key in enumerate(by_id)}
+    graph = nx.DiGraph({link["id"]: link["evidence"] for link in links})
+    return [by_id[key] for key in nx.lexicographical_topological_sort(graph, position.__getitem__)]
 
 
 def _evidence(links: Iterable[tracing.Link]) -> list[Evidence]:
