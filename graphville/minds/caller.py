@@ -128,7 +128,8 @@ class Caller:
                             tokens_estimated=reply.usage.estimated,
                             cost_usd=usd,
                             seconds=seconds,
-                        )
+                        ),
+                        request.chat,
                     )
                 self._follow_up(request, verdict, seconds)
             except Failure as fatal:

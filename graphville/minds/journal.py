@@ -1,5 +1,6 @@
 """The record of every request, which is what makes a reply paid for only once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -9,6 +10,8 @@ from graphville.settings import Prices
 # ok: used. retry: unusable, so asked again. fallback: unusable, so the rule answered.
 # error: no reply came. void: unusable, and forgiven when the run stopped because of it.
 Outcome = Literal["ok", "retry", "fallback", "error", "void"]
+# The messages of a request, each a role and a text.
+Chat = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,8 @@ class Journal(Protocol):
     def calls(self, key: str) -> list[Call]:
         """The attempts made at one question, in order."""
 
-    def record(self, call: Call) -> None:
-        """Returns only when the call is safely stored."""
+    def record(self, call: Call, chat: Chat = ()) -> None:
+        """Returns only when the call is safely stored. Its `prompt` is one message of `chat`."""
 
     def price(self, model: str, prices: Prices) -> float:
         """Prices a model's calls that have no cost yet, and returns their sum."""
@@ -67,7 +70,7 @@ class Scratch:
     def calls(self, key: str) -> list[Call]:
         return [call for call in self.recorded if call.key == key]
 
-    def record(self, call: Call) -> None:
+    def record(self, call: Call, chat: Chat = ()) -> None:
         self.recorded.append(call)
 
     def price(self, model: str, prices: Prices) -> float:

@@ -1,5 +1,6 @@
 """Copies a run's past into a new run that owes it nothing."""
 
+import os
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -56,9 +57,17 @@ def fork(
             child.put(arrivals_until=0 if fresh else lived)
             if not fresh:
                 inbox.store(child, parent.ticks, inbox.waiting(parent))
-            child.put(forked={"ticks": ticks, "digest": parent.digest(ticks)})
+            whence = {"parent": _path_from(target, source), "digest": parent.digest(ticks)}
+            child.put(forked={"ticks": ticks, **whence})
             then(child)
         return parent.setup.clock.at(ticks)
+
+
+def _path_from(fork: Path, parent: Path) -> str:
+    """Relative, so that the two can be moved together. On another drive, only the name."""
+    fork, parent = fork.resolve(), parent.resolve()
+    is_near = fork.anchor == parent.anchor
+    return Path(os.path.relpath(parent, fork.parent)).as_posix() if is_near else parent.name
 
 
 def _without_keys(stored: dict[str, Any]) -> dict[str, Any]:

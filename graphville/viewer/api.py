@@ -15,10 +15,10 @@ from graphville.runs.fork import fork
 from graphville.runs.storage import inbox
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
-from graphville.viewer import schemas, thoughts
+from graphville.viewer import lives, schemas, thoughts
 from graphville.viewer.frames import check_step
 from graphville.viewer.guard import check_token
-from graphville.viewer.run_reader import RunReader
+from graphville.viewer.run_reader import RunReader, import_slow_modules
 from graphville.world.clock import stamp
 
 MOST_STEPS = 10_000_000
@@ -69,6 +69,17 @@ def playback_routes(reader: RunReader) -> APIRouter:
         with reader.frames() as frames:
             return frames.marks()[since:]
 
+    @router.get("/story")
+    async def story(since: Step = 0) -> list[schemas.Moment]:
+        """What matters in each step, and then the interventions that are still to come."""
+        return reader.story(since)
+
+    @router.get("/origin")
+    async def origin() -> schemas.Origin | None:
+        """Where and when this run was forked, if it is a fork."""
+        with reader.frames() as frames:
+            return frames.origin()
+
     @router.get("/frame")
     async def frame(step: Step) -> schemas.Frame:
         """All that is needed to draw one step."""
@@ -87,6 +98,12 @@ def playback_routes(reader: RunReader) -> APIRouter:
         with reader.frames() as frames:
             stream = frames.log.memories(frames.resident(resident).name, since)
             return [thoughts.remembered(frames.log, memory) for memory in stream]
+
+    @router.get("/life")
+    async def life(resident: str, since: Step = 0) -> list[schemas.Life]:
+        """A resident's intentions, ties and last decision, at each step in which they changed."""
+        with reader.frames() as frames:
+            return lives.life(frames.log, frames.resident(resident).name, since)
 
     @router.get("/thought")
     async def thought(resident: str, step: Step) -> schemas.Thought | None:
@@ -146,6 +163,20 @@ def memory_routes(reader: RunReader, token: str) -> APIRouter:
     def society() -> schemas.Society:
         """Acquaintance, each topic's spread, and what the model was asked."""
         return reader.society()
+
+    @router.get("/surveys")
+    def surveys() -> list[schemas.Wave]:
+        """Every survey that has been taken, at each of its times."""
+        import_slow_modules()
+        from graphville.viewer.surveys import waves
+
+        with RunLog.open(reader.folder) as log:
+            return waves(log)
+
+    @router.get("/comparison")
+    def comparison() -> schemas.Comparison | None:
+        """How a fork differs from its parent. It is null if the parent is not where it was."""
+        return reader.comparison()
 
     return router
 

@@ -13,7 +13,15 @@ from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Resident
 from graphville.scenario.world_tree import own_room
 from graphville.text.names import People
-from graphville.viewer.schemas import Conversation, Frame, Person, Thing, TimelineEntry, Town
+from graphville.viewer.schemas import (
+    Conversation,
+    Frame,
+    Origin,
+    Person,
+    Thing,
+    TimelineEntry,
+    Town,
+)
 from graphville.world.clock import stamp
 from graphville.world.kernel import Kernel
 from graphville.world.proposals import Event
@@ -22,7 +30,7 @@ from graphville.world.tree import is_object
 
 Done = Mapping[str, Any]
 _LEAVES_THEM = {"visit": "visitor", "control": "controlled", "release": "resident"}
-_TOLD = ("reflection", "intervention", "object", "rejection", "meeting", "deal")
+_TOLD = ("reflection", "intervention", "object", "rejection", "deal", "meeting", "vote", "message")
 
 
 class Frames:
@@ -51,6 +59,13 @@ class Frames:
                 {"name": r.name, "short": people.short(r.name), "home": r.home} for r in residents
             ],
         }
+
+    def origin(self) -> Origin | None:
+        """A fork that 0.1.0 made does not name its parent, but the viewer named it after it."""
+        if forked := self.log.get("forked"):
+            named_after = self.log.folder.resolve().name.rpartition("-fork-")[0]
+            return {"parent": forked.get("parent") or named_after or None, "step": forked["ticks"]}
+        return None
 
     def marks(self) -> list[TimelineEntry]:
         # An act matters here only for whether it is sleep, which SQLite reads far faster.
@@ -175,7 +190,7 @@ def _follow(roles: dict[str, str], interventions: Iterable[Done]) -> None:
 
 
 def _person(name: str, standing: str, body: Body) -> Person:
-    return {
+    person: Person = {
         "name": name,
         "standing": standing,
         "tile": body.tile,
@@ -185,6 +200,9 @@ def _person(name: str, standing: str, body: Body) -> Person:
         "emoji": body.act.emoji,
         "asleep": body.asleep,
     }
+    if body.has:
+        person["has"] = dict(body.has)
+    return person
 
 
 def _conversations(events: list[Event]) -> list[Conversation]:
@@ -194,6 +212,8 @@ def _conversations(events: list[Event]) -> list[Conversation]:
         if event.kind == "conversation":
             between = tuple(data.get("members") or (name, data["partner"]))
             talks[data["id"]] = {"between": between, "where": data["where"], "lines": []}
+            if "meeting" in data:
+                talks[data["id"]]["meeting"] = data["meeting"]
         elif event.kind == "utterance":
             talks[data["conversation"]]["lines"].append({"speaker": name, "text": data["text"]})
     return [talk for talk in talks.values() if talk["lines"]]

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
 from graphville.errors import GraphvilleError
+from graphville.viewer.refusals import refusal_of
 
 # Any port, so that the page works through a tunnel.
 _OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?")
@@ -48,11 +49,7 @@ def guarded(token: str) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     def validation_error_response(request: Request, error: RequestValidationError) -> Response:
-        faults = (
-            f"{fault['loc'][-1]}: {fault['msg'].removeprefix('Value error, ')}"
-            for fault in error.errors()
-        )
-        return JSONResponse({"detail": "; ".join(faults).removeprefix("body: ")}, 422)
+        return JSONResponse(refusal_of(error.errors()), 422)
 
     return app
 

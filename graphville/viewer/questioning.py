@@ -1,9 +1,9 @@
 """Questions put to the past: what a resident recalls, why, and what it says."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 import networkx as nx
-import numpy as np
 
 from graphville.errors import InputError
 from graphville.lab.past import Past
@@ -12,7 +12,7 @@ from graphville.lab.questioning.interview import Answer, interviewing
 from graphville.memory.scoring import for_questions, weights
 from graphville.progress import Progress
 from graphville.runs.starting import check_addresses_trusted
-from graphville.text.words import words
+from graphville.viewer.matching import matches
 from graphville.viewer.schemas import Evidence, Found, MemoryHolder, Recall, Why
 from graphville.world.clock import stamp
 
@@ -20,7 +20,8 @@ HITS = 20
 
 
 def recall(past: Past, name: str, query: str, daily: bool) -> Recall:
-    retrieval = past.settings.retrieval
+    retrieval, hits = past.settings.retrieval, past.recall(name, query, HITS, daily=daily)
+    found = matches(past, query, [memory.text for memory in past.stream(name).memories])
     return {
         "weights": weights(retrieval if daily else for_questions(retrieval)),
         "hits": [
@@ -30,8 +31,9 @@ def recall(past: Past, name: str, query: str, daily: bool) -> Recall:
                 "recency": hit.recency,
                 "importance": hit.importance,
                 "relevance": hit.relevance,
+                "matches": hit.memory.text in found,
             }
-            for hit in past.recall(name, query, HITS, daily=daily)
+            for hit in hits
         ],
     }
 
@@ -50,23 +52,25 @@ def why_remember(past: Past, memories: list[str]) -> Why:
 def search(past: Past, query: str) -> list[Found]:
     """Everyone's memories, by meaning and by words. A text that many hold is given once."""
     check_addresses_trusted(past.log, [past.settings.embedder_url], past.given)
-    firsts: dict[str, tuple[str, int]] = {}
+    firsts: dict[str, str] = {}
     holders: dict[str, dict[str, MemoryHolder]] = {}
-    rows = "SELECT text, kind, tick, resident, id FROM memories WHERE tick < ? ORDER BY tick, rowid"
-    for text, kind, tick, name, memory in past.log.db.execute(rows, [past.ticks]):
-        firsts.setdefault(text, (kind, tick))
-        holders.setdefault(text, {}).setdefault(name, {"resident": name, "memory": memory})
-    texts, wanted = list(firsts), [word.casefold() for word in words(query)] or [query]
-    if not texts:
-        return []
-    shared = [sum(word in text.casefold() for word in wanted) / len(wanted) for text in texts]
-    scores = past.embed(texts) @ past.embed([query])[0] + np.array(shared)
-    best = [texts[row] for row in np.argsort(-scores, kind="stable")[:HITS]]
+    rows = """SELECT text, kind, source, created, resident, id FROM memories WHERE tick < ?
+        ORDER BY tick, rowid"""
+    every = past.log.db.execute(rows, [past.ticks]).fetchall()
+    scores = matches(past, query, list(dict.fromkeys(text for text, *_ in every)))
+    best = sorted(scores, key=lambda text: -scores[text])[:HITS]
+    for text, kind, source, created, name, memory in every:
+        if text in best:
+            firsts.setdefault(text, kind)
+            time = stamp(datetime.fromisoformat(created))
+            holders.setdefault(text, {}).setdefault(
+                name, {"resident": name, "memory": memory, "time": time, "source": source}
+            )
     return [
         {
             "text": text,
-            "kind": firsts[text][0],
-            "time": stamp(past.log.setup.clock.at(firsts[text][1])),
+            "kind": firsts[text],
+            "time": min(holder["time"] for holder in holders[text].values()),
             "holders": list(holders[text].values()),
         }
         for text in best
@@ -85,7 +89,9 @@ def _origins_last(links: list[Evidence]) -> list[Evidence]:
     """A note on a talk rests on the line heard, which is traced first as the earlier memory."""
     by_id = {link["id"]: link for link in links}
     position = {key: number for number, key in enumerate(by_id)}
-    graph = nx.DiGraph({link["id"]: link["evidence"] for link in links})
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from(by_id)
+    graph.add_edges_from((link["id"], cited) for link in links for cited in link["evidence"])
     return [by_id[key] for key in nx.lexicographical_topological_sort(graph, position.__getitem__)]
 
 

@@ -14,10 +14,12 @@ from typing import Any
 from graphville.lab.past import Past
 from graphville.runs.records import StepTrace
 from graphville.runs.storage.log import RunLog
-from graphville.viewer import page, questioning, thoughts
+from graphville.viewer import forks, lives, page, questioning, surveys, thoughts
 from graphville.viewer.frames import Frames
 from graphville.viewer.schemas import Remembered
 from graphville.viewer.society import society
+from graphville.viewer.story import Story
+from graphville.world.proposals import Event
 
 
 def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
@@ -25,6 +27,10 @@ def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
     frames, past = Frames(log), Past(log)
     yield "town", frames.town()
     yield "timeline", frames.marks()
+    yield "story", Story(log).moments()
+    yield "origin", frames.origin()
+    yield "comparison", forks.comparison(log)
+    yield "surveys", surveys.waves(log)
     yield "society", society(past)
     yield "evidence", questioning.why_remember(past, list(past.memories))["links"]
     for step in range(max(1, log.ticks)):
@@ -39,8 +45,12 @@ def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
         calls[call["resident"]][call["step"]].append(call)
     for step, trace in log.steps():
         traces[trace.resident][step].append(trace)
+    decided: dict[str | None, list[tuple[int, Event]]] = defaultdict(list)
+    for step, event in log.events(*lives.KINDS):
+        decided[event.resident].append((step, event))
     for name, resident in frames.residents().items():
         yield f"profile {name}", thoughts.profile(log, resident)
+        yield f"life {name}", lives.life(log, name, 0, decided[name])
         yield f"memories {name}", memories[name]
         yield (
             f"thoughts {name}",

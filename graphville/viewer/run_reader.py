@@ -12,7 +12,8 @@ from graphville.runs.storage import inbox
 from graphville.runs.storage.log import RunLog
 from graphville.viewer.frames import Frames, check_step
 from graphville.viewer.resume_process import ResumeProcess
-from graphville.viewer.schemas import Society, Status
+from graphville.viewer.schemas import Comparison, Moment, Society, Status
+from graphville.viewer.story import Story
 
 if TYPE_CHECKING:
     from graphville.lab.past import Past
@@ -23,7 +24,7 @@ _importing = threading.Lock()
 def import_slow_modules() -> None:
     """Chroma and the model clients take seconds to import, and the first frame needs neither."""
     with _importing:
-        for module in ("questioning", "society"):
+        for module in ("questioning", "society", "forks", "surveys"):
             import_module(f"graphville.viewer.{module}")
 
 
@@ -35,6 +36,7 @@ class RunReader:
         self.given = given
         self.resuming = ResumeProcess(folder, plugins)
         self._reel: Frames | None = None
+        self._story: Story | None = None
         self._society: Society | None = None
         self._summing = threading.Lock()
 
@@ -82,6 +84,18 @@ class RunReader:
                 "waiting": waiting[done:],
                 "puppets": {name: kind for name, kind in roles.items() if kind != "resident"},
             }
+
+    def story(self, since: int) -> list[Moment]:
+        with self.frames() as frames:
+            self._story = self._story or Story(frames.log)
+            return self._story.moments(since)
+
+    def comparison(self) -> Comparison | None:
+        import_slow_modules()
+        from graphville.viewer.forks import comparison
+
+        with self._summing, RunLog.open(self.folder) as log:
+            return comparison(log)
 
     def society(self) -> Society:
         with self._summing, self.past(None) as past:

@@ -3,11 +3,12 @@
 A step is a tick's number, from 0. Coordinates are tiles, (x, y) from the top left.
 """
 
-from typing import Any, NotRequired
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 Tile = tuple[int, int]
+State = Literal["waiting", "done", "refused"]
 
 
 class InitialResident(TypedDict):
@@ -59,6 +60,7 @@ class Person(TypedDict):
     doing: str
     emoji: str
     asleep: bool
+    has: NotRequired[dict[str, int]]
 
 
 class Thing(TypedDict):
@@ -76,6 +78,7 @@ class Conversation(TypedDict):
     between: tuple[str, ...]
     where: str
     lines: list[Line]
+    meeting: NotRequired[str]
 
 
 class Happening(TypedDict):
@@ -134,11 +137,14 @@ class Thought(TypedDict):
 
 
 class Scored(TypedDict):
+    """Retrieval returns its best memories whether or not one `matches` the query."""
+
     id: str
     score: float
     recency: float
     importance: float
     relevance: float
+    matches: bool
 
 
 class Recall(TypedDict):
@@ -166,6 +172,8 @@ class Why(TypedDict):
 class MemoryHolder(TypedDict):
     resident: str
     memory: str
+    time: str
+    source: str
 
 
 class Found(TypedDict):
@@ -182,10 +190,17 @@ class Knower(TypedDict):
     memory: str
 
 
+class Departed(Knower):
+    """A knower who `left` town in that step."""
+
+    left: int
+
+
 class Spread(TypedDict):
     name: str
     statement: str
     knowers: list[Knower]
+    departed: list[Departed]
     guests: list[str] | None
 
 
@@ -199,3 +214,76 @@ class Society(TypedDict):
     usage: dict[str, Any]
     usage_by_question: dict[str, dict[str, Any]]
     fallbacks: list[dict[str, Any]]
+
+
+class Outcome(TypedDict):
+    """What became of an intervention. `replies` are what was said in answer to a line."""
+
+    given: dict[str, Any]
+    state: State
+    reason: str | None
+    replies: list[Line]
+
+
+class Moment(TypedDict):
+    """Its kind is news, intention, kept, broken, meeting, vote, trade or intervention.
+    An intervention has an `outcome` in place of a text."""
+
+    step: int
+    kind: str
+    text: str
+    weight: int
+    who: list[str]
+    where: str | None
+    outcome: NotRequired[Outcome]
+
+
+class Life(TypedDict):
+    """A resident's open intentions and its ties from a step on, with that step's last `decision`
+    and the intentions that were `closed` in it."""
+
+    step: int
+    intentions: list[dict[str, Any]]
+    closed: list[dict[str, Any]]
+    ties: dict[str, dict[str, Any]]
+    decision: dict[str, Any] | None
+
+
+class Origin(TypedDict):
+    """The run that a fork came from, and the first step that was the fork's own."""
+
+    parent: str | None
+    step: int
+
+
+class Comparison(TypedDict):
+    """Of the steps from the fork's first until `steps`, which both runs have lived. A figure is
+    its name, the parent's value and the fork's."""
+
+    steps: int
+    figures: list[tuple[str, int, int]]
+    only_parent: list[Moment]
+    only_fork: list[Moment]
+    shared: int
+
+
+class SurveyAnswer(TypedDict):
+    """`missing` says why there is no `answer`. `because` has each cited memory's id and text."""
+
+    resident: str
+    answer: int | float | str | None
+    reason: str | None
+    missing: str | None
+    because: list[tuple[str, str]]
+
+
+class Wave(TypedDict):
+    """One survey at one time. It has the `bounds` of a scale or a number, or else `choices`."""
+
+    survey: str
+    ask: str
+    bounds: tuple[float, float] | None
+    choices: list[str] | None
+    time: str
+    mind: str
+    answers: list[SurveyAnswer]

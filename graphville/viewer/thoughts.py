@@ -7,6 +7,7 @@ from typing import Any
 
 from graphville.memory.records import Memory
 from graphville.runs.records import StepTrace
+from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Resident
 from graphville.viewer.schemas import PlanItem, Profile, Remembered, Thought
@@ -67,10 +68,13 @@ def thought(
 
 
 def calls(log: RunLog, name: str | None = None, step: int | None = None) -> Calls:
-    query = f"""SELECT {", ".join(_CALL_COLUMNS)} FROM calls
+    query = f"""SELECT key, attempt, {", ".join(_CALL_COLUMNS)} FROM calls
         WHERE coalesce(?, tick) = tick AND coalesce(?, resident) = resident ORDER BY rowid"""
-    keys = ["step", *_CALL_COLUMNS[1:]]
-    return [dict(zip(keys, row, strict=True)) for row in log.db.execute(query, [step, name])]
+    keys, journal, found = ["step", *_CALL_COLUMNS[1:]], LogJournal(log), []
+    for key, attempt, *row in log.db.execute(query, [step, name]).fetchall():
+        call = dict(zip(keys, row, strict=True))
+        found.append(call | {"messages": journal.chat(key, attempt, call["prompt"])})
+    return found
 
 
 def _plan(items: Iterable[dict[str, Any]]) -> list[PlanItem]:

@@ -1,16 +1,26 @@
+import asyncio
 import shutil
 from contextlib import ExitStack
+from datetime import timedelta
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.viewer import chromium
+from graphville.graphs.plugin_loader import PluginSet
+from graphville.lab.surveys.taking import survey_after_run
+from graphville.progress import Progress
+from graphville.runs.fork import fork
+from graphville.runs.run import Watcher, live
+from graphville.runs.storage import inbox
+from graphville.scenario.schema import Intervention
 from graphville.viewer.server import Viewer
 from tests.towns import lived
+from tests.viewer import eventful as story
 
 # Generous, since a child process must start on what may be a busy machine.
-PATIENCE = 90
+PATIENCE = 25
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -18,6 +28,26 @@ expect.set_options(timeout=PATIENCE * 1000)
 def morning(tmp_path_factory):
     """The bundled cafe on rules. Tests only read it."""
     return lived(tmp_path_factory.mktemp("morning") / "run", "cafe")
+
+
+@pytest.fixture(scope="session")
+def eventful(tmp_path_factory):
+    """Tests only read it."""
+    folder = tmp_path_factory.mktemp("eventful") / "run"
+    lived(folder, story.scenario(), embedder="lexical")
+    asyncio.run(survey_after_run(folder, {}, PluginSet(), Progress()))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def forked(eventful):
+    """It parts from `eventful` after the vote, with a whisper to Wim, and without Piet."""
+    folder = eventful.with_name("other")
+    fork(eventful, folder, story.scenario().start + timedelta(minutes=10 * story.PARTING))
+    inbox.send(folder, Intervention(whisper=story.WIM, text=story.IN_THE_FORK))
+    inbox.send(folder, Intervention(remove=story.PIET))
+    asyncio.run(live(folder, Watcher()))
+    return folder
 
 
 @pytest.fixture

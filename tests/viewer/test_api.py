@@ -67,9 +67,8 @@ def test_a_past_step_shows_nothing_of_what_came_later(api, morning):
     belief = {"resident": "Maria", "belief": "Isabella is holding a poetry night"}
     assert not get(client, "why", step=0, **belief)["links"]
     assert get(client, "why", step=17, **belief)["links"][-1]["resident"] == "Isabella Rodriguez"
-    for step, is_known in ((5, False), (6, True)):
-        found = get(client, "search", query="stove on fire", step=step)
-        assert ("on fire" in found[0]["text"]) == is_known
+    before, after = (get(client, "search", query="stove on fire", step=step) for step in (5, 6))
+    assert "fire" not in str(before) and "on fire" in after[0]["text"]
 
 
 def test_visitors_and_newcomers_are_there_only_between_coming_and_leaving(api, tmp_path):

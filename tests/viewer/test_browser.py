@@ -14,25 +14,10 @@ from graphville.runs.run import Watcher, live
 from graphville.runs.starting import create_run, set_up
 from graphville.runs.storage.log import RunLog
 from tests.towns import NORA, PIET, PLACES, digest, lane, lived
+from tests.viewer.pages import at_step, submit, tab
 
 pytestmark = pytest.mark.slow
 POETRY = "Isabella is holding a poetry night"
-
-
-def tab(page, *names):
-    for name in names:
-        page.get_by_role("tab", name=name, exact=True).click()
-
-
-def submit(within, **fields):
-    for label, text in fields.items():
-        field = within.get_by_label(label.replace("_", " ")).filter(visible=True)
-        field.fill(text)
-    field.press("Enter")
-
-
-def at_step(page, step):
-    expect(page.locator("#map")).to_have_attribute("data-step", str(step))
 
 
 def first(folder, kind):
@@ -78,6 +63,7 @@ def test_a_run_replays_and_its_address_keeps_the_view(visit, address, morning):
 def test_the_panels_show_a_mind_and_the_society(visit, address, morning):
     step, reflection = first(morning, "reflection")
     page = visit(f"{address}step={step}&resident={reflection.resident}")
+    tab(page, "Thinking")
     mind, insight = page.locator("#mind"), reflection.data["insights"][0]
     with RunLog.open(morning) as log:
         path = {node for _, s in log.steps(reflection.resident, step + 1, step) for node in s.path}
@@ -145,6 +131,7 @@ def test_a_live_run_is_followed_from_before_its_first_step(visit, serve, tmp_pat
         page = visit(f"{serve(folder).url}&speed=16")
         expect(page.locator("#state")).to_have_text("Live")
         expect(page.locator("#notice")).to_contain_text("planning their day")
+        tab(page, "Happening")
         expect(page.locator("#town")).to_contain_text("at home")
         if page.get_by_role("button", name="Play").is_visible():
             page.keyboard.press("Space")
@@ -175,6 +162,7 @@ def test_a_models_calls_and_usage_are_shown(visit, serve, server, tmp_path):
     page = visit(
         f"{serve(lived(tmp_path / 'run', lane(), 0.1, **settings)).url}&step=0&resident=Nora"
     )
+    tab(page, "Thinking")
     page.locator("summary", has_text="day_plan").click()
     expect(page.locator("#mind details[open] pre").last).to_contain_text("having breakfast")
     tab(page, "Society", "Usage")
@@ -195,14 +183,14 @@ def test_interventions_wait_and_then_happen_when_the_run_lives_on(visit, serve, 
         1,
     ):
         submit(page.get_by_role("region", name=deed), **fields)
-        expect(page.locator(".present li")).to_have_count(count)
+        expect(page.locator("[data-state=waiting]")).to_have_count(count)
     page.locator("#notice").get_by_role("button", name="Live one step").click()
     at_step(page, 18)
-    expect(page.locator(".present li")).to_have_count(0)
+    expect(page.locator("[data-state=waiting]")).to_have_count(0)
     expect(page.get_by_label("Whom you play").locator("option")).to_have_count(2)
     page.get_by_role("button", name="Fork", exact=True).click()
     expect(page.get_by_role("link", name="Open the fork at 2023-02-13 11:00")).to_be_visible()
-    tab(page, "Town")
+    tab(page, "Town", "Happening")
     expect(page.locator(".feed")).to_contain_text("piano is now broken")
     expect(page.locator(".feed .line", has_text="Good morning to you")).to_be_visible()
     with RunLog.open(own_morning) as log:
@@ -229,6 +217,8 @@ def test_markup_in_a_name_or_an_utterance_shows_as_text(visit, serve, cli, tmp_p
     page = visit(f"{address}step=1")
     expect(page.locator(".bubble span")).to_have_text(words)
     expect(page.locator("h1")).to_have_text(words)
+    expect(page.locator(".story")).to_contain_text(words)
+    tab(page, "Happening")
     expect(page.locator(".feed .line").first).to_have_text(words)
     page.locator(".roll button").first.click()
     expect(page.locator(".profile h2")).to_contain_text(name)
@@ -273,7 +263,10 @@ def test_it_works_from_the_keyboard_in_a_narrow_window(visit, serve, morning):
         page.keyboard.press(key)
     expect(page.locator(".profile h2")).to_have_text("Maria Lopez")
     expect(page).to_have_url(re.compile(r"speed=2&zoom=0.742&resident=Maria\+Lopez$"))
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("Tab", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator("#mind .wiring")).to_be_visible()
+    for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#mind h3")).to_have_text("perceive")
     for key in ("Shift+Tab", "ArrowRight"):
@@ -309,6 +302,7 @@ def test_with_no_run_it_shows_a_recording_made_on_a_model_and_says_so(visit, ser
     page = visit(f"{serve(None).url}?step=0&resident=Isabella")
     expect(page.locator("#notice")).to_contain_text("This is a recording")
     expect(page.locator("#about")).to_contain_text("SmolLM2")
+    tab(page, "Thinking")
     expect(page.locator("summary", has_text="day_plan").first).to_be_visible()
     tab(page, "Take part")
     expect(page.locator("#take-part")).to_contain_text("can only be watched")

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from graphville.minds.budget import Cost
-from graphville.minds.journal import Call, Scratch
+from graphville.minds.journal import Call, Chat, Scratch
 
 _CALL = TypeAdapter(Call)
 
@@ -36,7 +36,7 @@ class FileJournal(Scratch):
         costs = (Cost(1, c.prompt_tokens + c.completion_tokens, c.cost_usd or 0) for c in calls)
         return sum(costs, Cost())
 
-    def record(self, call: Call) -> None:
+    def record(self, call: Call, chat: Chat = ()) -> None:
         with self._path.open("ab") as file:
             file.write(self._gap + _CALL.dump_json(call) + b"\n")
             file.flush()

@@ -1,5 +1,7 @@
 """The journal's tables in the run log."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from dataclasses import astuple
 
@@ -7,7 +9,7 @@ import numpy as np
 
 from graphville.errors import InputError, RunStopped
 from graphville.minds.budget import Cost
-from graphville.minds.journal import Call
+from graphville.minds.journal import Call, Chat
 from graphville.minds.question import Vectors
 from graphville.runs.storage.log import RunLog
 from graphville.settings import Prices
@@ -40,9 +42,28 @@ class LogJournal:
     def all_calls(self) -> Iterator[Call]:
         return (Call(*row) for row in self._db.execute("SELECT * FROM calls ORDER BY tick, rowid"))
 
-    def record(self, call: Call) -> None:
+    def record(self, call: Call, chat: Chat = ()) -> None:
         row = astuple(call)
-        self._db.execute(f"INSERT INTO calls VALUES ({', '.join('?' * len(row))})", row)
+        with self._log.transaction():
+            self._db.execute(f"INSERT INTO calls VALUES ({', '.join('?' * len(row))})", row)
+            if chat:
+                self._keep_chat(call, chat)
+
+    def chat(self, key: str, attempt: int, prompt: str) -> Chat | None:
+        """Every message of a call. A call that 0.1.0 made has only its prompt, and gives None."""
+        if kept := self._log.get(f"chat {key} {attempt}"):
+            return [*self._log.get(kept["opening"]), ("user", prompt), *kept["correction"]]
+        return None
+
+    def _keep_chat(self, call: Call, chat: Chat) -> None:
+        """Many calls open with the same instruction and examples, which are stored once."""
+        at = max(n for n, message in enumerate(chat) if message == ("user", call.prompt))
+        opening = json.dumps(chat[:at], ensure_ascii=False)
+        name = f"opening {hashlib.sha256(opening.encode()).hexdigest()[:16]}"
+        own = json.dumps({"opening": name, "correction": chat[at + 1 :]})
+        self._db.execute("INSERT OR IGNORE INTO meta VALUES (?, ?)", [name, opening])
+        row = [f"chat {call.key} {call.attempt}", own]
+        self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", row)
 
     def price(self, model: str, prices: Prices) -> float:
         if not self._write:

@@ -1,5 +1,8 @@
 // The page's address keeps the view, so that a link leads to the same moment.
 
+import { TABS } from "./panels/panel.js";
+
+/** @import { Panel } from "./panels/panel.js" */
 /** @import { Show } from "./show.js" */
 /** @import { Camera } from "./town/camera.js" */
 
@@ -15,8 +18,11 @@ export function numberGiven(key) {
   return Number.isFinite(value) ? value : null;
 }
 
-/** @param {Show} show @param {Camera} camera */
-export function readAddress(show, camera) {
+/** @param {Show} show */
+const usualPanel = (show) => (show.resident ? "mind" : "town");
+
+/** @param {Show} show @param {Camera} camera @param {Panel} panel */
+export function readAddress(show, camera, panel) {
   const [speed, zoom, x, y] = ["speed", "zoom", "x", "y"].map(numberGiven);
   if (speed && speed > 0) show.set({ speed: Math.min(speed, 1000) });
   const name = opened.get("resident");
@@ -24,10 +30,16 @@ export function readAddress(show, camera) {
   const [i, j] = person ? [person.tile[0] + 0.5, person.tile[1]] : [camera.x, camera.y];
   if (zoom && zoom > 0) camera.jump(x ?? i, y ?? j, zoom * TILE);
   if (person) show.pick(person.name, zoom !== null && x === null);
+  const [asked, topic] = [opened.get("panel") ?? "", opened.get("topic")];
+  const tab = Object.hasOwn(TABS, asked) ? asked : usualPanel(show);
+  panel.books.get(tab)?.turn(opened.get("page") ?? "");
+  panel.open(tab);
+  // The Society panel fills in who knows it.
+  if (topic) show.trace({ name: topic, statement: "", knowers: [], guests: null });
 }
 
-/** @param {Show} show @param {Camera} camera */
-export function keepAddress(show, camera) {
+/** @param {Show} show @param {Camera} camera @param {Panel} panel */
+export function keepAddress(show, camera, panel) {
   let timer = 0;
   const write = () => {
     timer = 0;
@@ -41,13 +53,17 @@ export function keepAddress(show, camera) {
       query.set("x", camera.x.toFixed(1));
       query.set("y", camera.y.toFixed(1));
     }
+    const book = panel.books.get(panel.current);
+    if (panel.current !== usualPanel(show)) query.set("panel", panel.current);
+    if (book && book.current !== book.first) query.set("page", book.current);
+    if (show.topic) query.set("topic", show.topic.name);
     try {
       history.replaceState(null, "", `?${query}`);
     } catch {
       // An exported page in a sandboxed frame has no address of its own.
     }
   };
-  show.on(["frame", "controls", "motion"], () => {
+  show.on(["frame", "controls", "motion", "page", "topic"], () => {
     if (!timer) timer = setTimeout(write, MILLISECONDS_BETWEEN);
   });
   write();

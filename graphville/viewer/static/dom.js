@@ -59,9 +59,33 @@ export function sized(canvas, width, height) {
 /** @type {WeakMap<Element, Map<string, boolean>>} */
 const toggled = new WeakMap();
 
+/** What the pointer is pressing. If it were replaced before the release, no click would come.
+ * @type {Element | null} */
+let pressed = null;
+/** @type {Map<HTMLElement, Child[]>} */
+const postponed = new Map();
+
+addEventListener("pointerdown", ({ target, button }) => {
+  // A menu that opens may swallow the release.
+  pressed = target instanceof Element && !button && !target.closest("select") ? target : null;
+});
+for (const release of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
+  addEventListener(release, () => {
+    pressed = null;
+    setTimeout(() => {
+      for (const [parent, children] of [...postponed]) fill(parent, children);
+    });
+  });
+}
+
 /** Replaces children. What has a `data-key` keeps its focus, and stays as the user folded it.
  * @param {HTMLElement} parent @param {Child[]} children */
 export function fill(parent, ...children) {
+  postponed.delete(parent);
+  if (parent !== pressed && parent.contains(pressed)) {
+    postponed.set(parent, children);
+    return;
+  }
   const focused = parent.querySelector(":focus")?.getAttribute("data-key");
   const folds = toggled.get(parent) ?? new Map();
   toggled.set(parent, folds);

@@ -17,26 +17,30 @@ import { Stage } from "./town/stage.js";
 async function main() {
   const packed = document.getElementById("recording")?.textContent;
   const source = packed ? new Recording(JSON.parse(packed).parts) : new Server();
-  const [town, status] = await Promise.all([source.town(), source.status()]);
+  const [town, status, origin] = await Promise.all([
+    source.town(),
+    source.status(),
+    source.origin(),
+  ]);
   const marks = await source.timeline(0);
   const [asked, last] = [numberGiven("step"), Math.max(0, marks.length - 1)];
   const step = Math.max(0, Math.min(last, Math.floor(asked ?? (status.live ? last : 0))));
   const show = new Show(source, town, status, marks, await source.frame(step));
+  show.origin = origin;
 
   document.title = `${town.name} · Graphville`;
   byId("name", HTMLElement).textContent = town.name;
   const stage = new Stage(show);
   const panel = new Panel(show);
   setUpPlayControls(show);
-  setUpRunStatus(show);
+  setUpRunStatus(show, panel);
   setUpTown(show, panel);
   setUpMind(show, panel);
   setUpSociety(show, panel);
   setUpPointer(stage, panel, setUpTakingPart(show, panel));
   setUpKeys(show, stage.camera, panel);
-  readAddress(show, stage.camera);
-  keepAddress(show, stage.camera);
-  panel.open(show.resident ? "mind" : "town");
+  readAddress(show, stage.camera, panel);
+  keepAddress(show, stage.camera, panel);
 
   // A link to a step opens paused on it.
   if (asked === null && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
@@ -44,6 +48,7 @@ async function main() {
     show.set({ playing: true });
   }
   stage.start();
+  await show.readStory();
 }
 
 main().catch(toast);

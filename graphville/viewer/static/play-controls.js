@@ -2,6 +2,7 @@
 
 import { byId, fill, h, sized } from "./dom.js";
 import { SPEEDS } from "./show.js";
+import { drawStoryMarks } from "./story-marks.js";
 import { skyAt } from "./town/light.js";
 import { clock, counted, day, hourOf, weekday, when } from "./words.js";
 
@@ -58,7 +59,7 @@ export function setUpPlayControls(show) {
   };
   show.on("controls", showControls);
   show.on(["frame", "status"], showStep);
-  show.on("status", () => drawMarks(show, canvas));
+  show.on(["status", "story"], () => drawMarks(show, canvas));
   new ResizeObserver(() => drawMarks(show, canvas)).observe(canvas);
   showControls();
   showStep();
@@ -98,10 +99,9 @@ function drawMarks(show, canvas) {
       brush.arc(x, 7, Math.max(1.6, thickness / 2), 0, 7);
       brush.fill();
     }
-    if (mark.interventions) {
-      use("--intervention").fill(new Path2D(`M${x} ${floor - 7}l6 8l-6 8l-6 -8z`));
-    }
   });
+  if (show.origin) use("--ink").fillRect(inset + show.origin.step * pitch - 0.5, 0, 1, floor + 7);
+  drawStoryMarks(show, (step) => inset + step * pitch);
 
   const pixelsAnHour = (pitch * 60) / show.town.stride;
   const gap = HOURS_BETWEEN_LABELS.find((hours) => hours * pixelsAnHour > 58) ?? 87_600;

@@ -4,8 +4,9 @@ import { moment, timeOf } from "./words.js";
 
 const HITS = 20;
 const DECAY = 0.995;
-// The share of a belief's words that a memory must have to count as holding it.
+// The share of a belief's words that a memory must have to count as holding it, or to be found.
 const BACKING = 0.6;
+const NOT_MEMORIES = ["utterance", "message", "deal"];
 const WORDS = new Intl.Segmenter(undefined, { granularity: "word" });
 
 /** Scores texts from 0 to 1 by the query's words that they have. Rare words count for more.
@@ -31,6 +32,9 @@ function scaled(values) {
   return values.map((value) => (spread > 0 ? (value - low) / spread : 0.5));
 }
 
+/** @template {{step: number}} T @param {number} since @param {T[]} all */
+const from = (since, all) => all.filter(({ step }) => !since || step >= since);
+
 /** @implements {Source} */
 export class Recording {
   #unpacked = new Map();
@@ -48,14 +52,22 @@ export class Recording {
     return new Response(stream).json();
   }
 
-  /** @param {string} name */
-  #part(name) {
+  /** @param {string} name @param {unknown} [otherwise] For a recording that is older than the part. */
+  #part(name, otherwise) {
+    if (!(name in this.parts)) return Promise.resolve(otherwise);
     if (!this.#unpacked.has(name)) this.#unpacked.set(name, this.#unpack(name));
     return this.#unpacked.get(name);
   }
 
   town = () => this.#part("town");
   society = () => this.#part("society");
+  surveys = () => this.#part("surveys", []);
+  origin = () => this.#part("origin", null);
+  comparison = () => this.#part("comparison", null);
+  /** @type {Source["story"]} */
+  story = async (since) => from(since, await this.#part("story", []));
+  /** @type {Source["life"]} */
+  life = async (resident, since) => from(since, await this.#part(`life ${resident}`, []));
   /** @type {Source["timeline"]} */
   timeline = async (since) => (await this.#part("timeline")).slice(since);
   /** @type {Source["frame"]} */
@@ -75,9 +87,7 @@ export class Recording {
 
   /** @type {Source["memories"]} */
   async memories(resident, since) {
-    /** @type {Remembered[]} */
-    const all = await this.#part(`memories ${resident}`);
-    return all.filter((memory) => !since || memory.step >= since);
+    return from(since, await this.#part(`memories ${resident}`));
   }
 
   /** @type {Source["thought"]} */
@@ -109,6 +119,7 @@ export class Recording {
       recency: recency[index],
       importance: importance[index],
       relevance: relevance[index],
+      matches: relevance[index] >= BACKING,
     }));
     return {
       weights: { recency: share, importance: share, relevance: 3 },
@@ -142,16 +153,18 @@ export class Recording {
     /** @type {Map<string, Found>} */
     const found = new Map();
     for (const { id, kind, resident, time, text } of await this.#links()) {
-      if (!resident || kind === "utterance" || moment(time) > now) continue;
+      if (!resident || NOT_MEMORIES.includes(kind) || moment(time) > now) continue;
       const same = found.get(text) ?? { text, kind, time, holders: [] };
       if (!same.holders.some((holder) => holder.resident === resident)) {
-        same.holders.push({ resident, memory: id });
+        same.holders.push({ resident, memory: id, time, source: "" });
       }
       found.set(text, same);
     }
     const all = [...found.values()];
     const scores = relevances(query, [...found.keys()]);
-    const ranked = [...all.keys()].filter((i) => scores[i]).sort((a, b) => scores[b] - scores[a]);
+    const ranked = [...all.keys()]
+      .filter((i) => scores[i] >= BACKING)
+      .sort((a, b) => scores[b] - scores[a]);
     return ranked.slice(0, HITS).map((index) => all[index]);
   }
 }

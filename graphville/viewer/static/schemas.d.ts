@@ -46,12 +46,19 @@ interface Person {
   doing: string;
   emoji: string;
   asleep: boolean;
+  has?: Record<string, number>;
+}
+
+interface Line {
+  speaker: string;
+  text: string;
 }
 
 interface Conversation {
   between: string[];
   where: string;
-  lines: { speaker: string; text: string }[];
+  lines: Line[];
+  meeting?: string;
 }
 
 type Happening = { resident: string | null } & (
@@ -59,6 +66,9 @@ type Happening = { resident: string | null } & (
   | { kind: "intervention"; data: Intervention }
   | { kind: "object"; data: { address: string; state: string } }
   | { kind: "deal"; data: { text: string } }
+  | { kind: "meeting"; data: { meeting: string; matter?: string; text?: string } }
+  | { kind: "vote"; data: { choice: string; reason: string; secret: boolean } }
+  | { kind: "message"; data: { listener: string; text: string } }
   | { kind: "rejection"; data: { reason: string } }
 );
 
@@ -117,6 +127,7 @@ interface Call {
   kind: string;
   model: string;
   prompt: string;
+  messages: [string, string][] | null;
   reply: string;
   outcome: string;
   problem: string | null;
@@ -137,7 +148,7 @@ type Factor = "recency" | "importance" | "relevance";
 
 interface Recall {
   weights: Record<Factor, number>;
-  hits: ({ id: string; score: number } & Record<Factor, number>)[];
+  hits: ({ id: string; score: number; matches: boolean } & Record<Factor, number>)[];
 }
 
 interface Evidence {
@@ -155,17 +166,32 @@ interface Why {
   nearest: string[];
 }
 
+interface Holder {
+  resident: string;
+  memory: string;
+  time: string;
+  source: string;
+}
+
 interface Found {
   text: string;
   kind: string;
   time: string;
-  holders: { resident: string; memory: string }[];
+  holders: Holder[];
+}
+
+interface Knower {
+  name: string;
+  step: number;
+  source: string | null;
+  memory: string;
 }
 
 interface Spread {
   name: string;
   statement: string;
-  knowers: { name: string; step: number; source: string | null; memory: string }[];
+  knowers: Knower[];
+  departed?: (Knower & { left: number })[];
   guests: string[] | null;
 }
 
@@ -198,11 +224,87 @@ interface Answer {
   time: string;
 }
 
+interface Outcome {
+  given: Intervention;
+  state: "waiting" | "done" | "refused";
+  reason: string | null;
+  replies: Line[];
+}
+
+interface Moment {
+  step: number;
+  kind: string;
+  text: string;
+  weight: number;
+  who: string[];
+  where: string | null;
+  outcome?: Outcome;
+}
+
+interface Intention {
+  what: string;
+  person: string | null;
+  place: string | null;
+  day: string | null;
+  start: string | null;
+  memory: string;
+  because: string[];
+  change?: string;
+}
+
+interface Life {
+  step: number;
+  intentions: Intention[];
+  closed: Intention[];
+  ties: Record<string, { feeling: string; talks: number; last_talk: string | null }>;
+  decision: {
+    on: string[];
+    thought: string;
+    choice: string;
+    activity?: string;
+    place?: string;
+  } | null;
+}
+
+interface Origin {
+  parent: string | null;
+  step: number;
+}
+
+interface Comparison {
+  steps: number;
+  figures: [string, number, number][];
+  only_parent: Moment[];
+  only_fork: Moment[];
+  shared: number;
+}
+
+interface Wave {
+  survey: string;
+  ask: string;
+  bounds: [number, number] | null;
+  choices: string[] | null;
+  time: string;
+  mind: string;
+  answers: {
+    resident: string;
+    answer: number | string | null;
+    reason: string | null;
+    missing: string | null;
+    because: [string, string][];
+  }[];
+}
+
 /** Where the page gets a run from: a server, or a recording inside the page. */
 interface Source {
   town(): Promise<Town>;
   status(): Promise<Status>;
   timeline(since: number): Promise<TimelineEntry[]>;
+  story(since: number): Promise<Moment[]>;
+  surveys(): Promise<Wave[]>;
+  origin(): Promise<Origin | null>;
+  comparison(): Promise<Comparison | null>;
+  life(resident: string, since: number): Promise<Life[]>;
   frame(step: number): Promise<Frame>;
   profile(resident: string): Promise<Profile>;
   memories(resident: string, since: number): Promise<Remembered[]>;

@@ -1,15 +1,29 @@
 // A run that `graphville view` serves.
 
+// A server that is silent for this long counts as stopped.
+const MILLISECONDS_FOR_STATUS = 30_000;
+const GONE = "The viewer's server is gone. Start it again with `graphville view`.";
+
 /** @implements {Source} */
 export class Server {
+  #given = new URLSearchParams(location.search).get("token");
+
   /** The token leaves the address at once, so that a copied link does not carry it. */
   constructor() {
-    const given = new URLSearchParams(location.search).get("token");
     try {
-      if (given) localStorage.setItem("token", given);
-      this.token = given ?? localStorage.getItem("token");
+      if (this.#given) localStorage.setItem("token", this.#given);
+      this.#given = null;
     } catch {
-      this.token = given;
+      // With storage turned off, only this page has the token.
+    }
+  }
+
+  /** A server that is started again has a new one, which the page that it opens stores. */
+  get token() {
+    try {
+      return this.#given ?? localStorage.getItem("token");
+    } catch {
+      return null;
     }
   }
 
@@ -24,22 +38,53 @@ export class Server {
     return this.#ask(route, { method: "POST", body: JSON.stringify(body) });
   }
 
+  /** `replied` has the reply before the resident has thought the talk over.
+   * @param {object} line @param {(reply: string) => void} replied */
+  async talk(line, replied) {
+    const body = JSON.stringify({ ...line, stream: true });
+    const response = await this.#send("talk", { method: "POST", body });
+    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    let unread = "";
+    for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+      const events = (unread + chunk.value).split("\n\n");
+      unread = events.pop() ?? "";
+      for (const [name, data] of events.map((event) => event.split("\ndata: "))) {
+        if (name === "event: reply") replied(JSON.parse(data).reply);
+        if (name === "event: error") throw new Error(JSON.parse(data).detail);
+      }
+    }
+  }
+
   /** @param {string} route @param {RequestInit} options */
   async #ask(route, options) {
+    return (await this.#send(route, options)).json();
+  }
+
+  /** @param {string} route @param {RequestInit} options */
+  async #send(route, options) {
     const headers = { Authorization: `Bearer ${this.token}`, "Content-Type": "application/json" };
     const response = await fetch(`api/v1/${route}`, { ...options, headers }).catch(() => {
-      throw new Error("The viewer's server is gone. Start it again with `graphville view`.");
+      throw new Error(GONE);
     });
-    if (response.ok) return response.json();
-    const refusal = await response.json().catch(() => ({}));
-    throw new Error(refusal.detail ?? "The server failed. Its terminal says why.");
+    if (response.ok) return response;
+    const { detail, fields } = await response.json().catch(() => ({}));
+    throw Object.assign(new Error(detail ?? "The server failed. Its terminal says why."), {
+      fields,
+    });
   }
 
   town = () => this.get("town");
-  status = () => this.get("status");
+  status = () => this.#ask("status", { signal: AbortSignal.timeout(MILLISECONDS_FOR_STATUS) });
+  surveys = () => this.get("surveys");
+  origin = () => this.get("origin");
+  comparison = () => this.get("comparison");
   society = () => this.get("society");
   /** @type {Source["timeline"]} */
   timeline = (since) => this.get("timeline", { since });
+  /** @type {Source["story"]} */
+  story = (since) => this.get("story", { since });
+  /** @type {Source["life"]} */
+  life = (resident, since) => this.get("life", { resident, since });
   /** @type {Source["frame"]} */
   frame = (step) => this.get("frame", { step });
   /** @type {Source["profile"]} */

@@ -11,13 +11,18 @@ const FRAMES_KEPT = 120;
 // It is night while at most this share of the town is awake, and nothing happens.
 const NIGHT_OWLS = 0.1;
 
-/** @typedef {"frame" | "controls" | "resident" | "status" | "topic" | "motion"} Change */
+/** @typedef {"frame" | "controls" | "resident" | "status" | "story" | "topic" | "motion" | "look" | "page"} Change */
 
 export class Show {
   #changes = new EventTarget();
   /** @type {Map<number, Promise<Frame>>} */
   #frames = new Map();
-  #isLoading = false;
+  /** @type {Promise<void> | null} */
+  #loading = null;
+  #wantedPhase = ARRIVED;
+  #storyReads = 0;
+  /** How many steps the story had when it was last read. */
+  #told = 0;
   phase = ARRIVED;
   playing = false;
   speed = 1;
@@ -27,6 +32,15 @@ export class Show {
   resident = null;
   /** The topic whose spread is drawn on the map. @type {Spread | null} */
   topic = null;
+  /** @type {Moment[]} */
+  story = [];
+  /** Set if the run is a fork. @type {Origin | null} */
+  origin = null;
+  /** The tile that the map was last asked to go to. @type {Tile | null} */
+  sight = null;
+  isConnected = true;
+  /** While the server answers a chat it has the run open, which is not the run being live. */
+  isTalking = false;
 
   /** @param {Source} source @param {Town} town @param {Status} status
    * @param {TimelineEntry[]} marks @param {Frame} frame */
@@ -97,6 +111,14 @@ export class Show {
     this.tell("topic");
   }
 
+  /** Has the map go to an address or else to a person. @param {string | null} address */
+  lookAt(address, name = "") {
+    const [area] = (address && this.town.areas[address]) || [];
+    const person = this.frame.people.find((each) => each.name === name);
+    this.sight = area ? middleOf(area) : (person?.tile ?? null);
+    this.tell("look");
+  }
+
   /** @param {number} step */
   frameAt(step) {
     const frame = this.#frames.get(step) ?? this.source.frame(step);
@@ -109,14 +131,18 @@ export class Show {
 
   /** Loads one frame at a time, so that a scrub never queues up those it passed over.
    * @param {number} step */
-  async seek(step, phase = ARRIVED) {
+  seek(step, phase = ARRIVED) {
     this.wanted = Math.max(0, Math.min(this.last, step));
-    if (this.#isLoading) return;
-    this.#isLoading = true;
+    this.#wantedPhase = phase;
+    this.#loading ??= this.#load();
+    return this.#loading;
+  }
+
+  async #load() {
     try {
       do {
         this.frame = await this.frameAt(this.wanted);
-        this.phase = phase;
+        this.phase = this.#wantedPhase;
         this.tell("frame");
       } while (this.step !== this.wanted);
       if (this.playing && this.step < this.last) this.frameAt(this.#next());
@@ -124,7 +150,7 @@ export class Show {
       toast(error);
       this.set({ playing: false });
     }
-    this.#isLoading = false;
+    this.#loading = null;
   }
 
   togglePlaying() {
@@ -133,16 +159,18 @@ export class Show {
     this.set({ playing: !this.playing });
   }
 
-  /** To the next step with a conversation, a reflection or an intervention. @param {number} way */
+  /** To the next step with a conversation, a reflection or a moment of the story.
+   * @param {number} way */
   seekMark(way) {
+    const told = new Set(this.story.map(({ step }) => step));
     let step = this.wanted + way;
-    while (this.marks[step] && !isEventful(this.marks[step])) step += way;
+    while (this.marks[step] && !isEventful(this.marks[step]) && !told.has(step)) step += way;
     if (this.marks[step]) this.seek(step);
   }
 
   /** @param {number} seconds @param {number[]} lengths The seconds that each phase takes at 1×. */
   advance(seconds, lengths) {
-    if (!this.playing || this.#isLoading) return;
+    if (!this.playing || this.#loading) return;
     let left = seconds * this.speed;
     while (left > 0 && this.phase < OVER) {
       const part = Math.floor(this.phase);
@@ -155,17 +183,30 @@ export class Show {
     else if (!this.status.live && this.marks.length) this.set({ playing: false });
   }
 
-  async refresh() {
+  /** A chat adds to the story and leaves the status as it was, so it says `isStoryStale`. */
+  async refresh(isStoryStale = false) {
+    const wasTalking = this.isTalking;
     const status = await this.source.status();
+    status.live &&= !wasTalking && !this.isTalking;
     const hadNone = !this.marks.length;
     if (status.steps > this.marks.length) {
       const since = this.marks.length;
       this.marks = this.marks.slice(0, since).concat(await this.source.timeline(since));
     }
     if (hadNone && this.marks.length) await this.seek(0, 0);
-    if (JSON.stringify(status) === JSON.stringify(this.status)) return;
+    if (JSON.stringify(status) === JSON.stringify(this.status) && !isStoryStale) return;
     this.status = status;
     this.tell("status");
+    await this.readStory();
+  }
+
+  async readStory() {
+    const [since, steps, read] = [this.#told, this.status.steps, ++this.#storyReads];
+    const newer = await this.source.story(since);
+    if (read !== this.#storyReads) return;
+    this.story = [...this.story.filter(({ step }) => step < since), ...newer];
+    this.#told = steps;
+    this.tell("story");
   }
 
   #next() {
@@ -174,6 +215,13 @@ export class Show {
     return step;
   }
 }
+
+/** With those who left town later. @param {Spread} topic */
+export const knowersOf = ({ knowers, departed = [] }) =>
+  [...knowers, ...departed].sort((a, b) => a.step - b.step);
+
+/** @param {Rectangle} area @returns {Tile} */
+const middleOf = ([x, y, width, height]) => [x + width / 2, y + height / 2];
 
 /** @param {TimelineEntry} mark */
 export const isEventful = (mark) => mark.conversations + mark.reflections + mark.interventions > 0;

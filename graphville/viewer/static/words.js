@@ -6,6 +6,10 @@ export const moment = (stamp) => new Date(`${stamp.replace(" ", "T")}Z`);
 /** @param {Town} town @param {number} step */
 export const timeOf = (town, step) => new Date(+moment(town.start) + step * town.stride * 60_000);
 
+/** @param {Town} town @param {string} stamp */
+export const stepOf = (town, stamp) =>
+  Math.ceil((+moment(stamp) - +moment(town.start)) / (town.stride * 60_000));
+
 /** @param {Date} time */
 export const clock = (time) => time.toISOString().slice(11, 16);
 
@@ -39,7 +43,6 @@ export const counted = (count, noun) =>
 
 /** @param {Intervention} given */
 export function intervention(given) {
-  if (given.skipped) return `An intervention was skipped: ${given.skipped}`;
   if (given.set) return `${whereabouts(given.set)} is now ${given.to}`;
   if (given.whisper) return `A whisper to ${given.whisper}: “${given.text}”`;
   if (given.forget) return `${given.forget} is made to forget “${given.text}”`;

@@ -21,8 +21,8 @@ export function interviewPage(panel) {
   /** @type {Map<string, Answer[]>} */
   const interviews = new Map();
   const transcript = h("div", { class: "interview", "aria-live": "polite" });
-  const question = input("Your question");
-  const role = input("Who you are", { value: "an interviewer" });
+  const question = input("Your question", { name: "question" });
+  const role = input("Who you are", { name: "role", value: "an interviewer" });
   let [drawnFor, pending] = ["", { name: "", text: "" }];
 
   /** @param {string} name */
@@ -62,8 +62,7 @@ export function interviewPage(panel) {
     "div",
     {},
     transcript,
-    form([question], "Ask", ask),
-    h("label", { class: "row" }, "You are", role),
+    form([h("label", { class: "row you" }, "You are", role), question], "Ask", ask),
   );
   return { element, update: ({ name }) => name !== drawnFor && draw(name) };
 }

@@ -1,15 +1,16 @@
 // The memory stream with its search, and the tree of reflections.
 
 import { fill, h } from "../dom.js";
+import { goTo } from "../moments.js";
 import { Recording } from "../recording.js";
 import { counted, when } from "../words.js";
-import { form, hint, input, memoryCard } from "./parts.js";
+import { form, hint, input, kindOf, leading, memoryCard } from "./parts.js";
 
 /** @import { Mind, Page } from "./mind.js" */
 /** @import { Panel } from "./panel.js" */
 
 const PAGE = 40;
-const KINDS = ["seed", "observation", "dialogue", "reflection", "plan", "episode", "procedure"];
+const KINDS = "seed whisper observation dialogue note reflection plan episode procedure".split(" ");
 /** @type {Factor[]} */
 const FACTORS = ["recency", "importance", "relevance"];
 
@@ -38,7 +39,7 @@ export function memoriesPage(panel) {
     if (!query.value) found = null;
     draw();
   };
-  const query = input("Search these memories", { type: "search", input: forget });
+  const query = input("Search these memories", { type: "search", name: "query", input: forget });
   const daily = h("input", {
     type: "checkbox",
     change: () => query.value && searching.requestSubmit(),
@@ -64,7 +65,7 @@ export function memoriesPage(panel) {
     if (!mind) return;
     const { name } = mind;
     /** @param {Remembered} memory */
-    const isWanted = (memory) => !kind.value || memory.kind === kind.value;
+    const isWanted = (memory) => !kind.value || kindOf(memory) === kind.value;
     if (found?.name === name) {
       const { recall, step, memories } = found;
       const formula = FACTORS.map(
@@ -72,14 +73,27 @@ export function memoriesPage(panel) {
       ).join(" + ");
       const caveat =
         show.source instanceof Recording && " In a recording, relevance goes by shared words.";
-      const cards = recall.hits.map((hit) => {
-        const memory = memories.get(hit.id);
-        return memory && isWanted(memory) && memoryCard(panel, name, memory, scores(hit));
-      });
+      /** @param {Recall["hits"]} hits */
+      const cards = (hits) =>
+        h(
+          "ul",
+          { class: "cards" },
+          hits.map((hit) => {
+            const memory = memories.get(hit.id);
+            if (!memory || !isWanted(memory)) return null;
+            const go = () => goTo(show, { step: memory.step, who: [name], where: null });
+            return leading(memoryCard(panel, name, memory, scores(hit)), go);
+          }),
+        );
+      const [hits, others] = [true, false].map((is) =>
+        recall.hits.filter((hit) => hit.matches === is),
+      );
+      const anyway = `${others.length} that do not match, but would come to mind`;
       return fill(
         list,
         hint(`At ${when(show.time(step))}, score = ${formula}.`, caveat),
-        h("ul", { class: "cards" }, cards),
+        hits.length ? cards(hits) : hint(`${show.short(name)} remembers nothing like that.`),
+        others.length > 0 && h("details", {}, h("summary", {}, anyway), cards(others)),
       );
     }
     const all = [...mind.memories.values()].filter(isWanted).reverse();

@@ -1,11 +1,13 @@
-// The Mind tab: one resident's thinking, plan, memories and reasons, at the step being shown.
+// The Mind tab: one resident's intentions, thinking, plan, memories and reasons, at the step being shown.
 
 import { byId, fill, h } from "../dom.js";
 import { portrait } from "../town/figures.js";
 import { whereabouts } from "../words.js";
+import { chatPage } from "./chat.js";
 import { interviewPage } from "./interview.js";
+import { lifePage } from "./life.js";
 import { memoriesPage, reflectionsPage } from "./memories.js";
-import { book, busy, hint, person } from "./parts.js";
+import { busy, hint, person } from "./parts.js";
 import { planPage } from "./plan.js";
 import { thinkingPage } from "./thinking.js";
 import { whyPage } from "./why.js";
@@ -13,8 +15,8 @@ import { whyPage } from "./why.js";
 /** @import { Show } from "../show.js" */
 /** @import { Panel } from "./panel.js" */
 /**
- * `memories` are those held by the step.
- * @typedef {{name: string, profile: Profile, thought: Thought | null, memories: Map<string, Remembered>}} Mind
+ * `memories` and `life` go up to the step.
+ * @typedef {{name: string, profile: Profile, thought: Thought | null, memories: Map<string, Remembered>, life: Life[]}} Mind
  * @typedef {{element: HTMLElement, update: (mind: Mind) => unknown}} Page
  */
 
@@ -23,15 +25,17 @@ export function setUpMind(show, panel) {
   const why = whyPage(panel);
   /** @type {Record<string, Page>} */
   const pages = {
+    Now: lifePage(panel),
     Thinking: thinkingPage(panel),
     Plan: planPage(show),
     Memories: memoriesPage(panel),
     Insights: reflectionsPage(panel),
     Why: why,
     Interview: interviewPage(panel),
+    Chat: chatPage(show),
   };
   const elements = Object.entries(pages).map(([name, page]) => [name, page.element]);
-  const inside = book("Mind", Object.fromEntries(elements), () => update());
+  const inside = panel.divide("mind", Object.fromEntries(elements));
   const head = h("div");
   fill(byId("mind", HTMLElement), head, inside.element);
   panel.explain = (resident, memory) => {
@@ -42,10 +46,10 @@ export function setUpMind(show, panel) {
   };
 
   /** What has been fetched of the picked resident. `steps` is how far its memories reach.
-   * @type {{profile: Profile, steps: number, memories: Mind["memories"]} | undefined} */
+   * @type {{profile: Profile, steps: number, memories: Mind["memories"], life: Life[]} | undefined} */
   let known;
 
-  const update = panel.keep("mind", ["frame", "resident"], async () => {
+  panel.keep("mind", ["frame", "resident"], async () => {
     const { person: body, step, resident: name } = show;
     inside.element.hidden = !body || body.standing === "visitor";
     if (!name || !body) return fill(head, nobody(panel));
@@ -57,18 +61,23 @@ export function setUpMind(show, panel) {
       );
     }
     if (known?.profile.name !== name) {
-      known = { profile: await show.source.profile(name), steps: 0, memories: new Map() };
+      const profile = await show.source.profile(name);
+      known = { profile, steps: 0, memories: new Map(), life: [] };
     }
     const [{ profile }, steps] = [known, show.marks.length];
-    const [thought, newer] = await Promise.all([
+    const [thought, newer, lived] = await Promise.all([
       show.source.thought(name, step),
       step < known.steps ? null : show.source.memories(name, known.steps),
+      step < known.steps ? null : show.source.life(name, known.steps),
     ]);
+    const since = known.steps;
+    if (lived) known.life = [...known.life.filter((each) => each.step < since), ...lived];
+    const life = known.life.filter((each) => each.step <= step);
     for (const memory of newer ?? []) known.memories.set(memory.id, memory);
     if (newer) known.steps = steps;
     const memories = new Map([...known.memories].filter(([, memory]) => memory.step <= step));
     fill(head, card(body, profile), gauges(thought), !steps && busy("Still planning the day…"));
-    await pages[inside.current].update({ name, profile, thought, memories });
+    await pages[inside.current].update({ name, profile, thought, memories, life });
   });
 }
 

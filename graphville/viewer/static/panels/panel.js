@@ -1,16 +1,18 @@
 // The panel beside the map. Only the tab in sight is kept up to date.
 
 import { byId, coalesced } from "../dom.js";
-import { tabs } from "./parts.js";
+import { book, tabs } from "./parts.js";
 
 /** @import { Change, Show } from "../show.js" */
 
-const TABS = { town: "Town", mind: "Mind", society: "Society", "take-part": "Take part" };
+export const TABS = { town: "Town", mind: "Mind", society: "Society", "take-part": "Take part" };
 
 export class Panel {
   current = "";
   /** @type {Map<string, () => unknown>} */
   #updates = new Map();
+  /** The pages within each tab. @type {Map<string, ReturnType<typeof book>>} */
+  books = new Map();
   /** Shows the evidence behind a memory. The mind's tab supplies it.
    * @type {(resident: string, memory: string) => void} */
   explain = () => {};
@@ -30,6 +32,17 @@ export class Panel {
     return run;
   }
 
+  /** Gives a tab pages of its own.
+   * @param {keyof typeof TABS} name @param {Record<string, HTMLElement>} pages */
+  divide(name, pages) {
+    const made = book(TABS[name], pages, () => {
+      this.#updates.get(name)?.();
+      this.show.tell("page");
+    });
+    this.books.set(name, made);
+    return made;
+  }
+
   /** @param {string} name */
   open(name, takesFocus = false) {
     if (name !== this.current) byId("pages", HTMLElement).scrollTop = 0;
@@ -38,6 +51,7 @@ export class Panel {
     for (const other of Object.keys(TABS)) byId(other, HTMLElement).hidden = other !== name;
     if (takesFocus) byId(name, HTMLElement).focus();
     this.#updates.get(name)?.();
+    this.show.tell("page");
   }
 
   /** @param {string} resident */

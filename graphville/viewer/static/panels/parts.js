@@ -1,6 +1,7 @@
 // What the panels are built from.
 
 import { fill, h } from "../dom.js";
+import { goTo } from "../moments.js";
 import { lookOf, portrait } from "../town/figures.js";
 import { when } from "../words.js";
 
@@ -38,6 +39,7 @@ export function book(label, pages, changed) {
   const names = Object.keys(pages);
   /** @param {string} name */
   const turn = (name) => {
+    if (!names.includes(name)) return;
     it.current = name;
     bar.mark(name);
     for (const other of names) pages[other].hidden = other !== name;
@@ -49,7 +51,7 @@ export function book(label, pages, changed) {
   };
   const bar = tabs(label, Object.fromEntries(names.map((name) => [name, name])), open);
   const element = h("div", { class: "book" }, bar.element, Object.values(pages));
-  const it = { current: "", element, open };
+  const it = { current: "", first: names[0], element, open, turn };
   turn(names[0]);
   return it;
 }
@@ -82,10 +84,20 @@ export function form(fields, verb, submit) {
     if (button.ariaBusy) return;
     button.ariaBusy = "true";
     fill(problem);
-    await submit().catch((error) => fill(problem, error.message));
+    await submit().catch((error) => fill(problem, explained(error, element)));
     button.ariaBusy = null;
   };
   return element;
+}
+
+/** Names a refused field as the form does. An input's `name` lists the API's names for it.
+ * @param {Error & {fields?: Record<string, string>}} error @param {HTMLFormElement} form */
+function explained({ message, fields = {} }, form) {
+  const sentences = Object.entries(fields).map(([field, sentence]) => {
+    const label = form.querySelector(`[name~="${CSS.escape(field)}"]`)?.ariaLabel;
+    return label ? `Check “${label}”. ${sentence}` : sentence;
+  });
+  return sentences.join(" ") || message;
 }
 
 /** @param {Panel} panel @param {string} name */
@@ -98,27 +110,35 @@ export const person = (panel, name, click = () => panel.inspect(name, true)) =>
   );
 
 /** A time that can be gone to. @param {Show} show @param {number} step */
-export const stepLink = (show, step) =>
-  h(
-    "button",
-    { class: "link", "data-key": `step ${step}`, click: () => show.seek(step) },
-    when(show.time(step)),
-  );
+export const stepLink = (show, step, click = () => show.seek(step)) =>
+  h("button", { class: "link", "data-key": `step ${step}`, click }, when(show.time(step)));
+
+/** A whisper is stored as a seed, since it becomes part of who a resident is.
+ * @param {{kind: string, source: string}} memory */
+export const kindOf = ({ kind, source }) => (source === "intervention" ? "whisper" : kind);
+
+/** Makes a whole card lead somewhere, while its own buttons keep their clicks.
+ * @param {HTMLElement} card @param {() => unknown} go */
+export function leading(card, go) {
+  card.classList.add("leads");
+  card.onclick = ({ target }) => target instanceof Element && !target.closest("button") && go();
+  return card;
+}
 
 /** @param {Panel} panel @param {string} resident @param {Remembered} memory @param {Child} more */
 export function memoryCard(panel, resident, memory, more = null) {
-  const heard = memory.hearsay ? "hearsay" : memory.kind;
-  const kind = memory.source === "intervention" && memory.kind !== "seed" ? "whisper" : heard;
+  const kind = memory.hearsay && memory.kind !== "note" ? "hearsay" : kindOf(memory);
+  const go = () => goTo(panel.show, { step: memory.step, who: [resident], where: null });
   const click = () => panel.explain(resident, memory.id);
   return h(
     "li",
-    { class: "memory", "data-kind": memory.kind },
+    { class: "memory", "data-kind": kindOf(memory) },
     h(
       "div",
       { class: "meta" },
       h("span", { class: "kind" }, kind),
-      when(panel.show.time(memory.step)),
-      ` · importance ${memory.importance}`,
+      stepLink(panel.show, memory.step, go),
+      h("span", {}, `importance ${memory.importance}`),
       memory.evidence.length > 0 &&
         h("button", { class: "link", "data-key": memory.id, click }, "why?"),
     ),

@@ -1,10 +1,12 @@
-// The Society tab: who knows whom, how topics spread, everyone's memories, and usage.
+// The Society tab: who knows whom, how topics spread, surveys, everyone's memories, and usage.
 
 import { byId, fill, h } from "../dom.js";
-import { moment, when } from "../words.js";
+import { goTo } from "../moments.js";
+import { moment, stepOf, when } from "../words.js";
 import { network } from "./network.js";
-import { book, busy, form, hint, input, person } from "./parts.js";
+import { busy, form, hint, input, kindOf, leading, person } from "./parts.js";
 import { spread } from "./spread.js";
+import { surveysPage } from "./surveys.js";
 import { usage } from "./usage.js";
 
 /** @import { Show } from "../show.js" */
@@ -16,29 +18,39 @@ const MOST_HOLDERS = 8;
 
 /** @param {Show} show @param {Panel} panel */
 export function setUpSociety(show, panel) {
-  const pages = { Network: h("div"), Topics: h("div"), Search: searchPage(panel), Usage: h("div") };
-  const inside = book("Society", pages, () => update());
+  const surveys = surveysPage(panel);
+  const pages = {
+    Network: h("div"),
+    Topics: h("div"),
+    Surveys: surveys.element,
+    Search: searchPage(panel),
+    Usage: h("div"),
+  };
+  const inside = panel.divide("society", pages);
   fill(byId("society", HTMLElement), inside.element);
   /** @type {Society | undefined} */
   let society;
-  let [isLoading, restsUntil] = [false, 0];
+  /** @type {Promise<Society> | null} */
+  let loading = null;
+  let restsUntil = 0;
 
   const refresh = async () => {
-    if (society && (society.steps >= show.marks.length || isLoading)) return society;
+    if (society && (society.steps >= show.marks.length || loading)) return society;
     if (society && show.status.live && performance.now() < restsUntil) return society;
     const began = performance.now();
-    isLoading = true;
-    society = await show.source.society().finally(() => {
-      isLoading = false;
+    loading ??= show.source.society().finally(() => {
+      loading = null;
     });
+    society = await loading;
     restsUntil = performance.now() + REST * (performance.now() - began);
-    const traced = society.topics.find(({ name }) => name === show.topic?.name);
-    if (traced) show.trace(traced);
+    if (show.topic)
+      show.trace(society.topics.find(({ name }) => name === show.topic?.name) ?? null);
     return society;
   };
 
-  const update = panel.keep("society", ["frame", "resident", "status", "topic"], async () => {
+  panel.keep("society", ["frame", "resident", "status", "topic"], async () => {
     if (inside.current === "Search") return;
+    if (inside.current === "Surveys") return surveys.update();
     if (!society)
       for (const page of [pages.Network, pages.Topics, pages.Usage])
         fill(page, busy("Summing up…"));
@@ -53,38 +65,45 @@ export function setUpSociety(show, panel) {
       );
     }
   });
-  show.on("status", () => show.topic && refresh().catch(() => show.trace(null)));
+  show.on(["status", "topic"], () => show.topic && refresh().catch(() => show.trace(null)));
 }
 
 /** @param {Panel} panel */
 function searchPage(panel) {
   const { show } = panel;
-  const query = input("Search everyone's memories", { type: "search" });
+  const query = input("Search everyone's memories", { type: "search", name: "query" });
   const results = h("div", {}, hint("Finds what anyone remembers by the time shown."));
 
-  /** @param {Found} found */
-  const card = ({ text, kind, time, holders }) =>
+  /** @param {Holder} holder */
+  const go = ({ resident, time }) =>
+    goTo(show, { step: stepOf(show.town, time), who: [resident], where: null });
+  /** @param {Holder} holder */
+  const held = (holder) =>
     h(
       "li",
-      { class: "memory", "data-kind": kind },
-      h("div", { class: "meta" }, h("span", { class: "kind" }, kind), when(moment(time))),
-      h("p", { dir: "auto" }, text),
-      h(
-        "div",
-        { class: "row" },
-        holders
-          .slice(0, MOST_HOLDERS)
-          .map(({ resident, memory }) =>
-            person(panel, resident, () => panel.explain(resident, memory)),
-          ),
-        holders.length > MOST_HOLDERS &&
-          h("small", {}, `and ${holders.length - MOST_HOLDERS} more`),
-      ),
+      { class: "row spread" },
+      person(panel, holder.resident, () => panel.explain(holder.resident, holder.memory)),
+      h("button", { class: "link", click: () => go(holder) }, when(moment(holder.time))),
     );
+  /** @param {Found} found */
+  const card = ({ text, kind: stored, holders }) => {
+    const kind = kindOf({ kind: stored, source: holders[0].source });
+    const element = h(
+      "li",
+      { class: "memory", "data-kind": kind },
+      h("div", { class: "meta" }, h("span", { class: "kind" }, kind)),
+      h("p", { dir: "auto" }, text),
+      h("ul", { class: "holders" }, holders.slice(0, MOST_HOLDERS).map(held)),
+      holders.length > MOST_HOLDERS && h("small", {}, `and ${holders.length - MOST_HOLDERS} more`),
+    );
+    return leading(element, () => go(holders[0]));
+  };
   const search = async () => {
     const { step } = show;
     const found = await show.source.search(step, query.value);
-    const said = found.length ? "Click a name for how they know." : "Nobody remembers that.";
+    const said = found.length
+      ? "Click a hit to go to it, or a name for how they know."
+      : "Nobody remembers that.";
     fill(
       results,
       hint(`At ${when(show.time(step))}. ${said}`),

@@ -1,6 +1,7 @@
 // One topic's spread: a curve of its knowers over the whole run, and who told whom.
 
 import { h, svg } from "../dom.js";
+import { knowersOf } from "../show.js";
 import { counted, when } from "../words.js";
 import { person, stepLink } from "./parts.js";
 
@@ -11,8 +12,9 @@ const [WIDTH, HEIGHT, MOST_LISTED] = [380, 96, 40];
 /** @param {Panel} panel @param {Spread} topic */
 export function spread(panel, topic) {
   const { show } = panel;
-  const known = topic.knowers.filter(({ step }) => step <= show.step);
-  const residents = show.frame.people.filter(({ standing }) => standing !== "visitor").length;
+  const here = new Set(show.frame.people.flatMap((p) => (p.standing === "visitor" ? [] : p.name)));
+  const known = knowersOf(topic).filter(({ name, step }) => step <= show.step && here.has(name));
+  const residents = here.size;
   const isTraced = show.topic?.name === topic.name;
   const tellings = known
     .slice(-MOST_LISTED)
@@ -48,7 +50,7 @@ export function spread(panel, topic) {
       ),
     ),
     h("p", {}, topic.statement),
-    curve(panel, topic, Math.max(residents, topic.knowers.length)),
+    curve(panel, topic, Math.max(residents, knowersOf(topic).length), known.length),
     h(
       "details",
       {},
@@ -63,16 +65,24 @@ export function spread(panel, topic) {
   );
 }
 
-/** @param {Panel} panel @param {Spread} topic @param {number} most */
-function curve({ show }, topic, most) {
+/** @param {Panel} panel @param {Spread} topic @param {number} most @param {number} known */
+function curve({ show }, topic, most, known) {
+  const changes = [
+    ...knowersOf(topic).map(({ step }) => [step, 1]),
+    ...(topic.departed ?? []).map(({ left }) => [left, -1]),
+  ].sort(([a], [b]) => a - b);
   /** @param {number} step */
   const x = (step) => (WIDTH * Math.max(0, step)) / Math.max(1, show.last);
   /** @param {number} count */
   const y = (count) => HEIGHT - ((HEIGHT - 6) * count) / most;
   /** @param {number} until */
   const stairs = (until) => {
-    const risen = topic.knowers.filter(({ step }) => step <= until);
-    return `M0 ${HEIGHT}${risen.map(({ step }, i) => `H${x(step)}V${y(i + 1)}`).join("")}H${x(until)}`;
+    let [path, count] = [`M0 ${HEIGHT}`, 0];
+    for (const [step, change] of changes.filter(([step]) => step <= until)) {
+      count += change;
+      path += `H${x(step)}V${y(count)}`;
+    }
+    return `${path}H${x(until)}`;
   };
   /** @param {Event} event */
   const click = (event) => {
@@ -80,7 +90,6 @@ function curve({ show }, topic, most) {
     if (event instanceof MouseEvent)
       show.seek(Math.round(((event.clientX - left) / width) * show.last));
   };
-  const known = topic.knowers.filter(({ step }) => step <= show.step).length;
   const chart = svg(
     "svg",
     {

@@ -3,7 +3,8 @@
 import { byId, fill, h, toast } from "../dom.js";
 import { liveButton } from "../run-status.js";
 import { Server } from "../server.js";
-import { counted, intervention, levels, when } from "../words.js";
+import { levels, when } from "../words.js";
+import { outcomes } from "./outcomes.js";
 import { form, hint, input } from "./parts.js";
 
 /** @import { Child } from "../dom.js" */
@@ -39,22 +40,28 @@ export function setUpTakingPart(show, panel) {
   /** @param {string} title @param {string} about @param {Child[]} children */
   const section = (title, about, ...children) =>
     h("section", { class: "deed", "aria-label": title }, h("h3", {}, title), hint(about), children);
-  /** @param {string} label */
-  const resident = (label) => input(label, { list: "residents", class: "who" });
+  /** @param {string} label @param {string} name */
+  const resident = (label, name) => input(label, { name, list: "residents", class: "who" });
 
-  const [hearer, thought] = [resident("Resident"), input("What their inner voice says")];
-  const [thing, state] = [
-    input("Object", { list: "objects" }),
-    input("Its new state, like “on fire”"),
+  const [hearer, thought] = [
+    resident("Resident", "whisper"),
+    input("What their inner voice says", { name: "text" }),
   ];
-  const [visitor, gate] = [input("Your name"), input("Where you arrive", { list: "places" })];
-  const controlled = resident("Resident to control");
+  const [thing, state] = [
+    input("Object", { name: "set", list: "objects" }),
+    input("Its new state, like “on fire”", { name: "to" }),
+  ];
+  const [visitor, gate] = [
+    input("Your name", { name: "visit" }),
+    input("Where you arrive", { name: "to", list: "places" }),
+  ];
+  const controlled = resident("Resident to control", "control");
   const puppet = h("select", { "aria-label": "Whom you play", change: () => update() });
   const [goal, doing] = [
-    input("Where to", { list: "places" }),
-    input("Doing what", { required: false }),
+    input("Where to", { name: "to", list: "places" }),
+    input("Doing what", { name: "doing", required: false }),
   ];
-  const [listener, words] = [resident("To whom"), input("What you say")];
+  const [listener, words] = [resident("To whom", "to"), input("What you say", { name: "text" })];
   const leave = h("button", {
     click: () =>
       send({
@@ -63,16 +70,21 @@ export function setUpTakingPart(show, panel) {
   });
   const playing = section(
     "Your part",
-    "Click a room on the map to walk there. To speak, you go up to the listener.",
+    "Click a room on the map to walk there. To speak, you go up to the listener at the next step. A resident's Chat answers at once.",
     h("div", { class: "row spread" }, puppet, leave),
     form([goal, doing], "Walk", () =>
-      send({ move: puppet.value, to: goal.value, doing: doing.value }, goal, doing),
+      send(
+        { move: puppet.value, to: goal.value, ...(doing.value.trim() && { doing: doing.value }) },
+        goal,
+        doing,
+      ),
     ),
     form([listener, words], "Say", () =>
       send({ speak: puppet.value, to: listener.value, text: words.value }, words),
     ),
   );
   const [present, residents] = [h("div", { class: "present" }), h("datalist", { id: "residents" })];
+  const given = h("div", { class: "outcomes" });
   const forks = forking(show, source);
   const addresses = Object.keys(show.town.areas);
   /** @param {string} id @param {boolean} areObjects */
@@ -90,6 +102,7 @@ export function setUpTakingPart(show, panel) {
     fill(
       page,
       present,
+      given,
       playing,
       section(
         "Whisper",
@@ -123,10 +136,11 @@ export function setUpTakingPart(show, panel) {
       [residents, choices("objects", true), choices("places", false)],
     );
 
-  const update = panel.keep("take-part", ["status", "frame", "resident"], async () => {
+  const update = panel.keep("take-part", ["status", "story", "frame", "resident"], async () => {
     if (!isBuilt) build();
     isBuilt = true;
     fill(present, presentOf(show, source));
+    fill(given, outcomes(show));
     forks.update();
     const names = show.frame.people.map(({ name }) => name);
     const { puppets } = show.status;
@@ -177,7 +191,7 @@ export function setUpTakingPart(show, panel) {
 
 /** @param {Show} show @param {Server} server */
 function presentOf(show, server) {
-  const { steps, planned, live, can_stop, waiting, problem } = show.status;
+  const { steps, planned, live, can_stop, problem } = show.status;
   const stop = () =>
     server.post("stop").then(() => toast("Stopping when the replies on their way are in."), toast);
   const cost = show.town.mind === "rules" ? "" : ` Living on calls ${show.town.mind}.`;
@@ -190,14 +204,6 @@ function presentOf(show, server) {
       ".",
       !live && cost,
     ),
-    waiting.length > 0 && [
-      h("h4", {}, `${counted(waiting.length, "intervention")} waiting`),
-      h(
-        "ul",
-        {},
-        waiting.map((given) => h("li", {}, intervention(given))),
-      ),
-    ],
     problem && h("p", { class: "problem" }, problem),
     h(
       "div",

@@ -98,7 +98,11 @@ function callCard(call, index) {
       ),
       call.problem && h("p", { class: "problem" }, call.problem),
       h("h4", {}, `Prompt to ${call.model}`),
-      h("pre", {}, call.prompt),
+      !call.messages && hint("This run kept only the last message of each prompt."),
+      (call.messages ?? [["user", call.prompt]]).map(([role, text]) => [
+        h("small", {}, role),
+        h("pre", {}, text),
+      ]),
       h("h4", {}, "Reply"),
       h("pre", {}, call.reply),
     ),

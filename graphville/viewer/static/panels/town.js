@@ -1,46 +1,48 @@
-// The Town tab: what has just happened, and what everyone is doing.
+// The Town tab: the story, what has just happened, and what everyone is doing.
 
 import { byId, fill, h } from "../dom.js";
-import { isEventful } from "../show.js";
-import { lookOf, portrait } from "../town/figures.js";
-import { counted, intervention, levels, whereabouts } from "../words.js";
-import { book, hint, input, person, stepLink } from "./parts.js";
+import { portrait } from "../town/figures.js";
+import { levels } from "../words.js";
+import { feedOf } from "./feed.js";
+import { forkPage } from "./fork.js";
+import { hint, input } from "./parts.js";
+import { storyPage } from "./story.js";
 
 /** @import { Show } from "../show.js" */
 /** @import { Panel } from "./panel.js" */
 
-const [MOST_STORIES, MOST_STEPS_BACK, MOST_LISTED] = [14, 6, 60];
+const MOST_LISTED = 60;
 
 /** @param {Show} show @param {Panel} panel */
 export function setUpTown(show, panel) {
   const [faces, feed] = [h("div", { class: "faces" }), h("div", { class: "feed" })];
-  const roll = h("ul", { class: "roll" });
+  const [roll, scroller] = [h("ul", { class: "roll" }), byId("pages", HTMLElement)];
   const filter = input("Find by name, place or doing", { type: "search", input: () => update() });
-  const pages = book(
-    "Town",
-    { Happening: h("div", {}, faces, feed), Residents: h("div", {}, filter, roll) },
-    () => update(),
-  );
+  const back = h("button", { click: () => scroller.scrollTo(0, 0) }, "Back to the latest");
+  const held = h("div", { class: "held", hidden: true }, back);
+  const [story, fork] = [storyPage(show), show.origin && forkPage(show, show.origin)];
+  const pages = panel.divide("town", {
+    Story: story.element,
+    Happening: h("div", {}, held, faces, feed),
+    Residents: h("div", {}, filter, roll),
+    ...(fork && { Fork: fork.element }),
+  });
   fill(byId("town", HTMLElement), pages.element);
 
-  const update = panel.keep("town", ["frame", "resident"], async () => {
-    const { frame } = show;
-    if (pages.current === "Residents") return fill(roll, rollOf(panel, frame.people, filter.value));
-    fill(
-      faces,
-      frame.people.length <= 6 && h("ul", { class: "roll" }, rollOf(panel, frame.people, "")),
-    );
-    const stories = storiesOf(panel, frame);
-    const earlier = [...show.marks.keys()].filter(
-      (step) => step < frame.step && isEventful(show.marks[step]),
-    );
-    for (const step of earlier.slice(-MOST_STEPS_BACK).reverse()) {
-      if (stories.length < MOST_STORIES && show.wanted === frame.step) {
-        stories.push(...storiesOf(panel, await show.frameAt(step)));
-      }
-    }
-    const quiet = hint("Nothing to tell yet. Click a resident to look inside their mind.");
-    fill(feed, stories.length ? stories : quiet);
+  // The feed holds still for someone who has scrolled back while the run plays.
+  const isHeld = () => scroller.scrollTop > 0 && (show.playing || !held.hidden);
+  scroller.addEventListener("scroll", () => !held.hidden && !scroller.scrollTop && update());
+
+  const update = panel.keep("town", ["frame", "resident", "status", "story"], async () => {
+    const { people } = show.frame;
+    if (pages.current === "Story") return story.update();
+    if (pages.current === "Fork") return fork?.update();
+    if (pages.current === "Residents") return fill(roll, rollOf(panel, people, filter.value));
+    const cards = isHeld() ? null : await feedOf(panel);
+    held.hidden = Boolean(cards) && !isHeld();
+    if (!held.hidden) return;
+    fill(faces, people.length <= 6 && h("ul", { class: "roll" }, rollOf(panel, people, "")));
+    fill(feed, cards);
   });
 }
 
@@ -70,80 +72,5 @@ function rollOf(panel, people, query) {
   return [
     rows,
     more > 0 && h("li", {}, hint(`And ${more.toLocaleString("en")} more. Type to find one.`)),
-  ];
-}
-
-/** @param {Panel} panel @param {Frame} frame */
-function storiesOf(panel, frame) {
-  const { show } = panel;
-  /** @param {string} kind @param {import("../dom.js").Child[]} head @param {import("../dom.js").Child} body */
-  const story = (kind, head, body = null) =>
-    h(
-      "article",
-      { class: frame.step === show.step ? "now" : "", "data-kind": kind },
-      h("header", {}, h("span", {}, head), stepLink(show, frame.step)),
-      body,
-    );
-  /** @param {Conversation} talk */
-  const talked = ({ between: [a, ...others], where, lines }) =>
-    story(
-      "dialogue",
-      [
-        person(panel, a),
-        ...others.flatMap((name, at) => [
-          at + 1 < others.length ? ", " : " and ",
-          person(panel, name),
-        ]),
-      ],
-      [
-        h("small", {}, whereabouts(where)),
-        lines.map(({ speaker, text }) =>
-          h(
-            "p",
-            {
-              class: speaker === a ? "line" : "line reply",
-              "--who": lookOf(speaker).shirt,
-              title: speaker,
-              dir: "auto",
-            },
-            others.length > 1 ? `${speaker}: ${text}` : text,
-          ),
-        ),
-      ],
-    );
-  /** @param {Happening} event */
-  const happened = ({ kind, resident, data }) => {
-    if (kind === "intervention") return story(kind, [intervention(data)]);
-    if (kind === "deal") return story(kind, [data.text]);
-    if (kind === "meeting" && (data.text || data.matter))
-      return story(kind, [data.text ?? `A meeting is called at ${data.place}: ${data.matter}`]);
-    if (!resident) return [];
-    const who = person(panel, resident);
-    if (kind === "object")
-      return story(kind, [who, ` left ${levels(data.address).at(-1)} ${data.state}`]);
-    if (kind === "rejection") return story(kind, [who, ` was stopped: ${data.reason}`]);
-    return story(
-      kind,
-      [who, " reflected"],
-      h(
-        "ul",
-        {},
-        data.insights.map((text) => h("li", {}, text)),
-      ),
-    );
-  };
-  /** @param {(string | null)[]} names */
-  const isPicked = (...names) => +names.includes(show.resident);
-  const talks = frame.conversations.toSorted(
-    (a, b) => isPicked(...b.between) - isPicked(...a.between),
-  );
-  const given = frame.events.filter(({ kind }) => kind === "intervention");
-  const others = frame.events.filter(({ kind }) => kind !== "intervention");
-  const unshown = talks.length - MOST_STORIES;
-  return [
-    ...given.flatMap(happened),
-    ...talks.slice(0, MOST_STORIES).map(talked),
-    ...(unshown > 0 ? [hint(`And ${counted(unshown, "more conversation")}.`)] : []),
-    ...others.slice(0, MOST_STORIES).flatMap(happened),
   ];
 }

@@ -14,17 +14,24 @@ const SUGGESTIONS = 5;
 /** @param {Panel} panel */
 export function whyPage(panel) {
   const { show } = panel;
-  const [belief, result] = [input("A belief, in your own words"), h("div")];
-  /** Whose belief the result is about. @type {string | null} */
-  let shownFor = null;
+  const [belief, result] = [input("A belief, in your own words", { name: "belief" }), h("div")];
+  /** The answer that is shown or awaited, which holds for one resident at one step.
+   * @type {{name: string, step: number} | null} */
+  let asked = null;
+  show.on(["frame", "resident"], () => {
+    if (!asked || (asked.name === show.resident && asked.step === show.step)) return;
+    asked = null;
+    fill(result);
+  });
 
   /** @param {string} name @param {Promise<Why>} coming */
   const present = async (name, coming) => {
-    shownFor = name;
+    const mine = { name, step: show.wanted };
+    asked = mine;
     show.set({ playing: false });
     fill(result, busy("Tracing…"));
-    const { links, nearest } = await coming.finally(() => shownFor === name && fill(result));
-    if (shownFor !== name) return;
+    const { links, nearest } = await coming.finally(() => asked === mine && fill(result));
+    if (asked !== mine) return;
     if (links.length) return fill(result, graphOf(panel, links));
     fill(
       result,
@@ -43,13 +50,12 @@ export function whyPage(panel) {
   };
   const asking = form([belief], "Trace", async () => {
     if (show.resident)
-      await present(show.resident, show.source.why(show.resident, show.step, belief.value));
+      await present(show.resident, show.source.why(show.resident, show.wanted, belief.value));
   });
 
   /** @param {Mind} mind */
   const update = ({ name, memories }) => {
-    if (shownFor === name) return;
-    shownFor = null;
+    if (asked) return;
     const weighty = [...memories.values()]
       .filter((memory) => memory.hearsay || memory.kind === "reflection")
       .sort((a, b) => b.importance - a.importance || b.step - a.step)
@@ -91,7 +97,12 @@ function graphOf(panel, all) {
     h(
       "li",
       { "--who": colourOf(link), "data-kind": link.kind },
-      h("div", { class: "meta" }, h("b", {}, link.label), h("time", {}, when(moment(link.time)))),
+      h(
+        "div",
+        { class: "meta" },
+        h("b", {}, link.kind === "whisper" && "Whisper: ", link.label),
+        h("time", {}, when(moment(link.time))),
+      ),
       // A memory of speech repeats the utterance that comes next.
       (link.kind !== "dialogue" || !link.evidence.length) &&
         h("p", { dir: "auto" }, link.kind === "utterance" ? `“${link.text}”` : link.text),

@@ -1,6 +1,6 @@
 // Speech bubbles. They are elements, so that any script wraps as it should.
 
-import { h } from "../dom.js";
+import { byId, h } from "../dom.js";
 import { ARRIVED } from "../show.js";
 import { lookOf } from "./figures.js";
 
@@ -11,6 +11,8 @@ import { lookOf } from "./figures.js";
 const MOST_AT_ONCE = 3;
 // Faster than this, nobody could read them.
 const FASTEST = 8;
+// Pixels kept clear at the map's edges.
+const EDGE = 6;
 
 /** A character of Chinese takes about as long to read as three letters. @param {string} text */
 const secondsToRead = (text) => 1.2 + new TextEncoder().encode(text).length / 32;
@@ -63,8 +65,8 @@ export class Bubbles {
         return other && Math.abs(other.x - pose.x) < 4 && other.y < pose.y && other.y > pose.y - 3;
       });
       const [x, y] = camera.toScreen(pose.x, pose.y);
-      const above = isInFront ? 0 : y - scale * 1.4 - 8;
-      taken.push(place(bubble, x, above, y + 32, camera.width, taken));
+      const above = isInFront ? -camera.height : y - scale * 1.4 - 8;
+      taken.push(place(bubble, x, above, y + 32, camera, taken));
     }
     for (const [line, bubble] of stale) {
       bubble.remove();
@@ -85,29 +87,32 @@ export class Bubbles {
   }
 }
 
-/** Above its speaker if there is room, or else below.
+/** @param {Box} a @param {Box} b */
+const overlap = (a, b) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+/** Above its speaker if there is room, or else below, and always within the map.
  * @param {HTMLElement} bubble @param {number} x @param {number} above @param {number} below
- * @param {number} limit @param {Box[]} taken */
-function place(bubble, x, above, below, limit, taken) {
+ * @param {Camera} camera @param {Box[]} taken */
+function place(bubble, x, above, below, camera, taken) {
   const { offsetWidth: width, offsetHeight: height } = bubble;
-  const left = Math.max(6, Math.min(limit - width - 6, x - width / 2));
-  const boxes = [above - height, below].map((top) => ({
-    left,
-    top,
-    right: left + width,
-    bottom: top + height,
-  }));
-  const free = boxes.find(
-    (it) =>
-      it.top > 64 &&
-      !taken.some(
-        (b) => it.left < b.right && b.left < it.right && it.top < b.bottom && b.top < it.bottom,
-      ),
-  );
-  const box = free ?? boxes[1];
-  bubble.style.visibility = free || !taken.length ? "" : "hidden";
+  const [lens, notice] = ["lens", "notice"].map((id) => byId(id, HTMLElement));
+  const titles = byId("titles", HTMLElement);
+  const ceiling = titles.offsetTop + titles.offsetHeight + EDGE;
+  const floor = (notice.offsetHeight ? notice.offsetTop : camera.height) - EDGE;
+  const boxes = [above - height, below].map((wanted) => {
+    const top = Math.max(EDGE, Math.min(floor - height, Math.max(ceiling, wanted)));
+    const limit = top + height > lens.offsetTop ? lens.offsetLeft : camera.width;
+    const left = Math.max(EDGE, Math.min(limit - width - EDGE, x - width / 2));
+    return { left, top, right: left + width, bottom: top + height, shift: Math.abs(top - wanted) };
+  });
+  const box = boxes
+    .filter((it) => !taken.some((other) => overlap(it, other)))
+    .sort((a, b) => a.shift - b.shift)[0];
+  const { left, top } = box ?? boxes[1];
+  bubble.style.visibility = box ? "" : "hidden";
   bubble.classList.toggle("below", box === boxes[1]);
-  bubble.style.translate = `${Math.round(left)}px ${Math.round(box.top)}px`;
+  bubble.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
   bubble.style.setProperty("--tail", `${Math.max(14, Math.min(width - 14, x - left))}px`);
-  return box;
+  return box ?? boxes[1];
 }

@@ -1,6 +1,6 @@
 // Where everyone is part of the way through a step, and how they are drawn there.
 
-import { ARRIVED } from "../show.js";
+import { ARRIVED, knowersOf } from "../show.js";
 import { drawFigure, lookOf } from "./figures.js";
 import { disc } from "./paint.js";
 
@@ -101,7 +101,7 @@ export function drawTraces(brush, camera, show, all, scale) {
   const at = new Map(all.map(({ person, x, y }) => [person.name, camera.toScreen(x, y)]));
   const size = Math.max(scale, 6);
   brush.lineCap = brush.lineJoin = "round";
-  for (const { name, step, source } of show.topic?.knowers ?? []) {
+  for (const { name, step, source } of show.topic ? knowersOf(show.topic) : []) {
     const [to, from] = [at.get(name), at.get(source ?? "")];
     if (!to || step > show.step) continue;
     disc(brush, "#ffc933cc", to[0], to[1] - size * 0.6, size * 0.95);

@@ -18,15 +18,19 @@ export function setUpPointer(stage, panel, actionsAt) {
   const fingers = new Map();
   let travelled = 0;
 
+  /** Who was under the pointer when it went down. They may have walked on by its release.
+   * @type {Person | undefined} */
+  let pressed;
+
   /** @param {number} x @param {number} y */
-  const personAt = (x, y) => {
-    const distances = stage.inView.map((pose) => {
+  const personAt = (x, y, poses = stage.inView) => {
+    const distances = poses.map((pose) => {
       const [i, j] = camera.toScreen(pose.x, pose.y);
       return Math.hypot(i - x, j - stage.scale * 0.7 - y);
     });
     const least = Math.min(...distances);
     const isNear = least < Math.max(9, stage.scale * 0.55);
-    return isNear ? stage.inView[distances.indexOf(least)].person : undefined;
+    return isNear ? poses[distances.indexOf(least)].person : undefined;
   };
   /** @param {number} x @param {number} y */
   const addressAt = (x, y) => {
@@ -36,7 +40,7 @@ export function setUpPointer(stage, panel, actionsAt) {
 
   /** @param {number} x @param {number} y */
   const click = (x, y) => {
-    const [person, address] = [personAt(x, y), addressAt(x, y)];
+    const [person, address] = [pressed, addressAt(x, y)];
     card.hidden = Boolean(person) || !address;
     if (person) return panel.inspect(person.name);
     if (!address) return;
@@ -56,6 +60,9 @@ export function setUpPointer(stage, panel, actionsAt) {
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
     if (!fingers.size) travelled = 0;
+    pressed = stage.lately
+      .map(({ poses }) => personAt(event.offsetX, event.offsetY, poses))
+      .find(Boolean);
     fingers.set(event.pointerId, [event.offsetX, event.offsetY]);
   };
   canvas.onpointermove = ({ pointerId, offsetX: x, offsetY: y }) => {

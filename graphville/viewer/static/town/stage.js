@@ -15,12 +15,16 @@ import { disc } from "./paint.js";
 /** @import { Show } from "../show.js" */
 
 const CLOSE_UP = 30;
+const MILLISECONDS_TO_AIM = 400;
 const BURNING = /fire|burn|flame|blaz|smok|火|烧/i;
 
 export class Stage {
   #isStale = true;
   /** @type {import("./crowd.js").Pose[]} */
   inView = [];
+  /** Who was drawn where in the last moments, latest first. A hand is slower than fast play.
+   * @type {{at: number, poses: import("./crowd.js").Pose[]}[]} */
+  lately = [];
   scale = 0;
 
   /** @param {Show} show */
@@ -43,15 +47,13 @@ export class Stage {
     show.on(["frame", "controls", "resident", "topic", "motion"], () => {
       this.#isStale = true;
     });
+    const closeUp = () => Math.max(camera.zoom, Math.min(CLOSE_UP, camera.width / 16));
+    show.on("look", () => show.sight && camera.glide(...show.sight, closeUp()));
     let followed = "";
     show.on("controls", () => {
       const name = (show.following && show.resident) || "";
       if (name && name !== followed && camera.isFitted) {
-        camera.glide(
-          camera.x,
-          camera.y,
-          Math.max(camera.zoom, Math.min(CLOSE_UP, camera.width / 16)),
-        );
+        camera.glide(camera.x, camera.y, closeUp());
       }
       followed = name;
     });
@@ -91,6 +93,9 @@ export class Stage {
       ({ x, y }) => x > left - 1 && x < right + 1 && y > top && y < bottom + 2,
     );
     this.scale = figureScale(camera, this.inView.length);
+    const at = performance.now();
+    const recent = this.lately.filter((drawn) => at - drawn.at < MILLISECONDS_TO_AIM);
+    this.lately = [{ at, poses: this.inView }, ...(show.playing ? recent : [])];
 
     drawTraces(brush, camera, show, all, this.scale);
     drawCrowd(brush, camera, this.inView, this.scale);
