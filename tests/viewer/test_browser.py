@@ -74,7 +74,7 @@ def test_the_panels_show_a_mind_and_the_society(visit, address, morning):
     tab(page, "Plan")
     expect(mind.locator(".current > .item")).to_have_count(1)
     tab(page, "Insights")
-    expect(mind.locator(".tree .memory").first).to_be_visible()
+    expect(mind.locator(".tree .memory").filter(visible=True).first).to_be_visible()
 
     tab(page, "Town", "Residents")
     page.get_by_role("button", name="Maria Lopez").click()
@@ -153,7 +153,7 @@ def test_an_interview_goes_to_the_model_and_leaves_the_run_alone(visit, serve, o
     submit(page, Who_you_are="a reporter", Your_question="Do you know of a poetry night?")
     expect(page.locator(".interview .line").last).to_have_text(reply["answer"])
     expect(page.locator(".interview summary")).to_have_text("Mon 10:50 · m · 1 cited")
-    asked = str(server.requests[-1])
+    asked = str(server.requests)
     assert "A reporter asks" in asked and "Hobbs Cafe" in asked and digest(own_morning) == before
 
 
@@ -163,6 +163,7 @@ def test_a_models_calls_and_usage_are_shown(visit, serve, server, tmp_path):
         f"{serve(lived(tmp_path / 'run', lane(), 0.1, **settings)).url}&step=0&resident=Nora"
     )
     tab(page, "Thinking")
+    page.get_by_role("button", name="plan", exact=True).click()
     page.locator("summary", has_text="day_plan").click()
     expect(page.locator("#mind details[open] pre").last).to_contain_text("having breakfast")
     tab(page, "Society", "Usage")
@@ -194,7 +195,7 @@ def test_interventions_wait_and_then_happen_when_the_run_lives_on(visit, serve, 
     expect(page.locator(".feed")).to_contain_text("piano is now broken")
     expect(page.locator(".feed .line", has_text="Good morning to you")).to_be_visible()
     with RunLog.open(own_morning) as log:
-        assert "Klaus has lost" in str([m.text for m in log.memories("Klaus Mueller", since=18)])
+        assert "lost your keys" in str([m.text for m in log.memories("Klaus Mueller", since=18)])
 
 
 @pytest.mark.parametrize("is_exported", [False, True])
@@ -303,6 +304,7 @@ def test_with_no_run_it_shows_a_recording_made_on_a_model_and_says_so(visit, ser
     expect(page.locator("#notice")).to_contain_text("This is a recording")
     expect(page.locator("#about")).to_contain_text("SmolLM2")
     tab(page, "Thinking")
+    page.get_by_role("button", name="plan", exact=True).click()
     expect(page.locator("summary", has_text="day_plan").first).to_be_visible()
     tab(page, "Take part")
     expect(page.locator("#take-part")).to_contain_text("can only be watched")

@@ -146,6 +146,7 @@ def test_a_surveys_point_leads_to_its_answers_and_their_memories(page, eventful)
     page.get_by_role("button", name=f"Mon 09:30: mean {sum(given) / len(given):.3g}").click()
     at_step(page, e.WHISPERED)
     expect(page.locator(".survey")).to_contain_text(f"{3 - len(given)} missing")
+    page.get_by_role("button", name="Mon 08:10: mean").click()
     page.locator(".survey .suggestion", has_text="Wim wants a new oven").click()
     expect(page.locator(".evidence")).to_contain_text("Wim Haas began knowing")
 
@@ -323,6 +324,11 @@ def test_a_chat_has_each_reply_under_its_line(screen, serve, eventful, tmp_path)
             lines = [event.data["text"] for _, event in log.events("utterance", since=e.LAST + 1)]
             assert lines[::2] == said and log.ticks == e.LAST + 1
         expect(page.locator(".chat .line")).to_have_text(lines)
+
+        with owning(folder):
+            expect(page.locator("#state")).to_have_text("Live")
+            submit(page, What_you_say="Goodbye")
+            expect(page.locator(".chat")).to_contain_text("GoodbyeWaiting for its step.")
 
 
 def test_a_calls_prompt_has_every_message(screen, serve, on_a_model):
