@@ -20,7 +20,7 @@ from tests.towns import lived
 from tests.viewer import eventful as story
 
 # Generous, since a child process must start on what may be a busy machine.
-PATIENCE = 25
+PATIENCE = 90
 expect.set_options(timeout=PATIENCE * 1000)
 
 

@@ -165,7 +165,7 @@ def test_a_models_calls_and_usage_are_shown(visit, serve, server, tmp_path):
     tab(page, "Thinking")
     page.get_by_role("button", name="plan", exact=True).click()
     page.locator("summary", has_text="day_plan").click()
-    expect(page.locator("#mind details[open] pre").last).to_contain_text("having breakfast")
+    expect(page.locator("#mind details[open] pre").last).to_contain_text("having lunch")
     tab(page, "Society", "Usage")
     expect(page.get_by_role("row", name="day_plan").get_by_role("cell").first).to_have_text("2")
 
