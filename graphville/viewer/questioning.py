@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-import networkx as nx
-
 from graphville.errors import InputError
 from graphville.lab.past import Past
 from graphville.lab.questioning import why as tracing
@@ -40,7 +38,7 @@ def recall(past: Past, name: str, query: str, daily: bool) -> Recall:
 
 def why_believe(past: Past, name: str, belief: str) -> Why:
     found = tracing.why(past, name, belief)
-    return {"links": _origins_last(_evidence(found["tree"])), "nearest": found["nearest"]}
+    return {"links": _notes_first(_evidence(found["tree"])), "nearest": found["nearest"]}
 
 
 def why_remember(past: Past, memories: list[str]) -> Why:
@@ -85,14 +83,12 @@ async def interview(
         return await interviewer.ask(name, question, so_far)
 
 
-def _origins_last(links: list[Evidence]) -> list[Evidence]:
-    """A note on a talk rests on the line heard, which is traced first as the earlier memory."""
-    by_id = {link["id"]: link for link in links}
-    position = {key: number for number, key in enumerate(by_id)}
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_nodes_from(by_id)
-    graph.add_edges_from((link["id"], cited) for link in links for cited in link["evidence"])
-    return [by_id[key] for key in nx.lexicographical_topological_sort(graph, position.__getitem__)]
+def _notes_first(links: list[Evidence]) -> list[Evidence]:
+    """A note on a talk is traced after the line that it rests on, which is the earlier memory.
+    Put before it, the two make one chain that ends in its origin."""
+    cited = {key for link in links for key in link["evidence"]}
+    is_loose_note = links[1:] and links[-1]["kind"] == "note" and links[-1]["id"] not in cited
+    return [links[-1], *links[:-1]] if is_loose_note else links
 
 
 def _evidence(links: Iterable[tracing.Link]) -> list[Evidence]:
