@@ -57,6 +57,9 @@ async def form(
         elif verb == NEW or (old and verb == CHANGE):
             named = [n for n in thinker.commons.people.find(change.what or "") if n != thinker.name]
             person = people.get(change.person or "") or next(iter(named), None)
+            if is_story and change.when(thinker.now)[1:] == (thinker.now, None):
+                # The day is still to be planned, and the plan will say when.
+                change = change.model_copy(update={"time": None})
             await _take_up(thinker, change, person, old, sources, in_talk=bool(dialogue))
 
 

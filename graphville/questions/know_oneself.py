@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header
-from graphville.text.calendar import clock_meant
+from graphville.text.calendar import clock_meant, clocks_in
 from graphville.world.tree import ALWAYS, Hours
 
 CLOCK = '([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9]'
@@ -38,14 +38,14 @@ class KnowOneself(Question[SelfKnowledge]):
             "Ann\n1. Ann is up at half past five\n2. Her brother Bob never repays her\n"
             "Works at Mill (open 07:00-16:00). People: Bob",
             SelfKnowledge(
-                awake="05:30-21:30",
+                awake="up at 05:30, bed at 21:30",
                 works="07:00-16:00",
                 people=[Feeling(person="Bob", feeling="an exasperating brother")],
             ),
         ),
         (
             "Cy\n1. Cy shoes horses all day\nWorks at Forge. People: none",
-            SelfKnowledge(awake="07:00-23:00", works="08:30-17:00"),
+            SelfKnowledge(awake="up at 07:00, bed at 23:00", works="08:30-17:00"),
         ),
     )
     max_tokens = 400
@@ -66,20 +66,23 @@ class KnowOneself(Question[SelfKnowledge]):
     def grammar(self) -> str:
         span = f'{CLOCK} "-" {CLOCK}'
         rows = [grammar.cells(grammar.literal(person), grammar.TEXT) for person in self.people]
-        hours = grammar.cells(span, grammar.optional(span))
+        # Without these words, a small model gives the working hours twice.
+        awake = f'"up at " {CLOCK} ", bed at " {CLOCK}'
+        hours = grammar.cells(awake, grammar.optional(span))
         return grammar.stacked(hours, *rows, grammar.literal(grammar.NO_MORE))
 
     def check(self, answer: SelfKnowledge) -> SelfKnowledge:
         if answer.works:
             hours_in(answer.works)
         if not FEWEST_WAKING_HOURS <= hours_in(answer.awake).minutes / 60 <= MOST_WAKING_HOURS:
-            raise Unusable("'awake' should run from waking to bedtime, like 07:00-23:00")
+            raise Unusable("'awake' should be a whole day, like: up at 07:00, bed at 23:00")
         return answer
 
 
 def hours_in(span: str) -> Hours:
-    first, _, last = span.replace("\u2013", "-").partition("-")
-    return Hours(minute_in(first), minute_in(last))
+    if len(clocks := clocks_in(span)) != 2:
+        raise Unusable("hours need a start and an end, like 09:00-17:00")
+    return Hours(*map(minute_in, clocks))
 
 
 def minute_in(clock: str) -> int:

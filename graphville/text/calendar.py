@@ -13,6 +13,7 @@ from graphville.text.times import WEEKDAYS
 
 NEAR_DAYS = ("today", "tomorrow", "day after tomorrow")
 NOW = "now"
+_CLOCK = r"(?i)\d\d?(?::\d\d){0,2} ?[ap]\.?m\.?|\d\d?(?::\d\d){1,2}"
 
 
 def day_meant(said: str, today: date) -> date:
@@ -39,9 +40,13 @@ def day_meant(said: str, today: date) -> date:
 
 def clock_meant(said: str) -> time:
     """Takes '4:45pm' or '16:45'. Raises ValueError for anything else."""
-    if not re.fullmatch(r"(?i)\d\d?(?::\d\d){0,2} ?[ap]\.?m\.?|\d\d?(?::\d\d){1,2}", said):
+    if not re.fullmatch(_CLOCK, said):
         raise ValueError(said)
     return _parsed(re.sub(r"^24:", "00:", said), date.min).time().replace(second=0)
+
+
+def clocks_in(said: str) -> list[str]:
+    return re.findall(_CLOCK, said)
 
 
 def span_meant(day: str | None, hours: str, now: datetime) -> tuple[datetime, datetime | None]:
