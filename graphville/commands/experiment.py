@@ -20,10 +20,20 @@ Added = Annotated[
 
 
 def experiment(
-    file: Annotated[Path, Argument(help="Give the experiment's YAML file.")],
+    file: Annotated[
+        Path, Argument(help="Give the experiment's YAML file, or name a bundled study.")
+    ],
     out: Annotated[
         Path | None, Option(help="Write the results in this folder.  [default: runs/FILE]")
     ] = None,
+    seeds: Annotated[
+        int | None, Option(min=1, help="Run this many seeds.  [default: the file's seeds]")
+    ] = None,
+    mind: o.Mind = None,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    embedder: o.Embedder = None,
+    settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
     """Run an experiment and compare its conditions.
@@ -31,12 +41,23 @@ def experiment(
     Every condition of the town or team runs on the same seeds. If the experiment stops, repeat the
     command to continue it.
     """
+    given = o.settings_given(locals())
+
+    from graphville.lab.experiments.bundled import find_experiment
     from graphville.scenario.yaml_file import read_yaml
 
-    data = read_yaml(file).data
-    run = _sweep if isinstance(data, dict) and "tasks" in data else _conditions
+    file = find_experiment(file)
+    data, out = read_yaml(file).data, out or Path("runs") / file.stem
+    is_sweep = isinstance(data, dict) and "tasks" in data
+    if is_sweep and (given or seeds):
+        raise InputError(
+            f"A sweep of teams takes its seeds and settings only from its file, {file}."
+        )
     try:
-        run(file, out or Path("runs") / file.stem, as_json)
+        if is_sweep:
+            _sweep(file, out, as_json)
+        else:
+            _conditions(file, out, given, seeds, as_json)
     except (RunStopped, KeyboardInterrupt) as stop:
         raise o.stopped(stop) from None
 
@@ -74,31 +95,39 @@ def _sweep(file: Path, out: Path, as_json: bool) -> None:
     say(f"{sweep.caption(cells)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
 
 
-def _conditions(file: Path, out: Path, as_json: bool) -> None:
+def _conditions(
+    file: Path, out: Path, given: dict[str, Any], seeds: int | None, as_json: bool
+) -> None:
     import asyncio
     from contextlib import ExitStack
 
     from graphville.commands.output import say, say_json, say_table
     from graphville.commands.terminal import Terminal
     from graphville.lab.estimate import cautions
-    from graphville.lab.experiments.results import ENOUGH_SEEDS, summarise, write_results
+    from graphville.lab.experiments.results import (
+        ENOUGH_SEEDS,
+        beside_published,
+        summarise,
+        write_results,
+    )
     from graphville.lab.experiments.runner import run_experiment
     from graphville.lab.experiments.schema import load_experiment
 
-    plan, town = load_experiment(file)
+    plan, town = load_experiment(file, given, seeds)
     with ExitStack() as stack:
         terminal = Terminal(stack, narrate=False)
         for caution in cautions(plan.setup(town, next(iter(plan.conditions.values())), 0)):
             terminal.note(f"Of each run: {caution}")
         cells = asyncio.run(run_experiment(plan, town, out, terminal))
     summary = summarise(cells)
-    paths = write_results(cells, summary, town.hours, out)
+    published = beside_published(summary, plan.published)
+    paths = write_results(cells, summary, town.hours, out, published)
     if as_json:
         runs = [
             {k: v for k, v in vars(cell).items() if k not in ("answers", "spread", "surveyed")}
             for cell in cells
         ]
-        return say_json({"summary": summary, "cells": runs, "files": paths})
+        return say_json({"summary": summary, "published": published, "cells": runs, "files": paths})
     rows = [
         [
             row["measure"],
@@ -123,6 +152,8 @@ def _conditions(file: Path, out: Path, as_json: bool) -> None:
         ],
         rows,
     )
+    if published:
+        _say_published(published)
     if any(row["too_few_seeds"] for row in summary):
         say(
             f"\nToo few seeds: the unit is the run, and some figures rest on fewer than "
@@ -130,6 +161,26 @@ def _conditions(file: Path, out: Path, as_json: bool) -> None:
             "yellow",
         )
     say(f"\nSeeds: {len(plan.seeds)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
+
+
+def _say_published(published: list[dict[str, Any]]) -> None:
+    from graphville.commands.output import say, say_table
+
+    sources = list(dict.fromkeys(row["source"] for row in published))
+    rows = [
+        [
+            row["measure"],
+            row["condition"] or "",
+            row["mind"] or "",
+            _with_interval(row, "mean", "") or "no run gave this measure",
+            f"{row['published']:g} ({sources.index(row['source']) + 1})",
+        ]
+        for row in published
+    ]
+    say()
+    say_table(["measure", "condition", "mind", "ours [95%]", "published"], rows)
+    for number, source in enumerate(sources, 1):
+        say(f"({number}) {source}")
 
 
 def _with_interval(row: dict[str, Any], value: str, prefix: str, digits: int = 2) -> str:

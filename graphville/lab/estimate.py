@@ -113,9 +113,9 @@ class _CountingMind(Mind):
             self._prefixes.add(repr(prefix))
             self.counts[name, question.kind].update(
                 calls=1,
-                prompt=_tokens(*prefix, prompt),
-                fresh=_tokens(prompt) if is_cached else _tokens(*prefix, prompt),
-                completion=_tokens(forms.write(answer, terse)),
+                prompt=count_tokens(*prefix, prompt),
+                fresh=count_tokens(prompt) if is_cached else count_tokens(*prefix, prompt),
+                completion=count_tokens(forms.write(answer, terse)),
             )
             self.calls_by_tick[origin.tick][origin.resident] += 1
         return cast(A, answer)
@@ -201,7 +201,7 @@ def _usage(counts: Counter[str]) -> dict[str, int]:
     return {"calls": counts["calls"], **tokens}
 
 
-def _tokens(*messages: str) -> int:
+def count_tokens(*messages: str) -> int:
     return round(sum(len(text) / CHARACTERS_A_TOKEN + TOKENS_A_MESSAGE for text in messages))
 
 

@@ -12,7 +12,7 @@ from graphville.world.actions import ACTIONS, Action, Deal, Gift, Refusal, hand_
 from graphville.world.kernel import Kernel
 from graphville.world.proposals import Event, Rejection
 from graphville.world.state import World
-from graphville.world.things import Deed, Move, Result, amount, amounts
+from graphville.world.things import Deed, Move, Offer, Result, amount, amounts
 
 
 class Dealer:
@@ -93,7 +93,7 @@ class Dealer:
     def _carry_out(self, deed: Deed, deal: Deal) -> None:
         world, name = self._world, deed.resident
         because = [*deed.because, *([deal.answers.id] if deal.answers else [])]
-        done = self._record(deed.action, name, deal.text, deal.moves, because)
+        done = self._record(deed.action, name, deal.text, deal.moves, because, deal.offer)
         for address, state in deal.states.items():
             self._kernel.set_state(address, state, done, by=name)
         if deal.turn:
@@ -128,7 +128,13 @@ class Dealer:
             )
 
     def _record(
-        self, action: str, by: str | None, text: str, moves: list[Move], because: list[str]
+        self,
+        action: str,
+        by: str | None,
+        text: str,
+        moves: list[Move],
+        because: list[str],
+        offer: Offer | None = None,
     ) -> str:
         """Makes the moves, and returns the deal's id."""
         for move in moves:
@@ -137,6 +143,8 @@ class Dealer:
         deal, self._deals = f"deal {self._tick}.{self._deals}", self._deals + 1
         moved = [move.model_dump() for move in moves]
         data = {"id": deal, "action": action, "text": text, "moves": moved, "because": because}
+        if offer:
+            data["if_accepted"] = [move.model_dump() for move in offer.if_accepted]
         self._kernel.record(Event(kind="deal", resident=by, data=data))
         return deal
 

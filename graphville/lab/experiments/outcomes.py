@@ -1,11 +1,12 @@
-"""Survey answers, votes and holdings, each as one number for a run.
+"""Survey answers, votes, holdings and deals, each as one number for a run.
 
 The residents of a town influence each other, so it is runs that an experiment compares.
 """
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import groupby
+from typing import Any
 
 from graphville.lab.past import Past
 from graphville.lab.reports import holdings, surveys, votes
@@ -58,9 +59,46 @@ def of_holdings(past: Past) -> Figures:
         figures[f"{item}: mean held"] = statistics.fmean(counts)
         figures[f"{item}: gini"] = gini(counts)
     for address, area, _ in areas_of(past.log.setup.scenario):
-        for item in map(items.spelt, area.stock):
-            figures[f"{item}: left at {address}"] = found["stock"][address].get(item, 0)
+        for written, stock in area.stock.items():
+            item = items.spelt(written)
+            left = figures[f"{item}: left at {address}"] = found["stock"][address].get(item, 0)
+            if stock.grows and stock.grows.needs:
+                figures[f"{item}: survives at {address}"] = int(left >= stock.grows.needs)
     return figures
+
+
+def of_gifts(past: Past) -> Figures:
+    """All that was given, as a share of what residents had at the start."""
+    setup, had, given = past.log.setup, Counter[str](), Counter[str]()
+    for resident in setup.scenario.residents:
+        had.update(setup.items.counted(resident.has))
+    for deal in _deals(past, "give"):
+        for move in deal["moves"]:
+            given[move["item"]] += move["count"]
+    return {f"{item}: share given": given[item] / count for item, count in had.items() if count}
+
+
+def of_splits(past: Past) -> Figures:
+    """An offer counts whether or not it is taken. One that is never answered is not refused."""
+    values, proposed = defaultdict(list), Counter[str]()
+    accepted, refused = (
+        {cause for deal in _deals(past, action) for cause in deal["because"]}
+        for action in ("accept", "refuse")
+    )
+    for _, event in past.log.events("deal", before=past.ticks):
+        if event.data["action"] == "split" and (terms := event.data.get("if_accepted")):
+            item, offer = terms[0]["item"], event.data["id"]
+            offered = sum(move["count"] for move in terms if move["to"] != event.resident)
+            values[f"{item}: share offered"].append(offered / sum(m["count"] for m in terms))
+            if offer in accepted | refused:
+                values[f"{item}: splits refused"].append(offer in refused)
+            proposed[f"{item}: splits proposed"] += 1
+    return {**proposed, **{measure: statistics.fmean(each) for measure, each in values.items()}}
+
+
+def _deals(past: Past, action: str) -> list[dict[str, Any]]:
+    deals = (event.data for _, event in past.log.events("deal", before=past.ticks))
+    return [deal for deal in deals if deal["action"] == action]
 
 
 def gini(counts: list[int]) -> float:

@@ -13,10 +13,11 @@ from scipy import special, stats
 
 from graphville.files import written_together
 from graphville.lab.experiments.runner import Cell
+from graphville.lab.experiments.schema import Published
 from graphville.lab.reports.plots import BLUE, GREY, drawing, file_names
 from graphville.lab.reports.tables import Row, write_csv, write_jsonl
 
-ANSWERS, SURVEYED = "answers.jsonl", "survey-answers.csv"
+ANSWERS, SURVEYED, PUBLISHED = "answers.jsonl", "survey-answers.csv", "published.csv"
 ENOUGH_SEEDS = 5
 
 
@@ -78,7 +79,29 @@ def summarise(cells: list[Cell]) -> list[Row]:
     return rows
 
 
-def write_results(cells: list[Cell], summary: list[Row], hours: float, out: Path) -> list[Path]:
+def beside_published(summary: list[Row], published: list[Published]) -> list[Row]:
+    """A published figure stands beside every condition, unless it names one. If no run gave its
+    measure, its row has no figure of ours."""
+    rows = []
+    for each in published:
+        ours = [
+            row
+            for row in summary
+            if row["measure"].casefold() == each.measure.casefold()
+            and each.condition in (None, row["condition"])
+        ]
+        for row in ours or [{"measure": each.measure, "condition": each.condition, "seeds": 0}]:
+            keys = ("measure", "condition", "mind", "seeds", "mean", "low", "high")
+            rows.append(
+                {key: row.get(key) for key in keys}
+                | {"published": each.value, "source": each.source}
+            )
+    return rows
+
+
+def write_results(
+    cells: list[Cell], summary: list[Row], hours: float, out: Path, published: Sequence[Row] = ()
+) -> list[Path]:
     """The files replace the earlier ones together, so that they never tell of two experiments."""
     rows = [
         {"condition": c.condition, "seed": c.seed, "mind": c.mind, "run": c.run, **c.figures}
@@ -104,11 +127,14 @@ def write_results(cells: list[Cell], summary: list[Row], hours: float, out: Path
     ]:
         headings = list(dict.fromkeys(key for row in surveyed for key in row))
         writers[SURVEYED] = lambda path: write_csv(path, surveyed, headings)
+    if published:
+        writers[PUBLISHED] = lambda path: write_csv(path, published, list(published[0]))
     paths = [out / name for name in writers]
     with written_together(paths) as drafts:
         for write, draft in zip(writers.values(), drafts, strict=True):
             write(draft)
-    for outdated in {out / ANSWERS, out / SURVEYED, *out.glob("spread-*.png")} - set(paths):
+    optional = (out / name for name in (ANSWERS, SURVEYED, PUBLISHED))
+    for outdated in {*optional, *out.glob("spread-*.png")} - set(paths):
         outdated.unlink(missing_ok=True)
     return paths
 

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 from graphville import __version__
 from graphville.errors import InputError
 from graphville.files import write_whole, written_whole
-from graphville.lab.experiments import outcomes
+from graphville.lab.experiments import outcomes, retelling
 from graphville.lab.experiments.schema import Condition, Experiment
 from graphville.lab.fingerprint import LIMITS, fingerprint, of_plugins, of_settings
 from graphville.lab.past import Past
+from graphville.lab.questioning.beliefs import Judge
 from graphville.lab.questioning.inquiry import inquiring
 from graphville.lab.questioning.interview import interviewing
 from graphville.lab.questioning.questionnaire import addressed_to
@@ -102,10 +103,11 @@ async def run_experiment(
                 with RunLog.open(folder) as log:
                     past = Past(log, given=_changeable_settings(setup), plugin_set=setup.plugin_set)
                     answers = await _answers(plan, past, condition, kept, watcher)
-                    knowledge = await _knowledge(plan, past, town, watcher)
+                    knowledge, details = await _knowledge(plan, past, town, watcher)
                     # Conditions with a common past share the replies that were given in it.
                     waves = await take(past, town.surveys, watcher, kept_in=out)
-                    cells.append(_measured(name, seed, past, town, knowledge, answers, waves))
+                    cell = _measured(name, seed, past, town, knowledge, answers, waves)
+                    cells.append(replace(cell, figures=details | cell.figures))
     return cells
 
 
@@ -224,11 +226,18 @@ async def _answers(
 
 async def _knowledge(
     plan: Experiment, past: Past, town: Scenario, watcher: Watcher
-) -> measures.Knowledge:
+) -> tuple[measures.Knowledge, outcomes.Figures]:
+    """Who knows each topic, and how much of each account."""
     if not plan.judge:
-        return measures.knowledge_by_words(past, town.topics)
+        details = retelling.by_words(past, plan.accounts)
+        return measures.knowledge_by_words(past, town.topics), details
     async with inquiring(past, watcher, past.log.folder) as inquiry:
-        return await measures.knowledge_as_judged(past, town.topics, inquiry, watcher)
+        judge = Judge(past, inquiry)
+        details = await retelling.as_judged(past, plan.accounts, judge)
+        learnt = {
+            name: await judge.knowers(t.statement, watcher) for name, t in town.topics.items()
+        }
+        return measures.Knowledge(learnt, **judge.method), details
 
 
 def _measured(
@@ -249,6 +258,7 @@ def _measured(
         if (guests := measures.attendees(past, topic)) is not None:
             figures[f"{topic_name}: attended"] = len(guests)
     figures |= outcomes.of_surveys(waves) | outcomes.of_votes(past) | outcomes.of_holdings(past)
+    figures |= outcomes.of_gifts(past) | outcomes.of_splits(past)
     scores = defaultdict(list)
     for answer in answers:
         if answer["right"] is not None:

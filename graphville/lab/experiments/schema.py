@@ -27,8 +27,8 @@ from graphville.scenario.schema import (
     Topic,
 )
 from graphville.scenario.surveys import Survey
-from graphville.scenario.yaml_file import read_yaml
-from graphville.settings import Faculty, with_implied_mind
+from graphville.scenario.yaml_file import KeyPath, read_yaml
+from graphville.settings import Faculty, merge, with_implied_mind
 
 MOST_SEEDS, MOST_CONDITIONS = 1000, 26
 # A fork shares these with its past.
@@ -88,6 +88,22 @@ class Item(Part):
         )
 
 
+class Account(Part):
+    """A story as its separate details, to count how many of them have reached someone."""
+
+    details: Phrases = Field(min_length=1)
+    known_by: Annotated[list[Name], BeforeValidator(as_list)] = Field(min_length=1)
+
+
+class Published(Part):
+    """Another study's figure. It is shown beside a measure, and changes nothing."""
+
+    measure: Text
+    value: float = Field(allow_inf_nan=False)
+    source: Text
+    condition: Name | None = None
+
+
 class Experiment(Part):
     scenario: str
     hours: float | None = Field(None, gt=0, le=MOST_HOURS)
@@ -96,11 +112,13 @@ class Experiment(Part):
     plugins: Sources = []
     fork_at: Time | None = None
     topics: dict[Name, Topic] = {}
+    accounts: dict[Name, Account] = {}
     judge: bool = False
     surveys: dict[Name, Survey] = {}
     conditions: dict[Name, Condition] = Field(min_length=1, max_length=MOST_CONDITIONS)
     questions: list[Item] = []
     questionnaire: str | None = None
+    published: list[Published] = []
 
     def setup(self, town: Scenario, condition: Condition, seed: int) -> Setup:
         without = {"without": condition.without} if condition.without else {}
@@ -127,13 +145,22 @@ class Experiment(Part):
         return self.model_copy(update={**found(self), "conditions": conditions})
 
 
-def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
-    """Checks every condition before anything is run. Paths in it start from its own folder."""
+def load_experiment(
+    path: Path, settings: dict[str, Any] | None = None, seeds: int | None = None
+) -> tuple[Experiment, Scenario]:
+    """Checks every condition before anything is run. Paths in it start from its own folder.
+    `settings` and `seeds` override the file's, though not a condition's own settings."""
     document = read_yaml(path)
     try:
         plan = Experiment.model_validate(document.data).with_paths_from(path.parent)
     except ValidationError as error:
         raise document.refuse(describe(error, Experiment)) from None
+    if seeds and seeds > MOST_SEEDS:
+        raise InputError(f"--seeds should be at most {MOST_SEEDS:,}.")
+    given = merge(plan.settings, with_implied_mind(settings or {}))
+    plan = plan.model_copy(
+        update={"settings": given, "seeds": list(range(seeds)) if seeds else plan.seeds}
+    )
     beside = path.parent / plan.scenario
     town = load_scenario(beside if beside.is_file() else plan.scenario)
     linker = Linker(town)
@@ -157,6 +184,15 @@ def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
     last_tick = common.clock.ticks_in(timedelta(hours=town.hours)) - 1
     if plan.fork_at and not 0 < common.tick_of(plan.fork_at) <= last_tick:
         faults.append(Fault(("fork_at",), "should be after the start and before the end."))
+    faults += [
+        Fault(("published", i, "condition"), f"there is no condition called '{each.condition}'.")
+        for i, each in enumerate(plan.published)
+        if each.condition not in (None, *plan.conditions)
+    ]
+    named: list[tuple[KeyPath, list[str]]] = [
+        *((("questions", i, "to"), item.to) for i, item in enumerate(plan.questions)),
+        *((("accounts", name, "known_by"), a.known_by) for name, a in plan.accounts.items()),
+    ]
     for name, condition in plan.conditions.items():
         here, linker = ("conditions", name), Linker(town)
         for event in sorted([*town.events, *condition.events], key=lambda event: event.at):
@@ -169,11 +205,12 @@ def load_experiment(path: Path) -> tuple[Experiment, Scenario]:
             faults.append(
                 Fault((*here, "events"), "has one outside the time that this condition runs.")
             )
-        for i, item in enumerate(plan.questions):
-            unknown = [who for who in item.to if not match_name(who, list(linker.standing))]
-            faults += [
-                Fault(("questions", i, "to"), f"there is nobody called '{who}'.") for who in unknown
-            ]
+        faults += [
+            Fault(where, f"there is nobody called '{who}'.")
+            for where, names in named
+            for who in names
+            if not match_name(who, list(linker.standing))
+        ]
         if plan.fork_at and set(condition.settings) & set(_SHARED_WITH_THE_PAST):
             faults.append(Fault((*here, "settings"), "cannot change a fork's stride or embedder."))
         if plan.fork_at and condition.plugins:
