@@ -199,6 +199,16 @@ def resolve(*layers: Mapping[str, Any]) -> Settings:
         raise InputError(f"These settings cannot be used:\n{faults}") from None
 
 
+def with_models_named(settings: Settings, embedded: str = EMBEDDED_MODEL) -> Settings:
+    """Writes out each embedded model that is left to the default, as the default can change."""
+
+    def named(model: Model) -> dict[str, Any]:
+        return {"model": embedded} if model.mind == "embedded" and not model.model else {}
+
+    models = {name: each.model_copy(update=named(each)) for name, each in settings.models.items()}
+    return settings.model_copy(update={**named(settings), "models": models})
+
+
 def with_implied_mind(layer: Mapping[str, Any]) -> dict[str, Any]:
     implied = {"mind": "openai"} if layer.get("base_url") else {}
     if "mind" in layer:

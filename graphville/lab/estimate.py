@@ -33,6 +33,11 @@ SLOW_READING, SLOW_WRITING, HOSTED_CALL = 14.0, 5.7, 1.5
 # Seconds for a resident's waking hour, from a quick machine to a slow one.
 SECONDS_A_WAKING_HOUR = {"embedded": (12, 45), "openai": (1, 5), "rules": (0.05, 0.15)}
 PAPER_PROFILE_FACTOR = 5
+# From the default model's card.
+EMBEDDED_LANGUAGES = (
+    "English", "German", "Spanish", "French", "Japanese", "Portuguese", "Arabic", "Czech",
+    "Italian", "Korean", "Dutch", "Chinese",
+)  # fmt: skip
 ASKED_DAILY, ASKED_ONCE = ("day_plan",), ("summary", "know_oneself", "secrets")
 
 
@@ -63,11 +68,12 @@ def cautions(setup: Setup) -> list[str]:
         notes.append(f"{missed} of the scenario's events come before --start, and will not happen.")
     language = language_named(scenario.language)
     models = [model.name for model in models_in_use(settings).values()]
-    if language != ENGLISH and EMBEDDED_MODEL in models:
-        rules = ", or use --mind rules" if language == CHINESE else ""
+    is_listed = any(listed in language.title() for listed in EMBEDDED_LANGUAGES)
+    if EMBEDDED_MODEL in models and not is_listed:
         notes.append(
-            f"The default model speaks only English, and this town's language is {language}. "
-            f"Name a model that speaks it, with --model or --base-url{rules}."
+            f"This town's language is {language}, but the default model's makers list only "
+            f"{', '.join(EMBEDDED_LANGUAGES)}. If it is none of those, name a model that knows it, "
+            "with --model or --base-url."
         )
     if language not in (ENGLISH, CHINESE) and settings.mind == "rules":
         notes.append(

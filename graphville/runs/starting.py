@@ -28,6 +28,7 @@ from graphville.settings import (
     Settings,
     resolve,
     with_implied_mind,
+    with_models_named,
     without_keys,
 )
 from graphville.text.phrases import ENGLISH, language_named
@@ -69,7 +70,7 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
         log.put(
             scenario=setup.scenario.model_dump(mode="json", exclude_defaults=True),
             map=setup.map.model_dump(mode="json"),
-            settings=settings.model_dump(mode="json"),
+            settings=with_models_named(settings).model_dump(mode="json"),
             planned_ticks=ticks,
             plugins=setup.plugin_set.names,
             graphs=graphs,
@@ -97,7 +98,7 @@ def amended(old: Settings, changes: Layer) -> Settings:
     if with_implied_mind(changes).get("mind", old.mind) != old.mind:
         # Another mind has other models, addresses and prices.
         kept = {key: value for key, value in kept.items() if key not in Model.model_fields}
-    return settings_from(kept, changes, kinds=old.routes)
+    return with_models_named(settings_from(kept, changes, kinds=old.routes))
 
 
 def change_terms(

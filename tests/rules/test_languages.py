@@ -119,10 +119,17 @@ def test_only_the_rules_mind_is_said_not_to_read_a_third_language():
     assert cautions(set_up(town, {"mind": "openai"})) == []
 
 
-def test_the_default_model_is_warned_of():
-    town = load_scenario("qingxi")
-    assert any("speaks only English" in note for note in cautions(set_up(town)))
-    assert not cautions(set_up(town.model_copy(update={"hours": 1}), {"mind": "rules"}))
+@pytest.mark.parametrize("language", ["English", "zh-CN", "spanish", "Brazilian Portuguese"])
+def test_the_default_model_is_not_warned_of_in_a_language_that_its_makers_list(language):
+    assert cautions(set_up(lane(language=language, hours=1))) == []
+
+
+def test_the_default_model_is_warned_of_in_another_language():
+    town = lane(language="Welsh", hours=1)
+    assert "Welsh, but the default model's makers list only" in cautions(set_up(town))[0]
+    assert cautions(set_up(town, {"model": "owner/name"})) == []
+    qingxi = load_scenario("qingxi").model_copy(update={"hours": 1})
+    assert cautions(set_up(qingxi, {"mind": "rules"})) == []
 
 
 def test_without_the_embedder_a_run_carries_on_with_words(cli, monkeypatch):

@@ -36,6 +36,7 @@ from graphville.runs.storage.log import LOG_NAME, RunLog
 from graphville.scenario.aiming import with_names
 from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Scenario
+from graphville.settings import with_models_named
 
 MARKER = "experiment.json"
 # It did not write its number in the marker.
@@ -177,7 +178,7 @@ async def _finish(folder: Path, setup: Setup, watcher: Watcher) -> None:
 def _apply_condition(log: RunLog, setup: Setup, condition: Condition) -> None:
     log.put(
         earlier_settings=[[log.ticks, log.setup.settings.model_dump(mode="json")]],
-        settings=setup.settings.model_dump(mode="json"),
+        settings=with_models_named(setup.settings).model_dump(mode="json"),
         planned_ticks=ticks_in(setup, setup.scenario.hours),
     )
     events = with_names(condition.events, setup.scenario, setup.settings.seed)

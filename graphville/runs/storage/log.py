@@ -19,6 +19,7 @@ from graphville.memory.records import Memory
 from graphville.nodes.state import Visit
 from graphville.runs.records import History, Job, Setup, StateKey, StepTrace, TickRecord
 from graphville.runs.storage.damage import SYMPTOMS, find_damage, may_be_damage
+from graphville.runs.storage.migration import stored_settings
 from graphville.scenario.schema import Intervention, Scenario
 from graphville.settings import Settings
 from graphville.world.proposals import Event
@@ -109,7 +110,7 @@ class RunLog:
         return Setup(
             Scenario.model_validate(self.get("scenario")),
             TileMap.model_validate(self.get("map")),
-            Settings.model_validate(self.get("settings")),
+            stored_settings(self.get("settings")),
         )
 
     def settings_at(self, tick: int) -> Settings:
@@ -118,7 +119,7 @@ class RunLog:
             settings for until, settings in self.get("earlier_settings") or () if tick < until
         )
         found = next(earlier, None)
-        return Settings.model_validate(found) if found else self.setup.settings
+        return stored_settings(found) if found else self.setup.settings
 
     @property
     def planned_ticks(self) -> int:

@@ -1,4 +1,4 @@
-"""Reads a resident's state in any format. The log's tables are the same in all of them.
+"""Reads settings and a resident's state in any format. The log's tables are the same in all.
 
 Format 1 kept `news`, with the gatherings that were promised among it, and a `closeness` for each
 tie. It had no hours and no secrets, which the resident works out when it next thinks.
@@ -11,8 +11,17 @@ from graphville.nodes.state import ResidentState
 from graphville.rules import cues
 from graphville.rules.gatherings import ATTENDING, HOSTING, Gathering
 from graphville.rules.reader import FEELINGS
+from graphville.settings import Settings, with_models_named
 from graphville.text.phrases import CHINESE, ENGLISH, speaking, worded
 from graphville.text.words import is_chinese
+
+FORMAT_1_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+
+def stored_settings(stored: Any) -> Settings:
+    """Only 0.1.0 left its embedded model unnamed. Its runs keep that one, also once they have been
+    resumed or forked, and so are in a later format."""
+    return with_models_named(Settings.model_validate(stored), FORMAT_1_MODEL)
 
 
 def resident_state(stored: bytes) -> ResidentState:
