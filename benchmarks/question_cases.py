@@ -53,7 +53,7 @@ def secrets(name: str, facts: str) -> Secrets:
 def intend(about: str, *held: Intention, talk: str = "", whisper: str = "") -> Intend:
     return (IntendAfterTalk if talk else Intend)(
         header=header(about, *held, with_="Kit" * bool(talk)),
-        places=dict.fromkeys(PLACES, ""),
+        places={p: "" for p in PLACES if talk or whisper or p == "Depot" or p in about},
         people=["Kit"],
         whisper=whisper,
         lines=said(talk),

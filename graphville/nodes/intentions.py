@@ -38,7 +38,7 @@ async def form(
     people = {thinker.short(name): name for name in [*present, *named]}
     question = (IntendAfterTalk if dialogue else Intend)(
         header=prompting.header(thinker, present),
-        places=_places(thinker, sources, present),
+        places=_places(thinker, sources, present, is_story),
         people=list(people),
         story=[memory.text for memory in sources] if is_story and thinker.state.summary else [],
         whisper="" if dialogue or is_story else " ".join(memory.text for memory in sources),
@@ -185,15 +185,20 @@ def _told(sources: Sequence[Memory]) -> Sequence[Memory]:
     return [memory for memory in sources if memory.hearsay] or sources
 
 
-def _places(thinker: Thinker, sources: Sequence[Memory], present: list[str]) -> dict[str, str]:
-    """Those that it knows, those just named, and the homes of the people concerned."""
+def _places(
+    thinker: Thinker, sources: Sequence[Memory], present: list[str], is_story: bool
+) -> dict[str, str]:
+    """Those that it knows, those just named, and the homes of the people concerned. For its story,
+    the rest of the town is left out, or a small model makes up visits to it."""
     commons = thinker.commons
     named = [place for memory in sources for place in commons.places.find(memory.text)]
     held = [each.place for each in thinker.state.intentions if each.place]
-    places = dict.fromkeys([*prompting.open_places(thinker), *named, *held], "")
+    work = place_of(thinker.context.identity.work or "")
+    known = [place for place in prompting.open_places(thinker) if place == work or not is_story]
+    places = dict.fromkeys([*known, *named, *held], "")
     people = [*(name for memory in sources for name in memory.people), *present, thinker.name]
     homes = {commons.homes[name]: thinker.short(name) for name in people if name in commons.homes}
-    if (work := place_of(thinker.context.identity.work or "")) in places:
+    if work in places:
         hours = commons.tree.rules(work).hours
         places[work] = f"{thinker.persona.short}'s work" + f", open {hours}" * (hours != ALWAYS)
     return places | {home: f"{name}'s home" for home, name in homes.items()}

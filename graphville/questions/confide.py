@@ -31,7 +31,8 @@ class Confide(Question[Discretion]):
     )
     examples = (
         (
-            "Ann\nSecret:\n1. Bob once struggled with gambling, and Ann helped him\n"
+            "Ann\nIntends:\nA. visiting Bob\nSecret:\n1. Bob once struggled with gambling, and Ann "
+            "helped him\nAnn thinks: I would like a chat\n"
             "Cy: My son has started betting. Do you know anyone who beat it?\n"
             "Is this secret for Cy to hear from Ann?",
             Discretion(thought="It is Bob's secret, not Ann's, so Ann must keep it.", choice=KEEP),

@@ -35,7 +35,7 @@ class Debrief(Question[Takeaway]):
         (
             "Ann\nAnn remembers:\n1. The fair is on Friday\nBob: The fair's been put off to "
             "Sunday.\nAnn: I'm selling my cart there.\nBob: Don't tell a soul, but I'm broke.\n"
-            "What does Ann take from talking with Bob?",
+            "How does Ann feel about Bob?",
             Takeaway(
                 feeling="sorry for him",
                 learnt=[
@@ -45,7 +45,7 @@ class Debrief(Question[Takeaway]):
             ),
         ),
         (
-            "Cy\nDi: Busy?\nCy: Always.\nWhat does Cy take from talking with Di?",
+            "Cy\nDi: Busy?\nCy: Always.\nHow does Cy feel about Di?",
             Takeaway(feeling="friendly enough", learnt=[]),
         ),
     )
@@ -62,7 +62,7 @@ class Debrief(Question[Takeaway]):
                 str(self.header),
                 *self.header.remembered(self.memories),
                 *transcript(self.lines),
-                f"What does {self.header.name} take from talking with {self.other}?",
+                f"How does {self.header.name} feel about {self.other}?",
             ]
         )
 
@@ -72,7 +72,7 @@ class Debrief(Question[Takeaway]):
         replaces = grammar.one_of([grammar.BLANK, *map(str, range(first, self._last() + 1))])
         privacy = grammar.one_of(["secret", "open"])
         row = grammar.cells(grammar.TEXT, '("10" | [1-9])', privacy, replaces)
-        return grammar.stacked(grammar.TEXT, grammar.lines(row, 0, MOST_LEARNT))
+        return grammar.stacked(grammar.PHRASE, grammar.lines(row, 0, MOST_LEARNT))
 
     def check(self, answer: Takeaway) -> Takeaway:
         if any(not 0 <= (item.replaces or 0) <= self._last() for item in answer.learnt):

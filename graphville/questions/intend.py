@@ -67,29 +67,31 @@ class Intend(Question[Resolve]):
     kind = "intend"
     answer = Resolve
     instruction = (
-        "Has a person anywhere to be, or anything to ask or tell someone? Daily work, habits, "
-        "likes and opinions do not count. Say it in one short sentence. Then list each such "
+        "Has a person an appointment, or something to ask or tell someone? Daily work, habits, "
+        "likes, opinions and things that they merely know do not count. Answer in one short "
+        "sentence, from what is written alone. Then list each such "
         f"intention, and invent none. {_ITEMS}"
     )
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Places: Mill, Barn\nAnn\n1. Ann works at the Mill all day\n2. She is giving a dance "
             "at the Barn on June 6th, 8 till 11\n3. She has mislaid the ledger that Bob last used\n"
-            "Monday, May 5, morning.\nHas Ann anything special to do?",
+            "Monday, May 5, morning.\nDoes it say that Ann has a plan?",
             _resolve(
-                "Ann gives a dance at 8pm on June 6, and must ask Bob for the ledger.",
+                "Yes, a dance at 8pm on June 6, and to ask Bob for the ledger.",
                 (NEW, "giving a dance", None, "Barn", "8pm-11pm", "June 6"),
                 (NEW, "asking Bob about the ledger", "Bob"),
             ),
         ),
         (
-            "Places: Forge, Pond\nBob\n1. Bob is a smith at the Forge\n2. He is fond of plums, and "
-            "saving for a horse\nMonday, May 5, morning.\nHas Bob anything special to do?",
-            _resolve("No, only his daily work."),
+            "Places: Forge\nBob\n1. Bob is a smith at the Forge\n2. He would go anywhere for a "
+            "dance\n3. His aunt has been ill\n4. He keeps his tools in the loft\n"
+            "Monday, May 5, morning.\nDoes it say that Bob has a plan?",
+            _resolve("No, it says only what Bob likes and knows."),
         ),
         (
             "Places: Farm, Quay\nCy\nMonday, May 5, afternoon.\nCy's inner voice: Di sails from "
-            "the Quay any minute, and you never said goodbye.\nHas Cy anything special to do?",
+            "the Quay any minute, and you never said goodbye.\nWhat must Cy do about it?",
             _resolve(
                 "Cy must hurry to the Quay to see Di off.",
                 (NEW, "saying goodbye to Di", "Di", "Quay", NOW, "today"),
@@ -126,7 +128,7 @@ class Intend(Question[Resolve]):
 
     @property
     def _asked(self) -> str:
-        return "Has {} anything special to do?"
+        return "What must {} do about it?" if self.whisper else "Does it say that {} has a plan?"
 
     def choices(self) -> dict[str, list[str]]:
         fates = [fate for letter in self.header.lettered for fate in self._fates(letter)]
