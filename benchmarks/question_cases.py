@@ -6,6 +6,7 @@ from typing import Any
 from graphville.minds.question import Question
 from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Venue
+from graphville.questions.debrief import Debrief
 from graphville.questions.decide import DecideOnPeople
 from graphville.questions.header import Header, Intention, Memo, Persona, Standing
 from graphville.questions.intend import Intend, IntendAfterTalk
@@ -82,6 +83,11 @@ def speak(about: str, talk: str = "", purpose: str = "") -> Speak:
     return Speak(header=shown, memories=[], other="Kit", purpose=purpose, lines=said(talk))
 
 
+def debrief(about: str, memory: str, talk: str) -> Debrief:
+    shown = header(about, with_="Kit")
+    return Debrief(header=shown, memories=[Memo(text=memory)], other="Kit", lines=said(talk))
+
+
 def day_plan(about: str, *held: Intention) -> DayPlan:
     morning = NOW.replace(hour=9, minute=0)
     job = {"home": "Flat", "work": "Depot", "shift": Hours(8 * 60, 17 * 60), "now": morning}
@@ -115,6 +121,9 @@ CASES: list[tuple[Question[Any], str]] = [
     (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nnew[^\n]*Kit"),
 
     (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"^09:00 . \w+ . Depot.*Flat"),
+
+    (debrief("Max; loyal", "Ida has a new kitten", "Kit: Any gossip about Ida? / Max: Only that her kitten is thriving."), r"^(?!.*\ncorrected)"),
+    (debrief("Jo; keen", "Jo packs crates", "Kit: The ferry stops running on Friday. / Jo: Does it really?"), r"\nheard[^\n]*ferry[^\n]*open"),
 
     (decide("Jo; brisk; Jo packs crates with Kit; She is stuck until she finds the van's papers"), r"papers.*talk to Kit"),
     (decide("Rex; dogged; Rex keeps the stores; He needs one more player for Saturday's match, and only Kit is left to ask"), r"(match|play).*talk to Kit"),

@@ -11,6 +11,8 @@ from graphville.text.words import clip, unstopped
 LONGEST_FEELING = 120
 # The share of `retrieval.top` for the memories that a talk might replace.
 FOR_A_DEBRIEF = 0.6
+# The cosine similarity to a line from which a memory is offered for correction.
+RELATED = 0.4
 
 
 async def remember_speech(
@@ -56,12 +58,20 @@ async def _take_away(thinker: Thinker, dialogue: Dialogue, heard: list[Memory]) 
     other = dialogue.partner
     query = " ".join(line.text for line in dialogue.lines if line.speaker == other)
     await thinker.ready_to_recall([query])
-    recalled = thinker.recall(
-        query,
-        FOR_A_DEBRIEF,
-        lambda memory: memory.kind != "dialogue" and prompting.adds_to_header(thinker, memory),
+    story = thinker.story()
+
+    def may_be_corrected(memory: Memory) -> bool:
+        is_fact = memory.kind not in ("dialogue", "plan") and prompting.adds_to_header(
+            thinker, memory
+        )
+        is_hidden = prompting.rests_on(thinker, memory.id, thinker.state.withheld)
+        return (is_fact or memory in story) and not is_hidden
+
+    recalled = _related(thinker, thinker.recall(query, FOR_A_DEBRIEF, may_be_corrected), heard)
+    # With its story and its plans in sight, a small model lists those as what it heard.
+    header = prompting.header(thinker, [other]).model_copy(
+        update={"is_brief": True, "summary": "", "intentions": []}
     )
-    header = prompting.header(thinker, [other])
     takeaway = await thinker.ask(
         Debrief(
             header=header,
@@ -71,12 +81,19 @@ async def _take_away(thinker: Thinker, dialogue: Dialogue, heard: list[Memory]) 
         )
     )
     thinker.retie(other, feeling=clip(unstopped(takeaway.feeling), LONGEST_FEELING))
-    by_number = dict(enumerate([*thinker.story()[: len(header.facts)], *recalled], 1))
-    held = {memory.text for memory in [*recalled, *thinker.story()]}
+    by_number = dict(enumerate(recalled, 1))
+    held = {memory.text for memory in [*recalled, *story]}
     for learnt in takeaway.learnt:
         if unstopped(learnt.fact) not in held:
             held.add(unstopped(learnt.fact))
             await _note(thinker, dialogue, learnt, heard, by_number.get(learnt.replaces or 0))
+
+
+def _related(thinker: Thinker, memories: list[Memory], heard: list[Memory]) -> list[Memory]:
+    """A shortlist, since a small model corrects whatever it is shown."""
+    vectors = thinker.commons.mind.embed([memory.text for memory in [*memories, *heard]])
+    fits = (vectors[: len(memories)] @ vectors[len(memories) :].T).max(axis=1).round(4)
+    return [memory for memory, fit in zip(memories, fits, strict=True) if fit >= RELATED]
 
 
 async def _note(

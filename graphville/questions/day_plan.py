@@ -53,7 +53,8 @@ class DayPlan(Question[Day]):
     instruction = (
         "Plan a person's day from now until bedtime, in a few broad items that fit who they are, "
         "their hours and their habits. Each item has a start time; its kind, which is routine, "
-        "work, habit or leisure; a listed place; and an activity. Leave out meals that are past."
+        "work, habit or leisure; a listed place; and an activity. People stay at work "
+        "through their working hours, unless something takes them elsewhere."
     )
     examples = (
         (

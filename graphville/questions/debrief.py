@@ -1,5 +1,7 @@
 """What did the resident learn from a talk, and how does it now feel about the other?"""
 
+from typing import Literal
+
 from pydantic import BaseModel, Field
 
 from graphville.minds import grammar
@@ -11,6 +13,9 @@ MOST_LEARNT = 3
 
 
 class Learnt(BaseModel):
+    """`how` comes first, because it keeps a small model to the form and to what was said."""
+
+    how: Literal["heard", "corrected"] = "heard"
     fact: str
     importance: int = Field(ge=1, le=10)
     privacy: Privacy = "open"
@@ -26,27 +31,36 @@ class Debrief(Question[Takeaway]):
     kind = "debrief"
     answer = Takeaway
     instruction = (
-        "After a talk, say in a few words how a person now feels about the other. Then list what "
-        "they learnt from the other that is new and worth remembering. Each fact is one short "
-        "sentence with its names, places and times. Give its importance from 1 to 10, secret if it "
-        "was told in confidence or else open, and the number of any memory that it makes untrue."
+        "After a talk, say in a few words how a person feels about the other. Then list the new "
+        "facts that they heard from the other, if any. Each is one short sentence with its names, "
+        "places and times. Give its importance from 1 to 10, and secret if it was told in "
+        "confidence or else open. If it corrected a numbered memory, give that number."
     )
     examples = (
         (
-            "Ann\nAnn remembers:\n1. The fair is on Friday\nBob: The fair's been put off to "
+            "Ann (kind)\nAnn remembers:\n1. The fair is on Friday\nBob: The fair's been put off to "
             "Sunday.\nAnn: I'm selling my cart there.\nBob: Don't tell a soul, but I'm broke.\n"
-            "How does Ann feel about Bob?",
+            "How does Ann feel about Bob, and what did Bob tell Ann?",
             Takeaway(
                 feeling="sorry for him",
                 learnt=[
-                    Learnt(fact="The fair is put off to Sunday", importance=6, replaces=1),
+                    Learnt(how="corrected", fact="The fair is on Sunday", importance=6, replaces=1),
                     Learnt(fact="Bob is broke", importance=7, privacy="secret"),
                 ],
             ),
         ),
         (
-            "Cy\nDi: Busy?\nCy: Always.\nHow does Cy feel about Di?",
-            Takeaway(feeling="friendly enough", learnt=[]),
+            "Cy\nCy remembers:\n1. Cy is a vet\nDi: Busy? Any news?\nCy: My aunt has a new hat.\n"
+            "How does Cy feel about Di, and what did Di tell Cy?",
+            Takeaway(feeling="finds her nosy", learnt=[]),
+        ),
+        (
+            "Di\nDi remembers:\n1. Di loves music\nEve: I'm singing at the Barn at six.\n"
+            "Di: Lovely!\nHow does Di feel about Eve, and what did Eve tell Di?",
+            Takeaway(
+                feeling="fond of her",
+                learnt=[Learnt(fact="Eve is singing at the Barn at 6pm", importance=5)],
+            ),
         ),
     )
     max_tokens = 200
@@ -57,22 +71,24 @@ class Debrief(Question[Takeaway]):
     lines: list[tuple[str, str]]
 
     def prompt(self) -> str:
+        name, other = self.header.name, self.other
         return "\n".join(
             [
                 str(self.header),
                 *self.header.remembered(self.memories),
                 *transcript(self.lines),
-                f"How does {self.header.name} feel about {self.other}?",
+                f"How does {name} feel about {other}, and what did {other} tell {name}?",
             ]
         )
 
     def grammar(self) -> str:
-        """The facts of its own story are not on offer: a small model strikes them out at random."""
-        first = len(self.header.facts) + 1
-        replaces = grammar.one_of([grammar.BLANK, *map(str, range(first, self._last() + 1))])
-        privacy = grammar.one_of(["secret", "open"])
-        row = grammar.cells(grammar.TEXT, '("10" | [1-9])', privacy, replaces)
-        return grammar.stacked(grammar.PHRASE, grammar.lines(row, 0, MOST_LEARNT))
+        fact = [grammar.TEXT, '("10" | [1-9])', grammar.one_of(["secret", "open"])]
+        rows = [grammar.cells('"heard"', *fact, grammar.literal(grammar.BLANK))]
+        if self._last():
+            rows.append(grammar.cells('"corrected"', *fact, grammar.numbers(self._last(), 1)))
+        return grammar.stacked(
+            grammar.PHRASE, grammar.lines(f"({' | '.join(rows)})", 0, MOST_LEARNT)
+        )
 
     def check(self, answer: Takeaway) -> Takeaway:
         if any(not 0 <= (item.replaces or 0) <= self._last() for item in answer.learnt):
