@@ -21,8 +21,8 @@ _CLASS = r"\[(?:[^\]\\]|\\.)*\]"
 BLANK, NO_MORE = "-", "nothing more"
 NEWLINE, BAR, QUOTE = '"\\n"', '" | "', '"\\""'
 TEXT = '[^ \\n|"-] [^\\n|]*'
-# Up to ten words, so that a model which loses its way in one cell comes to the next.
-PHRASE = '[^ \\n|"-] [^ \\n|]* (" " [^ \\n|]+){0,9}'
+# Up to sixteen words, so that a model which loses its way in one cell comes to the next.
+PHRASE = '[^ \\n|"-] [^ \\n|]* (" " [^ \\n|]+){0,15}'
 SPEECH = '[^ \\n|"] [^\\n|"]*'
 YES_OR_NO = '("yes" | "no")'
 EMOJI = "[\u2600-\u27bf\U0001f300-\U0001f9ff] [\ufe0f]?"

@@ -115,5 +115,7 @@ async def _note(
     state.learnt += note.id in state.notable
     if learnt.privacy == "secret":
         state.secrets.append(note.id)
-    if old:
+    if old and old not in thinker.story():
         thinker.outdate(old.id)
+    elif old and note.id not in state.secrets:
+        state.corrections[old.id] = note.id

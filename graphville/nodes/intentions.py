@@ -39,6 +39,7 @@ async def form(
     question = (IntendAfterTalk if dialogue else Intend)(
         header=prompting.header(thinker, present),
         places=_places(thinker, sources, present, is_story),
+        further_places=prompting.open_places(thinker) if is_story else [],
         people=list(people),
         story=[memory.text for memory in sources] if is_story and thinker.state.summary else [],
         whisper="" if dialogue or is_story else " ".join(memory.text for memory in sources),

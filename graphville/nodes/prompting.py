@@ -53,7 +53,7 @@ def memos(thinker: Thinker, memories: Iterable[Memory]) -> list[Memo]:
             speaker=memory.speaker,
             shared_with=tuple(thinker.state.shared.get(memory.id, ())),
             is_whisper=memory.source == "intervention",
-            is_outdated=memory.id in thinker.state.outdated,
+            since=_correction(thinker, memory),
         )
         for memory in memories
     ]
@@ -121,6 +121,11 @@ def open_places(thinker: Thinker) -> list[str]:
 
 def lines(thinker: Thinker, dialogue: Dialogue) -> list[tuple[str, str]]:
     return [(thinker.short(line.speaker), line.text) for line in dialogue.lines]
+
+
+def _correction(thinker: Thinker, memory: Memory) -> str:
+    note = thinker.state.corrections.get(memory.id)
+    return thinker.memory(note).text if note and note not in thinker.forgotten else ""
 
 
 def _standing(thinker: Thinker, other: str) -> Standing:

@@ -76,6 +76,8 @@ class ResidentState(BaseModel):
     notable: list[str] = []
     shared: dict[str, list[str]] = {}
     outdated: list[str] = []
+    # The facts of its story stay, each with the note that last corrected it.
+    corrections: dict[str, str] = {}
     # Those that an intervention removed.
     forgotten: list[str] = []
     # Counts what it has learnt, so that it can tell whether there is anything new to say.

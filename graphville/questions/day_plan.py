@@ -59,12 +59,12 @@ class DayPlan(Question[Day]):
     examples = (
         (
             "Ann\n1. Ann runs the Mill\n2. She fishes at the Pond after work\nIntends:\n"
-            "A. finding the ledger\nMonday, May 5, 10:00.\nPlaces: Cottage (home), Mill, Pond\n"
-            "Works at Mill, 08:00-16:00\nWorking hours have begun\nPlan from 10:00 to 21:00:",
+            "A. finding the ledger\nMonday, May 5, 08:20.\nPlaces: Cottage (home), Mill, Pond\n"
+            "Works at Mill, 08:00-16:00\nWorking hours have begun\nPlan from 08:20 to 21:00:",
             day_of(
-                ("10:00", "grinding and selling flour", "Mill", "work"),
-                ("12:00", "having lunch", "Mill", "routine"),
-                ("13:00", "looking for the ledger", "Mill", "work"),
+                ("08:20", "grinding and selling flour", "Mill", "work"),
+                ("12:30", "having lunch", "Mill", "routine"),
+                ("13:00", "milling, and looking for the ledger", "Mill", "work"),
                 ("16:00", "fishing for trout", "Pond", "habit"),
                 ("18:30", "having dinner", "Cottage", "routine"),
             ),

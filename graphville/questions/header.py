@@ -37,7 +37,8 @@ class Memo(Frozen):
     speaker: str | None = None
     shared_with: tuple[str, ...] = ()
     is_whisper: bool = False
-    is_outdated: bool = False
+    # What has been heard since, if it corrects a fact of the resident's story.
+    since: str = ""
 
     def shown(self, today: date) -> str:
         """An older one has its date, as its 'tomorrow' is not today's."""
@@ -131,7 +132,9 @@ class Header(Frozen):
     def character(self) -> str:
         who = self.who
         sketch = ", ".join(str(part) for part in (who.age, clip(who.traits, 160)) if part)
-        facts = [memo.text + " (no longer so)" * memo.is_outdated for memo in self.facts]
+        facts = [
+            memo.text + f" (since then: {memo.since})" * bool(memo.since) for memo in self.facts
+        ]
         story = [self.summary] if self.summary else numbered(facts)
         return "\n".join([f"{who.name} ({sketch})" if sketch else who.name, *story])
 

@@ -103,6 +103,8 @@ class Intend(Question[Resolve]):
     header: Header
     # Each place that may be named, with a note such as whose home it is.
     places: dict[str, str]
+    # Those that may be named too, but are not put before it.
+    further_places: list[str] = []
     people: list[str]
     story: list[str] = []
     whisper: str = ""
@@ -136,12 +138,14 @@ class Intend(Question[Resolve]):
         return {
             "change": [NEW, REFUSED, PAST, *fates, *moves],
             "person": self.people,
-            "place": list(self.places),
+            "place": list(dict.fromkeys([*self.places, *self.further_places])),
         }
 
     def grammar(self) -> str:
         """Each intention that it had gets a line, or a small model never touches one."""
-        person, place = (grammar.one_of([grammar.BLANK, *o]) for o in (self.people, self.places))
+        person, place = (
+            grammar.one_of([grammar.BLANK, *o]) for o in (self.people, self.choices()["place"])
+        )
         details = [grammar.TEXT, person, place, grammar.optional(_TIME), grammar.optional(_DAY)]
 
         def row(change: str) -> str:

@@ -149,7 +149,7 @@ def test_walls_distance_and_attention_limit_what_is_noticed():
     assert subjects(sight=10, attention=5) == ["Bakery: shop: table", "Ada Roe"]
     assert subjects(sight=10, attention=1) == ["Bakery: shop: table"]
     assert subjects(sight=1, attention=5) == []
-    stage.kernel.set_state("Bakery: kitchen: oven", "on fire", cause="test")
+    stage.kernel.set_state("Bakery: kitchen: oven", "on fire", cause="test", alarming=True)
     assert subjects(sight=1, attention=5) == ["Bakery: kitchen: oven"]
 
 
