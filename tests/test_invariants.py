@@ -25,14 +25,14 @@ from tests.towns import NORA, PIET, ROOT, advance, digest, lane, lived, town_of
 def test_a_step_changes_nothing_that_it_is_given(monkeypatch):
     town, step, checked = town_of(load_scenario("cafe")), GraphRunner.step, []
 
-    async def watched(self, name, plugin_set, inputs, context):
+    async def watched(self, name, plugin_set, inputs, context, *rest):
         def snapshot():
             world, stream = town.world, context.stream
             return copy.deepcopy(
                 (world.bodies, world.objects, inputs, stream.memories, stream.columns().tolist())
             )
 
-        before, done = snapshot(), await step(self, name, plugin_set, inputs, context)
+        before, done = snapshot(), await step(self, name, plugin_set, inputs, context, *rest)
         checked.append(before == snapshot())
         return done
 

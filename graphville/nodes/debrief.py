@@ -67,7 +67,11 @@ async def _take_away(thinker: Thinker, dialogue: Dialogue, heard: list[Memory]) 
         is_hidden = prompting.rests_on(thinker, memory.id, thinker.state.withheld)
         return (is_fact or memory in story) and not is_hidden
 
-    recalled = _related(thinker, thinker.recall(query, FOR_A_DEBRIEF, may_be_corrected), heard)
+    recalled = _related(
+        thinker,
+        thinker.recall(query, FOR_A_DEBRIEF, may_be_corrected),
+        [query, *(memory.text for memory in heard)],
+    )
     # With its story and its plans in sight, a small model lists those as what it heard.
     header = prompting.header(thinker, [other]).model_copy(
         update={"is_brief": True, "summary": "", "intentions": []}
@@ -89,9 +93,9 @@ async def _take_away(thinker: Thinker, dialogue: Dialogue, heard: list[Memory]) 
             await _note(thinker, dialogue, learnt, heard, by_number.get(learnt.replaces or 0))
 
 
-def _related(thinker: Thinker, memories: list[Memory], heard: list[Memory]) -> list[Memory]:
+def _related(thinker: Thinker, memories: list[Memory], heard: list[str]) -> list[Memory]:
     """A shortlist, since a small model corrects whatever it is shown."""
-    vectors = thinker.commons.mind.embed([memory.text for memory in [*memories, *heard]])
+    vectors = thinker.commons.mind.embed([*(memory.text for memory in memories), *heard])
     fits = (vectors[: len(memories)] @ vectors[len(memories) :].T).max(axis=1).round(4)
     return [memory for memory, fit in zip(memories, fits, strict=True) if fit >= RELATED]
 

@@ -134,6 +134,9 @@ async def _take_up(
     _forget(thinker, old)
     thinker.state.intentions.append(intention)
     thinker.state.learnt += 1
+    is_due = not start and day in (None, thinker.now.date())
+    if thinker.state.agenda and is_due and place not in (None, thinker.place):
+        thinker.state.undecided = memory.id
     thinker.learn_of(*filter(None, [place]))
     report(thinker, intention, "changed" if old else "made")
     if len(thinker.state.intentions) > MOST_OPEN:

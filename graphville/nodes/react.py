@@ -29,6 +29,8 @@ async def react(state: Step, runtime: Runtime[Context]) -> Step:
         if change := await _on_event(thinker, event, state["percepts"]):
             people = [other for other in noticed[:done] if other.percept.kind == "person"]
             return thinker.update({"change": change, "noticed": people + noticed[done:]})
+    if change := await _on_intention(thinker):
+        return thinker.update({"change": change, "noticed": []})
     current = under_way(thinker.state.agenda, thinker.now)
     in_reach = _in_reach(thinker, state["percepts"], current[-1])
     if not _approaching(thinker, in_reach) and (
@@ -77,6 +79,21 @@ async def _on_event(
     )
     thing = None if rejection else percept.subject
     return await _decide(thinker, question, [event.memory], thing) or rejection
+
+
+async def _on_intention(thinker: Thinker) -> Item | None:
+    """One that has a place and no time is seen to now, or else waits for the next plan."""
+    memory, thinker.state.undecided = thinker.state.undecided, None
+    if not memory or all(each.memory != memory for each in thinker.state.intentions):
+        return None
+    intended = thinker.memory(memory)
+    question = DecideOnEvent(
+        header=prompting.header(thinker),
+        memories=prompting.memos(thinker, prompting.in_order(thinker, intended.evidence[:1])),
+        noticed=[intended.text],
+        places=_places(thinker, *(each.place for each in thinker.state.intentions)),
+    )
+    return await _decide(thinker, question, [memory])
 
 
 async def _on_people(
@@ -169,8 +186,10 @@ def _approaching(thinker: Thinker, in_reach: list[Percept]) -> str | None:
     return next((p.subject for p in in_reach if opening and p.subject == opening.person), None)
 
 
-def _places(thinker: Thinker) -> list[str]:
-    return list(dict.fromkeys(filter(None, [thinker.place, *prompting.open_places(thinker)])))
+def _places(thinker: Thinker, *more: str | None) -> list[str]:
+    return list(
+        dict.fromkeys(filter(None, [thinker.place, *prompting.open_places(thinker), *more]))
+    )
 
 
 def _hindered(thinker: Thinker, whole: Item) -> str:

@@ -66,6 +66,8 @@ class ResidentState(BaseModel):
     intentions: list[Intention] = []
     scheduled: list[str] = []
     arrived: list[str] = []
+    # The memory of a new intention with a place and no time, until it has decided whether to go.
+    undecided: str | None = None
     # Those that it has thought of sending a message about.
     written_about: list[str] = []
 

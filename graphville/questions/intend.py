@@ -13,9 +13,9 @@ from graphville.text.calendar import NEAR_DAYS, NOW, day_meant, part_of_the_day,
 from graphville.text.times import MONTHS, WEEKDAYS
 
 NEW, KEEP, CHANGE, DONE, DROP = "new", "keep", "move", "done", "cancel"
-# These change nothing. A small model lists what it turned down or has done too, and needs a way to
-# say so.
-REFUSED, PAST = "refused", "past"
+# These change nothing. A small model lists what it turned down, has done or always does, and
+# needs a way to say so.
+REFUSED, PAST, USUAL = "refused", "past", "usual"
 MOST_NEW = 3
 
 _DATE = "[1-3]? [0-9]"
@@ -69,16 +69,17 @@ class Intend(Question[Resolve]):
     instruction = (
         "Has a person an appointment, or something to ask or tell someone? Daily work, habits, "
         "likes, opinions and things that they merely know do not count. Answer in one short "
-        "sentence, from what is written alone. Then list each such "
+        "sentence, from what is written alone. Mark daily work as usual. Then list each such "
         f"intention, and invent none. {_ITEMS}"
     )
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Places: Mill, Barn\nAnn\n1. Ann works at the Mill all day\n2. She is giving a dance "
             "at the Barn on June 6th, 8 till 11\n3. She has mislaid the ledger that Bob last used\n"
-            "Monday, May 5, morning.\nDoes it say that Ann has a plan?",
+            "Monday, May 5, morning.\nDoes it say that Ann has a special plan?",
             _resolve(
                 "Yes, a dance at 8pm on June 6, and to ask Bob for the ledger.",
+                (USUAL, "working at the Mill"),
                 (NEW, "giving a dance", None, "Barn", "8pm-11pm", "June 6"),
                 (NEW, "asking Bob about the ledger", "Bob"),
             ),
@@ -86,8 +87,8 @@ class Intend(Question[Resolve]):
         (
             "Places: Forge\nBob\n1. Bob is a smith at the Forge\n2. He would go anywhere for a "
             "dance\n3. His aunt has been ill\n4. He keeps his tools in the loft\n"
-            "Monday, May 5, morning.\nDoes it say that Bob has a plan?",
-            _resolve("No, it says only what Bob likes and knows."),
+            "Monday, May 5, morning.\nDoes it say that Bob has a special plan?",
+            _resolve("No, only his daily work, and what he likes.", (USUAL, "smithing")),
         ),
         (
             "Places: Farm, Quay\nCy\nMonday, May 5, afternoon.\nCy's inner voice: Di sails from "
@@ -130,13 +131,17 @@ class Intend(Question[Resolve]):
 
     @property
     def _asked(self) -> str:
-        return "What must {} do about it?" if self.whisper else "Does it say that {} has a plan?"
+        return (
+            "What must {} do about it?"
+            if self.whisper
+            else "Does it say that {} has a special plan?"
+        )
 
     def choices(self) -> dict[str, list[str]]:
         fates = [fate for letter in self.header.lettered for fate in self._fates(letter)]
         moves = [f"{CHANGE} {letter}" for letter in self.header.lettered]
         return {
-            "change": [NEW, REFUSED, PAST, *fates, *moves],
+            "change": [NEW, REFUSED, PAST, USUAL, *fates, *moves],
             "person": self.people,
             "place": list(dict.fromkeys([*self.places, *self.further_places])),
         }
@@ -155,7 +160,8 @@ class Intend(Question[Resolve]):
             f"({grammar.one_of(self._fates(letter))} | {row(f'{CHANGE} {letter}')})"
             for letter in self.header.lettered
         )
-        more = f"({row(NEW)} | {grammar.cells(grammar.one_of([REFUSED, PAST]), grammar.PHRASE)})"
+        aside = grammar.cells(grammar.one_of([REFUSED, PAST, USUAL]), grammar.PHRASE)
+        more = f"({row(NEW)} | {aside})"
         return grammar.stacked(grammar.TEXT, *held, grammar.lines(more, 0, MOST_NEW))
 
     def check(self, answer: Resolve) -> Resolve:

@@ -172,3 +172,13 @@ def test_one_that_names_a_person_brings_them_to_mind_sooner():
 def test_without_planning_nothing_is_intended():
     staged = nora([KITES], [KITES], hours=1.5, settings={"without": ["planning"]})
     assert (staged.asked("intend"), changes(staged)) == ([], [])
+
+
+def test_one_with_a_place_and_no_time_is_decided_on_once():
+    going = {"thought": "Now.", "choice": "do something", "activity": "looking", "place": "Green", "minutes": 30}  # fmt: skip
+    scenario = lane(NORA, events=[{"at": "2024-05-06 09:00", "whisper": HER, "text": "Go."}])
+    replies = iter([[], [new("looking for a kite", place="Green")]])
+    answers = {"intend": lambda *_: intends(*next(replies)), "decide": lambda *_: going}
+    staged = Staged(scenario, **answers).live(1.4)
+    assert place(staged) == "Green"
+    assert len(staged.asked("decide", "Nora")) == 1

@@ -137,6 +137,10 @@ def test_a_memory_that_is_replaced_comes_to_mind_no_more():
         old = next((number for number, memo in numbered if "Friday" in memo.text), None)
         return learns({"fact": fact, "importance": 8, "replaces": old})
 
+    def speak(question, who):
+        day = "Sunday" if question.header.present[0].talks else "Friday"
+        return {"line": f"The fair is on {day}."} if who == "Nora" and not question.lines else None
+
     twice, then = once([("Nora", "Piet")] * 2), once([("Piet", "Rita")])
 
     def decide(question, who):
@@ -144,8 +148,9 @@ def test_a_memory_that_is_replaced_comes_to_mind_no_more():
         return (then if has_heard_both else twice)(question, who)
 
     settings = {"talk": {"cooldown": 10}}
-    staged = talk(NORA, PIET, RITA, settings=settings, hours=2, decide=decide, debrief=debrief)
+    minds = {"decide": decide, "debrief": debrief, "speak": speak}
+    staged = talk(NORA, PIET, RITA, settings=settings, hours=2, **minds)
     (to_rita,) = (
         question for question in staged.asked("speak", "Piet") if question.other == "Rita"
     )
-    assert [memo.text for memo in to_rita.memories if "fair" in memo.text] == ["The fair is on Sunday"]  # fmt: skip
+    assert [memo.text for memo in to_rita.memories if memo.kind == "note"] == ["The fair is on Sunday"]  # fmt: skip

@@ -93,7 +93,8 @@ def test_a_run_is_exported_whole(cli, stored):
 
 
 def test_a_belief_is_traced_to_its_source(cli, stored):
-    found = cli("why", stored.name, "Piet", "Nora is holding a concert", "--json").json
+    belief = "Nora is holding a concert"
+    found = cli("why", stored.name, "Piet", belief, "--mind", "rules", "--json").json
     assert ("seed", NORA) in [(origin["kind"], origin["resident"]) for origin in found["origins"]]
 
 
