@@ -120,7 +120,7 @@ CASES: list[tuple[Question[Any], str]] = [
     (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . now . (-|today|Tuesday|September 16)"),
     (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nnew[^\n]*Kit"),
 
-    (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"^09:00 . \w+ . Depot.*Flat"),
+    (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"^09:00 [^\n]*\| Depot.*Flat"),
 
     (debrief("Max; loyal", "Ida has a new kitten", "Kit: Any gossip about Ida? / Max: Only that her kitten is thriving."), r"^(?!.*\ncorrected)"),
     (debrief("Jo; keen", "Jo packs crates", "Kit: The ferry stops running on Friday. / Jo: Does it really?"), r"\nheard[^\n]*ferry[^\n]*open"),

@@ -124,8 +124,10 @@ def lines(thinker: Thinker, dialogue: Dialogue) -> list[tuple[str, str]]:
 
 
 def _correction(thinker: Thinker, memory: Memory) -> str:
-    note = thinker.state.corrections.get(memory.id)
-    return thinker.memory(note).text if note and note not in thinker.forgotten else ""
+    if memory.id not in thinker.state.corrections:
+        return ""
+    note = thinker.memory(thinker.state.corrections[memory.id])
+    return "" if note in thinker.forgotten else note.text
 
 
 def _standing(thinker: Thinker, other: str) -> Standing:

@@ -28,12 +28,10 @@ class Venue(Frozen):
 
 
 class Entry(BaseModel):
-    """The kind and the place come before the activity, which would lead a small model astray."""
-
     time: str
-    kind: Kind = "leisure"
-    place: str
     activity: str
+    place: str
+    kind: Kind = "leisure"
 
 
 class Day(BaseModel):
@@ -52,8 +50,8 @@ class DayPlan(Question[Day]):
     answer = Day
     instruction = (
         "Plan a person's day from now until bedtime, in a few broad items that fit who they are, "
-        "their hours and their habits. Each item has a start time; its kind, which is routine, "
-        "work, habit or leisure; a listed place; and an activity. People stay at work "
+        "their hours and their habits. Each item has a start time, an activity, a listed place, "
+        "and its kind: routine, work, habit or leisure. People stay at work "
         "through their working hours, unless something takes them elsewhere."
     )
     examples = (
@@ -99,7 +97,7 @@ class DayPlan(Question[Day]):
 
     def grammar(self) -> str:
         kinds = grammar.one_of(["routine", "work", "habit", "leisure"])
-        rest = grammar.cells(kinds, grammar.one_of(self.choices()["place"]), grammar.PHRASE)
+        rest = grammar.cells(grammar.PHRASE, grammar.one_of(self.choices()["place"]), kinds)
         first = grammar.cells(f'"{self.header.now:%H:%M}"', rest)
         return f"{first} ({grammar.NEWLINE} {grammar.cells(CLOCK, rest)}){{0,{MOST_ITEMS}}}"
 

@@ -154,3 +154,15 @@ def test_a_memory_that_is_replaced_comes_to_mind_no_more():
         question for question in staged.asked("speak", "Piet") if question.other == "Rita"
     )
     assert [memo.text for memo in to_rita.memories if memo.kind == "note"] == ["The fair is on Sunday"]  # fmt: skip
+
+
+def test_a_corrected_fact_of_the_story_stays_with_its_correction():
+    nora = {**NORA, "about": "Nora needs three more signatures"}
+    answers = {
+        "speak": lambda question, who: says(f"{who}: Nora needs three more signatures no longer.", ends=True),
+        "debrief": lambda question, who: learns({"fact": "She has them all", "importance": 6, "replaces": 1}) if who == "Nora" else None,
+    }  # fmt: skip
+    staged = talk(nora, PIET, hours=3, **answers)
+    assert (
+        "signatures (since then: She has them all)" in staged.asked("decide", "Nora")[-1].prompt()
+    )
