@@ -78,18 +78,17 @@ export function chatPage(show) {
   };
   const canTalk = source instanceof Server && source.token;
   const you = h("label", { class: "row you" }, "You are", speaker, players);
-  const element = h(
-    "div",
-    {},
-    transcript,
-    canTalk ? form([you, words], "Say", () => say(source)) : whyNot(source),
-  );
+  const saying = canTalk ? form([you, words], "Say", () => say(source)) : whyNot(source);
+  // The form appears once it is known who would be spoken to.
+  const controls = h("div", {});
+  const element = h("div", {}, transcript, controls);
   show.on("story", () => name && draw());
   return {
     element,
     update: (mind) => {
       if (name === mind.name) return;
       name = mind.name;
+      fill(controls, saying);
       draw();
     },
   };
