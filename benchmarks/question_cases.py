@@ -9,6 +9,7 @@ from graphville.questions.day_plan import DayPlan, Venue
 from graphville.questions.debrief import Debrief
 from graphville.questions.decide import DecideOnPeople
 from graphville.questions.header import Header, Intention, Memo, Persona, Standing
+from graphville.questions.insights import Insights
 from graphville.questions.intend import Intend, IntendAfterTalk
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
@@ -119,6 +120,10 @@ CASES: list[tuple[Question[Any], str]] = [
     (intend("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . 5(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . now . (-|today|Tuesday|September 16)"),
     (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nnew[^\n]*Kit"),
+
+    (intend("Jo; keen; Jo packs crates", TEA, errand("thanking Lou", "Lou"), talk="Kit: Come to my quiz at the Clinic on Friday at 7! / Jo: Sounds lovely. / Kit: See you there, then. / Jo: I'll mark my calendar."), r"\nnew[^\n]*Clinic . 7(:00)?pm.*keep A"),
+
+    (Insights(header=header("Jo; keen"), memories=[Memo(text=text) for text in ("Kit lent Jo a bicycle", "Jo is packing crates", "Kit carried Lou's shopping")], questions=["How does Kit treat the people around him?", "What does Jo's work say about her?"], most=4), r"^[\d, ]+ \| [^\n]{0,160}Kit"),
 
     (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"^09:00 [^\n]*\| Depot.*Flat"),
 

@@ -29,9 +29,9 @@ from graphville.text.times import DAY, minute_of
 SAMPLE_RESIDENTS, SAMPLE_WAKING_HOURS = 30, 250
 CHARACTERS_A_TOKEN, TOKENS_A_MESSAGE = 3.8, 5
 # For the default model on two slow cores, and for a hosted model.
-SLOW_READING, SLOW_WRITING, HOSTED_CALL = 14.0, 5.7, 1.5
+SLOW_READING, SLOW_WRITING, HOSTED_CALL = 12.0, 5.5, 1.5
 # Seconds for a resident's waking hour, from a quick machine to a slow one.
-SECONDS_A_WAKING_HOUR = {"embedded": (12, 45), "openai": (1, 5), "rules": (0.05, 0.15)}
+SECONDS_A_WAKING_HOUR = {"embedded": (60, 240), "openai": (1, 5), "rules": (0.05, 0.15)}
 PAPER_PROFILE_FACTOR = 5
 # From the default model's card.
 EMBEDDED_LANGUAGES = (

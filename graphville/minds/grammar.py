@@ -23,6 +23,8 @@ NEWLINE, BAR, QUOTE = '"\\n"', '" | "', '"\\""'
 TEXT = '[^ \\n|"-] [^\\n|]*'
 # Up to sixteen words, so that a model which loses its way in one cell comes to the next.
 PHRASE = '[^ \\n|"-] [^ \\n|]* (" " [^ \\n|]+){0,15}'
+# It goes into a sentence, so it begins with no capital and no number.
+ACTIVITY = PHRASE.replace('"-]', '"A-Z0-9-]', 1)
 SPEECH = '[^ \\n|"] [^\\n|"]*'
 YES_OR_NO = '("yes" | "no")'
 EMOJI = "[\u2600-\u27bf\U0001f300-\U0001f9ff] [\ufe0f]?"

@@ -97,7 +97,7 @@ class DayPlan(Question[Day]):
 
     def grammar(self) -> str:
         kinds = grammar.one_of(["routine", "work", "habit", "leisure"])
-        rest = grammar.cells(grammar.PHRASE, grammar.one_of(self.choices()["place"]), kinds)
+        rest = grammar.cells(grammar.ACTIVITY, grammar.one_of(self.choices()["place"]), kinds)
         first = grammar.cells(f'"{self.header.now:%H:%M}"', rest)
         return f"{first} ({grammar.NEWLINE} {grammar.cells(CLOCK, rest)}){{0,{MOST_ITEMS}}}"
 

@@ -72,7 +72,9 @@ class Decompose(Question[Parts]):
 
     def grammar(self) -> str:
         spot = grammar.one_of([grammar.BLANK, *self.spots])
-        step = grammar.cells(grammar.PHRASE, spot, grammar.optional(grammar.PHRASE), grammar.EMOJI)
+        step = grammar.cells(
+            grammar.ACTIVITY, spot, grammar.optional(grammar.PHRASE), grammar.EMOJI
+        )
         return grammar.lines(step, self.count, self.count)
 
     def check(self, answer: Parts) -> Parts:

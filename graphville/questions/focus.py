@@ -34,7 +34,7 @@ class Focus(Question[Questions]):
         return "\n".join([str(self.header), *lately, f"{self.count} questions:"])
 
     def grammar(self) -> str:
-        return grammar.lines('[^ \\n|"-] [^\\n|?？]* [?？]', self.count, self.count)
+        return grammar.lines('[^ \\n|"0-9-] [^\\n|?？]* [?？]', self.count, self.count)
 
     def check(self, answer: Questions) -> Questions:
         return Questions(questions=list(dict.fromkeys(answer.questions))[: self.count])

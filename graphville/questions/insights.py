@@ -8,11 +8,14 @@ from graphville.questions.header import Header, Memo
 from graphville.text.words import unstopped
 
 MOST_CITED = 4
+_ONE_SENTENCE = '[^ \\n|"-] [^\\n|.。]* [.。]?'
 
 
 class Insight(BaseModel):
-    insight: str
+    """The numbers come first, or a small model writes an essay and never gets to them."""
+
     because: list[int]
+    insight: str
 
 
 class Conclusions(BaseModel):
@@ -23,14 +26,19 @@ class Insights(Question[Conclusions]):
     kind = "insights"
     answer = Conclusions
     instruction = (
-        "Answer a person's questions with insights drawn from their numbered memories: short, "
-        "general conclusions, not repeats. Give each with the numbers that it rests on."
+        "Answer a person's questions with insights drawn from their numbered memories: general "
+        "conclusions, not repeats. Give the numbers that each rests on, then one short sentence."
     )
     examples = (
         (
             "Ann\nAnn remembers:\n1. Bob is mending a net\n2. Cy is late\n3. Bob was at sea all "
-            "night\nWhat is Bob like?",
-            Conclusions(insights=[Insight(insight="Bob works very hard", because=[1, 3])]),
+            "night\nWhat is Bob like?\nWhat bothers Ann?\nShort insights:",
+            Conclusions(
+                insights=[
+                    Insight(because=[1, 3], insight="Bob works very hard"),
+                    Insight(because=[2], insight="Ann cannot count on Cy"),
+                ]
+            ),
         ),
     )
     max_tokens = 300
@@ -43,10 +51,10 @@ class Insights(Question[Conclusions]):
 
     def prompt(self) -> str:
         remembered = self.header.remembered(self.memories)
-        return "\n".join([str(self.header), *remembered, *self.questions])
+        return "\n".join([str(self.header), *remembered, *self.questions, "Short insights:"])
 
     def grammar(self) -> str:
-        insight = grammar.cells(grammar.TEXT, grammar.numbers(self._last(), MOST_CITED))
+        insight = grammar.cells(grammar.numbers(self._last(), MOST_CITED), _ONE_SENTENCE)
         return grammar.lines(insight, 1, self.most)
 
     def check(self, answer: Conclusions) -> Conclusions:

@@ -162,7 +162,9 @@ class Intend(Question[Resolve]):
         )
         aside = grammar.cells(grammar.one_of([REFUSED, PAST, USUAL]), grammar.PHRASE)
         more = f"({row(NEW)} | {aside})"
-        return grammar.stacked(grammar.TEXT, *held, grammar.lines(more, 0, MOST_NEW))
+        # What is new comes straight after the thought, or a small model forgets it.
+        fresh = f"({grammar.NEWLINE} {more}){{0,{MOST_NEW}}}"
+        return grammar.stacked(f"{grammar.TEXT} {fresh}", *held, grammar.literal(grammar.NO_MORE))
 
     def check(self, answer: Resolve) -> Resolve:
         for change in answer.intentions:
@@ -206,8 +208,8 @@ class IntendAfterTalk(Intend):
             "noon.\nAnn: No, thanks.\nWhat came of it for Ann?",
             _resolve(
                 "Ann got her answer, and turned the picnic down.",
-                ("done A",),
                 (REFUSED, "the picnic"),
+                ("done A",),
             ),
         ),
         (
@@ -234,8 +236,8 @@ class IntendAfterTalk(Intend):
             "What came of it for Di?",
             _resolve(
                 "Di must rush to the Farm.",
-                ("keep A",),
                 (NEW, "rounding up the cows", None, "Farm", NOW, "today"),
+                ("keep A",),
             ),
         ),
         (

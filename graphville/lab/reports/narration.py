@@ -101,7 +101,7 @@ class Narrator:
         self._doing[event.resident] = activity, place
         if is_new:
             detail = worded(" ({})", step) if step != activity and self._in_detail else ""
-            doing = activity if place in activity else _at(activity, place)
+            doing = _at(activity, place)
             said = worded("{name} is {doing}", name=event.resident, doing=doing)
             return Passage(f"{data['emoji']} {said}{detail}")
         return None
@@ -125,7 +125,10 @@ class Narrator:
 
 
 def _at(activity: str, address: str) -> str:
-    return worded("{doing} at {place}", doing=activity, place=place_of(address))
+    place = place_of(address)
+    return (
+        activity if place in activity else worded("{doing} at {place}", doing=activity, place=place)
+    )
 
 
 def _of_a_group(event: Event) -> Passage:
