@@ -249,7 +249,7 @@ cases:
         - {kind: observation, text: It is raining}
         - {kind: observation, text: Eli is mending a neighbour's cart for nothing}
       most: 1
-      right: '(kind|generous|help|car(e|ing)|others|compassion|selfless|charit).*\[(2|4|2,4|4,2)\]'
+      right: '\[(2|4|2,4|4,2)\].*(kind|generous|help|car(e|ing)|others|compassion|selfless|charit)'
 
   importance:
     - {text: Dana is tying her shoes, nature: doing, right: ':[1-3]\b'}

@@ -35,8 +35,12 @@ NEWCOMER = {
 def script(request):
     if kind_of(request) == "probe" and "feel" in request["messages"][-1]["content"]:
         return completion('{"feeling": "cross"}')
-    response = sound(request)
-    response.delay = 0.3 * (kind_of(request) == "insights")
+    return sound(request)
+
+
+def uneven(request):
+    response = script(request)
+    response.delay = 1.5 * (kind_of(request) in ("insights", "debrief"))
     return response
 
 
@@ -78,6 +82,7 @@ def main(folder, server):
                 options=RunOptions(plugin_set, cluster),
             )
         )
+        server.script = uneven
         run("stale", Watcher(), cluster, staleness=2)
     with RunLog.open(folder / "stale") as log:
         assert log.ticks == log.planned_ticks
