@@ -190,15 +190,15 @@ def test_a_visitor_who_goes_up_to_a_meeting_speaks_to_it():
 
 
 def test_a_meeting_is_the_same_after_stops_and_is_in_every_output(tmp_path, cli, server):
-    whole = lived(tmp_path / "whole", "meeting", base_url=server.url, staleness=2)
+    whole = lived(tmp_path / "whole", "meeting", base_url=server.url)
     paid, server.requests = len(server.requests), []
-    options = ["--base-url", server.url, "--staleness", 2, "--concurrency", 1]
+    options = ["--base-url", server.url, "--concurrency", 1]
     cli("run", "meeting", "--out", "parts", *options, "--max-calls", paid - 30, expect=3)
     cli("resume", "parts", "--max-calls", paid - 9, expect=3)
     cli("resume", "parts", "--max-calls", 10 * paid)
     assert len(server.requests) == paid
     cli("replay", "parts")
-    cli("replay", whole)
+    cli("replay", lived(tmp_path / "stale", "meeting", base_url=server.url, staleness=2))
     found = cli("report", "parts", "--json").json["meetings"]["crossing"]
     assert found == cli("report", whole, "--json").json["meetings"]["crossing"]
     assert Counter(found["votes"].values()) == Counter(found["tally"])
@@ -206,7 +206,8 @@ def test_a_meeting_is_the_same_after_stops_and_is_in_every_output(tmp_path, cli,
     for form in ("csv", "graphml", "markdown", "movement"):
         cli("export", "parts", "--format", form, "--out", form)
     assert len((tmp_path / "csv/votes.csv").read_text().splitlines()) == 7
-    why = cli("why", "parts", "Lorcan", "In the vote on what the village should pay for").out
+    belief = "In the vote on what the village should pay for"
+    why = cli("why", "parts", "Lorcan", belief, "--mind", "rules").out
     assert "Wenna Okoro voted" in why
     assert "told a group of 5" in why
 
