@@ -49,6 +49,11 @@ def answer(request: Json) -> Json:
         found = re.findall(rf"{heading}: (.*)", prompt)[-1]
         return [] if found in ("none", "nothing to use") else found.split(", ")
 
+    def ending() -> str:
+        said = len(re.findall(r'(?m)^[^:\n]+: "?[A-Z].*!"?$', prompt)) + 1
+        ends = said >= FEWEST_LINES and luck.random() < ENDS_A_TALK
+        return "wraps up" if ends else "awaits a reply"
+
     numbers = [int(number) for number in re.findall(r"(?m)^(\d+)\. ", prompt)]
     match kind_of(request):
         case "know_oneself":
@@ -57,14 +62,11 @@ def answer(request: Json) -> Json:
             return {"awake": f"{wakes:02}:00-{(wakes + 16) % 24:02}:00", "people": people}
         case "secrets":
             sorts = ((n, "secret" if luck.random() < IS_SECRET else "everyday") for n in numbers)
-            return {
-                "thought": words(6),
-                "facts": [{"number": n, "gist": words(2), "sort": sort} for n, sort in sorts],
-            }
+            return {"facts": [{"number": n, "gist": words(2), "sort": sort} for n, sort in sorts]}
         case "confide":
             return {"thought": words(10), "choice": "keep quiet"}
         case "intend":
-            errands = [{"change": "new", "what": words(5)}] * (luck.random() < MAKES_AN_ERRAND)
+            errands = [{"change": "upcoming", "what": words(5)}] * (luck.random() < MAKES_AN_ERRAND)
             return {"thought": words(10), "intentions": errands}
         case "day_plan":
             return {"plan": _plan(prompt, luck)}
@@ -87,10 +89,9 @@ def answer(request: Json) -> Json:
         case "deal":
             return {"thought": words(10), "choice": luck.choice(listed("Choices")), "count": 1}
         case "speak":
-            said = len(re.findall(r"(?m)^[^:\n]+: [A-Z].*!$", prompt)) + 1
-            ends = said >= FEWEST_LINES and luck.random() < ENDS_A_TALK
+            talk = ending()
             line, cited = f"{words(16).capitalize()}!", luck.sample(numbers, min(1, len(numbers)))
-            return {"line": line, "because": cited, "talk": "ends" if ends else "goes on"}
+            return {"line": line, "because": cited, "talk": talk}
         case "discuss":
             to = luck.choice(listed("With")) if luck.random() < ADDRESSES else "everyone"
             leaves = "Meeting about: " not in prompt and luck.random() < LEAVES
@@ -99,7 +100,7 @@ def answer(request: Json) -> Json:
                 "line": line,
                 "because": cited,
                 "to": to,
-                "then": "leaves" if leaves else "stays",
+                "then": "leaves" if leaves else ending(),
             }
         case "recap":
             return {"topic": words(3), "facts": [{"fact": words(10), "importance": 3}]}

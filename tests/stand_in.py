@@ -28,10 +28,7 @@ def plain_day(question):
 
 
 def secret(*numbers):
-    return {
-        "thought": "Hm.",
-        "facts": [{"number": n, "gist": "it", "sort": "secret"} for n in numbers],
-    }
+    return {"facts": [{"number": n, "gist": "it", "sort": "secret"} for n in numbers]}
 
 
 def intends(*changes):
@@ -39,7 +36,7 @@ def intends(*changes):
 
 
 def new(what, **details):
-    return {"change": "new", "what": what, **details}
+    return {"change": "upcoming", "what": what, **details}
 
 
 def talks_to(name, thought="Why not."):
@@ -52,7 +49,11 @@ def does(activity, place, minutes, **more):
 
 
 def says(line, because=(), ends=False):
-    return {"line": line, "because": list(because), "talk": "ends" if ends else "goes on"}
+    return {
+        "line": line,
+        "because": list(because),
+        "talk": "wraps up" if ends else "awaits a reply",
+    }
 
 
 def confides(tells):

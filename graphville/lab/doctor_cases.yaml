@@ -52,7 +52,7 @@ cases:
         about: [{text: "Eli has promised the children a bonfire on the Riverbank, May 11 at 7pm"}]
       places: {Forge: "Eli's home", Riverbank: ""}
       people: []
-      right: '"new".*Riverbank(?=.*(7(:00)? ?pm|19:00)).*(Saturday|11)'
+      right: '"upcoming".*Riverbank(?=.*(7(:00)? ?pm|19:00)).*(Saturday|11)'
 
   intend_after_talk:
     - &talk
@@ -62,7 +62,7 @@ cases:
       lines:
         - [Eli, "The trout are rising. Fancy the Riverbank on Thursday, sixish in the evening?"]
         - [Dana, "Go on, then. I'll dig out my rod."]
-      right: '"new".*Riverbank(?=.*(6(:00)? ?pm|18:00)).*(Thursday|May 9)'
+      right: '"upcoming".*Riverbank(?=.*(6(:00)? ?pm|18:00)).*(Thursday|May 9)'
     - <<: *talk
       lines:
         - [Eli, "Fancy the Riverbank on Thursday at six?"]
@@ -167,7 +167,7 @@ cases:
       memories: []
       other: Eli
       lines: [[Dana, "Morning, Eli."], [Eli, "Can't stop, my train is in. Goodbye!"]]
-      right: '"ends"'
+      right: '"wraps up"'
 
   debrief:
     - &heard

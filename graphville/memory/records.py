@@ -1,6 +1,6 @@
 """The two things that evidence is made of: memories and utterances."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from typing import Literal
 
@@ -86,3 +86,11 @@ def memory_id(resident: str, position: int) -> str:
 
 def position_of(memory: str) -> int:
     return int(memory.rpartition("#")[2])
+
+
+def story_in(memories: Iterable[Memory | None]) -> Iterator[Memory]:
+    """The statements of an `about`: the seeds with which a resident's own memories begin."""
+    for memory in memories:
+        if memory is None or memory.source != "seed":
+            return
+        yield memory

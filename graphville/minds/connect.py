@@ -12,7 +12,8 @@ from graphville.minds.endpoints.access import access_to, check_reachable, key_na
 from graphville.minds.endpoints.chat import Endpoint
 from graphville.minds.journal import Origin
 from graphville.minds.ledger import Ledger
-from graphville.minds.local import server
+from graphville.minds.local import hub, server
+from graphville.minds.local.prefixes import PrefixKeeper
 from graphville.minds.local.weights import weights
 from graphville.progress import Progress
 from graphville.settings import OPENAI_URL, Model, ReplyFormat
@@ -34,14 +35,15 @@ def prepare(model: Model, progress: Progress) -> None:
 async def connect(model: Model, ledger: Ledger, origin: Origin) -> AsyncIterator[Caller]:
     async with AsyncExitStack() as stack:
         if model.mind == "embedded":
-            serving = server.serve(weights(model.name, Progress()), model.context)
-            access = await stack.enter_async_context(serving)
+            file, prefixes = weights(model.name, Progress()), hub.cache_folder() / "prefixes"
+            access = await stack.enter_async_context(server.serve(file, model.context, prefixes))
             model = model.model_copy(update={"timeout": model.timeout or EMBEDDED_TIMEOUT})
             known: ReplyFormat | None = model.format or "grammar"
+            endpoint: Endpoint = PrefixKeeper(model, access, known or "grammar", file, prefixes)
         else:
             access = access_to(model.base_url, key_name_for(model, ledger.settings))
             known = model.format or ("json_schema" if access.url == OPENAI_URL else None)
-        endpoint = Endpoint(model, access, known or "grammar")
+            endpoint = Endpoint(model, access, known or "grammar")
         stack.push_async_callback(endpoint.close)
         caller = Caller(endpoint, ledger)
         if known is None:

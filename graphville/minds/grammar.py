@@ -21,10 +21,14 @@ _CLASS = r"\[(?:[^\]\\]|\\.)*\]"
 BLANK, NO_MORE = "-", "nothing more"
 NEWLINE, BAR, QUOTE = '"\\n"', '" | "', '"\\""'
 TEXT = '[^ \\n|"-] [^\\n|]*'
+# After numbered facts, a small model would number its own words too.
+SENTENCES = TEXT.replace('"-]', '"0-9-]', 1)
 # Up to sixteen words, so that a model which loses its way in one cell comes to the next.
 PHRASE = '[^ \\n|"-] [^ \\n|]* (" " [^ \\n|]+){0,15}'
-# It goes into a sentence, so it begins with no capital and no number.
-ACTIVITY = PHRASE.replace('"-]', '"A-Z0-9-]', 1)
+# It goes into a sentence, so it begins with a small letter, or a letter of another script.
+ACTIVITY = PHRASE.replace('"-]', "!-`{-~]", 1)
+# Up to forty words.
+FACT = PHRASE.replace("15", "39")
 SPEECH = '[^ \\n|"] [^\\n|"]*'
 YES_OR_NO = '("yes" | "no")'
 EMOJI = "[\u2600-\u27bf\U0001f300-\U0001f9ff] [\ufe0f]?"

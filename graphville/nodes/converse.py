@@ -9,7 +9,7 @@ from graphville.nodes.debrief import remember_speech
 from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.confide import Confide
-from graphville.questions.speak import Speak
+from graphville.questions.speak import WRAPS_UP, Speak
 from graphville.world.proposals import Talk
 
 # Secrets beyond these are kept without a thought, unless they come to mind.
@@ -71,7 +71,7 @@ async def _speak(thinker: Thinker, dialogue: Dialogue, memories: list[Memory]) -
     facts = [m for m in thinker.story() if m.id not in withheld] if header.facts else []
     cited = [[*facts, *memories][number - 1].id for number in spoken.because]
     thinker.share(cited, other)
-    return dialogue.next_line(thinker.name, spoken.line, cited, parting=spoken.talk == "ends")
+    return dialogue.next_line(thinker.name, spoken.line, cited, parting=spoken.talk == WRAPS_UP)
 
 
 async def _to_keep_quiet(thinker: Thinker, dialogue: Dialogue, recalled: list[Memory]) -> list[str]:

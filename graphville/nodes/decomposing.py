@@ -103,8 +103,13 @@ async def _in_steps(thinker: Thinker, item: Item, whole: Item) -> Item:
 def _question(
     thinker: Thinker, item: Item, count: int, spots: dict[str, str], earlier: list[str]
 ) -> Decompose:
+    # Steps are seen by others. With its intentions in sight, a small model writes steps in
+    # which they all come true.
+    header = prompting.header(thinker, hidden=thinker.state.secrets).model_copy(
+        update={"doing": "", "place": "", "intentions": []}
+    )
     return Decompose(
-        header=prompting.header(thinker).model_copy(update={"doing": "", "place": ""}),
+        header=header,
         activity=item.activity,
         purpose=item.purpose,
         place=place_of(item.where),

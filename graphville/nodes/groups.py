@@ -7,6 +7,7 @@ from graphville.nodes.state import Dialogue, Group
 from graphville.nodes.thinker import Thinker
 from graphville.questions.discuss import Discuss
 from graphville.questions.recap import Recap
+from graphville.questions.speak import WRAPS_UP
 from graphville.text.words import unstopped
 
 # How many of the others a prompt names, and on how many it gives the resident's feelings.
@@ -44,7 +45,9 @@ async def speak(
     cited = [[*facts, *memories][number - 1].id for number in remark.because]
     for other in at_hand:
         thinker.share(cited, other)
-    line = dialogue.next_line(thinker.name, remark.line, cited, parting=remark.then == "leaves")
+    # One who has no more to say sits on in a meeting, and drops out of any other talk.
+    parting = remark.then == "leaves" or (remark.then == WRAPS_UP and not group.meeting)
+    line = dialogue.next_line(thinker.name, remark.line, cited, parting=parting)
     addressed = named.get(remark.to)
     return line.model_copy(update={"listener": addressed, "to_all": False}) if addressed else line
 
@@ -78,7 +81,9 @@ async def _take_away(
     thinker: Thinker, dialogue: Dialogue, heard: list[Memory], speakers: list[str]
 ) -> None:
     state, held = thinker.state, {memory.text for memory in thinker.story()}
-    question = Recap(header=prompting.header(thinker), lines=prompting.lines(thinker, dialogue))
+    question = Recap(
+        header=prompting.brief_header(thinker), lines=prompting.lines(thinker, dialogue)
+    )
     for learnt in (await thinker.ask(question)).facts:
         if (fact := unstopped(learnt.fact)) in held:
             continue

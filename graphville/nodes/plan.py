@@ -12,6 +12,7 @@ from graphville.questions.day_plan import DayPlan, Replan, Venue
 from graphville.questions.timetable import Item, under_way
 from graphville.text import times
 from graphville.text.phrases import worded
+from graphville.world.senses import activity_with_place
 from graphville.world.tree import name_of, place_of
 
 # The share of `retrieval.top` for what bears on the day.
@@ -100,8 +101,8 @@ async def _think_it_through(
 
 
 def _outlined(item: Item) -> str:
-    phrase, clock = "{doing} at {place} at {clock}", times.say_clock(item.start)
-    return worded(phrase, doing=item.activity, place=item.where, clock=clock)
+    doing, clock = activity_with_place(item.activity, item.where), times.say_clock(item.start)
+    return worded("{doing} at {clock}", doing=doing, clock=clock)
 
 
 def _venues(thinker: Thinker) -> list[Venue]:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from functools import cached_property
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from typing import Any
 
 from graphville.chance import number
 from graphville.memory.forgetting import Forgotten
-from graphville.memory.records import Kind, Memory, Source, memory_id, position_of
+from graphville.memory.records import Kind, Memory, Source, memory_id, position_of, story_in
 from graphville.memory.scoring import search
 from graphville.memory.stream import Stream
 from graphville.minds.journal import Origin
@@ -207,8 +207,7 @@ class Thinker:
             len(self.context.stream) + len(self.unstored()),
         )
         memories = (self.memory(memory_id(self.name, position)) for position in range(first, count))
-        story = takewhile(lambda memory: memory.source == "seed", memories)
-        return [memory for memory in story if memory.id not in self.state.forgotten]
+        return [memory for memory in story_in(memories) if memory.id not in self.state.forgotten]
 
     def unstored(self) -> list[Memory]:
         return self._earlier.memories + self.effects.memories

@@ -10,6 +10,7 @@ from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo
 from graphville.questions.know_oneself import CLOCK, minute_in
 from graphville.questions.timetable import Item
+from graphville.text.calendar import clocks_in
 from graphville.text.times import next_at
 from graphville.text.words import unstopped
 from graphville.world.proposals import Frozen
@@ -28,10 +29,13 @@ class Venue(Frozen):
 
 
 class Entry(BaseModel):
+    """`time` is a start, or a span. Given only starts, a small model makes an item of every hour,
+    and given the activity first, it takes its work to the wrong place."""
+
     time: str
-    activity: str
-    place: str
     kind: Kind = "leisure"
+    place: str
+    activity: str
 
 
 class Day(BaseModel):
@@ -49,26 +53,37 @@ class DayPlan(Question[Day]):
     kind = "day_plan"
     answer = Day
     instruction = (
-        "Plan a person's day from now until bedtime, in a few broad items that fit who they are, "
-        "their hours and their habits. Each item has a start time, an activity, a listed place, "
-        "and its kind: routine, work, habit or leisure. People stay at work "
-        "through their working hours, unless something takes them elsewhere."
+        "Plan a person's day from now until bedtime, in a few long items that fit who they are, "
+        "their hours and their habits. Each item has its hours; its kind: routine, work, habit or "
+        "leisure; a listed place; and an activity of a few words. People stay at work through "
+        "their working hours, unless something takes them elsewhere."
     )
     examples = (
         (
             "Ann\n1. Ann runs the Mill\n2. She fishes at the Pond after work\nIntends:\n"
-            "A. finding the ledger\nMonday, May 5, 08:20.\nPlaces: Cottage (home), Mill, Pond\n"
-            "Works at Mill, 08:00-16:00\nWorking hours have begun\nPlan from 08:20 to 21:00:",
+            "A. finding the ledger\nMonday, May 5, 08:20.\nPlaces: Cottage (home), Mill, Pond, "
+            "Barn\nWorks at Mill, 08:00-16:00\nWorking hours have begun\nPlan from 08:20 to 21:00:",
             day_of(
-                ("08:20", "grinding and selling flour", "Mill", "work"),
-                ("12:30", "having lunch", "Mill", "routine"),
-                ("13:00", "milling, and looking for the ledger", "Mill", "work"),
-                ("16:00", "fishing for trout", "Pond", "habit"),
-                ("18:30", "having dinner", "Cottage", "routine"),
+                ("08:20-12:30", "grinding flour", "Mill", "work"),
+                ("12:30-13:00", "having lunch", "Mill", "routine"),
+                ("13:00-16:00", "serving customers", "Mill", "work"),
+                ("16:00-18:30", "fishing for trout", "Pond", "habit"),
+                ("18:30-21:00", "having dinner and resting", "Cottage", "routine"),
+            ),
+        ),
+        (
+            "Bob\n1. Bob shoes horses with Cy\nMonday, May 5, 09:30.\nPlaces: Lodge (home), Forge, "
+            "Barn, Quay\nWorks at Forge, 09:00-18:00\nWorking hours have begun\n"
+            "Plan from 09:30 to 23:00:",
+            day_of(
+                ("09:30-13:00", "shoeing horses", "Forge", "work"),
+                ("13:00-13:30", "eating a sandwich", "Forge", "routine"),
+                ("13:30-18:00", "forging nails", "Forge", "work"),
+                ("18:00-23:00", "cooking supper and reading", "Lodge", "leisure"),
             ),
         ),
     )
-    max_tokens = 320
+    max_tokens = 380
 
     header: Header
     memories: list[Memo] = []
@@ -97,9 +112,10 @@ class DayPlan(Question[Day]):
 
     def grammar(self) -> str:
         kinds = grammar.one_of(["routine", "work", "habit", "leisure"])
-        rest = grammar.cells(grammar.ACTIVITY, grammar.one_of(self.choices()["place"]), kinds)
-        first = grammar.cells(f'"{self.header.now:%H:%M}"', rest)
-        return f"{first} ({grammar.NEWLINE} {grammar.cells(CLOCK, rest)}){{0,{MOST_ITEMS}}}"
+        rest = grammar.cells(kinds, grammar.one_of(self.choices()["place"]), grammar.ACTIVITY)
+        first = grammar.cells(f'"{self.header.now:%H:%M}-" {CLOCK}', rest)
+        later = grammar.cells(f'{CLOCK} "-" {CLOCK}', rest)
+        return f"{first} ({grammar.NEWLINE} {later}){{0,{MOST_ITEMS}}}"
 
     def check(self, answer: Day) -> Day:
         """What falls after bedtime is left out."""
@@ -138,7 +154,8 @@ class DayPlan(Question[Day]):
 
     def _start(self, entry: Entry) -> datetime:
         # An item a little before the usual waking time is the same morning, not the next.
-        return next_at(minute_in(entry.time), self.wakes - timedelta(minutes=59))
+        start, *_ = *clocks_in(entry.time), entry.time
+        return next_at(minute_in(start), self.wakes - timedelta(minutes=59))
 
 
 class Replan(DayPlan):

@@ -33,8 +33,9 @@ class Debrief(Question[Takeaway]):
     instruction = (
         "After a talk, say in a few words how a person feels about the other. Then list the new "
         "facts that they heard from the other, if any. Each is one short sentence with its names, "
-        "places and times. Give its importance from 1 to 10, and secret if it was told in "
-        "confidence or else open. If it corrected a numbered memory, give that number."
+        "places and times. Leave out jokes and pleasantries. Give its importance, from 1 for small "
+        "talk and 5 for news to 10 for life and death, and secret if it was told in confidence or "
+        "else open. Only if it shows a numbered memory to be wrong, give that number."
     )
     examples = (
         (
@@ -50,9 +51,12 @@ class Debrief(Question[Takeaway]):
             ),
         ),
         (
-            "Cy\nCy remembers:\n1. Cy is a vet\nDi: Busy? Any news?\nCy: My aunt has a new hat.\n"
+            "Cy\nCy remembers:\n1. Cy keeps a saw in the shed\nDi: I need a saw.\n"
+            "Cy: In the shed.\nDi: That pigsty? You never change!\n"
             "How does Cy feel about Di, and what did Di tell Cy?",
-            Takeaway(feeling="finds her nosy", learnt=[]),
+            Takeaway(
+                feeling="finds her cheeky", learnt=[Learnt(fact="Di needs a saw", importance=2)]
+            ),
         ),
         (
             "Di\nDi remembers:\n1. Di loves music\nEve: I'm singing at the Barn at six.\n"
@@ -82,7 +86,7 @@ class Debrief(Question[Takeaway]):
         )
 
     def grammar(self) -> str:
-        fact = [grammar.TEXT, '("10" | [1-9])', grammar.one_of(["secret", "open"])]
+        fact = [grammar.FACT, '("10" | [1-9])', grammar.one_of(["secret", "open"])]
         rows = [grammar.cells('"heard"', *fact, grammar.literal(grammar.BLANK))]
         if self._last():
             rows.append(grammar.cells('"corrected"', *fact, grammar.numbers(self._last(), 1)))

@@ -89,6 +89,11 @@ class DecideOnPeople(Decide):
             "Choices: talk to Di, do something, carry on",
             Decision(thought="Cy has nothing new to tell Di.", choice=CARRY_ON),
         ),
+        (
+            "Eve\n1. Eve owes Bob an apology\nNew: Cy is sweeping\n"
+            "Choices: talk to Cy, do something, carry on",
+            Decision(thought="Eve's business is with Bob, not with Cy.", choice=CARRY_ON),
+        ),
     )
 
 

@@ -26,16 +26,17 @@ class Decompose(Question[Parts]):
     kind = "decompose"
     answer = Parts
     instruction = (
-        "Break a person's activity into steps of a few words, in order. Give each the listed "
-        "object or room that it needs, if any; that object's state meanwhile; and an emoji."
+        "A person is busy with an activity. Break it into steps of a few words, in order, each a "
+        "part of that very activity. Give each the listed object or room that it needs, if any, as "
+        "most are not needed; that object's state meanwhile, such as in use; and an emoji."
     )
     examples = (
         (
-            "Ann\n1. Ann runs the Mill\nAt Mill: scales, millstone, harp\n"
-            "3 steps of grinding flour (45 minutes):",
+            "Ann\n1. Ann runs the Mill\n2. She gets up at five\nAt Mill: millstone, harp, teapot\n"
+            "Ann is there already, grinding flour.\n3 steps of grinding flour (45 minutes):",
             Parts(
                 steps=[
-                    Part(step="weighing the grain", spot="scales", state="loaded", emoji="🌾"),
+                    Part(step="pouring in grain", spot="millstone", state="loaded", emoji="🌾"),
                     Part(step="grinding wheat", spot="millstone", state="turning", emoji="💪"),
                     Part(step="tying up sacks", emoji="📦"),
                 ]
@@ -62,6 +63,8 @@ class Decompose(Question[Parts]):
             [
                 str(self.header),
                 f"At {self.place}: {', '.join(self.spots) or 'nothing to use'}",
+                # Or a small model begins every activity with getting up and going there.
+                f"{self.header.name} is there already, {self.activity}.",
                 *([f"Done so far: {', '.join(self.earlier)}"] if self.earlier else []),
                 f"{self.count} steps of {self.activity} ({self.minutes} minutes):",
             ]

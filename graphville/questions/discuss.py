@@ -6,7 +6,8 @@ from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, transcript
+from graphville.questions.header import Header, Memo, up_to_a_reply
+from graphville.questions.speak import AWAITS, WRAPS_UP
 
 EVERYONE = "everyone"
 LINES_SHOWN, MOST_CITED = 16, 3
@@ -16,7 +17,7 @@ class Remark(BaseModel):
     line: str
     because: list[int] = []
     to: str = EVERYONE
-    then: Literal["stays", "leaves"] = "stays"
+    then: Literal["awaits a reply", "wraps up", "leaves"] = AWAITS
 
 
 class Discuss(Question[Remark]):
@@ -24,17 +25,17 @@ class Discuss(Question[Remark]):
     also_routed_as = "speak"
     answer = Remark
     instruction = (
-        "Write what a person says next in a group: one to three short sentences of plain speech, "
-        "in character. They give their own view or news, and answer what was said. They may "
-        "disagree. They do not repeat others, and know only what is given here. Then give the "
-        "numbers of the facts that the line uses; everyone, or the one person who should answer; "
-        "and whether they stay or leave."
+        "Write what a person says next in a group: one or two short sentences of plain speech, in "
+        "character. They give their own view or news, and answer what was said. They may "
+        "disagree. They do not repeat themselves or others, and know only what is given here. Then "
+        "give the numbers of the facts that the line uses; everyone, or the one person who should "
+        "answer; and whether the line awaits a reply or wraps up, or the person leaves."
     )
     examples = (
         (
             "Ann (blunt)\n1. Ann runs the Mill\n2. The new road would cross her orchard\n"
-            "With: Bob, Cy\nMeeting about: the new road\nBob: The road will bring us trade.\n"
-            "What does Ann say?",
+            'With: Bob, Cy\nMeeting about: the new road\nBob says: "The road will bring us trade."'
+            "\nAnn speaks:",
             Remark(
                 line="It would go straight through my orchard. Who pays for that, Bob?",
                 because=[2],
@@ -42,15 +43,14 @@ class Discuss(Question[Remark]):
             ),
         ),
         (
-            "Cy (shy)\n1. Cy is a vet\n2. A cow died last week as he was stuck in the mud\n"
-            "With: Ann, Bob\nMeeting about: the new road\nAnn: The old lane does well enough.\n"
-            "What does Cy say?",
-            Remark(line="Not for me. I lost a cow last week, stuck in that mud.", because=[2]),
+            "Cy (shy)\n1. Cy is a vet\nWith: Ann, Bob\nMeeting about: the new road\nCy: I lost a "
+            'cow, stuck in that mud.\nAnn says: "The old lane does well enough."\nCy speaks:',
+            Remark(line="For a cart in June, maybe. Could the road go round your trees?", to="Ann"),
         ),
         (
-            "Di\n1. Di keeps cows\nWith: Bob, Eve\nBob: Darts at eight, then.\nEve: Suits me.\n"
-            "What does Di say?",
-            Remark(line="Not for me, I have the milking. Goodbye, both.", then="leaves"),
+            "Di\n1. Di keeps cows\nWith: Bob, Eve\nBob: Darts at eight, then.\n"
+            'Eve says: "Suits me."\nDi speaks:',
+            Remark(line="Not for me, I have the milking. Enjoy it!", because=[1], then=WRAPS_UP),
         ),
     )
     max_tokens = 180
@@ -69,6 +69,7 @@ class Discuss(Question[Remark]):
 
     def prompt(self) -> str:
         name = self.header.name
+        cue = f"{name} speaks to {self.to}:" if self.to else f"{name} speaks:"
         return "\n".join(
             [
                 str(self.header),
@@ -76,17 +77,16 @@ class Discuss(Question[Remark]):
                 f"With: {', '.join(self.others)}",
                 *([f"Meeting about: {self.matter}"] if self.matter else []),
                 *([f"{name} came over, thinking: {self.purpose}"] if self.purpose else []),
-                *transcript(self.lines[-LINES_SHOWN:]),
-                f"What does {name} say{f' to {self.to}' if self.to else ''}?",
+                *(up_to_a_reply(self.lines[-LINES_SHOWN:], cue) or [cue]),
             ]
         )
 
     def grammar(self) -> str:
         return grammar.cells(
-            grammar.TEXT,
+            grammar.SENTENCES,
             grammar.optional(grammar.numbers(self._last(), MOST_CITED)),
             grammar.one_of(self.choices()["to"]),
-            grammar.one_of(["stays", "leaves"]),
+            grammar.one_of([AWAITS, WRAPS_UP, "leaves"]),
         )
 
     def choices(self) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from graphville.world.proposals import Frozen
 from graphville.world.things import amounts
 from graphville.world.tree import Hours
 
-LONGEST_MEMORY = 300
+LONGEST_MEMORY, LONGEST_LINE = 300, 700
 
 
 class Persona(Frozen):
@@ -166,7 +166,19 @@ def numbered(texts: Sequence[str], first: int = 1) -> list[str]:
 
 
 def transcript(lines: Sequence[tuple[str, str]]) -> list[str]:
-    return [f"{speaker}: {clip(text, 700)}" for speaker, text in lines]
+    return [f"{speaker}: {clip(text, LONGEST_LINE)}" for speaker, text in lines]
+
+
+def up_to_a_reply(lines: Sequence[tuple[str, str]], cue: str) -> list[str]:
+    """The line to answer stands apart, or a small model says its own again."""
+    last = [f'{speaker} says: "{clip(text, LONGEST_LINE)}"' for speaker, text in lines[-1:]]
+    return [*transcript(lines[:-1]), *last, cue] if lines else []
+
+
+def talk_first(matter: str, lines: Sequence[tuple[str, str]]) -> list[str]:
+    """A group's talk comes before the header, so that a server reads it once for them all."""
+    talk = [*[f"Meeting about: {matter}"] * bool(matter), *transcript(lines)]
+    return [*talk, ""] if talk else []
 
 
 def _dated(day: date) -> str:

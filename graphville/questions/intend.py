@@ -12,7 +12,8 @@ from graphville.questions.header import Header, bullets, transcript
 from graphville.text.calendar import NEAR_DAYS, NOW, day_meant, part_of_the_day, span_meant
 from graphville.text.times import MONTHS, WEEKDAYS
 
-NEW, KEEP, CHANGE, DONE, DROP = "new", "keep", "move", "done", "cancel"
+# Given "new" to choose, a small model lists whatever has just happened.
+NEW, KEEP, CHANGE, DONE, DROP = "upcoming", "keep", "move", "done", "cancel"
 # These change nothing. A small model lists what it turned down, has done or always does, and
 # needs a way to say so.
 REFUSED, PAST, USUAL = "refused", "past", "usual"
@@ -27,14 +28,14 @@ _CLOCK = '("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
 _SOON = '"in " [1-9] [0-9]? (" minutes" | " hours")'
 _TIME = f'({grammar.literal(NOW)} | {_SOON} | {_CLOCK}) ("-" {_CLOCK})?'
 _ITEMS = (
-    "An item has: new, refused or past, or else keep, move, done or cancel with the letter of an "
-    "intention that they had; the activity; with whom; a listed place; the time as it was said "
+    "An item has: upcoming, refused or past, or else keep, move, done or cancel with the letter of "
+    "an intention that they had; the activity; with whom; a listed place; the time as it was said "
     "(4pm, 5pm-7pm, in 20 minutes, now); and the day as it was said. Leave out what was not said."
 )
 
 
 class Change(BaseModel):
-    """`change` is 'new', or what becomes of a lettered intention, such as 'cancel A'."""
+    """`change` is 'upcoming', or what becomes of a lettered intention, such as 'cancel A'."""
 
     change: str
     what: str | None = None
@@ -169,7 +170,7 @@ class Intend(Question[Resolve]):
     def check(self, answer: Resolve) -> Resolve:
         for change in answer.intentions:
             if change.change == NEW and not change.what:
-                raise Unusable("a new intention needs its activity, in 'what'")
+                raise Unusable("an upcoming intention needs its activity, in 'what'")
             try:
                 change.when(self.header.now)
             except ValueError:
@@ -180,10 +181,11 @@ class Intend(Question[Resolve]):
         return answer
 
     def _fates(self, letter: str) -> list[str]:
-        """What is still to begin cannot be done."""
-        start = self.header.lettered[letter].start
-        is_ahead = start and start > self.header.now
-        return [f"{verb} {letter}" for verb in (KEEP, DROP, DONE) if verb != DONE or not is_ahead]
+        """A talk cannot finish what is still to begin, nor a stay at a place with someone else."""
+        held, present = self.header.lettered[letter], [each.short for each in self.header.present]
+        is_a_stay = held.place and held.person not in present
+        goes_on = held.start and (held.start > self.header.now or is_a_stay)
+        return [f"{verb} {letter}" for verb in (KEEP, DROP, DONE) if verb != DONE or not goes_on]
 
 
 class IntendAfterTalk(Intend):
@@ -205,10 +207,11 @@ class IntendAfterTalk(Intend):
         (
             "Places: Mill, Pond\nAnn\nIntends:\nA. asking Di the way, with Di\nMonday, May 5, "
             "morning.\nAnn: Where's the smith?\nDi: By the Pond. Do come to my picnic there at "
-            "noon.\nAnn: No, thanks.\nWhat came of it for Ann?",
+            "noon.\nAnn: No, thanks. But I'll return your pan.\nWhat came of it for Ann?",
             _resolve(
-                "Ann got her answer, and turned the picnic down.",
+                "Ann got her answer, turned the picnic down, and will return a pan some day.",
                 (REFUSED, "the picnic"),
+                (NEW, "returning the pan", "Di"),
                 ("done A",),
             ),
         ),
@@ -242,8 +245,10 @@ class IntendAfterTalk(Intend):
         ),
         (
             "Places: Forge\nEve\nMonday, May 5, morning.\nBob: Who shoes horses here?\n"
-            "Eve: The smith, at the Forge.\nWhat came of it for Eve?",
-            _resolve("Eve only answered a question.", (PAST, "answering Bob")),
+            "Eve: The smith. Not for yourself, I hope!\nWhat came of it for Eve?",
+            _resolve(
+                "Eve helped and teased Bob, and has nothing left to do.", (PAST, "helping Bob")
+            ),
         ),
     )
 

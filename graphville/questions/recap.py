@@ -1,16 +1,21 @@
 """What did the resident learn in a group?"""
 
+from typing import Literal
+
 from pydantic import BaseModel, Field
 
 from graphville.minds import grammar
 from graphville.minds.question import Question
-from graphville.questions.header import Header, transcript
+from graphville.questions.header import Header, talk_first
 from graphville.questions.secrets import Privacy
 
 MOST_FACTS = 4
 
 
 class Fact(BaseModel):
+    """`how` keeps a small model to the form, and to what was said."""
+
+    how: Literal["heard"] = "heard"
     fact: str
     importance: int = Field(ge=1, le=10)
     privacy: Privacy = "open"
@@ -28,13 +33,13 @@ class Recap(Question[Facts]):
     instruction = (
         "After a talk in a group, give its topic in a few words. Then list what the others told a "
         "person that is new and worth remembering. Each fact is one short sentence with its names, "
-        "places and times. Give its importance from 1 to 10, and secret if it was told in "
-        "confidence or else open."
+        "places and times. Give its importance, from 1 for small talk and 5 for news to 10 for "
+        "life and death, and secret if it was told in confidence or else open."
     )
     examples = (
         (
-            "Ann\nBob: The fair's been put off to Sunday.\nAnn: I'm selling my cart there.\n"
-            "Cy: Keep it among us, but I'm broke.\nWhat did Ann learn?",
+            "Bob: The fair's been put off to Sunday.\nAnn: I'm selling my cart there.\n"
+            "Cy: Keep it among us, but I'm broke.\n\nAnn\nWhat did Ann learn?",
             Facts(
                 topic="the fair",
                 facts=[
@@ -44,19 +49,20 @@ class Recap(Question[Facts]):
             ),
         ),
         (
-            "Cy\nDi: Busy?\nCy: Always.\nEve: Me too.\nWhat did Cy learn?",
+            "Di: Busy?\nCy: Always.\nEve: Me too.\n\nCy\nWhat did Cy learn?",
             Facts(topic="small talk", facts=[]),
         ),
     )
-    max_tokens = 220
+    max_tokens = 260
 
     header: Header
     lines: list[tuple[str, str]]
 
     def prompt(self) -> str:
         asking = f"What did {self.header.name} learn?"
-        return "\n".join([str(self.header), *transcript(self.lines), asking])
+        return "\n".join([*talk_first("", self.lines), str(self.header), asking])
 
     def grammar(self) -> str:
-        row = grammar.cells(grammar.TEXT, '("10" | [1-9])', grammar.one_of(["secret", "open"]))
-        return grammar.stacked(grammar.TEXT, grammar.lines(row, 0, MOST_FACTS))
+        privacy = grammar.one_of(["secret", "open"])
+        row = grammar.cells('"heard"', grammar.FACT, '("10" | [1-9])', privacy)
+        return grammar.stacked(grammar.PHRASE, grammar.lines(row, 0, MOST_FACTS))

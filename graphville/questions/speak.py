@@ -1,20 +1,27 @@
 """What does the resident say next?"""
 
-from typing import Literal
+from typing import Final, Literal
 
 from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, transcript
+from graphville.questions.header import Header, Memo, up_to_a_reply
+from graphville.text.words import is_question
 
 LINES_SHOWN, MOST_CITED = 12, 3
+# Asked whether a talk goes on or ends, a small model never ends it.
+AWAITS: Final = "awaits a reply"
+WRAPS_UP: Final = "wraps up"
+_HONESTLY = " from the facts above, or admits not knowing"
+# Without this, a small model goes along with whatever a question takes for granted.
+_IF_ASKED = " from the facts above. If they say nothing of it, {} does not remember any such thing"
 
 
 class Line(BaseModel):
     line: str
     because: list[int] = []
-    talk: Literal["goes on", "ends"] = "goes on"
+    talk: Literal["awaits a reply", "wraps up"] = AWAITS
 
 
 class Speak(Question[Line]):
@@ -23,30 +30,35 @@ class Speak(Question[Line]):
     instruction = (
         "Write what a person says next: one or two short sentences of plain speech, in character. "
         "They answer what was just said, and raise what is on their mind. They may disagree or "
-        "refuse. They know only what is given here: they invent nothing, and say so if they don't "
-        "know. Then give the numbers of the facts that the line uses, and whether the talk goes on "
-        "or ends. It ends once they have nothing new to say."
+        "refuse. They never repeat themselves, and wrap up once they have what they wanted. "
+        "They know only what is given here: they invent "
+        "nothing, and say so if they don't know. Then give the numbers of the facts that the line "
+        "uses, and whether it awaits a reply or wraps up the talk."
     )
     examples = (
         (
             "Ann (blunt)\n1. Ann runs the Mill\n2. The new road ruined her orchard\n"
-            "Bob: Isn't the new road grand?\nWhat does Ann say to Bob?",
+            f'Bob says: "Isn\'t the new road grand?"\nAnn replies{_HONESTLY}:',
             Line(line="Grand? It ruined my orchard, Bob.", because=[2]),
         ),
         (
-            "Cy (shy)\n1. Cy is a vet\nDi: Did Farmer Quill's mare pull through?\n"
-            "What does Cy say to Di?",
-            Line(line="I don't know a Farmer Quill, sorry. Who is he?"),
+            'Di\n1. Di keeps hens\nAnn says: "What did you and Farmer Quill get up to?"\n'
+            f"Di replies{_HONESTLY}:",
+            Line(line="I don't know a Farmer Quill. You must be mistaken."),
         ),
         (
-            "Di\n1. Di keeps hens\nAnn: What did you and the vicar get up to on Sunday?\n"
-            "What does Di say to Ann?",
-            Line(line="The vicar? I don't remember seeing him. You must be mistaken."),
+            "Cy\n1. Cy needs a partner for darts tonight\nCy opens the talk with Bob:",
+            Line(line="Fancy a game of darts tonight, Bob?", because=[1]),
         ),
         (
-            "Bob\n1. Bob loves a game of darts\nCy: Darts at the Barn at eight?\nBob: Who's "
-            "coming?\nCy: Just us two.\nWhat does Bob say to Cy?",
-            Line(line="Suits me. See you at eight.", talk="ends"),
+            "Cy\n1. Cy needs a partner for darts tonight\nCy: Fancy a game of darts tonight?\n"
+            'Bob says: "Gladly, at eight."\nCy replies:',
+            Line(line="Good man. See you then.", talk=WRAPS_UP),
+        ),
+        (
+            'Eve\n1. Eve cannot find her ladder\nEve: Seen my ladder?\nBob says: "In the loft."\n'
+            "Eve replies:",
+            Line(line="So that's where. Thanks, I'll fetch it.", because=[1], talk=WRAPS_UP),
         ),
     )
     max_tokens = 140
@@ -62,8 +74,9 @@ class Speak(Question[Line]):
     luck: int = 0
 
     def prompt(self) -> str:
-        name = self.header.name
-        last = ", to end the talk" * (self.turns_left == 1)
+        name, last = self.header.name, ", to end the talk" * (self.turns_left == 1)
+        is_asked = self.lines and is_question(self.lines[-1][1])
+        cue = f"{name} replies{_IF_ASKED.format(name) if is_asked else ''}{last}:"
         return "\n".join(
             [
                 str(self.header),
@@ -72,14 +85,16 @@ class Speak(Question[Line]):
                     [f"{name} wants a word with {self.other}, thinking: {self.purpose}"]
                     * bool(self.purpose)
                 ),
-                *transcript(self.lines[-LINES_SHOWN:]),
-                f"What does {name} say to {self.other}{last}?",
+                *(
+                    up_to_a_reply(self.lines[-LINES_SHOWN:], cue)
+                    or [f"{name} opens the talk with {self.other}:"]
+                ),
             ]
         )
 
     def grammar(self) -> str:
         cited = grammar.optional(grammar.numbers(self._last(), MOST_CITED))
-        return grammar.cells(grammar.TEXT, cited, grammar.one_of(["goes on", "ends"]))
+        return grammar.cells(grammar.SENTENCES, cited, grammar.one_of([AWAITS, WRAPS_UP]))
 
     def check(self, answer: Line) -> Line:
         if any(not 0 <= number <= self._last() for number in answer.because):

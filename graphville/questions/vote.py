@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, transcript
+from graphville.questions.header import Header, Memo, talk_first
 
 MOST_CITED = 3
 
@@ -25,12 +25,12 @@ class Vote(Question[Choice]):
     )
     examples = (
         (
-            "Ann\n1. Ann runs the Mill\n2. The new road would cross her orchard\nBob: It will "
-            "bring trade.\nOpen vote: Build the road?\nChoices: yes, no\nHow does Ann vote?",
+            "Bob: It will bring trade.\n\nAnn\n1. Ann runs the Mill\n2. The new road would cross "
+            "her orchard\nOpen vote: Build the road?\nChoices: yes, no\nHow does Ann vote?",
             Choice(reason="The road would ruin her orchard.", choice="no", because=[2]),
         ),
         (
-            "Cy\n1. Cy likes the Barn\nDi: The Barn's roof fell in last night.\nSecret vote: "
+            "Di: The Barn's roof fell in last night.\n\nCy\n1. Cy likes the Barn\nSecret vote: "
             "Where is the dance held?\nChoices: Quay, Barn\nHow does Cy vote?",
             Choice(reason="Di says that the Barn has no roof.", choice="Quay"),
         ),
@@ -50,10 +50,9 @@ class Vote(Question[Choice]):
         manner = "Secret vote" if self.is_secret else "Open vote, which all will see"
         return "\n".join(
             [
+                *talk_first(self.matter * (self.matter != self.question), self.lines),
                 str(self.header),
                 *self.header.remembered(self.memories),
-                *([f"Meeting about: {self.matter}"] if self.matter != self.question else []),
-                *transcript(self.lines),
                 f"{manner}: {self.question}",
                 f"Choices: {', '.join(self.options)}",
                 f"How does {name} vote?",

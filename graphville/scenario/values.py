@@ -29,6 +29,10 @@ _YEAR_FIRST = re.compile(
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:(?:[ ,]|at)+(.+))?")
 _SECONDS_AND_ZONE = re.compile(r"(\d:\d\d)(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d)$)?")
 # The last dot of 'p.m.' or 'U.S.' belongs to the word.
+_REFERS_BACK = re.compile(
+    r"(?:It(?! \w+ [\w ]+ who)|This(?! (?:morning|afternoon|evening|week|month|year))|That|They)\b"
+    r"|这[是件事]|那是|它"
+)
 _DOTTED_END = re.compile(r"(?<![A-Za-z])[A-Za-z]\. ?[A-Za-z]\.$")
 _LIKE = "like 2023-02-13 14:00."
 
@@ -127,7 +131,7 @@ def statements(about: str) -> list[str]:
     for part in re.split("[;\uff1b]", about):
         for number, sentence in enumerate(_short_sentences(one_line(part))):
             # 'It starts at six' means nothing without the sentence before it.
-            goes_on = number and re.match(r"(?:It|This|That|They)\b|这[是件事]|那是|它", sentence)
+            goes_on = number and _REFERS_BACK.match(sentence)
             pieces.append(joined([pieces.pop(), sentence]) if goes_on else sentence)
     pieces = [piece if _DOTTED_END.search(piece) else unstopped(piece) for piece in pieces]
     return list(dict.fromkeys(filter(None, pieces)))

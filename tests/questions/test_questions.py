@@ -144,7 +144,7 @@ def plan(*rows):
         ("DecideOnEvent", does("mopping", "Farm", None), "minutes"),
         ("Intend", intends(new("fishing", day="someday")), "day"),
         ("Intend", intends(new("fishing", time="teatime")), "time"),
-        ("Intend", intends({"change": f"{DROP} A"}), "new"),
+        ("Intend", intends({"change": f"{DROP} A"}), "upcoming"),
         ("DayPlan", plan(("09:00", "Farm"), ("08:00", "Farm")), "time"),
         ("DayPlan", plan(("07:00", "Atlantis")), "Surgery"),
         ("KnowOneself", {"awake": "07:00-08:00"}, "awake"),

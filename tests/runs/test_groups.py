@@ -254,7 +254,7 @@ def test_a_faulty_meeting_is_refused(cli, tmp_path, old, new, problem):
 @pytest.mark.parametrize("allowed", [True, False])
 def test_a_message_is_sent_once_where_the_town_has_messages(allowed):
     def intend(origin, question, answer):
-        errand = Change(change="new", what="borrowing a ladder", person="Nora")
+        errand = Change(change="upcoming", what="borrowing a ladder", person="Nora")
         return origin.resident == "Piet Vos" and Resolve(thought="Hm.", intentions=[errand])
 
     nora = {"name": "Nora Quist", "home": "Mill House", "about": "Nora is retired"}

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from graphville.lab.past import Past, hidden_kinds
-from graphville.memory.records import Memory, memory_id
+from graphville.memory.records import Memory, memory_id, story_in
 from graphville.questions.header import Header, Memo
 from graphville.questions.timetable import under_way
 from graphville.world.tree import place_of
@@ -68,12 +69,10 @@ def memo(memory: Memory) -> Memo:
 
 
 def _story(past: Past, name: str) -> list[Memory]:
-    """The statements of its `about`, which follow any memories from before the start."""
     resident = past.roster.residents.get(name)
     first = len(resident.past) if resident else 0
-    ids = (memory_id(name, first + n) for n in range(len(past.identity(name).statements)))
-    found = filter(None, map(past.memories.get, ids))
-    return [memory for memory in found if memory.kind == "seed" and not past.has_forgotten(memory)]
+    found = (past.memories.get(memory_id(name, position)) for position in count(first))
+    return [memory for memory in story_in(found) if not past.has_forgotten(memory)]
 
 
 def _day_plan(past: Past, name: str, hidden: Collection[str]) -> list[str]:

@@ -6,7 +6,7 @@ from graphville.questions.decide import DO, TALK_TO
 from graphville.text.phrases import ENGLISH, speaking, worded
 from graphville.text.words import clip, listed
 from graphville.world.proposals import Event
-from graphville.world.senses import situated
+from graphville.world.senses import activity_with_place, situated
 from graphville.world.tree import place_of
 
 # In a larger town, each small step would drown out the talk.
@@ -101,7 +101,7 @@ class Narrator:
         self._doing[event.resident] = activity, place
         if is_new:
             detail = worded(" ({})", step) if step != activity and self._in_detail else ""
-            doing = _at(activity, place)
+            doing = activity_with_place(activity, place)
             said = worded("{name} is {doing}", name=event.resident, doing=doing)
             return Passage(f"{data['emoji']} {said}{detail}")
         return None
@@ -111,24 +111,19 @@ class Narrator:
         if level == "change":
             item = items[0]
             when = f"{item['start'][11:]}-{item['end'][11:]}"
-            doing = _at(item["activity"], item["where"])
+            doing = activity_with_place(item["activity"], item["where"])
             return Passage("📌 " + worded("{} replans: {} {}", who, when, doing))
         if not self._in_detail or event.data.get("purpose") == "routine":
             return None
         if level == "day":
-            rows = [f"{i['start'][11:]} {_at(i['activity'], i['where'])}" for i in items]
+            rows = [
+                f"{i['start'][11:]} {activity_with_place(i['activity'], i['where'])}" for i in items
+            ]
             return Passage("📅 " + worded("{} plans the day", who), rows)
         if len({item["activity"] for item in items}) == 1:
             return None
         parts = "; ".join(f"{item['start'][11:]} {item['activity']}" for item in items)
         return Passage("📝 " + worded("{} breaks down “{}”: {}", who, event.data["of"], parts))
-
-
-def _at(activity: str, address: str) -> str:
-    place = place_of(address)
-    return (
-        activity if place in activity else worded("{doing} at {place}", doing=activity, place=place)
-    )
 
 
 def _of_a_group(event: Event) -> Passage:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphville.errors import InputError
+from graphville.minds.local import four_bits
 
 Weights = NDArray[np.float32]
 QuantType = gguf.GGMLQuantizationType
@@ -47,7 +48,6 @@ def convert(folder: Path, target: Path, progress: Callable[[int, int], None]) ->
     family = check_convertible(config)
     files = sorted(folder.glob("*.safetensors"))
     total = sum(file.stat().st_size for file in files)
-    quant = QuantType.Q4_0 if total >= FOUR_BITS_FROM_BYTES else QuantType.Q8_0
 
     writer = gguf.GGUFWriter(target, family.architecture)
     _describe_shape(writer, config)
@@ -66,8 +66,10 @@ def convert(folder: Path, target: Path, progress: Callable[[int, int], None]) ->
             weights = _interleave(weights, config["num_key_value_heads"])
         if weights.ndim == 1:
             writer.add_tensor(gguf_name, weights)
+        elif total >= FOUR_BITS_FROM_BYTES and _takes_four_bits(gguf_name, weights):
+            writer.add_tensor(gguf_name, four_bits.quantize(weights), raw_dtype=QuantType.Q4_K)
         else:
-            kind = QuantType.Q8_0 if gguf_name.startswith(("token_embd", "output.")) else quant
+            kind = QuantType.Q8_0
             writer.add_tensor(gguf_name, gguf.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -85,6 +87,12 @@ def check_convertible(config: dict[str, Any]) -> Family:
             "GGUF repository (its name usually ends in -GGUF) or a .gguf file."
         )
     return family
+
+
+def _takes_four_bits(name: str, weights: Weights) -> bool:
+    """The vocabulary and the attention's values are small, and lose most to rounding."""
+    is_delicate = not name.startswith("blk.") or ".attn_v." in name
+    return not is_delicate and weights.shape[1] % four_bits.BLOCK == 0
 
 
 def _describe_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:

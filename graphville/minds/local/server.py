@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from graphville.errors import InputError
@@ -19,9 +19,10 @@ PROMPT_CACHE_MIB = 2048
 
 
 @asynccontextmanager
-async def serve(weights: Path, context: int) -> AsyncIterator[Access]:
+async def serve(weights: Path, context: int, prefixes: Path) -> AsyncIterator[Access]:
+    """`prefixes` is the folder in which the server may save what it has read."""
     key = secrets.token_hex(16)
-    command = [sys.executable, "-P", "-m", __name__, str(weights), str(context)]
+    command = [sys.executable, "-P", "-m", __name__, str(weights), str(context), str(prefixes)]
     with tempfile.TemporaryFile() as log:
         # In a session of its own, Ctrl-C leaves it to finish the reply that it is writing.
         server = await asyncio.create_subprocess_exec(
@@ -48,7 +49,7 @@ async def serve(weights: Path, context: int) -> AsyncIterator[Access]:
             await server.wait()
 
 
-def _main(weights: str, context: str) -> None:
+def _main(weights: str, context: str, prefixes: str) -> None:
     import xllamacpp
 
     params = xllamacpp.CommonParams()
@@ -59,6 +60,9 @@ def _main(weights: str, context: str) -> None:
     params.cache_ram_mib = PROMPT_CACHE_MIB
     # Else the server writes a prompt over one that begins alike, and does not keep that one.
     params.slot_prompt_similarity = 0
+    with suppress(OSError):
+        Path(prefixes).mkdir(parents=True, exist_ok=True)
+        params.slot_save_path = prefixes + os.sep
     params.verbosity = 1
     params.ui = False
     params.offline = True

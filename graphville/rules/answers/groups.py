@@ -8,7 +8,7 @@ from graphville.questions.discuss import EVERYONE, Discuss, Remark
 from graphville.questions.header import Memo
 from graphville.questions.message import Draft, Message
 from graphville.questions.recap import Fact, Facts, Recap
-from graphville.questions.speak import Speak
+from graphville.questions.speak import WRAPS_UP, Speak
 from graphville.questions.vote import Choice, Vote
 from graphville.rules import cues
 from graphville.rules.answers import listening, speaking
@@ -28,7 +28,7 @@ def discuss(asked: Discuss, reader: Reader) -> Remark:
     shared = asked.model_dump(include={"header", "memories", "purpose", "luck"})
     said = speaking.speak(Speak(other=other, lines=lines, **shared), reader)
     to = asked.to or (other if other in asked.addressable else EVERYONE)
-    if said.talk == "ends":
+    if said.talk == WRAPS_UP:
         return Remark(line=said.line, to=asked.to or EVERYONE, then="leaves")
     return Remark(line=said.line, because=said.because, to=to)
 

@@ -44,7 +44,6 @@ def know_oneself(asked: KnowOneself, reader: Reader) -> SelfKnowledge:
 def secrets(asked: Secrets, reader: Reader) -> Marks:
     found = [number for number, text in enumerate(asked.facts, 1) if cues.SECRET.search(text)]
     return Marks(
-        thought=worded("carrying on"),
         facts=[Mark(number=n, gist=clip(asked.facts[n - 1], 30), sort="secret") for n in found],
     )
 

@@ -5,7 +5,7 @@ import re
 from graphville.chance import chance, pick
 from graphville.questions.confide import Confide, Discretion
 from graphville.questions.header import Header
-from graphville.questions.speak import Line, Speak
+from graphville.questions.speak import WRAPS_UP, Line, Speak
 from graphville.rules import cues, talk
 from graphville.rules.answers import dealing, listening
 from graphville.rules.gatherings import HOSTING, Gathering
@@ -69,7 +69,7 @@ def speak(asked: Speak, reader: Reader) -> Line:
 
 def _point(asked: Speak, untold: list[News], other: str, reader: Reader) -> Line:
     lines, last = asked.lines, asked.lines[-1][1] if asked.lines else ""
-    goodbye = Line(line=_say("part", asked), talk="ends")
+    goodbye = Line(line=_say("part", asked), talk=WRAPS_UP)
     if asked.turns_left == 1 or (len(lines) > 2 and cues.FAREWELL.search(last)):
         return goodbye
     if question := _errand(asked, other, reader):

@@ -38,6 +38,16 @@ export function setUpPointer(stage, panel, actionsAt) {
     return stage.ground.addressAt(Math.floor(i), Math.floor(j));
   };
 
+  /** Where in the town the card points to. @type {Tile} */
+  let anchor = [0, 0];
+  /** The card keeps to its spot while the map glides or is resized. */
+  const placeCard = () => {
+    if (card.hidden) return;
+    const [x, y] = camera.toScreen(...anchor);
+    const left = Math.max(8, Math.min(camera.width - card.offsetWidth - 8, x + 10));
+    card.style.translate = `${left}px ${Math.min(camera.height - card.offsetHeight - 8, y + 10)}px`;
+    card.hidden = x < 0 || y < 0 || x > camera.width || y > camera.height;
+  };
   /** @param {number} x @param {number} y */
   const click = (x, y) => {
     const [person, address] = [pressed, addressAt(x, y)];
@@ -52,10 +62,11 @@ export function setUpPointer(stage, panel, actionsAt) {
       within && h("small", {}, whereabouts(within)),
       h("div", { class: "row", click: () => card.setAttribute("hidden", "") }, actionsAt(address)),
     );
-    const left = Math.max(8, Math.min(camera.width - card.offsetWidth - 8, x + 10));
-    card.style.translate = `${left}px ${Math.min(camera.height - card.offsetHeight - 8, y + 10)}px`;
+    anchor = camera.toTown(x, y);
+    placeCard();
   };
-  show.on(["motion", "resident"], () => card.setAttribute("hidden", ""));
+  show.on("motion", placeCard);
+  show.on("resident", () => card.setAttribute("hidden", ""));
 
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
