@@ -183,7 +183,7 @@ class Intend(Question[Resolve]):
     def _fates(self, letter: str) -> list[str]:
         """A talk cannot finish what is still to begin, nor a stay at a place with someone else."""
         held, present = self.header.lettered[letter], [each.short for each in self.header.present]
-        is_a_stay = held.place and held.person not in present
+        is_a_stay = self.lines and held.place and held.person not in present
         goes_on = held.start and (held.start > self.header.now or is_a_stay)
         return [f"{verb} {letter}" for verb in (KEEP, DROP, DONE) if verb != DONE or not goes_on]
 

@@ -43,7 +43,7 @@ def test_a_chain_that_drops_a_detail_at_each_telling_ends_with_one(study):
     details = load_experiment(find_experiment(Path("rumour-chain")))[0].accounts["crash"].details
 
     def tell(prompt):
-        name = re.search(r"What does (\w+) say", prompt)[1]
+        name = prompt.splitlines()[-1].split()[0]
         known = [detail for detail in details if detail in prompt]
         told = known[:-1] if f"Meeting about: {name} tells" in prompt else []
         return {"line": ". ".join(told) or "I see."}

@@ -1,10 +1,20 @@
 """A real model, SmolLM2-135M, on llama.cpp and through langchain-openai."""
 
+import asyncio
 import socket
 import subprocess
 import sys
 
 import pytest
+
+from graphville.minds.embedders.embedder import Embedder
+from graphville.minds.journal import Origin, Scratch
+from graphville.minds.local.weights import weights
+from graphville.minds.mind import Mind
+from graphville.progress import Progress
+from graphville.questions.header import Persona
+from graphville.questions.secrets import Secrets
+from graphville.settings import Settings
 
 pytestmark = pytest.mark.slow
 
@@ -20,6 +30,30 @@ def test_a_real_model_plans_and_its_run_replays_without_it(cli, monkeypatch):
 
     monkeypatch.delattr("graphville.minds.local.server.serve")
     assert cli("replay", "run", "--json").json["digest"] == report["digest"]
+
+
+def test_what_was_read_is_kept_for_the_next_run_and_may_be_damaged(tmp_path, monkeypatch):
+    file = weights(TINY, Progress())
+    monkeypatch.setenv("GRAPHVILLE_CACHE", str(tmp_path))
+
+    async def calls():
+        settings = Settings(model=str(file), embedder="lexical")
+        mind = Mind(settings, Scratch(), Embedder(settings))
+        mind.by_rule = lambda _: pytest.fail("The model did not answer.")
+        try:
+            await mind.ask(Secrets(who=Persona(name="Jo", short="Jo"), facts=["Jo sails"]), Origin(0))
+        finally:
+            await mind.close()
+
+    asyncio.run(calls())
+    (prefix,) = (tmp_path / "prefixes").iterdir()
+    saved = prefix.stat()
+    asyncio.run(calls())
+    assert prefix.stat().st_ino == saved.st_ino
+
+    prefix.write_bytes(b"damaged")
+    asyncio.run(calls())
+    assert prefix.stat().st_size == saved.st_size
 
 
 def test_a_file_that_is_no_model_is_named(cli, tmp_path):

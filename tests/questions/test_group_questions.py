@@ -13,7 +13,7 @@ from graphville.questions.vote import Vote
 
 NOW = "2024-05-06 10:00"
 HEADER = Header(who=Persona(name="Jo", short="Jo"), about=[Memo(text="Jo sails")] * 2, now=NOW)
-DISCUSS = Discuss(header=HEADER, memories=[], others=["Bob", "Cy"], addressable=["Bob"])
+DISCUSS = Discuss(header=HEADER, memories=[], others=["Ann", "Bob", "Cy"], addressable=["Ann", "Bob"])
 VOTE = Vote(
     header=HEADER, memories=[], matter="?", question="?", options=["no", "Quay"], is_secret=True
 )
@@ -34,7 +34,7 @@ def test_each_example_is_a_reply_that_would_be_understood(question, terse):
 
 
 def test_a_line_for_someone_who_cannot_be_called_on_is_said_to_all():
-    assert forms.read(DISCUSS, "Well? | - | Cy | stays").to == "everyone"
+    assert forms.read(DISCUSS, "Well? | - | Cy | wraps up").to == "everyone"
 
 
 @pytest.mark.parametrize(
