@@ -41,7 +41,9 @@ def test_what_was_read_is_kept_for_the_next_run_and_may_be_damaged(tmp_path, mon
         mind = Mind(settings, Scratch(), Embedder(settings))
         mind.by_rule = lambda _: pytest.fail("The model did not answer.")
         try:
-            await mind.ask(Secrets(who=Persona(name="Jo", short="Jo"), facts=["Jo sails"]), Origin(0))
+            await mind.ask(
+                Secrets(who=Persona(name="Jo", short="Jo"), facts=["Jo sails"]), Origin(0)
+            )
         finally:
             await mind.close()
 

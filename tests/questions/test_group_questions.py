@@ -13,7 +13,9 @@ from graphville.questions.vote import Vote
 
 NOW = "2024-05-06 10:00"
 HEADER = Header(who=Persona(name="Jo", short="Jo"), about=[Memo(text="Jo sails")] * 2, now=NOW)
-DISCUSS = Discuss(header=HEADER, memories=[], others=["Ann", "Bob", "Cy"], addressable=["Ann", "Bob"])
+DISCUSS = Discuss(
+    header=HEADER, memories=[], others=["Ann", "Bob", "Cy"], addressable=["Ann", "Bob"]
+)
 VOTE = Vote(
     header=HEADER, memories=[], matter="?", question="?", options=["no", "Quay"], is_secret=True
 )
