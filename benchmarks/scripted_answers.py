@@ -145,7 +145,7 @@ def _plan(prompt: str, luck: random.Random) -> list[Json]:
         re.findall(r"Plan from ((\d\d):\d\d) to (\d\d)", prompt)[-1],
         places[0][0],
     )
-    work = next(iter(re.findall(r"(?m)^Works at (.*?)(?:, \d.*)?$", prompt)), home)
+    work = next(iter(re.findall(r"(?m)^Usually works at (.*?)(?:, \d.*)?$", prompt)), home)
     wakes = (int(bed) - 16) % 24
 
     def place(kind: str, at: int) -> str:

@@ -7,11 +7,11 @@ from pydantic import BaseModel, Field
 
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo
+from graphville.questions.header import Header, Intention, Memo
 from graphville.questions.know_oneself import CLOCK, minute_in
 from graphville.questions.timetable import Item
 from graphville.text.calendar import clocks_in
-from graphville.text.times import next_at
+from graphville.text.times import english_clock, next_at
 from graphville.text.words import unstopped
 from graphville.world.proposals import Frozen
 from graphville.world.tree import ALWAYS, Hours
@@ -30,21 +30,24 @@ class Venue(Frozen):
 
 class Entry(BaseModel):
     """`time` is a start, or a span. Given only starts, a small model makes an item of every hour,
-    and given the activity first, it takes its work to the wrong place."""
+    and unless the place comes first, it moves on every two hours."""
 
+    place: str
     time: str
     kind: Kind = "leisure"
-    place: str
     activity: str
 
 
 class Day(BaseModel):
+    """`first` says where the day begins. Without it, a small model starts every plan at home."""
+
+    first: str | None = None
     plan: list[Entry] = Field(min_length=1, max_length=24)
 
 
-def day_of(*rows: tuple[str, str, str, str]) -> Day:
+def day_of(*rows: tuple[str, str, str, str], first: str | None = None) -> Day:
     entries = (dict(zip(("time", "activity", "place", "kind"), row, strict=True)) for row in rows)
-    return Day.model_validate({"plan": list(entries)})
+    return Day.model_validate({"first": first, "plan": list(entries)})
 
 
 class DayPlan(Question[Day]):
@@ -53,33 +56,34 @@ class DayPlan(Question[Day]):
     kind = "day_plan"
     answer = Day
     instruction = (
-        "Plan a person's day from now until bedtime, in a few long items that fit who they are, "
-        "their hours and their habits. Each item has its hours; its kind: routine, work, habit or "
-        "leisure; a listed place; and an activity of a few words. People stay at work through "
-        "their working hours, unless something takes them elsewhere."
+        "Plan a person's day from now until bedtime, to fit who they are, their hours and their "
+        "habits. First say where they are meant to be now, and until when. Then give a few long "
+        "items, each with a listed place; the hours that they stay there; its kind: routine, work, "
+        "habit or leisure; and an activity of a few words. People stay at work through their "
+        "working hours, unless their story puts them elsewhere."
     )
     examples = (
         (
-            "Ann\n1. Ann runs the Mill\n2. She fishes at the Pond after work\nIntends:\n"
-            "A. finding the ledger\nMonday, May 5, 08:20.\nPlaces: Cottage (home), Mill, Pond, "
-            "Barn\nWorks at Mill, 08:00-16:00\nWorking hours have begun\nPlan from 08:20 to 21:00:",
+            "Places: Cottage (home), Mill, Pond, Barn\nUsually works at Mill, 08:00-16:00\nAnn\n"
+            "1. Ann runs the Mill\n2. She fishes after work\n3. She is giving a dance on May 6\n"
+            "Monday, May 5, 08:20.\nNot today: giving a dance\n"
+            "Where should Ann be at 8:20am? Plan from 08:20 to 21:00:",
             day_of(
-                ("08:20-12:30", "grinding flour", "Mill", "work"),
-                ("12:30-13:00", "having lunch", "Mill", "routine"),
-                ("13:00-16:00", "serving customers", "Mill", "work"),
+                ("08:20-16:00", "grinding and selling flour", "Mill", "work"),
                 ("16:00-18:30", "fishing for trout", "Pond", "habit"),
                 ("18:30-21:00", "having dinner and resting", "Cottage", "routine"),
+                first="Ann works at the Mill until 16:00.",
             ),
         ),
         (
-            "Bob\n1. Bob shoes horses with Cy\nMonday, May 5, 09:30.\nPlaces: Lodge (home), Forge, "
-            "Barn, Quay\nWorks at Forge, 09:00-18:00\nWorking hours have begun\n"
-            "Plan from 09:30 to 23:00:",
+            "Places: Lodge (home), Forge, Barn, Quay\nUsually works at Forge, 09:00-18:00\nBob\n"
+            "1. Bob shoes horses\n2. He swims at the Quay from 9am to 11am\n3. He likes Cy\n"
+            "Monday, May 5, 09:00.\nWhere should Bob be at 9am? Plan from 09:00 to 23:00:",
             day_of(
-                ("09:30-13:00", "shoeing horses", "Forge", "work"),
-                ("13:00-13:30", "eating a sandwich", "Forge", "routine"),
-                ("13:30-18:00", "forging nails", "Forge", "work"),
+                ("09:00-11:00", "swimming", "Quay", "habit"),
+                ("11:00-18:00", "shoeing horses", "Forge", "work"),
                 ("18:00-23:00", "cooking supper and reading", "Lodge", "leisure"),
+                first="Bob swims at the Quay until 11:00, and then works.",
             ),
         ),
     )
@@ -96,13 +100,18 @@ class DayPlan(Question[Day]):
     luck: int = 0
 
     def prompt(self) -> str:
+        held = self.header.intentions
+        today = [each for each in held if not self._is_for_later(each)]
+        later = [each.what for each in held if each not in today]
         return "\n".join(
             [
-                str(self.header),
-                *self.header.remembered(self.memories),
-                *([f"{self._earlier}: {', '.join(self.earlier)}"] if self.earlier else []),
                 f"Places: {', '.join(map(self._described, self.venues))}",
                 *self._job(),
+                str(self.header.model_copy(update={"intentions": today})),
+                *self.header.remembered(self.memories),
+                *([f"{self._earlier}: {', '.join(self.earlier)}"] if self.earlier else []),
+                *([f"Not today: {', '.join(later)}"] if later else []),
+                f"Where should {self.header.name} be at {english_clock(self.header.now)}? "
                 f"Plan from {self.header.now:%H:%M} to {self.bed:%H:%M}:",
             ]
         )
@@ -112,10 +121,13 @@ class DayPlan(Question[Day]):
 
     def grammar(self) -> str:
         kinds = grammar.one_of(["routine", "work", "habit", "leisure"])
-        rest = grammar.cells(kinds, grammar.one_of(self.choices()["place"]), grammar.ACTIVITY)
-        first = grammar.cells(f'"{self.header.now:%H:%M}-" {CLOCK}', rest)
-        later = grammar.cells(f'{CLOCK} "-" {CLOCK}', rest)
-        return f"{first} ({grammar.NEWLINE} {later}){{0,{MOST_ITEMS}}}"
+        place = grammar.one_of(self.choices()["place"])
+        opening, later = (
+            grammar.cells(place, f'{start} "-" {CLOCK}', kinds, grammar.ACTIVITY)
+            for start in (f'"{self.header.now:%H:%M}"', CLOCK)
+        )
+        rows = f"{opening} ({grammar.NEWLINE} {later}){{0,{MOST_ITEMS}}}"
+        return grammar.stacked(grammar.TEXT, rows, grammar.literal(grammar.NO_MORE))
 
     def check(self, answer: Day) -> Day:
         """What falls after bedtime is left out."""
@@ -123,7 +135,7 @@ class DayPlan(Question[Day]):
         starts = list(map(self._start, entries))
         if not entries or starts != sorted(set(starts)):
             raise Unusable("the plan's times overlap. Each item starts later than the one before")
-        return Day(plan=entries)
+        return Day(first=answer.first, plan=entries)
 
     def items(self, day: Day) -> list[Item]:
         """From now until bedtime, with no gap."""
@@ -141,6 +153,11 @@ class DayPlan(Question[Day]):
     def _earlier(self) -> str:
         return "Yesterday"
 
+    def _is_for_later(self, intention: Intention) -> bool:
+        if intention.start:
+            return intention.start >= self.bed
+        return bool(intention.day and intention.day > self.wakes.date())
+
     def _described(self, venue: Venue) -> str:
         notes = ["home"] * (venue.name == self.header.home)
         notes += [str(venue.hours)] * (venue.hours != ALWAYS)
@@ -148,9 +165,7 @@ class DayPlan(Question[Day]):
 
     def _job(self) -> list[str]:
         work, shift = self.header.work, self.header.shift
-        job = [f"Works at {work}" + (f", {shift}" if shift else "")] if work else []
-        has_begun = shift and shift.cover(self.header.now, self.header.now + timedelta(minutes=1))
-        return job + ["Working hours have begun"] * bool(has_begun)
+        return [f"Usually works at {work}" + (f", {shift}" if shift else "")] if work else []
 
     def _start(self, entry: Entry) -> datetime:
         # An item a little before the usual waking time is the same morning, not the next.

@@ -1,7 +1,7 @@
 """The header that opens a resident's questions, and the other inputs that they share."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from string import ascii_uppercase
 from typing import Literal
 
@@ -67,7 +67,8 @@ class Intention(Frozen):
     because: tuple[str, ...] = ()
 
     def shown(self, today: date) -> str:
-        day = "today" if self.day == today else _dated(self.day) if self.day else None
+        near = {today: "today", today + timedelta(days=1): "tomorrow"}
+        day = near.get(self.day, _dated(self.day)) if self.day else None
         clock = english_clock(self.start) if self.start else None
         details = filter(None, [self.person and f"with {self.person}", self.place, day, clock])
         return ", ".join([self.what, *details])

@@ -41,14 +41,15 @@ class Secrets(Question[Marks]):
     examples = (
         (
             "Ann knows:\n1. Ann and Bob are neighbours\n2. Bob once struggled with gambling\n"
-            "3. With her help he got over it, and nobody else found out\n4. Bob has a new pony\n"
-            "5. Di is selling up, and asked Ann not to spread it",
+            "3. With her help he got over it, and nobody else found out\n4. Di is selling up, and "
+            "asked Ann not to spread it\n5. Bob has a new pony\n6. Eve is Ann's dear friend",
             _marks(
                 ("neighbours", "everyday"),
                 ("Bob's gambling", "secret"),
                 ("hidden recovery", "secret"),
-                ("Bob's pony", "news"),
                 ("Di selling up", "confidential"),
+                ("Bob's pony", "news"),
+                ("friends", "everyday"),
             ),
         ),
         (

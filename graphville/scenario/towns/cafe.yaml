@@ -48,6 +48,7 @@ residents:
       Maria is revising for an optics exam;
       Maria wakes at 7am and goes to bed at 11pm;
       Maria studies at Hobbs Cafe from 8am to 10am;
+      Maria works at the Town Library from 10am to 5pm;
       Isabella Rodriguez is a good friend of Maria's;
       Klaus Mueller is Maria's close friend and housemate
   - name: Klaus Mueller
