@@ -12,7 +12,9 @@ Privacy = Literal["secret", "open"]
 
 # With only secret and open to choose from, a small model calls every trouble a secret. Asked first
 # whether anything is confidential, it always finds something.
-Sort = Literal["everyday", "habit", "need", "opinion", "plan", "news", "confidential", "secret"]
+Sort = Literal[
+    "everyday", "relationship", "habit", "need", "opinion", "plan", "news", "confidential", "secret"
+]
 
 
 class Mark(BaseModel):
@@ -36,7 +38,8 @@ class Secrets(Question[Marks]):
         "Go through what a person knows, fact by fact. Give its number, its gist in two or three "
         "words, and its sort. The sort is confidential if they were asked not to tell. It is "
         "secret if it is said to be hidden, or is a wrong that they did and hide, or gives such a "
-        "thing away. Most facts are neither: they are everyday, habit, need, opinion, plan or news."
+        "thing away. Most facts are neither: they are everyday, relationship, habit, need, "
+        "opinion, plan or news."
     )
     examples = (
         (
@@ -44,12 +47,12 @@ class Secrets(Question[Marks]):
             "3. With her help he got over it, and nobody else found out\n4. Di is selling up, and "
             "asked Ann not to spread it\n5. Bob has a new pony\n6. Eve is Ann's dear friend",
             _marks(
-                ("neighbours", "everyday"),
+                ("neighbours", "relationship"),
                 ("Bob's gambling", "secret"),
                 ("hidden recovery", "secret"),
                 ("Di selling up", "confidential"),
                 ("Bob's pony", "news"),
-                ("friends", "everyday"),
+                ("friends", "relationship"),
             ),
         ),
         (
