@@ -25,13 +25,14 @@ TEXT = '[^ \\n|"-] [^\\n|]*'
 SENTENCES = TEXT.replace('"-]', '"0-9-]', 1)
 # Up to sixteen words, so that a model which loses its way in one cell comes to the next.
 PHRASE = '[^ \\n|"-] [^ \\n|]* (" " [^ \\n|]+){0,15}'
+_PICTURES = "\u2600-\u27bf\U0001f300-\U0001f9ff"
 # It goes into a sentence, so it begins with a small letter, or a letter of another script.
-ACTIVITY = PHRASE.replace('"-]', "!-`{-~]", 1)
+ACTIVITY = PHRASE.replace('"-]', f"!-`{{-~{_PICTURES}]", 1)
 # Up to forty words.
 FACT = PHRASE.replace("15", "39")
 SPEECH = '[^ \\n|"] [^\\n|"]*'
 YES_OR_NO = '("yes" | "no")'
-EMOJI = "[\u2600-\u27bf\U0001f300-\U0001f9ff] [\ufe0f]?"
+EMOJI = f"[{_PICTURES}] [\ufe0f]?"
 CELLS: dict[Any, str] = {
     str: TEXT,
     bool: YES_OR_NO,

@@ -130,8 +130,11 @@ class DayPlan(Question[Day]):
         return grammar.stacked(grammar.TEXT, rows, grammar.literal(grammar.NO_MORE))
 
     def check(self, answer: Day) -> Day:
-        """What falls after bedtime is left out."""
-        entries = [entry for entry in answer.plan if self._start(entry) < self.bed]
+        """What falls after bedtime is left out, and so is an item that a later one replaces."""
+        entries: list[Entry] = []
+        for entry in answer.plan:
+            if self._start(entry) < self.bed:
+                entries = [*(e for e in entries if not self._replaces(entry, e)), entry]
         starts = list(map(self._start, entries))
         if not entries or starts != sorted(set(starts)):
             raise Unusable("the plan's times overlap. Each item starts later than the one before")
@@ -166,6 +169,11 @@ class DayPlan(Question[Day]):
     def _job(self) -> list[str]:
         work, shift = self.header.work, self.header.shift
         return [f"Usually works at {work}" + (f", {shift}" if shift else "")] if work else []
+
+    def _replaces(self, entry: Entry, earlier: Entry) -> bool:
+        clocks, start = clocks_in(entry.time), self._start(entry)
+        end = next_at(minute_in(clocks[1]), start) if len(clocks) == 2 else start
+        return start <= self._start(earlier) < end
 
     def _start(self, entry: Entry) -> datetime:
         # An item a little before the usual waking time is the same morning, not the next.

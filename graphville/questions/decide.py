@@ -60,7 +60,7 @@ class Decide(Question[Decision]):
             grammar.TEXT,
             grammar.one_of(self.places),
             '("1" [0-9] [05] | [1-9] [05] | "5")',
-            grammar.optional(grammar.TEXT),
+            self._outcome(),
         )
         return grammar.cells(grammar.TEXT, f"({plain} | {deed})")
 
@@ -68,6 +68,9 @@ class Decide(Question[Decision]):
         if answer.choice == DO and not (answer.activity and answer.place and answer.minutes):
             raise Unusable(f"to {DO}, give the activity, the place and the minutes")
         return answer
+
+    def _outcome(self) -> str:
+        return grammar.optional(grammar.TEXT)
 
 
 class DecideOnPeople(Decide):
@@ -137,3 +140,7 @@ class DecideOnEvent(Decide):
     planned: str = ""
     # For how long a refused place stays closed, or else was to be stayed in.
     minutes_lost: int = 0
+
+    def _outcome(self) -> str:
+        """Allowed a blank, a small model puts a fire out and leaves the object burning."""
+        return grammar.PHRASE if self.thing else super()._outcome()

@@ -32,13 +32,23 @@ class Decompose(Question[Parts]):
     )
     examples = (
         (
-            "Ann\n1. Ann runs the Mill\n2. She gets up at five\nAt Mill: millstone, harp, teapot\n"
+            "At Mill: millstone, harp, teapot\nAnn\n1. Ann runs the Mill\n2. She gets up at five\n"
             "Ann is there already, grinding flour.\n3 steps of grinding flour (45 minutes):",
             Parts(
                 steps=[
                     Part(step="pouring in grain", spot="millstone", state="loaded", emoji="🌾"),
                     Part(step="grinding wheat", spot="millstone", state="turning", emoji="💪"),
                     Part(step="tying up sacks", emoji="📦"),
+                ]
+            ),
+        ),
+        (
+            "At Inn: beer tap, oven, corner seat\nBob\n1. Bob is a smith\n2. Cy is his friend\n"
+            "Bob is there already, writing letters.\n2 steps of writing letters (30 minutes):",
+            Parts(
+                steps=[
+                    Part(step="drafting a letter", spot="corner seat", state="in use", emoji="📝"),
+                    Part(step="making a fair copy", spot="corner seat", state="in use", emoji="✉️"),
                 ]
             ),
         ),
@@ -61,8 +71,9 @@ class Decompose(Question[Parts]):
     def prompt(self) -> str:
         return "\n".join(
             [
-                str(self.header),
+                # Were they listed last, a small model would make a step of each object.
                 f"At {self.place}: {', '.join(self.spots) or 'nothing to use'}",
+                str(self.header),
                 # Or a small model begins every activity with getting up and going there.
                 f"{self.header.name} is there already, {self.activity}.",
                 *([f"Done so far: {', '.join(self.earlier)}"] if self.earlier else []),
@@ -74,10 +85,12 @@ class Decompose(Question[Parts]):
         return {"spot": list(self.spots)}
 
     def grammar(self) -> str:
-        spot = grammar.one_of([grammar.BLANK, *self.spots])
-        step = grammar.cells(
-            grammar.ACTIVITY, spot, grammar.optional(grammar.PHRASE), grammar.EMOJI
-        )
+        blank = grammar.literal(grammar.BLANK)
+        uses = [grammar.cells(blank, blank)]
+        if self.spots:
+            state = grammar.optional(grammar.ACTIVITY)
+            uses.append(grammar.cells(grammar.one_of(self.spots), state))
+        step = grammar.cells(grammar.ACTIVITY, f"({' | '.join(uses)})", grammar.EMOJI)
         return grammar.lines(step, self.count, self.count)
 
     def check(self, answer: Parts) -> Parts:

@@ -89,7 +89,7 @@ class Intend(Question[Resolve]):
             "Places: Forge\nBob\n1. Bob is a smith at the Forge\n2. He would go anywhere for a "
             "dance\n3. His aunt has been ill\n4. He keeps his tools in the loft\n"
             "Monday, May 5, morning.\nDoes it say that Bob has a special plan?",
-            _resolve("No, only his daily work, and what he likes.", (USUAL, "smithing")),
+            _resolve("No, only his daily work, and what he likes."),
         ),
         (
             "Places: Farm, Quay\nCy\nMonday, May 5, afternoon.\nCy's inner voice: Di sails from "
@@ -164,8 +164,11 @@ class Intend(Question[Resolve]):
         aside = grammar.cells(grammar.one_of([REFUSED, PAST, USUAL]), grammar.PHRASE)
         more = f"({row(NEW)} | {aside})"
         # What is new comes straight after the thought, or a small model forgets it.
-        fresh = f"({grammar.NEWLINE} {more}){{0,{MOST_NEW}}}"
-        return grammar.stacked(f"{grammar.TEXT} {fresh}", *held, grammar.literal(grammar.NO_MORE))
+        opening = f"{grammar.TEXT} ({grammar.NEWLINE} {more}){{0,{MOST_NEW}}}"
+        if not (self.whisper or self.lines):
+            # Having answered no, a small model would still fill a row.
+            opening = f'("Yes, " {opening} | "No, " {grammar.TEXT})'
+        return grammar.stacked(opening, *held, grammar.literal(grammar.NO_MORE))
 
     def check(self, answer: Resolve) -> Resolve:
         for change in answer.intentions:

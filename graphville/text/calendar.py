@@ -11,7 +11,8 @@ from dateutil.relativedelta import relativedelta
 
 from graphville.text.times import WEEKDAYS
 
-NEAR_DAYS = ("today", "tomorrow", "day after tomorrow")
+# Each with how far ahead it is.
+NEAR_DAYS = {"today": 0, "tomorrow": 1, "next day": 1, "day after tomorrow": 2}
 NOW = "now"
 _CLOCK = r"(?i)\d\d?(?::\d\d){0,2} ?[ap]\.?m\.?|\d\d?(?::\d\d){1,2}"
 
@@ -21,7 +22,7 @@ def day_meant(said: str, today: date) -> date:
     no year or no month is the coming one. Raises ValueError for anything else."""
     said = said.lower().removeprefix("the ").removeprefix("this ")
     if said in NEAR_DAYS:
-        return today + timedelta(days=NEAR_DAYS.index(said))
+        return today + timedelta(days=NEAR_DAYS[said])
     if said.startswith("next ") and (weekday := said[5:].capitalize()) in WEEKDAYS:
         return today + timedelta(days=7 - today.weekday() + WEEKDAYS.index(weekday))
     if ordinal := re.fullmatch(r"(\d+)(?:st|nd|rd|th)", said):

@@ -192,7 +192,8 @@ class _WholeReplies(ChatOpenAI):
 def _correction(call: Call) -> list[tuple[str, str]]:
     """Shows the model its reply, without the reasoning, and says what was wrong with it."""
     reply = clip(call.reply.rpartition("</think>")[2].strip(), LONGEST_QUOTED_REPLY)
-    complaint = f"That reply cannot be used: {call.problem}. Answer the same question again."
+    again = "Answer the same question again, with the answer alone and no apology."
+    complaint = f"That reply cannot be used: {call.problem}. {again}"
     # Several providers refuse an empty turn.
     return [("assistant", reply or "(no reply)"), ("user", complaint)]
 
