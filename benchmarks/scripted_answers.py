@@ -46,7 +46,7 @@ def answer(request: Json) -> Json:
         return " ".join(luck.choices(_WORDS, k=count))
 
     def listed(heading: str) -> list[str]:
-        found = re.findall(rf"{heading}: (.*)", prompt)[-1]
+        found = re.findall(rf"(?m){heading}: (.*)", prompt)[-1]
         return [] if found in ("none", "nothing to use") else found.split(", ")
 
     def ending() -> str:
@@ -71,7 +71,7 @@ def answer(request: Json) -> Json:
         case "day_plan":
             return {"plan": _plan(prompt, luck)}
         case "decompose":
-            count, spots = int(re.findall(r"(?m)^(\d+) steps of", prompt)[-1]), listed(r"\nAt .*?")
+            count, spots = int(re.findall(r"(?m)^(\d+) steps of", prompt)[-1]), listed(r"^At .*?")
             steps = (
                 {
                     "step": words(4),

@@ -27,8 +27,9 @@ class Decompose(Question[Parts]):
     answer = Parts
     instruction = (
         "A person is busy with an activity. Break it into steps of a few words, in order, each a "
-        "part of that very activity. Give each the listed object or room that it needs, if any, as "
-        "most are not needed; that object's state meanwhile, such as in use; and an emoji."
+        "part of that very activity. Most of the listed objects have nothing to do with it. Give "
+        "each step the object or room that it needs, or none if the person stays put; that "
+        "object's state meanwhile, such as in use; and an emoji."
     )
     examples = (
         (
@@ -44,11 +45,13 @@ class Decompose(Question[Parts]):
         ),
         (
             "At Inn: beer tap, oven, corner seat\nBob\n1. Bob is a smith\n2. Cy is his friend\n"
-            "Bob is there already, writing letters.\n2 steps of writing letters (30 minutes):",
+            "Bob is there already, writing letters.\n4 steps of writing letters (60 minutes):",
             Parts(
                 steps=[
                     Part(step="drafting a letter", spot="corner seat", state="in use", emoji="📝"),
-                    Part(step="making a fair copy", spot="corner seat", state="in use", emoji="✉️"),
+                    Part(step="crossing out a line", emoji="🤔"),
+                    Part(step="making a fair copy", emoji="📝"),
+                    Part(step="sealing envelopes", emoji="✉️"),
                 ]
             ),
         ),

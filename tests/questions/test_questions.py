@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import timedelta
 from functools import cache
 
 import pytest
@@ -70,6 +71,8 @@ def posed_like(question, prompt, answer):
         inputs["header"] = Header(who=header.who, intentions=held, now=now)
     if question.kind in ("interview", "vote"):
         inputs["options"] = values(answer, "choice")
+    if question.kind == "intend":
+        inputs["whisper"] = "A whisper" * ("inner voice" in prompt)
     if question.kind == "survey":
         inputs["options"] = values(answer, "answer")
     if question.kind == "deal":
@@ -167,3 +170,22 @@ def test_a_fault_of_form_is_refused_with_what_to_mend(name, reply, told):
 def test_what_an_answer_says_is_never_a_reason_to_refuse_it(name, reply):
     answer = forms.read(FIRST[name], json.dumps(reply))
     assert answer.model_dump(include=set(reply)) == reply
+
+
+def test_an_item_of_a_plan_replaces_those_that_begin_within_it():
+    rows = [("07:00-08:00", "Riverbank"), ("07:00-17:00", "Surgery"), ("17:00-22:00", "Farm")]
+    day = forms.read(FIRST["DayPlan"], json.dumps(plan(*rows)))
+    assert [entry.place for entry in day.plan] == ["Surgery", "Farm"]
+
+
+def test_a_plan_is_told_which_intentions_are_for_another_day():
+    question = FIRST["DayPlan"]
+    held = [
+        Intention(id=what, memory="", what=what, day=start.date(), start=start)
+        for what, days in (("dancing", 0), ("sailing", 1))
+        for start in [question.header.now + timedelta(days=days, hours=1)]
+    ]
+    header = question.header.model_copy(update={"intentions": held})
+    lines = question.model_copy(update={"header": header}).prompt().splitlines()
+    assert [line for line in lines if "sailing" in line] == ["Not today: sailing"]
+    assert "A. dancing, today, 8am" in lines

@@ -18,6 +18,7 @@ DAYS = st.dates(date(2020, 1, 1), date(2030, 12, 31))
     [
         ("today", "2024-05-08"),
         ("Tomorrow", "2024-05-09"),
+        ("the next day", "2024-05-09"),
         ("the day after tomorrow", "2024-05-10"),
         ("Wednesday", "2024-05-08"),
         ("this Friday", "2024-05-10"),
