@@ -172,9 +172,16 @@ def _find(thinker: Thinker, wanted: str) -> Intention | None:
 def _at_the_same_time(
     thinker: Thinker, place: str | None, start: datetime | None
 ) -> Intention | None:
-    """Being asked twice to one party makes one intention."""
-    same = (each for each in thinker.state.intentions if (each.place, each.start) == (place, start))
-    return next(same, None) if place and start else None
+    """Being asked twice to one party makes one intention, even if only its day was known."""
+    if not (place and start):
+        return None
+    there = (each for each in thinker.state.intentions if each.place == place)
+    same = (
+        each
+        for each in there
+        if each.start == start or (not each.start and each.day == start.date() > thinker.now.date())
+    )
+    return next(same, None)
 
 
 def _lapses(thinker: Thinker, intention: Intention) -> datetime:

@@ -44,6 +44,7 @@ class Decide(Question[Decision]):
                 str(self.header),
                 *self.header.remembered(self.memories),
                 f"Places: {', '.join(self.places)}",
+                *self._reminders(),
                 *(f"New: {text}" for text in self.noticed),
                 f"Choices: {', '.join(self.choices()['choice'])}",
             ]
@@ -68,6 +69,9 @@ class Decide(Question[Decision]):
         if answer.choice == DO and not (answer.activity and answer.place and answer.minutes):
             raise Unusable(f"to {DO}, give the activity, the place and the minutes")
         return answer
+
+    def _reminders(self) -> list[str]:
+        return []
 
     def _outcome(self) -> str:
         return grammar.optional(grammar.TEXT)
@@ -98,6 +102,9 @@ class DecideOnPeople(Decide):
             Decision(thought="Eve's business is with Bob, not with Cy.", choice=CARRY_ON),
         ),
     )
+
+    def _reminders(self) -> list[str]:
+        return self.header.already_told()
 
 
 class DecideOnEvent(Decide):

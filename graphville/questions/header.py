@@ -11,7 +11,7 @@ from graphville.world.proposals import Frozen
 from graphville.world.things import amounts
 from graphville.world.tree import Hours
 
-LONGEST_MEMORY, LONGEST_LINE = 300, 700
+LONGEST_MEMORY, LONGEST_LINE, MOST_TOLD = 300, 700, 2
 
 
 class Persona(Frozen):
@@ -128,6 +128,14 @@ class Header(Frozen):
         """Further memories, numbered on from the facts."""
         shown = [memory.shown(self.now.date()) for memory in memories]
         return [f"{self.name} remembers:", *numbered(shown, len(self.facts) + 1)] if shown else []
+
+    def already_told(self) -> list[str]:
+        """Without this, a resident tells the same person the same news at every sight."""
+        return [
+            f"{self.name} has already told {each.short}: {clip(memo.text, LONGEST_MEMORY)}"
+            for each in self.present
+            for memo in [m for m in self.about if each.name in m.shared_with][-MOST_TOLD:]
+        ]
 
     @property
     def character(self) -> str:

@@ -87,7 +87,7 @@ class Speak(Question[Line]):
                 ),
                 *(
                     up_to_a_reply(self.lines[-LINES_SHOWN:], cue)
-                    or [f"{name} opens the talk with {self.other}:"]
+                    or [*self.header.already_told(), f"{name} opens the talk with {self.other}:"]
                 ),
             ]
         )

@@ -182,3 +182,10 @@ def test_one_with_a_place_and_no_time_is_decided_on_once():
     staged = Staged(scenario, **answers).live(1.4)
     assert place(staged) == "Green"
     assert len(staged.asked("decide", "Nora")) == 1
+
+
+def test_learning_the_time_of_one_whose_day_was_known_makes_no_second():
+    tomorrow = KITES | {"day": "tomorrow"}
+    staged = nora([tomorrow | {"time": None}], [tomorrow | {"what": "kite flying"}], hours=1.5)
+    (intention,) = staged.state(HER).intentions
+    assert (changes(staged), f"{intention.start:%d %H:%M}") == (["made", "changed"], "07 11:00")

@@ -189,3 +189,11 @@ def test_a_plan_is_told_which_intentions_are_for_another_day():
     lines = question.model_copy(update={"header": header}).prompt().splitlines()
     assert [line for line in lines if "sailing" in line] == ["Not today: sailing"]
     assert "A. dancing, today, 8am" in lines
+
+
+def test_a_resident_is_reminded_only_of_what_it_told_those_present():
+    question = FIRST["DecideOnPeople"]
+    about = [Memo(text=f"News for {name}", shared_with=(name,)) for name in ("Eli", "Zed")]
+    header = question.header.model_copy(update={"about": about})
+    lines = question.model_copy(update={"header": header}).prompt().splitlines()
+    assert [line for line in lines if "told" in line] == ["Dana has already told Eli: News for Eli"]
