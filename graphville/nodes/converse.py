@@ -43,6 +43,9 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[Memory
     """One who has a secret in mind, and is willing to tell it, speaks privately."""
     withheld = thinker.state.withheld
     memories = [m for m in recalled if not prompting.rests_on(thinker, m.id, withheld)]
+    if not dialogue.lines:
+        # With its own old lines in sight, a small model opens with one of them again.
+        memories = [m for m in memories if m.kind != "dialogue" or m.hearsay]
     if _is_secret(thinker, [m.id for m in [*thinker.story(), *memories] if m.id not in withheld]):
         dialogue = dialogue.model_copy(update={"private": True})
     if dialogue.group:
