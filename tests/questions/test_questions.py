@@ -73,6 +73,8 @@ def posed_like(question, prompt, answer):
         inputs["options"] = values(answer, "choice")
     if question.kind == "intend":
         inputs["whisper"] = "A whisper" * ("inner voice" in prompt)
+    if getattr(question, "thing", "") and not values(answer, "object_becomes"):
+        inputs["thing"] = ""
     if question.kind == "survey":
         inputs["options"] = values(answer, "answer")
     if question.kind == "deal":
