@@ -96,9 +96,7 @@ class Discuss(Question[Remark]):
         """A line for someone who cannot be called on now is said to all."""
         if any(not 0 <= number <= self._last() for number in answer.because):
             raise Unusable("it cites a memory that does not exist")
-        line = answer.line.removeprefix(f"{self.header.name}:").strip(' "“”')
-        if not line:
-            raise Unusable("the line is empty")
+        line = self.header.spoken(answer.line)
         to = self.to or (answer.to if answer.to in self.addressable else EVERYONE)
         because = list(filter(None, answer.because))
         return Remark(line=line, because=because, to=to, then=answer.then)

@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from string import ascii_uppercase
 from typing import Literal
 
+from graphville.minds.question import Unusable
 from graphville.text.times import WEEKDAYS, english_clock, english_date
 from graphville.text.words import clip
 from graphville.world.proposals import Frozen
@@ -136,6 +137,15 @@ class Header(Frozen):
             for each in self.present
             for memo in [m for m in self.about if each.name in m.shared_with][-MOST_TOLD:]
         ]
+
+    def spoken(self, line: str) -> str:
+        """The bare speech. A small model with nothing left to say may read out the header."""
+        line = line.removeprefix(f"{self.name}:").strip(' "“”')
+        if not line:
+            raise Unusable("the line is empty")
+        if any(line.startswith(f"{key}. {each.what}") for key, each in self.lettered.items()):
+            raise Unusable("that is an item of the list, not speech. Say it aloud, or end the talk")
+        return line
 
     @property
     def character(self) -> str:

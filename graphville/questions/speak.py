@@ -99,9 +99,7 @@ class Speak(Question[Line]):
     def check(self, answer: Line) -> Line:
         if any(not 0 <= number <= self._last() for number in answer.because):
             raise Unusable("it cites a memory that does not exist")
-        line = answer.line.removeprefix(f"{self.header.name}:").strip(' "“”')
-        if not line:
-            raise Unusable("the line is empty")
+        line = self.header.spoken(answer.line)
         if (self.header.name, line) in self.lines:
             raise Unusable("that was said already. Say something new, or end the talk")
         return Line(line=line, because=list(filter(None, answer.because)), talk=answer.talk)

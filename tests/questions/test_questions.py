@@ -174,6 +174,15 @@ def test_what_an_answer_says_is_never_a_reason_to_refuse_it(name, reply):
     assert answer.model_dump(include=set(reply)) == reply
 
 
+def test_an_item_of_the_header_is_not_speech():
+    held = [Intention(id="1", memory="", what="mending the gate", place="Farm")]
+    header = FIRST["Speak"].header.model_copy(update={"intentions": held})
+    question = FIRST["Speak"].model_copy(update={"header": header})
+    with pytest.raises(Unusable, match="not speech"):
+        forms.read(question, json.dumps(says("A. mending the gate, Farm.", [])))
+    assert header.spoken(f'{header.name}: "I am mending the gate."') == "I am mending the gate."
+
+
 def test_an_item_of_a_plan_replaces_those_that_begin_within_it():
     rows = [("07:00-08:00", "Riverbank"), ("07:00-17:00", "Surgery"), ("17:00-22:00", "Farm")]
     day = forms.read(FIRST["DayPlan"], json.dumps(plan(*rows)))
