@@ -302,7 +302,7 @@ def test_the_map_takes_clicks_drags_and_the_wheel(visit, serve, morning):
 def test_with_no_run_it_shows_a_recording_made_on_a_model_and_says_so(visit, serve):
     page = visit(f"{serve(None).url}?step=0&resident=Isabella")
     expect(page.locator("#notice")).to_contain_text("This is a recording")
-    expect(page.locator("#about")).to_contain_text("SmolLM2")
+    expect(page.locator("#about")).to_contain_text("granite-3.3-2b")
     tab(page, "Thinking")
     page.get_by_role("button", name="plan", exact=True).click()
     expect(page.locator("summary", has_text="day_plan").first).to_be_visible()
