@@ -44,27 +44,32 @@ class Deal(Question[Dealing]):
     answer = Dealing
     instruction = (
         "Say what a person does with things right now. Words alone move nothing. In one short "
-        "sentence, say what they need, have agreed to, or would rather keep. Then choose. To give "
-        "is to get nothing back. To trade is to sell or swap: add the item and the count that they "
-        "want back. With an item, give the count; for a split, the other's share."
+        "sentence, say what they need, have agreed to, or would rather keep. Then choose. To use "
+        "is for their own need, not another's. To give is to get nothing back. To trade is to sell "
+        "or swap: add the item and the count that they want back. With an item, give the count; "
+        "for a split, the other's share."
     )
     examples = (
         (
             'Ann\nHas: 2 rope\nNew: Bob said to Ann: "Could you spare a rope?"\n'
             'New: Ann said to Bob: "Of course."\n'
             "Choices: use rope, give rope to Bob, trade rope with Bob, do nothing",
-            Dealing(thought="Ann agreed to give Bob a rope.", choice="give rope to Bob", count=1),
+            Dealing(
+                thought="Bob needs a rope, so Ann gives him one.",
+                choice="give rope to Bob",
+                count=1,
+            ),
         ),
         (
             'Cy\n1. Cy is saving for a boat\nHas: 9 coin\nNew: Di said to Cy: "Lend me a coin?"\n'
             'New: Cy said to Di: "Sorry, no."\n'
             "Choices: use coin, give coin to Di, trade coin with Di, do nothing",
-            Dealing(thought="Cy said no, and keeps the coins.", choice=NOTHING),
+            Dealing(thought="Cy said no, so he keeps the coins.", choice=NOTHING),
         ),
         (
-            "Bob\n1. Bob is cold and needs a blanket\nHas: 1 blanket\nNew: Ann gave Bob 1 blanket\n"
+            "Bob\n1. Bob is cold and needs a blanket\nHas: 3 blanket\nNew: Ann gave Bob 3 blanket\n"
             "Choices: use blanket, give blanket to Ann, trade blanket with Ann, do nothing",
-            Dealing(thought="Bob has what he needs, and uses it.", choice="use blanket", count=1),
+            Dealing(thought="Bob is cold, so he uses one himself.", choice="use blanket", count=1),
         ),
         (
             'Di\nHas: 12 egg\nNew: Cy said to Di: "Two coins for six eggs?"\n'

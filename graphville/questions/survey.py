@@ -31,24 +31,31 @@ class Poll(Question[Opinion]):
         "Give their reason in one short sentence, then their answer, then the numbers of the facts "
         "that it rests on. Leave the answer out only if they would refuse to give one."
     )
+    # A small model keeps to its reason only if the reason ends in the answer.
     examples = (
         (
             "Ann\n1. Ann runs the Mill\n2. The new road would cross her orchard\n"
             "Survey: How much do you want the new road?\n"
             "Answer with a whole number from 0 (lowest) to 10 (highest).\nWhat does Ann answer?",
-            Opinion(reason="The road would ruin her orchard.", answer="1", because=[2]),
+            Opinion(
+                reason="The road would ruin her orchard, so she answers 1.", answer="1", because=[2]
+            ),
         ),
         (
             "Bob\n1. Bob is a smith\n2. Bob loves to dance\nBob remembers:\n3. The Barn's roof "
             "fell in\nSurvey: Where should the dance be held?\nChoices: Barn; Quay\n"
             "What does Bob answer?",
-            Opinion(reason="The Barn has no roof now.", answer="Quay", because=[3]),
+            Opinion(
+                reason="The Barn has no roof now, so he answers Quay.", answer="Quay", because=[3]
+            ),
         ),
         (
             "Cy\n1. Cy has fished all his life, and would do nothing else\n"
             "Survey: How happy are you in your work?\nAnswer with a whole number from 1 "
             "(miserable) to 5 (delighted).\nWhat does Cy answer?",
-            Opinion(reason="Fishing is all that he wants to do.", answer="5", because=[1]),
+            Opinion(
+                reason="Fishing is all that he wants, so he answers 5.", answer="5", because=[1]
+            ),
         ),
     )
     max_tokens = 120

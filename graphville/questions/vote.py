@@ -7,6 +7,8 @@ from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo, talk_first
 
 MOST_CITED = 3
+# A small model keeps to its reason only if the reason ends in the choice.
+_ASKING = "What does {0} want, and so how does {0} vote?"
 
 
 class Choice(BaseModel):
@@ -26,13 +28,17 @@ class Vote(Question[Choice]):
     examples = (
         (
             "Bob: It will bring trade.\n\nAnn\n1. Ann runs the Mill\n2. The new road would cross "
-            "her orchard\nOpen vote: Build the road?\nChoices: yes, no\nHow does Ann vote?",
-            Choice(reason="The road would ruin her orchard.", choice="no", because=[2]),
+            "her orchard\nOpen vote: Build the road?\nChoices: yes, no\n" + _ASKING.format("Ann"),
+            Choice(
+                reason="Ann wants her orchard whole, so she votes no.", choice="no", because=[2]
+            ),
         ),
         (
             "Di: The Barn's roof fell in last night.\n\nCy\n1. Cy likes the Barn\nSecret vote: "
-            "Where is the dance held?\nChoices: Quay, Barn\nHow does Cy vote?",
-            Choice(reason="Di says that the Barn has no roof.", choice="Quay"),
+            "Where is the dance held?\nChoices: Quay, Barn\n" + _ASKING.format("Cy"),
+            Choice(
+                reason="Cy wants a roof, which the Barn lacks, so he votes Quay.", choice="Quay"
+            ),
         ),
     )
     max_tokens = 110
@@ -55,7 +61,7 @@ class Vote(Question[Choice]):
                 *self.header.remembered(self.memories),
                 f"{manner}: {self.question}",
                 f"Choices: {', '.join(self.options)}",
-                f"How does {name} vote?",
+                _ASKING.format(name),
             ]
         )
 

@@ -64,7 +64,9 @@ class Story:
     def _tellings(self, step: int, events: Sequence[Event]) -> Iterator[Moment]:
         for telling in self._news.first_told(step, events):
             who = [telling.teller, *telling.hearers]
-            text = f"{self._named(who[:1])} tells {self._named(who[1:])}: {telling.text}"
+            # The words are the hearer's, and need not be what the teller said.
+            notes = f"{self._named(who[1:])} {'note' if who[2:] else 'notes'}"
+            text = f"On hearing {self._named(who[:1])}, {notes}: {telling.text}"
             yield _moment(step, "news", text, telling.importance, who)
 
     def _intentions(self, step: int, events: Sequence[Event]) -> Iterator[Moment]:

@@ -98,7 +98,7 @@ def test_a_line_of_the_story_leads_to_its_moment_and_place(page):
     seek(page, 0)
     tab(page, "Town", "Story")
     expect(page.locator("#town .story li")).to_have_count(13)
-    page.locator(".story").get_by_role("button", name="Nora tells").first.click()
+    page.locator(".story").get_by_role("button", name="On hearing Nora").first.click()
     at_step(page, e.GROUP_TALK)
     expect(page.locator(".bubble")).to_be_visible()
     expect(page).to_have_url(re.compile(r"step=1&.*resident=Nora\+Quist.*&panel=town"))
