@@ -55,7 +55,8 @@ def messages(question: Question[Any], terse: bool) -> list[tuple[str, str]]:
 def write(answer: BaseModel, terse: bool) -> str:
     if not terse:
         return answer.model_dump_json(exclude_none=True)
-    values = [value for _, value in answer]
+    labels = {name: grammar.label_of(field) for name, field in type(answer).model_fields.items()}
+    values = [labels[name] + value if labels[name] and value else value for name, value in answer]
     if grammar.is_one_text(type(answer)):
         return f'"{values[0]}"'
     if not grammar.row_type(type(answer)):
@@ -146,7 +147,7 @@ def _from_terse(answer: type[BaseModel], text: str) -> dict[str, Any]:
     return rows | {
         name: [item for item in cell.split(", ") if item != BLANK]
         if get_origin(grammar.without_none(field.annotation)) is list
-        else cell
+        else cell.removeprefix(grammar.label_of(field))
         for (name, field), cell in zip(fields.items(), text.split(" | "), strict=False)
     }
 

@@ -42,6 +42,21 @@ CELLS: dict[Any, str] = {
 MOST_ROWS, MOST_NUMBERS_SPELT_OUT = 8, 101
 
 
+class Label(str):
+    """Words that open a field's cell in the terse form, as in `Annotated[str, Label("vote: ")]`.
+
+    After a reason, a small model often fills a bare cell with the first choice that was listed.
+    """
+
+
+def label_of(field: FieldInfo) -> str:
+    return next((each for each in field.metadata if isinstance(each, Label)), "")
+
+
+def labelled(label: Label, cell: str) -> str:
+    return f"({literal(label)} {cell})"
+
+
 def literal(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 

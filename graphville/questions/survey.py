@@ -1,6 +1,7 @@
 """How does the resident answer a survey? It is asked only in measuring."""
 
 import math
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,6 +10,7 @@ from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo
 
 MOST_CITED = 3
+_ANSWER = grammar.Label("answer: ")
 
 
 class Opinion(BaseModel):
@@ -17,7 +19,7 @@ class Opinion(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     reason: str
-    answer: str | None = None
+    answer: Annotated[str | None, _ANSWER] = None
     because: list[int] = []
 
 
@@ -31,7 +33,7 @@ class Poll(Question[Opinion]):
         "Give their reason in one short sentence, then their answer, then the numbers of the facts "
         "that it rests on. Leave the answer out only if they would refuse to give one."
     )
-    # A small model keeps to its reason only if the reason ends in the answer.
+    # A small model keeps to its reason better if the reason ends in the answer.
     examples = (
         (
             "Ann\n1. Ann runs the Mill\n2. The new road would cross her orchard\n"
@@ -101,7 +103,8 @@ class Poll(Question[Opinion]):
             else grammar.CELLS[float]
         )
         cited = grammar.optional(grammar.numbers(len(self.numbered), MOST_CITED))
-        return grammar.cells(grammar.TEXT, grammar.optional(answer), cited)
+        given = grammar.optional(grammar.labelled(_ANSWER, answer))
+        return grammar.cells(grammar.TEXT, given, cited)
 
     def check(self, answer: Opinion) -> Opinion:
         if not set(answer.because) <= {0, *self.numbered}:

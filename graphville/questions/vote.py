@@ -1,5 +1,7 @@
 """How does the resident vote?"""
 
+from typing import Annotated
+
 from pydantic import BaseModel
 
 from graphville.minds import grammar
@@ -7,13 +9,14 @@ from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo, talk_first
 
 MOST_CITED = 3
-# A small model keeps to its reason only if the reason ends in the choice.
+_VOTE = grammar.Label("vote: ")
+# A small model keeps to its reason better if the reason ends in the choice.
 _ASKING = "What does {0} want, and so how does {0} vote?"
 
 
 class Choice(BaseModel):
     reason: str
-    choice: str
+    choice: Annotated[str, _VOTE]
     because: list[int] = []
 
 
@@ -70,7 +73,8 @@ class Vote(Question[Choice]):
 
     def grammar(self) -> str:
         cited = grammar.optional(grammar.numbers(self._last(), MOST_CITED))
-        return grammar.cells(grammar.TEXT, grammar.one_of(self.options), cited)
+        choice = grammar.labelled(_VOTE, grammar.one_of(self.options))
+        return grammar.cells(grammar.TEXT, choice, cited)
 
     def check(self, answer: Choice) -> Choice:
         if any(not 0 <= number <= self._last() for number in answer.because):

@@ -35,6 +35,13 @@ def test_each_example_is_a_reply_that_would_be_understood(question, terse):
         assert forms.read(question, forms.write(answer, terse)) == answer
 
 
+def test_a_terse_vote_has_a_label_that_is_no_part_of_the_choice():
+    choice = VOTE.options[-1]
+    answer = forms.read(VOTE, f"It suits Jo. | vote: {choice} | 1")
+    assert answer.choice == choice
+    assert forms.write(answer, terse=True) == f"It suits Jo. | vote: {choice} | 1"
+
+
 def test_a_line_for_someone_who_cannot_be_called_on_is_said_to_all():
     assert forms.read(DISCUSS, "Well? | - | Cy | wraps up").to == "everyone"
 
