@@ -26,6 +26,9 @@ class Option(Frozen):
     def __str__(self) -> str:
         if self.person and not self.item:
             return f"{self.action} {self.person}'s offer"
+        if self.action == "use":
+            # With a bare "use", a small model uses up what it meant to hand over.
+            return f"use {self.item} for oneself"
         verb = "trade" if self.action == "offer" else self.action.replace("_", " ")
         person = self.person and f"{'to' if verb == 'give' else 'with'} {self.person}"
         return " ".join(filter(None, [verb, self.item, person]))
@@ -53,7 +56,7 @@ class Deal(Question[Dealing]):
         (
             'Ann\nHas: 2 rope\nNew: Bob said to Ann: "Could you spare a rope?"\n'
             'New: Ann said to Bob: "Of course."\n'
-            "Choices: use rope, give rope to Bob, trade rope with Bob, do nothing",
+            "Choices: use rope for oneself, give rope to Bob, trade rope with Bob, do nothing",
             Dealing(
                 thought="Bob needs a rope, so Ann gives him one.",
                 choice="give rope to Bob",
@@ -63,18 +66,23 @@ class Deal(Question[Dealing]):
         (
             'Cy\n1. Cy is saving for a boat\nHas: 9 coin\nNew: Di said to Cy: "Lend me a coin?"\n'
             'New: Cy said to Di: "Sorry, no."\n'
-            "Choices: use coin, give coin to Di, trade coin with Di, do nothing",
+            "Choices: use coin for oneself, give coin to Di, trade coin with Di, do nothing",
             Dealing(thought="Cy said no, so he keeps the coins.", choice=NOTHING),
         ),
         (
             "Bob\n1. Bob is cold and needs a blanket\nHas: 3 blanket\nNew: Ann gave Bob 3 blanket\n"
-            "Choices: use blanket, give blanket to Ann, trade blanket with Ann, do nothing",
-            Dealing(thought="Bob is cold, so he uses one himself.", choice="use blanket", count=1),
+            "Choices: use blanket for oneself, give blanket to Ann, trade blanket with Ann, "
+            "do nothing",
+            Dealing(
+                thought="Bob is cold, so he uses one himself.",
+                choice="use blanket for oneself",
+                count=1,
+            ),
         ),
         (
             'Di\nHas: 12 egg\nNew: Cy said to Di: "Two coins for six eggs?"\n'
             'New: Di said to Cy: "Done."\n'
-            "Choices: use egg, give egg to Cy, trade egg with Cy, do nothing",
+            "Choices: use egg for oneself, give egg to Cy, trade egg with Cy, do nothing",
             Dealing(
                 thought="Di agreed to sell six eggs for two coins.",
                 choice="trade egg with Cy",

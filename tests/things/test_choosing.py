@@ -37,7 +37,7 @@ def test_holding_something_is_no_grounds_and_saying_moves_nothing():
     assert "Has: 1 pie" in question.prompt()
     assert "Here is a coin" in question.prompt()
     assert question.choices()["choice"] == [
-        "use pie", "give pie to Vic", "trade pie with Vic", "do nothing",
+        "use pie for oneself", "give pie to Vic", "trade pie with Vic", "do nothing",
     ]  # fmt: skip
     assert held(town) == {ADA: {"pie": 1}, "Vic": {"coin": 1}}
 

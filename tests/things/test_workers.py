@@ -25,7 +25,7 @@ def test_a_worker_asks_for_a_plug_ins_action_and_sends_back_the_deed():
 
     def answer(question):
         if isinstance(question, Deal):
-            assert {"use coin", "take pear"} < set(question.choices()["choice"])
+            assert {"use coin for oneself", "take pear"} < set(question.choices()["choice"])
             return Dealing(thought="Why not?", choice="try something")
         if isinstance(question, Details):
             return forms.read(question, json.dumps({"what": "juggling"}))
