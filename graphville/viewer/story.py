@@ -63,11 +63,11 @@ class Story:
 
     def _tellings(self, step: int, events: Sequence[Event]) -> Iterator[Moment]:
         for telling in self._news.first_told(step, events):
-            who = [telling.teller, *telling.hearers]
+            teller, hearers = telling.teller, telling.hearers
             # The words are the hearer's, and need not be what the teller said.
-            notes = f"{self._named(who[1:])} {'note' if who[2:] else 'notes'}"
-            text = f"On hearing {self._named(who[:1])}, {notes}: {telling.text}"
-            yield _moment(step, "news", text, telling.importance, who)
+            notes = f"{self._named(hearers)} {'note' if hearers[1:] else 'notes'}"
+            text = f"On hearing {self._named([teller])}, {notes}: {telling.text}"
+            yield _moment(step, "news", text, telling.importance, [teller, *hearers])
 
     def _intentions(self, step: int, events: Sequence[Event]) -> Iterator[Moment]:
         """Several who mean to do the same make one moment, as do several aims of the same few."""
