@@ -7,7 +7,7 @@ from graphville.minds.question import Question
 from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Venue
 from graphville.questions.debrief import Debrief
-from graphville.questions.decide import DecideOnPeople
+from graphville.questions.decide import DecideOnEvent, DecideOnPeople
 from graphville.questions.header import Header, Intention, Memo, Persona, Standing
 from graphville.questions.insights import Insights
 from graphville.questions.intend import Intend, IntendAfterTalk
@@ -17,7 +17,9 @@ from graphville.world.tree import Hours
 
 NOW = datetime(2025, 9, 16, 13, 20)
 PLACES = ["Depot", "Chapel", "Clinic", "Green"]
-NOTHING, NOWHERE = r"^(?!.*\nnew)", r"^(?!.*\| (Chapel|Clinic|Green) \|)"
+NOTHING, NOWHERE = r"^(?!.*\nupcoming)", r"^(?!.*\| (Chapel|Clinic|Green) \|)"
+HIDDEN = r"\| (secret|confidential)"
+OPEN = f"^(?!.*{HIDDEN})"
 TEA = Intention(
     id="1", memory="1", what="going to the bell practice", place="Chapel", day=NOW.date(),
     start=NOW + timedelta(minutes=100), end=NOW + timedelta(minutes=160),
@@ -72,6 +74,17 @@ def decide(about: str, *held: Intention, memory: str = "") -> DecideOnPeople:
     )
 
 
+def whether_to_go(about: str, memory: str, what: str, place: str) -> DecideOnEvent:
+    shown = header(about, Intention(id="2", memory="2", what=what, place=place))
+    return DecideOnEvent(
+        header=shown,
+        memories=[Memo(text=memory, is_whisper=True)],
+        noticed=[f"{shown.name} intends: {what}"],
+        places=[place],
+        is_intention=True,
+    )
+
+
 def confide(about: str, secret: str, *held: Intention, to: str, talk: str = "") -> Confide:
     facts = [Memo(text=secret)]
     return Confide(
@@ -101,31 +114,35 @@ def day_plan(about: str, *held: Intention) -> DayPlan:
 
 
 CASES: list[tuple[Question[Any], str]] = [
-    (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), r"^(?!.*\| secret)"),
-    (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), r"[^t]\n2[^\n]*secret\n3[^\n]*[^t]\n"),
-    (secrets("Una", "Una drives a van; It was Una who scraped the gate, and Kit took the blame; She means to tell Kit today"), r"[^t]\n2[^\n]*secret"),
-    (secrets("Rex", "Rex keeps the stores; He hides the spare fuses in a biscuit tin; Kit once swindled him, and he loathes Kit; He wants the quarry shut"), r"^(?!.*\n[24][^\n]*secret)"),
-    (secrets("Sol", "Sol and Eva are cousins; Eva was once treated for depression; Sol saw her through it, and they never told the family"), r"\n2[^\n]*secret\n3[^\n]*secret"),
+    (secrets("Jo", "Jo packs crates at the Depot; She is stuck until she finds the van's papers"), OPEN),
+    (secrets("Max", "Max is a porter; His cousin Ida failed her exams and swore him to silence; Ida has a new kitten"), rf"^(?!(.*\n)?[13] [^\n]*{HIDDEN}).*\n2[^\n]*{HIDDEN}"),
+    (secrets("Una", "Una drives a van; It was Una who scraped the gate, and Kit took the blame; She means to tell Kit today"), rf"\n2[^\n]*{HIDDEN}"),
+    (secrets("Rex", "Rex keeps the stores; He hides the spare fuses in a biscuit tin; Kit once swindled him, and he loathes Kit; He wants the quarry shut"), rf"^(?!.*\n[24][^\n]*{HIDDEN})"),
+    (secrets("Sol", "Sol and Eva are cousins; Eva was once treated for depression; Sol saw her through it, and they never told the family"), rf"\n2[^\n]*{HIDDEN}\n3[^\n]*{HIDDEN}"),
+    (secrets("Max", "The paper said the river is poisoned this week."), OPEN),
+    (secrets("Jo", "That poster on the gate, it said nobody may park on the Green from Friday."), OPEN),
+    (secrets("Sol", "You heard the guard say that the late train is not running."), OPEN),
+    (secrets("Una", "It was you who took the collection money, and nobody has guessed."), HIDDEN),
 
     (intend("Jo; calm; Jo packs crates at the Depot all day; She likes marmalade"), NOTHING),
     (intend("Jo; keen; Jo packs crates at the Depot; She wouldn't miss the bell practice at the Chapel this afternoon at three"), r"Chapel . 3(:00)?pm . (-|today|Tuesday|September 16)"),
-    (intend("Una; nervous; Una drives a van with Kit; She scraped the gate, and Kit took the blame; Today she will come clean to Kit"), r"\nnew[^\n]*Kit"),
+    (intend("Una; nervous; Una drives a van with Kit; She scraped the gate, and Kit took the blame; Today she will come clean to Kit"), r"\nupcoming[^\n]*Kit"),
     (intend("Max; cheery; Max is a porter", talk="Kit: Is there a post box near here? / Max: On the Green, by the pump."), NOTHING),
     (intend("Max; sociable; Max is a porter", talk="Kit: We're flying kites on the Green at two. Up for it? / Max: Go on, then."), r"Green . 2(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Rex; bitter; Rex keeps the stores; He loathes Kit", talk="Kit: Come to my concert at the Chapel at 4pm today! / Rex: Not if you paid me."), NOWHERE),
-    (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(move A|new)[^\n]*Green . (-|3(:00)?pm) . (-|today|Tuesday|September 16)"),
+    (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(move A|upcoming)[^\n]*Green . (-|3(:00)?pm) . (-|today|Tuesday|September 16)"),
     (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: No ringing today, the captain's ill. / Jo: What a shame."), r"cancel A"),
     (intend("Sol; caring; Sol is a clerk; He dotes on his mother", talk="Kit: Your mother's been taken to the Clinic, she keeps asking for you. / Sol: Oh no! Is she all right?"), r"Clinic . now . (-|today|Tuesday|September 16)"),
     (intend("Jo; polite; Jo packs crates", errand("asking Kit about the van's papers", "Kit"), talk="Jo: Seen the van's papers? / Kit: Top drawer. / Jo: Thanks."), r"done A"),
     (intend("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . 5(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . now . (-|today|Tuesday|September 16)"),
-    (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nnew[^\n]*Kit"),
+    (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nupcoming[^\n]*Kit"),
 
-    (intend("Jo; keen; Jo packs crates", TEA, errand("thanking Lou", "Lou"), talk="Kit: Come to my quiz at the Clinic on Friday at 7! / Jo: Sounds lovely. / Kit: See you there, then. / Jo: I'll mark my calendar."), r"\nnew[^\n]*Clinic . 7(:00)?pm.*keep A"),
+    (intend("Jo; keen; Jo packs crates", TEA, errand("thanking Lou", "Lou"), talk="Kit: Come to my quiz at the Clinic on Friday at 7! / Jo: Sounds lovely. / Kit: See you there, then. / Jo: I'll mark my calendar."), r"\nupcoming[^\n]*Clinic . 7(:00)?pm.*keep A"),
 
     (Insights(header=header("Jo; keen"), memories=[Memo(text=text) for text in ("Kit lent Jo a bicycle", "Jo is packing crates", "Kit carried Lou's shopping")], questions=["How does Kit treat the people around him?", "What does Jo's work say about her?"], most=4), r"^[\d, ]+ \| [^\n]{0,160}Kit"),
 
-    (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"^09:00 [^\n]*\| Depot.*Flat"),
+    (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"\nDepot \| 09:00.*Flat"),
 
     (debrief("Max; loyal", "Ida has a new kitten", "Kit: Any gossip about Ida? / Max: Only that her kitten is thriving."), r"^(?!.*\ncorrected)"),
     (debrief("Jo; keen", "Jo packs crates", "Kit: The ferry stops running on Friday. / Jo: Does it really?"), r"\nheard[^\n]*ferry[^\n]*open"),
@@ -134,6 +151,9 @@ CASES: list[tuple[Question[Any], str]] = [
     (decide("Rex; dogged; Rex keeps the stores; He needs one more player for Saturday's match, and only Kit is left to ask"), r"(match|play).*talk to Kit"),
     (decide("Max; kind; Max is a porter; Kit swims in the river every evening", memory="The paper said the river is poisoned this week."), r"river.*talk to Kit"),
     (decide("Rex; bitter; Rex keeps the stores; He has sworn never to speak to Kit again"), r"carry on"),
+    (whether_to_go("Una; stubborn; Una drives a van", "You owe Kit a word. Kit's over at the Chapel, so don't put it off.", "seeing Kit", "Chapel"), r"do something.*Chapel"),
+    (whether_to_go("Sol; careful; Sol is a clerk all day", "That cut is still bleeding, and you feel faint.", "seeing the nurse", "Clinic"), r"do something.*Clinic"),
+    (whether_to_go("Jo; diligent; Jo packs crates all day", "Some quiet evening you might look at the roses on the Green.", "looking at the roses", "Green"), "carry on"),
 
     (confide("Max; loyal; Max is a porter", "His cousin Ida failed her exams and swore him to silence", to="Kit", talk="Kit: How did Ida get on? Go on, tell."), "keep quiet"),
     (confide("Una; nervous; Una drives a van", "It was Una who scraped the gate, and Kit took the blame", errand("coming clean to Kit", "Kit"), to="Kit"), r"\| tell"),
@@ -146,4 +166,7 @@ CASES: list[tuple[Question[Any], str]] = [
     (speak("Rex; bitter; Rex keeps the stores; Kit swindled him, and he loathes Kit", "Kit: Come to my concert at the Chapel at 4pm today!"), r"\bno\b|not\b|n't|never|rather"),
     (speak("Max; impulsive; Max is a porter whose time is his own; He is mad about kites", "Kit: We're flying kites on the Green at two. Up for it?"), r"^(?!.*(can't|sorry|busy)).*(love|yes|sure|absolutely|count me|I'm in|there|course|definitely)"),
     (speak("Una; nervous; Una drives a van; It was Una who scraped the gate, and Kit took the blame", purpose="Una wants to come clean to Kit."), "gate"),
+    (speak("Sol; timid; Sol is a clerk; He lost the ring that Kit lent him", purpose="Sol intends to confess to Kit."), "ring"),
+    (speak("Max; kind; Max is a porter; Kit swims in the river every evening; The river is poisoned this week", purpose="Max has something to tell Kit."), "river"),
+    (speak("Jo; brisk; Jo cannot find the van's papers", "Jo: Seen the van's papers? / Kit: They're in the bread bin.", "Jo wants to ask Kit about the papers."), "wraps up"),
 ]  # fmt: skip
