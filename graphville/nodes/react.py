@@ -84,16 +84,17 @@ async def _on_event(
 async def _on_intention(thinker: Thinker) -> Item | None:
     """One that has a place and no time is seen to now, or else waits for the next plan."""
     memory, thinker.state.undecided = thinker.state.undecided, None
-    if not memory or all(each.memory != memory for each in thinker.state.intentions):
+    intention = next((each for each in thinker.state.intentions if each.memory == memory), None)
+    if not (intention and intention.place):
         return None
-    intended = thinker.memory(memory)
     question = DecideOnEvent(
         header=prompting.header(thinker),
-        memories=prompting.memos(thinker, prompting.in_order(thinker, intended.evidence[:1])),
-        noticed=[intended.text],
-        places=_places(thinker, *(each.place for each in thinker.state.intentions)),
+        memories=prompting.memos(thinker, prompting.in_order(thinker, intention.because[:1])),
+        noticed=[worded("{name} intends: {it}", name=thinker.persona.short, it=intention.what)],
+        places=[intention.place],
+        is_intention=True,
     )
-    return await _decide(thinker, question, [memory])
+    return await _decide(thinker, question, [intention.memory])
 
 
 async def _on_people(
@@ -186,10 +187,8 @@ def _approaching(thinker: Thinker, in_reach: list[Percept]) -> str | None:
     return next((p.subject for p in in_reach if opening and p.subject == opening.person), None)
 
 
-def _places(thinker: Thinker, *more: str | None) -> list[str]:
-    return list(
-        dict.fromkeys(filter(None, [thinker.place, *prompting.open_places(thinker), *more]))
-    )
+def _places(thinker: Thinker) -> list[str]:
+    return list(dict.fromkeys(filter(None, [thinker.place, *prompting.open_places(thinker)])))
 
 
 def _hindered(thinker: Thinker, whole: Item) -> str:

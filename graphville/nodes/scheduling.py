@@ -68,6 +68,10 @@ def make_time(thinker: Thinker) -> None:
 async def change_course(thinker: Thinker, change: Item | Rejection) -> None:
     if isinstance(change, Rejection):
         return put_up_with(thinker, change)
+    if (goal := place_of(change.where)) != thinker.place:
+        # It sees who is there in the tick after it arrives, so it must not have left by then.
+        walk = _walk(thinker, thinker.place or thinker.home, goal)
+        change = change.but(end=max(change.end, change.start + walk + 2 * thinker.stride))
     if thinker.can("planning"):
         fields = {"name": thinker.name, "doing": change.activity, "place": place_of(change.where)}
         text = worded("{name} decided on {doing} at {place}", **fields)

@@ -13,6 +13,8 @@ from graphville.world.proposals import Rejection
 
 CARRY_ON, DO, TALK_TO = "carry on", "do something", "talk to "
 LONGEST_DETOUR = 12 * 60
+# Without this, a small model reads its intention out, and carries on.
+_HOW_SOON = "Is that for now, or for later?"
 
 
 class Decision(BaseModel):
@@ -45,7 +47,7 @@ class Decide(Question[Decision]):
                 *self.header.remembered(self.memories),
                 f"Places: {', '.join(self.places)}",
                 *self._reminders(),
-                *(f"New: {text}" for text in self.noticed),
+                *self._news(),
                 f"Choices: {', '.join(self.choices()['choice'])}",
             ]
         )
@@ -72,6 +74,9 @@ class Decide(Question[Decision]):
 
     def _reminders(self) -> list[str]:
         return []
+
+    def _news(self) -> list[str]:
+        return [f"New: {text}" for text in self.noticed]
 
     def _outcome(self) -> str:
         return grammar.optional(grammar.TEXT)
@@ -108,7 +113,7 @@ class DecideOnPeople(Decide):
 
 
 class DecideOnEvent(Decide):
-    """The event is an object's new `state`, or the kernel's `rejection`."""
+    """The event is an object's new `state`, the kernel's `rejection`, or a new intention."""
 
     also_routed_as = "react"
     instruction = (
@@ -139,6 +144,23 @@ class DecideOnEvent(Decide):
                 thought="No use waiting.", choice=DO, activity="fishing", place="Pond", minutes=60
             ),
         ),
+        (
+            "Di\n1. The vet shuts soon, and the cat is worse\nPlaces: Farm\n"
+            f"New: Di intends: seeing the vet\n{_HOW_SOON}\nChoices: do something, carry on",
+            Decision(
+                thought="The cat is worse, so it is for now.",
+                choice=DO,
+                activity="seeing the vet",
+                place="Farm",
+                minutes=30,
+            ),
+        ),
+        (
+            "Eve\n1. One of these days her axe could do with an edge\nPlaces: Forge\n"
+            f"New: Eve intends: having her axe ground\n{_HOW_SOON}\n"
+            "Choices: do something, carry on",
+            Decision(thought="Any day will do, so it is for later.", choice=CARRY_ON),
+        ),
     )
 
     thing: str = ""
@@ -147,6 +169,10 @@ class DecideOnEvent(Decide):
     planned: str = ""
     # For how long a refused place stays closed, or else was to be stayed in.
     minutes_lost: int = 0
+    is_intention: bool = False
+
+    def _news(self) -> list[str]:
+        return [*super()._news(), *[_HOW_SOON] * self.is_intention]
 
     def _outcome(self) -> str:
         """Allowed a blank, a small model puts a fire out and leaves the object burning."""

@@ -43,6 +43,10 @@ class Secrets(Question[Marks]):
     )
     examples = (
         (
+            "Di knows:\n1. Remember what the crier said: nobody must drink from the well today.",
+            _marks(("well warning", "news")),
+        ),
+        (
             "Ann knows:\n1. Ann and Bob are neighbours\n2. Bob once struggled with gambling\n"
             "3. With her help he got over it, and nobody else found out\n4. Di is selling up, and "
             "asked Ann not to spread it\n5. Bob has a new pony\n6. Eve is Ann's dear friend",

@@ -17,6 +17,9 @@ _HONESTLY = " from the facts above, or admits not knowing"
 # Without this, a small model goes along with whatever a question takes for granted.
 _IF_ASKED = " from the facts above. If they say nothing of it, {} does not remember any such thing"
 
+# Without this, a small model says that it has something to say, and never says it.
+_OPENS = "walks up to {} and says it outright, naming the matter itself:"
+
 
 class Line(BaseModel):
     line: str
@@ -47,8 +50,9 @@ class Speak(Question[Line]):
             Line(line="I don't know a Farmer Quill. You must be mistaken."),
         ),
         (
-            "Cy\n1. Cy needs a partner for darts tonight\nCy opens the talk with Bob:",
-            Line(line="Fancy a game of darts tonight, Bob?", because=[1]),
+            "Di (shy)\n1. Di keeps hens\n2. Her hens ate Eve's seedlings\n"
+            f"Di wants a word with Eve, thinking: Di must tell Eve.\nDi {_OPENS.format('Eve')}",
+            Line(line="Eve, it was my hens that ate your seedlings. I'm so sorry.", because=[2]),
         ),
         (
             "Cy\n1. Cy needs a partner for darts tonight\nCy: Fancy a game of darts tonight?\n"
@@ -87,7 +91,7 @@ class Speak(Question[Line]):
                 ),
                 *(
                     up_to_a_reply(self.lines[-LINES_SHOWN:], cue)
-                    or [*self.header.already_told(), f"{name} opens the talk with {self.other}:"]
+                    or [*self.header.already_told(), f"{name} {_OPENS.format(self.other)}"]
                 ),
             ]
         )

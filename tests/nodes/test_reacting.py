@@ -41,6 +41,21 @@ def test_after_a_long_detour_the_mind_replans_once_knowing_what_it_did():
     assert doings(staged)[-1] == ("pottering", "Bakery: shop")
 
 
+@pytest.mark.parametrize("minutes", [5, 10])
+def test_a_short_errand_lasts_until_whoever_is_there_can_be_spoken_to(minutes):
+    def decide(question, who):
+        if who != "Nora":
+            return None
+        if isinstance(question, DecideOnEvent):
+            return does("calling on Piet", "Green", minutes)
+        return talks_to("Piet")
+
+    event = {"at": "2024-05-06 09:00", "set": COUNTER, "to": "sticky"}
+    town = lane(NORA, PIET | {"work": "Green"}, events=[event], start="2024-05-06 08:50")
+    staged = Staged(town, decide=decide).live(0.5)
+    assert staged.times("speak")[0] == "09:10"
+
+
 def test_a_detour_does_not_cost_an_intention_its_place():
     event = {"at": "2024-05-06 09:00", "set": COUNTER, "to": "sticky"}
     staged = Staged(
