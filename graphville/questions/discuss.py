@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, up_to_a_reply
+from graphville.minds.question import Question
+from graphville.questions.header import Header, Memo, citations, up_to_a_reply
 from graphville.questions.speak import AWAITS, WRAPS_UP
 
 EVERYONE = "everyone"
@@ -94,11 +94,9 @@ class Discuss(Question[Remark]):
 
     def check(self, answer: Remark) -> Remark:
         """A line for someone who cannot be called on now is said to all."""
-        if any(not 0 <= number <= self._last() for number in answer.because):
-            raise Unusable("it cites a memory that does not exist")
+        because = citations(answer.because, self._last())
         line = self.header.spoken(answer.line)
         to = self.to or (answer.to if answer.to in self.addressable else EVERYONE)
-        because = list(filter(None, answer.because))
         return Remark(line=line, because=because, to=to, then=answer.then)
 
     def _last(self) -> int:

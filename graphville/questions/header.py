@@ -176,6 +176,13 @@ class Header(Frozen):
         )
 
 
+def citations(numbers: Sequence[int], last: int) -> list[int]:
+    """Some models cite nothing as 0."""
+    if any(not 0 <= number <= last for number in numbers):
+        raise Unusable("it cites a memory that does not exist")
+    return list(filter(None, numbers))
+
+
 def bullets(heading: str, texts: Sequence[str]) -> list[str]:
     return [heading, *(f"- {clip(text, LONGEST_MEMORY)}" for text in texts)] if texts else []
 

@@ -3,8 +3,8 @@
 from pydantic import BaseModel
 
 from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo
+from graphville.minds.question import Question
+from graphville.questions.header import Header, Memo, citations
 from graphville.text.words import capitalised
 
 MOST_CITED, MOST_EARLIER = 3, 4
@@ -67,7 +67,5 @@ class Interview(Question[Testimony]):
         return grammar.cells(grammar.TEXT, grammar.YES_OR_NO, cited)
 
     def check(self, answer: Testimony) -> Testimony:
-        """Some models cite nothing as 0."""
-        if not set(answer.because) <= {0, *self.numbered}:
-            raise Unusable("it cites a memory that does not exist")
-        return answer.model_copy(update={"because": [n for n in answer.because if n]})
+        because = citations(answer.because, len(self.numbered))
+        return answer.model_copy(update={"because": because})

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, up_to_a_reply
+from graphville.questions.header import Header, Memo, citations, up_to_a_reply
 from graphville.text.words import is_question
 
 LINES_SHOWN, MOST_CITED = 12, 3
@@ -101,12 +101,11 @@ class Speak(Question[Line]):
         return grammar.cells(grammar.SENTENCES, cited, grammar.one_of([AWAITS, WRAPS_UP]))
 
     def check(self, answer: Line) -> Line:
-        if any(not 0 <= number <= self._last() for number in answer.because):
-            raise Unusable("it cites a memory that does not exist")
+        because = citations(answer.because, self._last())
         line = self.header.spoken(answer.line)
         if (self.header.name, line) in self.lines:
             raise Unusable("that was said already. Say something new, or end the talk")
-        return Line(line=line, because=list(filter(None, answer.because)), talk=answer.talk)
+        return Line(line=line, because=because, talk=answer.talk)
 
     def _last(self) -> int:
         return len(self.header.facts) + len(self.memories)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo
+from graphville.questions.header import Header, Memo, citations
 
 MOST_CITED = 3
 _ANSWER = grammar.Label("answer: ")
@@ -107,12 +107,11 @@ class Poll(Question[Opinion]):
         return grammar.cells(grammar.TEXT, given, cited)
 
     def check(self, answer: Opinion) -> Opinion:
-        if not set(answer.because) <= {0, *self.numbered}:
-            raise Unusable("it cites a memory that does not exist")
+        because = citations(answer.because, len(self.numbered))
         if answer.answer is not None and self.value(answer.answer) is None:
             wanted = f"one of: {'; '.join(self.options)}" if self.options else self._range()
             raise Unusable(f"the answer should be {wanted}")
-        return answer.model_copy(update={"because": list(filter(None, answer.because))})
+        return answer.model_copy(update={"because": because})
 
     def value(self, text: str) -> str | int | float | None:
         """An answer as its type, or None if it is not one that may be given."""

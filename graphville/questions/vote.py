@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, talk_first
+from graphville.minds.question import Question
+from graphville.questions.header import Header, Memo, citations, talk_first
 
 MOST_CITED = 3
 _VOTE = grammar.Label("vote: ")
@@ -77,9 +77,8 @@ class Vote(Question[Choice]):
         return grammar.cells(grammar.TEXT, choice, cited)
 
     def check(self, answer: Choice) -> Choice:
-        if any(not 0 <= number <= self._last() for number in answer.because):
-            raise Unusable("it cites a memory that does not exist")
-        return answer.model_copy(update={"because": list(filter(None, answer.because))})
+        because = citations(answer.because, self._last())
+        return answer.model_copy(update={"because": because})
 
     def _last(self) -> int:
         return len(self.header.facts) + len(self.memories)
