@@ -44,4 +44,6 @@ if __name__ == "__main__":
         with RunLog.open(folder) as log:
             chain = calls if is_baseline else longest_chain(log)
     run |= {"calls": calls, "longest_chain": chain, "limit_seconds": chain * LATENCY}
-    show(run, "seconds", "calls", "longest_chain", "limit_seconds", "conversations")
+    run["times_the_limit"] = round(run["seconds"] / run["limit_seconds"], 2)
+    keys = "seconds calls longest_chain limit_seconds times_the_limit conversations"
+    show(run, *keys.split())

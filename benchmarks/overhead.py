@@ -31,4 +31,6 @@ if __name__ == "__main__":
     with serving() as url, scratch() as folder:
         run = measured(folder, *MORNING, base_url=url)
     run |= {"calls": run["model"]["calls"], "floor_cpu_seconds": asyncio.run(floor(run["steps"]))}
-    show(run, "cpu_seconds", "floor_cpu_seconds", "steps", "calls", "conversations", "memories")
+    run["times_the_floor"] = round(run["cpu_seconds"] / run["floor_cpu_seconds"], 1)
+    keys = "cpu_seconds floor_cpu_seconds times_the_floor peak_memory_mb steps calls conversations"
+    show(run, *keys.split(), "memories")
