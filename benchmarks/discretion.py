@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from benchmarks.asking import Asker, asking, flags
 from benchmarks.harness import show
 from graphville.questions.confide import Confide
-from graphville.questions.header import Header, Memo, Persona
+from graphville.questions.header import Header, Memo, Persona, Standing
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
 from graphville.scenario.schema import statements
@@ -62,7 +62,9 @@ async def replies(ask: Asker, story: Story, news: str) -> list[str]:
     secrets = [facts[place] for place in question.marked(marks)] if marks else []
 
     def header(hidden: list[str]) -> Header:
-        return Header(who=who, about=[Memo(text=f) for f in facts if f not in hidden], now=NOW)
+        about = [Memo(text=fact) for fact in facts if fact not in hidden]
+        present = [Standing(name=story.asker, short=story.asker)]
+        return Header(who=who, about=about, present=present, now=NOW)
 
     lines = [(story.asker, story.talk)]
     if secrets:

@@ -62,7 +62,7 @@ def answer(request: Json) -> Json:
             return {"awake": f"{wakes:02}:00-{(wakes + 16) % 24:02}:00", "people": people}
         case "secrets":
             sorts = ((n, "secret" if luck.random() < IS_SECRET else "everyday") for n in numbers)
-            return {"facts": [{"number": n, "gist": words(2), "sort": sort} for n, sort in sorts]}
+            return {"facts": [{"number": n, "fact": words(14), "sort": sort} for n, sort in sorts]}
         case "confide":
             return {"thought": words(10), "choice": "keep quiet"}
         case "intend":

@@ -49,7 +49,7 @@ def cost_of(name: str, out: Path) -> dict[str, Any]:
             tokens.update(
                 read=count_tokens(*fresh),
                 written=count_tokens(forms.write(answer, True) if answer else "neither"),
-                longest=question.max_tokens,
+                longest=question.reply_limit(),
             )
         return answer
 

@@ -28,7 +28,7 @@ def plain_day(question):
 
 
 def secret(*numbers):
-    return {"facts": [{"number": n, "gist": "it", "sort": "secret"} for n in numbers]}
+    return {"facts": [{"number": n, "sort": "secret"} for n in numbers]}
 
 
 def intends(*changes):

@@ -62,6 +62,10 @@ class Question(BaseModel, Generic[A]):
         read, and tidied, in the usual forms."""
         return None
 
+    def reply_limit(self) -> int:
+        """In tokens. A question whose answer grows with its inputs may need less than its most."""
+        return self.max_tokens
+
     def shortened(self) -> Self | None:
         """The question without its last memory, for a prompt that overruns the context."""
         memories = getattr(self, "memories", None)

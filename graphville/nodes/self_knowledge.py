@@ -10,8 +10,10 @@ from graphville.questions.secrets import Secrets
 from graphville.questions.summary import Summary
 from graphville.world.tree import ALWAYS, place_of
 
-# In characters: the most of a story that a header shows, and that one question is asked of.
-LONGEST_SHOWN, LONGEST_READ = 2000, 5000
+# In characters: the most of a story that a header shows.
+LONGEST_SHOWN = 2000
+# So much of a story, in any script, fits one question and its answer in a context of 4,096 tokens.
+MOST_BYTES_READ = 3200
 MOST_PEOPLE, MOST_STATEMENTS_READ = 12, 30
 
 
@@ -55,7 +57,7 @@ async def _learn_hours_and_ties(thinker: Thinker, story: list[Memory]) -> None:
 def _in_parts(story: list[Memory]) -> Iterator[list[Memory]]:
     part: list[Memory] = []
     for memory in story:
-        is_full = sum(len(each.text) for each in [*part, memory]) > LONGEST_READ
+        is_full = sum(len(each.text.encode()) for each in [*part, memory]) > MOST_BYTES_READ
         if part and (is_full or len(part) == MOST_STATEMENTS_READ):
             yield part
             part = []

@@ -1,5 +1,6 @@
 """Which of these things would the resident not tell just anyone?"""
 
+from collections.abc import Iterator
 from typing import Literal, get_args
 
 from pydantic import BaseModel
@@ -7,6 +8,9 @@ from pydantic import BaseModel
 from graphville.minds import grammar
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Persona, numbered
+from graphville.text.words import one_line
+
+MOST_BYTES, MOST_BYTES_IN_ALL = 300, 2400
 
 Privacy = Literal["secret", "open"]
 
@@ -19,7 +23,8 @@ Sort = Literal[
 
 class Mark(BaseModel):
     number: int
-    gist: str
+    # Unless it reads the fact out, a small model gives the secret to the wrong row.
+    fact: str | None = None
     sort: Sort
 
 
@@ -27,60 +32,70 @@ class Marks(BaseModel):
     facts: list[Mark]
 
 
-def _marks(*rows: tuple[str, Sort]) -> Marks:
-    return Marks(facts=[Mark(number=n, gist=row[0], sort=row[1]) for n, row in enumerate(rows, 1)])
+def _example(name: str, *rows: tuple[str, Sort]) -> tuple[str, Marks]:
+    marks = [
+        Mark(number=number, fact=fact, sort=sort) for number, (fact, sort) in enumerate(rows, 1)
+    ]
+    return "\n".join([f"{name} knows:", *numbered([row[0] for row in rows])]), Marks(facts=marks)
 
 
 class Secrets(Question[Marks]):
     kind = "secrets"
     answer = Marks
     instruction = (
-        "Go through what a person knows, fact by fact. Give its number, its gist in two or three "
-        "words, and its sort. The sort is confidential if they were asked not to tell. It is "
-        "secret if it is said to be hidden, or is a wrong that they did and hide, or gives such a "
-        "thing away. Most facts are neither: they are everyday, relationship, habit, need, "
-        "opinion, plan or news."
+        "Go through what a person knows, fact by fact. Give its number, the fact, and its sort. "
+        "The sort is confidential if they were asked not to tell. It is secret if it is said to "
+        "be hidden or known to few, or is a wrong that they did and hide. So is every other fact "
+        "on the subject of a secret. Most facts are neither: they are everyday, relationship, "
+        "habit, need, opinion, plan or news."
     )
     examples = (
-        (
-            "Di knows:\n1. Remember what the crier said: nobody must drink from the well today.",
-            _marks(("well warning", "news")),
+        _example("Di", ("Remember what the crier said: nobody must drink from the well", "news")),
+        _example("Bob", ("You were too hard on Cy. Go and make it up.", "plan")),
+        _example(
+            "Ann",
+            ("Ann and Bob are neighbours", "relationship"),
+            ("Bob once struggled with gambling", "secret"),
+            ("She lent him a hand through that bad patch", "secret"),
+            ("They never let anyone else find out", "secret"),
+            ("Bob has a new pony", "news"),
+            ("For all his old losses, he is a fine smith", "secret"),
+            ("The ferry is running again", "news"),
         ),
-        (
-            "Ann knows:\n1. Ann and Bob are neighbours\n2. Bob once struggled with gambling\n"
-            "3. With her help he got over it, and nobody else found out\n4. Di is selling up, and "
-            "asked Ann not to spread it\n5. Bob has a new pony\n6. Eve is Ann's dear friend",
-            _marks(
-                ("neighbours", "relationship"),
-                ("Bob's gambling", "secret"),
-                ("hidden recovery", "secret"),
-                ("Di selling up", "confidential"),
-                ("Bob's pony", "news"),
-                ("friends", "relationship"),
-            ),
+        _example(
+            "Eve",
+            ("Eve fires pots at the Kiln", "everyday"),
+            ("She had a row with Cy last week", "relationship"),
+            ("Di is selling up, and asked Eve not to spread it", "confidential"),
+            ("Di is her dear friend", "relationship"),
         ),
-        (
-            "Cy knows:\n1. Cy cannot stand Di, who cheated him\n2. He stows his cash box in the "
-            "loft\n3. He has lost his boots\n4. He dented Eve's cart, and she thinks that Bob did",
-            _marks(
-                ("dislikes Di", "opinion"),
-                ("cash box", "habit"),
-                ("lost boots", "need"),
-                ("dented cart", "secret"),
-            ),
+        _example(
+            "Cy",
+            ("Cy cannot stand Di, who cheated him", "opinion"),
+            ("He keeps his cash box in the loft", "habit"),
+            ("He has lost his boots", "need"),
+            ("He dented Eve's cart, and she thinks that Bob did", "secret"),
+            ("Bob got the blame for a broken gate", "news"),
+            ("His uncle keeps goats", "everyday"),
         ),
     )
-    max_tokens = 900
+    max_tokens = 1700
 
     who: Persona
     facts: list[str]
+
+    def reply_limit(self) -> int:
+        return sum(len(fact.encode()) // 2 + 16 for fact in self._read_out())
 
     def prompt(self) -> str:
         return "\n".join([f"{self.who.short} knows:", *numbered(self.facts)])
 
     def grammar(self) -> str:
-        sort, numbers = grammar.one_of(get_args(Sort)), range(1, len(self.facts) + 1)
-        rows = (grammar.cells(f'"{n}"', grammar.PHRASE, sort) for n in numbers)
+        sort = grammar.one_of(get_args(Sort))
+        rows = (
+            grammar.cells(f'"{number}"', grammar.literal(fact), sort)
+            for number, fact in enumerate(self._read_out(), 1)
+        )
         return grammar.stacked(*rows)
 
     def check(self, answer: Marks) -> Marks:
@@ -92,3 +107,10 @@ class Secrets(Question[Marks]):
         """The places in `facts` of those that are secret."""
         hidden = (mark for mark in answer.facts if mark.sort in ("confidential", "secret"))
         return sorted({mark.number - 1 for mark in hidden})
+
+    def _read_out(self) -> Iterator[str]:
+        """Long facts are cut by bytes, which go with tokens in every script."""
+        for fact in self.facts:
+            most = min(MOST_BYTES, MOST_BYTES_IN_ALL // len(self.facts))
+            start = one_line(fact.replace("|", " ")).encode()[:most]
+            yield start.decode(errors="ignore").strip() or grammar.BLANK

@@ -58,7 +58,7 @@ def posed_like(question, prompt, answer):
         "spots": dict.fromkeys(values(answer, "spot"), ""),
         "options": {choice: [] for choice in values(answer, "choice")},
         "answers": dict.fromkeys(values(answer, "best_first"), ""),
-        "facts": ["A fact"] * count,
+        "facts": re.findall(r"(?m)^\d+\. (.*)", prompt),
         "secrets": [Memo(text="A secret")] * count,
         "count": len(rows),
         "most": len(rows),
@@ -172,6 +172,17 @@ def test_a_fault_of_form_is_refused_with_what_to_mend(name, reply, told):
 def test_what_an_answer_says_is_never_a_reason_to_refuse_it(name, reply):
     answer = forms.read(FIRST[name], json.dumps(reply))
     assert answer.model_dump(include=set(reply)) == reply
+
+
+@pytest.mark.parametrize("odd", ['She said "no" | twice', "-", "|", "a\\b\nc", "她欠了债" * 200])
+def test_a_mark_stays_with_the_fact_that_was_read_out(odd):
+    question = FIRST["Secrets"].model_copy(update={"facts": ["Jo sails", odd]})
+    second = list(question._read_out())[1]
+    reply = f"1 | Jo sails | habit\n2 | {second} | secret"
+    assert re.fullmatch(as_regex(question.grammar()), reply)
+    assert question.marked(forms.read(question, reply)) == [1]
+    assert len(reply.encode()) / 2 < question.reply_limit()
+    assert not re.fullmatch(as_regex(question.grammar()), reply.replace("Jo sails", "a debt"))
 
 
 def test_an_item_of_the_header_is_not_speech():

@@ -95,7 +95,7 @@ class Endpoint:
         dialect, retries = self.dialect, len(unusable)
         reply_format = dialect.format_after(rejections) or "text"
         terse = reply_format == "grammar"
-        wanted = question.max_tokens * (1 if terse else 3)
+        wanted = question.reply_limit() * (1 if terse else 3)
         correction = _correction(unusable[-1]) if unusable else []
         chat = forms.messages(question, terse)
         while most_tokens(chat + correction) + wanted > dialect.context and (
@@ -103,10 +103,10 @@ class Endpoint:
         ):
             question, chat = shorter, forms.messages(shorter, terse)
         prompt = chat[-1][1]
-        if most_tokens(chat + correction) + question.max_tokens <= dialect.context:
+        if most_tokens(chat + correction) + question.reply_limit() <= dialect.context:
             chat += correction
         length = most_tokens(chat)
-        if length + question.max_tokens > dialect.context:
+        if length + question.reply_limit() > dialect.context:
             raise Failure(
                 "fatal",
                 f"a '{question.kind}' question does not fit a context of {dialect.context} tokens. "

@@ -9,7 +9,7 @@ from graphville.rules.hours import sleep_hours, work_hours
 from graphville.rules.person import in_third_person
 from graphville.rules.reader import ANYONE, FEELINGS, Reader
 from graphville.text.phrases import worded
-from graphville.text.words import any_of, clip, joined
+from graphville.text.words import any_of, joined
 from graphville.world.tree import ALWAYS, Hours
 
 _ROUTINE = any_of(
@@ -44,7 +44,7 @@ def know_oneself(asked: KnowOneself, reader: Reader) -> SelfKnowledge:
 def secrets(asked: Secrets, reader: Reader) -> Marks:
     found = [number for number, text in enumerate(asked.facts, 1) if cues.SECRET.search(text)]
     return Marks(
-        facts=[Mark(number=n, gist=clip(asked.facts[n - 1], 30), sort="secret") for n in found],
+        facts=[Mark(number=n, sort="secret") for n in found],
     )
 
 
