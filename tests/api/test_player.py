@@ -73,9 +73,7 @@ def test_a_secret_stays_out_of_every_answer(tmp_path, server):
     def script(request):
         if kind_of(request) == "secrets" and "tarantula" in request["messages"][-1]["content"]:
             return completion(
-                json.dumps(
-                    {"thought": "Yes.", "facts": [{"number": 2, "sort": "secret"}]}
-                )
+                json.dumps({"thought": "Yes.", "facts": [{"number": 2, "sort": "secret"}]})
             )
         return sound(request)
 
