@@ -13,7 +13,7 @@ from graphville.questions import QUESTIONS
 Json = dict[str, Any]
 
 # How often it talks to someone in sight, and how often a line or a talk has each result.
-TALKS, ENDS_A_TALK, MAKES_AN_ERRAND, IS_SECRET, IS_NOTABLE = 0.65, 0.6, 0.05, 0.03, 0.2
+TALKS, ENDS_A_TALK, MAKES_AN_ERRAND, IS_SECRET, IS_NOTABLE = 0.7, 0.6, 0.05, 0.03, 0.2
 FEWEST_LINES = 4
 # In a group: how often a line is for one person, and how often it is a goodbye.
 ADDRESSES, LEAVES = 0.3, 0.3
@@ -22,7 +22,7 @@ market needle orchard pebble quarry ribbon saddle timber valley window yellow qu
 # Hours after waking, the activity, and its kind. Leisure is at a place that is open then.
 _DAY = (
     (0, "having breakfast", "routine"), (1, "working", "work"), (5, "having lunch", "leisure"),
-    (6, "tidying up", "work"), (10, "strolling", "leisure"), (11, "having dinner", "routine"),
+    (6, "tidying up", "work"), (10, "strolling", "leisure"), (11, "having dinner", "leisure"),
     (12, "reading", "leisure"),
 )  # fmt: skip
 
