@@ -103,7 +103,7 @@ def answer(request: Json) -> Json:
                 "then": "leaves" if leaves else ending(),
             }
         case "recap":
-            return {"topic": words(3), "facts": [{"fact": words(10), "importance": 3}]}
+            return {"talk": "news", "facts": [{"fact": words(10), "importance": 3}]}
         case "attend":
             return {"thought": words(10), "choice": "go"}
         case "vote":

@@ -188,6 +188,13 @@ cases:
       lines: [[Fay, "Nobody would miss the bridge. Would you, Eli?"]]
       right: customer|trade|business
 
+  open_meeting:
+    - header: {<<: *smith, about: [{text: Eli saw the river take the bridge's middle arch on Sunday}]}
+      memories: []
+      others: [Dana, Fay]
+      matter: what happened at the river
+      right: arch
+
   recap:
     - header: *vet
       lines: [[Eli, "Morning, all."], [Fay, "The mill has been sold to a brewer."], [Dana, "Well I never."]]

@@ -5,7 +5,7 @@ from graphville.nodes import intentions, meetings, prompting
 from graphville.nodes.debrief import debrief
 from graphville.nodes.state import Dialogue, Group
 from graphville.nodes.thinker import Thinker
-from graphville.questions.discuss import Discuss
+from graphville.questions.discuss import Discuss, OpenMeeting
 from graphville.questions.recap import Recap
 from graphville.questions.speak import WRAPS_UP
 from graphville.text.words import unstopped
@@ -28,8 +28,9 @@ async def speak(
     header = prompting.header(thinker, sorted(known[:MOST_KNOWN]), withheld)
     has_spoken = any(line.speaker == thinker.name for line in dialogue.lines)
     came_over = opening and opening.person in group.others and not (has_spoken or group.meeting)
+    opens = group.meeting and not (dialogue.lines or group.missed or group.is_for_partner)
     remark = await thinker.ask(
-        Discuss(
+        (OpenMeeting if opens else Discuss)(
             header=header,
             memories=prompting.memos(thinker, memories),
             others=list(named),

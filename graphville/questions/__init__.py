@@ -14,7 +14,7 @@ from graphville.questions.deal import Deal, Details
 from graphville.questions.debrief import Debrief
 from graphville.questions.decide import DecideOnEvent, DecideOnPeople
 from graphville.questions.decompose import Decompose
-from graphville.questions.discuss import Discuss
+from graphville.questions.discuss import Discuss, OpenMeeting
 from graphville.questions.focus import Focus
 from graphville.questions.importance import Importance
 from graphville.questions.insights import Insights
@@ -37,7 +37,7 @@ QUESTIONS: tuple[type[Question[Any]], ...] = (
     KnowOneself, Secrets, Summary, Intend, IntendAfterTalk, DayPlan, Replan, Decompose,
     DecideOnPeople, DecideOnEvent, Confide, Speak, Debrief, Focus, Insights, Importance, Locate,
     ObjectUse, Carries, Interview, Poll, Verify, Judge, Deal, Details,
-    Discuss, Recap, Attend, Vote, Message,
+    Discuss, OpenMeeting, Recap, Attend, Vote, Message,
 )  # fmt: skip
 # One settings file may serve towns and teams, so a town accepts routes for these too.
 TEAM_KINDS = (

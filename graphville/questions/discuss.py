@@ -11,6 +11,7 @@ from graphville.questions.speak import AWAITS, WRAPS_UP
 
 EVERYONE = "everyone"
 LINES_SHOWN, MOST_CITED = 16, 3
+_OPENS = "opens the meeting, from the facts above:"
 
 
 class Remark(BaseModel):
@@ -68,8 +69,7 @@ class Discuss(Question[Remark]):
     luck: int = 0
 
     def prompt(self) -> str:
-        name = self.header.name
-        cue = f"{name} speaks to {self.to}:" if self.to else f"{name} speaks:"
+        name, cue = self.header.name, self._cue()
         return "\n".join(
             [
                 str(self.header),
@@ -101,3 +101,45 @@ class Discuss(Question[Remark]):
 
     def _last(self) -> int:
         return len(self.header.facts) + len(self.memories)
+
+    def _cue(self) -> str:
+        name = self.header.name
+        return f"{name} speaks to {self.to}:" if self.to else f"{name} speaks:"
+
+
+class OpenMeeting(Discuss):
+    """With only replies for examples, a small model opens as if all knew the story already."""
+
+    instruction = (
+        "Write how a person opens a meeting: up to five full sentences of plain speech, in "
+        "character. They tell the others what they know of the matter, as to people who have heard "
+        "nothing yet, and give their view if they have one. They invent nothing, and say so if "
+        "they know nothing. Then give the numbers of the main facts used; everyone, or the one "
+        "person who should answer; and whether it awaits a reply or wraps up."
+    )
+    examples = (
+        (
+            "Ann (blunt)\n1. Ann runs the Mill\n2. The county plans a new road\n3. It would cross "
+            "her orchard\n4. Work starts in May\nWith: Bob, Cy\nMeeting about: the new road\n"
+            f"Ann {_OPENS}",
+            Remark(
+                line="The county plans a new road, and work starts in May. It would go straight "
+                "through my orchard, so I am against it.",
+                because=[2, 3, 4],
+            ),
+        ),
+        (
+            'Cy (shy)\n1. Cy is a vet\nCy remembers:\n2. Di said to Cy: "Six of my cows fell ill '
+            'after drinking at the ford."\n3. Cy has done this: buying stamps\nWith: Eve\n'
+            f"Meeting about: the sick cattle\nCy {_OPENS}",
+            Remark(
+                line="Di tells me that six of her cows fell ill after drinking at the ford. That "
+                "is all I know so far.",
+                because=[2],
+            ),
+        ),
+    )
+    max_tokens = 240
+
+    def _cue(self) -> str:
+        return f"{self.header.name} {_OPENS}"

@@ -12,7 +12,7 @@ from graphville.questions.deal import Deal
 from graphville.questions.debrief import Debrief
 from graphville.questions.decide import DecideOnEvent, DecideOnPeople
 from graphville.questions.decompose import Decompose
-from graphville.questions.discuss import Discuss
+from graphville.questions.discuss import Discuss, OpenMeeting
 from graphville.questions.focus import Focus
 from graphville.questions.importance import Importance
 from graphville.questions.insights import Insights
@@ -62,6 +62,7 @@ _RULES: dict[type[Question[Any]], Callable[[Any, Reader], Any]] = {
     Deal: dealing.deal,
     Carries: deciding.carries,
     Discuss: groups.discuss,
+    OpenMeeting: groups.discuss,
     Recap: groups.recap,
     Attend: groups.attend,
     Vote: groups.vote,

@@ -53,7 +53,7 @@ def test_a_chain_that_drops_a_detail_at_each_telling_ends_with_one(study):
         return {"verdict": "supported" if claim.splitlines()[0] in memory else "neither"}
 
     [figures] = study(
-        "rumour-chain", discuss=tell, verify=verify, recap=lambda _: {"topic": "news", "facts": []}
+        "rumour-chain", discuss=tell, verify=verify, recap=lambda _: {"talk": "news", "facts": []}
     )
     assert figures["crash: share known by Bruno"] == pytest.approx(5 / 6)
     assert figures["crash: share known by Femi"] == pytest.approx(1 / 6)

@@ -58,3 +58,10 @@ def test_a_line_for_someone_who_cannot_be_called_on_is_said_to_all():
 def test_what_does_not_exist_is_refused(question, reply):
     with pytest.raises(Unusable, match="does not exist"):
         forms.read(question, reply)
+
+
+def test_a_recap_cannot_take_the_residents_own_words_for_news():
+    lines = [("Ann", "The mill is sold."), ("Jo", "My boat leaks.")]
+    prompt = Recap(header=HEADER, lines=lines).prompt()
+    assert "The mill is sold." in prompt
+    assert "My boat leaks." not in prompt

@@ -123,7 +123,7 @@ def test_junk_is_never_an_answer(question):
         ("Locate", '{"choice": "The Kitchen"}', {"choice": "kitchen"}),
         ("Carries", "<think>no</think>\nyes", {"carries": True}),
         ("Insights", "2, 4 | Eli seems kind.", {"insights": [{"insight": "Eli seems kind", "because": [2, 4]}]}),
-        ("Recap", f"the mill\nheard | It is sold | 6 | open\n{NO_MORE}", {"topic": "the mill", "facts": [{"how": "heard", "fact": "It is sold", "importance": 6, "privacy": "open"}]}),
+        ("Recap", f"news\nheard | It is sold | 6 | open\n{NO_MORE}", {"talk": "news", "facts": [{"how": "heard", "fact": "It is sold", "importance": 6, "privacy": "open"}]}),
         ("Summary", '{"summary": "Dana\\u001b[31m is a\\nvet"}', {"summary": "Dana [31m is a vet"}),
     ],
 )  # fmt: skip

@@ -295,3 +295,11 @@ def test_a_ray_worker_given_pickled_steps_lives_the_same_meeting(monkeypatch):
     history = advance(remote, 0.5)
     assert len(events(history, "vote")) == 3
     assert history.lines() == advance(local, 0.5).lines()
+
+
+def test_only_the_first_speaker_of_a_meeting_is_asked_to_open_it():
+    mind = minded()
+    advance(town_of(lodgers(3, meetings=meeting()), mind), 1)
+    turns = [q for _, q in mind.asked if q.kind == "discuss" and q.matter]
+    assert len(turns) > 2
+    assert ["opens the meeting" in q.prompt() for q in turns] == [True] + [False] * len(turns[1:])

@@ -37,7 +37,7 @@ def recap(asked: Recap, reader: Reader) -> Facts:
     talk = Debrief(header=asked.header, memories=[], other="", lines=asked.lines)
     learnt = listening.debrief(talk, reader).learnt
     facts = [Fact(fact=each.fact, importance=each.importance) for each in learnt]
-    return Facts(topic=facts[0].fact if facts else worded("carrying on"), facts=facts)
+    return Facts(facts=facts)
 
 
 def attend(asked: Attend, reader: Reader) -> Attendance:
