@@ -25,14 +25,30 @@ FOR_A_DEAL = 0.4
 
 async def deal(state: Step, runtime: Runtime[Context]) -> Step:
     thinker = Thinker("deal", state, runtime.context)
+    if not state.get("dialogue"):
+        await _weigh(thinker, state)
+    decisions = (event.data for event in thinker.effects.events if event.kind == "decision")
+    return thinker.update({"dealt": [_in_words(thinker, decision) for decision in decisions]})
+
+
+def _in_words(thinker: Thinker, decision: dict[str, Any]) -> str:
+    """The outcome is seen only in the next step. Until then, words must not belie the deed."""
+    count = f" ({decision['count']})" if "count" in decision else ""
+    return worded(
+        "{name} has just chosen, and it is settled: {choice}. {thought}",
+        name=thinker.persona.short,
+        choice=decision["choice"] + count,
+        thought=decision["thought"],
+    )
+
+
+async def _weigh(thinker: Thinker, state: Step) -> None:
     context, before = thinker.context, thinker.state.weighed
-    if state.get("dialogue"):
-        return thinker.update()
     count = len(context.stream) + len(thinker.unstored())
     since = [thinker.memory(memory_id(thinker.name, n)) for n in range(before.memories, count)]
     thinker.state.weighed = Weighed(memories=count, area=context.area)
     if context.controlled or context.body.asleep:
-        return thinker.update()
+        return
 
     seen = [n.memory for n in state["noticed"] if n.percept.kind in ("deal", "stock")]
     told = _told(thinker, since, state.get("deliveries", ()))
@@ -40,7 +56,7 @@ async def deal(state: Step, runtime: Runtime[Context]) -> Step:
     lots = [lot for percept in state["percepts"] for lot in percept.lots]
     if context.body.offers:
         await _answer(thinker, context.body.offers[0], new)
-        return thinker.update()
+        return
 
     gains = [result for result in context.body.results if result.gained]
     is_fresh = (
@@ -56,7 +72,6 @@ async def deal(state: Step, runtime: Runtime[Context]) -> Step:
         options = [o for o in _options(thinker, near, lots, new) if str(o) not in done]
         if options and (chosen := await _choose(thinker, options, new, lots, near)):
             thinker.state.weighed = Weighed(memories=count, area=context.area, done=(*done, chosen))
-    return thinker.update()
 
 
 def _told(thinker: Thinker, memories: list[Memory], deliveries: Sequence[Delivery]) -> list[Memory]:
@@ -155,7 +170,7 @@ async def _choose(
         memories=prompting.memos(thinker, prompting.in_order(thinker, (m.id for m in recalled))),
         noticed=noticed,
         here=list(map(described, lots)),
-        options=options if offer else [*options, Option(action=NOTHING)],
+        options=options if offer else [*options, _nothing(thinker)],
         wanted=list(dict.fromkeys([*wanted, *_named(thinker.commons.items, known)])),
     )
     answer = await thinker.ask(question)
@@ -179,6 +194,12 @@ async def _choose(
     because = thinker.nearest(f"{option}: {answer.thought}", grounds)
     _propose(thinker, option.action, arguments, because)
     return str(option)
+
+
+def _nothing(thinker: Thinker) -> Option:
+    """Unless told, a small model that means to keep a thing chooses to use it."""
+    has = thinker.context.body.has
+    return Option(action=NOTHING, about=f"keep {amounts(has)}" if has else "")
 
 
 def _propose(thinker: Thinker, action: str, arguments: dict[str, Any], because: list[str]) -> None:

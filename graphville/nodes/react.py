@@ -34,7 +34,7 @@ async def react(state: Step, runtime: Runtime[Context]) -> Step:
     current = under_way(thinker.state.agenda, thinker.now)
     in_reach = _in_reach(thinker, state["percepts"], current[-1])
     if not _approaching(thinker, in_reach) and (
-        change := await _on_people(thinker, in_reach, noticed)
+        change := await _on_people(thinker, in_reach, noticed, state.get("dealt", []))
     ):
         return thinker.update({"change": change, "noticed": []})
     await carry_on(thinker, current[0], current[-1])
@@ -98,7 +98,7 @@ async def _on_intention(thinker: Thinker) -> Item | None:
 
 
 async def _on_people(
-    thinker: Thinker, in_reach: list[Percept], noticed: list[Noticed]
+    thinker: Thinker, in_reach: list[Percept], noticed: list[Noticed], dealt: list[str]
 ) -> Item | None:
     sights = [p for p in in_reach if _is_worth_a_thought(thinker, p.subject)][:MOST_CONSIDERED]
     people = [sight.subject for sight in sights]
@@ -110,7 +110,7 @@ async def _on_people(
     question = DecideOnPeople(
         header=prompting.header(thinker, people),
         memories=prompting.memos(thinker, prompting.in_order(thinker, recalled)),
-        noticed=[sight.text for sight in sights],
+        noticed=[*(sight.text for sight in sights), *dealt],
         people=list(map(thinker.short, people)),
         places=_places(thinker),
         luck=thinker.luck(thinker.now),

@@ -220,6 +220,7 @@ class Step(TypedDict, total=False):
     listening: Listening
     # Written by one node for a later one.
     noticed: list[Noticed]
+    dealt: list[str]
     hearing: Hearing
     change: Item | Rejection | None
     approaching: str | None

@@ -66,6 +66,7 @@ class Deal(Question[Dealing]):
         (
             'Cy\n1. Cy is saving for a boat\nHas: 9 coin\nNew: Di said to Cy: "Lend me a coin?"\n'
             'New: Cy said to Di: "Sorry, no."\n'
+            "To do nothing: keep 9 coin\n"
             "Choices: use coin for oneself, give coin to Di, trade coin with Di, do nothing",
             Dealing(thought="Cy said no, so he keeps the coins.", choice=NOTHING),
         ),

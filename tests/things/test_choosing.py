@@ -127,3 +127,12 @@ def test_on_the_rules_mind_the_bundled_favour_is_asked_for_given_and_used():
         "Odile Marsh used 1 bandage",
     ]
     assert held(town) == {"Tobias Marsh": {"bandage": 1}}
+
+
+def test_keeping_is_spelt_out_and_whoever_then_thinks_of_talking_knows_what_it_chose():
+    mind, asked = choosing(lambda question: (f"give pie to {BEN.split()[0]}", 2))
+    script = [at(0, control=BEN), at(0, announce="Pies are wanted")]
+    history = advance(town_of(market(has=({"pie": 3}, {}), events=script), mind), 1)
+    assert "To do nothing: keep 3 pie" in asked[0][2].prompt()
+    grounds = [text for each in events(history, "decision") for text in each["on"]]
+    assert "Ada has just chosen, and it is settled: give pie to Ben (2). So be it." in grounds
