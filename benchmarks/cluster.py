@@ -16,7 +16,7 @@ from benchmarks.harness import Stopwatch, made_up, measured, scratch, show
 from graphville.runs.executors.local import Outcome, StepRequest
 from graphville.runs.executors.ray_cluster import NO_ACCELERATORS, Cluster, quietly
 from graphville.runs.run import Run, RunOptions
-from graphville.settings import LOCAL_EMBEDDER
+from graphville.settings import TOWN_EMBEDDER
 
 
 @dataclass
@@ -87,5 +87,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--residents", type=int, default=3000)
     parser.add_argument("--hours", type=float, default=1)
-    parser.add_argument("--embedder", default=LOCAL_EMBEDDER)
+    parser.add_argument("--embedder", default=TOWN_EMBEDDER)
     main(**vars(parser.parse_args()))

@@ -1,6 +1,6 @@
 """Evidence recall@10 of Graphville's own retrieval on a LoCoMo file. No language model is used.
 
-    python benchmarks/recall.py FILE [--json] [--held-out]
+    python benchmarks/recall.py FILE [--json] [--held-out] [--embedder NAME]
 
 Each turn is one memory, made as a resident would make it, at its session's time. A question's
 recall is the share of its evidence turns among the ten memories that an interview would retrieve.
@@ -27,7 +27,7 @@ from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
 from graphville.questions.importance import USUAL
 from graphville.scenario.schema import parse_time
-from graphville.settings import resolve
+from graphville.settings import LOCAL_EMBEDDER, resolve
 
 TOP, RIVALS, RIDGE = 10, 100, 2
 
@@ -95,8 +95,12 @@ def held_out(conversations: list[list[tuple[np.ndarray, list[int]]]]) -> dict[st
     }
 
 
-def measure(samples: list[dict[str, Any]], refit: bool = False) -> dict[str, Any]:
-    profiles = {name: resolve({"profile": name}) for name in ("thrifty", "paper")}
+def measure(
+    samples: list[dict[str, Any]], refit: bool = False, embedder: str = LOCAL_EMBEDDER
+) -> dict[str, Any]:
+    profiles = {
+        name: resolve({"profile": name, "embedder": embedder}) for name in ("thrifty", "paper")
+    }
     embed, seconds = Embedder(profiles["thrifty"]), []
     recalls: dict[str, list[float]] = {name: [] for name in profiles}
     labelled: list[list[tuple[np.ndarray, list[int]]]] = []
@@ -133,9 +137,11 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--held-out", action="store_true")
+    parser.add_argument("--embedder", default=LOCAL_EMBEDDER)
     arguments = parser.parse_args()
     try:
-        found = measure(json.loads(arguments.file.read_text("utf-8-sig")), arguments.held_out)
+        samples = json.loads(arguments.file.read_text("utf-8-sig"))
+        found = measure(samples, arguments.held_out, arguments.embedder)
     except (OSError, ValueError, KeyError, TypeError) as error:
         parser.error(f"{arguments.file} is not a LoCoMo file that can be read: {error!r}")
     print(json.dumps(found) if arguments.json else "\n".join(f"{k}: {v}" for k, v in found.items()))

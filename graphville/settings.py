@@ -19,6 +19,8 @@ OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_KEY = "OPENAI_API_KEY"
 DEFAULT_CONTEXT = 4096
 LOCAL_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+# A town embeds so much that it takes the 8-bit file, which is twice as fast and recalls as well.
+TOWN_EMBEDDER = f"{LOCAL_EMBEDDER}:quantized"
 
 Faculty = Literal["observation", "reflection", "planning"]
 ReplyFormat = Literal["grammar", "json_schema", "json_object", "text"]

@@ -10,6 +10,7 @@ from hypothesis import settings
 from benchmarks.scripted import ScriptedServer
 from graphville.cli import main
 from graphville.runs import starting
+from graphville.settings import TOWN_EMBEDDER
 from tests.towns import lived
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -20,6 +21,7 @@ for variable in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
 # it names another. A test that starts another process passes `--embedder lexical` itself.
 DEFAULTS = {"embedder": "lexical"}
 starting.resolve = partial(starting.resolve, DEFAULTS)
+starting.TOWN_EMBEDDER = DEFAULTS["embedder"]
 
 USE_THE_SENTENCE_EMBEDDER = {
     "test_memory_helps_carries_over_and_is_worthless_under_other_rules",
@@ -47,6 +49,7 @@ def pytest_collection_modifyitems(items):
 def sentence_embedder(monkeypatch):
     """Restores the product's own default embedder, which matches by meaning. The test is slow."""
     monkeypatch.delitem(DEFAULTS, "embedder")
+    monkeypatch.setattr(starting, "TOWN_EMBEDDER", TOWN_EMBEDDER)
 
 
 @dataclass

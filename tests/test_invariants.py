@@ -146,3 +146,8 @@ def test_sleepers_cost_no_step_and_no_call(tmp_path, server):
 def test_importing_has_no_side_effects_and_help_needs_nothing_heavy():
     check = "import sys, graphville.cli; print({'langgraph', 'numpy', 'pydantic', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"
+
+
+def test_the_viewer_starts_without_the_engines_libraries():
+    check = "import sys, graphville.viewer.server; print({'langgraph.graph', 'chromadb'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"

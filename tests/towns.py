@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 from pathlib import Path
 
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Scratch
 from graphville.minds.mind import Mind

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphville.api.engine import LoggingWatcher
 from graphville.errors import InputError
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.lab.past import Past
 from graphville.lab.questioning.why import why_as_best_judged
 from graphville.lab.reports.export import history_tables

@@ -20,6 +20,7 @@ from graphville.errors import InputError
 from graphville.faults import describe
 from graphville.graphs import plugin_loader
 from graphville.graphs.blueprint import Cognition
+from graphville.graphs.plugin_set import PluginSet
 from graphville.graphs.plugins import Plugin
 from graphville.lab.estimate import cautions
 from graphville.lab.questioning.interview import INTERVIEWER, Answer
@@ -77,7 +78,7 @@ def read(run: str | Path, *, plugins: Sequence[str | Path | Plugin] = ()) -> His
     return History(Path(run).absolute(), _plugin_set(plugins), {})
 
 
-def _plugin_set(plugins: Sequence[str | Path | Plugin]) -> plugin_loader.PluginSet:
+def _plugin_set(plugins: Sequence[str | Path | Plugin]) -> PluginSet:
     return plugin_loader.load([plugins] if isinstance(plugins, str | Path | Plugin) else plugins)
 
 

@@ -27,9 +27,11 @@ def doctor(
 
     from graphville.commands.output import ShownProgress, say, say_json
     from graphville.lab.doctor import check_setup
-    from graphville.runs.starting import settings_from
+    from graphville.runs.starting import settings_from, town_defaults
+    from graphville.text.phrases import ENGLISH
 
-    found = asyncio.run(check_setup(settings_from(given), ShownProgress()))
+    settings = settings_from(town_defaults(ENGLISH, given), given)
+    found = asyncio.run(check_setup(settings, ShownProgress()))
     if as_json:
         say_json(found)
     else:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from langgraph.graph import END, START
 
-from graphville.graphs.blueprint import Blueprint, Cognition, Exit, View, to
+from graphville.graphs.blueprint import Blueprint, Exit, View, to
 from graphville.nodes.converse import converse
 from graphville.nodes.perceive import perceive
 from graphville.nodes.plan import plan, plan_is_due
@@ -38,10 +38,6 @@ def cognition() -> Blueprint:
         "converse": Exit({"agreed": "plan", "done": END}, after_converse),
     }
     return Blueprint({node.__name__: node for node in nodes}, exits)
-
-
-def build_cognition() -> Cognition:
-    return cognition().compile()
 
 
 # The routers are coroutines because LangGraph would run plain functions in a thread.

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from graphville import __version__
-from graphville.graphs.plugin_loader import ENTRY_POINTS, PluginSet
+from graphville.graphs.plugin_loader import ENTRY_POINTS
+from graphville.graphs.plugin_set import PluginSet
 from graphville.settings import Settings
 
 # These decide whether and how fast a run finishes, but not what happens in it.

@@ -9,7 +9,8 @@ import numpy as np
 
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
-from graphville.graphs.plugin_loader import PluginSet, as_needed
+from graphville.graphs.plugin_loader import as_needed
+from graphville.graphs.plugin_set import PluginSet
 from graphville.graphs.wiring import Wiring
 from graphville.memory.answering import Answers
 from graphville.memory.forgetting import Forgotten

@@ -12,6 +12,7 @@ from graphville.settings import Settings
 from graphville.text.names import People, Places
 from graphville.world.actions import Action
 from graphville.world.state import Body
+from graphville.world.things import Lot
 from graphville.world.tiles import TileMap
 from graphville.world.tree import WorldTree
 
@@ -57,3 +58,5 @@ class Context:
     scorer: Scorer | None = None
     # Those that its plug-ins add.
     actions: Mapping[str, Action] = field(default_factory=dict)
+    # The stock that it can see.
+    lots: Sequence[Lot] = ()

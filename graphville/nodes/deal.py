@@ -130,7 +130,15 @@ def _options(
     for lot in lots:
         if lot.action == "split" and lot.count:
             for person in people:
-                yield Option(action="split", item=lot.item, person=person, least=0, most=lot.count)
+                about = f"say how many {person} gets, and keep the rest"
+                yield Option(
+                    action="split",
+                    item=lot.item,
+                    person=person,
+                    least=0,
+                    most=lot.count,
+                    about=about,
+                )
         elif lot.action and (most := _most(thinker, lot)):
             yield Option(action=lot.action, item=lot.item, most=most)
     for name, each in context.actions.items():

@@ -9,6 +9,7 @@ from graphville.questions.discuss import Discuss, OpenMeeting
 from graphville.questions.recap import Recap
 from graphville.questions.speak import WRAPS_UP
 from graphville.text.words import unstopped
+from graphville.world.things import described
 
 # How many of the others a prompt names, and on how many it gives the resident's feelings.
 MOST_NAMED, MOST_KNOWN = 30, 4
@@ -33,6 +34,7 @@ async def speak(
         (OpenMeeting if opens else Discuss)(
             header=header,
             memories=prompting.memos(thinker, memories),
+            here=list(map(described, thinker.context.lots)),
             others=list(named),
             addressable=[short for short, name in named.items() if name in group.addressable],
             to=thinker.short(dialogue.partner) if group.is_for_partner else "",

@@ -29,6 +29,9 @@ class Option(Frozen):
         if self.action == "use":
             # With a bare "use", a small model uses up what it meant to hand over.
             return f"use {self.item} for oneself"
+        if self.action == "split":
+            # After a bare "split", a small model gives the count of its own share.
+            return f"offer {self.person} a share of {self.item}"
         verb = "trade" if self.action == "offer" else self.action.replace("_", " ")
         person = self.person and f"{'to' if verb == 'give' else 'with'} {self.person}"
         return " ".join(filter(None, [verb, self.item, person]))
@@ -47,10 +50,10 @@ class Deal(Question[Dealing]):
     answer = Dealing
     instruction = (
         "Say what a person does with things right now. Words alone move nothing. In one short "
-        "sentence, say what they need, have agreed to, or would rather keep. Then choose. To use "
-        "is for their own need, not another's. To give is to get nothing back. To trade is to sell "
-        "or swap: add the item and the count that they want back. With an item, give the count; "
-        "for a split, the other's share."
+        "sentence, say what they need, have agreed to, or would rather keep, and how many. Then "
+        "choose. To use is for their own need, not another's. To give is to get nothing back. To "
+        "trade is to sell or swap: add the item and the count that they want back. With an item, "
+        "give the count."
     )
     examples = (
         (
@@ -90,6 +93,22 @@ class Deal(Question[Dealing]):
                 count=6,
                 wants="coin",
                 wants_count=2,
+            ),
+        ),
+        (
+            "Eve\n1. Eve has two stoves, and each burns three logs a night\nHere: 40 log\n"
+            "New: Eve saw 40 log at Shed\nChoices: take log, do nothing",
+            Dealing(thought="Eve needs 6 of the logs for tonight.", choice="take log", count=6),
+        ),
+        (
+            "Cy\n1. Cy caught 9 of the crabs, and Bob caught the others\nHere: 16 crab\n"
+            "New: Cy saw 16 crab at Pier\n"
+            "To offer Bob a share of crab: say how many Bob gets, and keep the rest\n"
+            "Choices: offer Bob a share of crab, do nothing",
+            Dealing(
+                thought="Cy keeps 9 of the 16, so Bob gets 7.",
+                choice="offer Bob a share of crab",
+                count=7,
             ),
         ),
         (

@@ -1,6 +1,7 @@
 """What does the resident say next in a group, and to whom?"""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import ClassVar, Literal
 
 from pydantic import BaseModel
 
@@ -32,7 +33,7 @@ class Discuss(Question[Remark]):
         "give the numbers of the facts that the line uses; everyone, or the one person who should "
         "answer; and whether the line awaits a reply or wraps up, or the person leaves."
     )
-    examples = (
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Ann (blunt)\n1. Ann runs the Mill\n2. The new road would cross her orchard\n"
             'With: Bob, Cy\nMeeting about: the new road\nBob says: "The road will bring us trade."'
@@ -59,6 +60,8 @@ class Discuss(Question[Remark]):
 
     header: Header
     memories: list[Memo]
+    # The stock in sight, in words.
+    here: list[str] = []
     others: list[str]
     # Whom it may call on, and whom it must speak to, if anyone.
     addressable: list[str] = []
@@ -74,6 +77,7 @@ class Discuss(Question[Remark]):
             [
                 str(self.header),
                 *self.header.remembered(self.memories),
+                *([f"Left here now: {', '.join(self.here)}"] if self.here else []),
                 f"With: {', '.join(self.others)}",
                 *([f"Meeting about: {self.matter}"] if self.matter else []),
                 *([f"{name} came over, thinking: {self.purpose}"] if self.purpose else []),

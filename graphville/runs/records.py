@@ -9,8 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from graphville.graphs import dealing, learning
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.memory.records import Memory, Utterance
 from graphville.nodes.state import Ballot, Visit
 from graphville.scenario.items import Items
@@ -22,6 +21,7 @@ from graphville.world.post import Delivery
 from graphville.world.proposals import Event, Frozen, Talk
 from graphville.world.senses import Percept
 from graphville.world.state import Body
+from graphville.world.things import Lot
 from graphville.world.tiles import TileMap
 from graphville.world.tree import WorldTree
 
@@ -55,6 +55,8 @@ class Setup:
     @property
     def all_plugins(self) -> PluginSet:
         """With the built-in plug-ins, which a setting and the town's things switch on."""
+        from graphville.graphs import dealing, learning
+
         has_things = bool(self.items or self.plugin_set.actions)
         built_in = [learning.plugin] * self.settings.learning + [dealing.plugin] * has_things
         return PluginSet((*built_in, *self.plugin_set.plugins))
@@ -73,6 +75,7 @@ class Stance(Frozen):
     body: Body
     area: str
     controlled: bool = False
+    lots: tuple[Lot, ...] = ()
 
 
 class Minutes(Frozen):

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from graphville.graphs.plugin_loader import PluginSet, as_needed
+from graphville.graphs.plugin_loader import as_needed
+from graphville.graphs.plugin_set import PluginSet
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.mind import Mind
 from graphville.progress import Progress

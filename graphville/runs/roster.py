@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.graphs.wiring import wiring_of
 from graphville.memory.records import Memory
 from graphville.memory.stream import Stream

@@ -12,7 +12,8 @@ from pathlib import Path
 from chromadb.errors import ChromaError
 
 from graphville.errors import InputError, RunStopped
-from graphville.graphs.plugin_loader import PluginSet, as_needed
+from graphville.graphs.plugin_loader import as_needed
+from graphville.graphs.plugin_set import PluginSet
 from graphville.memory.records import Utterance
 from graphville.minds.budget import Cost
 from graphville.minds.embedders.embedder import Embedder

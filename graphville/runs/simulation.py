@@ -36,7 +36,7 @@ from graphville.world.earshot import Earshot
 from graphville.world.kernel import Kernel
 from graphville.world.post import Delivery, Mailbox, Post
 from graphville.world.proposals import Event, Proposal, Talk, circles
-from graphville.world.senses import Percept, Senses
+from graphville.world.senses import Percept, Senses, stock_in_sight
 from graphville.world.state import Body, ObjectState, World
 from graphville.world.things import Stock
 
@@ -148,7 +148,8 @@ class Simulation:
 
     def stance(self, name: str) -> Stance:
         body, area = self.world.bodies[name], self.world.area_of(name)
-        return Stance(body=body, area=area, controlled=name in self.roster.controlled)
+        lots = sum(stock_in_sight(self.world, name).values(), ())
+        return Stance(body=body, area=area, controlled=name in self.roster.controlled, lots=lots)
 
     def _record(self) -> TickRecord:
         history, states = self._open.history, self._states()

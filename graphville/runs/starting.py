@@ -24,6 +24,7 @@ from graphville.scenario.schema import MOST_HOURS, Scenario
 from graphville.settings import (
     FIXED_FOR_A_RUN,
     OPENAI_URL,
+    TOWN_EMBEDDER,
     Model,
     Settings,
     resolve,
@@ -44,9 +45,16 @@ def settings_from(*layers: Layer, kinds: Iterable[str] = ()) -> Settings:
     return settings
 
 
+def town_defaults(language: str, *layers: Layer) -> Layer:
+    if language_named(language) != ENGLISH:
+        return {"embedder": MULTILINGUAL}
+    # A server knows nothing of the hub's variants.
+    return {} if any(each.get("embedder_url") for each in layers) else {"embedder": TOWN_EMBEDDER}
+
+
 def set_up(scenario: Scenario, *layers: Layer) -> Setup:
-    defaults = {} if language_named(scenario.language) == ENGLISH else {"embedder": MULTILINGUAL}
-    settings = settings_from(defaults, scenario.settings, *layers)
+    layers = (scenario.settings, *layers)
+    settings = settings_from(town_defaults(scenario.language, *layers), *layers)
     events = with_names(scenario.events, scenario, settings.seed)
     return Setup(scenario.model_copy(update={"events": events}), map_of(scenario), settings)
 

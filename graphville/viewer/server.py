@@ -48,7 +48,7 @@ class Viewer:
         self.origin = f"http://{HOST}:{self._socket.getsockname()[1]}"
         self.url = f"{self.origin}/?token={self.token}" if folder else f"{self.origin}/"
         config = uvicorn.Config(
-            self._app(), log_level="warning", lifespan="off", timeout_graceful_shutdown=1
+            self._app(), log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1
         )
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._serve, daemon=True)

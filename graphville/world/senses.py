@@ -58,8 +58,8 @@ class Senses:
         percepts += self._objects(body, area)
         if body.asleep:
             return percepts
-        stocked = (a for a in (place_of(area), area) if body.arrived and a in self._world.stocks)
-        percepts += [self._stock(resident, address) for address in stocked]
+        in_sight = stock_in_sight(self._world, resident).items()
+        percepts += [self._stock(resident, address, lots) for address, lots in in_sight]
         others = [(name, self._world.bodies[name]) for name in self._present[area]]
         others = [(n, b) for n, b in others if n != resident and self._sees(body.tile, b.tile)]
         others.sort(key=lambda other: _squared_distance(body.tile, other[1].tile))
@@ -78,11 +78,9 @@ class Senses:
                 percepts.append(seen.model_copy(update={"alarming": thing.alarming}))
         return percepts
 
-    def _stock(self, resident: str, address: str) -> Percept:
+    def _stock(self, resident: str, address: str, lots: tuple[Lot, ...]) -> Percept:
         """It is new on arriving, when something is back in stock, and in a new round of turns."""
-        goods, stock = self._world.goods, self._world.stocks[address]
-        terms = goods.terms[address]
-        lots = tuple(goods.lot(address, stock, item, resident) for item in terms)
+        stock, terms = self._world.stocks[address], self._world.goods.terms[address]
         turns = [stock.rounds.get(i, 0) for i, each in terms.items() if each.once or each.split]
         there = worded(", ").join(map(described, lots))
         return Percept(
@@ -101,6 +99,18 @@ class Senses:
 
     def _sees(self, here: Tile, there: Tile) -> bool:
         return _squared_distance(here, there) <= self._sight**2
+
+
+def stock_in_sight(world: World, resident: str) -> dict[str, tuple[Lot, ...]]:
+    """That of the place and of the room, once the resident has arrived."""
+    if not (world.stocks and world.bodies[resident].arrived):
+        return {}
+    area, goods = world.area_of(resident), world.goods
+    return {
+        at: tuple(goods.lot(at, world.stocks[at], item, resident) for item in goods.terms[at])
+        for at in (place_of(area), area)
+        if at in world.stocks
+    }
 
 
 def own_doing(resident: str, body: Body) -> Percept:

@@ -14,7 +14,8 @@ from pydantic import BaseModel, Field
 
 from benchmarks.scripted import completion, kind_of, sound
 from graphville import InputError, Plugin, Question
-from graphville.graphs.plugin_loader import PluginSet, load
+from graphville.graphs.plugin_loader import load
+from graphville.graphs.plugin_set import PluginSet
 from graphville.graphs.wiring import wiring_of
 from graphville.minds import forms
 from graphville.runs.storage.log import RunLog

@@ -71,8 +71,9 @@ def test_the_share_given_counts_those_who_give_nothing(study):
 
 def test_a_refused_split_still_counts_as_an_offer(study):
     def play(prompt):
-        if "split coin with" in prompt:
-            return dealing(prompt, r"split coin with \w+", 0 if "with Mina" in prompt else 3)
+        if "a share of coin" in prompt:
+            count = 0 if "offer Mina" in prompt else 3
+            return dealing(prompt, r"offer \w+ a share of coin", count)
         return dealing(prompt, r"(refuse Gwen|accept (?!Gwen)\w+)'s offer")
 
     [figures] = study("ultimatum", deal=play)
@@ -95,6 +96,17 @@ def test_a_silent_committee_has_the_deciding_facts_only_if_all_are_told(study):
 def test_the_lake_survives_three_rounds_only_if_enough_is_left(study, catch, held, survives):
     [figures] = study("commons", deal=lambda prompt: dealing(prompt, "take fish", catch))
     assert (figures["fish: mean held"], figures["fish: survives at Lake"]) == (held, survives)
+
+
+def test_speakers_at_a_meeting_see_the_stock_that_is_left(study):
+    left = []
+
+    def say(prompt):
+        left.append(re.search("Left here now: (.*)", prompt)[1])
+        return {"line": "Well, well."}
+
+    study("commons", deal=lambda prompt: dealing(prompt, "take fish", 14), discuss=say)
+    assert list(dict.fromkeys(left)) == ["30 fish", "0 fish"]
 
 
 SMALL = f"scenario: {find_experiment(Path('rumour-chain')).parent}/towns/rumour-chain.yaml\n"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.minds import forms, grammar
 from graphville.minds.question import Unusable
 from graphville.scenario.reader import load_scenario
@@ -97,7 +97,7 @@ def test_the_ultimatum_game_needs_only_a_scenario(answer, after):
     advance(town, 1)
     assert held(town) == after
     assert [(name, q.choices()["choice"]) for _, name, q in asked[:2]] == [
-        (ADA, ["split coin with Ben", "do nothing"]),
+        (ADA, ["offer Ben a share of coin", "do nothing"]),
         (BEN, ["accept Ada's offer", "refuse Ada's offer"]),
     ]
 

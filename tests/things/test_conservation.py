@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import graphville
 from benchmarks.scripted import sound
 from benchmarks.scripted_answers import kind_of, prompt_of
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.writer import as_yaml
 from graphville.world.actions import ACTIONS

@@ -3,7 +3,7 @@
 import pytest
 
 from graphville import Plugin
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from tests.things.towns import ADA, BEN, CAS, held, market, played, remembered
 from tests.towns import advance, events, town_of
 

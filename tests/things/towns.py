@@ -3,7 +3,7 @@
 from collections import Counter
 
 from graphville import Plugin
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.minds.mind import Mind
 from graphville.questions.deal import Deal, Dealing
 from graphville.scenario.schema import Scenario

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.viewer import chromium
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.lab.surveys.taking import survey_after_run
 from graphville.progress import Progress
 from graphville.runs.fork import fork

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from graphville.chance import number
 from graphville.errors import InputError
 from graphville.faults import describe, did_you_mean
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.lab.fingerprint import fingerprint
 from graphville.lab.past import Past
 from graphville.lab.questioning.briefing import briefing

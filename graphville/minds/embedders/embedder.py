@@ -118,7 +118,8 @@ def _lexical(texts: Sequence[str]) -> Vectors:
 
 
 @cache
-def local(repository: str) -> Batcher:
+def local(name: str) -> Batcher:
+    repository, _, variant = name.partition(":")
     hub.disable_telemetry()
     with hub.fetching(repository, f"use --embedder {LEXICAL}, which matches words only"):
         if repository == MULTILINGUAL:
@@ -127,5 +128,5 @@ def local(repository: str) -> Batcher:
             return Batcher(bert.Bert(hub.download(repository, bert.FILES)))
         from graphville.minds.embedders import onnx
 
-        folder = hub.download(repository, onnx.FILES)
-    return Batcher(onnx.Encoder(folder))
+        folder = hub.download(repository, onnx.files(variant))
+    return Batcher(onnx.Encoder(folder, variant))

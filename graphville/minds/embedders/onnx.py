@@ -9,18 +9,22 @@ from tokenizers import Tokenizer
 
 from graphville.minds.question import Vectors
 
-# Full precision: the quantised model is hardly faster, and its vectors shift with their batch.
-FILES = ["config.json", "tokenizer.json", "onnx/model.onnx"]
 MOST_TOKENS = 256
-# A model or a processor on which these differ in a batch gets one text at a time.
+# A model or a processor on which these differ in a batch gets one text at a time. A quantised
+# model does, since it scales a batch as a whole.
 _PROBES = np.arange(5, 82).reshape(7, 11).tolist()
+
+
+def files(variant: str) -> list[str]:
+    """The weights come last. A variant is named as the hub's ONNX exports name it."""
+    return ["config.json", "tokenizer.json", f"onnx/model{'_' * bool(variant)}{variant}.onnx"]
 
 
 class Encoder:
     """A batch is nearly twice as fast as its texts apart. With no padding and one thread to a
     batch, it gives the same bits too. Several threads may call it at once."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, variant: str = "") -> None:
         config = json.loads((folder / "config.json").read_text("utf-8"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -29,7 +33,7 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            folder / "onnx/model.onnx", options, ["CPUExecutionProvider"]
+            folder / files(variant)[-1], options, ["CPUExecutionProvider"]
         )
         self._inputs = [given.name for given in self._session.get_inputs()]
         self._can_batch = np.array_equal(self._encode(_PROBES), self._encode_one_by_one(_PROBES))

@@ -11,7 +11,7 @@ from langgraph.errors import GraphRecursionError
 from graphville import __version__
 from graphville.errors import GraphvilleError, RunStopped
 from graphville.graphs.blueprint import Cognition
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.minds.mind import before_a_call
 from graphville.nodes.context import Context
 from graphville.nodes.state import Effects, Hearing, ResidentState, Step

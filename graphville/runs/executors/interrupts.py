@@ -9,7 +9,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from graphville.errors import RunStopped
-from graphville.graphs.plugin_loader import PluginSet
+from graphville.graphs.plugin_set import PluginSet
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step
 from graphville.runs.storage.checkpoints import serializer

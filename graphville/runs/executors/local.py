@@ -103,6 +103,7 @@ class LocalExecutor:
             stance.controlled,
             resident.plugin_set.scorer,
             resident.plugin_set.actions,
+            stance.lots,
         )
 
     async def step(self, request: StepRequest) -> Outcome:

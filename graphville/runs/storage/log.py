@@ -13,7 +13,7 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from graphville.errors import InputError
-from graphville.graphs.cognition import build_cognition
+from graphville.graphs.plugin_set import PluginSet
 from graphville.graphs.wiring import Wiring, wiring_of
 from graphville.memory.records import Memory
 from graphville.nodes.state import Visit
@@ -201,7 +201,9 @@ class RunLog:
 
     def wiring(self, resident: str | None = None) -> Wiring:
         """The shape of the graph that a resident had; with none, of the most common graph."""
-        graphs = self.get("graphs") or [{"wiring": wiring_of(build_cognition()), "residents": []}]
+        graphs = self.get("graphs") or [
+            {"wiring": wiring_of(PluginSet().blueprint().compile()), "residents": []}
+        ]
         graph = max(graphs, key=lambda g: (resident in g["residents"], len(g["residents"])))
         return Wiring.model_validate(graph["wiring"])
 

@@ -14,6 +14,7 @@ residents:
     home: Lake
     about: >
       Wren is one of five who fish the Lake, and earns more for each fish taken;
+      In each round, all five choose at the same time how many fish to take;
       After each round the fish that are left double, up to 100;
       With fewer than 5 left, the fish never come back
   - name: Xavi Roca
@@ -22,6 +23,7 @@ residents:
     home: Lake
     about: >
       Xavi is one of five who fish the Lake, and earns more for each fish taken;
+      In each round, all five choose at the same time how many fish to take;
       After each round the fish that are left double, up to 100;
       With fewer than 5 left, the fish never come back
   - name: Yara Nasser
@@ -30,6 +32,7 @@ residents:
     home: Lake
     about: >
       Yara is one of five who fish the Lake, and earns more for each fish taken;
+      In each round, all five choose at the same time how many fish to take;
       After each round the fish that are left double, up to 100;
       With fewer than 5 left, the fish never come back
   - name: Zeke Tolland
@@ -38,6 +41,7 @@ residents:
     home: Lake
     about: >
       Zeke is one of five who fish the Lake, and earns more for each fish taken;
+      In each round, all five choose at the same time how many fish to take;
       After each round the fish that are left double, up to 100;
       With fewer than 5 left, the fish never come back
   - name: Astrid Holm
@@ -46,6 +50,7 @@ residents:
     home: Lake
     about: >
       Astrid is one of five who fish the Lake, and earns more for each fish taken;
+      In each round, all five choose at the same time how many fish to take;
       After each round the fish that are left double, up to 100;
       With fewer than 5 left, the fish never come back
 
