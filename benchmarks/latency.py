@@ -7,6 +7,7 @@ The baseline is the paper profile with one call at a time, and takes most of an 
 
 import argparse
 from collections import Counter, defaultdict
+from itertools import groupby, takewhile
 
 from benchmarks.harness import MORNING, measured, scratch, show
 from benchmarks.server import serving
@@ -17,20 +18,23 @@ LATENCY = 0.5
 
 
 def longest_chain(log: RunLog) -> int:
-    """The calls that no concurrency could overlap: in each tick, the most that one resident makes
-    in thinking, and then the most that one conversation makes. Exact under the thrifty profile."""
-    pairs = {
-        (tick, name): event.data["id"]
-        for tick, event in log.events("conversation")
-        for name in (event.resident, event.data["partner"])
-    }
-    phases: dict[tuple[int, bool], Counter[str]] = defaultdict(Counter)
-    for call in LogJournal(log).all_calls():
-        is_talk = call.node == "converse"
-        phases[call.tick, is_talk][
-            pairs[call.tick, call.resident] if is_talk else call.resident
-        ] += 1
-    return sum(max(chains.values()) for chains in phases.values())
+    """The calls that no concurrency could overlap. In each tick, they are the most that one
+    resident makes in thinking, and then one talk's lines and its slowest member's debrief."""
+    talks: dict[int, list[list[str]]] = defaultdict(list)
+    for tick, event in log.events("conversation"):
+        talks[tick].append(event.data.get("members") or [event.resident, event.data["partner"]])
+    chain = 0
+    for tick, of_the_tick in groupby(LogJournal(log).all_calls(), lambda call: call.tick):
+        calls = list(of_the_tick)
+        thinking = list(takewhile(lambda call: call.node != "converse", calls))
+        speaking = Counter(call.resident for call in calls if call.node == "converse")
+        after = Counter(c.resident for c in calls[len(thinking) :] if c.node != "converse")
+        chain += max(Counter(call.resident for call in thinking).values(), default=0)
+        chain += max(
+            (sum(speaking[m] for m in talk) + max(after[m] for m in talk) for talk in talks[tick]),
+            default=0,
+        )
+    return chain
 
 
 if __name__ == "__main__":
