@@ -55,6 +55,28 @@ def test_the_digest_follows_the_seed_and_not_the_concurrency(tmp_path, server):
     assert server.busiest > 1
 
 
+def test_debriefs_overlap_and_the_later_may_finish_first(tmp_path, server):
+    at_once = []
+
+    def the_first_debrief_is_slow(request):
+        if kind_of(request) != "debrief":
+            return sound(request)
+        at_once.append(server.busy)
+        return replace(sound(request), delay=1 if len(at_once) == 1 else 0)
+
+    def run(name, concurrency):
+        folder = lived(tmp_path / name, "cafe", 1, base_url=server.url, concurrency=concurrency)
+        with RunLog.open(folder) as log:
+            talks = Counter(tick for tick, _ in log.events("conversation"))
+        assert set(talks.values()) == {1}
+        return digest(folder)
+
+    serial = run("serial", 1)
+    server.script = the_first_debrief_is_slow
+    assert run("parallel", 8) == serial
+    assert at_once[1] == 2
+
+
 @pytest.mark.slow
 def test_the_digest_does_not_depend_on_pythons_hash_seed(tmp_path, monkeypatch):
     for seed in ("1", "2"):

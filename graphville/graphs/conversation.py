@@ -21,12 +21,14 @@ class Exchange(TypedDict):
 
 @dataclass(frozen=True)
 class Meeting:
-    """`take_turn` runs a resident's graph on the talk so far, and gives what it said."""
+    """`take_turn` runs a resident's graph on the talk so far, and gives what it said.
+    `look_back` runs several on a talk that is over, for which none need wait for another."""
 
     id: str
     residents: tuple[str, str]
     max_turns: int
     take_turn: Callable[[str, Dialogue], Awaitable[list[Utterance]]]
+    look_back: Callable[[dict[str, Dialogue]], Awaitable[None]]
     private: bool = False
 
     def next_two(self, lines: list[Utterance]) -> tuple[str, ...]:
@@ -75,6 +77,6 @@ async def debrief(state: Exchange, runtime: Runtime[Meeting]) -> Exchange:
     listener, speaker = meeting.next_two(lines)
     unheard = None if state["silence"] else lines[-1]
     over = Dialogue(id=meeting.id, partner=speaker, lines=lines, turns_left=0, heard=unheard)
-    await meeting.take_turn(listener, over)
-    await meeting.take_turn(speaker, over.model_copy(update={"partner": listener, "heard": None}))
+    as_spoken = over.model_copy(update={"partner": listener, "heard": None})
+    await meeting.look_back({listener: over, speaker: as_spoken})
     return state

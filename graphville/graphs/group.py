@@ -14,11 +14,13 @@ MOST_TURNS_A_ROUND = 40
 
 @dataclass
 class GroupTalk:
-    """`take_turn` runs a resident's graph, and gives what it said. `listen` only makes memories.
-    Everyone has already heard their share of the `lines` that it begins with."""
+    """`take_turn` runs a resident's graph, and gives what it said. `look_back` runs those of
+    people who leave together, and `listen` only makes memories. Everyone has already heard their
+    share of the `lines` that it begins with."""
 
     id: str
     take_turn: Callable[[str, Dialogue], Awaitable[list[Utterance]]]
+    look_back: Callable[[dict[str, Dialogue]], Awaitable[None]]
     listen: Callable[[str, Listening], Awaitable[None]]
     present: list[str] = field(default_factory=list)
     lines: list[Utterance] = field(default_factory=list)
@@ -73,7 +75,7 @@ class GroupTalk:
         """Each votes, if it is time to, and takes away what was said while it was there."""
         for name in names:
             await self._catch_up(name)
-            await self.take_turn(name, self._as_had_by(name, 0, ballot=ballot))
+        await self.look_back({name: self._as_had_by(name, 0, ballot=ballot) for name in names})
         self.present = [name for name in self.present if name not in names]
 
     async def _turn(

@@ -23,6 +23,8 @@ from graphville.world.things import Deed
 
 # How much of a player's talk the resident looks back on after each answer.
 LINES_DEBRIEFED = 6
+# Steps that run beside another, and whose results come before its own.
+Earlier = Sequence[asyncio.Task[Any]]
 
 
 @dataclass(eq=False)
@@ -100,7 +102,8 @@ class JobRunner:
 
     async def _talk(self, work: RunningJob, talk: Talk) -> None:
         names, max_turns = (talk.resident, talk.partner), self.setup.settings.talk.max_turns
-        meeting = Meeting(work.job.id, names, max_turns, partial(self._turn, work), talk.private)
+        turn, look_back = partial(self._turn, work), partial(self._look_back, work)
+        meeting = Meeting(work.job.id, names, max_turns, turn, look_back, talk.private)
         self._open(work, work.job.id, names)
         await self._conversation.ainvoke(
             {"lines": [], "silence": False}, {"recursion_limit": max_turns + 5}, context=meeting
@@ -110,7 +113,8 @@ class JobRunner:
         """Each who joins makes room for two more lines."""
         job, names = work.job, list(work.job.stances)
         self._open(work, job.id, names, members=names)
-        group = GroupTalk(job.id, partial(self._turn, work), partial(self._listen, work))
+        turn, look_back = partial(self._turn, work), partial(self._look_back, work)
+        group = GroupTalk(job.id, turn, look_back, partial(self._listen, work))
         most_lines = self.setup.settings.talk.max_turns + 2 * len(job.joining)
         await group.chat([talk, *job.joining], most_lines)
 
@@ -118,6 +122,7 @@ class JobRunner:
         group = GroupTalk(
             meetings.meeting_id(sitting.name),
             partial(self._turn, work),
+            partial(self._look_back, work),
             partial(self._listen, work),
             list(sitting.present),
             list(sitting.minutes.lines),
@@ -170,7 +175,23 @@ class JobRunner:
         data = {"id": conversation, "partner": names[1], "where": where, **more}
         self._publish(work, [Event(kind="conversation", resident=names[0], data=data)])
 
-    async def _turn(self, work: RunningJob, name: str, dialogue: Dialogue) -> list[Utterance]:
+    async def _look_back(self, work: RunningJob, dialogues: dict[str, Dialogue]) -> None:
+        """Where that is faster, they think at once. Their results are kept in order either way."""
+        if not self._executor.overlaps_steps:
+            for name, dialogue in dialogues.items():
+                await self._turn(work, name, dialogue)
+            return
+        turns: list[asyncio.Task[Any]] = []
+        for name, dialogue in dialogues.items():
+            turns.append(asyncio.create_task(self._turn(work, name, dialogue, tuple(turns))))
+        # Even if one fails, the others' replies must reach the journal.
+        for result in await asyncio.gather(*turns, return_exceptions=True):
+            if isinstance(result, BaseException):
+                raise result
+
+    async def _turn(
+        self, work: RunningJob, name: str, dialogue: Dialogue, after: Earlier = ()
+    ) -> list[Utterance]:
         dictated = self._interventions.dictate(name, dialogue)
         if name not in work.states:
             return self._hear(work, [dictated] if dictated else [])
@@ -179,17 +200,21 @@ class JobRunner:
         if dialogue.group:
             # One who lets a turn pass may have another with no line in between.
             phase = f"{work.job.id}, step {len(work.history.steps)}"
-        return (await self._step(work, name, phase, inputs)).said
+        return (await self._step(work, name, phase, inputs, after)).said
 
     async def _listen(self, work: RunningJob, name: str, listening: Listening) -> None:
         if name in work.states:
             await self._step(work, name, "listen", {"listening": listening})
 
-    async def _step(self, work: RunningJob, name: str, phase: str, inputs: Step) -> Effects:
+    async def _step(
+        self, work: RunningJob, name: str, phase: str, inputs: Step, after: Earlier = ()
+    ) -> Effects:
         job = work.job
         label = f"{job.prefix} | {name} | {phase}"
         given: Step = {"me": work.states[name], **inputs}
         done = await self._answering(StepRequest(label, name, job.tick, job.stances[name], given))
+        if after:
+            await asyncio.wait(after)
         work.states[name] = done.state
         work.history.memories += done.effects.memories
         work.history.steps.append(done.trace)

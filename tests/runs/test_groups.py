@@ -101,7 +101,11 @@ def test_whoever_is_addressed_speaks_next_and_everyone_has_a_turn(size, data):
     async def listen(name, listening):
         took_in[name] += [line.id for line in listening.lines]
 
-    group = GroupTalk("g", take_turn, listen, NAMES[:size])
+    async def look_back(dialogues):
+        for name, dialogue in dialogues.items():
+            await take_turn(name, dialogue)
+
+    group = GroupTalk("g", take_turn, look_back, listen, NAMES[:size])
     asyncio.run(group.go_round())
     lines = group.lines
     assert len({line.id for line in lines}) == len(lines) <= 2 * size

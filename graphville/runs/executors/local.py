@@ -47,6 +47,9 @@ class Outcome:
 
 
 class Executor(Protocol):
+    # Whether one job may run several steps at once.
+    overlaps_steps: bool
+
     def load(self, rows: Iterable[Row]) -> None:
         """Takes the memories that the run has so far."""
 
@@ -64,7 +67,9 @@ class LocalExecutor:
         self.setup, self._roster, self._mind, self._runner = setup, roster, mind, runner
         models = models_in_use(setup.settings)
         at_once = setup.settings.concurrency if models else STEPS_AT_ONCE
-        self._turns = asyncio.Semaphore(1 if takes_turns(setup.settings) else at_once)
+        at_once = 1 if takes_turns(setup.settings) else at_once
+        self._turns = asyncio.Semaphore(at_once)
+        self.overlaps_steps = bool(models) and at_once > 1
 
     def load(self, rows: Iterable[Row]) -> None:
         for row in rows:

@@ -50,6 +50,9 @@ class Shard:
 
 
 class RayExecutor:
+    # It sends a batch when every job has asked for one step.
+    overlaps_steps = False
+
     def __init__(
         self,
         setup: Setup,
