@@ -19,7 +19,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_KEY = "OPENAI_API_KEY"
 DEFAULT_CONTEXT = 4096
 LOCAL_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
-# A town embeds so much that it takes the 8-bit file, which is twice as fast and recalls as well.
+# A town takes the 8-bit file, which recalls as well and is twice as fast on a single text.
 TOWN_EMBEDDER = f"{LOCAL_EMBEDDER}:quantized"
 
 Faculty = Literal["observation", "reflection", "planning"]

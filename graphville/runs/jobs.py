@@ -113,22 +113,19 @@ class JobRunner:
         """Each who joins makes room for two more lines."""
         job, names = work.job, list(work.job.stances)
         self._open(work, job.id, names, members=names)
-        turn, look_back = partial(self._turn, work), partial(self._look_back, work)
-        group = GroupTalk(job.id, turn, look_back, partial(self._listen, work))
+        group = self._group(work, job.id)
         most_lines = self.setup.settings.talk.max_turns + 2 * len(job.joining)
         await group.chat([talk, *job.joining], most_lines)
 
     async def _sit(self, work: RunningJob, sitting: Sitting) -> None:
-        group = GroupTalk(
+        group = self._group(
+            work,
             meetings.meeting_id(sitting.name),
-            partial(self._turn, work),
-            partial(self._look_back, work),
-            partial(self._listen, work),
-            list(sitting.present),
-            list(sitting.minutes.lines),
-            sitting.name,
-            sitting.matter,
-            sitting.private,
+            present=list(sitting.present),
+            lines=list(sitting.minutes.lines),
+            meeting=sitting.name,
+            matter=sitting.matter,
+            private=sitting.private,
         )
         await group.part(sitting.departed)
         names = list(work.job.stances) if sitting.has_a_round or work.job.joining else []
@@ -169,6 +166,10 @@ class JobRunner:
         over = {"lines": [*lines, *reply][-LINES_DEBRIEFED:], "turns_left": 0, "heard": None}
         await self._turn(work, line.listener, dialogue.model_copy(update=over))
         await self._listen(work, line.speaker, Listening(lines=[line, *reply]))
+
+    def _group(self, work: RunningJob, conversation: str, **so_far: Any) -> GroupTalk:
+        turn, look_back = partial(self._turn, work), partial(self._look_back, work)
+        return GroupTalk(conversation, turn, look_back, partial(self._listen, work), **so_far)
 
     def _open(self, work: RunningJob, conversation: str, names: Sequence[str], **more: Any) -> None:
         where = work.job.stances[names[0]].area or work.job.stances[names[1]].area
