@@ -23,28 +23,31 @@ class Budget:
     def __init__(self, settings: Settings, spent: Cost) -> None:
         self.spent = spent
         self._settings = settings
-        self._in_flight: list[Cost] = []
+        self._in_flight: list[Callable[[], Cost]] = []
         self._landed = asyncio.Condition()
 
     @asynccontextmanager
     async def reserve(self, most_now: Callable[[], Cost]) -> AsyncIterator[None]:
-        """Holds room for the most that a call can cost, which the calls before it may revise.
+        """Holds room for the most that a call can cost, which any reply may revise meanwhile.
         Add its true cost to `spent` inside."""
         async with self._landed:
             # Calls in flight usually cost less than they reserved, so wait before giving up.
             await self._landed.wait_for(lambda: not (self._in_flight and self._overrun(most_now())))
-            if overrun := self._overrun(most := most_now()):
+            if overrun := self._overrun(most_now()):
                 raise RunStopped(overrun)
-            self._in_flight.append(most)
+            self._in_flight.append(most_now)
         try:
             yield
         finally:
-            self._in_flight.remove(most)
+            self._in_flight.remove(most_now)
             async with self._landed:
                 self._landed.notify_all()
 
     def _overrun(self, most: Cost) -> str | None:
-        total, caps = sum(self._in_flight, self.spent + most), self._settings
+        caps = self._settings
+        if (caps.max_calls, caps.max_tokens, caps.max_usd) == (None, None, None):
+            return None
+        total = sum((most_now() for most_now in self._in_flight), self.spent + most)
         for flag, cap, needed, spent in (
             ("--max-calls", caps.max_calls, total.calls, f"{self.spent.calls:,} calls"),
             ("--max-tokens", caps.max_tokens, total.tokens, f"{self.spent.tokens:,} tokens"),

@@ -1,5 +1,7 @@
 """What a call is booked at, and that a cap holds whatever the server reports."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.scripted import Response
@@ -64,6 +66,15 @@ def test_the_cap_holds_when_extra_body_sets_the_limit(server, name):
 
 def test_the_cap_allows_for_reasoning_that_ignores_the_limit(server):
     server.script = lambda request: reply(usage=usage(50, 8, total_tokens=1000))
+    assert Asked(server, 8, max_tokens=4500).spent.tokens == 4000
+
+
+def test_a_call_in_flight_is_held_to_what_later_proves_to_be_its_cost(server):
+    def second_is_slow(request):
+        answer = reply(usage=usage(50, 8, total_tokens=1000))
+        return replace(answer, delay=0.3 * (len(server.requests) == 2))
+
+    server.script = second_is_slow
     assert Asked(server, 8, max_tokens=4500).spent.tokens == 4000
 
 
