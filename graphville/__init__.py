@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from graphville.questions.custom import Question
     from graphville.teams.api import arun_team, run_team
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 __all__ = [
     "GraphvilleError", "InputError", "Me", "MemoryStream", "Plugin", "Question", "RunStopped",
     "Town", "__version__", "aload", "arun_team", "load", "read", "run_team",

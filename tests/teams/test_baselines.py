@@ -30,10 +30,24 @@ def test_notes_are_read_for_each_call_and_the_answer_but_not_for_the_last_report
     cli, model, memory
 ):
     Path("doors.py").write_text(PLUGIN)
-    options = ("--plugin", "doors.py", "--size", 1, "--rounds", 2, "--memory", memory)
+    options = ("--plugin", "doors.py", "--size", 2, "--rounds", 2, "--memory", memory)
     cli("team", write(TASKS[:1] * 2), "--base-url", model.url, *LEXICAL, *options)
-    assert ["Your notes:" in each for each in prompts(model, "use_tool")[3:]] == [True, True, False]
-    assert "Notes:" in prompts(model, "solve")[1]
+    has_notes = ["Your notes:" in each for each in prompts(model, "use_tool")[6:]]
+    assert has_notes == [True] * 4 + [False] * 2 and "Notes:" in prompts(model, "solve")[2]
+
+
+@pytest.mark.parametrize(("memory", "errors"), [("none", 0), ("marble", 1), ("a-mem", 0)])
+def test_a_lone_member_reports_to_nobody_and_answers_from_its_last_call_that_worked(
+    cli, model, memory, errors
+):
+    jammed = PLUGIN.replace('print("noise")', 'assert door.endswith("2"), "jammed"')
+    Path("doors.py").write_text(jammed)
+    options = ("--plugin", "doors.py", "--size", 1, "--rounds", 2, "--memory", memory)
+    cli("team", write(TASKS[:1]), "--base-url", model.url, *LEXICAL, *options)
+    (answer,) = prompts(model, "solve")
+    assert len(prompts(model, "use_tool")) == 2
+    assert (answer.count("<agent1-2 opens>"), answer.count("jammed")) == (1, errors)
+    assert all("<agent1-2 opens>" in note for note in prompts(model, "annotate"))
 
 
 def test_a_mem_retrieves_the_top_five_and_follows_their_links():

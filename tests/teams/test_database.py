@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,16 @@ from graphville.teams.database import server
 from graphville.teams.database.environment import Environment
 from graphville.teams.tasks.task import Database, Fault
 from graphville.teams.tools.sql import EXAMPLE, sql_tool
-from tests.teams.helpers import LABELS, RULES, SCHEMA, database_task, prompt_of, rounds, write
+from tests.teams.helpers import (
+    LABELS,
+    RULES,
+    SCHEMA,
+    database_task,
+    prompt_of,
+    prompts,
+    rounds,
+    write,
+)
 
 _STATEMENTS = "SELECT count(*) > 0 FROM pg_stat_statements WHERE"
 TELLING = {
@@ -119,6 +129,25 @@ def test_until_a_member_reads_the_evidence_no_prompt_depends_on_the_fault(cli, m
     report = cli("team", tasks, "--base-url", model.url, *options).json
     asked = [prompt_of(request) for request in model.requests[1:]]
     assert asked[:6] == asked[6:] and report["tool_errors"] == 4 and "syntax error" in asked[2]
+
+
+@pytest.mark.slow
+def test_each_column_in_the_tools_description_exists(query):
+    views = re.findall(r"(pg_\w+)\((.*?)\)", sql_tool(Environment(), HEALTHY).description.purpose)
+    assert views
+    for view, columns in views:
+        assert not query(HEALTHY, f"SELECT {columns} FROM {view} LIMIT 1").failed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("size", "parts"), [(1, [""]), (3, ["14", "2", "3"]), (5, ["1", "2", "3", "4", "1"])]
+)
+def test_a_smaller_team_shares_out_the_profiles(cli, model, size, parts):
+    options = ("--memory", "none", "--size", size, "--rounds", 1)
+    cli("team", write([database_task("VACUUM")]), "--base-url", model.url, *options)
+    first_round = prompts(model, "use_tool")[:size]
+    assert ["".join(re.findall(r"expert (\d)", each)) for each in first_round] == parts
 
 
 def test_without_postgresql_it_says_how_to_install_it(cli, monkeypatch):

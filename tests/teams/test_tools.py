@@ -228,16 +228,34 @@ def test_arguments_reach_the_tool_as_they_were_written(reply):
 
 
 @pytest.mark.parametrize(
-    "reply", ["a\na", '{"choices": ["a", "b", "c"]}', '{"choices": ["a", "a"]}']
+    "reply",
+    ["Seen. | a, a", "Seen. | a, b, c", '{"choices": ["a", "b", "c"]}', '{"choices": ["a", "a"]}'],
 )
 def test_an_answer_cannot_list_every_option_or_repeat_one(reply):
     with pytest.raises(Unusable):
         forms.read(ChooseSeveral(task="t", options=["a", "b", "c"], count=2), reply)
 
 
+def test_an_option_with_a_comma_is_read_whole():
+    question = ChooseSeveral(task="t", options=["a", "a, b", "b"], count=2)
+    assert forms.read(question, "Seen. | b, a, b").choices == ["b", "a, b"]
+
+
+@pytest.mark.parametrize(
+    ("last", "is_shown"),
+    [({}, True), ({"last_call": "x", "last_failed": True}, True), ({"last_call": "x"}, False),
+     ({"last_call": "x", "last_failed": True, "calls_left": 0}, False)],
+)  # fmt: skip
+def test_a_working_call_ends_the_prompt_before_the_first_call_and_after_an_error(last, is_shown):
+    def weigh(item: Annotated[str, Field(examples=["rope"])]): ...
+
+    inputs = {"tools": [as_tool(weigh).description], "task": "t", "member": "a", "calls_left": 1}
+    assert UseTool(**inputs | last).prompt().endswith("weigh | rope") == is_shown
+
+
 @pytest.mark.parametrize(
     ("kind", "inputs"),
-    [("use_tool", {"tools": [{"name": n, "parameters": "", "purpose": ""} for n in ("stock", "fare")], "task": "", "member": "", "calls_left": 1}),
+    [("use_tool", {"tools": [{"name": n, "parameters": "", "purpose": ""} for n in ("query", "fare")], "task": "", "member": "", "calls_left": 1}),
      ("choose_several", {"task": "", "options": ["old eggs", "open door", "cold oven"], "count": 2}),
      ("annotate", {"task": "", "content": ""}),
      ("evolve", {"note": {"about": "", "lesson": ""}, "neighbours": [{"about": "", "lesson": ""}] * 2})],

@@ -6,9 +6,10 @@ from graphville.teams.memory.consolidation import Cluster, new_clusters
 from graphville.teams.memory.records import PASS_MARK, Episode, Procedure, holder_of
 from graphville.teams.memory.team_memory import TeamMemory
 from graphville.teams.nodes.state import NewProcedure, TaskContext, TaskState, Turn, note_of
-from graphville.teams.nodes.using_tools import calls_of
+from graphville.teams.nodes.using_tools import calls_of, evidence_of
 from graphville.teams.questions.distil import Distil, ProcedureText
 from graphville.teams.questions.lesson import Lesson, ToolLesson
+from graphville.teams.tools.tool import ToolCall
 from graphville.text.words import clip, one_line
 
 LONGEST_ACTION, MOST_EXAMPLES = 300, 4
@@ -58,12 +59,15 @@ def experience(state: TaskState, context: TaskContext, turn: Turn) -> Lesson:
         right=mark.right,
         is_open=task.brief.form == "long",
     )
-    calls = [
-        f"{clip(one_line(call.request), LONGEST_REQUEST)} gave: "
-        + clip(one_line(call.shown(len(call.result))), LONGEST_EXCERPT)
-        for call in calls_of(turn.member, state["steps"])
-    ]
-    return ToolLesson(**lesson.model_dump(), calls=calls) if calls else lesson
+    if not (evidence := evidence_of(turn.member, state["steps"])):
+        return lesson
+    calls = list(map(_excerpt, calls_of(turn.member, state["steps"])))
+    return ToolLesson(**lesson.model_dump(), calls=calls, evidence=_excerpt(evidence))
+
+
+def _excerpt(call: ToolCall) -> str:
+    result = clip(one_line(call.shown(len(call.result))), LONGEST_EXCERPT)
+    return f"{clip(one_line(call.request), LONGEST_REQUEST)} gave: {result}"
 
 
 def _action(turn: Turn) -> str:

@@ -95,8 +95,13 @@ class TaskContext:
     is_baseline: bool = False
 
     def profile(self, member: str) -> str:
+        """A database task has a profile for each cause. A smaller team shares them all out, and a
+        member who works alone has no part of its own."""
         profiles = self.task.brief.profiles or ("",)
-        return profiles[self.members.index(member) % len(profiles)]
+        own = profiles[self.members.index(member) % len(profiles) :: len(self.members)]
+        if not self.task.database:
+            return own[0]
+        return " ".join(own) if len(self.members) > 1 else ""
 
     async def ask(self, question: Question[A], member: str, node: str) -> A:
         origin = Origin(self.tick, member, BASELINE + node if self.is_baseline else node)

@@ -8,7 +8,8 @@ from graphville.teams.tools.tool import NO_TOOL, ToolCall
 
 
 async def use_tool(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
-    """A member who calls no tool leaves the rounds. After its last call, it speaks once more."""
+    """A member who calls no tool leaves the rounds. After its last call it speaks once more, if
+    there is anyone to tell."""
     context, (member, *waiting), steps = runtime.context, state["waiting"], state["steps"]
     assert context.toolbox
     calls = calls_of(member, steps)
@@ -20,7 +21,8 @@ async def use_tool(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState
         profile=context.profile(member),
         memories=state["notes"],
         last_call=calls[-1].request if calls else "",
-        last_result=last_result(member, steps, context),
+        last_result=calls[-1].shown(context.options.result_length) if calls else "",
+        last_failed=bool(calls) and calls[-1].failed,
         calls_made=len(calls),
         calls_left=context.options.rounds - len(calls),
     )
@@ -28,7 +30,8 @@ async def use_tool(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState
     if action.tool != NO_TOOL:
         when = (context.tick, len(calls), member)
         call = await context.toolbox.call(action.tool, action.arguments, *when)
-        waiting.append(member)
+        if question.calls_left > 1 or len(context.members) > 1:
+            waiting.append(member)
     step = Step(
         round=len(calls) + 1, member=member, notes=state["notes"], message=action.message, call=call
     )
@@ -43,6 +46,6 @@ def calls_of(member: str, steps: list[Step]) -> list[ToolCall]:
     return [step.call for step in steps if step.call and step.member == member]
 
 
-def last_result(member: str, steps: list[Step], context: TaskContext) -> str:
-    calls = calls_of(member, steps)
-    return calls[-1].shown(context.options.result_length) if calls else ""
+def evidence_of(member: str, steps: list[Step]) -> ToolCall | None:
+    """The call that a member answers from: its last that worked, or else its last."""
+    return max(reversed(calls_of(member, steps)), key=lambda call: not call.failed, default=None)

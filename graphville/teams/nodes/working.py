@@ -5,7 +5,7 @@ from langgraph.runtime import Runtime
 from graphville.chance import number
 from graphville.teams.memory.team_memory import TeamMemory
 from graphville.teams.nodes.state import Assignment, TaskContext, TaskState, Turn, note_of
-from graphville.teams.nodes.using_tools import calls_of, last_result, messages
+from graphville.teams.nodes.using_tools import calls_of, evidence_of, messages
 from graphville.teams.questions.choose import Choose
 from graphville.teams.questions.choose_several import ChooseSeveral
 from graphville.teams.questions.notes import Handover, Note, listed
@@ -53,9 +53,14 @@ async def recall(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     member = waiting[0] if waiting else state["assignments"][len(state["turns"])].member
     memory, gist, options = context.memory, context.task.brief.gist, context.options
     if options.memory == "marble":
-        # MARBLE's memory is the member's log of this task. Every prompt has its last call anyway.
-        log = calls_of(member, state["steps"])[:-1]
-        notes = [Note(about=call.request, lesson=call.shown(options.result_length)) for call in log]
+        # MARBLE's memory is the member's log of this task. Every prompt has one call anyway.
+        log = calls_of(member, state["steps"])
+        at_hand = log[-1] if log and waiting else evidence_of(member, state["steps"])
+        notes = [
+            Note(about=f"In this task, {call.request}", lesson=call.shown(options.result_length))
+            for call in log
+            if call is not at_hand
+        ]
         return {"recalled": [], "notes": notes}
     only_reports = bool(waiting) and len(calls_of(member, state["steps"])) == options.rounds
     if memory is None or only_reports:
@@ -84,7 +89,8 @@ async def _answer(state: TaskState, context: TaskContext, who: Assignment) -> tu
     nothing else."""
     brief, notes, member = context.task.brief, state["notes"], who.member
     handed = [handover(earlier) for earlier in state["turns"] if earlier.text is not None]
-    said, seen = messages(state["steps"]), last_result(member, state["steps"], context)
+    said, call = messages(state["steps"]), evidence_of(member, state["steps"])
+    seen = call.shown(context.options.result_length) if call else ""
     luck, options = (
         number(context.mind.ledger.settings.seed, context.tick, "guess"),
         [*brief.choices],

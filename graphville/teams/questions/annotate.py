@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
-from graphville.teams.questions.notes import FIELD, nearest_words
+from graphville.teams.questions.notes import FIELD, SENTENCE, nearest_words
 from graphville.text.words import clip
 
 MOST_WORDS, LONGEST_WORD, LONGEST_CONTEXT = 5, 40, 160
@@ -42,7 +42,7 @@ class Annotate(Question[Annotation]):
         return f"Note: {self.task} -> {self.content}"
 
     def grammar(self) -> str:
-        return grammar.cells(FIELD, FIELD, FIELD)
+        return grammar.cells(FIELD, SENTENCE, FIELD)
 
     def check(self, answer: Annotation) -> Annotation:
         context = clip(answer.context, LONGEST_CONTEXT)

@@ -12,16 +12,18 @@ from pydantic import BaseModel
 from graphville.chance import chance
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
-from graphville.teams.questions.notes import IS, IS_NOT, Handover, Note, listed
+from graphville.teams.questions.notes import IS, IS_NOT, SENTENCE, Handover, Note, listed
 from graphville.text.words import one_line
 
 # Up to so many answers are spelt out in the grammar, which then allows no repeat.
 MOST_SPELT_OUT = 200
 # For the rule: how much of the result that a note quotes must match the one at hand.
 ALIKE = 0.8
+CUE = "First say what stands out in the results."
 
 
 class Choices(BaseModel):
+    evidence: str | None = None
     choices: list[str]
 
 
@@ -29,15 +31,20 @@ class ChooseSeveral(Question[Choices]):
     kind = "choose_several"
     answer = Choices
     instruction = (
-        "Choose the options that the evidence supports best, the likeliest first. Choose exactly "
-        "as many as you are asked for. Notes are what you learnt earlier."
+        "In one short sentence, say what stands out most in what was seen. Then choose the options "
+        "that it supports best, the likeliest first, and exactly as many as you are asked for. A "
+        "check that failed or was only planned shows nothing. Notes are from earlier tasks."
     )
     examples = (
         (
-            "Task: Why did the cake sink?\nMessages:\n- agent1: The oven was at 120 degrees.\n"
-            "- agent2: The eggs were fresh.\n- agent3: The door was opened twice.\n"
-            "Choose 2 of: old eggs, open door, cold oven",
-            Choices(choices=["cold oven", "open door"]),
+            "Task: Why did the cake sink?\nMessages:\n- agent1: I will check the eggs.\n"
+            "- agent1: My call failed.\n- agent2: The oven was at only 120 degrees.\n"
+            "Your last result:\nevent | times\ndoor opened | 4\nlight on | 1\n"
+            f"Choose 2 of: old eggs, open door, no flour, cold oven\n{CUE}",
+            Choices(
+                evidence="The oven was at 120 degrees, and the door was opened 4 times.",
+                choices=["cold oven", "open door"],
+            ),
         ),
     )
     max_tokens = 200
@@ -60,6 +67,7 @@ class ChooseSeveral(Question[Choices]):
                 *listed("Notes:", self.memories),
                 *(("Your last result:", self.last_result) if self.last_result else ()),
                 f"Choose {self.count} of: {', '.join(self.options)}",
+                CUE,
             ]
         )
 
@@ -68,8 +76,16 @@ class ChooseSeveral(Question[Choices]):
 
     def grammar(self) -> str:
         if math.perm(len(self.options), self.count) > MOST_SPELT_OUT:
-            return grammar.lines(grammar.one_of(self.options), self.count, self.count)
-        return grammar.one_of(map("\n".join, permutations(self.options, self.count)))
+            chosen = ' ", " '.join([grammar.one_of(self.options)] * self.count)
+        else:
+            chosen = grammar.one_of(map(", ".join, permutations(self.options, self.count)))
+        return grammar.cells(SENTENCE, chosen)
+
+    def read_whole(self, reply: str) -> Choices | None:
+        """An option may have a comma of its own."""
+        option = "|".join(map(re.escape, sorted(self.options, key=len, reverse=True)))
+        terse = re.fullmatch(rf"([^\n|{{]+) \| ((?:{option})(?:, (?:{option}))*)", reply)
+        return terse and Choices(evidence=terse[1], choices=re.findall(option, terse[2]))
 
     def check(self, answer: Choices) -> Choices:
         if not len(set(answer.choices)) == len(answer.choices) == self.count:

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.teams.questions.annotate import LONGEST_CONTEXT, few
-from graphville.teams.questions.notes import FIELD, Note
+from graphville.teams.questions.notes import FIELD, SENTENCE, Note
 from graphville.text.words import clip, overlap
 
 SAME = "same"
@@ -56,7 +56,7 @@ class Evolve(Question[Changes]):
 
     def grammar(self) -> str:
         numbers = (grammar.literal(str(n)) for n in range(1, len(self.neighbours) + 1))
-        rows = (grammar.cells(number, grammar.YES_OR_NO, FIELD, FIELD) for number in numbers)
+        rows = (grammar.cells(number, grammar.YES_OR_NO, SENTENCE, FIELD) for number in numbers)
         return grammar.stacked(*rows)
 
     def check(self, answer: Changes) -> Changes:

@@ -83,6 +83,8 @@ class ToolLesson(Lesson):
     )
 
     calls: list[str]
+    # The one of them that the member answered from.
+    evidence: str
 
     def prompt(self) -> str:
         return "\n".join([super().prompt(), *self.calls])
@@ -91,4 +93,4 @@ class ToolLesson(Lesson):
         is_clear = self.right or self.success or not self.credit
         verdict = self._verdict() if is_clear and not self.is_open else self.action
         marks = clip(self.feedback, LONGEST_LESSON) or f"it scored {self.credit}"
-        return f"{verdict} ({marks}; {self.calls[-1]})"
+        return f"{verdict} ({marks}; {self.evidence})"

@@ -10,11 +10,18 @@ from pydantic import BaseModel
 
 from graphville.minds import grammar
 from graphville.minds.question import Embed, Question, Unusable
-from graphville.teams.questions.notes import FIELD, Note, listed
+from graphville.teams.questions.notes import SENTENCE, Note, listed
 from graphville.teams.tools.tool import NO_TOOL, ToolDescription
 from graphville.text.words import clip, one_line
 
-LONGEST_MESSAGE, LONGEST_PROFILE = 300, 400
+LONGEST_MESSAGE, LONGEST_PROFILE = 300, 1_000
+FIRST = "You have no result yet. Say what you will check."
+FAILED = "That call is wrong, so make another."
+NEXT = f"Say what this result shows. Then make a different call, or name {NO_TOOL}."
+WORKS = "A call that works:"
+LAST = f"Say what this result shows, and name {NO_TOOL}."
+_STOCK = "SELECT item, count FROM stock ORDER BY 2 LIMIT 3"
+_LATE_ORDERS = "Tools:\n- query(sql: string): Reads a table.\nTask: Why are orders late?"
 
 
 class Action(BaseModel):
@@ -24,33 +31,40 @@ class Action(BaseModel):
 
 
 class UseTool(Question[Action]):
-    """The prompt begins with what the whole team shares, and its messages only grow at their end,
-    so a server that caches reads little more than one member's own lines in each turn."""
+    """The prompt has first what the team shares, then what is the member's for the whole task, and
+    then the messages, which only grow. A server that caches reads little but what is new."""
 
     kind = "use_tool"
     answer = Action
     instruction = (
-        "You work in a team. In one sentence, tell the others what your last result showed, or "
-        "what you will check. Then name one tool and its arguments: the bare value if it has one "
-        f"parameter, or else a JSON object. When you know enough, name the tool {NO_TOOL}."
+        "You work in a team. In one short sentence, tell the others what your own last result "
+        "showed, or what you will check. Then name one tool and its arguments: the bare value if "
+        "it has one parameter, or else a JSON object. Invent no names, and never repeat a "
+        f"call. When your results tell you enough, name the tool {NO_TOOL}."
     )
     examples = (
         (
-            "Tools:\n- stock(item: string): Counts an item.\nTask: Why is order 7 late?",
-            Action(message="I will see if bolts ran out.", tool="stock", arguments="bolts"),
+            f"{_LATE_ORDERS}\nCalls left: 2. {FIRST}\n{WORKS} query | {_STOCK}",
+            Action(message="I will list the stock.", tool="query", arguments=_STOCK),
+        ),
+        (
+            f"{_LATE_ORDERS}\nYou called: query(SELECT lack FROM stock)\n"
+            f"Result:\nError: There is no column lack.\nCalls left: 1. {FAILED}\n"
+            f"{WORKS} query | {_STOCK}",
+            Action(message="My call failed.", tool="query", arguments=_STOCK),
         ),
         (
             "Tools:\n- fare(city: string, seats: integer): Prices a trip.\n"
             'Task: Is Oslo or Rome cheaper for two?\nYou called: fare({"city": "Oslo", '
-            '"seats": 2})\nResult:\n310',
+            f'"seats": 2}})\nResult:\n310\nCalls left: 1. {NEXT}',
             Action(
                 message="Oslo costs 310.", tool="fare", arguments='{"city": "Rome", "seats": 2}'
             ),
         ),
         (
-            "Tools:\n- stock(item: string): Counts an item.\nTask: Why is order 7 late?\n"
-            "You called: stock(bolts)\nResult:\n0",
-            Action(message="There are no bolts in stock.", tool=NO_TOOL, arguments="-"),
+            f"{_LATE_ORDERS}\nMessages:\n- Bo: Two vans are broken.\nYou called: query({_STOCK})\n"
+            f"Result:\nitem | count\nbolts | 0\nnuts | 80\nCalls left: 0. {LAST}",
+            Action(message="There are 0 bolts, but 80 nuts.", tool=NO_TOOL, arguments="-"),
         ),
     )
     max_tokens = 300
@@ -63,23 +77,30 @@ class UseTool(Question[Action]):
     memories: list[Note] = []
     last_call: str = ""
     last_result: str = ""
+    last_failed: bool = False
     calls_made: int = 0
     calls_left: int
 
     def prompt(self) -> str:
         seen = [f"You called: {self.last_call}", "Result:", self.last_result]
-        left = f"Calls left: {self.calls_left}."
+        again = FAILED if self.last_failed else NEXT
+        cue = FIRST if not self.last_call else again if self.calls_left else LAST
         return "\n".join(
             [
                 *listed("Tools:", self.tools),
                 f"Task: {self.task}",
-                *listed("Messages:", self.messages),
                 f"You are {self.member}. {clip(self.profile, LONGEST_PROFILE)}".strip(),
                 *listed("Your notes:", self.memories),
+                *listed("Messages:", self.messages),
                 *(seen if self.last_call else ()),
-                left if self.calls_left else f"{left} Say what you found, and name {NO_TOOL}.",
+                f"Calls left: {self.calls_left}. {cue}",
+                *(self._working_calls() if cue in (FIRST, FAILED) else ()),
             ]
         )
+
+    def _working_calls(self) -> list[str]:
+        """They come last, because a small model overlooks an example above a long task."""
+        return [f"{WORKS} {tool.name} | {tool.example}" for tool in self.tools if tool.example]
 
     def choices(self) -> dict[str, list[str]]:
         return {"tool": [*(tool.name for tool in self.tools if self.calls_left), NO_TOOL]}
@@ -87,7 +108,7 @@ class UseTool(Question[Action]):
     def grammar(self) -> str:
         names, bar = self.choices()["tool"][:-1], grammar.BAR
         call = f" | {grammar.one_of(names)} {bar} [^\\n]+" if names else ""
-        return f"{FIELD} {bar} ({grammar.literal(f'{NO_TOOL} | -')}{call})"
+        return f"{SENTENCE} {bar} ({grammar.literal(f'{NO_TOOL} | -')}{call})"
 
     def read_whole(self, reply: str) -> Action | None:
         """Arguments such as SQL must reach the tool exactly as they were written."""

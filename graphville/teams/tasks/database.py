@@ -43,10 +43,12 @@ def database_task(row: dict[str, Any], brief: Brief) -> Task:
         raise ValueError("task.root_causes should be among task.labels.")
     if picks >= len(labels):
         raise ValueError("task.number_of_labels_pred should be less than the number of labels.")
-    subject = f"Slow database: {clip(brief.text.splitlines()[0], 100)}"
+    # Only the opening line differs between tasks. With it last, a server caches all the rest.
+    opening, _, instructions = brief.text.partition("\n")
+    text, subject = f"{instructions}\n{opening}".strip(), f"Slow database: {clip(opening, 100)}"
     form = {"form": "several", "choices": labels, "picks": picks, "subject": subject}
     return Task(
-        brief.model_copy(update=form),
+        brief.model_copy(update={"text": text, **form}),
         partial(_mark, frozenset(question.root_causes), picks),
         database=Database(brief.id, environment.init_sql, tuple(environment.anomalies)),
     )

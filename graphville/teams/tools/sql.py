@@ -24,7 +24,13 @@ EXAMPLE = (
 
 def sql_tool(environment: "Environment", database: Database) -> Tool:
     def sql(query: Annotated[str, Field(examples=[EXAMPLE])]) -> str:
-        """Runs one read-only PostgreSQL query. Ask for few rows and columns."""
+        """Runs one read-only PostgreSQL query. Long results are cut, so ask for few rows and
+        columns. The main columns of the statistics views:
+        pg_stat_statements(query, calls, rows, mean_exec_time),
+        pg_locks(locktype, mode, granted),
+        pg_indexes(schemaname, tablename, indexdef),
+        pg_stat_user_indexes(relname, indexrelname, idx_scan),
+        pg_stat_user_tables(relname, n_tup_ins, n_tup_upd, n_tup_del, n_dead_tup, seq_tup_read)."""
         return run_query(environment.reader(), query)
 
     return replace(as_tool(sql), prepare=partial(environment.build, database))

@@ -54,8 +54,7 @@ class ToolDescription(BaseModel, frozen=True):
     example: str | None = None
 
     def __str__(self) -> str:
-        example = f" Example: {self.example}" if self.example else ""
-        return f"{self.name}({self.parameters}): {self.purpose}{example}"
+        return f"{self.name}({self.parameters}): {self.purpose}"
 
 
 @dataclass(frozen=True)
