@@ -16,11 +16,12 @@ Chat = Sequence[tuple[str, str]]
 
 @dataclass(frozen=True)
 class Origin:
-    """Who asks, and where in its graph."""
+    """Who asks, and where in its graph. No rule may stand in for an answer that is `measured`."""
 
     tick: int
     resident: str = ""
     node: str = ""
+    measured: bool = False
 
 
 @dataclass(frozen=True)

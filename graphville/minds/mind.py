@@ -29,6 +29,10 @@ MAIN, RULE = "model", "rule"
 before_a_call: ContextVar[Callable[[], Awaitable[None]] | None] = ContextVar("hook", default=None)
 
 
+class Unanswered(Exception):
+    """The model gave no usable reply to a question that is measured, so the answer is missing."""
+
+
 def models_in_use(settings: Settings) -> dict[str, Model]:
     named = {
         name: settings.models[name] for name in settings.routes.values() if name in settings.models
@@ -76,7 +80,8 @@ class Answerer(Protocol):
 
     embed: Embedder
 
-    async def ask(self, question: Question[A], origin: Origin) -> A: ...
+    async def ask(self, question: Question[A], origin: Origin) -> A:
+        """Raises `Unanswered` where a rule would stand in for an answer that is measured."""
 
 
 class Mind:
@@ -113,7 +118,7 @@ class Mind:
         key = _key(question, origin)
         for call in self.ledger.journal.calls(key):
             if call.outcome == "fallback":
-                return self._rule(question)
+                return self._stand_in(question, origin)
             if call.outcome == "ok":
                 # Only a later version, with a stricter reading, can find it unusable.
                 with contextlib.suppress(Unusable):
@@ -138,6 +143,11 @@ class Mind:
         if answer is not None:
             return answer
         self.on_fallback(origin, question.kind, self.ledger.journal.calls(key)[-1].problem or "")
+        return self._stand_in(question, origin)
+
+    def _stand_in(self, question: Question[A], origin: Origin) -> A:
+        if origin.measured:
+            raise Unanswered
         return self._rule(question)
 
     def _rule(self, question: Question[A]) -> A:

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -40,22 +40,27 @@ class Inquiry:
     def __init__(self, past: Past, settings: Settings, journal: Scratch, spent: Cost) -> None:
         self.settings, self.journal = settings, journal
         self._language = past.log.setup.scenario.language
-        self._rules = RulesMind(past.roster, past.embed, settings.talk.min_turns)
         self._mind = minds.Mind(settings, journal, past.embed, spent)
-        # So that `ask` can tell the rules' answer from a model's.
-        self._mind.by_rule = lambda question: None
+        self._mind.by_rule = RulesMind(past.roster, past.embed, settings.talk.min_turns)
+        # What is routed to the rules is theirs to answer, whatever a model once said.
+        self._mind.journaled = -1
         self.budget = self._mind.ledger.budget
 
     def mind_for(self, question: type[Question[Any]]) -> str:
         return mind_for(self.settings, question)
 
+    async def measure(self, question: Question[A], origin: Origin) -> A | None:
+        """The answer of the mind that `mind_for` names, or None if its replies were unusable."""
+        with speaking(self._language), suppress(minds.Unanswered):
+            return await self._mind.ask(question, replace(origin, measured=True))
+        return None
+
     async def ask(self, question: Question[A], origin: Origin) -> Reply[A]:
-        mind = self.mind_for(type(question))
+        """For an answer that someone is waiting to hear, which the rules give if a model cannot."""
+        if (answer := await self.measure(question, origin)) is not None:
+            return Reply(answer, self.mind_for(type(question)))
         with speaking(self._language):
-            answer: A | None = None if mind == RULES else await self._mind.ask(question, origin)
-            if answer is None:
-                return Reply(self._rules(question), RULES, fell_back=mind != RULES)
-        return Reply(answer, mind)
+            return Reply(self._mind.by_rule(question), RULES, fell_back=True)
 
     async def each(
         self, items: Sequence[T], do: Callable[[T], Awaitable[None]], progress: Progress, title: str
