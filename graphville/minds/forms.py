@@ -3,19 +3,18 @@
 Either form is checked on arrival, so prose, refusals and error pages never pass for an answer.
 """
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
 
-import json_repair
 from pydantic import BaseModel, ValidationError
 
-from graphville.minds import grammar
+from graphville.minds import exact, grammar
 from graphville.minds.grammar import BLANK, NO_MORE
 from graphville.minds.question import A, Question, Unusable
 from graphville.text.phrases import ENGLISH, spoken, worded
-from graphville.text.words import clip, one_line, words
+from graphville.text.words import one_line
 
 LONGEST_REPLY, LONGEST_FIELD = 20_000, 700
 
@@ -74,18 +73,22 @@ def read(question: Question[A], reply: str) -> A:
         return question.check(whole)
     if _OUT_OF_CHARACTER.search(text):
         raise Unusable("the model refused")
-    problem = Unusable("the reply is not in the form that was asked for")
+    problem, answers = Unusable("the reply is not in the form that was asked for"), []
     for data in _candidates(question, text):
         try:
             answer: Any = question.answer.model_validate(_tidy(data, "", question.choices()))
-            return question.check(answer)
+            answers.append(question.check(answer))
         except ValidationError as error:
             fault = error.errors()[0]
             field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "")
             problem = Unusable(f"'{field}' is wrong: {fault['msg'].lower()}") if field else problem
         except Unusable as unusable:
             problem = unusable
-    raise problem
+    if not answers:
+        raise problem
+    if any(answer != answers[0] for answer in answers):
+        raise Unusable("the reply gives more than one answer")
+    return answers[0]
 
 
 def schema(question: Question[Any]) -> dict[str, Any]:
@@ -126,15 +129,14 @@ def _line(values: list[Any]) -> str:
 
 
 def _candidates(question: Question[Any], text: str) -> Iterator[Any]:
-    """Each JSON object in the text, or else its longest stretch in the terse form."""
+    """Each JSON object in the text, or else its longest stretches in the terse form."""
     if "{" in text:
-        with suppress(ValueError, RecursionError):
-            found = json_repair.loads(text)
-            yield from found if isinstance(found, list) else [found]
+        yield from exact.json_objects(text)
         return
     pattern = rf"(?:^|(?<=: )){grammar.as_regex(question.grammar())}$"
-    if stretches := re.findall(pattern, text, re.MULTILINE):
-        yield _from_terse(question.answer, max(stretches, key=len))
+    stretches = re.findall(pattern, text, re.MULTILINE)
+    longest = max((stretch.count("\n") for stretch in stretches), default=0)
+    yield from (_from_terse(question.answer, s) for s in stretches if s.count("\n") == longest)
 
 
 def _from_terse(answer: type[BaseModel], text: str) -> dict[str, Any]:
@@ -157,9 +159,12 @@ def _tidy(data: Any, field: str, choices: Choices) -> Any:
         return {name: _tidy(value, name, choices) for name, value in data.items()}
     if isinstance(data, list):
         return [_tidy(value, field, choices) for value in data]
+    if choices.get(field) and data is not None and not isinstance(data, str):
+        data = json.dumps(data)
     if not isinstance(data, str):
         return data
-    text = one_line(data)
+    if (text := one_line(data)) in choices.get(field, ()):
+        return text
     text = text.strip('"') if text.startswith('"') else text
     if not text.strip("-.…?!。 "):
         return None
@@ -168,15 +173,4 @@ def _tidy(data: Any, field: str, choices: Choices) -> Any:
         raise Unusable("the model refused")
     if len(text) > LONGEST_FIELD:
         raise Unusable(f"'{field}' is too long")
-    return _chosen(text, choices[field], field) if field in choices else text
-
-
-def _chosen(text: str, options: Sequence[str], field: str) -> str:
-    def bare(name: str) -> list[str]:
-        return [word for word in words(name) if word != "the"]
-
-    for option in sorted(options, key=lambda option: option != text):
-        if bare(option) == bare(text):
-            return option
-    allowed = f"Choose from: {clip(', '.join(options), 300)}" if options else "Leave it out"
-    raise Unusable(f"the {field} that it names does not exist. {allowed}")
+    return exact.chosen(text, choices[field], field) if field in choices else text
