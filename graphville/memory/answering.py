@@ -16,7 +16,7 @@ from graphville.memory.scoring import Hit, Scorer
 from graphville.memory.stream import Mask, Numbers, Rows, Stream, made_in, spoken_by
 from graphville.memory.vocabulary import Vocabulary
 from graphville.settings import Retrieval
-from graphville.text.words import stems, words
+from graphville.text.words import words
 
 # `benchmarks/recall.py --held-out` fits these, and tries them on conversations left out.
 WEIGHTS = {
@@ -104,7 +104,8 @@ class Answers:
     def _words(
         self, query: str, vector: Vectors, talk: "_Talk", allowed: Mask
     ) -> tuple[Numbers, Numbers]:
-        stream, terms, total = self._stream, list(dict.fromkeys(stems(query))), allowed.sum()
+        stream, total = self._stream, allowed.sum()
+        terms = list(dict.fromkeys(stream.stems(query)))
         coverage, date, whole = np.zeros(len(stream)), np.zeros(len(stream)), 1e-9
         centralities: Vectors = np.ones(len(terms), np.float32)
         related: list[list[tuple[str, float]]] = [[] for _ in terms]

@@ -11,7 +11,7 @@ from graphville.memory import stream as column
 from graphville.memory.records import Memory, Vectors, position_of
 from graphville.memory.stream import Mask, Numbers, Stream, hours, spoken_by
 from graphville.settings import Retrieval
-from graphville.text.words import stems, words
+from graphville.text.words import words
 
 BM25_K1, BM25_B = 1.2, 0.75
 # The shares that a turn of a conversation takes of the scores of the turns one and two away, of
@@ -152,7 +152,7 @@ def _scaled(values: Numbers) -> Numbers:
 def _bm25(streams: Sequence[Stream], query: str, lengths: Numbers) -> Numbers:
     damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths / max(lengths.mean(), 1))
     scores = np.zeros(len(lengths))
-    for term in dict.fromkeys(stems(query)):
+    for term in dict.fromkeys(streams[0].stems(query)):
         counts = _counts(streams, term)
         holders = np.count_nonzero(counts)
         rarity = np.log(1 + (len(counts) - holders + 0.5) / (holders + 0.5))

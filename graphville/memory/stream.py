@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphville.memory.records import Memory, Vectors, position_of
+from graphville.text.phrases import ENGLISH
 from graphville.text.times import date_terms
 from graphville.text.words import is_question, stems, words
 
@@ -34,7 +35,8 @@ def made_in(day_month_or_year: str) -> str:
 
 
 class Stream:
-    def __init__(self) -> None:
+    def __init__(self, language: str = ENGLISH) -> None:
+        self.language = language
         self.memories: list[Memory] = []
         self._vectors: Vectors = np.zeros((0, 0), np.float32)
         self._columns: Numbers = np.zeros((0, COLUMNS))
@@ -55,7 +57,7 @@ class Stream:
         self._vectors[start:end] = vectors
         for row, memory in enumerate(memories, start):
             day, created = date_terms(memory.created, memory.text), hours(memory.created)
-            terms = (*stems(memory.text), *map(made_in, stems(day)))
+            terms = (*self.stems(memory.text), *map(made_in, self.stems(day)))
             thread = self._conversation_number(row, memory)
             asks = bool(memory.speaker) and is_question(memory.text)
             prompts = bool(memory.speaker) and ("?" in memory.text or "？" in memory.text)
@@ -73,6 +75,10 @@ class Stream:
     def touch(self, ids: Iterable[str], now: datetime) -> None:
         """Retrieving a memory makes it recent again."""
         self._columns[[position_of(memory) for memory in ids], ACCESSED] = hours(now)
+
+    def stems(self, text: str) -> tuple[str, ...]:
+        """A query must be cut into terms just as the memories were."""
+        return stems(text, self.language)
 
     def columns(self) -> Numbers:
         return self._columns[: len(self)]

@@ -2,17 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 
 from py_rust_stemmers import SnowballStemmer
 
 from graphville.text import segmenting
 from graphville.text.chinese import words as chinese
-from graphville.text.phrases import CHINESE, spoken, worded
+from graphville.text.languages import code_of, english_name
+from graphville.text.phrases import CHINESE, ENGLISH, spoken, worded
 
-_STEMMER = SnowballStemmer("english")
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+# With the accents and vowel signs that belong to it, which `\w` leaves out.
+_WRITTEN_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0e4e])+")
 _QUOTATION = re.compile(r'(?:: "|：“)(.*)["”]$')
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -37,19 +39,43 @@ def is_chinese(text: str) -> bool:
 
 def words(text: str) -> list[str]:
     """Lower-case words without accents, so that 'Café' finds 'cafe'. Chinese goes by character."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
-        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return _WORD.findall(text.lower())
+    return _WORD.findall(_unaccented(text).lower())
 
 
 @lru_cache(maxsize=50_000)
-def stems(text: str) -> tuple[str, ...]:
-    """The stems of the words that carry meaning."""
-    found = words(chinese.HAN.sub(" ", text))
-    stemmed = tuple(_STEMMER.stem_word(word) for word in found if word not in STOP_WORDS)
-    stemmed += tuple(name.lower() for name in _A_NAME_HERE.findall(text))
+def stems(text: str, language: str = ENGLISH) -> tuple[str, ...]:
+    """The stems of the words. English and Chinese leave out those that carry no meaning."""
+    code, spaced = code_of(language), chinese.HAN.sub(" ", text)
+    # What a Chinese text has in Latin letters is mostly English.
+    if code in ("en", "zh"):
+        stem = _stemmer("en")
+        stemmed = tuple(stem(word) for word in words(spaced) if word not in STOP_WORDS)
+        stemmed += tuple(name.lower() for name in _A_NAME_HERE.findall(text))
+    else:
+        found = _WRITTEN_WORD.findall(unicodedata.normalize("NFKC", spaced).lower())
+        stemmed = tuple(stem for word in found for stem in _stems_of(word, _stemmer(code)))
     return stemmed if text.isascii() else stemmed + chinese.terms(text)
+
+
+def _stems_of(word: str, stem: Callable[[str], str]) -> Iterable[str]:
+    """A stemmer needs the accents, but people often type a word without them."""
+    return dict.fromkeys([_unaccented(stem(word)), stem(_unaccented(word))])
+
+
+@cache
+def _stemmer(code: str | None) -> Callable[[str], str]:
+    """A language that Snowball lacks is matched by whole words."""
+    try:
+        return SnowballStemmer(english_name(code)).stem_word if code else str
+    except ValueError:
+        return str
+
+
+def _unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFKD", text)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def overlap(text: str, other: str) -> float:

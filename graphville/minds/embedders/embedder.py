@@ -110,6 +110,7 @@ def _checked(model: Callable[[list[str]], Any], texts: Sequence[str]) -> Vectors
 
 
 def _lexical(texts: Sequence[str]) -> Vectors:
+    """The same in every language, as stored vectors must compare. A stream stems its own words."""
     vectors = np.zeros((len(texts), LEXICAL_SIZE), np.float32)
     for row, text in enumerate(texts):
         for stem in stems(text) or ("",):
