@@ -1,6 +1,7 @@
 """Whether a resident goes to a meeting, and how it votes there."""
 
 from graphville.memory.records import Memory, Source
+from graphville.minds.question import Unanswered
 from graphville.nodes import intentions, prompting
 from graphville.nodes.state import Ballot, Dialogue, Group
 from graphville.nodes.thinker import Thinker
@@ -70,17 +71,19 @@ async def vote(
     )
     memories = prompting.in_order(thinker, (memory.id for memory in recalled))
     header = prompting.header(thinker)
-    cast = await thinker.ask(
-        Vote(
-            header=header,
-            memories=prompting.memos(thinker, memories),
-            matter=group.matter,
-            question=ballot.question,
-            options=sorted(ballot.choices, key=lambda choice: thinker.luck(dialogue.id, choice)),
-            is_secret=ballot.secret,
-            lines=prompting.lines(thinker, dialogue),
-        )
+    question = Vote(
+        header=header,
+        memories=prompting.memos(thinker, memories),
+        matter=group.matter,
+        question=ballot.question,
+        options=sorted(ballot.choices, key=lambda choice: thinker.luck(dialogue.id, choice)),
+        is_secret=ballot.secret,
+        lines=prompting.lines(thinker, dialogue),
     )
+    try:
+        cast = await thinker.ask(question)
+    except Unanswered:
+        return
     numbered = [*(thinker.story() if header.facts else []), *memories]
     because = [numbered[n - 1].id for n in cast.because] + thinker.nearest(cast.reason, heard)
     text = worded(

@@ -45,6 +45,7 @@ class Vote(Question[Choice]):
         ),
     )
     max_tokens = 110
+    is_measured = True
 
     header: Header
     memories: list[Memo]

@@ -139,7 +139,9 @@ class JobRunner:
         if sitting.is_last:
             await group.part(work.minutes.present, sitting.ballot)
             votes = [event for event in work.history.events if event.kind == "vote"]
-            outcome = meetings.outcome(sitting, work.minutes.came, votes)
+            free = (name for name in work.states if not work.job.stances[name].controlled)
+            asked = [name for name in free if name in work.minutes.present]
+            outcome = meetings.outcome(sitting, work.minutes.came, asked, votes)
             self._publish(work, [outcome])
             for name in work.minutes.present if sitting.ballot else ():
                 told = outcome.data["text"], outcome.data["id"]

@@ -134,8 +134,9 @@ def minuted(sitting: Sitting, lines: Sequence[Utterance], present: Collection[st
     )
 
 
-def outcome(sitting: Sitting, came: list[str], votes: Sequence[Event]) -> Event:
-    """Its `text` is what the voters are told: in a secret vote, only the count."""
+def outcome(sitting: Sitting, came: list[str], asked: list[str], votes: Sequence[Event]) -> Event:
+    """Its `text` is what the voters are told: in a secret vote, only the count. Those who were
+    `asked` to vote, and whose model gave no usable reply, are `missing`."""
     data: dict[str, Any] = {"id": outcome_id(sitting.name), "meeting": sitting.name, "came": came}
     if ballot := sitting.ballot:
         voters = {
@@ -143,6 +144,8 @@ def outcome(sitting: Sitting, came: list[str], votes: Sequence[Event]) -> Event:
             for choice in ballot.choices
         }
         data["tally"] = {choice: len(names) for choice, names in voters.items()}
+        if missing := [name for name in asked if all(vote.resident != name for vote in votes)]:
+            data["missing"] = missing
         counts = worded(", ").join(worded('"{}" got {}', *each) for each in data["tally"].items())
         question = clip(ballot.question, LONGEST_QUESTION)
         told = [worded('In the vote on "{question}", {counts}', question=question, counts=counts)]
