@@ -132,6 +132,7 @@ def answer(request: Json) -> Json:
                 "carries": {"carries": True},
                 "interview": {"answer": words(16), "knows": True, "because": numbers[:1]},
                 "verify": {"verdict": luck.choice(["supported", "contradicted", "neither"])},
+                "believe": {"verdict": "stands"},
             }
             return simple.get(kind, {"word": "hello"})
 

@@ -1,6 +1,7 @@
 """The Python twins of the commands that read or copy a run. None of them changes it."""
 
-from collections.abc import Iterator
+import asyncio
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime
@@ -14,6 +15,7 @@ from graphville.graphs.plugin_set import PluginSet
 from graphville.lab.past import Past
 from graphville.lab.questioning.why import why_as_best_judged
 from graphville.lab.reports.export import history_tables
+from graphville.lab.reports.measures import judge_topics
 from graphville.lab.reports.report import report
 from graphville.memory.records import Memory
 from graphville.memory.scoring import Hit
@@ -39,10 +41,17 @@ class History:
     def folder(self) -> Path:
         return self._folder
 
-    def report(self) -> dict[str, Any]:
-        """What `graphville report --json` prints."""
-        with self._past(None) as past:
-            return report(past)
+    def report(self, *, judge: bool = False) -> dict[str, Any]:
+        """What `graphville report --json` prints. With `judge`, the run's model first judges who
+        knows each topic, if it has not yet, within the run's caps."""
+
+        def summed_up() -> dict[str, Any]:
+            with self._past(None) as past:
+                if judge:
+                    asyncio.run(judge_topics(past, LoggingWatcher()))
+                return report(past)
+
+        return _in_a_thread(summed_up)
 
     def memories(self, name: str, *, at: Moment = None) -> list[Memory]:
         """All that a resident remembers, the oldest first."""
@@ -68,9 +77,7 @@ class History:
             with self._past(at) as past:
                 return why_as_best_judged(past, past.find(name), belief, LoggingWatcher())
 
-        # The caller's thread may have an event loop running already.
-        with ThreadPoolExecutor(1) as thread:
-            found = thread.submit(trace).result()
+        found = _in_a_thread(trace)
         return found | {key: list(map(vars, found[key])) for key in ("tree", "origins")}
 
     def table(self, name: str, *, at: Moment = None) -> "DataFrame":
@@ -103,6 +110,12 @@ class History:
     def _past(self, at: Moment) -> Iterator[Past]:
         with RunLog.open(self._folder) as log:
             yield Past(log, _moment(at), self._given, self._plugin_set)
+
+
+def _in_a_thread(work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """The caller's thread may have an event loop running already."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work).result()
 
 
 def _moment(at: Moment) -> datetime | None:

@@ -30,7 +30,7 @@ def report(
         bool,
         Option(
             "--judge",
-            help="Have the model judge whose memories support each topic. --ask does this too.",
+            help="Have a model judge who knows each topic, if it has not yet. --ask does this too.",
         ),
     ] = False,
     plots: Annotated[
@@ -53,7 +53,8 @@ def report(
 ) -> None:
     """Summarize a run, whether or not it has finished.
 
-    This calls no model unless you give --judge or --ask.
+    This calls no model unless you give --judge or --ask. Who knows each topic is judged when a
+    run finishes, and the verdicts are stored with it.
     """
     given = o.settings_given(locals())
 
@@ -62,7 +63,7 @@ def report(
     from graphville.commands.output import say, say_json, say_table
     from graphville.graphs.plugin_loader import load
     from graphville.lab.past import Past
-    from graphville.lab.reports.measures import knowledge_by_words
+    from graphville.lab.reports.measures import knowledge_as_stored
     from graphville.lab.reports.report import report
     from graphville.runs.storage.log import RunLog
 
@@ -71,7 +72,7 @@ def report(
         if judge or ask:
             knowledge, more = asyncio.run(_judged(past, ask))
         else:
-            knowledge, more = knowledge_by_words(past, log.setup.scenario.topics), {}
+            knowledge, more = knowledge_as_stored(past, log.setup.scenario.topics), {}
         summary = report(past, knowledge) | more
         if plots:
             from graphville.lab.reports.plots import plot_run
@@ -144,18 +145,7 @@ def say_report(summary: dict[str, Any]) -> None:
         _say_meeting(name, meeting)
     if summary["holdings"]:
         _say_holdings(summary)
-    how = (
-        "by interview, checked against memory" if "interviews" in summary else "from memories alone"
-    )
-    say(f"Who knows what ({how}; judged by {summary['judged_by']})", "bold")
-    if summary["topics"]:
-        say(f"  Matched by {summary['matched_by']}.", "dim")
-    if summary["topics"] and summary["judged_by"] == "rules" != summary["minds"]:
-        say("  That misses other wordings. `graphville report --judge` asks the model.", "dim")
-    for name, topic in summary["topics"].items():
-        came = "" if topic["attended"] is None else f", {topic['attended']} came"
-        unsupported = f", {topic['unsupported']} more say so" if topic["unsupported"] else ""
-        say(f"  {name}: {topic['knowers']} of {summary['residents']} know{unsupported}{came}")
+    _say_topics(summary)
     say(
         "  Pairs who know of each other: {start:.0%} at first, {end:.0%} now".format(
             **summary["density"]
@@ -164,6 +154,38 @@ def say_report(summary: dict[str, Any]) -> None:
     if invented := summary.get("invented_acquaintance"):
         say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
     say_surveys(summary["surveys"])
+
+
+def _say_topics(summary: dict[str, Any]) -> None:
+    from graphville.commands.output import say
+
+    how = (
+        "by interview, checked against memory" if "interviews" in summary else "from memories alone"
+    )
+    judge = summary["judged_by"]
+    say(f"Who knows what ({how}{f'; judged by {judge}' if judge else ''})", "bold")
+    if judge:
+        say(f"  Matched by {summary['matched_by']}.", "dim")
+    if judge == "rules":
+        say("  That misses other wordings. With --judge, `graphville report` asks a model.", "dim")
+    for name, topic in summary["topics"].items():
+        came = "" if topic["attended"] is None else f", {topic['attended']} came"
+        unsupported = f", {topic['unsupported']} more say so" if topic["unsupported"] else ""
+        say(f"  {name}: {_counts(topic, summary['residents'])}{unsupported}{came}")
+        if missing := len(topic["missing"]):
+            say(f"    The judge gave no usable verdict on {missing} of them.", "yellow")
+    if not all(topic["judged_by"] for topic in summary["topics"].values()):
+        say("  To have the model judge now, run `graphville report` with --judge.", "yellow")
+
+
+def _counts(topic: dict[str, Any], residents: int) -> str:
+    if not topic["judged_by"]:
+        return "not judged yet"
+    if topic["knowers"] is None:
+        return f"not fully judged{f', but at least {n} know' if (n := len(topic['who'])) else ''}"
+    believers = topic["believers"]
+    still = f", {believers} still believe it" if believers is not None and topic["knowers"] else ""
+    return f"{topic['knowers']} of {residents} know of it{still}"
 
 
 def _say_holdings(summary: dict[str, Any]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from graphville.minds.question import Question
 from graphville.questions.attend import Attend
+from graphville.questions.believe import Believe
 from graphville.questions.carries import Carries
 from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Replan
@@ -36,7 +37,7 @@ from graphville.questions.vote import Vote
 QUESTIONS: tuple[type[Question[Any]], ...] = (
     KnowOneself, Secrets, Summary, Intend, IntendAfterTalk, DayPlan, Replan, Decompose,
     DecideOnPeople, DecideOnEvent, Confide, Speak, Debrief, Focus, Insights, Importance, Locate,
-    ObjectUse, Carries, Interview, Poll, Verify, Judge, Deal, Details,
+    ObjectUse, Carries, Interview, Poll, Verify, Believe, Judge, Deal, Details,
     Discuss, OpenMeeting, Recap, Attend, Vote, Message,
 )  # fmt: skip
 # One settings file may serve towns and teams, so a town accepts routes for these too.

@@ -102,13 +102,13 @@ class Verify(Question[Finding]):
         claim = clip(self.claim, LONGEST_SHOWN)
         if self.asked:
             claim = f'Asked "{self.asked}", {self.owner} answers: "{claim}"'
-        return "\n".join([*(f"{heading}: {_shown(m)}" for m in self.memories), f"Claim: {claim}"])
+        return "\n".join([*(f"{heading}: {shown(m)}" for m in self.memories), f"Claim: {claim}"])
 
     def shortened(self) -> None:
         """A verdict on fewer memories would be another verdict."""
 
 
-def _shown(memory: Memo) -> str:
+def shown(memory: Memo) -> str:
     """A note does not say who told it, and an answer may."""
     teller = f" (from {memory.speaker})" if memory.speaker and memory.kind == "note" else ""
     return clip(memory.text, LONGEST_SHOWN) + teller

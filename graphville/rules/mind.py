@@ -5,6 +5,7 @@ from typing import Any
 
 from graphville.minds.question import A, Embed, Question
 from graphville.questions.attend import Attend
+from graphville.questions.believe import Believe
 from graphville.questions.carries import Carries
 from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Replan
@@ -52,6 +53,7 @@ _RULES: dict[type[Question[Any]], Callable[[Any, Reader], Any]] = {
     Interview: testifying.interview,
     Poll: opining.opinion,
     Verify: verifying.verify,
+    Believe: verifying.believe,
     DayPlan: planning.day_plan,
     Replan: planning.replan,
     Decompose: planning.decompose,

@@ -1,108 +1,229 @@
 """Whether memories support a claim: by the rules' strict reading, or by a mind's judgement."""
 
 import asyncio
-from collections import Counter
-from collections.abc import AsyncIterator, Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from graphville.lab.past import Past
-from graphville.lab.questioning.inquiry import RULES, Inquiry, Reply
+from graphville.lab.questioning.inquiry import RULES, Inquiry, Reply, mind_for
+from graphville.lab.questioning.judgements import Judgement, Reading, judgements_in
 from graphville.memory.records import Memory
 from graphville.minds.journal import Origin
 from graphville.progress import Progress
+from graphville.questions.believe import Believe
 from graphville.questions.header import Memo
-from graphville.questions.verify import Finding, Verdict, Verify
+from graphville.questions.verify import LONGEST_SHOWN, Verdict, Verify
 from graphville.rules.mind import RulesMind
 
-# How many of a resident's memories a model is asked about, for one claim.
-SHORTLIST = 5
-BY_WORDS = "the statement's own words, in order, in a sentence that neither denies nor doubts them"
-BY_MEANING = f"the verify question, on each of the {SHORTLIST} memories that retrieval ranks first"
+# A search gives up after so many memories in a row that do not support the claim: at first, and
+# when it has one that does and is looking for an earlier one.
+SHORTLIST, EARLIER = 5, 3
+# Whether a claim still stands is judged on later memories: the best ranked, and the latest of
+# those that rank well.
+BEST, LATEST, RANKED_WELL = 3, 2, 12
+BY_WORDS = "the statement's own words, in order, where they are neither denied nor doubted"
+BY_MEANING = "the verify question, on the memories that retrieval ranks first"
+
+
+def matched_by(judge: str) -> str:
+    return BY_WORDS if judge == RULES else BY_MEANING
+
+
+def is_for_the_rules(past: Past) -> bool:
+    """The rules can read what the rules wrote. They read a model's words only if told to."""
+    settings = past.settings
+    is_chosen = past.minds == RULES or Verify.kind in settings.routes
+    return is_chosen and mind_for(settings, Verify) == RULES
 
 
 def by_words(
     past: Past, claim: str, memories: Iterable[Memory]
 ) -> Iterable[tuple[Memory, Verdict]]:
     """The rules' verdict on each memory. It needs no model and no embedder."""
-    rules = RulesMind(past.roster, past.embed, past.settings.talk.min_turns)
+    rules = _rules(past)
     known: dict[tuple[str, str], Verdict] = {}
     for memory in memories:
         key = memory.text, _owner(past, memory)
         if key not in known:
-            known[key] = rules(_question(past, claim, memory)).verdict
+            known[key] = rules(_verify(past, claim, memory)).verdict
         yield memory, known[key]
 
 
+def judgement_by_words(past: Past, claim: str) -> Judgement:
+    rules, telling = _rules(past), defaultdict[str, list[Memory]](list)
+    readings = {name: Reading() for name in _everyone(past)}
+    for memory, verdict in by_words(past, claim, past.memories.values()):
+        if verdict != "neither" and memory.resident in readings and not past.has_forgotten(memory):
+            reading = readings[memory.resident]
+            reading.verdicts[memory.id] = verdict
+            if verdict == "supported" or reading.first:
+                reading.first = reading.first or memory.id
+                telling[memory.resident].append(memory)
+    for name, memories in telling.items():
+        readings[name].believes = rules(_believe(past, claim, memories)).verdict == "stands"
+    return _judgement(past, claim, RULES, readings)
+
+
+def learnt_in(past: Past, judgement: Judgement, among: Iterable[str]) -> dict[str, Memory]:
+    """Each knower's earliest memory of the claim, in the order in which they learnt of it."""
+    firsts = {judgement.readings[name].first for name in among if name in judgement.readings}
+    return {memory.resident: memory for memory in past.memories.values() if memory.id in firsts}
+
+
 def knowers_by_words(past: Past, claim: str) -> dict[str, Memory]:
-    """Each knower's earliest memory of a claim, in the order in which they learnt of it."""
-    found: dict[str, Memory] = {}
-    here = past.roster.residents
-    open_cases = (
-        m for m in past.memories.values() if m.resident in here and m.resident not in found
-    )
-    for memory, verdict in by_words(past, claim, open_cases):
-        if verdict == "supported" and not past.has_forgotten(memory):
-            found[memory.resident] = memory
-    return found
+    return learnt_in(past, judgement_by_words(past, claim), past.residents)
 
 
 class Judge:
-    """Asks the verify question. A memory that many residents hold is asked about once."""
+    """Puts the questions to a mind. A memory that many residents hold is asked about once, and
+    one on which this mind's verdict is stored is not asked about again."""
 
     def __init__(self, past: Past, inquiry: Inquiry) -> None:
         self._past, self._inquiry = past, inquiry
-        self._mind = inquiry.mind_for(Verify)
-        self._asked: dict[str, asyncio.Task[Reply[Finding]]] = {}
-        self._minds = Counter[str]()
+        self.mind = inquiry.mind_for(Verify)
+        self._asked: dict[str, asyncio.Task[Reply[Any]]] = {}
+        self._stored: dict[str, list[Judgement]] = {}
 
-    @property
-    def method(self) -> dict[str, Any]:
-        """Who judged, and how. The rules are named too if they stood in for the model."""
-        return {
-            "judged_by": " and ".join(dict.fromkeys([self._mind, *self._minds])),
-            "matched_by": BY_WORDS if self._mind == RULES else BY_MEANING,
-        }
-
-    async def verdicts(self, name: str, claim: str) -> AsyncIterator[tuple[Memory, Verdict]]:
-        """Oldest first. The rules read all of a resident's memories, and a model a shortlist."""
+    async def judgement(self, claim: str, progress: Progress) -> Judgement:
         past = self._past
-        stream = past.remembered(name)
-        if self._mind == RULES:
-            for pair in by_words(past, claim, stream):
-                yield pair
-            return
-        texts = {hit.memory.text for hit in past.recall(name, claim, SHORTLIST)}
-        for memory in stream:
-            if memory.text in texts:
-                texts.remove(memory.text)
-                yield memory, await self._verdict(_question(past, claim, memory))
+        if self.mind == RULES:
+            return judgement_by_words(past, claim)
+        if same := [each for each in self._earlier(claim) if each.is_of(past)]:
+            return same[-1]
+        readings = dict.fromkeys(_everyone(past), Reading())
 
-    async def knowers(self, claim: str, progress: Progress) -> dict[str, Memory]:
-        if self._mind == RULES:
-            return knowers_by_words(self._past, claim)
-        found: set[str] = set()
+        async def read(name: str) -> None:
+            ranked = self._ranked(name, claim)
+            reading = readings[name] = await self._search(name, claim, ranked)
+            if reading.first:
+                reading.believes = await self._believes(claim, reading, ranked)
 
-        async def search(name: str) -> None:
-            async for memory, verdict in self.verdicts(name, claim):
-                if verdict == "supported":
-                    return found.add(memory.id)
+        await self._inquiry.each(list(readings), read, progress, "Judging who knows")
+        judgement = _judgement(past, claim, self.mind, readings)
+        judgement.save(past.log.folder)
+        return judgement
 
-        await self._inquiry.each(self._past.residents, search, progress, "Judging")
-        return {m.resident: m for m in self._past.memories.values() if m.id in found}
+    async def knows(self, name: str, claim: str) -> bool | None:
+        """None if a verdict is missing, and no other settles it."""
+        return (await self.reading(name, claim, whole=False)).knows
 
-    async def _verdict(self, question: Verify) -> Verdict:
-        if (key := question.model_dump_json()) not in self._asked:
-            asking = self._inquiry.ask(question, Origin(0, node="verify"))
+    async def reading(self, name: str, claim: str, whole: bool = True) -> Reading:
+        """A `whole` one has the earliest support, and a verdict on all of the shortlist."""
+        past = self._past
+        if self.mind == RULES:
+            return reading_by_words(past, name, claim)
+        ranked = self._ranked(name, claim)
+        reading = await self._search(name, claim, ranked, EARLIER * whole)
+        for memory in ranked[: SHORTLIST * whole]:
+            await self._verdict(claim, memory, reading)
+        reading.first = _first(past.remembered(name), reading.verdicts)
+        return reading
+
+    def _ranked(self, name: str, claim: str) -> list[Memory]:
+        """The best match first. A text stands for the earliest memory that has it."""
+        earliest = {memory.text: memory for memory in reversed(self._past.remembered(name))}
+        hits = self._past.recall(name, claim[:LONGEST_SHOWN], len(earliest)) if earliest else []
+        return [earliest[hit.memory.text] for hit in hits]
+
+    async def _search(
+        self, name: str, claim: str, ranked: list[Memory], earlier: int = EARLIER
+    ) -> Reading:
+        """Goes down the ranking. Once a memory supports the claim, only earlier ones matter."""
+        stream = self._past.remembered(name)
+        order = {memory.id: position for position, memory in enumerate(stream)}
+        stored = {
+            memory: verdict
+            for judgement in self._earlier(claim)
+            for memory, verdict in judgement.readings.get(name, Reading()).verdicts.items()
+            if verdict and memory in order
+        }
+        reading, misses = Reading(verdicts={**stored}), 0
+        reading.first = _first(stream, reading.verdicts)
+        for memory in ranked:
+            if first := reading.first:
+                if misses >= earlier or self._past.memories[first].source == "seed":
+                    break
+                if order[memory.id] >= order[first]:
+                    continue
+            elif misses >= SHORTLIST:
+                break
+            if await self._verdict(claim, memory, reading) == "supported":
+                reading.first, misses = memory.id, 0
+            else:
+                misses += 1
+        return reading
+
+    async def _believes(self, claim: str, reading: Reading, ranked: list[Memory]) -> bool | None:
+        first = self._past.memories[reading.first or ""]
+        stream = self._past.remembered(first.resident)
+        # A denial counts again when it is repeated, so here a text stands for its latest memory.
+        since = {memory.text: memory for memory in stream[stream.index(first) + 1 :]}
+        later = [since[memory.text] for memory in ranked if memory.text in since][:RANKED_WELL]
+        chosen = {*later[:BEST], *sorted(later[BEST:], key=stream.index)[-LATEST:]}
+        if all(reading.verdicts.get(memory.id) == "supported" for memory in chosen):
+            return True
+        shown = [first, *sorted(chosen, key=stream.index)]
+        reply = await self._ask(_believe(self._past, claim, shown))
+        return None if reply.fell_back else reply.answer.verdict == "stands"
+
+    async def _verdict(self, claim: str, memory: Memory, reading: Reading) -> Verdict | None:
+        if memory.id not in reading.verdicts:
+            reply = await self._ask(_verify(self._past, claim, memory))
+            reading.verdicts[memory.id] = None if reply.fell_back else reply.answer.verdict
+        return reading.verdicts[memory.id]
+
+    async def _ask(self, question: Verify | Believe) -> Reply[Any]:
+        if (key := question.kind + question.model_dump_json()) not in self._asked:
+            asking = self._inquiry.ask(question, Origin(0, node="verify"))  # type: ignore[misc]
             self._asked[key] = asyncio.create_task(asking)
-        reply = await self._asked[key]
-        self._minds[reply.mind] += 1
-        return reply.answer.verdict
+        return await self._asked[key]
+
+    def _earlier(self, claim: str) -> list[Judgement]:
+        if claim not in self._stored:
+            stored = judgements_in(self._past.log.folder, claim)
+            self._stored[claim] = [each for each in stored if each.judged_by == self.mind]
+        return self._stored[claim]
 
 
-def _question(past: Past, claim: str, memory: Memory) -> Verify:
+def reading_by_words(past: Past, name: str, claim: str) -> Reading:
+    stream = past.remembered(name)
+    reading = Reading(verdicts={m.id: verdict for m, verdict in by_words(past, claim, stream)})
+    reading.first = _first(stream, reading.verdicts)
+    return reading
+
+
+def _first(stream: list[Memory], verdicts: dict[str, Verdict | None]) -> str | None:
+    return next((m.id for m in stream if verdicts.get(m.id) == "supported"), None)
+
+
+def _everyone(past: Past) -> Iterator[str]:
+    yield from dict.fromkeys([*past.residents, *past.roster.departed])
+
+
+def _judgement(past: Past, claim: str, judge: str, readings: dict[str, Reading]) -> Judgement:
+    size = len(past.memories)
+    return Judgement(
+        claim=claim, judged_by=judge, ticks=past.ticks, memories=size, readings=readings
+    )
+
+
+def _rules(past: Past) -> RulesMind:
+    return RulesMind(past.roster, past.embed, past.settings.talk.min_turns)
+
+
+def _verify(past: Past, claim: str, memory: Memory) -> Verify:
+    return Verify(memories=[_memo(memory)], claim=claim, owner=_owner(past, memory))
+
+
+def _believe(past: Past, claim: str, memories: list[Memory]) -> Believe:
+    owner = past.roster.people.short(memories[0].resident)
+    return Believe(memories=list(map(_memo, memories)), claim=claim, owner=owner)
+
+
+def _memo(memory: Memory) -> Memo:
     speaker = memory.speaker if memory.kind == "dialogue" else None
-    shown = Memo(text=memory.text, kind=memory.kind, speaker=speaker)
-    return Verify(memories=[shown], claim=claim, owner=_owner(past, memory))
+    return Memo(text=memory.text, kind=memory.kind, speaker=speaker)
 
 
 def _owner(past: Past, memory: Memory) -> str:

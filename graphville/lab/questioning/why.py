@@ -8,12 +8,12 @@ from typing import Any
 
 from graphville.errors import InputError, RunStopped
 from graphville.lab.past import Past
-from graphville.lab.questioning.beliefs import BY_WORDS, Judge, by_words
+from graphville.lab.questioning.beliefs import Judge, is_for_the_rules, matched_by, reading_by_words
 from graphville.lab.questioning.inquiry import RULES, inquiring
+from graphville.lab.questioning.judgements import Reading, judgements_in
 from graphville.lab.reports import holdings
 from graphville.memory.records import Memory
 from graphville.progress import Progress
-from graphville.questions.verify import Verdict
 from graphville.runs.meetings import outcome_id
 from graphville.runs.storage.chroma_sync import evidence_in
 from graphville.text.words import listed
@@ -64,21 +64,31 @@ class Link:
 
 def why(past: Past, name: str, belief: str) -> dict[str, Any]:
     """By the rules' strict reading, which needs no model."""
-    verdicts = list(by_words(past, belief, past.remembered(name)))
-    return _traced(past, name, belief, verdicts) | {"judged_by": RULES, "matched_by": BY_WORDS}
+    return _traced(past, name, belief, reading_by_words(past, name, belief), RULES)
+
+
+def why_as_stored(past: Past, name: str, belief: str) -> dict[str, Any] | None:
+    """None unless stored verdicts settle it, as they do for a topic that has been counted."""
+    held = {memory.id for memory in past.remembered(name)}
+    for judgement in reversed(judgements_in(past.log.folder, belief)):
+        reading = judgement.readings.get(name)
+        if reading and (reading.first in held or judgement.is_of(past)):
+            return _traced(past, name, belief, reading, judgement.judged_by)
+    return None
 
 
 async def why_as_judged(past: Past, name: str, belief: str, progress: Progress) -> dict[str, Any]:
-    async with inquiring(past, progress) as inquiry:
+    async with inquiring(past, progress, past.log.folder) as inquiry:
         judge = Judge(past, inquiry)
-        verdicts = [pair async for pair in judge.verdicts(name, belief)]
-    return _traced(past, name, belief, verdicts) | judge.method
+        return _traced(past, name, belief, await judge.reading(name, belief), judge.mind)
 
 
 def why_as_best_judged(past: Past, name: str, belief: str, progress: Progress) -> dict[str, Any]:
     """A run whose own model is out of reach can still be traced, by the rules."""
     past.note_missing_plugins(progress)
     past.load_seed_memories()
+    if not past.given and (stored := why_as_stored(past, name, belief)):
+        return stored
     try:
         return asyncio.run(why_as_judged(past, name, belief, progress))
     except (InputError, RunStopped) as problem:
@@ -89,27 +99,33 @@ def why_as_best_judged(past: Past, name: str, belief: str, progress: Progress) -
         return found
 
 
-def _traced(
-    past: Past, name: str, belief: str, verdicts: list[tuple[Memory, Verdict]]
-) -> dict[str, Any]:
-    """Traces the earliest memory that supports it and, if that is another, the best ranked."""
+def _traced(past: Past, name: str, belief: str, reading: Reading, judge: str) -> dict[str, Any]:
+    """Traces the earliest memory that supports it and, if that is another, the best ranked.
+
+    `held` is None if nothing was found, but a verdict is missing, or the rules had to read what a
+    model wrote, in which they miss most other wordings.
+    """
     hits = [hit.memory for hit in past.recall(name, belief, CANDIDATES)]
+    verdicts = [(memory, reading.verdicts.get(memory.id)) for memory in past.remembered(name)]
     backing = [memory for memory, verdict in verdicts if verdict == "supported"]
     best = [memory for memory in hits if memory in backing]
     roots = [memory.id for memory in dict.fromkeys(backing[:1] + best[:1])]
     links = list(Tracer(past).tree(roots))
     against = (memory.text for memory, verdict in verdicts if verdict == "contradicted")
+    is_unsure = reading.knows is None or (judge == RULES and not is_for_the_rules(past))
     return {
         "resident": name,
         "belief": belief,
         "mind": past.minds,
         "time": stamp(past.now),
-        "held": bool(links),
+        "held": True if links else None if is_unsure else False,
         "tree": links,
         "origins": [link for link in links if not link.evidence and not link.repeat],
         "against": list(dict.fromkeys(against))[-MOST_SHOWN:],
         "nearest": [] if links else [memory.text for memory in hits[:MOST_SHOWN]],
         "holdings": holdings.history(past, name, belief),
+        "judged_by": judge,
+        "matched_by": matched_by(judge),
     }
 
 

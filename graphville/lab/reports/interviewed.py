@@ -8,7 +8,7 @@ import networkx as nx
 from graphville.errors import InputError
 from graphville.lab.past import Past
 from graphville.lab.questioning.inquiry import RULES, Inquiry, model_for
-from graphville.lab.questioning.interview import Interviewer
+from graphville.lab.questioning.interview import Answer, Interviewer
 from graphville.lab.reports import measures
 from graphville.lab.reports.report import usage
 from graphville.progress import Progress
@@ -37,14 +37,7 @@ async def by_interview(
         for name, topic in scenario.topics.items():
             question = topic.question or worded("Do you know that {it}?", it=topic.statement)
             answers = await interviewer.ask_all([(who, question) for who in names], progress)
-            from_memory = measures.topic_figures(past, topic, knowledge.learnt[name])
-            say_so = [answer.resident for answer in answers if answer.knows]
-            knowers = [resident for resident in from_memory["who"] if resident in say_so]
-            figures[name] = from_memory | {
-                "knowers": len(knowers),
-                "unsupported": len(say_so) - len(knowers),
-                "who": knowers,
-            }
+            figures[name] = _confirmed(measures.topic_figures(knowledge, name, topic), answers)
         answers = await interviewer.ask_all(
             [(a, worded("Do you know of {name}?", name=b)) for a, b in pairs], progress
         )
@@ -59,4 +52,16 @@ async def by_interview(
         "density": measures.density(past) | {"end": round(end, 4)},
         "invented_acquaintance": {"invented": len(claimed - remembered), "answers": len(pairs)},
         "interviews": spent,
+    }
+
+
+def _confirmed(from_memory: dict[str, Any], answers: list[Answer]) -> dict[str, Any]:
+    say_so = {answer.resident for answer in answers if answer.knows}
+    who, believing = ([n for n in from_memory[key] if n in say_so] for key in ("who", "believing"))
+    counts = {"knowers": len(who), "believers": len(believing)}
+    return from_memory | {
+        **{key: count for key, count in counts.items() if from_memory[key] is not None},
+        "unsupported": len(say_so.difference(who, from_memory["missing"])),
+        "who": who,
+        "believing": believing,
     }

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import networkx as nx
 
 from graphville.lab.past import Past
-from graphville.lab.questioning.beliefs import BY_WORDS, Judge, knowers_by_words
-from graphville.lab.questioning.inquiry import RULES, Inquiry
+from graphville.lab.questioning.beliefs import (
+    Judge,
+    is_for_the_rules,
+    judgement_by_words,
+    learnt_in,
+)
+from graphville.lab.questioning.inquiry import RULES, Inquiry, inquiring, mind_for
+from graphville.lab.questioning.judgements import Judgement, judgements_in
 from graphville.lab.reports.attendance import attendees as attendees
 from graphville.memory.records import Memory
 from graphville.progress import Progress
+from graphville.questions.verify import Verify
 from graphville.scenario.schema import Topic
 
 Learnt = dict[str, Memory]
@@ -19,37 +27,94 @@ Learnt = dict[str, Memory]
 
 @dataclass(frozen=True)
 class Knowledge:
-    """For each topic, each knower's earliest memory of it; and who decided that, and how."""
+    """Who knows each topic. One that no judge has read as the run now stands has None."""
 
-    learnt: dict[str, Learnt]
-    judged_by: str = RULES
-    matched_by: str = BY_WORDS
+    past: Past
+    judgements: dict[str, Judgement | None]
+
+    @property
+    def judged_by(self) -> str | None:
+        judges = (each.judged_by for each in self.judgements.values() if each)
+        return " and ".join(dict.fromkeys(judges)) or None
+
+    @cached_property
+    def learnt(self) -> dict[str, Learnt]:
+        """Each knower's earliest memory, for the topics on which no verdict is missing."""
+        return {
+            name: learnt_in(self.past, judgement, self.past.residents)
+            for name, judgement in self.judgements.items()
+            if judgement and self.figures(name)["knowers"] is not None
+        }
+
+    def figures(self, topic: str) -> dict[str, Any]:
+        """A count is None unless it is whole. The lists have those who were found."""
+        past, judgement = self.past, self.judgements[topic]
+        readings = judgement.readings if judgement else {}
+        who = list(learnt_in(past, judgement, past.residents)) if judgement else []
+        believing = [name for name in who if readings[name].believes]
+        unread = [n for n in past.residents if n not in readings or readings[n].knows is None]
+        unsure = [name for name in who if readings[name].believes is None]
+        return {
+            "judged_by": judgement and judgement.judged_by,
+            "knowers": None if unread else len(who),
+            "believers": None if unread or unsure else len(believing),
+            "who": who,
+            "believing": believing,
+            "missing": unread + unsure if judgement else [],
+        }
+
+    def counts(self) -> dict[str, int]:
+        return {
+            f"{topic}: {key}": count
+            for topic in self.judgements
+            for key, count in self.figures(topic).items()
+            if key in ("knowers", "believers") and count is not None
+        }
 
 
-def knowledge_by_words(past: Past, topics: Mapping[str, Topic]) -> Knowledge:
-    return Knowledge({name: first_learnt(past, topic) for name, topic in topics.items()})
+def latest_judgement(past: Past, claim: str) -> Judgement | None:
+    """It calls no model. The judgement may be of another moment, if there is none of this one."""
+    stored = judgements_in(past.log.folder, claim)
+    if current := [each for each in stored if each.is_of(past)]:
+        return current[-1]
+    if is_for_the_rules(past):
+        return judgement_by_words(past, claim)
+    return max(reversed(stored), key=lambda each: (each.ticks, each.memories), default=None)
+
+
+def knowledge_as_stored(past: Past, topics: Mapping[str, Topic]) -> Knowledge:
+    found = {name: latest_judgement(past, topic.statement) for name, topic in topics.items()}
+    return Knowledge(past, {n: j if j and j.is_of(past) else None for n, j in found.items()})
+
+
+def unjudged(past: Past, topics: Mapping[str, Topic]) -> bool:
+    """Whether a model should judge some topic, and has not."""
+    if not topics or mind_for(past.settings, Verify) == RULES:
+        return False
+    return None in knowledge_as_stored(past, topics).judgements.values()
 
 
 async def knowledge_as_judged(
     past: Past, topics: Mapping[str, Topic], inquiry: Inquiry, progress: Progress
 ) -> Knowledge:
     judge = Judge(past, inquiry)
-    learnt = {name: await judge.knowers(t.statement, progress) for name, t in topics.items()}
-    return Knowledge(learnt, **judge.method)
+    found = {name: await judge.judgement(t.statement, progress) for name, t in topics.items()}
+    return Knowledge(past, {**found})
 
 
-def first_learnt(past: Past, topic: Topic) -> Learnt:
-    return knowers_by_words(past, topic.statement)
+async def judge_topics(past: Past, progress: Progress) -> None:
+    """The scenario's own, if a model should judge them and has not."""
+    if unjudged(past, topics := past.log.setup.scenario.topics):
+        async with inquiring(past, progress, past.log.folder) as inquiry:
+            await knowledge_as_judged(past, topics, inquiry, progress)
 
 
-def topic_figures(past: Past, topic: Topic, knowers: Learnt) -> dict[str, Any]:
+def topic_figures(knowledge: Knowledge, name: str, topic: Topic) -> dict[str, Any]:
     """Nobody is asked, so nobody is `unsupported`."""
-    guests = attendees(past, topic)
-    return {
-        "knowers": len(knowers),
+    guests = attendees(knowledge.past, topic)
+    return knowledge.figures(name) | {
         "unsupported": 0,
         "attended": None if guests is None else len(guests),
-        "who": list(knowers),
         "guests": guests,
     }
 

@@ -8,8 +8,9 @@ from typing import Any, get_args
 from langgraph.constants import END, START
 
 from graphville.lab.past import Past
+from graphville.lab.questioning.beliefs import matched_by
 from graphville.lab.reports import holdings, surveys
-from graphville.lab.reports.measures import Knowledge, density, knowledge_by_words, topic_figures
+from graphville.lab.reports.measures import Knowledge, density, knowledge_as_stored, topic_figures
 from graphville.lab.reports.votes import meetings
 from graphville.memory.records import Kind
 from graphville.minds.journal import Call
@@ -19,11 +20,11 @@ from graphville.world.clock import stamp
 
 
 def report(past: Past, knowledge: Knowledge | None = None) -> dict[str, Any]:
-    """Makes no model calls. Without `knowledge`, the rules judge who knows what."""
+    """Makes no model calls. Without `knowledge`, it shows the verdicts that are stored."""
     log = past.log
     setup, settings = log.setup, log.setup.settings
     topics = setup.scenario.topics
-    knowledge = knowledge or knowledge_by_words(past, topics)
+    knowledge = knowledge or knowledge_as_stored(past, topics)
     events = Counter(dict(log.db.execute("SELECT kind, count(*) FROM events GROUP BY kind")))
     memories = dict(log.db.execute("SELECT kind, count(*) FROM memories GROUP BY kind"))
     calls = list(LogJournal(log).all_calls())
@@ -48,11 +49,8 @@ def report(past: Past, knowledge: Knowledge | None = None) -> dict[str, Any]:
         "without": settings.without,
         "measured_by": "memories",
         "judged_by": knowledge.judged_by,
-        "matched_by": knowledge.matched_by,
-        "topics": {
-            name: topic_figures(past, topic, knowledge.learnt[name])
-            for name, topic in topics.items()
-        },
+        "matched_by": knowledge.judged_by and matched_by(knowledge.judged_by),
+        "topics": {name: topic_figures(knowledge, name, topic) for name, topic in topics.items()},
         "meetings": meetings(past),
         "surveys": surveys.figures(past),
         "density": density(past),

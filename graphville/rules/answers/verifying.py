@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from graphville.questions.believe import Belief, Believe
 from graphville.questions.header import Memo
 from graphville.questions.verify import Finding, Verdict, Verify
 from graphville.rules import claims, cues
@@ -15,11 +16,34 @@ from graphville.text.words import any_of, quoted, sentences, stems, words
 
 _DOUBT = any_of(
     """if, whether, unless, maybe, perhaps, might, could, should, would, wish\\w*, hop(?:es?|ing),
-    wants? to, wonder\\w*, doubt\\w*, den(?:y|ies|ied), lie[sd]?, false\\w*, untrue, pretend\\w*,
+    wants? to, wonder\\w*, doubt\\w*, may (?:have|be), pretend\\w*,
     dream\\w*, ask(?:s|ed|ing), used to, thinking (?:of|about), consider\\w*, almost, nearly,
-    如果, 要是, 是否, 是不是, 也许, 可能, 希望, 怀疑, 否认, 谣言, 假装, 梦见, 差点"""
+    如果, 要是, 是否, 是不是, 也许, 可能, 希望, 怀疑, 假装, 梦见, 差点"""
 )
 NEGATION = any_of("\\w+n't, not, no, never, nobody, none, neither, nor, cannot, 没有?, 不, 并未")
+# These take back what stands beside them, in the same sentence or in another.
+_DENIAL = any_of(
+    """false\\w*, untrue, myths?, hoax\\w*, fake, bogus, lie[sd]?(?! (?:in|on|at|down)\\b), lying,
+    den(?:y|ies|ied|ial), debunk\\w*, dispro(?:ve[dns]?|of), refut\\w+, retract\\w*, withdr[ae]wn?,
+    dismiss\\w+, reject\\w+, ruled? out, discredit\\w+, contrary to, baseless, groundless,
+    unfounded, fabricat\\w+, made[ -]up(?! (?:my|his|her|their|of)\\b), [md]isinformation,
+    misconception, misleading, incorrect, inaccurate, mistaken?, an error, wrong(?:ly)?(?! with),
+    nonsense, rubbish, fiction, a (?:joke|prank|scam), ignore, disregard,
+    (?:\\w+n't|not|never|nothing|none|no)(?: \\w+){0,3} (?:true|truth|correct|accurate|the case),
+    (?:\\w+n't|not) (?:believe|be fooled|listen),
+    no (?:evidence|proof|basis|such thing),
+    (?:it|this|that|they|he|she)(?:'s|'re| is| was| are| were| will| has| did| does)(?: ?n[o']t)(?: so| at all)?(?=\\s*(?:[.!;"]|$)),
+    否认, 谣言, 谣传, 辟谣, 造谣, 假的, 假消息, 不实, 不属实, 不是真的, 没这回事, 没有这回事, 胡说,
+    骗人, [别不]要?相?信, 误传, 纯属"""
+)
+# What follows 'the claim that' or 'it is feared that' is not thereby said to be so.
+_FRAME = re.compile(r"(?i)\b(\w+) that\b")
+_VOUCHING = any_of(
+    """sa(?:y|ys|id|ying), t(?:ell|ells|old), hear[ds]?, kn(?:ow|ows|ew), learn\\w*, th(?:inks?|ought),
+    believ\\w+, announc\\w+, confirm\\w+, mention\\w+, report(?:s|ed), reads?, s(?:aw|ees?), not(?:ed|ices?|iced),
+    remember\\w*, realis\\w+, realiz\\w+, found, out, news, word, true, sure, glad, sorry, sad, happy,
+    excited, rumou?r(?:ed)?, admit\\w*, me, you, him, her, us, them, everyone, is, was, and"""
+)
 _HOSTING = any_of(
     """(?:(?:plans|planning|going) (?:to|on) )?(?:(?:hold|host|throw)(?:s|ing)?|organi[sz]\\w+),
     (?:planning on )?(?:plann|hav|giv)ing(?= an? ), 举办, 举行, 组织, 办"""
@@ -38,12 +62,28 @@ def verify(asked: Verify, reader: Reader) -> Finding:
     if asked.asked:
         return Finding(verdict="supported" if _is_backed(asked) else "neither")
     verdicts = {
-        _compare(asked.claim, statement, people)
+        verdict
         for memory in asked.memories
         if not set(stems(asked.claim)).isdisjoint(stems(memory.text))
-        for statement in statements_in(memory, asked.owner)
+        for verdict in _verdicts(asked.claim, memory, asked.owner, people)
     } - {"neither"}
     return Finding(verdict=verdicts.pop() if len(verdicts) == 1 else "neither")
+
+
+def believe(asked: Believe, reader: Reader) -> Belief:
+    """The last word stands."""
+    checks = (Verify(memories=[m], claim=asked.claim, owner=asked.owner) for m in asked.memories)
+    verdicts = [verify(check, reader).verdict for check in checks]
+    last = next((verdict for verdict in reversed(verdicts) if verdict != "neither"), "supported")
+    return Belief(verdict="stands" if last == "supported" else "withdrawn")
+
+
+def _verdicts(claim: str, memory: Memo, owner: str, people: People) -> Iterator[Verdict]:
+    own = {word.lower() for word in _DENIAL.findall(claim)}
+    is_taken_back = any(word.lower() not in own for word in _DENIAL.findall(memory.text))
+    for statement in statements_in(memory, owner):
+        verdict = _compare(claim, statement, people)
+        yield "contradicted" if is_taken_back and verdict == "supported" else verdict
 
 
 def statements_in(memory: Memo, owner: str) -> Iterator[str]:
@@ -68,10 +108,20 @@ def _compare(claim: str, statement: str, people: People) -> Verdict:
     terms, held = _terms(claim, people), _terms(statement, people)
     span = _span([term for term in terms if term != _NOT], held)
     is_doubted = _DOUBT.search(statement) and not _DOUBT.search(claim)
-    if not span or is_doubted or _NOT in held[span.stop :]:
+    if not span or is_doubted:
+        return "neither"
+    if _NOT in held[span.stop :]:
+        return "contradicted" if _DENIAL.search(statement) and _NOT not in terms else "neither"
+    if not (_DENIAL.search(statement) or _NOT in held or _is_vouched(claim, statement, people)):
         return "neither"
     is_denied = _NOT in held or (is_called_off(statement) and not is_called_off(claim))
     return "supported" if is_denied == (_NOT in terms) else "contradicted"
+
+
+def _is_vouched(claim: str, statement: str, people: People) -> bool:
+    frame = _FRAME.search(statement)
+    is_framed = frame and set(stems(claim)) <= set(stems(statement[frame.end() :]))
+    return not (frame and is_framed) or bool(_VOUCHING.fullmatch(frame[1]) or people.find(frame[1]))
 
 
 def _span(wanted: list[str], held: tuple[str, ...]) -> range | None:
