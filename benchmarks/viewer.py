@@ -64,7 +64,7 @@ def measure(run: str) -> dict[str, float]:
                 figures = {"command_to_url_ms": 1000 * (time.monotonic() - began)}
                 page.goto(f"{url}&step=0", wait_until="commit")
                 figures["url_to_first_frame_ms"] = page.evaluate(DRAWN, 0)
-                steps = page.evaluate("fetch('api/v1/status').then((r) => r.json())")["steps"]
+                steps = page.request.get(url.replace("?", "api/v1/status?")).json()["steps"]
                 order = random.Random(0).sample(range(1, steps), min(SEEKS, steps - 1))
                 seeks = [page.evaluate(SEEK, step) for step in order]
                 figures |= {"seek_median_ms": statistics.median(seeks), "seek_worst_ms": max(seeks)}

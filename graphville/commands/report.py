@@ -135,7 +135,9 @@ def say_report(summary: dict[str, Any]) -> None:
         "Memories": kinds,
         "Kernel": counted(summary["rejected_proposals"], "rejected proposal"),
         "Usage": f"{counted(model['calls'], 'call')}, {tokens}{cost}",
-        "Faults": "{retries} retried, {errors} failed, {fallbacks} left to a rule".format(**model),
+        "Faults": "{retries} retried, {errors} failed, {fallbacks} with no usable reply".format(
+            **model
+        ),
         "Digest": summary["digest"],
     }
     for label, line in lines.items():

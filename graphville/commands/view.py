@@ -38,8 +38,8 @@ def view(
 ) -> None:
     """Watch a live or finished run in the browser.
 
-    The model flags choose the model for interviews. To continue a run that uses plug-ins, give
-    them with --plugin.
+    The model flags choose the model for interviews and for judging. To continue a run that uses
+    plug-ins, give them with --plugin.
     """
     given = o.settings_given(locals())
 
@@ -56,7 +56,7 @@ def view(
             say("Ctrl-C closes the viewer.", "dim")
         sys.stdout.flush()
         if not no_browser:
-            _open_browser(viewer.url)
+            _open_browser(viewer.launch_url)
         _wait_for_ctrl_c()
 
 
@@ -80,9 +80,10 @@ def viewer_alongside(folder: Path, plugins: Sequence[str] | None = None) -> Iter
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as server:
         assert server.stdout
-        if url := server.stdout.readline().strip():
+        url, _, launch_url = server.stdout.readline().strip().partition(" ")
+        if url:
             say(f"Watch at {url}", "bold", stderr=True)
-            _open_browser(url)
+            _open_browser(launch_url)
         yield
         if server.poll() is None:
             sys.stdout.flush()

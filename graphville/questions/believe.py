@@ -14,7 +14,9 @@ class Belief(BaseModel):
     verdict: Literal["stands", "withdrawn"]
 
 
-def _example(name: str, claim: str, first: str, later: list[str], stands: bool) -> tuple[str, Belief]:
+def _example(
+    name: str, claim: str, first: str, later: list[str], stands: bool
+) -> tuple[str, Belief]:
     return _prompt(name, claim, first, later), Belief(verdict="stands" if stands else "withdrawn")
 
 

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from graphville.errors import InputError
@@ -16,8 +16,8 @@ from graphville.runs.storage import inbox
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
 from graphville.viewer import lives, schemas, thoughts
-from graphville.viewer.frames import check_step
-from graphville.viewer.guard import check_token
+from graphville.viewer.frames import check_step, origin_of
+from graphville.viewer.kin import forks_of
 from graphville.viewer.run_reader import RunReader, import_slow_modules
 from graphville.world.clock import stamp
 
@@ -49,6 +49,10 @@ class ForkRequest(RequestBody):
     fresh: bool = False
 
 
+class ShowRequest(RequestBody):
+    fork: Words
+
+
 def playback_routes(reader: RunReader) -> APIRouter:
     router = APIRouter()
 
@@ -78,7 +82,7 @@ def playback_routes(reader: RunReader) -> APIRouter:
     async def origin() -> schemas.Origin | None:
         """Where and when this run was forked, if it is a fork."""
         with reader.frames() as frames:
-            return frames.origin()
+            return origin_of(frames.log)
 
     @router.get("/frame")
     async def frame(step: Step) -> schemas.Frame:
@@ -115,17 +119,10 @@ def playback_routes(reader: RunReader) -> APIRouter:
     return router
 
 
-def memory_routes(reader: RunReader, token: str) -> APIRouter:
+def memory_routes(reader: RunReader) -> APIRouter:
     router = APIRouter()
 
-    async def may_embed(request: Request) -> None:
-        with reader.frames() as frames:
-            if frames.log.setup.settings.embedder_url:
-                check_token(request, token)
-
-    paid = [Depends(may_embed)]
-
-    @router.get("/recall", dependencies=paid)
+    @router.get("/recall")
     def recall(
         resident: str, query: Words, step: int | None = None, daily: bool = False
     ) -> schemas.Recall:
@@ -135,10 +132,10 @@ def memory_routes(reader: RunReader, token: str) -> APIRouter:
 
             return questioning.recall(past, past.find(resident), query, daily)
 
-    @router.get("/why", dependencies=paid)
+    @router.get("/why")
     def why(resident: str, belief: Words, step: int | None = None) -> schemas.Why:
-        """The evidence behind a belief."""
-        with reader.past(step) as past:
+        """The evidence behind a belief, as the run's mind judges it."""
+        with reader.one_inquiry, reader.past(step) as past:
             from graphville.viewer import questioning
 
             return questioning.why_believe(past, past.find(resident), belief)
@@ -151,7 +148,7 @@ def memory_routes(reader: RunReader, token: str) -> APIRouter:
 
             return questioning.why_remember(past, [memory])
 
-    @router.get("/search", dependencies=paid)
+    @router.get("/search")
     def search(query: Words, step: int | None = None) -> list[schemas.Found]:
         """Searches everyone's memories."""
         with reader.past(step) as past:
@@ -178,22 +175,37 @@ def memory_routes(reader: RunReader, token: str) -> APIRouter:
         """How a fork differs from its parent. It is null if the parent is not where it was."""
         return reader.comparison()
 
+    @router.get("/forks")
+    def forks() -> list[schemas.Fork]:
+        """This run's forks, among the runs beside it."""
+        with RunLog.open(reader.folder) as log:
+            return forks_of(log)
+
     return router
 
 
 def control_routes(reader: RunReader, show: Callable[[Path], str]) -> APIRouter:
     """`show` serves another run, and returns its address."""
-    router, one_interview, one_change = APIRouter(), threading.Lock(), threading.Lock()
+    router, one_change = APIRouter(), threading.Lock()
 
     @router.post("/interview")
     def interview(order: InterviewRequest) -> dict[str, Any]:
         """Asks a resident a question. The run is not changed, but a model may be called."""
-        with one_interview, reader.past(order.step) as past:
+        with reader.one_inquiry, reader.past(order.step) as past:
             from graphville.viewer import questioning
 
             name = past.find(order.resident)
             asking = questioning.interview(past, name, order.question, order.role, order.earlier)
             return asyncio.run(asking).model_dump()
+
+    @router.post("/judge")
+    def judge() -> schemas.Society:
+        """Has the model judge who knows each topic, if it has not yet, within the run's caps."""
+        with reader.one_inquiry, reader.past(None) as past:
+            from graphville.viewer import questioning
+
+            questioning.judge(past)
+        return reader.society()
 
     @router.post("/intervene")
     def intervene(intervention: Intervention) -> dict[str, str]:
@@ -225,5 +237,13 @@ def control_routes(reader: RunReader, show: Callable[[Path], str]) -> APIRouter:
             target = next(name for name in names if not name.exists())
             now = fork(source, target, log.setup.clock.at(order.step), order.fresh)
         return {"run": str(target), "now": stamp(now), "url": show(target)}
+
+    @router.post("/show")
+    def show_fork(order: ShowRequest) -> dict[str, str]:
+        """Serves one of this run's forks."""
+        with one_change, RunLog.open(reader.folder) as log:
+            if order.fork not in (each["name"] for each in forks_of(log)):
+                raise InputError(f"This run has no fork called '{order.fork}' beside it.")
+            return {"url": show(reader.folder.resolve().with_name(order.fork))}
 
     return router

@@ -4,10 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from graphville.errors import InputError
 from graphville.lab.past import Past
 from graphville.runs.storage.log import RunLog
-from graphville.viewer.frames import Frames
+from graphville.viewer.kin import parent_of
 from graphville.viewer.schemas import Comparison, Moment
 from graphville.viewer.society import spreads
 from graphville.viewer.story import Story
@@ -20,19 +19,11 @@ _COUNTED = {
 
 
 def comparison(log: RunLog) -> Comparison | None:
-    """None unless the run that is where the parent was has the same past."""
-    origin = Frames(log).origin()
-    if not origin or not origin["parent"]:
-        return None
-    try:
-        parent = RunLog.open(log.folder.resolve().parent / origin["parent"])
-    except InputError:
-        return None
-    with parent:
-        is_same_town = parent.setup.map.rows == log.setup.map.rows
-        if not is_same_town or parent.digest(origin["step"]) != log.get("forked")["digest"]:
+    with parent_of(log) as parent:
+        if not parent or parent.setup.map.rows != log.setup.map.rows:
             return None
-        return _compared(parent, log, range(origin["step"], min(parent.ticks, log.ticks)))
+        first = log.get("forked")["ticks"]
+        return _compared(parent, log, range(first, min(parent.ticks, log.ticks)))
 
 
 def _compared(parent: RunLog, fork: RunLog, steps: range) -> Comparison:
@@ -51,12 +42,13 @@ def _compared(parent: RunLog, fork: RunLog, steps: range) -> Comparison:
     }
 
 
-def _figures(log: RunLog, steps: range) -> Iterator[tuple[str, int]]:
+def _figures(log: RunLog, steps: range) -> Iterator[tuple[str, int | None]]:
     events = log.events(*_COUNTED, since=steps.start, before=steps.stop)
     counts = Counter[str](event.kind for _, event in events)
     yield from ((name, counts[kind]) for kind, name in _COUNTED.items())
     for topic in spreads(Past(log, log.setup.clock.at(steps[-1]))):
-        yield f"Know of {topic['name']}", len(topic["knowers"])
+        is_whole = topic["judged_steps"] >= steps.stop and not topic["missing"]
+        yield f"Know of {topic['name']}", len(topic["knowers"]) if is_whole else None
 
 
 def _without(moments: list[Moment], others: list[Moment]) -> list[Moment]:

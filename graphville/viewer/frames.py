@@ -60,13 +60,6 @@ class Frames:
             ],
         }
 
-    def origin(self) -> Origin | None:
-        """A fork that 0.1.0 made does not name its parent, but the viewer named it after it."""
-        if forked := self.log.get("forked"):
-            named_after = self.log.folder.resolve().name.rpartition("-fork-")[0]
-            return {"parent": forked.get("parent") or named_after or None, "step": forked["ticks"]}
-        return None
-
     def marks(self) -> list[TimelineEntry]:
         # An act matters here only for whether it is sleep, which SQLite reads far faster.
         query = """SELECT kind, resident, CASE kind WHEN 'intervention' THEN data
@@ -171,6 +164,14 @@ class Frames:
                     "in_use": False,
                 }
         return objects
+
+
+def origin_of(log: RunLog) -> Origin | None:
+    """A fork that 0.1.0 made does not name its parent, but the viewer named it after it."""
+    if forked := log.get("forked"):
+        named_after = log.folder.resolve().name.rpartition("-fork-")[0]
+        return {"parent": forked.get("parent") or named_after or None, "step": forked["ticks"]}
+    return None
 
 
 def check_step(log: RunLog, step: int) -> None:

@@ -1,4 +1,4 @@
-"""Keeps other sites' pages out, and asks for the token before anything is changed or spent."""
+"""Keeps other sites' pages out, and asks for the token before anything of a run is given."""
 
 import re
 import secrets
@@ -54,19 +54,20 @@ def guarded(token: str) -> FastAPI:
     return app
 
 
-def check_token(request: Request, token: str) -> None:
-    given = request.headers.get("authorization", "")
-    if not secrets.compare_digest(given.encode(), f"Bearer {token}".encode()):
-        raise HTTPException(
-            401, "This needs the token. Open the whole address that `graphville view` printed."
-        )
-
-
 def _check(request: Request, token: str) -> None:
     host, origin = request.headers.get("host", ""), request.headers.get("origin")
     if not _OWN_HOST.fullmatch(host) or origin not in (None, f"http://{host}"):
         raise HTTPException(403, "The viewer answers only to its own page, on this machine.")
-    if request.method not in ("GET", "HEAD"):
-        check_token(request, token)
-        if int(request.headers.get("content-length") or 0) > LONGEST_BODY:
-            raise HTTPException(413, f"A request may hold {LONGEST_BODY:,} bytes.")
+    # The page's own files are the same for every run.
+    if request.url.path.startswith("/api/") or request.method not in ("GET", "HEAD"):
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if not is_secret(bearer or request.query_params.get("token", ""), token):
+            raise HTTPException(
+                401, "This needs the token. Open the whole address that `graphville view` printed."
+            )
+    if int(request.headers.get("content-length") or 0) > LONGEST_BODY:
+        raise HTTPException(413, f"A request may hold {LONGEST_BODY:,} bytes.")
+
+
+def is_secret(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(), secret.encode())

@@ -1,5 +1,6 @@
 """Questions put to the past: what a resident recalls, why, and what it says."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -7,6 +8,7 @@ from graphville.errors import InputError
 from graphville.lab.past import Past
 from graphville.lab.questioning import why as tracing
 from graphville.lab.questioning.interview import Answer, interviewing
+from graphville.lab.reports.measures import judge_topics
 from graphville.memory.scoring import for_questions, weights
 from graphville.progress import Progress
 from graphville.runs.starting import check_addresses_trusted
@@ -37,14 +39,24 @@ def recall(past: Past, name: str, query: str, daily: bool) -> Recall:
 
 
 def why_believe(past: Past, name: str, belief: str) -> Why:
-    found = tracing.why(past, name, belief)
-    return {"links": _notes_first(_evidence(found["tree"])), "nearest": found["nearest"]}
+    found = tracing.why_as_best_judged(past, name, belief, Progress())
+    return {
+        "links": _notes_first(_evidence(found["tree"])),
+        "nearest": found["nearest"],
+        "held": found["held"],
+        "judged_by": found["judged_by"],
+    }
+
+
+def judge(past: Past) -> None:
+    asyncio.run(judge_topics(past, Progress()))
 
 
 def why_remember(past: Past, memories: list[str]) -> Why:
     if unknown := [memory for memory in memories if memory not in past.memories]:
         raise InputError(f"There is no memory '{unknown[0]}' by then. Give a later step.")
-    return {"links": _evidence(tracing.Tracer(past).tree(memories)), "nearest": []}
+    links = _evidence(tracing.Tracer(past).tree(memories))
+    return {"links": links, "nearest": [], "held": True, "judged_by": None}
 
 
 def search(past: Past, query: str) -> list[Found]:

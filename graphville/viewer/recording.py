@@ -15,7 +15,7 @@ from graphville.lab.past import Past
 from graphville.runs.records import StepTrace
 from graphville.runs.storage.log import RunLog
 from graphville.viewer import forks, lives, page, questioning, surveys, thoughts
-from graphville.viewer.frames import Frames
+from graphville.viewer.frames import Frames, origin_of
 from graphville.viewer.schemas import Remembered
 from graphville.viewer.society import society
 from graphville.viewer.story import Story
@@ -28,7 +28,7 @@ def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
     yield "town", frames.town()
     yield "timeline", frames.marks()
     yield "story", Story(log).moments()
-    yield "origin", frames.origin()
+    yield "origin", origin_of(log)
     yield "comparison", forks.comparison(log)
     yield "surveys", surveys.waves(log)
     yield "society", society(past)

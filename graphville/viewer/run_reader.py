@@ -11,6 +11,7 @@ from graphville.errors import RunStopped
 from graphville.runs.storage import inbox
 from graphville.runs.storage.log import RunLog
 from graphville.viewer.frames import Frames, check_step
+from graphville.viewer.kin import parent_of
 from graphville.viewer.resume_process import ResumeProcess
 from graphville.viewer.schemas import Comparison, Moment, Society, Status
 from graphville.viewer.story import Story
@@ -35,9 +36,11 @@ class RunReader:
         self.folder = folder
         self.given = given
         self.resuming = ResumeProcess(folder, plugins)
+        # Each inquiry may load the embedded model.
+        self.one_inquiry = threading.Lock()
         self._reel: Frames | None = None
         self._story: Story | None = None
-        self._society: Society | None = None
+        self._society: tuple[object, Society] | None = None
         self._summing = threading.Lock()
 
     @contextmanager
@@ -83,6 +86,7 @@ class RunReader:
                 "problem": problem,
                 "waiting": waiting[done:],
                 "puppets": {name: kind for name, kind in roles.items() if kind != "resident"},
+                "revision": _revision(log),
             }
 
     def story(self, since: int) -> list[Moment]:
@@ -101,11 +105,23 @@ class RunReader:
         with self._summing, self.past(None) as past:
             from graphville.viewer.society import society
 
-            if not self._society or self._society["steps"] != past.ticks:
-                self._society = society(past)
-            return self._society
+            state = past.ticks, len(past.log.done_early()), _measured(self.folder)
+            if not self._society or self._society[0] != state:
+                self._society = state, society(past)
+            return self._society[1]
 
     def close(self) -> None:
         self.resuming.stop()
         if self._reel:
             self._reel.log.close()
+
+
+def _revision(log: RunLog) -> str:
+    with parent_of(log) as parent:
+        of_parent = [parent.ticks, _measured(parent.folder)] if parent else []
+    return ".".join(map(str, [_measured(log.folder), *of_parent]))
+
+
+def _measured(folder: Path) -> int:
+    """Files of verdicts only grow."""
+    return sum(path.stat().st_size for path in folder.glob("*/knowers-*.json"))

@@ -29,7 +29,8 @@ class Town(TypedDict):
 
 
 class Status(TypedDict):
-    """`puppets` are the visitors and controlled residents, once what is `waiting` has happened."""
+    """`puppets` are the visitors and controlled residents, once what is `waiting` has happened.
+    `revision` changes when verdicts are stored, or a fork's parent goes on."""
 
     steps: int
     planned: int
@@ -38,6 +39,7 @@ class Status(TypedDict):
     problem: str | None
     waiting: list[dict[str, Any]]
     puppets: dict[str, str]
+    revision: str
 
 
 class TimelineEntry(TypedDict):
@@ -163,10 +165,13 @@ class Evidence(TypedDict):
 
 
 class Why(TypedDict):
-    """With no `links`, the resident holds no such belief, and `nearest` is what it does hold."""
+    """With no `links`, `nearest` is what the resident does hold. `held` is null if that could not
+    be judged."""
 
     links: list[Evidence]
     nearest: list[str]
+    held: bool | None
+    judged_by: str | None
 
 
 class MemoryHolder(TypedDict):
@@ -197,10 +202,17 @@ class Departed(Knower):
 
 
 class Spread(TypedDict):
+    """The knowers are counted only in the first `judged_steps`, and the verdicts on those who are
+    `missing` were unusable. `believing` is of the last step, and null if that is not judged."""
+
     name: str
     statement: str
+    judged_by: str | None
+    judged_steps: int
     knowers: list[Knower]
     departed: list[Departed]
+    believing: list[str] | None
+    missing: list[str]
     guests: list[str] | None
 
 
@@ -256,12 +268,19 @@ class Origin(TypedDict):
     step: int
 
 
+class Fork(TypedDict):
+    """A run beside this one, and the first step that was its own."""
+
+    name: str
+    step: int
+
+
 class Comparison(TypedDict):
     """Of the steps from the fork's first until `steps`, which both runs have lived. A figure is
-    its name, the parent's value and the fork's."""
+    its name, the parent's value and the fork's, which is null if it has not been judged."""
 
     steps: int
-    figures: list[tuple[str, int, int]]
+    figures: list[tuple[str, int | None, int | None]]
     only_parent: list[Moment]
     only_fork: list[Moment]
     shared: int

@@ -14,12 +14,13 @@ from typing import Any, Self
 
 import uvicorn
 from fastapi import FastAPI, Response
+from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from graphville.errors import InputError
 from graphville.runs.storage.log import RunLog
 from graphville.viewer import api, page
-from graphville.viewer.guard import guarded
+from graphville.viewer.guard import guarded, is_secret
 from graphville.viewer.run_reader import RunReader, import_slow_modules
 from graphville.viewer.talking import talk_routes
 
@@ -44,9 +45,13 @@ class Viewer:
         self._given, self._plugins = given or {}, plugins
         self._reader = RunReader(folder, self._given, plugins) if folder else None
         self._forks = ExitStack()
+        self._shown: dict[Path, str] = {}
         self._socket = _listen(port)
         self.origin = f"http://{HOST}:{self._socket.getsockname()[1]}"
         self.url = f"{self.origin}/?token={self.token}" if folder else f"{self.origin}/"
+        # Other users can read a browser's command line, so the address given to it works once.
+        self._launch_key = secrets.token_urlsafe(18)
+        self.launch_url = f"{self.origin}/launch/{self._launch_key}" if folder else self.url
         config = uvicorn.Config(
             self._app(), log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1
         )
@@ -87,18 +92,28 @@ class Viewer:
             return app
         for router in (
             api.playback_routes(reader),
-            api.memory_routes(reader, self.token),
+            api.memory_routes(reader),
             api.control_routes(reader, self._show_fork),
             talk_routes(reader.folder, self._plugins),
         ):
             app.include_router(router, prefix="/api/v1")
+        app.get("/launch/{key}", include_in_schema=False)(self._launch)
         # Windows' registry may say that a script is plain text, which browsers refuse to run.
         mimetypes.add_type("text/javascript", ".js")
         app.mount("/", StaticFiles(directory=page.STATIC, html=True))
         return app
 
     def _show_fork(self, folder: Path) -> str:
-        return self._forks.enter_context(Viewer(folder, 0, self._given, self._plugins)).url
+        if folder not in self._shown:
+            viewer = Viewer(folder, 0, self._given, self._plugins)
+            self._shown[folder] = self._forks.enter_context(viewer).url
+        return self._shown[folder]
+
+    async def _launch(self, key: str) -> Response:
+        if not is_secret(key, self._launch_key):
+            return RedirectResponse("/")
+        self._launch_key = secrets.token_urlsafe(18)
+        return RedirectResponse(f"/?token={self.token}")
 
 
 def _listen(port: int) -> socket.socket:
@@ -115,5 +130,5 @@ def _listen(port: int) -> socket.socket:
 if __name__ == "__main__":
     # For `run --view`: it serves until its input closes, which it does however the parent ends.
     with Viewer(Path(sys.argv[1]), plugins=sys.argv[2:]) as viewer:
-        print(viewer.url, flush=True)
+        print(viewer.url, viewer.launch_url, flush=True)
         sys.stdin.read()

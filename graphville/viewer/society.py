@@ -1,7 +1,7 @@
 """The town as a whole, with the step of each change, so that the page can show any moment."""
 
 from graphville.lab.past import Past
-from graphville.lab.questioning.beliefs import by_words
+from graphville.lab.questioning.beliefs import learnt_in
 from graphville.lab.reports import measures
 from graphville.lab.reports.report import usage
 from graphville.memory.records import Memory
@@ -54,19 +54,32 @@ def spreads(past: Past) -> list[Spread]:
 
 
 def _spread(past: Past, name: str, topic: Topic) -> Spread:
-    learnt, left = measures.first_learnt(past, topic), _departures(past)
-    departed: dict[str, Memory] = {}
-    theirs = (memory for memory in past.memories.values() if memory.resident in left)
-    for memory, verdict in by_words(past, topic.statement, theirs):
-        if verdict == "supported" and memory.resident not in departed:
-            departed[memory.resident] = memory
-    return {
+    spread: Spread = {
         "name": name,
         "statement": topic.statement,
-        "knowers": _knowers(past, learnt),
-        "departed": [{**each, "left": left[each["name"]]} for each in _knowers(past, departed)],
+        "judged_by": None,
+        "judged_steps": 0,
+        "knowers": [],
+        "departed": [],
+        "believing": None,
+        "missing": [],
         "guests": measures.attendees(past, topic),
     }
+    if judgement := measures.latest_judgement(past, topic.statement):
+        left, readings = _departures(past), judgement.readings
+        learnt, departed = (learnt_in(past, judgement, names) for names in (past.residents, left))
+        is_current = judgement.is_of(past)
+        spread["judged_by"] = judgement.judged_by
+        # A player's talk may have added to a step since it was judged.
+        spread["judged_steps"] = judgement.ticks - (
+            judgement.ticks == past.ticks and not is_current
+        )
+        spread["knowers"] = _knowers(past, learnt)
+        spread["departed"] = [{**k, "left": left[k["name"]]} for k in _knowers(past, departed)]
+        spread["missing"] = [who for who, reading in readings.items() if reading.knows is None]
+        if is_current and None not in (readings[who].believes for who in learnt):
+            spread["believing"] = [who for who in learnt if readings[who].believes]
+    return spread
 
 
 def _knowers(past: Past, learnt: dict[str, Memory]) -> list[Knower]:

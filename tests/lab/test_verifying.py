@@ -77,7 +77,7 @@ def test_a_mind_judges_knowers_within_a_cap_and_is_paid_once(cli, run, server):
     assert len(prompts) == len(set(prompts))
 
 
-def test_the_rules_are_named_when_they_stand_in_for_the_judge(cli, run, server):
+def test_no_rule_stands_in_for_a_judge_whose_reply_is_unusable(cli, run, server):
     server.script = judging(
         lambda text: "eh?" if "runs the Bakery\nClaim: Nora runs" in text else "neither"
     )
@@ -92,7 +92,7 @@ def test_the_rules_are_named_when_they_stand_in_for_the_judge(cli, run, server):
         "m",
         "--json",
     )
-    assert (found.json["held"], found.json["judged_by"]) == (True, "m and rules")
+    assert (found.json["held"], found.json["judged_by"]) == (None, "m")
 
 
 def test_why_offers_no_support_for_what_the_memories_contradict(cli, run, server):

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Any
 
 from graphville.lab.past import Past
-from graphville.lab.questioning.inquiry import RULES, Inquiry, Reply, mind_for
+from graphville.lab.questioning.inquiry import RULES, Inquiry, mind_for
 from graphville.lab.questioning.judgements import Judgement, Reading, judgements_in
 from graphville.memory.records import Memory
+from graphville.minds.embedders.embedder import LEXICAL
 from graphville.minds.journal import Origin
+from graphville.minds.question import Question
 from graphville.progress import Progress
 from graphville.questions.believe import Believe
 from graphville.questions.header import Memo
@@ -19,6 +21,8 @@ from graphville.rules.mind import RulesMind
 # A search gives up after so many memories in a row that do not support the claim: at first, and
 # when it has one that does and is looking for an earlier one.
 SHORTLIST, EARLIER = 5, 3
+# The lexical embedder cannot rank another wording, so its search goes on through what was told.
+LEXICAL_SHORTLIST = 40
 # Whether a claim still stands is judged on later memories: the best ranked, and the latest of
 # those that rank well.
 BEST, LATEST, RANKED_WELL = 3, 2, 12
@@ -82,7 +86,7 @@ class Judge:
     def __init__(self, past: Past, inquiry: Inquiry) -> None:
         self._past, self._inquiry = past, inquiry
         self.mind = inquiry.mind_for(Verify)
-        self._asked: dict[str, asyncio.Task[Reply[Any]]] = {}
+        self._asked: dict[str, asyncio.Task[Any]] = {}
         self._stored: dict[str, list[Judgement]] = {}
 
     async def judgement(self, claim: str, progress: Progress) -> Judgement:
@@ -103,6 +107,16 @@ class Judge:
         judgement = _judgement(past, claim, self.mind, readings)
         judgement.save(past.log.folder)
         return judgement
+
+    knowers = judgement
+
+    @property
+    def method(self) -> dict[str, Any]:
+        return {"past": self._past}
+
+    async def verdicts(self, name: str, claim: str) -> AsyncIterator[tuple[Memory, Verdict | None]]:
+        for memory, verdict in (await self.reading(name, claim, whole=False)).verdicts.items():
+            yield self._past.memories[memory], verdict
 
     async def knows(self, name: str, claim: str) -> bool | None:
         """None if a verdict is missing, and no other settles it."""
@@ -138,6 +152,7 @@ class Judge:
             for memory, verdict in judgement.readings.get(name, Reading()).verdicts.items()
             if verdict and memory in order
         }
+        is_lexical = self._past.settings.embedder == LEXICAL
         reading, misses = Reading(verdicts={**stored}), 0
         reading.first = _first(stream, reading.verdicts)
         for memory in ranked:
@@ -146,8 +161,10 @@ class Judge:
                     break
                 if order[memory.id] >= order[first]:
                     continue
-            elif misses >= SHORTLIST:
+            elif misses >= (LEXICAL_SHORTLIST if is_lexical else SHORTLIST):
                 break
+            elif misses >= SHORTLIST and not _was_told(memory):
+                continue
             if await self._verdict(claim, memory, reading) == "supported":
                 reading.first, misses = memory.id, 0
             else:
@@ -164,18 +181,18 @@ class Judge:
         if all(reading.verdicts.get(memory.id) == "supported" for memory in chosen):
             return True
         shown = [first, *sorted(chosen, key=stream.index)]
-        reply = await self._ask(_believe(self._past, claim, shown))
-        return None if reply.fell_back else reply.answer.verdict == "stands"
+        belief = await self._ask(_believe(self._past, claim, shown))
+        return belief and belief.verdict == "stands"
 
     async def _verdict(self, claim: str, memory: Memory, reading: Reading) -> Verdict | None:
         if memory.id not in reading.verdicts:
-            reply = await self._ask(_verify(self._past, claim, memory))
-            reading.verdicts[memory.id] = None if reply.fell_back else reply.answer.verdict
+            finding = await self._ask(_verify(self._past, claim, memory))
+            reading.verdicts[memory.id] = finding and finding.verdict
         return reading.verdicts[memory.id]
 
-    async def _ask(self, question: Verify | Believe) -> Reply[Any]:
+    async def _ask(self, question: Question[Any]) -> Any:
         if (key := question.kind + question.model_dump_json()) not in self._asked:
-            asking = self._inquiry.ask(question, Origin(0, node="verify"))  # type: ignore[misc]
+            asking = self._inquiry.measure(question, Origin(0, node="verify"))
             self._asked[key] = asyncio.create_task(asking)
         return await self._asked[key]
 
@@ -195,6 +212,10 @@ def reading_by_words(past: Past, name: str, claim: str) -> Reading:
 
 def _first(stream: list[Memory], verdicts: dict[str, Verdict | None]) -> str | None:
     return next((m.id for m in stream if verdicts.get(m.id) == "supported"), None)
+
+
+def _was_told(memory: Memory) -> bool:
+    return memory.hearsay or memory.source in ("seed", "intervention")
 
 
 def _everyone(past: Past) -> Iterator[str]:

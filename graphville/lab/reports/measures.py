@@ -14,7 +14,7 @@ from graphville.lab.questioning.beliefs import (
     judgement_by_words,
     learnt_in,
 )
-from graphville.lab.questioning.inquiry import RULES, Inquiry, inquiring, mind_for
+from graphville.lab.questioning.inquiry import RULES, Inquiry, inquiring, mind_for, settings_for
 from graphville.lab.questioning.judgements import Judgement, judgements_in
 from graphville.lab.reports.attendance import attendees as attendees
 from graphville.memory.records import Memory
@@ -29,8 +29,8 @@ Learnt = dict[str, Memory]
 class Knowledge:
     """Who knows each topic. One that no judge has read as the run now stands has None."""
 
+    judgements: Mapping[str, Judgement | None]
     past: Past
-    judgements: dict[str, Judgement | None]
 
     @property
     def judged_by(self) -> str | None:
@@ -84,12 +84,16 @@ def latest_judgement(past: Past, claim: str) -> Judgement | None:
 
 def knowledge_as_stored(past: Past, topics: Mapping[str, Topic]) -> Knowledge:
     found = {name: latest_judgement(past, topic.statement) for name, topic in topics.items()}
-    return Knowledge(past, {n: j if j and j.is_of(past) else None for n, j in found.items()})
+    return Knowledge({n: j if j and j.is_of(past) else None for n, j in found.items()}, past)
+
+
+def knowledge_by_words(past: Past, topics: Mapping[str, Topic]) -> Knowledge:
+    return Knowledge({n: judgement_by_words(past, t.statement) for n, t in topics.items()}, past)
 
 
 def unjudged(past: Past, topics: Mapping[str, Topic]) -> bool:
     """Whether a model should judge some topic, and has not."""
-    if not topics or mind_for(past.settings, Verify) == RULES:
+    if not topics or mind_for(settings_for(past), Verify) == RULES:
         return False
     return None in knowledge_as_stored(past, topics).judgements.values()
 
@@ -99,7 +103,7 @@ async def knowledge_as_judged(
 ) -> Knowledge:
     judge = Judge(past, inquiry)
     found = {name: await judge.judgement(t.statement, progress) for name, t in topics.items()}
-    return Knowledge(past, {**found})
+    return Knowledge(found, past)
 
 
 async def judge_topics(past: Past, progress: Progress) -> None:

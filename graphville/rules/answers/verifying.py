@@ -32,17 +32,18 @@ _DENIAL = any_of(
     (?:\\w+n't|not|never|nothing|none|no)(?: \\w+){0,3} (?:true|truth|correct|accurate|the case),
     (?:\\w+n't|not) (?:believe|be fooled|listen),
     no (?:evidence|proof|basis|such thing),
-    (?:it|this|that|they|he|she)(?:'s|'re| is| was| are| were| will| has| did| does)(?: ?n[o']t)(?: so| at all)?(?=\\s*(?:[.!;"]|$)),
+    (?:it|this|that|they|s?he)(?:'s not|'re not| \\w+(?: not|n't))(?: so)?(?=[.!;"]|$),
     否认, 谣言, 谣传, 辟谣, 造谣, 假的, 假消息, 不实, 不属实, 不是真的, 没这回事, 没有这回事, 胡说,
     骗人, [别不]要?相?信, 误传, 纯属"""
 )
 # What follows 'the claim that' or 'it is feared that' is not thereby said to be so.
 _FRAME = re.compile(r"(?i)\b(\w+) that\b")
 _VOUCHING = any_of(
-    """sa(?:y|ys|id|ying), t(?:ell|ells|old), hear[ds]?, kn(?:ow|ows|ew), learn\\w*, th(?:inks?|ought),
-    believ\\w+, announc\\w+, confirm\\w+, mention\\w+, report(?:s|ed), reads?, s(?:aw|ees?), not(?:ed|ices?|iced),
-    remember\\w*, realis\\w+, realiz\\w+, found, out, news, word, true, sure, glad, sorry, sad, happy,
-    excited, rumou?r(?:ed)?, admit\\w*, me, you, him, her, us, them, everyone, is, was, and"""
+    """sa(?:y|ys|id|ying), t(?:ell|ells|old), hear[ds]?, kn(?:ow|ows|ew), learn\\w*,
+    th(?:inks?|ought), believ\\w+, announc\\w+, confirm\\w+, mention\\w+, report(?:s|ed), reads?,
+    s(?:aw|ees?), not(?:ed|ices?|iced), remember\\w*, realis\\w+, realiz\\w+, found, out, news,
+    word, true, sure, glad, sorry, sad, happy, excited, rumou?r(?:ed)?, admit\\w*, me, you, him,
+    her, us, them, everyone, is, was, and"""
 )
 _HOSTING = any_of(
     """(?:(?:plans|planning|going) (?:to|on) )?(?:(?:hold|host|throw)(?:s|ing)?|organi[sz]\\w+),

@@ -35,7 +35,7 @@ export function readAddress(show, camera, panel) {
   panel.books.get(tab)?.turn(opened.get("page") ?? "");
   panel.open(tab);
   // The Society panel fills in who knows it.
-  if (topic) show.trace({ name: topic, statement: "", knowers: [], guests: null });
+  if (topic) show.trace({ name: topic, knowers: [], departed: [] });
 }
 
 /** @param {Show} show @param {Camera} camera @param {Panel} panel */

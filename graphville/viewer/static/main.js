@@ -1,5 +1,5 @@
 import { keepAddress, numberGiven, readAddress } from "./address.js";
-import { byId, toast } from "./dom.js";
+import { byId } from "./dom.js";
 import { setUpKeys } from "./keys.js";
 import { setUpMind } from "./panels/mind.js";
 import { Panel } from "./panels/panel.js";
@@ -51,4 +51,7 @@ async function main() {
   await show.readStory();
 }
 
-main().catch(toast);
+main().catch((error) => {
+  byId("state", HTMLElement).textContent = error.isLocked ? "Locked" : "Failed";
+  byId("notice", HTMLElement).textContent = error.message;
+});

@@ -82,7 +82,7 @@ export class Recording {
   async status() {
     const steps = (await this.timeline(0)).length;
     const still = { live: false, can_stop: false, problem: null, waiting: [], puppets: {} };
-    return { steps, planned: steps, ...still };
+    return { steps, planned: steps, revision: "", ...still };
   }
 
   /** @type {Source["memories"]} */
@@ -136,7 +136,12 @@ export class Recording {
     );
     const ranked = [...held.keys()].sort((a, b) => scores[b] - scores[a]);
     if (scores[ranked[0]] >= BACKING) return this.evidence(held[ranked[0]].id);
-    return { links: [], nearest: ranked.slice(0, 3).map((index) => held[index].text) };
+    return {
+      links: [],
+      nearest: ranked.slice(0, 3).map((index) => held[index].text),
+      held: null,
+      judged_by: null,
+    };
   }
 
   /** @type {Source["evidence"]} */
@@ -144,7 +149,12 @@ export class Recording {
     const links = new Map((await this.#links()).map((link) => [link.id, link]));
     const reached = new Set([memory]);
     for (const id of reached) for (const cited of links.get(id)?.evidence ?? []) reached.add(cited);
-    return { links: [...reached].flatMap((id) => links.get(id) ?? []), nearest: [] };
+    return {
+      links: [...reached].flatMap((id) => links.get(id) ?? []),
+      nearest: [],
+      held: true,
+      judged_by: null,
+    };
   }
 
   /** @type {Source["search"]} */

@@ -42,6 +42,7 @@ export function setUpRunStatus(show, panel) {
       notice = [
         "The server has stopped, so this page is out of date. It reconnects when you run",
         h("code", {}, `graphville view RUN --port ${location.port}`),
+        "and open the address that it prints.",
       ];
     } else if (source instanceof Recording && source.isBundled) {
       notice = [

@@ -24,6 +24,7 @@ interface Status {
   problem: string | null;
   waiting: Intervention[];
   puppets: Record<string, string>;
+  revision: string;
 }
 
 type Intervention = Record<string, string> & { add?: { name: string } };
@@ -164,6 +165,8 @@ interface Evidence {
 interface Why {
   links: Evidence[];
   nearest: string[];
+  held: boolean | null;
+  judged_by: string | null;
 }
 
 interface Holder {
@@ -190,8 +193,12 @@ interface Knower {
 interface Spread {
   name: string;
   statement: string;
+  judged_by: string | null;
+  judged_steps: number;
   knowers: Knower[];
-  departed?: (Knower & { left: number })[];
+  departed: (Knower & { left: number })[];
+  believing: string[] | null;
+  missing: string[];
   guests: string[] | null;
 }
 
@@ -271,9 +278,14 @@ interface Origin {
   step: number;
 }
 
+interface Fork {
+  name: string;
+  step: number;
+}
+
 interface Comparison {
   steps: number;
-  figures: [string, number, number][];
+  figures: [string, number | null, number | null][];
   only_parent: Moment[];
   only_fork: Moment[];
   shared: number;

@@ -70,6 +70,7 @@ export class Server {
     const { detail, fields } = await response.json().catch(() => ({}));
     throw Object.assign(new Error(detail ?? "The server failed. Its terminal says why."), {
       fields,
+      isLocked: response.status === 401,
     });
   }
 
@@ -78,6 +79,8 @@ export class Server {
   surveys = () => this.get("surveys");
   origin = () => this.get("origin");
   comparison = () => this.get("comparison");
+  /** @type {() => Promise<Fork[]>} */
+  forks = () => this.get("forks");
   society = () => this.get("society");
   /** @type {Source["timeline"]} */
   timeline = (since) => this.get("timeline", { since });

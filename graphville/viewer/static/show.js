@@ -11,6 +11,7 @@ const FRAMES_KEPT = 120;
 // It is night while at most this share of the town is awake, and nothing happens.
 const NIGHT_OWLS = 0.1;
 
+/** @typedef {Pick<Spread, "name" | "knowers" | "departed">} Traced */
 /** @typedef {"frame" | "controls" | "resident" | "status" | "story" | "topic" | "motion" | "look" | "page"} Change */
 
 export class Show {
@@ -30,7 +31,7 @@ export class Show {
   following = false;
   /** @type {string | null} */
   resident = null;
-  /** The topic whose spread is drawn on the map. @type {Spread | null} */
+  /** The topic whose spread is drawn on the map. @type {Traced | null} */
   topic = null;
   /** @type {Moment[]} */
   story = [];
@@ -105,7 +106,7 @@ export class Show {
     this.tell("resident");
   }
 
-  /** @param {Spread | null} topic */
+  /** @param {Traced | null} topic */
   trace(topic) {
     this.topic = topic;
     this.tell("topic");
@@ -216,8 +217,8 @@ export class Show {
   }
 }
 
-/** With those who left town later. @param {Spread} topic */
-export const knowersOf = ({ knowers, departed = [] }) =>
+/** With those who left town later. @param {Traced} topic */
+export const knowersOf = ({ knowers, departed }) =>
   [...knowers, ...departed].sort((a, b) => a.step - b.step);
 
 /** @param {Rectangle} area @returns {Tile} */

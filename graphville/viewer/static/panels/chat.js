@@ -76,9 +76,9 @@ export function chatPage(show) {
       words.scrollIntoView({ block: "nearest" });
     }
   };
-  const canTalk = source instanceof Server && source.token;
+  const canTalk = source instanceof Server;
   const you = h("label", { class: "row you" }, "You are", speaker, players);
-  const saying = canTalk ? form([you, words], "Say", () => say(source)) : whyNot(source);
+  const saying = canTalk ? form([you, words], "Say", () => say(source)) : whyNot();
   // The form appears once it is known who would be spoken to.
   const controls = h("div", {});
   const element = h("div", {}, transcript, controls);

@@ -19,7 +19,7 @@ export function forkPage(show, origin) {
     h("p", {}, "This run left ", h("b", {}, parent), " at ", stepLink(show, origin.step), "."),
     result,
   );
-  let comparedAt = -1;
+  let compared = "";
 
   /** @param {string} title @param {Moment[]} moments */
   const list = (title, moments) =>
@@ -47,9 +47,9 @@ export function forkPage(show, origin) {
     const rows = found.figures.map(([name, theirs, ours]) =>
       h(
         "tr",
-        { class: theirs === ours ? "" : "differs" },
+        { class: theirs === ours || theirs === null || ours === null ? "" : "differs" },
         h("th", {}, name),
-        [theirs, ours].map((value) => h("td", {}, value.toLocaleString("en"))),
+        [theirs, ours].map((value) => h("td", {}, value?.toLocaleString("en") ?? "not judged")),
       ),
     );
     const until = when(show.time(found.steps));
@@ -66,11 +66,12 @@ export function forkPage(show, origin) {
     ];
   };
   const update = async () => {
-    const { steps, live } = show.status;
+    const { steps, live, revision } = show.status;
+    const state = `${steps} ${revision}`;
     // Comparing reads both runs, so it waits for a live one to stop.
-    if (steps === comparedAt || (live && comparedAt >= 0)) return;
+    if (state === compared || (live && compared)) return;
     fill(result, told(await show.source.comparison()));
-    comparedAt = steps;
+    compared = state;
   };
   return { element, update };
 }

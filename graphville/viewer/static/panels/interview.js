@@ -15,8 +15,8 @@ const TURNS_KEPT_IN_MIND = 6;
 export function interviewPage(panel) {
   const { show } = panel;
   const { source } = show;
-  if (!(source instanceof Server) || !source.token) {
-    return { element: h("div", {}, whyNot(source)), update: () => {} };
+  if (!(source instanceof Server)) {
+    return { element: h("div", {}, whyNot()), update: () => {} };
   }
   /** @type {Map<string, Answer[]>} */
   const interviews = new Map();

@@ -32,12 +32,15 @@ export function setUpSociety(show, panel) {
   let society;
   /** @type {Promise<Society> | null} */
   let loading = null;
-  let restsUntil = 0;
+  let [restsUntil, revision] = [0, ""];
 
   const refresh = async () => {
-    if (society && (society.steps >= show.marks.length || loading)) return society;
+    const isCurrent =
+      revision === show.status.revision && (society?.steps ?? 0) >= show.marks.length;
+    if (society && (isCurrent || loading)) return society;
     if (society && show.status.live && performance.now() < restsUntil) return society;
     const began = performance.now();
+    revision = show.status.revision;
     loading ??= show.source.society().finally(() => {
       loading = null;
     });

@@ -1,9 +1,10 @@
 // One topic's spread: a curve of its knowers over the whole run, and who told whom.
 
 import { h, svg } from "../dom.js";
+import { Server } from "../server.js";
 import { knowersOf } from "../show.js";
 import { counted, when } from "../words.js";
-import { person, stepLink } from "./parts.js";
+import { form, hint, person, stepLink } from "./parts.js";
 
 /** @import { Panel } from "./panel.js" */
 
@@ -15,6 +16,15 @@ export function spread(panel, topic) {
   const here = new Set(show.frame.people.flatMap((p) => (p.standing === "visitor" ? [] : p.name)));
   const known = knowersOf(topic).filter(({ name, step }) => step <= show.step && here.has(name));
   const residents = here.size;
+  const isJudged =
+    topic.judged_by !== null && Math.min(show.step + 1, show.marks.length) <= topic.judged_steps;
+  const missing = topic.missing.filter((name) => here.has(name));
+  const believing = show.step === show.last ? topic.believing : null;
+  const count = missing.length
+    ? "Not fully judged"
+    : `${known.length} of ${residents} know of it${believing && known.length ? `, ${believing.length} still believe it` : ""}`;
+  const guests =
+    topic.guests?.length && `${counted(topic.guests.length, "guest")} in the whole run`;
   const isTraced = show.topic?.name === topic.name;
   const tellings = known
     .slice(-MOST_LISTED)
@@ -28,6 +38,7 @@ export function spread(panel, topic) {
           {},
           person(panel, name, () => panel.explain(name, memory)),
           source ? ` from ${show.short(source)}` : " at first hand",
+          believing && !believing.includes(name) && ", and no longer believes it",
         ),
         stepLink(show, step),
       ),
@@ -39,30 +50,62 @@ export function spread(panel, topic) {
       "div",
       { class: "row spread" },
       h("h3", {}, topic.name),
-      h(
-        "button",
-        {
-          "aria-pressed": isTraced,
-          "data-key": `trace ${topic.name}`,
-          click: () => show.trace(isTraced ? null : topic),
-        },
-        "Show on the map",
-      ),
+      isJudged &&
+        h(
+          "button",
+          {
+            "aria-pressed": isTraced,
+            "data-key": `trace ${topic.name}`,
+            click: () => show.trace(isTraced ? null : topic),
+          },
+          "Show on the map",
+        ),
     ),
     h("p", {}, topic.statement),
-    curve(panel, topic, Math.max(residents, knowersOf(topic).length), known.length),
-    h(
-      "details",
-      {},
-      h(
-        "summary",
-        { "data-key": `who ${topic.name}` },
-        h("b", {}, `${known.length} of ${residents} know`),
-        topic.guests?.length ? ` · ${counted(topic.guests.length, "guest")} in the whole run` : "",
-      ),
-      h("ul", { class: "tellings" }, tellings),
-    ),
+    isJudged
+      ? [
+          !missing.length &&
+            curve(panel, topic, Math.max(residents, knowersOf(topic).length), known.length),
+          h(
+            "details",
+            {},
+            h(
+              "summary",
+              { "data-key": `who ${topic.name}` },
+              h("b", {}, count),
+              guests ? ` · ${guests}` : "",
+            ),
+            h("ul", { class: "tellings" }, tellings),
+          ),
+          hint(
+            topic.judged_by === "rules"
+              ? "Judged by the rules, from the statement's own words."
+              : `Judged by ${topic.judged_by}.`,
+            missing.length > 0 &&
+              ` It gave no usable verdict on ${missing.map((name) => show.short(name)).join(", ")}.`,
+          ),
+        ]
+      : unjudged(panel, topic),
   );
+}
+
+/** @param {Panel} panel @param {Spread} topic */
+function unjudged({ show }, { judged_steps: steps }) {
+  const { source } = show;
+  const earlier = steps > 0 && [" The last count is of ", stepLink(show, steps - 1), "."];
+  const canJudge = source instanceof Server && !show.status.live;
+  return [
+    h("p", {}, h("b", {}, "Not judged yet."), earlier),
+    hint(
+      "A model judges who knows it when the run finishes.",
+      !(source instanceof Server) && " This recording was made before that.",
+    ),
+    canJudge &&
+      form([], "Judge now", async () => {
+        await source.post("judge");
+        await show.refresh();
+      }),
+  ];
 }
 
 /** @param {Panel} panel @param {Spread} topic @param {number} most @param {number} known */
@@ -100,7 +143,7 @@ function curve({ show }, topic, most, known) {
       click,
     },
     svg("path", { class: "rule", d: `M0 ${y(most)}H${WIDTH}M0 ${HEIGHT}H${WIDTH}` }),
-    svg("path", { class: "later", d: stairs(show.last) }),
+    svg("path", { class: "later", d: stairs(Math.min(show.last, topic.judged_steps - 1)) }),
     svg("path", { class: "area", d: `${stairs(show.step)}V${HEIGHT}z` }),
     svg("path", { class: "sofar", d: stairs(show.step) }),
     svg("circle", { cx: x(show.step), cy: y(known), r: 4 }),

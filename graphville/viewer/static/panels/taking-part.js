@@ -11,24 +11,19 @@ import { form, hint, input } from "./parts.js";
 /** @import { Show } from "../show.js" */
 /** @import { Panel } from "./panel.js" */
 
-/** @param {Source} source */
-export const whyNot = (source) =>
-  source instanceof Server
-    ? hint(
-        "This page can only watch. To take part, open the whole address that the viewer printed, with its token.",
-      )
-    : hint(
-        "A recording can only be watched. To interview residents and take part, live a town: ",
-        h("code", {}, "graphville run --view"),
-      );
+export const whyNot = () =>
+  hint(
+    "A recording can only be watched. To interview residents and take part, live a town: ",
+    h("code", {}, "graphville run --view"),
+  );
 
 /** Returns what can be done at an address, for the card that a click on the map opens.
  * @param {Show} show @param {Panel} panel @returns {(address: string) => Child} */
 export function setUpTakingPart(show, panel) {
   const { source } = show;
   const page = byId("take-part", HTMLElement);
-  if (!(source instanceof Server) || !source.token) {
-    fill(page, whyNot(source));
+  if (!(source instanceof Server)) {
+    fill(page, whyNot());
     return () => null;
   }
   /** @param {Record<string, string>} given @param {HTMLInputElement[]} spent Fields to clear. */

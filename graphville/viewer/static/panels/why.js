@@ -30,17 +30,24 @@ export function whyPage(panel) {
     asked = mine;
     show.set({ playing: false });
     fill(result, busy("Tracing…"));
-    const { links, nearest } = await coming.finally(() => asked === mine && fill(result));
+    const { links, nearest, held, judged_by } = await coming.finally(
+      () => asked === mine && fill(result),
+    );
     if (asked !== mine) return;
-    if (links.length) return fill(result, graphOf(panel, links));
+    const judge =
+      judged_by &&
+      hint(`Judged by ${judged_by === "rules" ? "the rules, from its words" : judged_by}.`);
+    if (links.length) return fill(result, graphOf(panel, links), judge);
+    const said = held === false ? `${name} has no memory of that.` : "That could not be judged.";
     fill(
       result,
-      hint(`${name} has no memory of that. The nearest are:`),
+      hint(`${said} The nearest memories are:`),
       h(
         "ul",
         { class: "cards" },
         nearest.map((text) => h("li", {}, text)),
       ),
+      held === false && judge,
     );
   };
   /** @param {string} name @param {string} memory */
