@@ -33,6 +33,11 @@ def experiment(
     model: o.Model = None,
     base_url: o.BaseUrl = None,
     embedder: o.Embedder = None,
+    concurrency: o.Concurrency = None,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    max_usd: o.MaxUsd = None,
+    prices: o.Prices = None,
     settings_file: o.SettingsFile = None,
     as_json: o.Json = False,
 ) -> None:
@@ -248,7 +253,7 @@ def rate(
         settings, items = settings_from(given), blinding.comparisons(results, _named_files(add))
         try:
             ranked = asyncio.run(judging.judge(results, items, settings, ShownProgress()))
-        except RunStopped as stop:
+        except (RunStopped, KeyboardInterrupt) as stop:
             raise o.stopped(stop) from None
         rankings, unranked = ranked
         source = {"ranked_by": f"the model {settings.name}", "unranked": unranked}

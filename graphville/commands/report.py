@@ -107,7 +107,7 @@ async def _judged(past: "Past", ask: bool) -> "tuple[Knowledge, dict[str, Any]]"
     past.note_missing_plugins(progress)
     past.load_seed_memories()
     try:
-        async with inquiring(past, progress, past.log.folder) as inquiry:
+        async with inquiring(past, progress) as inquiry:
             knowledge = await knowledge_as_judged(past, topics, inquiry, progress)
             more = await by_interview(past, knowledge, inquiry, progress) if ask else {}
     except RunStopped as stop:

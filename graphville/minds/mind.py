@@ -16,7 +16,7 @@ from graphville.minds import forms
 from graphville.minds.budget import Budget, Cost
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Journal, Origin
-from graphville.minds.ledger import Ledger
+from graphville.minds.ledger import Ledger, Shared
 from graphville.minds.question import A, Question, Unusable
 from graphville.progress import Progress
 from graphville.settings import Model, Settings
@@ -94,8 +94,9 @@ class Mind:
         embed: Embedder,
         spent: Cost | None = None,
         offline: bool = False,
+        account: Shared | None = None,
     ) -> None:
-        self.ledger = Ledger(settings, journal, Budget(settings, spent or Cost()))
+        self.ledger = Ledger(settings, journal, Budget(settings, spent or Cost()), account)
         self.embed = embed
         # A town replaces this with its rules mind.
         self.by_rule: Callable[[Question[Any]], Any] = lambda question: question.rule(embed)
@@ -107,7 +108,7 @@ class Mind:
         self.journaled: float = math.inf
         self._offline = offline
         self._callers: dict[str, Caller] = {}
-        self._requests: set[asyncio.Task[Any]] = set()
+        self._requests: dict[str, asyncio.Task[Any]] = {}
         self._connecting = asyncio.Lock()
         self._resources = contextlib.AsyncExitStack()
 
@@ -116,34 +117,58 @@ class Mind:
         if name == RULE and origin.tick > self.journaled:
             return self._rule(question)
         key = _key(question, origin)
+        is_settled, answer = self._from_journal(question, key)
+        if not is_settled and (name == RULE or self._offline):
+            return self._rule(question)
+        if not is_settled:
+            if prepare := before_a_call.get():
+                await prepare()
+            answer = await self._wait_for(question, key, name, origin)
+        return self._stand_in(question, origin) if answer is None else answer
+
+    def _from_journal(self, question: Question[A], key: str) -> tuple[bool, A | None]:
+        """Whether the journal settles a question, and its answer unless no reply was usable."""
         for call in self.ledger.journal.calls(key):
             if call.outcome == "fallback":
-                return self._stand_in(question, origin)
+                return True, None
             if call.outcome == "ok":
                 # Only a later version, with a stricter reading, can find it unusable.
                 with contextlib.suppress(Unusable):
-                    return forms.read(question, call.reply)
-        if name == RULE or self._offline:
-            return self._rule(question)
-        if prepare := before_a_call.get():
-            await prepare()
-        caller, asked = await self.caller(name, origin), time.monotonic()
+                    return True, forms.read(question, call.reply)
+        return False, None
+
+    async def _wait_for(
+        self, question: Question[A], key: str, name: str, origin: Origin
+    ) -> A | None:
+        """All who ask the same at once share one request, which outlives them."""
+        if key not in self._requests:
+            self._requests[key] = asyncio.create_task(self._request(question, key, name, origin))
+            self._requests[key].add_done_callback(lambda _: self._requests.pop(key))
         self.waiting[origin.resident] += 1
-        request = asyncio.create_task(caller.ask(question, key, origin))
-        self._requests.add(request)
-        request.add_done_callback(self._requests.discard)
         try:
-            answer = await asyncio.shield(request)
+            answer: A | None = await asyncio.shield(self._requests[key])
         except asyncio.CancelledError:
             self.ledger.halt(RunStopped("Interrupted."))
             raise
         finally:
             self.waiting[origin.resident] -= 1
+        return answer
+
+    async def _request(
+        self, question: Question[A], key: str, name: str, origin: Origin
+    ) -> A | None:
+        async with self.ledger.spending():
+            # Another process may have paid for it meanwhile.
+            is_settled, answer = self._from_journal(question, key)
+            if is_settled:
+                return answer
+            caller, asked = await self.caller(name, origin), time.monotonic()
+            answer = await caller.ask(question, key, origin)
         self.latencies.append(time.monotonic() - asked)
-        if answer is not None:
-            return answer
-        self.on_fallback(origin, question.kind, self.ledger.journal.calls(key)[-1].problem or "")
-        return self._stand_in(question, origin)
+        if answer is None:
+            problem = self.ledger.journal.calls(key)[-1].problem
+            self.on_fallback(origin, question.kind, problem or "")
+        return answer
 
     def _stand_in(self, question: Question[A], origin: Origin) -> A:
         if origin.measured:
@@ -173,7 +198,7 @@ class Mind:
 
     async def close(self) -> None:
         """Replies on their way reach the journal first, even if whoever asked was cancelled."""
-        await asyncio.gather(*self._requests, return_exceptions=True)
+        await asyncio.gather(*self._requests.values(), return_exceptions=True)
         await self._resources.aclose()
 
 

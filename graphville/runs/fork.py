@@ -1,5 +1,6 @@
 """Copies a run's past into a new run that owes it nothing."""
 
+import math
 import os
 from collections.abc import Callable
 from datetime import datetime
@@ -9,6 +10,7 @@ from typing import Any
 from graphville.runs.storage import inbox
 from graphville.runs.storage.folder import new_log
 from graphville.runs.storage.log import RunLog
+from graphville.runs.storage.measures import inherit_replies
 from graphville.settings import Settings
 
 _BY_TICK = ("ticks", "events", "steps", "memories", "states", "late", "calls", "interventions")
@@ -60,6 +62,7 @@ def fork(
             whence = {"parent": _path_from(target, source), "digest": parent.digest(ticks)}
             child.put(forked={"ticks": ticks, **whence})
             then(child)
+        inherit_replies(source, target, ticks if fresh else math.inf)
         return parent.setup.clock.at(ticks)
 
 

@@ -1,5 +1,6 @@
 """A run, in the hands of the one process that may write to it."""
 
+import errno
 import gc
 import secrets
 import sqlite3
@@ -18,7 +19,7 @@ from graphville.memory.records import Utterance
 from graphville.minds.budget import Cost
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin
-from graphville.minds.ledger import UnusableReplies
+from graphville.minds.ledger import UnusableReplies, cannot_write
 from graphville.minds.mind import Mind, models_in_use
 from graphville.progress import Progress
 from graphville.runs.executors.graph_runner import GraphRunner
@@ -29,13 +30,15 @@ from graphville.runs.records import TickRecord
 from graphville.runs.retired import notes_on_retired
 from graphville.runs.roster import Roster
 from graphville.runs.simulation import Simulation
-from graphville.runs.starting import Layer, change_terms
+from graphville.runs.starting import Layer, amended, change_terms
 from graphville.runs.storage import inbox
+from graphville.runs.storage.account import CAPS, Account, caps_in
 from graphville.runs.storage.checkpoints import Saver, checkpointed
 from graphville.runs.storage.chroma_sync import ChromaSync
 from graphville.runs.storage.folder import owning
 from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
+from graphville.runs.storage.measures import set_aside_final_waves
 from graphville.scenario.schema import Intervention
 from graphville.world.proposals import Event
 
@@ -73,6 +76,8 @@ class Run:
     journal: LogJournal
     chroma: ChromaSync
     saver: Saver | None
+    # Whether surveys may have taken the present moment for the end of the run.
+    _may_have_ended: bool = True
 
     @property
     def spent(self) -> Cost:
@@ -102,6 +107,9 @@ class Run:
 
     async def _tick(self) -> TickRecord:
         log, town = self.log, self.town
+        if self._may_have_ended:
+            set_aside_final_waves(log)
+        self._may_have_ended = town.ticks + 1 >= log.planned_ticks
         inbox.collect(log)
         given, settled = log.interventions(town.ticks), town.roster.settled
         record = await town.tick(given, last=town.ticks + 1 >= log.planned_ticks)
@@ -178,6 +186,7 @@ async def live(
             as_needed(options.plugin_set, log.plugins)
         if changes is not None:
             change_terms(log, changes, hours, watcher)
+            change_caps(log, changes)
         if log.ticks < log.planned_ticks:
             for note in notes_on_retired(log.setup.settings):
                 watcher.note_once(note)
@@ -190,12 +199,25 @@ async def live(
                 watcher.ended()
 
 
+def change_caps(log: RunLog, changes: Layer) -> None:
+    """Even a finished run takes new caps, which hold for whatever still measures it."""
+    old = log.setup.settings
+    new = amended(old, changes)
+    # Dollars mean nothing without the prices of the run's own model.
+    is_same = (new.name, new.models) == (old.name, old.models)
+    keys = {*CAPS, "prices"} if is_same else {"max_calls", "max_tokens"}
+    if (limits := new.model_dump(include=keys)) != old.model_dump(include=keys):
+        log.put(settings=log.get("settings") | limits)
+
+
 @asynccontextmanager
 async def opened(log: RunLog, watcher: Watcher, options: RunOptions) -> AsyncIterator[Run]:
     setup = replace(log.setup, plugin_set=as_needed(options.plugin_set, log.plugins))
     settings, journal = setup.settings, LogJournal(log, write=True)
     embedder = Embedder(settings, journal)
-    mind = Mind(settings, journal, embedder, journal.spent())
+    caps = caps_in(settings)
+    account = Account(log.folder, settings, caps, watcher) if caps else None
+    mind = Mind(settings, journal, embedder, journal.spent(), account=account)
     mind.journaled = journal.last_tick()
     async with AsyncExitStack() as stack:
         stack.push_async_callback(mind.close)
@@ -235,9 +257,18 @@ def disk_faults_stop() -> Iterator[None]:
     try:
         yield
     except (sqlite3.OperationalError, OSError, ChromaError) as error:
-        raise RunStopped(
-            f"Cannot write to the run's folder ({error}). If the disk is full, free some space."
-        ) from None
+        raise cannot_write(error) from None
+
+
+@contextmanager
+def full_disk_stops() -> Iterator[None]:
+    """For work in which any other fault of a file is the user's to correct."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise cannot_write(error) from None
+        raise
 
 
 @contextmanager

@@ -98,6 +98,19 @@ def test_a_survey_that_the_run_has_not_reached_waits(cli):
     assert (len(found["waves"]), found["pending"]) == (2, [])
 
 
+@pytest.mark.parametrize("at", [["08:10"], []])
+def test_an_extended_run_has_the_waves_of_a_whole_one(cli, at):
+    events = [{"at": "2024-05-06 08:10", "announce": NEWS}]
+    file = town(events=events, surveys={"trust": TRUST | {"at": at}})
+    whole = cli("run", file, "--out", "whole", "--json", *RULES).json["surveys"]
+    short = cli("run", file, "--out", "run", "--steps", 1, "--json", *RULES).json["surveys"]
+    assert short["trust"]["waves"][0]["mean"] != whole["trust"]["waves"][0]["mean"]
+    cli("survey", "run", FUEL["ask"], "--choices", "peat,coal", "--name", "fuel")
+    extended = cli("resume", "run", "--steps", 2, "--json").json["surveys"]
+    assert extended["trust"] == whole["trust"]
+    assert len(extended["fuel"]["waves"]) == len(list(Path("run/measures/earlier").iterdir())) == 1
+
+
 def test_refusals_and_unusable_replies_are_missing_and_never_the_rules_answer(cli, run, server):
     replies = {
         "Nora": "As an AI language model, I cannot say.",

@@ -24,13 +24,14 @@ from graphville.lab.questioning.questionnaire import addressed_to
 from graphville.lab.reports import measures, population
 from graphville.lab.reports.report import report
 from graphville.lab.reports.tables import Row
-from graphville.lab.surveys.taking import take
+from graphville.lab.surveys.taking import due, take
 from graphville.lab.surveys.waves import Wave
 from graphville.runs.fork import fork
 from graphville.runs.records import Setup
 from graphville.runs.run import RunOptions, Watcher, live
 from graphville.runs.starting import create_run, ticks_in
 from graphville.runs.storage import inbox
+from graphville.runs.storage.account import MARKER, RUNS
 from graphville.runs.storage.folder import owning
 from graphville.runs.storage.log import LOG_NAME, RunLog
 from graphville.scenario.aiming import with_names
@@ -38,12 +39,11 @@ from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Scenario
 from graphville.settings import with_models_named
 
-MARKER = "experiment.json"
 # It did not write its number in the marker.
 FIRST_VERSION = "0.1.0"
 # The settings that may change between invocations without making a run another run.
 TERMS = set(LIMITS)
-RUNS, KEPT_ANSWERS = "runs", "answers"
+KEPT_ANSWERS = "answers"
 
 
 @dataclass(frozen=True)
@@ -105,8 +105,7 @@ async def run_experiment(
                     past = Past(log, given=_changeable_settings(setup), plugin_set=setup.plugin_set)
                     answers = await _answers(plan, past, condition, kept, watcher)
                     knowledge, details = await _knowledge(plan, past, town, watcher)
-                    # Conditions with a common past share the replies that were given in it.
-                    waves = await take(past, town.surveys, watcher, kept_in=out)
+                    waves = await _waves(past, town, condition, watcher)
                     cell = _measured(name, seed, past, town, knowledge, answers, waves)
                     cells.append(replace(cell, figures=details | cell.figures))
     return cells
@@ -198,6 +197,16 @@ def _changeable_settings(setup: Setup) -> dict[str, Any]:
     return setup.settings.model_dump(mode="json", include=TERMS | addresses)
 
 
+async def _waves(past: Past, town: Scenario, condition: Condition, watcher: Watcher) -> list[Wave]:
+    """Conditions may share a run, which keeps only the answers given with nothing hidden."""
+    times, hide = due(past.log, town.surveys), condition.hide
+    async with inquiring(past, watcher) as inquiry:
+        waves = [wave async for wave in take(past, town.surveys, times, inquiry, watcher, hide)]
+        for wave in () if hide else waves:
+            wave.save(past.log.folder)
+    return sorted(waves, key=lambda wave: times.index((wave.name, wave.time)))
+
+
 async def _answers(
     plan: Experiment, past: Past, condition: Condition, kept: Path, watcher: Watcher
 ) -> list[Row]:
@@ -232,7 +241,7 @@ async def _knowledge(
     if not plan.judge:
         details = retelling.by_words(past, plan.accounts)
         return measures.knowledge_by_words(past, town.topics), details
-    async with inquiring(past, watcher, past.log.folder) as inquiry:
+    async with inquiring(past, watcher) as inquiry:
         judge = Judge(past, inquiry)
         details = await retelling.as_judged(past, plan.accounts, judge)
         learnt = {

@@ -2,45 +2,55 @@
 
 import os
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
-from graphville.minds.budget import Cost
 from graphville.minds.journal import Call, Chat, Scratch
-
-_CALL = TypeAdapter(Call)
+from graphville.runs.storage.measures import line_of, read_calls
 
 
 class FileJournal(Scratch):
-    """`recorded` holds only this sitting's calls. A line that a kill tore is passed over."""
+    """It follows what other processes add to its file. `recorded` holds only its own calls.
+    The `others` are journals whose replies may be used too."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, others: Iterable[Path] = ()) -> None:
         super().__init__()
-        self._path, self._by_key = path, defaultdict[str, list[Call]](list)
+        self._path, self._read_to = path, 0
+        self._by_key = defaultdict[str, dict[int, Call]](dict)
+        for other in filter(Path.is_file, others):
+            with other.open("rb") as file:
+                self._take_in(read_calls(file))
         path.parent.mkdir(exist_ok=True)
-        path.touch()
-        content = path.read_bytes()
-        self._gap = b"" if content.endswith(b"\n") or not content else b"\n"
-        for line in content.splitlines():
-            with suppress(ValidationError):
-                call = _CALL.validate_json(line)
-                self._by_key[call.key].append(call)
+        path.open("ab").close()
 
     def calls(self, key: str) -> list[Call]:
-        return list(self._by_key.get(key, ()))
-
-    def spent(self) -> Cost:
-        calls = (call for attempts in self._by_key.values() for call in attempts)
-        costs = (Cost(1, c.prompt_tokens + c.completion_tokens, c.cost_usd or 0) for c in calls)
-        return sum(costs, Cost())
+        with self._path.open("rb") as file:
+            file.seek(self._read_to)
+            # A line without its end may still be being written.
+            while (line := file.readline()).endswith(b"\n"):
+                self._read_to += len(line)
+                self._take_in(read_calls([line]))
+        return list(self._by_key.get(key, {}).values())
 
     def record(self, call: Call, chat: Chat = ()) -> None:
-        with self._path.open("ab") as file:
-            file.write(self._gap + _CALL.dump_json(call) + b"\n")
+        self._append(call)
+        super().record(replace(call, prompt=""))
+
+    def forgive(self) -> None:
+        """Voids its own unusable replies, so that their questions are asked again."""
+        for call in self.recorded:
+            if call.outcome in ("retry", "fallback"):
+                self._append(replace(call, outcome="void"))
+
+    def _take_in(self, calls: Iterable[Call]) -> None:
+        for call in calls:
+            self._by_key[call.key][call.attempt] = replace(call, prompt="")
+
+    def _append(self, call: Call) -> None:
+        with self._path.open("a+b") as file:
+            file.seek(max(0, file.tell() - 1))
+            is_torn = file.read() not in (b"", b"\n")
+            file.write(b"\n" * is_torn + line_of(call))
             file.flush()
             os.fsync(file.fileno())
-        self._gap = b""
-        self._by_key[call.key].append(call)
-        super().record(call)

@@ -1,8 +1,9 @@
 """Puts questions to a mind about a run's past. Nothing that is asked reaches the run's log."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -11,20 +12,22 @@ from graphville.lab.fingerprint import fingerprint, of_settings
 from graphville.lab.past import Past
 from graphville.lab.questioning.file_journal import FileJournal
 from graphville.minds import mind as minds
-from graphville.minds.budget import Cost
+from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
+from graphville.minds.ledger import UnusableReplies
 from graphville.minds.question import A, Question
 from graphville.progress import Progress
 from graphville.rules.mind import RulesMind
+from graphville.runs.run import disk_faults_stop, full_disk_stops
 from graphville.runs.starting import amended, check_addresses_trusted
+from graphville.runs.storage.account import RUNS, Account, caps_in, payer_of
+from graphville.runs.storage.measures import INHERITED
+from graphville.runs.storage.measures import MEASURES as MEASURES
 from graphville.settings import Model, Settings
 from graphville.text.phrases import speaking
 
 T = TypeVar("T")
 RULES = "rules"
-# The folder, in a run's, for survey answers and the replies that measuring has paid for.
-MEASURES = "measures"
-_NO_CAPS = {"max_calls": None, "max_tokens": None, "max_usd": None}
 
 
 @dataclass(frozen=True)
@@ -37,23 +40,30 @@ class Reply(Generic[A]):
 
 
 class Inquiry:
-    def __init__(self, past: Past, settings: Settings, journal: Scratch, spent: Cost) -> None:
-        self.settings, self.journal = settings, journal
-        self._language = past.log.setup.scenario.language
-        self._mind = minds.Mind(settings, journal, past.embed, spent)
-        self._mind.by_rule = RulesMind(past.roster, past.embed, settings.talk.min_turns)
-        # What is routed to the rules is theirs to answer, whatever a model once said.
-        self._mind.journaled = -1
-        self.budget = self._mind.ledger.budget
+    """`prepare` is done before the first call, so that what is paid for needs no endpoint."""
+
+    def __init__(self, mind: minds.Mind, language: str, prepare: Callable[[], None]) -> None:
+        self._mind, self._language, self._prepare = mind, language, prepare
+        self._prepared: asyncio.Task[None] | None = None
+        self.settings, self.budget = mind.ledger.settings, mind.ledger.budget
+        assert isinstance(mind.ledger.journal, Scratch)
+        self.journal = mind.ledger.journal
 
     def mind_for(self, question: type[Question[Any]]) -> str:
         return mind_for(self.settings, question)
 
     async def measure(self, question: Question[A], origin: Origin) -> A | None:
         """The answer of the mind that `mind_for` names, or None if its replies were unusable."""
-        with speaking(self._language), suppress(minds.Unanswered):
-            return await self._mind.ask(question, replace(origin, measured=True))
-        return None
+        if self._mind.ledger.stop:
+            raise self._mind.ledger.stop
+        hook = minds.before_a_call.set(self._prepare_once)
+        try:
+            with speaking(self._language):
+                return await self._mind.ask(question, replace(origin, measured=True))
+        except minds.Unanswered:
+            return None
+        finally:
+            minds.before_a_call.reset(hook)
 
     async def ask(self, question: Question[A], origin: Origin) -> Reply[A]:
         """For an answer that someone is waiting to hear, which the rules give if a model cannot."""
@@ -67,8 +77,12 @@ class Inquiry:
     ) -> None:
         await for_each(items, do, self.settings.concurrency, progress, title)
 
-    async def close(self) -> None:
-        await self._mind.close()
+    async def _prepare_once(self) -> None:
+        async def prepare() -> None:
+            self._prepare()
+
+        self._prepared = self._prepared or asyncio.create_task(prepare())
+        await self._prepared
 
 
 async def for_each(
@@ -79,14 +93,17 @@ async def for_each(
     title: str,
 ) -> None:
     """After a failure, the work under way is finished before the error is raised."""
-    queue, done = iter(items), 0
+    waiting, done = list(reversed(items)), 0
 
     async def work() -> None:
         nonlocal done
-        for item in queue:
-            await do(item)
-            done += 1
-            advance(done, len(items))
+        try:
+            while waiting:
+                await do(waiting.pop())
+                done += 1
+                advance(done, len(items))
+        finally:
+            waiting.clear()
 
     with progress.task(title) as advance:
         workers = (work() for _ in range(at_once))
@@ -104,26 +121,59 @@ def mind_for(settings: Settings, question: type[Question[Any]]) -> str:
 
 
 def settings_for(past: Past) -> Settings:
-    """The run's own, under those that the user gave. The run's caps were for the run."""
-    return amended(past.settings, {**_NO_CAPS, **past.given})
+    """The run's own, under those that the user gave."""
+    return amended(past.settings, past.given)
 
 
 @asynccontextmanager
-async def inquiring(
-    past: Past, progress: Progress, kept_in: Path | None = None, spent: Cost | None = None
-) -> AsyncIterator[Inquiry]:
-    """Replies that are `kept_in` a folder are not paid for twice. The caps are for this sitting,
-    unless something has been `spent` under them before: then the kept replies count too."""
-    settings = settings_for(past)
-    check_addresses_trusted(past.log, minds.addresses(settings), past.given)
-    minds.prepare(settings, progress)
-    journal = Scratch()
-    if kept_in and minds.models_in_use(settings):
-        name = fingerprint(of_settings(settings))
-        journal = FileJournal(kept_in / MEASURES / f"calls-{name}.jsonl")
-        spent = spent and spent + journal.spent()
-    inquiry = Inquiry(past, settings, journal, spent or Cost())
+async def inquiring(past: Past, progress: Progress) -> AsyncIterator[Inquiry]:
+    """The run's caps hold for all its calls, these too. Another cap, which the user gave, is for
+    this inquiry alone."""
+    settings, log = settings_for(past), past.log
+    caps = [c for c in caps_in(settings) if getattr(settings, c) == getattr(past.settings, c)]
+
+    def prepare() -> None:
+        check_addresses_trusted(log, minds.addresses(settings), past.given)
+        minds.prepare(settings, progress)
+
+    async with measuring(log.folder, settings, past.embed, progress, caps) as mind:
+        mind.by_rule = RulesMind(past.roster, past.embed, settings.talk.min_turns)
+        yield Inquiry(mind, log.setup.scenario.language, prepare)
+
+
+@asynccontextmanager
+async def measuring(
+    folder: Path,
+    settings: Settings,
+    embed: Embedder,
+    progress: Progress,
+    caps: Collection[str] = (),
+) -> AsyncIterator[minds.Mind]:
+    """A mind whose replies are kept in a run's or an experiment's folder, and count in its
+    account. `caps` are those of the settings that limit the whole account."""
+    with disk_faults_stop():
+        journal = Scratch()
+        if minds.models_in_use(settings) and os.access(folder, os.W_OK):
+            name = f"calls-{fingerprint(of_settings(settings))}.jsonl"
+            journal = FileJournal(folder / MEASURES / name, _other_journals(folder, name))
+    mind = minds.Mind(settings, journal, embed, account=Account(folder, settings, caps, progress))
+    # What is routed to the rules is theirs to answer, whatever a model once said.
+    mind.journaled = -1
     try:
-        yield inquiry
+        with full_disk_stops():
+            yield mind
     finally:
-        await inquiry.close()
+        await mind.close()
+        if isinstance(mind.ledger.stop, UnusableReplies) and isinstance(journal, FileJournal):
+            # A server that has been mended should get to answer what it could not.
+            journal.forgive()
+    if mind.ledger.stop:
+        raise mind.ledger.stop
+
+
+def _other_journals(folder: Path, name: str) -> Iterable[Path]:
+    """A fork's parent, or another run of the same experiment, may have been asked the same."""
+    yield folder / MEASURES / INHERITED / name
+    if (payer := payer_of(folder)) != folder:
+        runs = (run for run in sorted((payer / RUNS).iterdir()) if not run.samefile(folder))
+        yield from (run / MEASURES / name for run in runs)

@@ -1,37 +1,38 @@
 """Puts surveys to a run's past. They are taken after the fact, so they cannot change it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from graphville.chance import number
 from graphville.errors import InputError
 from graphville.faults import describe, did_you_mean
 from graphville.graphs.plugin_set import PluginSet
 from graphville.lab.fingerprint import fingerprint
 from graphville.lab.past import Past
-from graphville.lab.questioning.briefing import briefing
 from graphville.lab.questioning.inquiry import Inquiry, inquiring, mind_for, settings_for
-from graphville.lab.surveys.waves import Response, Wave, waves_in
-from graphville.minds.budget import Cost
-from graphville.minds.journal import Origin
+from graphville.lab.surveys.polling import Polling
+from graphville.lab.surveys.waves import Wave, waves_in
 from graphville.progress import Progress
 from graphville.questions.survey import Poll
 from graphville.runs.starting import Layer
-from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.surveys import Survey
 from graphville.text.words import one_line
 from graphville.world.clock import stamp
 
-RETRIEVED = 6
+# Waves are gathered until their questions fill every slot for calls this many times.
+FULL_ROUNDS = 4
 Surveys = Mapping[str, Survey]
+# A survey's name, and a time at which it is put.
+Occasion = tuple[str, datetime]
 
 
-def schedule(log: RunLog, surveys: Surveys) -> Iterator[tuple[str, datetime]]:
+def schedule(log: RunLog, surveys: Surveys) -> Iterator[Occasion]:
     """With no times, a survey is for the planned end."""
     clock = log.setup.clock
     for name, survey in surveys.items():
@@ -45,47 +46,50 @@ def is_due(log: RunLog, moment: datetime) -> bool:
     return moment < now or (moment == now and log.ticks >= log.planned_ticks)
 
 
+def due(log: RunLog, surveys: Surveys) -> list[Occasion]:
+    return [(name, moment) for name, moment in schedule(log, surveys) if is_due(log, moment)]
+
+
 async def take(
     past: Past,
     surveys: Surveys,
+    times: Sequence[Occasion],
+    inquiry: Inquiry,
     progress: Progress,
-    times: list[tuple[str, datetime]] | None = None,
-    kept_in: Path | None = None,
-    spent: Cost | None = None,
-) -> list[Wave]:
-    """Takes and saves the waves at `times`, or else those that are due. Replies are journaled,
-    so taking one again costs nothing."""
-    log, waves = past.log, []
-    if times is None:
-        times = [(name, at) for name, at in schedule(log, surveys) if is_due(log, at)]
-    if not times:
-        return []
-    async with inquiring(past, progress, kept_in or log.folder, spent) as inquiry:
-        for name, moment in times:
-            then = Past(log, moment, past.given, past.plugin_set)
-            then.load_seed_memories()
-            waves.append(await _wave(then, name, surveys[name], inquiry, progress))
-            waves[-1].save(log.folder)
-    return waves
+    hide: Collection[str] = (),
+) -> AsyncIterator[Wave]:
+    """The waves at `times`, the earliest first. Replies are journaled, so taking one again costs
+    nothing. Small waves are put together, to keep the model busy."""
+    batch: list[Polling] = []
+    moments = sorted({moment for _, moment in times})
+    for moment in moments:
+        then = Past(past.log, moment, past.given, past.plugin_set)
+        then.load_seed_memories()
+        batch += [Polling(then, n, surveys[n], inquiry, hide) for n, at in times if at == moment]
+        asks = [partial(polling.ask, who) for polling in batch for who in polling.asked]
+        if len(asks) >= FULL_ROUNDS * inquiry.settings.concurrency or moment == moments[-1]:
+            await inquiry.each(asks, call, progress, f"Surveying, up to {stamp(moment)}")
+            while batch:
+                yield batch.pop(0).wave()
 
 
-async def take_scheduled(past: Past, progress: Progress, spent: Cost | None = None) -> None:
+async def take_scheduled(past: Past, inquiry: Inquiry, progress: Progress) -> None:
     """The scenario's waves that are due. One that has been taken stays as it is."""
     log, surveys = past.log, past.log.setup.scenario.surveys
     taken = {(wave.name, wave.time) for wave in waves_in(log.folder)}
-    times = [key for key in schedule(log, surveys) if key not in taken and is_due(log, key[1])]
-    await take(past, surveys, progress, times, spent=spent)
+    times = [occasion for occasion in due(log, surveys) if occasion not in taken]
+    async for wave in take(past, surveys, times, inquiry, progress):
+        wave.save(log.folder)
 
 
 async def survey_after_run(
     folder: Path, changes: Layer, plugin_set: PluginSet, progress: Progress
 ) -> None:
-    """The run's caps cover its surveys too."""
     with RunLog.open(folder) as log:
         if log.setup.scenario.surveys:
-            caps = log.setup.settings.model_dump(include={"max_calls", "max_tokens", "max_usd"})
-            past = Past(log, given={**caps, **changes}, plugin_set=plugin_set)
-            await take_scheduled(past, progress, LogJournal(log).spent())
+            past = Past(log, given=changes, plugin_set=plugin_set)
+            async with inquiring(past, progress) as inquiry:
+                await take_scheduled(past, inquiry, progress)
 
 
 async def survey_on_request(
@@ -102,7 +106,8 @@ async def survey_on_request(
     if not given:
         if not known:
             raise InputError("This run has no surveys. Give a question, and a scale or choices.")
-        await take_scheduled(past, progress)
+        async with inquiring(past, progress) as inquiry:
+            await take_scheduled(past, inquiry, progress)
         return [wave for wave in waves_in(log.folder) if name in (None, wave.name)]
     earlier = _definition(known[name]) if name in known and "ask" not in given else {}
     survey, mind = _checked(past, earlier | given), mind_for(settings_for(past), Poll)
@@ -114,7 +119,12 @@ async def survey_on_request(
             "Give this one another name."
         )
     moments = survey.moments(log.setup.clock.start) or [past.now]
-    return await take(past, {name: survey}, progress, [(name, moment) for moment in moments])
+    times, waves = [(name, moment) for moment in moments], []
+    async with inquiring(past, progress) as inquiry:
+        async for wave in take(past, {name: survey}, times, inquiry, progress):
+            waves.append(wave.model_copy(update={"on_request": True}))
+            waves[-1].save(log.folder)
+    return waves
 
 
 def _definition(survey: Survey) -> dict[str, Any]:
@@ -134,43 +144,3 @@ def _checked(past: Past, keys: Mapping[str, Any]) -> Survey:
             "\n".join(f"{f.path[-1] or 'The survey'}: {f.problem}" for f in linker.faults)
         )
     return survey
-
-
-async def _wave(
-    past: Past, name: str, survey: Survey, inquiry: Inquiry, progress: Progress
-) -> Wave:
-    seed, named = past.settings.seed, set(survey.to or past.residents)
-    people = {who: past.roster.described[who].attributes for who in past.residents if who in named}
-    asked, responses = survey.chosen(people, seed), {}
-
-    async def ask(who: str) -> None:
-        held = briefing(past, who, [survey.ask], RETRIEVED)
-        poll = Poll(
-            header=held.header,
-            memories=held.memories,
-            recalled=held.recalled,
-            question=survey.ask,
-            options=sorted(survey.choices or (), key=lambda c: number(seed, who, survey.ask, c)),
-            bounds=survey.scale or survey.number or (0, 0),
-            is_scale=bool(survey.scale),
-            labels=survey.labels,
-        )
-        reply = await inquiry.ask(poll, Origin(past.ticks, who, "survey"))
-        said = reply.answer
-        responses[who] = (
-            Response(resident=who, missing="unusable")
-            if reply.fell_back
-            else Response(
-                resident=who,
-                answer=said.answer and poll.value(said.answer),
-                reason=said.reason,
-                missing=None if said.answer else "declined",
-                because=[memory.id for memory in held.cited(said.because)],
-            )
-        )
-
-    await inquiry.each(asked, ask, progress, f"Surveying: {name}, {stamp(past.now)}")
-    in_order = [responses[who] for who in asked]
-    return Wave(
-        name=name, time=past.now, survey=survey, mind=inquiry.mind_for(Poll), responses=in_order
-    )

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from graphville.errors import InputError
 from graphville.files import write_whole
-from graphville.lab.questioning.inquiry import MEASURES
+from graphville.runs.storage.measures import MEASURES, set_aside
 from graphville.scenario.surveys import Survey
 from graphville.world.clock import stamp
 
@@ -25,11 +25,14 @@ class Response(BaseModel):
 
 
 class Wave(BaseModel):
+    """One that was taken `on_request`, and not on schedule, stays when the run goes on."""
+
     name: str
     time: datetime
     survey: Survey
     mind: str
     responses: list[Response]
+    on_request: bool = False
 
     @property
     def answers(self) -> dict[str, Any]:
@@ -45,16 +48,24 @@ class Wave(BaseModel):
         ]
 
     def save(self, run: Path) -> None:
+        """Other answers that a model gave to a survey of this name and time are set aside."""
         key = hashlib.sha256(f"{self.name}\n{self.time}".encode()).hexdigest()[:16]
-        (run / MEASURES).mkdir(exist_ok=True)
-        write_whole(run / MEASURES / f"survey-{key}.json", self.model_dump_json(exclude_none=True))
+        path = run / MEASURES / f"survey-{key}.json"
+        if path.exists():
+            earlier = _read(path)
+            if earlier.mind != "rules" and earlier.rows() != self.rows():
+                set_aside(path)
+        path.parent.mkdir(exist_ok=True)
+        write_whole(path, self.model_dump_json(exclude_none=True))
 
 
 def waves_in(run: Path) -> list[Wave]:
-    waves = []
-    for path in (run / MEASURES).glob("survey-*.json"):
-        try:
-            waves.append(Wave.model_validate_json(path.read_bytes()))
-        except ValidationError:
-            raise InputError(f"{path} is damaged. Remove it, and take that survey again.") from None
+    waves = map(_read, (run / MEASURES).glob("survey-*.json"))
     return sorted(waves, key=lambda wave: (wave.name, wave.time))
+
+
+def _read(path: Path) -> Wave:
+    try:
+        return Wave.model_validate_json(path.read_bytes())
+    except ValidationError:
+        raise InputError(f"{path} is damaged. Remove it, and take that survey again.") from None
