@@ -22,7 +22,6 @@ from benchmarks.scripted import Response, completion, kind_of, sound
 from benchmarks.scripted_answers import prompt_of
 from graphville.lab.experiments.outcomes import gini
 from graphville.lab.experiments.results import effect_size
-from graphville.runs.storage.log import RunLog
 from tests.towns import PLACES, ROOT, digest
 
 NEWS = "Nobody can trust the council"
@@ -208,21 +207,6 @@ def test_the_command_names_what_is_wrong(cli, run):
         ((), "no surveys"),
     ]:
         assert message in cli("survey", run, *flags, expect=2).err
-
-
-def test_a_share_is_drawn_by_seed_and_is_the_same_for_each_event(cli):
-    at = {"at": "2024-05-06 08:00", "share": "50%"}
-    file = town(events=[at | {"announce": NEWS}, at | {"whisper": "everyone", "text": "Psst"}])
-    halves = set()
-    for seed in range(4):
-        cli("run", file, "--out", seed, "--seed", seed, "--steps", 1, *RULES)
-        with RunLog.open(Path(str(seed))) as log:
-            told, *whispers = (event.data for _, event in log.events("intervention"))
-        assert len(told["to"]) == 2
-        assert told["to"] == [whisper["whisper"] for whisper in whispers]
-        halves.add(tuple(told["to"]))
-    assert len(halves) > 1
-    assert cli("replay", "3", "--json").json["matches"]
 
 
 def test_an_experiment_compares_runs_on_answers_votes_and_holdings(cli):

@@ -114,7 +114,7 @@ def write_results(
         "results.csv": lambda path: write_csv(path, rows, columns),
         "measures.png": partial(_plot_measures, cells, summary),
     }
-    for topic, name in file_names(cells[0].spread).items():
+    for topic, name in file_names({t: 0 for c in cells for t in c.spread}).items():
         writers[f"spread-{name}.png"] = partial(_plot_spread, cells, topic, hours)
     if answers := [
         {"condition": c.condition, "seed": c.seed, "run": c.run, **a}
@@ -181,7 +181,7 @@ def _plot_spread(cells: list[Cell], topic: str, hours: float, path: Path) -> Non
     times = np.linspace(0, hours, 200)
     with drawing(path, 8, 4.2) as figure:
         axes = figure.subplots()
-        for name, own in _by_condition(cells).items():
+        for name, own in _by_condition([c for c in cells if topic in c.spread]).items():
             counts = np.array([np.searchsorted(c.spread[topic], times, side="right") for c in own])
             mean, low, high = zip(*(interval(column.tolist()) for column in counts.T), strict=True)
             axes.plot(times, mean, label=name, lw=2)

@@ -1,42 +1,33 @@
 """How much of an account has reached a resident: the share of its details that memories support."""
 
-import statistics
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from graphville.lab.experiments.outcomes import Figures
 from graphville.lab.experiments.schema import Account
 from graphville.lab.past import Past
-from graphville.lab.questioning import beliefs
+from graphville.lab.questioning.beliefs import Judge
+from graphville.lab.questioning.inquiry import Inquiry
+from graphville.progress import Progress
 from graphville.scenario.linking import match_name
 
 
-def by_words(past: Past, accounts: Mapping[str, Account]) -> Figures:
-    def knows(name: str, detail: str) -> bool:
-        verdicts = beliefs.by_words(past, detail, past.remembered(name))
-        return any(verdict == "supported" for _, verdict in verdicts)
-
-    return {
-        measure: statistics.fmean(knows(name, detail) for detail in details)
-        for measure, name, details in _asked(past, accounts)
+async def shares_known(
+    past: Past, accounts: Mapping[str, Account], inquiry: Inquiry, progress: Progress
+) -> Figures:
+    """Someone who is not in town at the end has no figure, nor has one whose verdict is missing."""
+    asked = {
+        f"{title}: share known by {who}": [(name, detail) for detail in account.details]
+        for title, account in accounts.items()
+        for who in account.known_by
+        if (name := match_name(who, past.residents))
     }
+    judge, known = Judge(past, inquiry), dict[tuple[str, str], bool | None]()
 
+    async def ask(pair: tuple[str, str]) -> None:
+        known[pair] = await judge.knows(*pair)
 
-async def as_judged(past: Past, accounts: Mapping[str, Account], judge: beliefs.Judge) -> Figures:
-    async def knows(name: str, detail: str) -> bool:
-        async for _, verdict in judge.verdicts(name, detail):
-            if verdict == "supported":
-                return True
-        return False
-
-    return {
-        measure: statistics.fmean([await knows(name, detail) for detail in details])
-        for measure, name, details in _asked(past, accounts)
-    }
-
-
-def _asked(past: Past, accounts: Mapping[str, Account]) -> Iterator[tuple[str, str, list[str]]]:
-    """Someone who is not in town at the end has no figure."""
-    for title, account in accounts.items():
-        for who in account.known_by:
-            if name := match_name(who, past.residents):
-                yield f"{title}: share known by {who}", name, account.details
+    if asked:
+        every = [pair for pairs in asked.values() for pair in pairs]
+        await inquiry.each(every, ask, progress, "Judging the details")
+    verdicts = {measure: [known[pair] for pair in pairs] for measure, pairs in asked.items()}
+    return {m: own.count(True) / len(own) for m, own in verdicts.items() if None not in own}

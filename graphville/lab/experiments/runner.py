@@ -17,7 +17,6 @@ from graphville.lab.experiments import outcomes, retelling
 from graphville.lab.experiments.schema import Condition, Experiment
 from graphville.lab.fingerprint import LIMITS, fingerprint, of_plugins, of_settings
 from graphville.lab.past import Past
-from graphville.lab.questioning.beliefs import Judge
 from graphville.lab.questioning.inquiry import inquiring
 from graphville.lab.questioning.interview import interviewing
 from graphville.lab.questioning.questionnaire import addressed_to
@@ -26,6 +25,8 @@ from graphville.lab.reports.report import report
 from graphville.lab.reports.tables import Row
 from graphville.lab.surveys.taking import due, take
 from graphville.lab.surveys.waves import Wave
+from graphville.minds.mind import RULE
+from graphville.questions.verify import Verify
 from graphville.runs.fork import fork
 from graphville.runs.records import Setup
 from graphville.runs.run import RunOptions, Watcher, live
@@ -37,7 +38,7 @@ from graphville.runs.storage.log import LOG_NAME, RunLog
 from graphville.scenario.aiming import with_names
 from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Scenario
-from graphville.settings import with_models_named
+from graphville.settings import merge, with_models_named
 
 # It did not write its number in the marker.
 FIRST_VERSION = "0.1.0"
@@ -239,15 +240,11 @@ async def _knowledge(
 ) -> tuple[measures.Knowledge, outcomes.Figures]:
     """Who knows each topic, and how much of each account."""
     if not plan.judge:
-        details = retelling.by_words(past, plan.accounts)
-        return measures.knowledge_by_words(past, town.topics), details
+        given = merge(past.given, {"routes": {Verify.kind: RULE}})
+        past = Past(past.log, given=given, plugin_set=past.plugin_set)
     async with inquiring(past, watcher) as inquiry:
-        judge = Judge(past, inquiry)
-        details = await retelling.as_judged(past, plan.accounts, judge)
-        learnt = {
-            name: await judge.knowers(t.statement, watcher) for name, t in town.topics.items()
-        }
-        return measures.Knowledge(learnt, **judge.method), details
+        details = await retelling.shares_known(past, plan.accounts, inquiry, watcher)
+        return await measures.knowledge_as_judged(past, town.topics, inquiry, watcher), details
 
 
 def _measured(
@@ -260,11 +257,11 @@ def _measured(
     waves: list[Wave],
 ) -> Cell:
     summary, spread = report(past), {}
-    figures: dict[str, float] = {}
+    figures: dict[str, float] = {**knowledge.counts()}
+    for topic_name, learnt in knowledge.learnt.items():
+        times = (memory.created - town.start for memory in learnt.values())
+        spread[topic_name] = [time / timedelta(hours=1) for time in times]
     for topic_name, topic in town.topics.items():
-        learnt = knowledge.learnt[topic_name].values()
-        spread[topic_name] = [(m.created - town.start) / timedelta(hours=1) for m in learnt]
-        figures[f"{topic_name}: knowers"] = len(learnt)
         if (guests := measures.attendees(past, topic)) is not None:
             figures[f"{topic_name}: attended"] = len(guests)
     figures |= outcomes.of_surveys(waves) | outcomes.of_votes(past) | outcomes.of_holdings(past)

@@ -113,7 +113,7 @@ class Experiment(Part):
     fork_at: Time | None = None
     topics: dict[Name, Topic] = {}
     accounts: dict[Name, Account] = {}
-    judge: bool = False
+    judge: bool = True
     surveys: dict[Name, Survey] = {}
     conditions: dict[Name, Condition] = Field(min_length=1, max_length=MOST_CONDITIONS)
     questions: list[Item] = []

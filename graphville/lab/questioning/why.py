@@ -78,7 +78,7 @@ def why_as_stored(past: Past, name: str, belief: str) -> dict[str, Any] | None:
 
 
 async def why_as_judged(past: Past, name: str, belief: str, progress: Progress) -> dict[str, Any]:
-    async with inquiring(past, progress, past.log.folder) as inquiry:
+    async with inquiring(past, progress) as inquiry:
         judge = Judge(past, inquiry)
         return _traced(past, name, belief, await judge.reading(name, belief), judge.mind)
 

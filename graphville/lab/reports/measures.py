@@ -109,7 +109,7 @@ async def knowledge_as_judged(
 async def judge_topics(past: Past, progress: Progress) -> None:
     """The scenario's own, if a model should judge them and has not."""
     if unjudged(past, topics := past.log.setup.scenario.topics):
-        async with inquiring(past, progress, past.log.folder) as inquiry:
+        async with inquiring(past, progress) as inquiry:
             await knowledge_as_judged(past, topics, inquiry, progress)
 
 

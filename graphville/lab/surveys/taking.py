@@ -15,6 +15,7 @@ from graphville.graphs.plugin_set import PluginSet
 from graphville.lab.fingerprint import fingerprint
 from graphville.lab.past import Past
 from graphville.lab.questioning.inquiry import Inquiry, inquiring, mind_for, settings_for
+from graphville.lab.reports.measures import knowledge_as_judged, unjudged
 from graphville.lab.surveys.polling import Polling
 from graphville.lab.surveys.waves import Wave, waves_in
 from graphville.progress import Progress
@@ -85,11 +86,13 @@ async def take_scheduled(past: Past, inquiry: Inquiry, progress: Progress) -> No
 async def survey_after_run(
     folder: Path, changes: Layer, plugin_set: PluginSet, progress: Progress
 ) -> None:
+    """Takes the scenario's surveys, and has a model judge who knows its topics."""
     with RunLog.open(folder) as log:
-        if log.setup.scenario.surveys:
-            past = Past(log, given=changes, plugin_set=plugin_set)
-            async with inquiring(past, progress) as inquiry:
-                await take_scheduled(past, inquiry, progress)
+        past, topics = Past(log, given=changes, plugin_set=plugin_set), log.setup.scenario.topics
+        async with inquiring(past, progress) as inquiry:
+            await take_scheduled(past, inquiry, progress)
+            if unjudged(past, topics):
+                await knowledge_as_judged(past, topics, inquiry, progress)
 
 
 async def survey_on_request(

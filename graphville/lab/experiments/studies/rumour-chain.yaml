@@ -19,7 +19,6 @@ settings:
 conditions:
   chain: {}
 
-judge: true
 accounts:
   crash:
     known_by: [Bruno, Femi]
