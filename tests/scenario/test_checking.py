@@ -67,7 +67,6 @@ def cast(tmp_path):
         CAST.encode("utf-8-sig"),
         CAST.encode("utf-16"),
         CAST.encode("utf-16-le"),
-        CAST.encode("cp1252"),
         CAST.replace("é", "e\u0301"),
         CAST.replace("\n", "\r\n\r\n,,,\r\n"),
         CAST.replace(",", ";").replace("5am;", "5am,"),
@@ -75,16 +74,11 @@ def cast(tmp_path):
         "Our cast, by name\n\n" + CAST.replace("name,age,home", " Name , AGE,Home"),
         CAST.replace("Renée,,Mill House", "Renée, n/a , mill house"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_a_csv_as_people_save_it_gives_the_same_cast(cast, variant):
     assert cast(variant) == cast(CAST)
     assert [(r.name, r.age) for r in cast(variant)] == [("No", 41), ("Renée", None)]
-
-
-def test_gbk_is_read(cast):
-    text = "name,home,about\n李梅,Mill House,李梅是面包师\n"
-    assert cast(text.encode("gbk")) == cast(text)
 
 
 @pytest.mark.parametrize(

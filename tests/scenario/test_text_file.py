@@ -17,21 +17,20 @@ def read(tmp_path):
     return text_of
 
 
-@pytest.mark.parametrize(
-    ("text", "legacy"), [(WESTERN, "cp1252"), (CHINESE, "gbk")], ids=["en", "zh"]
-)
-def test_text_is_read_in_every_usual_encoding(read, text, legacy):
-    for encoding in (*UNICODE, legacy):
+@pytest.mark.parametrize("text", [WESTERN, CHINESE], ids=["en", "zh"])
+def test_text_is_read_in_every_form_of_unicode(read, text):
+    for encoding in UNICODE:
         assert read(text.encode(encoding)) == text, encoding
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Peña", "cp1252"), ("Noël", "cp1252"), ("陈静", "gbk"), ("李梅", "gbk")]
+    ("name", "encoding"),
+    [("Peña", "cp1252"), ("Dvořák", "cp1250"), ("Иван", "cp1251"), ("陈静", "gbk"), ("陳靜", "big5")],
 )
-@pytest.mark.parametrize("lines", [0, 50])
-def test_one_foreign_name_in_english_text_is_read_right(read, name, encoding, lines):
-    text = "Ann,Mill,Ann bakes the bread every morning\n" * lines + f"{name},Mill,{name} bakes\n"
-    assert read(text.encode(encoding)) == text
+def test_an_older_encoding_is_refused_with_its_line_and_never_guessed(read, name, encoding):
+    text = "Ann,Mill,Ann bakes the bread every morning\n" * 50 + f"{name},Mill,{name} bakes\n"
+    with pytest.raises(InputError, match=r"line 51: .*older encoding.*Save it as UTF-8"):
+        read(text.encode(encoding))
 
 
 @pytest.mark.parametrize("text", ["", "“x”\n", "name: ł→\n", "name: ß ÀÉÎ\n", "a\0b\n"])
@@ -42,7 +41,7 @@ def test_utf_8_is_never_taken_for_another_encoding(read, text):
 @pytest.mark.parametrize(
     ("raw", "message"),
     [
-        (b"PK\x03\x04", "workbook"),
+        (b"PK\x03\x04\x14\x00\x9c", "workbook"),
         (bytes(range(256)), "Save it as UTF-8"),
         (
             "name,about\nRenée,Renée is a lodger\n".encode() + "José,x\n".encode("cp1252"),
