@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Literal, TypeVar
 
 from graphville.faults import MOST_LISTED, Fault, did_you_mean
-from graphville.scenario.aiming import aimed_at
+from graphville.scenario.aiming import aimed_at, with_groups
 from graphville.scenario.items import Items, areas_of
 from graphville.scenario.schema import (
     Intervention,
@@ -17,6 +17,7 @@ from graphville.scenario.schema import (
     split_address,
 )
 from graphville.scenario.selection import EVERYONE as EVERYONE
+from graphville.scenario.selection import hint_among
 from graphville.scenario.surveys import Survey
 from graphville.scenario.world_tree import addresses
 from graphville.scenario.yaml_file import KeyPath
@@ -59,7 +60,7 @@ class Linker:
         self.standing: dict[str, Standing] = {r.name: "resident" for r in scenario.residents}
         self.faults: list[Fault] = []
         self._items = Items(scenario)
-        self._attributes = {r.name: r.attributes for r in scenario.residents}
+        self._attributes = {r.name: r.attributes for r in with_groups(scenario, 0).residents}
         self._visitors: dict[str, str] = {}
 
     def scenario(self, scenario: Scenario) -> Scenario:
@@ -72,6 +73,7 @@ class Linker:
         linked["surveys"] = {
             name: self.survey(name, s, scenario) for name, s in scenario.surveys.items()
         }
+        self.check_attributes(scenario)
         linked["meetings"] = {
             name: self._meeting(meeting, scenario, ("meetings", name))
             for name, meeting in scenario.meetings.items()
@@ -95,7 +97,27 @@ class Linker:
         self.faults += survey.faults(self._attributes, path)
         is_for_all = not survey.to or str(survey.to).casefold() == EVERYONE
         to = None if is_for_all else self._residents(survey.to or [], (*path, "to"), "gone")
+        survey = survey.drawn_as(f"survey {name}") if name else survey
         return survey.model_copy(update={"to": to})
+
+    def check_attributes(self, scenario: Scenario) -> None:
+        given = [*scenario.residents, *(event.add for event in scenario.events if event.add)]
+        keys = list(dict.fromkeys(key for resident in given for key in resident.attributes))
+        for part, names in (("hold_out", scenario.hold_out), ("wording", scenario.wording)):
+            for key in (key for key in names if key not in keys):
+                problem = f"no resident has an attribute called '{key}'.{hint_among(key, keys)}"
+                self.faults.append(Fault((part,), problem))
+        later = set(scenario.groups)
+        for key, group in scenario.groups.items():
+            path = ("groups", key)
+            self.faults += group.faults(self._attributes, path)
+            if key in keys:
+                self.faults.append(Fault(path, "is an attribute already. Rename the group."))
+            if not group.selects:
+                self.faults.append(Fault(path, "needs a `share` or an `among`."))
+            if later & set(group.among or ()):
+                self.faults.append(Fault((*path, "among"), "can name only the groups above it."))
+            later.remove(key)
 
     def _check_aimed(self, event: ScheduledEvent, path: KeyPath) -> None:
         """Whom it reaches turns on the seed, so the rest of it is tried on one who may be."""

@@ -12,7 +12,7 @@ from pydantic import (
 )
 
 from graphville.scenario.part import Part as Part
-from graphville.scenario.selection import EVERYONE, Attributes, Selection
+from graphville.scenario.selection import EVERYONE, AttributeNames, Attributes, Groups, Selection
 from graphville.scenario.surveys import Survey
 from graphville.scenario.values import (
     MOST_ITEMS,
@@ -344,6 +344,9 @@ class Scenario(Part):
     items: Annotated[
         dict[Name, Item], Field(max_length=MOST_ITEMS), BeforeValidator(_named_only)
     ] = {}
+    hold_out: AttributeNames = Field([], description="Attributes that reach no prompt.")
+    wording: Attributes = Field({}, description="The question that an attribute answers.")
+    groups: Groups = Field({}, description="Each is drawn once, and is an attribute: yes or no.")
     map: Map | None = None
     events: list[ScheduledEvent] = []
     meetings: dict[Name, Meeting] = {}

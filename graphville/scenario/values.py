@@ -219,6 +219,7 @@ Address = Annotated[
     BeforeValidator(_address),
 ]
 Text = Annotated[str, Field(max_length=LONGEST_STATEMENT), AfterValidator(_text)]
+Passage = Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(_text)]
 Language = Annotated[Text, AfterValidator(lambda name: language_named(name.rstrip(".")))]
 _TEXT, _TEXTS = TypeAdapter(Text), TypeAdapter(list[Text])
 # As a plain union, each fault would be reported twice.

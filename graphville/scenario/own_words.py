@@ -1,0 +1,49 @@
+"""What a resident knows of itself from data: its attributes, and its answers to questions."""
+
+from collections.abc import Iterator
+from textwrap import wrap
+
+from graphville.scenario.schema import Resident, Scenario
+from graphville.scenario.values import LONGEST_STATEMENT
+from graphville.text.phrases import worded
+from graphville.text.words import clip, joined, sentences
+
+# Together with a name, these fit in one statement.
+LONGEST_QUESTION, LONGEST_PART = 400, 450
+
+
+def known_attributes(scenario: Scenario, resident: Resident, short: str) -> Iterator[str]:
+    """Statements of all but those that are held out. Call while `speaking` the town's language."""
+    unknown = {*scenario.hold_out, *scenario.groups}
+    for key, value in resident.attributes.items():
+        if key in unknown:
+            continue
+        if question := scenario.wording.get(key):
+            yield from answered(short, question, value)
+        else:
+            for part in _parts(value, LONGEST_STATEMENT):
+                yield worded("{name}'s {attribute}: {value}", name=short, attribute=key, value=part)
+
+
+def answered(short: str, question: str, answer: str) -> Iterator[str]:
+    """A long answer is several memories, and each has the question."""
+    if len(question) > LONGEST_QUESTION:
+        # What is asked usually stands at the end, after its setting.
+        half = LONGEST_QUESTION // 2
+        question = f"{clip(question, half)} {question[-half:].split(' ', 1)[-1]}"
+    phrase = 'Asked "{question}", {name} answered: "{answer}"'
+    for part in _parts(answer, LONGEST_PART):
+        yield worded(phrase, question=question, name=short, answer=part)
+
+
+def _parts(text: str, longest: int) -> list[str]:
+    """Cut between sentences, where it can be."""
+    if len(text) <= longest:
+        return [text]
+    parts = [""]
+    for piece in (piece for sentence in sentences(text) for piece in wrap(sentence, longest)):
+        if len(longer := joined([parts[-1], piece])) <= longest:
+            parts[-1] = longer
+        else:
+            parts.append(piece)
+    return parts
