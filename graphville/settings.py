@@ -129,10 +129,20 @@ class Prices(Section):
     completion: float = Field(ge=0)
     # For the part of a prompt that the provider had cached. By default, the same as `prompt`.
     cached: float | None = Field(None, ge=0)
+    # For the part that the provider wrote to its cache. By default, a quarter more than `prompt`.
+    cache_write: float | None = Field(None, ge=0)
 
-    def of(self, prompt_tokens: int, completion_tokens: int, cached_tokens: int = 0) -> float:
-        saved = 0 if self.cached is None else cached_tokens * (self.prompt - self.cached)
-        return (prompt_tokens * self.prompt - saved + completion_tokens * self.completion) / 1e6
+    def of(
+        self,
+        prompt_tokens: int,
+        completion_tokens: int,
+        cached_tokens: int = 0,
+        written_tokens: int = 0,
+    ) -> float:
+        read = self.prompt if self.cached is None else self.cached
+        written = 1.25 * self.prompt if self.cache_write is None else self.cache_write
+        caching = cached_tokens * (read - self.prompt) + written_tokens * (written - self.prompt)
+        return (prompt_tokens * self.prompt + caching + completion_tokens * self.completion) / 1e6
 
 
 class Model(Section):
@@ -163,7 +173,7 @@ class Settings(Behaviour, Model):
     stride: int = Field(10, ge=1, le=60)
     embedder: str = LOCAL_EMBEDDER
     embedder_url: Url | None = None
-    concurrency: int = Field(8, ge=1, le=1024)
+    concurrency: int = Field(16, ge=1, le=1024)
     staleness: int = Field(0, ge=0, le=100)
     attempts: int = Field(3, ge=1, le=10)
     patience: float = Field(30, gt=0)

@@ -23,7 +23,6 @@ from graphville.minds.journal import Origin
 from graphville.nodes.state import Step
 from graphville.runs.executors.graph_runner import whole
 from graphville.runs.executors.local import LocalExecutor, StepRequest
-from graphville.runs.retired import notes_on_retired
 from graphville.runs.run import Run, RunOptions, Watcher, disk_faults_stop, opened
 from graphville.runs.starting import Layer, change_terms
 from graphville.runs.storage.checkpoints import serializer
@@ -64,10 +63,7 @@ class Engine:
         self._ownership.enter_context(owning(self.folder))
         self._log = self._ownership.enter_context(RunLog.open(self.folder, write=True))
         self._file = FileIdentity(self.folder / LOG_NAME)
-        watcher = LoggingWatcher()
-        change_terms(self._log, self.changes, None, watcher, goes_on=True)
-        for note in notes_on_retired(self._log.setup.settings):
-            watcher.note(note)
+        change_terms(self._log, self.changes, None, LoggingWatcher(), goes_on=True)
         async with self._running() as run:
             self._narrator = Narrator(len(run.town.residents), run.town.setup.scenario.language)
             self._update_observation(run)

@@ -1,7 +1,7 @@
 """A run as it stood at one moment, for reading only."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from functools import cached_property
 
@@ -18,6 +18,7 @@ from graphville.memory.records import Memory, memory_id
 from graphville.memory.scoring import Hit, Scorer, search
 from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
+from graphville.nodes.briefing import Briefing
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState
 from graphville.progress import Progress
@@ -30,10 +31,13 @@ from graphville.runs.storage.chroma_sync import rows_in
 from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
 from graphville.runs.storage.migration import resident_state
+from graphville.scenario.earlier_memories import past_of
 from graphville.scenario.linking import match_name
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 from graphville.world.proposals import Event
+from graphville.world.state import Body
+from graphville.world.tree import place_of
 
 LONGEST_QUERY = 2000
 # No mind has rated a seed before the first tick.
@@ -148,7 +152,7 @@ class Past:
 
     def stream(self, name: str) -> Stream:
         if name not in self._streams:
-            stream = Stream()
+            stream = Stream(self.log.setup.scenario.language)
             for row in rows_in(self.log, self.embed, name, self.ticks):
                 stream.restore(*row)
             if not self.log.ticks and not len(stream):
@@ -156,6 +160,27 @@ class Past:
                 stream.extend(own, self.embed([memory.text for memory in own]))
             self._streams[name] = stream
         return self._streams[name]
+
+    def view(self, name: str, hide: Collection[str] = ()) -> Briefing:
+        """The resident, as its own questions would have it now. `hide` names faculties."""
+        setup, described = self.log.setup, self.roster.described[name]
+        place, doing, has = "", "", setup.items.counted(described.has)
+        if stored := self._states.get(("body", name)):
+            body = Body.model_validate_json(stored)
+            place, doing, has = place_of(setup.map.area_at(body.tile)), body.act.activity, body.has
+        return Briefing(
+            self.identity(name),
+            self.state(name),
+            self.stream(name),
+            len(past_of(described, self.roster.people, setup.clock.start)),
+            self.roster.people,
+            self.settings,
+            self.now,
+            place,
+            doing,
+            has,
+            hidden_kinds(hide),
+        )
 
     def has_forgotten(self, memory: Memory) -> bool:
         name, rule = memory.resident, self.settings.forgetting
@@ -168,7 +193,13 @@ class Past:
         return [memory for memory in self.stream(name).memories if not self.has_forgotten(memory)]
 
     def recall(
-        self, name: str, query: str, top: int, hide: Collection[str] = (), daily: bool = False
+        self,
+        name: str,
+        query: str,
+        top: int,
+        hide: Collection[str] = (),
+        daily: bool = False,
+        where: Callable[[Memory], bool] = lambda memory: True,
     ) -> list[Hit]:
         """Leaves the memories' access times as they were. `hide` names faculties."""
         if not query.strip() or len(query) > LONGEST_QUERY:
@@ -177,7 +208,7 @@ class Past:
         hidden, stream, retrieval = hidden_kinds(hide), self.stream(name), self.settings.retrieval
 
         def is_held(memory: Memory) -> bool:
-            return memory.kind not in hidden and not self.has_forgotten(memory)
+            return memory.kind not in hidden and not self.has_forgotten(memory) and where(memory)
 
         scorer = self.scorer(name)
         if daily:

@@ -18,10 +18,6 @@ class Unusable(Exception):
     """A reply that cannot stand as the answer. The model is told the message, and tries again."""
 
 
-class Unanswered(Exception):
-    """The model gave no usable reply to a question that `is_measured`."""
-
-
 class Question(BaseModel, Generic[A]):
     """The fields are the inputs. The instruction and examples never vary, so that servers can
     cache them; `prompt` is the only part that is read anew.
@@ -39,8 +35,6 @@ class Question(BaseModel, Generic[A]):
     temperature: ClassVar[float] = 0.0
     # Whether a model may well refuse it every time, which is then no reason to stop.
     may_be_refused: ClassVar[bool] = False
-    # Whether the answer is a result. The rules then never stand in for a model: it is missing.
-    is_measured: ClassVar[bool] = False
     # Another name under which `routes` finds this question.
     also_routed_as: ClassVar[str] = ""
 

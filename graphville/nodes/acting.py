@@ -1,6 +1,5 @@
 """Turns the step under way into a proposal to the kernel."""
 
-from graphville.nodes import prompting
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import Intention
 from graphville.questions.object_use import ObjectUse
@@ -54,4 +53,4 @@ async def carry_on(thinker: Thinker, whole: Item, step: Item) -> None:
 def _is_inward(thinker: Thinker, intention: Intention) -> bool:
     """Nobody can see what one has come to say to someone, or a purpose that is secret."""
     secrets = thinker.state.secrets
-    return bool(intention.person) or prompting.rests_on(thinker, intention.memory, secrets)
+    return bool(intention.person) or thinker.rests_on(intention.memory, secrets)

@@ -3,7 +3,7 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory, Utterance
-from graphville.nodes import groups, prompting
+from graphville.nodes import groups
 from graphville.nodes.context import Context
 from graphville.nodes.debrief import remember_speech
 from graphville.nodes.state import Dialogue, Step
@@ -26,7 +26,7 @@ async def converse(state: Step, runtime: Runtime[Context]) -> Step:
     elif thinker.context.controlled:
         await say(thinker, dialogue.dictated)
     elif not dialogue.is_over:
-        recalled = prompting.in_order(thinker, state["hearing"].recalled)
+        recalled = thinker.in_order(state["hearing"].recalled)
         if dialogue.is_resumed or (len(dialogue.lines) < 2 and not dialogue.group):
             thinker.state.withheld = await _to_keep_quiet(thinker, dialogue, recalled)
         await say(thinker, await _next_line(thinker, dialogue, recalled))
@@ -42,7 +42,7 @@ async def say(thinker: Thinker, utterance: Utterance | None) -> None:
 async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[Memory]) -> Utterance:
     """One who has a secret in mind, and is willing to tell it, speaks privately."""
     withheld = thinker.state.withheld
-    memories = [m for m in recalled if not prompting.rests_on(thinker, m.id, withheld)]
+    memories = [m for m in recalled if not thinker.rests_on(m.id, withheld)]
     if not dialogue.lines:
         # With its own old lines in sight, a small model opens with one of them again.
         memories = [m for m in memories if m.kind != "dialogue" or m.hearsay]
@@ -54,19 +54,19 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[Memory
 
 
 def _is_secret(thinker: Thinker, memories: list[str]) -> bool:
-    return any(prompting.rests_on(thinker, each, thinker.state.secrets) for each in memories)
+    return any(thinker.rests_on(each, thinker.state.secrets) for each in memories)
 
 
 async def _speak(thinker: Thinker, dialogue: Dialogue, memories: list[Memory]) -> Utterance:
     other, withheld = dialogue.partner, thinker.state.withheld
-    header = prompting.header(thinker, [other], withheld)
+    header = thinker.header([other], withheld)
     spoken = await thinker.ask(
         Speak(
             header=header,
-            memories=prompting.memos(thinker, memories),
+            memories=thinker.memos(memories),
             other=thinker.short(other),
             purpose=_purpose(thinker, dialogue),
-            lines=prompting.lines(thinker, dialogue),
+            lines=thinker.lines(dialogue),
             turns_left=dialogue.turns_left,
             luck=thinker.luck(dialogue.id, len(dialogue.lines)),
         )
@@ -85,13 +85,13 @@ async def _to_keep_quiet(thinker: Thinker, dialogue: Dialogue, recalled: list[Me
     weighed = [thinker.memory(s) for s in untold if s in at_hand][-MOST_SECRETS_WEIGHED:]
     if not weighed:
         return untold
-    openly = prompting.memos(thinker, (m for m in thinker.story() if m.id not in untold))
+    openly = thinker.memos(m for m in thinker.story() if m.id not in untold)
     question = Confide(
-        header=prompting.header(thinker, [other]).model_copy(update={"about": openly}),
-        secrets=prompting.memos(thinker, weighed),
+        header=thinker.header([other]).model_copy(update={"about": openly}),
+        secrets=thinker.memos(weighed),
         listener=thinker.short(other) if len(others) == 1 else "everyone here",
         purpose=_purpose(thinker, dialogue),
-        lines=prompting.lines(thinker, dialogue),
+        lines=thinker.lines(dialogue),
     )
     told = {weighed[place].id for place in question.told(await thinker.ask(question))}
     return [secret for secret in untold if secret not in told]

@@ -6,7 +6,6 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory, memory_id
-from graphville.nodes import prompting
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step, Weighed
 from graphville.nodes.thinker import Thinker
@@ -45,7 +44,7 @@ def _in_words(thinker: Thinker, decision: dict[str, Any]) -> str:
 async def _weigh(thinker: Thinker, state: Step) -> None:
     context, before = thinker.context, thinker.state.weighed
     count = len(context.stream) + len(thinker.unstored())
-    since = [thinker.memory(memory_id(thinker.name, n)) for n in range(before.memories, count)]
+    since = thinker.in_order(memory_id(thinker.name, n) for n in range(before.memories, count))
     thinker.state.weighed = Weighed(memories=count, area=context.area)
     if context.controlled or context.body.asleep:
         return
@@ -168,14 +167,14 @@ async def _choose(
     query = " ".join([*noticed[-2:], *dict.fromkeys(o.item or o.action for o in options)])
     await thinker.ready_to_recall([query])
     recalled = thinker.recall(
-        query, FOR_A_DEAL, lambda m: m not in new and prompting.adds_to_header(thinker, m)
+        query, FOR_A_DEAL, lambda m: m not in new and thinker.adds_to_header(m)
     )
     recalled = [memory for memory in recalled if memory.text != offer]
     known = [*thinker.story(), *recalled, *new]
     wanted = [*thinker.context.body.has, *(i for lot in lots for i in (lot.item, *lot.price))]
     question = Deal(
-        header=prompting.header(thinker, present),
-        memories=prompting.memos(thinker, prompting.in_order(thinker, (m.id for m in recalled))),
+        header=thinker.header(present),
+        memories=thinker.memos(thinker.in_order(m.id for m in recalled)),
         noticed=noticed,
         here=list(map(described, lots)),
         options=options if offer else [*options, _nothing(thinker)],

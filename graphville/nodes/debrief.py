@@ -1,7 +1,7 @@
 """Speech is remembered word for word. When the talk is over, the mind says what came of it."""
 
 from graphville.memory.records import Memory, Utterance, quotation
-from graphville.nodes import intentions, prompting
+from graphville.nodes import intentions
 from graphville.nodes.state import Dialogue
 from graphville.nodes.thinker import Thinker
 from graphville.questions.debrief import Debrief, Learnt
@@ -61,10 +61,8 @@ async def _take_away(thinker: Thinker, dialogue: Dialogue, heard: list[Memory]) 
     story = thinker.story()
 
     def may_be_corrected(memory: Memory) -> bool:
-        is_fact = memory.kind not in ("dialogue", "plan") and prompting.adds_to_header(
-            thinker, memory
-        )
-        is_hidden = prompting.rests_on(thinker, memory.id, thinker.state.withheld)
+        is_fact = memory.kind not in ("dialogue", "plan") and thinker.adds_to_header(memory)
+        is_hidden = thinker.rests_on(memory.id, thinker.state.withheld)
         return (is_fact or memory in story) and not is_hidden
 
     recalled = _related(
@@ -73,15 +71,15 @@ async def _take_away(thinker: Thinker, dialogue: Dialogue, heard: list[Memory]) 
         [query, *(memory.text for memory in heard)],
     )
     # With its story and its plans in sight, a small model lists those as what it heard.
-    header = prompting.header(thinker, [other]).model_copy(
+    header = thinker.header([other]).model_copy(
         update={"is_brief": True, "summary": "", "intentions": []}
     )
     takeaway = await thinker.ask(
         Debrief(
             header=header,
-            memories=prompting.memos(thinker, recalled),
+            memories=thinker.memos(recalled),
             other=thinker.short(other),
-            lines=prompting.lines(thinker, dialogue),
+            lines=thinker.lines(dialogue),
         )
     )
     thinker.retie(other, feeling=clip(unstopped(takeaway.feeling), LONGEST_FEELING))

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from datetime import timedelta
 
-from graphville.nodes import prompting
 from graphville.nodes.thinker import Thinker
 from graphville.questions.decompose import Decompose, Part
 from graphville.questions.locate import NO_OBJECT, Locate
@@ -105,7 +104,7 @@ def _question(
 ) -> Decompose:
     # Steps are seen by others. With its intentions in sight, a small model writes steps in
     # which they all come true.
-    header = prompting.header(thinker, hidden=thinker.state.secrets).model_copy(
+    header = thinker.header(withheld=thinker.state.secrets).model_copy(
         update={"doing": "", "place": "", "intentions": []}
     )
     return Decompose(

@@ -1,7 +1,7 @@
 """A resident's part in a group: its turn to speak, its vote, and what it takes away."""
 
 from graphville.memory.records import Memory, Utterance
-from graphville.nodes import intentions, meetings, prompting
+from graphville.nodes import intentions, meetings
 from graphville.nodes.debrief import debrief
 from graphville.nodes.state import Dialogue, Group
 from graphville.nodes.thinker import Thinker
@@ -26,21 +26,21 @@ async def speak(
     at_hand = list(dict.fromkeys([dialogue.partner, *speakers, *group.others]))[:MOST_NAMED]
     named = {thinker.short(name): name for name in group.others if name in at_hand}
     known = [name for name in at_hand if name == dialogue.partner or thinker.tie(name).feeling]
-    header = prompting.header(thinker, sorted(known[:MOST_KNOWN]), withheld)
+    header = thinker.header(sorted(known[:MOST_KNOWN]), withheld)
     has_spoken = any(line.speaker == thinker.name for line in dialogue.lines)
     came_over = opening and opening.person in group.others and not (has_spoken or group.meeting)
     opens = group.meeting and not (dialogue.lines or group.missed or group.is_for_partner)
     remark = await thinker.ask(
         (OpenMeeting if opens else Discuss)(
             header=header,
-            memories=prompting.memos(thinker, memories),
+            memories=thinker.memos(memories),
             here=list(map(described, thinker.context.lots)),
             others=list(named),
             addressable=[short for short, name in named.items() if name in group.addressable],
             to=thinker.short(dialogue.partner) if group.is_for_partner else "",
             matter=group.matter,
             purpose=opening.purpose if opening and came_over else "",
-            lines=prompting.lines(thinker, dialogue),
+            lines=thinker.lines(dialogue),
             luck=thinker.luck(dialogue.id, len(dialogue.lines)),
         )
     )
@@ -84,9 +84,7 @@ async def _take_away(
     thinker: Thinker, dialogue: Dialogue, heard: list[Memory], speakers: list[str]
 ) -> None:
     state, held = thinker.state, {memory.text for memory in thinker.story()}
-    question = Recap(
-        header=prompting.brief_header(thinker), lines=prompting.lines(thinker, dialogue)
-    )
+    question = Recap(header=thinker.brief_header(), lines=thinker.lines(dialogue))
     for learnt in (await thinker.ask(question)).facts:
         if (fact := unstopped(learnt.fact)) in held:
             continue

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from graphville.memory.records import Memory
-from graphville.nodes import prompting
 from graphville.nodes.state import Dialogue
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import Intention
@@ -37,14 +36,14 @@ async def form(
     named += [each.person for each in thinker.state.intentions if each.person]
     people = {thinker.short(name): name for name in [*present, *named]}
     question = (IntendAfterTalk if dialogue else Intend)(
-        header=prompting.header(thinker, present),
+        header=thinker.header(present),
         places=_places(thinker, sources, present, is_story),
-        further_places=prompting.open_places(thinker) if is_story else [],
+        further_places=thinker.open_places() if is_story else [],
         people=list(people),
         story=[memory.text for memory in sources] if is_story and thinker.state.summary else [],
         whisper="" if dialogue or is_story else " ".join(memory.text for memory in sources),
         is_news=not (dialogue or is_story) and sources[0].kind != "seed",
-        lines=prompting.lines(thinker, dialogue) if dialogue else [],
+        lines=thinker.lines(dialogue) if dialogue else [],
     )
     resolve = await thinker.ask(question)
     if not is_story:
@@ -205,7 +204,7 @@ def _places(
     named = [place for memory in sources for place in commons.places.find(memory.text)]
     held = [each.place for each in thinker.state.intentions if each.place]
     work = place_of(thinker.context.identity.work or "")
-    known = [place for place in prompting.open_places(thinker) if place == work or not is_story]
+    known = [place for place in thinker.open_places() if place == work or not is_story]
     places = dict.fromkeys([*known, *named, *held], "")
     people = [*(name for memory in sources for name in memory.people), *present, thinker.name]
     homes = {commons.homes[name]: thinker.short(name) for name in people if name in commons.homes}

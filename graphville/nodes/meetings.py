@@ -1,8 +1,8 @@
 """Whether a resident goes to a meeting, and how it votes there."""
 
 from graphville.memory.records import Memory, Source
-from graphville.minds.question import Unanswered
-from graphville.nodes import intentions, prompting
+from graphville.minds.mind import Unanswered
+from graphville.nodes import intentions
 from graphville.nodes.state import Ballot, Dialogue, Group
 from graphville.nodes.thinker import Thinker
 from graphville.questions.attend import Attend
@@ -18,20 +18,27 @@ INVITED = "{name} is asked to a meeting at {place} on {day} at {clock}, about: {
 KEPT_IN_MIND, LONGEST_QUESTION = 4, 100
 
 
-async def answer_invitation(thinker: Thinker, invitation: Delivery) -> None:
-    """The mind chooses. The time and the place are the meeting's own."""
+async def remember_invitation(thinker: Thinker, invitation: Delivery) -> list[str]:
     start, end, place = invitation.start, invitation.end, invitation.place
     assert start and end
     if end <= thinker.now:
-        return
+        return []
     fields = {"name": thinker.name, "place": place, "day": say_date(start)}
     text = worded(INVITED, clock=say_clock(start), matter=invitation.text, **fields)
     cause = invitation.cause
     asked = await thinker.remember(
         text, "observation", "intention", "observation", [cause], KEPT_IN_MIND, conversation=cause
     )
+    return [asked.id]
+
+
+async def answer_invitation(thinker: Thinker, invitation: Delivery, asked: Memory) -> None:
+    """The mind chooses. The time and the place are the meeting's own."""
+    start, end, place, text = invitation.start, invitation.end, invitation.place, asked.text
+    assert start and end
+    fields = {"name": thinker.name, "place": place, "day": say_date(start)}
     thinker.learn_of(place)
-    question = Attend(header=prompting.header(thinker), invitation=text, start=start, end=end)
+    question = Attend(header=thinker.header(), invitation=text, start=start, end=end)
     answer = await thinker.ask(question)
     thinker.report("decision", on=[text], **answer.model_dump())
     if answer.choice != "go" or thinker.context.controlled:
@@ -67,21 +74,21 @@ async def vote(
     await thinker.ready_to_recall([ballot.question])
     recalled = thinker.recall(
         ballot.question,
-        where=lambda m: m.conversation != dialogue.id and prompting.adds_to_header(thinker, m),
+        where=lambda m: m.conversation != dialogue.id and thinker.adds_to_header(m),
     )
-    memories = prompting.in_order(thinker, (memory.id for memory in recalled))
-    header = prompting.header(thinker)
+    memories = thinker.in_order(memory.id for memory in recalled)
+    header = thinker.header()
     question = Vote(
         header=header,
-        memories=prompting.memos(thinker, memories),
+        memories=thinker.memos(memories),
         matter=group.matter,
         question=ballot.question,
         options=sorted(ballot.choices, key=lambda choice: thinker.luck(dialogue.id, choice)),
         is_secret=ballot.secret,
-        lines=prompting.lines(thinker, dialogue),
+        lines=thinker.lines(dialogue),
     )
     try:
-        cast = await thinker.ask(question)
+        cast = await thinker.ask(question, measured=True)
     except Unanswered:
         return
     numbered = [*(thinker.story() if header.facts else []), *memories]

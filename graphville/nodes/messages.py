@@ -4,7 +4,6 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from graphville.memory.records import Memory, Utterance
-from graphville.nodes import intentions, prompting
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import Intention
 from graphville.questions.message import Message
@@ -28,16 +27,14 @@ async def consider_writing(thinker: Thinker, in_sight: Collection[str]) -> None:
             last = thinker.tie(other).last_message
             kept = [s for s in state.secrets if other not in state.shared.get(s, ())]
             is_new = intention.memory not in state.written_about
-            is_open = not prompting.rests_on(thinker, intention.memory, kept)
+            is_open = not thinker.rests_on(intention.memory, kept)
             if is_new and is_open and not (last and now - last < cooldown):
                 state.written_about.append(intention.memory)
                 return await _write(thinker, intention, other, kept)
 
 
-async def receive(thinker: Thinker, message: Delivery) -> None:
-    if thinker.can("observation"):
-        memory = await _remember(thinker, message.sender, thinker.name, message.text, message.cause)
-        await intentions.form(thinker, [memory])
+async def receive(thinker: Thinker, message: Delivery) -> Memory:
+    return await _remember(thinker, message.sender, thinker.name, message.text, message.cause)
 
 
 async def _write(thinker: Thinker, intention: Intention, other: str, secrets: list[str]) -> None:
@@ -45,13 +42,13 @@ async def _write(thinker: Thinker, intention: Intention, other: str, secrets: li
     recalled = thinker.recall(
         intention.what,
         FOR_A_MESSAGE,
-        lambda m: prompting.adds_to_header(thinker, m),
+        thinker.adds_to_header,
     )
-    memories = [m for m in recalled if not prompting.rests_on(thinker, m.id, secrets)]
+    memories = [m for m in recalled if not thinker.rests_on(m.id, secrets)]
     draft = await thinker.ask(
         Message(
-            header=prompting.header(thinker, [other], secrets),
-            memories=prompting.memos(thinker, memories),
+            header=thinker.header([other], secrets),
+            memories=thinker.memos(memories),
             other=thinker.short(other),
             business=intention.what,
         )

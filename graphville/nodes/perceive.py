@@ -51,18 +51,21 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
         k: v for k, v in seen.items() if k in in_sight or not k.startswith(("person ", "stock "))
     }
     thinker.state.stirred = False
+    read = [(each, await reading.remember(thinker, each)) for each in state.get("deliveries", ())]
     for order in (percept for percept in state["percepts"] if percept.kind == "forget"):
         forgetting.forget(thinker, order)
 
     if thinker.state.awake is None:
         await self_knowledge.know_oneself(thinker)
+    elif thinker.state.forgotten:
+        await self_knowledge.sum_up(thinker)
     await intentions.take_stock(thinker)
-    for whisper in [thinker.memory(n.memory) for n in noticed if n.percept.kind == "whisper"]:
+    for whisper in thinker.in_order(n.memory for n in noticed if n.percept.kind == "whisper"):
         thinker.state.learnt += 1
         await self_knowledge.mark_secrets(thinker, [whisper])
         await intentions.form(thinker, [whisper])
-    for delivery in state.get("deliveries", ()):
-        await reading.read(thinker, delivery)
+    for delivery, ids in read:
+        await reading.weigh(thinker, delivery, thinker.in_order(ids))
     if thinker.settings.talk.messages:
         await messages.consider_writing(thinker, {percept.subject for percept in percepts})
     return thinker.update({"noticed": noticed})

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from langgraph.runtime import Runtime
 
-from graphville.nodes import decomposing, prompting, scheduling
+from graphville.nodes import decomposing, scheduling
 from graphville.nodes.context import Context
 from graphville.nodes.state import ResidentState, Step
 from graphville.nodes.thinker import Thinker
@@ -74,16 +74,16 @@ async def _think_it_through(
         thinker.recall(
             query,
             FOR_A_PLAN,
-            lambda memory: memory.kind != "dialogue" and prompting.adds_to_header(thinker, memory),
+            lambda memory: memory.kind != "dialogue" and thinker.adds_to_header(memory),
         )
         if plans
         else []
     )
     done = (i for i in thinker.state.agenda if i.start < thinker.now and i.purpose != "sleep")
-    header = prompting.header(thinker)
+    header = thinker.header()
     question = kind(
         header=header.model_copy(update={"doing": "", "place": header.place * (kind is Replan)}),
-        memories=prompting.memos(thinker, matters),
+        memories=thinker.memos(matters),
         venues=_venues(thinker),
         wakes=wakes,
         bed=bed,
@@ -108,7 +108,7 @@ def _outlined(item: Item) -> str:
 def _venues(thinker: Thinker) -> list[Venue]:
     known, work = thinker.known, thinker.context.identity.work
     places = dict.fromkeys(
-        [*prompting.open_places(thinker), *filter(None, [place_of(work or ""), thinker.place])]
+        [*thinker.open_places(), *filter(None, [place_of(work or ""), thinker.place])]
     )
     things = {p: [name_of(t) for r in known.rooms(p) for t in known.objects(r)] for p in places}
     return [

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from langgraph.runtime import Runtime
 
-from graphville.nodes import prompting
 from graphville.nodes.acting import carry_on
 from graphville.nodes.context import Context
 from graphville.nodes.state import Noticed, Opening, Step
@@ -66,8 +65,8 @@ async def _on_event(
         return None
     people = [p.subject for p in percepts if p.approachable][:MOST_CONSIDERED]
     question = DecideOnEvent(
-        header=prompting.header(thinker, people),
-        memories=prompting.memos(thinker, prompting.in_order(thinker, event.recalled)),
+        header=thinker.header(people),
+        memories=thinker.memos(thinker.in_order(event.recalled)),
         noticed=[percept.text, *[_hindered(thinker, whole)] * bool(rejection)],
         people=list(map(thinker.short, people)),
         places=_places(thinker),
@@ -88,8 +87,8 @@ async def _on_intention(thinker: Thinker) -> Item | None:
     if not (intention and intention.place):
         return None
     question = DecideOnEvent(
-        header=prompting.header(thinker),
-        memories=prompting.memos(thinker, prompting.in_order(thinker, intention.because[:1])),
+        header=thinker.header(),
+        memories=thinker.memos(thinker.in_order(intention.because[:1])),
         noticed=[worded("{name} intends: {it}", name=thinker.persona.short, it=intention.what)],
         places=[intention.place],
         is_intention=True,
@@ -106,10 +105,10 @@ async def _on_people(
         return None
     seen = [each for each in noticed if each.percept.subject in people]
     recalled = [memory for each in seen for memory in each.recalled]
-    recalled += [m.id for other in people for m in prompting.on_the_mind(thinker, other)]
+    recalled += [m.id for other in people for m in thinker.on_the_mind(other)]
     question = DecideOnPeople(
-        header=prompting.header(thinker, people),
-        memories=prompting.memos(thinker, prompting.in_order(thinker, recalled)),
+        header=thinker.header(people),
+        memories=thinker.memos(thinker.in_order(recalled)),
         noticed=[*(sight.text for sight in sights), *dealt],
         people=list(map(thinker.short, people)),
         places=_places(thinker),
@@ -188,7 +187,7 @@ def _approaching(thinker: Thinker, in_reach: list[Percept]) -> str | None:
 
 
 def _places(thinker: Thinker) -> list[str]:
-    return list(dict.fromkeys(filter(None, [thinker.place, *prompting.open_places(thinker)])))
+    return list(dict.fromkeys(filter(None, [thinker.place, *thinker.open_places()])))
 
 
 def _hindered(thinker: Thinker, whole: Item) -> str:

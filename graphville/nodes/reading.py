@@ -16,15 +16,23 @@ ANNOUNCED, POSTED = "It was announced: {text}", "A notice at {place} says: {text
 LONGEST_PASSAGE = LONGEST_MEMORY - 60
 
 
-async def read(thinker: Thinker, delivery: Delivery) -> None:
+async def remember(thinker: Thinker, delivery: Delivery) -> list[str]:
     if delivery.kind == "invitation":
-        await meetings.answer_invitation(thinker, delivery)
-    elif delivery.kind == "message":
-        await messages.receive(thinker, delivery)
-    elif thinker.can("observation"):
-        memories = [await _remember(thinker, delivery, part) for part in _passages(delivery.text)]
-        thinker.state.learnt += 1
-        thinker.learn_of(*thinker.commons.places.find(delivery.text))
+        return await meetings.remember_invitation(thinker, delivery)
+    if not thinker.can("observation"):
+        return []
+    if delivery.kind == "message":
+        return [(await messages.receive(thinker, delivery)).id]
+    return [(await _remember(thinker, delivery, part)).id for part in _passages(delivery.text)]
+
+
+async def weigh(thinker: Thinker, delivery: Delivery, memories: list[Memory]) -> None:
+    if memories and delivery.kind == "invitation":
+        await meetings.answer_invitation(thinker, delivery, memories[0])
+    elif memories:
+        if delivery.kind != "message":
+            thinker.state.learnt += 1
+            thinker.learn_of(*thinker.commons.places.find(delivery.text))
         await intentions.form(thinker, memories)
 
 

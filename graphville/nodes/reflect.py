@@ -3,7 +3,6 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory
-from graphville.nodes import prompting
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
@@ -23,8 +22,8 @@ async def reflect(state: Step, runtime: Runtime[Context]) -> Step:
     latest = thinker.latest(settings.recent)
     weighed = _most_important(latest) if is_thrifty else latest
     focus = Focus(
-        header=prompting.brief_header(thinker),
-        memories=prompting.memos(thinker, reversed(weighed)),
+        header=thinker.brief_header(),
+        memories=thinker.memos(reversed(weighed)),
         count=settings.questions,
     )
     questions = (await thinker.ask(focus)).questions
@@ -44,12 +43,12 @@ async def reflect(state: Step, runtime: Runtime[Context]) -> Step:
 
 async def _draw_insights(thinker: Thinker, questions: list[str], held: set[str]) -> list[Memory]:
     found = (thinker.recall(q, FOR_A_QUESTION, _is_evidence) for q in questions)
-    evidence = prompting.in_order(thinker, (memory.id for each in found for memory in each))
+    evidence = thinker.in_order(memory.id for each in found for memory in each)
     if not evidence:
         return []
     asked = Insights(
-        header=prompting.brief_header(thinker),
-        memories=prompting.memos(thinker, evidence),
+        header=thinker.brief_header(),
+        memories=thinker.memos(evidence),
         questions=questions,
         most=thinker.settings.reflection.insights * len(questions),
     )

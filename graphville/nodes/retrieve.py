@@ -3,7 +3,6 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory
-from graphville.nodes import prompting
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Hearing, Noticed, Step
 from graphville.nodes.thinker import Thinker
@@ -33,7 +32,7 @@ def _queries(thinker: Thinker, noticed: Noticed) -> list[str]:
 
 def _with_context(thinker: Thinker, noticed: Noticed) -> Noticed:
     def is_of_use(memory: Memory) -> bool:
-        return memory.text != noticed.percept.text and prompting.adds_to_header(thinker, memory)
+        return memory.text != noticed.percept.text and thinker.adds_to_header(memory)
 
     recalled = [
         memory.id
@@ -45,7 +44,7 @@ def _with_context(thinker: Thinker, noticed: Noticed) -> Noticed:
 
 async def _for_a_turn(thinker: Thinker, dialogue: Dialogue) -> list[str]:
     def is_of_use(memory: Memory) -> bool:
-        return memory.conversation != dialogue.id and prompting.adds_to_header(thinker, memory)
+        return memory.conversation != dialogue.id and thinker.adds_to_header(memory)
 
     # What was just heard is the latest memory, and names the speaker too.
     has_heard = dialogue.heard and thinker.can("observation")
@@ -55,4 +54,4 @@ async def _for_a_turn(thinker: Thinker, dialogue: Dialogue) -> list[str]:
         query = " ".join([dialogue.group.matter, *said]).strip() or query
     await thinker.ready_to_recall([query])
     recalled = thinker.recall(query, FOR_A_TURN, is_of_use)
-    return [m.id for m in [*recalled, *prompting.on_the_mind(thinker, dialogue.partner)]]
+    return [m.id for m in [*recalled, *thinker.on_the_mind(dialogue.partner)]]

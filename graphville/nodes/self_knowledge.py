@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from graphville.memory.records import Memory
-from graphville.nodes import intentions, prompting
+from graphville.nodes import intentions
 from graphville.nodes.thinker import Thinker
 from graphville.questions.know_oneself import KnowOneself, hours_in
 from graphville.questions.secrets import Secrets
@@ -24,15 +24,19 @@ async def know_oneself(thinker: Thinker) -> None:
     await _learn_hours_and_ties(thinker, parts[0] if parts else [])
     for part in parts:
         await mark_secrets(thinker, part)
-    if sum(len(memory.text) for memory in story) > LONGEST_SHOWN:
-        told_openly = [memory.text for memory in parts[0] if memory.id not in state.secrets]
-        state.summary = (
-            await thinker.ask(Summary(who=thinker.persona, memories=told_openly))
-        ).summary
+    await sum_up(thinker)
     for intention in state.intentions:
         intentions.report(thinker, intention, "made")
     for part in [] if state.agenda else parts:
         await intentions.form(thinker, part, is_story=True)
+
+
+async def sum_up(thinker: Thinker) -> None:
+    """Of a story that is too long to show, and again after a part of it is forgotten."""
+    state, story = thinker.state, thinker.story()
+    if not state.summary and sum(len(memory.text) for memory in story) > LONGEST_SHOWN:
+        openly = [m.text for m in next(_in_parts(story)) if m.id not in state.secrets]
+        state.summary = (await thinker.ask(Summary(who=thinker.persona, memories=openly))).summary
 
 
 async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> None:
@@ -44,7 +48,7 @@ async def _learn_hours_and_ties(thinker: Thinker, story: list[Memory]) -> None:
     work = thinker.context.identity.work
     named = list(dict.fromkeys(name for memory in story for name in memory.people))
     people = {thinker.short(name): name for name in named[:MOST_PEOPLE]}
-    header = prompting.header(thinker).model_copy(update={"about": prompting.memos(thinker, story)})
+    header = thinker.header().model_copy(update={"about": thinker.memos(story)})
     hours = thinker.commons.tree.rules(place_of(work)).hours if work else ALWAYS
     found = await thinker.ask(KnowOneself(header=header, work_open=hours, people=list(people)))
     thinker.state.awake = hours_in(found.awake)

@@ -82,6 +82,8 @@ class ResidentState(BaseModel):
     corrections: dict[str, str] = {}
     # Those that an intervention removed.
     forgotten: list[str] = []
+    # When it last forgot what it was doing.
+    at_a_loss: datetime | None = None
     # Counts what it has learnt, so that it can tell whether there is anything new to say.
     learnt: int = 0
     opening: Opening | None = None

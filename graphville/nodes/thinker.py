@@ -3,18 +3,17 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from functools import cached_property
-from itertools import chain, islice
 from typing import Any
 
 from graphville.chance import number
-from graphville.memory.forgetting import Forgotten
-from graphville.memory.records import Kind, Memory, Source, memory_id, position_of, story_in
+from graphville.memory.records import Kind, Memory, Source, memory_id
 from graphville.memory.scoring import search
 from graphville.memory.stream import Stream
 from graphville.minds.journal import Origin
 from graphville.minds.question import A, Question
+from graphville.nodes.briefing import Briefing
 from graphville.nodes.context import Context
-from graphville.nodes.state import Effects, Step, Tie, Visit
+from graphville.nodes.state import Dialogue, Effects, Step, Visit
 from graphville.questions.importance import USUAL, Importance, Nature
 from graphville.settings import Faculty
 from graphville.text.words import clip
@@ -24,23 +23,26 @@ from graphville.world.tree import KnownTree, place_of
 LONGEST_GIST = 160
 # From this importance on, a memory stays on the resident's mind.
 NOTABLE, MOST_NOTABLE, MOST_SHARED, MOST_OUTDATED = 5, 30, 80, 200
+# Choices worsen as options grow.
+MOST_PLACES = 14
 
 
-class Thinker:
+class Thinker(Briefing):
     def __init__(self, node: str, state: Step, context: Context) -> None:
-        self.context = context
-        self.commons = context.commons
-        self.settings = context.commons.settings
-        self.persona = context.identity.persona
-        if manners := list(filter(None, state["me"].manners.values())):
-            traits = ", ".join(filter(None, [self.persona.traits, *manners]))
-            self.persona = self.persona.model_copy(update={"traits": traits})
-        self.name = self.persona.name
-        self.home = place_of(context.identity.home)
-        self.place = place_of(context.area)
-        self.now = context.now
+        self.context, self.commons = context, context.commons
+        super().__init__(
+            context.identity,
+            state["me"].draft(),
+            context.stream,
+            context.earlier_memories,
+            self.commons.people,
+            self.commons.settings,
+            context.now,
+            place_of(context.area),
+            context.body.act.activity,
+            context.body.has,
+        )
         self.stride = timedelta(minutes=self.settings.stride)
-        self.state = state["me"].draft()
         self.effects = Effects()
         self._node = node
         self._asked: list[tuple[str, str, str]] = []
@@ -59,8 +61,9 @@ class Thinker:
         """Makes another node's work, on the same input, the start of this one's."""
         self.state, self.effects, self._asked = done["me"], done["effects"], done["visits"][0].asked
 
-    async def ask(self, question: Question[A]) -> A:
-        origin = Origin(self.context.tick, self.name, self._node)
+    async def ask(self, question: Question[A], measured: bool = False) -> A:
+        """What is `measured` is never the rules' answer in a model's place: it is `Unanswered`."""
+        origin = Origin(self.context.tick, self.name, self._node, measured)
         answer = await self.commons.mind.ask(question, origin)
         # A memory carries its own importance.
         if not isinstance(question, Importance):
@@ -79,24 +82,25 @@ class Thinker:
     def luck(self, *keys: object) -> int:
         return number(self.settings.seed, self.name, *keys)
 
-    def short(self, name: str) -> str:
-        return self.commons.people.short(name)
-
     @cached_property
     def known(self) -> KnownTree:
         return self.commons.tree.subtree(self.state.known)
 
-    @cached_property
-    def forgotten(self) -> Forgotten:
-        rule = self.settings.forgetting
-        return Forgotten(self.context.stream, self.now, rule, self.state.forgotten)
+    def open_places(self) -> list[str]:
+        """Those that the resident knows and may enter, home first."""
+        others = (p for p in self.known.places() if self.known.is_open_to(self.name, p))
+        return [self.home, *[place for place in others if place != self.home][:MOST_PLACES]]
+
+    def lines(self, dialogue: Dialogue) -> list[tuple[str, str]]:
+        """Who said what, but for the lines that the resident has been made to forget."""
+        lost = {line for memory in self.state.forgotten for line in self.memory(memory).evidence}
+        return [
+            (self.short(each.speaker), each.text) for each in dialogue.lines if each.id not in lost
+        ]
 
     def learn_of(self, *addresses: str) -> None:
         self.state.known += [a for a in dict.fromkeys(addresses) if a not in self.state.known]
         self.__dict__.pop("known", None)
-
-    def tie(self, other: str) -> Tie:
-        return self.state.ties.get(other) or Tie()
 
     def retie(self, other: str, **changes: Any) -> None:
         self.state.ties[other] = self.tie(other).model_copy(update=changes)
@@ -109,7 +113,6 @@ class Thinker:
         self.state.shared = dict(list(shared.items())[-MOST_SHARED:])
 
     def outdate(self, memory: str) -> None:
-        """What is no longer true stays in the stream, but does not come to mind."""
         self.state.outdated = [*self.state.outdated, memory][-MOST_OUTDATED:]
 
     def report(self, kind: Any, **data: Any) -> None:
@@ -132,7 +135,7 @@ class Thinker:
             # All that it could have cited is forgotten.
             source = "observation"
         memory = Memory(
-            id=memory_id(self.name, len(self.context.stream) + len(self.unstored())),
+            id=memory_id(self.name, len(self.stream) + len(self.unstored())),
             resident=self.name,
             kind=kind,
             text=text,
@@ -162,22 +165,22 @@ class Thinker:
 
         `share` scales the setting `retrieval.top`: every memory in a prompt costs tokens.
         """
-        embed, unstored, fresh = self.commons.mind.embed, self.unstored(), Stream()
+        embed, unstored, fresh = (
+            self.commons.mind.embed,
+            self.unstored(),
+            Stream(self.stream.language),
+        )
         fresh.extend(unstored, embed([memory.text for memory in unstored]))
         retrieval = self.settings.retrieval
         hits = search(
-            [self.context.stream, fresh],
+            [self.stream, fresh],
             query,
             embed([query])[0],
             self.now,
             retrieval,
             max(1, round(retrieval.top * share)),
             just_accessed=self._earlier.accessed + self.effects.accessed,
-            where=lambda memory: (
-                memory.id not in self.state.outdated
-                and memory not in self.forgotten
-                and where(memory)
-            ),
+            where=lambda memory: self.holds(memory) and where(memory),
             scorer=self.context.scorer,
         )
         self.effects.accessed += [hit.memory.id for hit in hits]
@@ -189,25 +192,6 @@ class Thinker:
             return [memory.id for memory in among]
         vectors = self.commons.mind.embed([text, *(memory.text for memory in among)])
         return [among[int((vectors[1:] @ vectors[0]).round(4).argmax())].id]
-
-    def memory(self, memory: str) -> Memory:
-        stored, position = self.context.stream.memories, position_of(memory)
-        return (
-            stored[position] if position < len(stored) else self.unstored()[position - len(stored)]
-        )
-
-    def latest(self, count: int) -> list[Memory]:
-        backwards = chain(reversed(self.unstored()), reversed(self.context.stream.memories))
-        return list(islice((m for m in backwards if m not in self.forgotten), count))[::-1]
-
-    def story(self) -> list[Memory]:
-        """The statements of its `about`, which follow any memories from before the start."""
-        first, count = (
-            self.context.earlier_memories,
-            len(self.context.stream) + len(self.unstored()),
-        )
-        memories = (self.memory(memory_id(self.name, position)) for position in range(first, count))
-        return [memory for memory in story_in(memories) if memory.id not in self.state.forgotten]
 
     def unstored(self) -> list[Memory]:
         return self._earlier.memories + self.effects.memories

@@ -45,7 +45,5 @@ TEAM_KINDS = (
     "use_tool", "choose", "choose_several", "solve", "write", "rate", "lesson", "distil",
     "annotate", "evolve",
 )  # fmt: skip
-# Nothing is asked under this name, but settings may still have it.
-RETIRED_KINDS = ("rsvp",)
 _NAMES = (name for question in QUESTIONS for name in (question.kind, question.also_routed_as))
-KINDS = tuple(dict.fromkeys([*filter(None, _NAMES), *TEAM_KINDS, *RETIRED_KINDS]))
+KINDS = tuple(dict.fromkeys([*filter(None, _NAMES), *TEAM_KINDS]))

@@ -12,7 +12,7 @@ from graphville.world.proposals import Frozen
 from graphville.world.things import amounts
 from graphville.world.tree import Hours
 
-LONGEST_MEMORY, LONGEST_LINE, MOST_TOLD = 300, 700, 2
+LONGEST_MEMORY, LONGEST_SEED, LONGEST_LINE, MOST_TOLD = 300, 1000, 700, 2
 
 
 class Persona(Frozen):
@@ -46,8 +46,11 @@ class Memo(Frozen):
         is_old = self.made and self.made.date() != today
         marks = [english_date(self.made)] if self.made and is_old else []
         marks += [f"from {self.speaker}"] if self.speaker and self.kind == "note" else []
-        marks += ["inner voice"] * self.is_whisper
-        return clip(self.text, LONGEST_MEMORY) + (f" ({', '.join(marks)})" if marks else "")
+        marks += ["inner voice"] * self.is_whisper + [f"since then: {self.since}"] * bool(
+            self.since
+        )
+        text = clip(self.text, LONGEST_SEED if self.kind == "seed" else LONGEST_MEMORY)
+        return text + (f" ({', '.join(marks)})" if marks else "")
 
 
 class Intention(Frozen):
@@ -188,7 +191,7 @@ def bullets(heading: str, texts: Sequence[str]) -> list[str]:
 
 
 def numbered(texts: Sequence[str], first: int = 1) -> list[str]:
-    return [f"{number}. {clip(text, 1000)}" for number, text in enumerate(texts, first)]
+    return [f"{number}. {clip(text, 2 * LONGEST_SEED)}" for number, text in enumerate(texts, first)]
 
 
 def transcript(lines: Sequence[tuple[str, str]]) -> list[str]:

@@ -45,7 +45,6 @@ class Vote(Question[Choice]):
         ),
     )
     max_tokens = 110
-    is_measured = True
 
     header: Header
     memories: list[Memo]

@@ -15,7 +15,7 @@ from graphville.minds.ledger import Ledger
 from graphville.nodes.state import Dialogue, Effects, Listening, ResidentState, Step
 from graphville.runs import meetings
 from graphville.runs.executors.interrupts import Asked
-from graphville.runs.executors.local import Executor, Outcome, StepRequest, takes_turns
+from graphville.runs.executors.local import Executor, Outcome, StepRequest
 from graphville.runs.interventions import Interventions
 from graphville.runs.records import History, Job, Minutes, Setup, Sitting
 from graphville.world.proposals import Event, Proposal, Talk
@@ -244,11 +244,11 @@ class JobRunner:
 
     def _publish(self, work: RunningJob, events: list[Event]) -> None:
         work.history.events += events
-        if takes_turns(self.setup.settings):
+        if work is self.running[0]:
             self.show(work)
 
     def show(self, work: RunningJob) -> None:
-        """Jobs that run at once are shown only as they land, or their lines would mingle."""
+        """The oldest job is shown as it goes, and others as they land, or lines would mingle."""
         events, work.shown = work.history.events[work.shown :], len(work.history.events)
         for event in events:
             self.on_event(self.setup.clock.at(work.job.tick), event)

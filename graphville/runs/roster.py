@@ -15,10 +15,11 @@ from graphville.runs.storage.log import EVERY_TICK, RunLog
 from graphville.scenario import schema
 from graphville.scenario.earlier_memories import past_of
 from graphville.scenario.linking import Linker
+from graphville.scenario.own_words import known_attributes
 from graphville.scenario.schema import Intervention
 from graphville.scenario.world_tree import Knowledge, own_bed, own_room
 from graphville.text.names import People, Places
-from graphville.text.phrases import speaking, worded
+from graphville.text.phrases import speaking
 from graphville.text.words import clip
 from graphville.world.proposals import Act, Proposal
 from graphville.world.senses import Percept
@@ -32,7 +33,7 @@ class Resident:
     plugin_set: PluginSet
     # What it remembers from before the start, which its first step stores.
     past: list[Memory]
-    stream: Stream = field(default_factory=Stream)
+    stream: Stream
     # Seeds and whispers, which reach the resident at its next step.
     mail: list[Percept] = field(default_factory=list)
 
@@ -51,7 +52,7 @@ class Roster:
         self.departed: dict[str, Identity] = {}
         # As the scenario or an intervention gave them, with those who have left.
         self.described: dict[str, schema.Resident] = {}
-        self._language = scenario.language
+        self._scenario, self._language = scenario, scenario.language
         self.homes: dict[str, str] = {}
         self.controlled: set[str] = set()
         self.places = Places(scenario.places)
@@ -129,10 +130,8 @@ class Roster:
         statements = schema.statements(described.about)
         self.described[name] = described
         with speaking(self._language):
-            statements += [
-                worded("{name}'s {attribute}: {value}", name=short, attribute=key, value=value)
-                for key, value in described.attributes.items()
-            ]
+            statements += known_attributes(self._scenario, described, short)
+            past = past_of(described, self.people, self._start)
         role, traits = clip(statements[0], 160), described.traits or ""
         persona = Persona(name=name, short=short, role=role, age=described.age, traits=traits)
         room = own_room(described, self.tree)
@@ -141,7 +140,11 @@ class Roster:
         self._fitted.setdefault(plugin_set, []).append(name)
         state = ResidentState(known=self._knowledge.of(described))
         self.residents[name] = Resident(
-            identity, state, plugin_set, past_of(described, self.people, self._start)
+            identity,
+            state,
+            plugin_set,
+            past,
+            Stream(self._language),
         )
         self.homes[name] = place_of(described.home)
         for statement in statements:

@@ -27,7 +27,6 @@ from graphville.runs.executors.interrupts import Asked
 from graphville.runs.executors.local import Executor, LocalExecutor
 from graphville.runs.executors.ray_cluster import Cluster
 from graphville.runs.records import TickRecord
-from graphville.runs.retired import notes_on_retired
 from graphville.runs.roster import Roster
 from graphville.runs.simulation import Simulation
 from graphville.runs.starting import Layer, amended, change_terms
@@ -188,8 +187,6 @@ async def live(
             change_terms(log, changes, hours, watcher)
             change_caps(log, changes)
         if log.ticks < log.planned_ticks:
-            for note in notes_on_retired(log.setup.settings):
-                watcher.note_once(note)
             async with opened(log, watcher, options) as run:
                 watcher.began(run)
                 with collecting_seldom():

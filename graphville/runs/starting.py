@@ -18,7 +18,7 @@ from graphville.runs.records import Setup
 from graphville.runs.roster import Roster
 from graphville.runs.storage.folder import check_vacant, new_log, this_user
 from graphville.runs.storage.log import RunLog
-from graphville.scenario.aiming import with_names
+from graphville.scenario.aiming import drawn
 from graphville.scenario.maps import map_of
 from graphville.scenario.schema import MOST_HOURS, Scenario
 from graphville.settings import (
@@ -55,8 +55,7 @@ def town_defaults(language: str, *layers: Layer) -> Layer:
 def set_up(scenario: Scenario, *layers: Layer) -> Setup:
     layers = (scenario.settings, *layers)
     settings = settings_from(town_defaults(scenario.language, *layers), *layers)
-    events = with_names(scenario.events, scenario, settings.seed)
-    return Setup(scenario.model_copy(update={"events": events}), map_of(scenario), settings)
+    return Setup(drawn(scenario, settings.seed), map_of(scenario), settings)
 
 
 def ticks_in(setup: Setup, hours: float) -> int:

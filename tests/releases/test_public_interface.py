@@ -150,7 +150,7 @@ CHOICES = {
     "format": "grammar json_schema json_object text",
     "profile": "thrifty paper",
 }
-ROUTE_KINDS = """importance summary day_plan decompose locate object_use react approach speak rsvp
+ROUTE_KINDS = """importance summary day_plan decompose locate object_use react approach speak
     focus insights interview judge choose solve write rate lesson distil"""
 
 # The keys of each kind of file, at any depth.

@@ -216,7 +216,7 @@ def test_a_meeting_is_the_same_after_stops_and_is_in_every_output(tmp_path, cli,
     assert "told a group of 5" in why
 
 
-def test_a_vote_that_the_rules_had_to_cast_is_marked(tmp_path, cli, server):
+def test_a_vote_with_no_usable_reply_is_missing(tmp_path, cli, server):
     def script(request):
         is_adas = kind_of(request) == "vote" and "does Ada vote" in json.dumps(request)
         return completion("I refuse.") if is_adas else sound(request)
@@ -225,7 +225,12 @@ def test_a_vote_that_the_rules_had_to_cast_is_marked(tmp_path, cli, server):
     run = lived(
         tmp_path / "run", lodgers(3, meetings=meeting(vote="open")), 0.5, base_url=server.url
     )
-    assert cli("report", run, "--json").json["meetings"]["roof"]["fallbacks"] == 1
+    with RunLog.open(run) as log:
+        outcome = [event.data for _, event in log.events("meeting")][-1]
+        assert [event.resident for _, event in log.events("vote")] == ["Ben", "Cleo"]
+        assert not [memory for memory in log.memories() if "Ada voted" in memory.text]
+    assert (sum(outcome["tally"].values()), outcome["missing"]) == (2, ["Ada"])
+    cli("replay", run)
 
 
 def test_a_meetings_calls_grow_in_step_with_its_size(tmp_path, server):

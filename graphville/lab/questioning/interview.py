@@ -9,7 +9,7 @@ from graphville.lab.fingerprint import fingerprint, of_plugins, of_settings
 from graphville.lab.past import LONGEST_QUERY, Past
 from graphville.lab.questioning.answers import Answer as Answer
 from graphville.lab.questioning.answers import Citation, KeptAnswer, append_answer, read_answers
-from graphville.lab.questioning.briefing import briefing, memo
+from graphville.lab.questioning.briefing import briefing
 from graphville.lab.questioning.inquiry import RULES, Inquiry, inquiring
 from graphville.memory.records import Memory
 from graphville.minds.journal import Origin
@@ -80,7 +80,7 @@ class Interviewer:
     ) -> tuple[list[str], str | None]:
         if not cited:
             return ["it cites no memory"], None
-        memories, who = list(map(memo, cited)), asked.header.who
+        memories, who = self._past.view(asked.header.who.name).memos(cited), asked.header.who
         question = Verify(memories=memories, claim=answer, owner=who.short, asked=asked.question)
         reply = await self._inquiry.ask(question, Origin(self._past.ticks, who.name, "verify"))
         return list(_FLAGS[reply.answer.verdict]), reply.mind

@@ -43,7 +43,11 @@ async def consult(state: Step, runtime: Runtime[Context]) -> Step:
     thinker, dialogue = Thinker("consult", state, runtime.context), state.get("dialogue")
     with knowhow_of(thinker) as knowhow:
         for query in knowhow.queries if dialogue and not dialogue.is_over else ():
-            if dialogue and query.person == dialogue.partner:
+            if (
+                dialogue
+                and query.person == dialogue.partner
+                and query.memory not in thinker.state.forgotten
+            ):
                 query.asked_in = dialogue.id
                 purpose = worded(informants.ASKING_MORE, matter=query.matter)
                 thinker.state.opening = Opening(

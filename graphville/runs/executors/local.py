@@ -14,16 +14,10 @@ from graphville.nodes.state import Effects, ResidentState, Step
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.records import Setup, Stance, StepTrace, TickRecord
 from graphville.runs.roster import Roster
-from graphville.settings import Settings
 from graphville.text.phrases import speaking
 
 # With no model, enough to fill the embedder's batches.
 STEPS_AT_ONCE = 256
-
-
-def takes_turns(settings: Settings) -> bool:
-    """One local model answers one question at a time, and taking turns shows results sooner."""
-    return {model.mind for model in models_in_use(settings).values()} == {"embedded"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +61,6 @@ class LocalExecutor:
         self.setup, self._roster, self._mind, self._runner = setup, roster, mind, runner
         models = models_in_use(setup.settings)
         at_once = setup.settings.concurrency if models else STEPS_AT_ONCE
-        at_once = 1 if takes_turns(setup.settings) else at_once
         self._turns = asyncio.Semaphore(at_once)
         self.overlaps_steps = bool(models) and at_once > 1
 

@@ -16,12 +16,15 @@ from graphville.text.phrases import CHINESE, ENGLISH, speaking, worded
 from graphville.text.words import is_chinese
 
 FORMAT_1_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+# Questions that are no longer asked.
+_GONE = ("rsvp",)
 
 
 def stored_settings(stored: Any) -> Settings:
     """Only 0.1.0 left its embedded model unnamed. Its runs keep that one, also once they have been
     resumed or forked, and so are in a later format."""
-    return with_models_named(Settings.model_validate(stored), FORMAT_1_MODEL)
+    routes = {kind: to for kind, to in stored.get("routes", {}).items() if kind not in _GONE}
+    return with_models_named(Settings.model_validate(stored | {"routes": routes}), FORMAT_1_MODEL)
 
 
 def resident_state(stored: bytes) -> ResidentState:

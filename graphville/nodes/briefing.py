@@ -1,0 +1,204 @@
+"""The one view of a resident: who it is at a moment, and what it can call to mind.
+
+Daily life, talk, interviews and surveys all build their prompts from it.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from itertools import chain, islice
+
+from graphville.memory.forgetting import Forgotten
+from graphville.memory.records import Memory, memory_id, position_of, story_in
+from graphville.memory.stream import Stream
+from graphville.nodes.context import Identity
+from graphville.nodes.state import ResidentState, Tie
+from graphville.questions.header import Header, Intention, Memo, Standing
+from graphville.questions.importance import USUAL
+from graphville.settings import Settings
+from graphville.text.names import People
+from graphville.world.tree import place_of
+
+ON_THE_MIND_FOR, MOST_ON_THE_MIND = timedelta(days=3), 2
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What a question is shown. `numbered` are the header's facts, and then the `memories`."""
+
+    header: Header
+    memories: list[Memo]
+    numbered: list[Memory]
+
+    def cited(self, numbers: Iterable[int]) -> list[Memory]:
+        return [self.numbered[number - 1] for number in dict.fromkeys(numbers)]
+
+
+@dataclass(eq=False)
+class Briefing:
+    """Its story begins after its `earlier_memories`. Memories of the `hidden` kinds are as good as
+    forgotten, and so is what the resident has made of them."""
+
+    identity: Identity
+    state: ResidentState
+    stream: Stream
+    earlier_memories: int
+    people: People
+    settings: Settings
+    now: datetime
+    place: str
+    doing: str
+    has: dict[str, int]
+    hidden: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        self.persona, self.home = self.identity.persona, place_of(self.identity.home)
+        self.name = self.persona.name
+        if manners := list(filter(None, self.state.manners.values())):
+            traits = ", ".join(filter(None, [self.persona.traits, *manners]))
+            self.persona = self.persona.model_copy(update={"traits": traits})
+
+    def short(self, name: str) -> str:
+        return self.people.short(name)
+
+    def tie(self, other: str) -> Tie:
+        return self.state.ties.get(other) or Tie()
+
+    @cached_property
+    def forgotten(self) -> Forgotten:
+        return Forgotten(self.stream, self.now, self.settings.forgetting, self.state.forgotten)
+
+    def remembers(self, memory: Memory) -> bool:
+        return memory not in self.forgotten and memory.kind not in self.hidden
+
+    def holds(self, memory: Memory) -> bool:
+        """What is no longer true is still remembered, but does not come to mind."""
+        return memory.id not in self.state.outdated and self.remembers(memory)
+
+    def unstored(self) -> list[Memory]:
+        """The memories that are too new to be in the stream."""
+        return []
+
+    def memory(self, memory: str) -> Memory:
+        stored, position = self.stream.memories, position_of(memory)
+        return (
+            stored[position] if position < len(stored) else self.unstored()[position - len(stored)]
+        )
+
+    def latest(self, count: int) -> list[Memory]:
+        backwards = chain(reversed(self.unstored()), reversed(self.stream.memories))
+        return list(islice(filter(self.remembers, backwards), count))[::-1]
+
+    def story(self) -> list[Memory]:
+        """The statements of its `about`."""
+        positions = range(self.earlier_memories, len(self.stream) + len(self.unstored()))
+        memories = (self.memory(memory_id(self.name, position)) for position in positions)
+        return [memory for memory in story_in(memories) if memory.id not in self.state.forgotten]
+
+    def in_order(self, memories: Iterable[str]) -> list[Memory]:
+        """Oldest first, so that a new one adds to a prompt and does not reshuffle it."""
+        found = map(self.memory, sorted(set(memories), key=position_of))
+        return list(filter(self.remembers, found))
+
+    def header(self, present: Sequence[str] = (), withheld: Collection[str] = ()) -> Header:
+        """`withheld` are secrets to leave out, with whatever rests on them."""
+        state, work, plans = self.state, self.identity.work, "plan" not in self.hidden
+        meant = (i for i in state.intentions if plans and not self.rests_on(i.memory, withheld))
+        return Header(
+            who=self.persona,
+            about=self.memos(memory for memory in self.story() if memory.id not in withheld),
+            summary=state.summary,
+            home=self.home,
+            work=work and place_of(work),
+            awake=state.awake,
+            shift=state.shift,
+            has=self.has,
+            intentions=list(map(self._with_short_name, meant)),
+            present=[] if "note" in self.hidden else list(map(self._standing, present)),
+            now=self.now,
+            place=self.place if plans else "",
+            doing=self.doing if state.agenda and plans and state.at_a_loss != self.now else "",
+        )
+
+    def brief_header(self) -> Header:
+        """For a question that retrieves what it needs of the resident's story."""
+        return Header(who=self.persona, about=self.memos(self.story()), is_brief=True, now=self.now)
+
+    def brief(
+        self,
+        memories: Sequence[Memory],
+        present: Sequence[str] = (),
+        withheld: Collection[str] = (),
+    ) -> Brief:
+        """For a question whose answer cites what it was shown."""
+        header = self.header(present, withheld)
+        facts = [memory for memory in self.story() if header.facts and memory.id not in withheld]
+        numbered = list(dict.fromkeys([*facts, *memories]))
+        return Brief(header, self.memos(numbered[len(facts) :]), numbered)
+
+    def memos(self, memories: Iterable[Memory]) -> list[Memo]:
+        return [
+            Memo(
+                text=memory.text,
+                kind=memory.kind,
+                importance=memory.importance,
+                made=memory.created,
+                speaker=memory.speaker,
+                shared_with=tuple(self.state.shared.get(memory.id, ())),
+                is_whisper=memory.source == "intervention",
+                since=self._correction(memory),
+            )
+            for memory in memories
+        ]
+
+    def adds_to_header(self, memory: Memory) -> bool:
+        """Leaves out what the header shows anyway, and the routine of what was seen and planned."""
+        if memory.source == "seed" and position_of(memory.id) >= self.earlier_memories:
+            return bool(self.state.summary)
+        if memory.kind == "plan":
+            is_open = any(each.memory == memory.id for each in self.state.intentions)
+            return memory.importance > USUAL["plan"] and not is_open
+        return memory.kind != "observation" or memory.importance > USUAL["sight"]
+
+    def on_the_mind(self, other: str) -> list[Memory]:
+        """The most important recent memories that have not come up with someone."""
+        fresh = [
+            memory
+            for memory in map(self.memory, reversed(self.state.notable))
+            if self.now - memory.created < ON_THE_MIND_FOR
+            and other not in self.state.shared.get(memory.id, ())
+            and self.holds(memory)
+            and self.adds_to_header(memory)
+        ]
+        return sorted(fresh, key=lambda memory: -memory.importance)[:MOST_ON_THE_MIND]
+
+    def rests_on(self, memory: str, secrets: Collection[str]) -> bool:
+        """Whether a memory is one of the secrets, cites one, or is from the talk that told one."""
+        held, found = list(map(self.memory, secrets)), self.memory(memory)
+        if found.kind == "dialogue":
+            return any(s.conversation == found.conversation for s in held if s.conversation)
+        telling = {*secrets, *(line for s in held if s.kind == "note" for line in s.evidence)}
+        stack, passed = [memory] * bool(secrets), set[str]()
+        while stack:
+            found = self.memory(stack.pop())
+            if found.id in telling:
+                return True
+            if found.source == "memories" and found.kind != "note" and found.id not in passed:
+                stack += found.evidence
+            passed.add(found.id)
+        return False
+
+    def _correction(self, memory: Memory) -> str:
+        if memory.id not in self.state.corrections:
+            return ""
+        note = self.memory(self.state.corrections[memory.id])
+        return note.text if self.remembers(note) else ""
+
+    def _standing(self, other: str) -> Standing:
+        tie = self.tie(other).model_dump(include={"feeling", "talks", "last_talk"})
+        return Standing(name=other, short=self.short(other), **tie)
+
+    def _with_short_name(self, intention: Intention) -> Intention:
+        person = intention.person
+        return intention.model_copy(update={"person": self.short(person)}) if person else intention
