@@ -47,7 +47,7 @@ def _doomed(folder: Path, moment: str, fuse: float, skips: int) -> None:
     original, seen = getattr(owner, name), Counter[str]()
 
     def armed(*arguments: Any) -> Any:
-        if moment != "conversation" or arguments[1].question.kind in ("speak", "rsvp"):
+        if moment != "conversation" or arguments[1].question.kind == "speak":
             if seen[moment] == skips:
                 threading.Timer(fuse, os.kill, [os.getpid(), signal.SIGKILL]).start()
             seen[moment] += 1

@@ -305,6 +305,14 @@ cases:
       options: [farmer, vet, teacher]
       right: '"answer":"vet"'
 
+  believe:
+    - &holding
+      owner: Dana
+      claim: Eli is selling the grey mare
+      memories: [{text: Eli is selling the grey mare}, {text: Eli has changed his mind and is not selling the grey mare}]
+      right: withdrawn
+    - {<<: *holding, memories: [{text: Eli is selling the grey mare}, {text: Eli is at the forge}], right: stands}
+
   verify:
     - &checking
       memories: [{text: Eli shod the grey mare on Tuesday}]

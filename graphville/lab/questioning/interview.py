@@ -82,8 +82,10 @@ class Interviewer:
             return ["it cites no memory"], None
         memories, who = self._past.view(asked.header.who.name).memos(cited), asked.header.who
         question = Verify(memories=memories, claim=answer, owner=who.short, asked=asked.question)
-        reply = await self._inquiry.ask(question, Origin(self._past.ticks, who.name, "verify"))
-        return list(_FLAGS[reply.answer.verdict]), reply.mind
+        found = await self._inquiry.measure(question, Origin(self._past.ticks, who.name, "verify"))
+        if found is None:
+            return ["it could not be checked"], None
+        return list(_FLAGS[found.verdict]), self._inquiry.mind_for(Verify)
 
     async def ask_all(
         self, questions: Sequence[tuple[str, str]], progress: Progress, keep: Path | None = None

@@ -44,6 +44,13 @@ def checked(log: RunLog, intervention: Intervention) -> Intervention:
         *waiting(log).values(),
     ]:
         roster.change(earlier, "")
+    name, here = (intervention.visit or "").casefold(), roster.linker.standing
+    is_taken = any(name in resident.casefold().split() for resident in roster.described)
+    if is_taken and name not in map(str.casefold, here):
+        raise InputError(
+            f"The name '{intervention.visit}' is taken by a resident. Give the visitor another "
+            "name, or take `control` of the resident."
+        )
     if isinstance(linked := roster.change(intervention, ""), str):
         raise InputError(capitalised(linked))
     return linked
