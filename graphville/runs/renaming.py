@@ -1,25 +1,22 @@
 """Rewrites a new fork as if a resident had always had another name."""
 
 import json
-import re
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
+from graphville.runs.name_forms import Renamer, terms_of
 from graphville.runs.roster import Roster
 from graphville.runs.storage.damage import SYMPTOMS, find_damage
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Name
-from graphville.scenario.world_tree import addresses, build_tree
-from graphville.text.names import People
-from graphville.text.times import MONTHS
-from graphville.text.words import is_chinese
-from graphville.world.tree import name_of
+from graphville.scenario.world_tree import build_tree
+from graphville.text.words import clip
 
 # Each table's columns that hold text, and those that hold JSON.
 _COLUMNS = {
@@ -31,14 +28,13 @@ _COLUMNS = {
     "interventions": ([], ["data"]),
     "calls": (["resident"], []),
 }
-# What would make a name part of a longer word.
-_LETTER = r"[^\W\u4e00-\u9fff]"
+MOST_SHOWN = 5
 
 Rewrite = Callable[[str], str]
 
 
-def rename(log: RunLog, old: str, new: str) -> None:
-    """Places keep their names. Call inside a transaction."""
+def rename(log: RunLog, old: str, new: str) -> list[str]:
+    """Returns notes on the memories in which a part of the name stays. Call in a transaction."""
     roster = Roster(log.setup, build_tree(log.setup.scenario))
     roster.catch_up(log)
     name = match_name(old, list(roster.residents))
@@ -46,10 +42,11 @@ def rename(log: RunLog, old: str, new: str) -> None:
         raise InputError(
             f"There is no resident called '{old}'.{did_you_mean(old, roster.residents)}"
         )
-    spots = {name_of(address) for address in addresses(log.setup.scenario)}
+    terms = terms_of(log.setup.scenario, roster.described.values(), name, roster.people)
     others = [other for other in roster.linker.standing if other != name]
-    new = _free(new, [*others, *spots])
-    rewrite = _rewriter(_forms(name, new, others, roster.people), {*others, *spots} - {name})
+    rewrite = Renamer(name, _free(new, [*others, *terms]), roster.people, others, terms)
+    texts = log.db.execute("SELECT text FROM memories GROUP BY text ORDER BY min(rowid)")
+    left = [rewrite(text) for (text,) in texts if rewrite.left_in(text)]
     try:
         _rewrite_all(log, rewrite)
         damaged = find_damage(log)
@@ -57,6 +54,10 @@ def rename(log: RunLog, old: str, new: str) -> None:
         damaged = "its records"
     if damaged:
         raise InputError(f"Cannot rename {name}: the name means something else too, in {damaged}.")
+    note = (
+        f"A part of '{name}' stays in {len(left):,} memories, as it seems to mean something else:"
+    )
+    return [note, *(f"  {clip(text, 200)}" for text in left[:MOST_SHOWN])] if left else []
 
 
 def _free(new: str, taken: list[str]) -> str:
@@ -67,30 +68,6 @@ def _free(new: str, taken: list[str]) -> str:
     if name.casefold() in map(str.casefold, taken):
         raise InputError(f"The name '{name}' is taken. Choose another.")
     return name
-
-
-def _forms(old: str, new: str, others: list[str], people: People) -> dict[str, str]:
-    """The full name, what the town calls them, and a last name that is theirs alone."""
-    forms = dict.fromkeys(people.forms(old), People([*others, new]).short(new))
-    last = old.split()[-1]
-    if not any(last in other.split() for other in others):
-        forms.setdefault(last, new.split()[-1])
-    return forms | {old: new}
-
-
-def _rewriter(forms: Mapping[str, str], kept: set[str]) -> Rewrite:
-    longer = [text for text in kept if any(form in text for form in forms) and text not in forms]
-    pattern = re.compile(
-        "|".join(map(_as_a_word, sorted([*forms, *longer], key=len, reverse=True)))
-    )
-    return lambda text: pattern.sub(lambda found: forms.get(found[0], found[0]), text)
-
-
-def _as_a_word(name: str) -> str:
-    """Chinese has no spaces between its words, and the May of 'May 6' is nobody."""
-    if is_chinese(name):
-        return re.escape(name)
-    return rf"(?<!{_LETTER}){re.escape(name)}(?!{_LETTER})" + r"(?! \d)" * (name in MONTHS)
 
 
 def _rewrite_all(log: RunLog, rewrite: Rewrite) -> None:
