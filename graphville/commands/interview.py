@@ -253,7 +253,9 @@ def why(
         return say_json(found | {key: list(map(vars, found[key])) for key in ("tree", "origins")})
     for row in found["holdings"]:
         say("{time} {holder} has {count} {item}: {text}".format(**row), "green")
-    say(title if found["held"] else f"{found['resident']} has no memory of that ({minds}).", "bold")
+    lacks = found["held"] is False
+    lacking = f"{found['resident']} has no memory of that" if lacks else "That could not be judged"
+    say(title if found["held"] else f"{lacking} ({minds}).", "bold")
     for link in condensed(found["tree"]):
         said = "(as above)" if link.repeat else f"“{link.text}”" if link.listener else link.text
         branch = "  " * (link.depth - 1) + "└ " if link.depth else ""

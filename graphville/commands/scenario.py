@@ -2,13 +2,17 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from graphville.commands import options as o
 from graphville.errors import InputError, RunStopped
 
+if TYPE_CHECKING:
+    from graphville.lab.authoring.population import Population
+
+USUAL_RESIDENTS = 6
 Out = Annotated[Path, Option(metavar="FILE", help="Write the scenario to this file.")]
 
 
@@ -20,15 +24,44 @@ def new(
             "get a stock town with no model."
         ),
     ] = None,
-    residents: Annotated[int, Option(help="Create this many residents.")] = 6,
+    residents: Annotated[
+        int | None,
+        Option(
+            help="Create this many residents. The default is 6, or one for each row of a table. "
+            "With a table, this draws rows by their weight."
+        ),
+    ] = None,
     out: Out = Path("town.yaml"),
     seed: Annotated[int, Option(help="Set the seed for random choices.")] = 0,
     population: Annotated[
         Path | None,
         Option(
             metavar="FILE",
-            help="Give residents attributes, by the shares in this YAML file or by sampling the "
-            "rows of this CSV file.",
+            help="Make residents by the shares in this YAML file, or from the rows of this table: "
+            "CSV, a Qualtrics export, Excel, SPSS or Stata.",
+        ),
+    ] = None,
+    hold_out: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN,COLUMN",
+            help="Keep these columns of the population out of every prompt. Exports have them.",
+        ),
+    ] = None,
+    include: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN,COLUMN",
+            help="Let residents know these columns, though they look like contact details or "
+            "identifiers.",
+        ),
+    ] = None,
+    questions: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Take a Qualtrics export's wording from this .qsf file. The default is the one "
+            "beside it.",
         ),
     ] = None,
     biographies: Annotated[
@@ -49,51 +82,76 @@ def new(
     """Write a new scenario file that is ready to run."""
     arguments = dict(locals())
 
-    from graphville.lab.authoring.generator import MOST_MADE, make_town
-    from graphville.lab.authoring.population import draw_population
-    from graphville.scenario.text_file import check_unused
-
-    if not 1 <= residents <= MOST_MADE:
-        raise InputError(f"--residents should be from 1 to {MOST_MADE:,}.")
-    check_unused(out)
-    sketch, heading = None, f"Made by: graphville new --residents {residents} --seed {seed}"
-    drawn = draw_population(population, residents, seed) if population else []
-    heading += f" --population {population.name}" if population else ""
-    if description and description.strip():
-        import asyncio
-
-        from graphville.commands.output import ShownProgress
-        from graphville.lab.authoring.town_sketch import sketch_town
-        from graphville.runs.starting import settings_from
-
-        settings, progress = settings_from(o.settings_given(arguments)), ShownProgress()
-        if settings.mind == "rules":
-            progress.note("Only a model can read the description, so this is a stock town.")
-        else:
-            sketch = asyncio.run(sketch_town(description, residents, settings, progress))
-            heading = f"Thought up by {settings.name} from: {description}"
-    town = make_town(residents, seed, sketch, drawn)
-    if not biographies:
-        return _save(town, heading, out, as_json)
-    kept = out.with_name(f"{out.name}.calls.jsonl")
-    author = _add_biographies(town, o.settings_given(arguments), kept)
-    _save(town, f"{heading} (biographies by {author})", out, as_json)
-    kept.unlink()
-
-
-def _add_biographies(town: dict[str, Any], given: dict[str, Any], kept: Path) -> str:
     import asyncio
 
     from graphville.commands.output import ShownProgress
-    from graphville.lab.authoring.biographies import add_biographies
+    from graphville.lab.authoring.generator import MOST_MADE, make_town
+    from graphville.scenario.text_file import check_unused
+
+    if residents is not None and not 1 <= residents <= MOST_MADE:
+        raise InputError(f"--residents should be from 1 to {MOST_MADE:,}.")
+    check_unused(out)
+    heading = f"Made by: graphville new --seed {seed}"
+    heading += f" --residents {residents}" if residents else ""
+    heading += f" --population {population.name}" if population else ""
+    is_described = bool(description and description.strip())
+    if (hold_out or include or questions) and not population:
+        raise InputError("--hold-out, --include and --questions go with --population.")
+    if not (population or biographies or is_described):
+        return _save(make_town(residents or USUAL_RESIDENTS, seed), heading, out, as_json)
+
+    from graphville.lab.authoring.making import town_of
+    from graphville.lab.authoring.town_sketch import sketch_town
     from graphville.runs.starting import settings_from
 
-    settings = settings_from(given)
+    people = _population(population, residents, seed, hold_out or [], include or [], questions)
+    if len(people.people) > MOST_MADE:
+        raise InputError(f"{population} has over {MOST_MADE:,} rows. Draw some with --residents.")
+    given, progress, sketch = o.settings_given(arguments), ShownProgress(), None
+    # A table goes to a model only if one is asked for.
+    needs_a_model = is_described or biographies or given.keys() & {"mind", "model", "base_url"}
+    settings = settings_from(given if needs_a_model else given | {"mind": "rules"})
+    if biographies and settings.mind == "rules":
+        raise InputError(
+            "Only a model can write biographies. Name one, or leave --biographies out."
+        )
+    if is_described and settings.mind == "rules":
+        progress.note("Only a model can read the description, so this is a stock town.")
+    elif is_described and description:
+        sketch = asyncio.run(sketch_town(description, len(people.people), settings, progress))
+        heading = f"Thought up by {settings.name} from: {description}"
+    kept = out.with_name(f"{out.name}.calls.jsonl")
+    out.parent.mkdir(parents=True, exist_ok=True)
     try:
-        asyncio.run(add_biographies(town["residents"], settings, kept, ShownProgress()))
+        town = asyncio.run(town_of(people, seed, sketch, biographies, settings, kept, progress))
     except RunStopped as stop:
         raise o.stopped(stop) from None
-    return settings.name
+    for note in people.notes:
+        progress.note(note)
+    _save(town, heading + f" (biographies by {settings.name})" * biographies, out, as_json)
+    kept.unlink(missing_ok=True)
+
+
+def _population(
+    path: Path | None,
+    residents: int | None,
+    seed: int,
+    hold_out: list[str],
+    include: list[str],
+    questions: Path | None,
+) -> "Population":
+    from graphville.lab.authoring.population import SUFFIXES, Population, by_shares
+    from graphville.lab.authoring.respondents import by_rows
+    from graphville.lab.authoring.stock import Given
+
+    if not path:
+        return Population([Given() for _ in range(residents or USUAL_RESIDENTS)])
+    if path.suffix.lower() not in SUFFIXES:
+        return by_rows(path, residents, seed, hold_out, include, questions)
+    if include or questions:
+        raise InputError(f"--include and --questions are for a table, and {path} states shares.")
+    names = [name.strip() for given in hold_out for name in given.split(",")]
+    return by_shares(path, residents or USUAL_RESIDENTS, seed, names)
 
 
 def import_(
@@ -153,15 +211,16 @@ def check(
         return say_json(json_schema())
     if scenario is None:
         raise InputError("Name the scenario to check, as in: graphville check town.yaml")
+    notes: list[str] = []
     try:
-        town = load_scenario(scenario)
+        town = load_scenario(scenario, notes)
     except InputError as error:
         if as_json:
             faults = error.faults if isinstance(error, Refusal) else [(scenario, None, str(error))]
             keys = ("file", "line", "problem")
             say_json({"ok": False, "faults": [dict(zip(keys, f, strict=True)) for f in faults]})
         raise
-    counts, notes = count_contents(town), cautions(town)
+    counts, notes = count_contents(town), [*notes, *cautions(town)]
     if as_json:
         return say_json({"ok": True, "faults": [], "cautions": notes, **counts})
     say(f"{town.name} is ready to run: {_in_words(counts)}.", "green")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from graphville.scenario.included import ResidentsFile
 from graphville.scenario.schema import Scenario
 from graphville.settings import Behaviour
 
@@ -31,7 +32,10 @@ def json_schema() -> dict[str, Any]:
     rows = parts["Map"]["properties"]
     rows["rows"] = _either(rows["rows"], _TEXT)
     keys["places"] = _either(keys["places"], _NAMES)
-    keys["residents"] = _either(keys["residents"], _TEXT | {"description": "A CSV file."})
+    table = ResidentsFile.model_json_schema()
+    keys["residents"] = _either(keys["residents"], _TEXT | {"description": "A table."}, table)
+    own = parts["Resident"]["properties"]
+    own["interview"] = _either(own["interview"], _TEXT | {"description": "A transcript."})
     keys["map"]["anyOf"].append(_TEXT | {"description": "A Tiled map."})
     schema["required"].remove("places")
     schema["anyOf"] = [{"required": ["places"]}, {"required": ["map"]}]

@@ -1,8 +1,6 @@
 """Loads a scenario, and reports all that is wrong with it at once."""
 
-import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,27 +8,26 @@ from pydantic import ValidationError
 
 from graphville.errors import InputError
 from graphville.faults import Fault, describe, did_you_mean
-from graphville.scenario.csv_file import read_table
+from graphville.scenario.included import include_files
 from graphville.scenario.linking import Linker
 from graphville.scenario.maps import MapFitter, misplaced
 from graphville.scenario.partial_reading import NOBODY, with_stand_ins
 from graphville.scenario.schema import MOST_PLACES, MOST_RESIDENTS, Scenario
+from graphville.scenario.tables.table import SUFFIXES
 from graphville.scenario.world_tree import addresses
 from graphville.scenario.yaml_file import Document, KeyPath, read_yaml, read_yaml_with_faults
 from graphville.settings import Behaviour, Settings, with_implied_mind
-from graphville.text.words import clip
 from graphville.world.tree import SEPARATOR
 
 TOWNS = Path(__file__).parent / "towns"
-_GIVEN_AS = {"residents": "a list or a CSV file", "map": "rows and areas, or a Tiled file"}
 
 
 def bundled() -> list[str]:
     return sorted(path.stem for path in TOWNS.glob("*.yaml"))
 
 
-def load_scenario(source: str | Path) -> Scenario:
-    """`source` is a file, or the name of a bundled town."""
+def load_scenario(source: str | Path, notes: list[str] | None = None) -> Scenario:
+    """`source` is a file, or the name of a bundled town. What is left out of a table is noted."""
     path = Path(source)
     if not path.is_file() and (town := str(source).casefold()) in bundled():
         path = TOWNS / f"{town}.yaml"
@@ -39,10 +36,10 @@ def load_scenario(source: str | Path) -> Scenario:
         raise InputError(f"There is no scenario file or bundled town called '{source}'.{hint}")
     if path.is_dir() or path.suffix.lower() in (".tmx", ".tmj"):
         raise InputError(f"{path} is not a scenario. To make one of it: graphville import {path}")
-    if path.suffix.lower() == ".csv":
+    if path.suffix.lower() in SUFFIXES:
         raise InputError(f"{path} is not a scenario. Name it in one, as `residents: {path.name}`.")
     document = read_yaml_with_faults(path)
-    _include_files(document, path.parent)
+    include_files(document, path.parent, [] if notes is None else notes)
     for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):
         if len(document.data.get(key) or ()) > most:
             raise document.refuse([Fault((key,), f"is over the limit of {most:,} items.")])
@@ -74,33 +71,6 @@ def load_settings(path: Path) -> dict[str, Any]:
     except ValidationError as error:
         raise document.refuse(describe(error, Settings)) from None
     return with_implied_mind(document.data)
-
-
-def _include_files(document: Document, folder: Path) -> None:
-    """`residents` and `map` may name files. The scenario then holds all that it needs of them."""
-    data = document.data
-    for key in [key for key in data if key.lower() not in data]:
-        data[key.lower()] = data.pop(key)
-    for key in ("residents", "map"):
-        if not isinstance(data.get(key), str) or not data[key]:
-            continue
-        path = folder / data[key].strip().replace("\\", "/")
-        if not os.path.isfile(path):  # noqa: PTH113 (Path's raises if the name is too long)
-            hint = did_you_mean(path.name, (file.name for file in folder.iterdir()))
-            problem = (
-                f"should be {_GIVEN_AS[key]}, but there is no file {clip(str(path), 200)}.{hint}"
-            )
-            document.faults.append(Fault((key,), problem))
-            del data[key]
-        elif key == "residents":
-            table = read_table(path, ("name", "home", "about"), ("age", "traits", "work", "knows"))
-            data[key], document.parts[key] = table.data, table
-            document.faults += [replace(f, path=(key, 0)) for f in table.faults]
-        else:
-            from graphville.scenario.tiled import read_tiled
-
-            drawing = read_tiled(path)
-            data[key], data["places"] = drawing.map(), drawing.with_places(data.get("places"))
 
 
 def _is_of_a_stand_in(fault: Fault, unsound: set[KeyPath]) -> bool:

@@ -22,6 +22,7 @@ from graphville.scenario.values import (
     Holdings,
     Language,
     Opening,
+    Passage,
     Price,
     Target,
     Traits,
@@ -38,7 +39,7 @@ from graphville.world.things import MOST_THINGS
 from graphville.world.tiles import FLOOR, WALL, Tile
 
 MOST_RESIDENTS, MOST_PLACES, MOST_HOURS = 100_000, 100_000, 24 * 3660
-MOST_TILES, MOST_MEMORIES = 1_000_000, 100_000
+MOST_TILES, MOST_MEMORIES, MOST_EXCHANGES = 1_000_000, 100_000, 10_000
 
 
 def _named_only(value: Any) -> Any:
@@ -149,6 +150,11 @@ class Recollection(Part):
     evidence: list[Text] = Field([], description="The ids of the earlier memories it rests on.")
 
 
+class Exchange(Part):
+    question: Passage
+    answer: Passage
+
+
 class Resident(Part):
     name: Name
     age: int | None = Field(None, ge=0, le=10_000)
@@ -163,6 +169,9 @@ class Resident(Part):
     has: Holdings = Field({}, description="What it holds at first, like {coin: 5, key: 1}.")
     tile: Tile | None = Field(None, description="Where on the scenario's `map` to start: x, y.")
     memories: list[Recollection] = Field([], max_length=MOST_MEMORIES)
+    interview: list[Exchange] = Field(
+        [], max_length=MOST_EXCHANGES, description="Questions with the resident's own answers."
+    )
 
     @field_validator("memories")
     @classmethod
@@ -243,8 +252,10 @@ class Intervention(Part):
             raise ValueError(f"`{self.kind}` goes with {keys}.")
         if isinstance(self.to, list) and not (self.announce and self.to):
             raise ValueError("`to` takes one value or, for `announce`, a list of one name or more.")
-        if self.add and (self.add.tile or self.add.memories):
-            raise ValueError("a newcomer has no `tile` or `memories`. Put its past in `about`.")
+        if self.add and (self.add.tile or self.add.memories or self.add.interview):
+            raise ValueError(
+                "a newcomer has no `tile`, `memories` or `interview`. Put its past in `about`."
+            )
         return self
 
     @property

@@ -15,7 +15,7 @@ _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\u200e\u200f\ufeff]|\x1a\Z")
 _WIDE = re.compile(r"[\xa0\u202f\u3000\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]")
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             raw = file.read(MOST_BYTES + 1)
@@ -23,6 +23,11 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if len(raw) > MOST_BYTES:
         raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB.")
+    return raw
+
+
+def read_text(path: Path) -> str:
+    raw = read_bytes(path)
     try:
         # It tells Unicode's forms apart by their marks and zero bytes. The libraries that guess at
         # older encodings silently misread English text with a few foreign names.

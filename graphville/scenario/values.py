@@ -22,7 +22,7 @@ from graphville.world.things import MOST_THINGS
 from graphville.world.tree import ALWAYS, Hours, join
 
 LONGEST_NAME, LONGEST_STATEMENT, LONGEST_ABOUT = 80, 1000, 20_000
-MOST_ITEMS, MONEY = 1000, "coin"
+LONGEST_PASSAGE, MOST_ITEMS, MONEY = 200_000, 1000, "coin"
 _YEAR_FIRST = re.compile(
     r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:(?:[Tt ,_-]|at)+(.+))?"
 )
@@ -145,6 +145,10 @@ def _short_sentences(text: str) -> Iterator[str]:
 
 
 def _about(text: str) -> str:
+    if len(text) > LONGEST_ABOUT:
+        raise ValueError(
+            f"is over the limit of {LONGEST_ABOUT:,} characters. A transcript goes in `interview`."
+        )
     if not statements(text):
         raise ValueError("should say something about the resident.")
     if max(map(len, statements(text))) > LONGEST_STATEMENT:
@@ -219,7 +223,7 @@ Address = Annotated[
     BeforeValidator(_address),
 ]
 Text = Annotated[str, Field(max_length=LONGEST_STATEMENT), AfterValidator(_text)]
-Passage = Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(_text)]
+Passage = Annotated[str, Field(max_length=LONGEST_PASSAGE), AfterValidator(_text)]
 Language = Annotated[Text, AfterValidator(lambda name: language_named(name.rstrip(".")))]
 _TEXT, _TEXTS = TypeAdapter(Text), TypeAdapter(list[Text])
 # As a plain union, each fault would be reported twice.
@@ -236,4 +240,4 @@ Holdings = Annotated[
 ]
 Price = Annotated[_Counts, BeforeValidator(_price, json_schema_input_type=_Counts | int | str)]
 Traits = Annotated[Text, _joined(", ")]
-About = Annotated[str, Field(max_length=LONGEST_ABOUT), AfterValidator(_about), _joined("; ")]
+About = Annotated[str, AfterValidator(_about), _joined("; ")]

@@ -10,7 +10,7 @@ from graphville.text.words import one_line
 # Any YAML reader, an editor's included, takes these for text without quotes.
 _PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_][^:#\"]*(?<! )")
 _SPECIAL_IN_BRACKETS = re.compile(r"[,\[\]{}?]")
-_ON_ONE_LINE = ("memories", "events")
+_ON_ONE_LINE = ("memories", "events", "interview")
 _ONE_TO_A_LINE = ("rows", "knows")
 
 

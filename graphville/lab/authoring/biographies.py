@@ -1,21 +1,16 @@
 """Has a model add a short life story to each resident of a town that was just made."""
 
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from graphville.errors import InputError
-from graphville.lab.fingerprint import fingerprint, of_settings
-from graphville.lab.questioning.file_journal import FileJournal
-from graphville.lab.questioning.inquiry import for_each
-from graphville.minds.embedders.embedder import Embedder
-from graphville.minds.journal import Origin
-from graphville.minds.mind import Mind, prepare
+from graphville.lab.authoring.asking import Asker
+from graphville.lab.authoring.population import Population
 from graphville.minds.question import Embed, Question
-from graphville.progress import Progress
 from graphville.scenario.values import statements
-from graphville.settings import Settings
+from graphville.text.words import clip
+
+MOST_FACTS = 30
 
 
 class Life(BaseModel):
@@ -53,31 +48,14 @@ class InventBiography(Question[Life]):
 
 
 async def add_biographies(
-    residents: list[dict[str, Any]], settings: Settings, kept: Path, progress: Progress
+    residents: list[dict[str, Any]], population: Population, asker: Asker
 ) -> None:
-    """Replies are `kept` as they come, so that a stop loses none."""
-    if settings.mind == "rules":
-        raise InputError(
-            "Only a model can write biographies. Name one, or leave --biographies out."
-        )
-    prepare(settings, progress)
-    mind, author = (
-        Mind(settings, FileJournal(kept), Embedder(settings)),
-        fingerprint(of_settings(settings)),
-    )
+    def question(resident: dict[str, Any]) -> InventBiography:
+        person = ", ".join(str(resident[key]) for key in ("name", "age", "traits") if resident[key])
+        known = population.known(resident["attributes"] or {})
+        facts = [f"{clip(key, 200)}: {clip(value, 200)}" for key, value in known.items()]
+        return InventBiography(person=person, facts=[*resident["about"][:2], *facts[:MOST_FACTS]])
 
-    async def write(resident: dict[str, Any]) -> None:
-        person = ", ".join(str(resident[key]) for key in ("name", "age", "traits"))
-        attributes = (f"{key}: {value}" for key, value in (resident["attributes"] or {}).items())
-        question = InventBiography(person=person, facts=[*resident["about"][:2], *attributes])
-        if story := (await mind.ask(question, Origin(0, author))).story:
-            resident["about"] += statements(story)
-        else:
-            progress.note(
-                f"The model gave no usable biography of {resident['name']}, who has none."
-            )
-
-    try:
-        await for_each(residents, write, settings.concurrency, progress, "Writing biographies")
-    finally:
-        await mind.close()
+    lives = await asker.each(list(map(question, residents)), "Writing biographies")
+    for resident, life in zip(residents, lives, strict=True):
+        resident["about"] += statements(life.story if life else "")

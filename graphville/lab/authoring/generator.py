@@ -3,21 +3,25 @@
 A town is a chain of neighbourhoods, each with its own venues, so every size is equally lively.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import combinations, count, pairwise
+from itertools import accumulate, combinations, count, pairwise
 from typing import Any, TypeVar
 
 from graphville.chance import number, pick_weighted
-from graphville.lab.authoring.population import Drawn
+from graphville.lab.authoring.households import households
 from graphville.lab.authoring.stock import (
+    HOUSEHOLD_SIZES,
     NEIGHBOURHOOD,
+    Given,
+    Job,
     Person,
     Sketch,
     Venue,
     compounds,
     stock,
+    stock_venue,
     stock_venues,
 )
 from graphville.rules.everyday import BED, outing_at
@@ -28,15 +32,15 @@ from graphville.world.tree import join, place_of
 
 MOST_MADE = 50_000
 START, GATHERING = datetime(2025, 3, 3, 8), datetime(2025, 3, 3, 17)
-HOUSEHOLD_SIZES = (1, 1, 2, 2, 2, 3, 3, 4)
+SCHOOL_AGE, LIVES_WITH = 5, "lives with"
 T = TypeVar("T")
 
 
 def make_town(
-    residents: int, seed: int, sketch: Sketch | None = None, drawn: Sequence[Drawn] = ()
+    residents: int, seed: int, sketch: Sketch | None = None, given: Sequence[Given] = ()
 ) -> dict[str, Any]:
-    """A scenario, ready for `as_yaml`. `drawn` has what a population fixes of each resident."""
-    return _TownBuilder(seed, sketch or Sketch(), drawn).town(residents)
+    """A scenario, ready for `as_yaml`. `given` has what a population fixes of each resident."""
+    return _TownBuilder(seed, sketch or Sketch()).town(given or [Given()] * residents)
 
 
 def populate_town(name: str, places: dict[str, Any]) -> dict[str, Any]:
@@ -45,8 +49,7 @@ def populate_town(name: str, places: dict[str, Any]) -> dict[str, Any]:
 
 
 class _TownBuilder:
-    def __init__(self, seed: int, sketch: Sketch, drawn: Sequence[Drawn] = ()) -> None:
-        self._drawn = iter(drawn)
+    def __init__(self, seed: int, sketch: Sketch) -> None:
         self._seed, self._draws, self._sketch = seed, count(), sketch
         self._places: dict[str, Any] = {}
         self._people: list[Person] = []
@@ -55,15 +58,28 @@ class _TownBuilder:
         self._firsts = self._shuffled_forever(stock()["first_names"])
         self._surnames = self._shuffled_forever(stock()["surnames"], compounds("surname"))
 
-    def town(self, residents: int) -> dict[str, Any]:
-        parts = max(1, round(residents / NEIGHBOURHOOD))
+    def town(self, given: Sequence[Given]) -> dict[str, Any]:
+        """Its residents are in the order given."""
+        parts = max(1, round(len(given) / NEIGHBOURHOOD))
         names = self._shuffled(compounds("district"))[:parts]
+        sizes = [len(given) // parts + (index < len(given) % parts) for index in range(parts)]
+        is_stated = any(map(_is_stated, given))
+        people = (
+            [] if is_stated or any(each.job for each in given) else self._sketch.people[: sizes[0]]
+        )
+        people += [Person() for _ in range(len(given) - len(people))]
+        for person, own in zip(people, given, strict=True):
+            person.given, person.age, person.traits = own, own.age or 0, own.traits or person.traits
+        waiting = deque(households(people, self._seed) if is_stated else ([p] for p in people))
         before: list[Person] = []
-        for index, name in enumerate(names):
-            size = residents // parts + (index < residents % parts)
-            before = self._neighbourhood(name, size, before)
+        for name, end in zip(names, accumulate(sizes), strict=True):
+            homes, housed = [], len(self._people)
+            while housed < end:
+                homes.append(waiting.popleft())
+                housed += len(homes[-1])
+            before = self._neighbourhood(name, homes, is_stated, before) if homes else before
         name = self._sketch.name or names[0]
-        return {"name": name, **self._scenario(self._places, self._people), "topics": self._topics}
+        return {"name": name, **self._scenario(self._places, people), "topics": self._topics}
 
     def populated(self, places: dict[str, Any]) -> dict[str, Any]:
         """Someone for each bedroom, with a job in one of the other places."""
@@ -94,29 +110,32 @@ class _TownBuilder:
         residents = [_resident(person, uses[person.name.split()[0]] == 1) for person in people]
         return {"start": stamp(START), "hours": 12, "places": places, "residents": residents}
 
-    def _neighbourhood(self, name: str, size: int, before: list[Person]) -> list[Person]:
-        people, venues = self._sketch.people[:size], self._sketch.venues
+    def _neighbourhood(
+        self, name: str, homes: list[list[Person]], is_stated: bool, before: list[Person]
+    ) -> list[Person]:
+        """Unless the `homes` are stated, their people are dealt into households anew."""
+        people, venues = [person for home in homes for person in home], [*self._sketch.venues]
         if before:
-            people = []
             venues = [Venue(f"{v.name} in {name}", v.open, v.rooms, v.roles) for v in venues]
-        venues = venues or stock_venues(name, size)
-        for venue in venues:
-            self._places[venue.name] = {"open": venue.open, "rooms": venue.rooms}
-        people += [Person() for _ in range(size - len(people))]
-        for person, drawn in zip(people, self._drawn, strict=False):
-            person.age, person.attributes = drawn.age or 0, drawn.attributes
-            person.traits = drawn.traits or person.traits
-        waiting = self._shuffled(people)
-        while waiting:
-            members = min(self._pick(HOUSEHOLD_SIZES), max(1, size // 2))
-            household, waiting = waiting[:members], waiting[members:]
+        venues = venues or stock_venues(name, len(people))
+        self._places |= {venue.name: {} for venue in venues}
+        for household in homes if is_stated else self._dealt(people):
             self._house(household, name)
+        staffed = [*venues]
         for person in people:
-            self._employ(person, venues)
+            if person.is_a_child:
+                is_a_pupil = (person.given.age or 0) >= SCHOOL_AGE
+                job = Job("a pupil", "School") if is_a_pupil else Job("a small child")
+                self._take_job(person, job, name, venues)
+            elif person.given.job:
+                self._take_job(person, person.given.job, name, venues)
+            else:
+                self._employ(person, staffed)
             self._describe(person, venues)
+        self._places |= {venue.name: {"open": venue.open, "rooms": venue.rooms} for venue in venues}
         for venue in venues:
             for a, b in combinations(venue.workers, 2):
-                _relate(a, b, "classmate" if "student" in a.role + b.role else "colleague")
+                _relate(a, b, "classmate" if _is_learning(a) or _is_learning(b) else "colleague")
         for index, person in enumerate(people):
             # Each befriends someone who came earlier, which makes the town one network.
             is_abroad = before and (index == 0 or self._pick(range(5)) == 0)
@@ -126,22 +145,33 @@ class _TownBuilder:
         self._people += people
         return people
 
+    def _dealt(self, people: list[Person]) -> Iterator[list[Person]]:
+        waiting = self._shuffled(people)
+        while waiting:
+            members = min(self._pick(HOUSEHOLD_SIZES), max(1, len(people) // 2))
+            yield waiting[:members]
+            waiting = waiting[members:]
+
     def _house(self, members: list[Person], district: str) -> None:
         """A couple and their grown children, unless the members have names or ages already."""
         is_family, surname = (
-            not any(person.name or person.age for person in members),
+            not any(person.name or person.age or _is_stated(person.given) for person in members),
             next(self._surnames),
         )
         age = self._pick(range(44, 60) if len(members) > 2 else range(24, 76))
         for index, person in enumerate(members):
             child = is_family and index > 1
-            if person.age and index:
+            if (person.age or _is_stated(person.given)) and index:
                 surname = next(self._surnames)
             usual = self._pick(range(18, 25)) if child else age + self._pick(range(-3, 4))
-            person.age = person.age or usual
+            # A row with no age gets none, but its made-up job should suit anyone.
+            person.age = person.age or (min(usual, 60) if person.given.is_a_row else usual)
             while not person.name:
-                name = f"{next(self._firsts)} {surname}"
-                person.name = "" if name in self._names else name
+                first = next(self._firsts)
+                sex = "female" if first in stock()["womens_names"] else "male"
+                fits = person.given.sex in (sex, "other", "")
+                if fits and f"{first} {surname}" not in self._names:
+                    person.name = f"{first} {surname}"
             self._names.add(person.name)
         dwelling = self._pick(stock()["homes"])
         plain = f"{members[0].name.split()[-1]} {self._sketch.dwelling or dwelling}"
@@ -158,8 +188,23 @@ class _TownBuilder:
         for (i, a), (j, b) in combinations(enumerate(members), 2):
             if is_family and i < 2 <= j:
                 a.ties[b], b.ties[a] = "grown-up child", "parent"
+            elif a.given.household or a.is_a_child or b.is_a_child:
+                _relate(a, b, LIVES_WITH)
             else:
                 _relate(a, b, "partner" if is_family and j < 2 else "housemate")
+
+    def _take_job(self, person: Person, job: Job, district: str, venues: list[Venue]) -> None:
+        """The job that a population gives, at a workplace that is built if need be."""
+        if job.workplace:
+            wanted = stock_venue(district, job.workplace)
+            venues += [wanted] * all(venue.name != wanted.name for venue in venues)
+            person.work = next(venue for venue in venues if venue.name == wanted.name)
+            person.work.workers.append(person)
+        person.role = job.role
+        doing = f"is {job.role}" if job.role else "works" if person.work else f"lives in {district}"
+        person.about.append(
+            f"{{}} {doing} at {person.work.name}" if person.work else f"{{}} {doing}"
+        )
 
     def _employ(self, person: Person, venues: list[Venue]) -> None:
         empty = [venue for venue in venues if not venue.workers]
@@ -185,6 +230,8 @@ class _TownBuilder:
         opens_up = person.work is not None and person.work.workers[0] is person
         wakes = min(opens, 9) * 60 + (-90 if opens_up else self._pick((-90, -60, -60, 0, 0, 60)))
         rising, bed = (say_clock(at_minute(START, m)) for m in (wakes, wakes + 16 * 60))
+        if person.is_a_child:
+            return
         person.about += [
             f"{{}} is {person.project or self._pick(words['projects'])}",
             f"{{}} wakes at {rising} and goes to bed at {bed}",
@@ -204,7 +251,8 @@ class _TownBuilder:
         """One gathering and one rumour. The first neighbourhood's are the town's topics."""
         sketch = Sketch() if self._people else self._sketch
         venue = max(venues, key=lambda venue: venue.open[6:] >= "19:00")
-        host, gossip = (venue.workers or people)[0], people[-1]
+        people = [person for person in people if not person.is_a_child] or people
+        host, gossip = ([w for w in venue.workers if w in people] or people)[0], people[-1]
         occasion = _with_article(sketch.occasion or self._pick(stock()["occasions"]))
         rumour = sketch.rumour or self._pick(stock()["rumours"]).format(district)
         when = f"on {say_date(GATHERING)} at {say_clock(GATHERING)}"
@@ -233,8 +281,17 @@ class _TownBuilder:
                 yield from self._shuffled(options)
 
 
+def _is_stated(given: Given) -> bool:
+    """Whether its household follows a population, and is not the generator's to make up."""
+    return given.is_a_row or given.has_family or bool(given.household_size)
+
+
 def _with_article(noun: str) -> str:
     return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
+
+
+def _is_learning(person: Person) -> bool:
+    return "student" in person.role or person.is_a_child
 
 
 def _relate(a: Person, b: Person, relation: str) -> None:
@@ -244,13 +301,17 @@ def _relate(a: Person, b: Person, relation: str) -> None:
 
 def _resident(person: Person, goes_by_first_name: bool) -> dict[str, Any]:
     name = person.name.split()[0] if goes_by_first_name else person.name
-    ties = [f"{other.name} is {name}'s {relation}" for other, relation in person.ties.items()]
+    ties = [
+        f"{name} {tie} {other.name}" if tie == LIVES_WITH else f"{other.name} is {name}'s {tie}"
+        for other, tie in person.ties.items()
+    ]
     return {
         "name": person.name,
-        "age": person.age,
+        "age": person.given.age if person.given.is_a_row else person.age,
         "traits": person.traits,
         "home": person.home,
         "work": person.work and person.work.name,
-        "attributes": person.attributes or None,
+        "attributes": person.given.attributes or None,
         "about": [statement.replace("{}", name, 1) for statement in person.about] + ties,
+        "interview": person.given.interview or None,
     }

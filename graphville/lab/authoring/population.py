@@ -1,36 +1,41 @@
-"""Draws a population by seed: from stated shares, or from the rows of a table."""
+"""A population: from stated shares, or from the rows of a table."""
 
 import math
-from bisect import bisect
-from itertools import accumulate
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, field_validator
 
-from graphville.chance import chance, number, pick
-from graphville.faults import Fault, describe
-from graphville.scenario.csv_file import read_rows
+from graphville.chance import number, pick
+from graphville.errors import InputError
+from graphville.faults import describe, did_you_mean
+from graphville.lab.authoring.stock import ADULT, Given
 from graphville.scenario.part import Part
-from graphville.scenario.selection import MOST_ATTRIBUTES, Attributes, Share, Value
-from graphville.scenario.values import Name, Traits
+from graphville.scenario.selection import MOST_ATTRIBUTES, Share, Value
+from graphville.scenario.tables.numbers import OLDEST, ages_in
+from graphville.scenario.values import Name
 from graphville.scenario.yaml_file import read_yaml
 
-# The generator gives everyone a job or a pension.
-YOUNGEST, OLDEST = 16, 120
 # Shares that were rounded, such as three of 0.33, still add up.
 TOLERANCE = 0.0101
-# A sampled row may be drawn twice, and the generator makes these up.
-_MADE_UP = ("id", "name", "home", "work", "about")
+SUFFIXES = (".yaml", ".yml", ".json")
 
 
-class Drawn(Part):
-    """What a population fixes of one resident."""
+@dataclass
+class Population:
+    """`hold_out` and `wording` are the scenario's keys of those names."""
 
-    age: int | None = Field(None, ge=YOUNGEST, le=OLDEST)
-    traits: Traits | None = None
-    weight: float = Field(1, ge=0)
-    attributes: Attributes = {}
+    people: list[Given] = field(default_factory=list)
+    hold_out: list[str] = field(default_factory=list)
+    wording: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def known(self, attributes: dict[str, str]) -> dict[str, str]:
+        """Those that may reach a prompt, each under its wording."""
+        kept = (key for key in attributes if key not in self.hold_out)
+        return {self.wording.get(key, key): attributes[key] for key in kept}
 
 
 def _equally(value: Any) -> Any:
@@ -47,7 +52,7 @@ def _adding_up(shares: dict[str, float]) -> dict[str, float]:
 Shares = Annotated[dict[Value, Share], BeforeValidator(_equally), AfterValidator(_adding_up)]
 
 
-class Population(Part):
+class Stated(Part):
     age: Shares = {}
     traits: Shares = {}
     attributes: dict[Name, Shares] = Field({}, max_length=MOST_ATTRIBUTES)
@@ -56,33 +61,33 @@ class Population(Part):
     @classmethod
     def _are_ranges(cls, shares: dict[str, float]) -> dict[str, float]:
         for band in shares:
-            _ages_in(band)
+            if not (ages := ages_in(band)) or ages[0] < ADULT:
+                like = f"a range like 18-29 or 65+, within {ADULT}-{OLDEST}"
+                raise ValueError(f"'{band}' should be {like}.")
         return shares
 
 
-def draw_population(path: Path, residents: int, seed: int) -> list[Drawn]:
-    is_shares = path.suffix.lower() in (".yaml", ".yml", ".json")
-    return (_by_shares if is_shares else _by_sampling)(path, residents, seed)
-
-
-def _by_shares(path: Path, residents: int, seed: int) -> list[Drawn]:
+def by_shares(path: Path, residents: int, seed: int, hold_out: Sequence[str]) -> Population:
     """Each share is met as nearly as whole people allow, and independently of the others."""
     document = read_yaml(path)
     try:
-        stated = Population.model_validate(document.data)
+        stated = Stated.model_validate(document.data)
     except ValidationError as error:
-        raise document.refuse(describe(error, Population)) from None
+        raise document.refuse(describe(error, Stated)) from None
     bands = _dealt(stated.age, residents, seed, "age")
     traits = _dealt(stated.traits, residents, seed, "traits")
     columns = {key: _dealt(s, residents, seed, "of", key) for key, s in stated.attributes.items()}
-    return [
-        Drawn(
-            age=pick(_ages_in(bands[n]), seed, "years", n) if bands else None,
-            traits=traits[n] if traits else None,
-            attributes={key: column[n] for key, column in columns.items()},
+    for name in (name for name in hold_out if name.lower() not in map(str.lower, columns)):
+        raise InputError(f"{path} has no attribute called '{name}'.{did_you_mean(name, columns)}")
+    people = [
+        Given(
+            age=pick(ages_in(bands[n]), seed, "years", n) if bands else None,
+            traits=traits[n] if traits else "",
+            attributes={key.lower(): column[n] for key, column in columns.items()},
         )
         for n in range(residents)
     ]
+    return Population(people, [name.lower() for name in hold_out])
 
 
 def _dealt(shares: dict[str, float], residents: int, *keys: object) -> list[str]:
@@ -93,29 +98,3 @@ def _dealt(shares: dict[str, float], residents: int, *keys: object) -> list[str]
         : residents - len(values)
     ]
     return [values[n] for n in sorted(range(len(values)), key=lambda n: number(*keys, n))]
-
-
-def _ages_in(band: str) -> range:
-    ends = [end.strip() for end in band.replace("\u2013", "-").split("-")]
-    ages = range(int(ends[0]), int(ends[-1]) + 1) if all(map(str.isdecimal, ends)) else range(0)
-    if not ages or ages[0] < YOUNGEST or ages[-1] > OLDEST:
-        raise ValueError(f"'{band}' should be a range like 18-29, within {YOUNGEST}-{OLDEST}.")
-    return ages
-
-
-def _by_sampling(path: Path, residents: int, seed: int) -> list[Drawn]:
-    """Whole rows, with replacement, so that attributes go together as they do in the table."""
-    document, rows, faults = read_rows(path), [], []
-    for index, row in enumerate(document.data):
-        own = {key: row.pop(key) for key in ("age", "traits", "weight") if key in row}
-        others = {key: cell for key, cell in row.items() if key not in _MADE_UP}
-        try:
-            rows.append(Drawn.model_validate(own | {"attributes": others}))
-        except ValidationError as error:
-            faults += [Fault((index, *f.path), f.problem) for f in describe(error, Drawn)]
-        if len(faults) > 20:
-            break
-    if faults or not any(row.weight for row in rows):
-        raise document.refuse(faults or [Fault(("weight",), "is 0 in every row.")])
-    ends = list(accumulate(row.weight for row in rows))
-    return [rows[bisect(ends, chance(seed, "row", n) * ends[-1])] for n in range(residents)]

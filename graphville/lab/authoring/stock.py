@@ -8,7 +8,8 @@ from typing import Any
 
 from graphville.scenario.yaml_file import read_yaml
 
-NEIGHBOURHOOD = 25
+NEIGHBOURHOOD, ADULT = 25, 16
+HOUSEHOLD_SIZES = (1, 1, 2, 2, 2, 3, 3, 4)
 
 
 @dataclass
@@ -19,6 +20,32 @@ class Venue:
     roles: list[str]
     staff: int = 1
     workers: list["Person"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A role such as 'a nurse' or 'retired', and one of the `workplaces`. Either may be blank."""
+
+    role: str = ""
+    workplace: str = ""
+
+
+@dataclass
+class Given:
+    """What a population fixes of one person. A row of a table gets no age or kin made up."""
+
+    age: int | None = None
+    # The band that the age is drawn from.
+    ages: range = range(0)
+    traits: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)
+    interview: list[dict[str, str]] = field(default_factory=list)
+    is_a_row: bool = False
+    sex: str = ""
+    job: Job | None = None
+    household: str = ""
+    household_size: int = 0
+    has_family: bool = False
 
 
 @dataclass(eq=False)
@@ -33,8 +60,12 @@ class Person:
     age: int = 0
     home: str = ""
     about: list[str] = field(default_factory=list)
-    attributes: dict[str, str] = field(default_factory=dict)
+    given: Given = field(default_factory=Given)
     ties: dict["Person", str] = field(default_factory=dict)
+
+    @property
+    def is_a_child(self) -> bool:
+        return self.given.age is not None and self.given.age < ADULT
 
 
 @dataclass
@@ -58,11 +89,17 @@ def stock() -> dict[str, Any]:
     }
 
 
+def workplaces() -> dict[str, Any]:
+    return {venue["name"]: venue for venue in [*stock()["venues"], *stock()["workplaces"]]}
+
+
+def stock_venue(district: str, kind: str) -> Venue:
+    v = workplaces()[kind]
+    return Venue(f"{district} {kind}", v["open"], v["rooms"], v["roles"], int(v["staff"]))
+
+
 def stock_venues(district: str, residents: int) -> list[Venue]:
-    return [
-        Venue(f"{district} {v['name']}", v["open"], v["rooms"], v["roles"], int(v["staff"]))
-        for v in stock()["venues"][: 2 + residents // 4]
-    ]
+    return [stock_venue(district, v["name"]) for v in stock()["venues"][: 2 + residents // 4]]
 
 
 def compounds(kind: str) -> list[str]:

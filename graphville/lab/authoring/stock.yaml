@@ -43,6 +43,19 @@ venues:
     rooms: {reading room: [front counter, bookshelf, reading table, computer]}
     roles: [librarian, archivist]
 
+# Added only where a population has someone who works there.
+workplaces:
+  - name: Offices
+    open: 08:00-18:00
+    staff: 3
+    rooms: {office: [desk, computer, meeting table, kettle]}
+    roles: [manager, clerk]
+  - name: School
+    open: 08:00-16:00
+    staff: 2
+    rooms: {classroom: [blackboard, desks], playground: [climbing frame, bench]}
+    roles: [head teacher, teacher]
+
 homes: House, Cottage, Flat, Lodge
 
 # A neighbourhood's name is one of each, as is a surname once the list of those has run out.
@@ -76,6 +89,13 @@ first_names: >
   Otto, Paloma, Paolo, Petra, Quentin, Rafael, Rania, Ravi, Renata, Rhea, Rohan, Rosa, Rufus, Sadie,
   Salma, Sana, Selma, Sergei, Silas, Simone, Sofia, Soren, Stefan, Sunil, Tariq, Tess, Thea, Theo,
   Tobias, Uma, Vera, Victor, Wanda, Wen, Xavier, Yara, Yusuf, Zainab, Zeke, Zoe, Zoltan
+# Those of the first names that go to women, where a population tells who is one.
+womens_names: >
+  Ada, Aiko, Alba, Amara, Anika, Astrid, Bea, Camille, Carla, Clara, Dalia, Dina, Edith, Elena, Esme,
+  Farah, Fatima, Flora, Freya, Gita, Hana, Helga, Ilse, Imani, Ines, Ingrid, Irene, Joan, Josie,
+  Kamala, Keiko, Leila, Lena, Lila, Mabel, Magda, Marta, Maya, Mina, Miriam, Nadia, Naomi, Nia, Nina,
+  Odile, Olga, Paloma, Petra, Rania, Renata, Rhea, Rosa, Sadie, Salma, Sana, Selma, Simone, Sofia,
+  Tess, Thea, Uma, Vera, Wanda, Wen, Yara, Zainab, Zoe
 
 manners: >
   warm, outgoing, chatty, cheerful, curious, generous, playful, nosy, friendly, calm, blunt, earnest,

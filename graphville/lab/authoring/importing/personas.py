@@ -10,12 +10,12 @@ from graphville.errors import InputError
 from graphville.faults import did_you_mean
 from graphville.lab.authoring.importing.prose import Prose
 from graphville.rules.everyday import BED
-from graphville.scenario.csv_file import read_table
 from graphville.scenario.drawing import Drawing, address_of
 from graphville.scenario.linking import match_name
 from graphville.scenario.maps import MapFitter
 from graphville.scenario.partial_reading import with_stand_ins
 from graphville.scenario.schema import Map, Scenario, statements
+from graphville.scenario.tables.residents import read_columns
 from graphville.world.clock import stamp
 from graphville.world.tiles import Tile
 from graphville.world.tree import SEPARATOR, is_object, name_of, place_of
@@ -48,17 +48,17 @@ class Imported:
 
 
 def add_history(personas: list[Persona], path: Path, notes: list[str]) -> None:
-    table = read_table(path, ("name", "whisper"))
+    table = read_columns(path, ("name", "whisper"))
     if table.faults:
-        raise table.refuse(table.faults)
+        raise table.document().refuse(table.faults)
     by_name, strangers = {persona.name: persona for persona in personas}, []
-    for row in table.data:
-        if name := match_name(row["name"], list(by_name)):
-            by_name[name].prose.append(row["whisper"].replace("*", ""))
+    for row in table.rows():
+        if name := match_name(row.get("name", ""), list(by_name)):
+            by_name[name].prose.append(row.get("whisper", "").replace("*", ""))
         else:
-            strangers.append(row["name"])
+            strangers.append(row.get("name", ""))
     hint = did_you_mean(strangers[0], by_name, 0.8) if strangers else ""
-    if len(strangers) == len(table.data):
+    if len(strangers) == len(table.lines):
         raise InputError(f"{path} names nobody in this town, which has {personas[0].name}.{hint}")
     if strangers:
         notes.append(

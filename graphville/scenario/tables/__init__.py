@@ -1,0 +1,1 @@
+"""Tables of people, as spreadsheets, statistics programs and survey tools save them."""
