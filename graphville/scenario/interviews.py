@@ -13,7 +13,7 @@ _CLOCK = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?"
 # A speaker's name and a colon, with the time before or after the name.
 _TURN = re.compile(
     rf"(?:{_CLOCK} *)?[*_]*(?P<who>[^\W\d_][\w .'-]{{0,39}}?)[*_]* *(?:{_CLOCK})?[*_]*"
-    r"(?:[:\uff1a](?!\d|//)|(?<=[\d\])])(?<!\w\w\w\w)$|(?<=^[QA])\.(?= ))[*_]* *(?P<words>.*)"
+    r"(?:[:\uff1a](?!\d|//)|(?<=[\d\])])(?<!\w\w\w\w)$)[*_]* *(?P<words>.*)"
 )
 _CAPTION = re.compile(rf"WEBVTT.*|\d+|{_CLOCK} --> .*")
 _ASKER = re.compile(r"(?i)(?:q|i|int|question|interviewer|moderator|researcher|问|采访者|访谈者)")
@@ -52,7 +52,7 @@ def _speaker(label: str) -> str:
 
 def _turns_in(text: str) -> list[Turn]:
     """A line with no speaker goes on from the last. Whatever comes before the first is a title."""
-    lines = [line.strip() for line in text.splitlines()]
+    lines = [re.sub(r"^([QA]\d*)[.)] ", r"\1: ", line.strip()) for line in text.splitlines()]
     if text.startswith("WEBVTT"):
         lines = [
             re.sub(r"<v ([^>]+)>|</v>", _as_a_label, x) for x in lines if not _CAPTION.fullmatch(x)

@@ -25,7 +25,13 @@ def test_text_is_read_in_every_form_of_unicode(read, text):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Peña", "cp1252"), ("Dvořák", "cp1250"), ("Иван", "cp1251"), ("陈静", "gbk"), ("陳靜", "big5")],
+    [
+        ("Peña", "cp1252"),
+        ("Dvořák", "cp1250"),
+        ("Иван", "cp1251"),
+        ("陈静", "gbk"),
+        ("陳靜", "big5"),
+    ],
 )
 def test_an_older_encoding_is_refused_with_its_line_and_never_guessed(read, name, encoding):
     text = "Ann,Mill,Ann bakes the bread every morning\n" * 50 + f"{name},Mill,{name} bakes\n"

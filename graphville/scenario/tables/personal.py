@@ -31,7 +31,7 @@ _IN_ANY_CELL = re.compile(
 _A_STREET = re.compile(
     r"(?i)\d+\w? [\w .']{2,40} (?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|blvd)\b"
 )
-_A_CODE = re.compile(r"(?=.*[A-Za-z])(?=.*\d{3}|.*\d.*\d.*[A-Za-z].*\d|R_)[\w-]{5,}")
+_A_CODE = re.compile(r"(?=.*[A-Za-z])(?=.*\d{3}|(?=[^\W_]{10}).*\d|R_)[\w-]{5,}")
 
 
 def is_personal(name: str, wording: str, cells: Sequence[str]) -> bool:

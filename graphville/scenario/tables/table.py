@@ -16,7 +16,7 @@ from graphville.scenario.tables.programs import DATA_SETS, WORKBOOKS, read_saved
 from graphville.scenario.tables.rows import header_of, without_summaries
 from graphville.scenario.tables.sheet import MOST_ROWS, column_name
 from graphville.scenario.values import LONGEST_NAME
-from graphville.scenario.yaml_file import Document
+from graphville.scenario.yaml_file import Document, KeyPath
 from graphville.text.words import clip, one_line
 
 MOST_KEYWORDS = 100
@@ -50,10 +50,10 @@ class Table:
             {k: cell for k, cell in zip(self.columns, row, strict=True) if cell} for row in cells
         ]
 
-    def document(self, data: object = None) -> Document:
+    def document(self) -> Document:
         """For placing faults, whose paths begin with a row's number."""
-        lines = {(number,): line for number, line in enumerate(self.lines)}
-        return Document(str(self.path), data, {**lines}, self.faults)
+        lines: dict[KeyPath, int] = {(number,): line for number, line in enumerate(self.lines)}
+        return Document(str(self.path), None, lines, self.faults)
 
     def named(self, names: Iterable[str]) -> list[str]:
         """A question's tag names all of its columns, as 'Q7' does 'Q7_1' and 'Q7_2'.
