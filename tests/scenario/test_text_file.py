@@ -39,7 +39,7 @@ def test_an_older_encoding_is_refused_with_its_line_and_never_guessed(read, name
         read(text.encode(encoding))
 
 
-@pytest.mark.parametrize("text", ["", "“x”\n", "name: ł→\n", "name: ß ÀÉÎ\n", "a\0b\n"])
+@pytest.mark.parametrize("text", ["", "“x”\n", "name: ł→\n", "name: ß ÀÉÎ\n", "name: a\0b\n"])
 def test_utf_8_is_never_taken_for_another_encoding(read, text):
     assert read(text.encode()) == text
 
