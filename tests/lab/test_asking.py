@@ -129,6 +129,8 @@ def test_a_hermits_secret_stays_put_and_what_nobody_was_given_has_no_knower(cli,
 
 
 def test_a_plain_report_asks_nothing_and_a_yes_without_a_memory_is_counted(cli, server):
+    supported = completion('{"verdict": "supported"}')
+    server.script = lambda request: supported if kind_of(request) == "verify" else sound(request)
     cli("run", "--out", "run", "--base-url", server.url, "--hours", 0.1)
     yes = completion('{"answer": "Yes, of course.", "because": []}')
     server.requests = []

@@ -106,9 +106,10 @@ def test_why_offers_no_support_for_what_the_memories_contradict(cli, run, server
 def test_why_needs_no_server_that_has_gone(cli, server):
     with type(server)() as gone:
         cli("run", "--out", "run", "--base-url", gone.url, "--hours", 0.1)
-    found = cli("why", "run", "Isabella", "Isabella is holding a poetry night", "--json")
+    found = cli("why", "run", "Isabella", "Isabella runs Hobbs Cafe", "--json")
     assert (found.json["held"], found.json["judged_by"]) == (True, "rules")
     assert "The rules judge" in found.err
+    assert cli("why", "run", "Isabella", "Isabella has a cafe", "--json").json["held"] is None
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
 """Whether memories support a claim: by the rules' strict reading, or by a mind's judgement."""
 
-import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable
 
 from graphville.lab.past import Past
 from graphville.lab.questioning.inquiry import RULES, Inquiry, mind_for
@@ -11,7 +9,6 @@ from graphville.lab.questioning.judgements import Judgement, Reading, judgements
 from graphville.memory.records import Memory
 from graphville.minds.embedders.embedder import LEXICAL
 from graphville.minds.journal import Origin
-from graphville.minds.question import Question
 from graphville.progress import Progress
 from graphville.questions.believe import Believe
 from graphville.questions.header import Memo
@@ -28,6 +25,8 @@ LEXICAL_SHORTLIST = 40
 BEST, LATEST, RANKED_WELL = 3, 2, 12
 BY_WORDS = "the statement's own words, in order, where they are neither denied nor doubted"
 BY_MEANING = "the verify question, on the memories that retrieval ranks first"
+# The same question has the same reply, whoever holds the memory and whenever it is asked.
+_ORIGIN = Origin(0, node="verify")
 
 
 def matched_by(judge: str) -> str:
@@ -80,13 +79,11 @@ def knowers_by_words(past: Past, claim: str) -> dict[str, Memory]:
 
 
 class Judge:
-    """Puts the questions to a mind. A memory that many residents hold is asked about once, and
-    one on which this mind's verdict is stored is not asked about again."""
+    """Puts the questions to a mind. A verdict of that mind's that is stored is not asked for."""
 
     def __init__(self, past: Past, inquiry: Inquiry) -> None:
         self._past, self._inquiry = past, inquiry
         self.mind = inquiry.mind_for(Verify)
-        self._asked: dict[str, asyncio.Task[Any]] = {}
         self._stored: dict[str, list[Judgement]] = {}
 
     async def judgement(self, claim: str, progress: Progress) -> Judgement:
@@ -107,16 +104,6 @@ class Judge:
         judgement = _judgement(past, claim, self.mind, readings)
         judgement.save(past.log.folder)
         return judgement
-
-    knowers = judgement
-
-    @property
-    def method(self) -> dict[str, Any]:
-        return {"past": self._past}
-
-    async def verdicts(self, name: str, claim: str) -> AsyncIterator[tuple[Memory, Verdict | None]]:
-        for memory, verdict in (await self.reading(name, claim, whole=False)).verdicts.items():
-            yield self._past.memories[memory], verdict
 
     async def knows(self, name: str, claim: str) -> bool | None:
         """None if a verdict is missing, and no other settles it."""
@@ -156,15 +143,16 @@ class Judge:
         reading, misses = Reading(verdicts={**stored}), 0
         reading.first = _first(stream, reading.verdicts)
         for memory in ranked:
-            if first := reading.first:
-                if misses >= earlier or self._past.memories[first].source == "seed":
-                    break
-                if order[memory.id] >= order[first]:
-                    continue
-            elif misses >= (LEXICAL_SHORTLIST if is_lexical else SHORTLIST):
+            first = reading.first
+            if first and (not earlier or self._past.memories[first].source == "seed"):
                 break
-            elif misses >= SHORTLIST and not _was_told(memory):
+            if first and order[memory.id] >= order[first]:
                 continue
+            if misses >= (earlier if first else SHORTLIST):
+                if not is_lexical or misses >= LEXICAL_SHORTLIST:
+                    break
+                if not _was_told(memory):
+                    continue
             if await self._verdict(claim, memory, reading) == "supported":
                 reading.first, misses = memory.id, 0
             else:
@@ -181,20 +169,14 @@ class Judge:
         if all(reading.verdicts.get(memory.id) == "supported" for memory in chosen):
             return True
         shown = [first, *sorted(chosen, key=stream.index)]
-        belief = await self._ask(_believe(self._past, claim, shown))
-        return belief and belief.verdict == "stands"
+        belief = await self._inquiry.measure(_believe(self._past, claim, shown), _ORIGIN)
+        return belief.verdict == "stands" if belief else None
 
     async def _verdict(self, claim: str, memory: Memory, reading: Reading) -> Verdict | None:
         if memory.id not in reading.verdicts:
-            finding = await self._ask(_verify(self._past, claim, memory))
-            reading.verdicts[memory.id] = finding and finding.verdict
+            finding = await self._inquiry.measure(_verify(self._past, claim, memory), _ORIGIN)
+            reading.verdicts[memory.id] = finding.verdict if finding else None
         return reading.verdicts[memory.id]
-
-    async def _ask(self, question: Question[Any]) -> Any:
-        if (key := question.kind + question.model_dump_json()) not in self._asked:
-            asking = self._inquiry.measure(question, Origin(0, node="verify"))
-            self._asked[key] = asyncio.create_task(asking)
-        return await self._asked[key]
 
     def _earlier(self, claim: str) -> list[Judgement]:
         if claim not in self._stored:
@@ -215,11 +197,11 @@ def _first(stream: list[Memory], verdicts: dict[str, Verdict | None]) -> str | N
 
 
 def _was_told(memory: Memory) -> bool:
-    return memory.hearsay or memory.source in ("seed", "intervention")
+    return memory.kind != "plan" and (memory.source == "seed" or bool(memory.evidence))
 
 
-def _everyone(past: Past) -> Iterator[str]:
-    yield from dict.fromkeys([*past.residents, *past.roster.departed])
+def _everyone(past: Past) -> list[str]:
+    return [*past.residents, *past.roster.departed]
 
 
 def _judgement(past: Past, claim: str, judge: str, readings: dict[str, Reading]) -> Judgement:

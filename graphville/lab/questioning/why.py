@@ -12,6 +12,7 @@ from graphville.lab.questioning.beliefs import Judge, is_for_the_rules, matched_
 from graphville.lab.questioning.inquiry import RULES, inquiring
 from graphville.lab.questioning.judgements import Reading, judgements_in
 from graphville.lab.reports import holdings
+from graphville.lab.reports.narration import channel_of
 from graphville.memory.records import Memory
 from graphville.progress import Progress
 from graphville.runs.meetings import outcome_id
@@ -38,9 +39,13 @@ class Link:
     repeat: bool = False
     evidence: list[str] = field(default_factory=list)
     forgotten: bool = False
+    channel: str | None = None
 
     @property
     def label(self) -> str:
+        if self.channel:
+            sent = f"{self.resident} sent" if self.resident else "It came"
+            return f"{sent} by {self.channel}{f' to {self.listener}' if self.listener else ''}"
         label = {
             "seed": "{resident} began knowing",
             "whisper": "{resident}'s inner voice said",
@@ -193,7 +198,10 @@ class Tracer:
             listener = listed(data["audience"]) if data.get("to_all") else data["listener"]
             if data.get("to_all") and len(data["audience"]) > MOST_NAMED:
                 listener = f"a group of {len(data['audience'])}"
-            return Link(node, depth, event.kind, event.resident, time, data["text"], listener)
+            link = Link(
+                node, depth, event.kind, event.resident, time, data["text"], listener or None
+            )
+            return replace(link, channel=channel_of(event.data))
         if event.kind == "meeting":
             told = data.get("text") or data.get("matter") or data["meeting"]
             return Link(node, depth, "meeting", None, time, told)
@@ -208,8 +216,9 @@ class Tracer:
 
     def _kind_of(self, memory: Memory) -> str:
         if memory.source == "utterance" and memory.evidence[0] in self._events:
-            said = self._events[memory.evidence[0]][1].data
-            if memory.resident not in (
+            event = self._events[memory.evidence[0]][1]
+            said = event.data
+            if event.kind == "utterance" and memory.resident not in (
                 said["speaker"],
                 said["listener"],
                 *said.get("audience", ()),

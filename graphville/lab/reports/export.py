@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from datetime import datetime
 from importlib.util import find_spec
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Any, Literal
 
@@ -25,12 +25,13 @@ from graphville.lab.reports.votes import VOTE_COLUMNS, votes
 from graphville.memory.records import Memory
 from graphville.minds.journal import Call
 from graphville.questions.header import Intention
+from graphville.runs.storage.account import measuring_calls
 from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import EVERY_TICK
 from graphville.world.clock import stamp
 
 Format = Literal["jsonl", "csv", "parquet", "markdown", "graphml", "movement"]
-MESSAGE_COLUMNS = ["time", "id", "speaker", "listener", "text", "evidence"]
+MESSAGE_COLUMNS = ["time", "id", "speaker", "listener", "text", "evidence", "channel"]
 _WRITERS = {"jsonl": tables.write_jsonl, "csv": tables.write_csv, "parquet": tables.write_parquet}
 
 
@@ -95,12 +96,16 @@ def history_tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         | {key: _stamped(event.data[key]) for key in ("start", "end")}
         for tick, event in log.events("intention", before=before)
     )
-    calls = (asdict(call) for call in LogJournal(log).all_calls() if call.tick < before)
+    measuring = measuring_calls(log.folder) if before == EVERY_TICK else ()
+    made = chain(LogJournal(log).all_calls(), measuring)
+    calls = (asdict(call) for call in made if call.tick < before)
     spoken = ["conversation", "id", "time", "where", "speaker", "listener", "text", "evidence"]
-    messages = (
-        {"time": stamp(at(tick))} | {key: event.data[key] for key in MESSAGE_COLUMNS[1:]}
+    messages = [
+        {"time": stamp(at(tick))}
+        | {key: event.data.get(key, "message") for key in MESSAGE_COLUMNS[1:]}
+        | {"listener": event.data["listener"] or None}
         for tick, event in log.events("message", before=before)
-    )
+    ]
     found: dict[str, tuple[Iterator[Row], list[str]]] = {
         "events": (events, ["tick", "time", "kind", "resident", "data"]),
         "memories": (memories, [*Memory.model_fields, "last_access"]),
@@ -113,8 +118,8 @@ def history_tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
     }
     if any(meeting.vote for meeting in log.setup.scenario.meetings.values()):
         found["votes"] = votes(past), VOTE_COLUMNS
-    if log.setup.settings.talk.messages:
-        found["messages"] = messages, MESSAGE_COLUMNS
+    if log.setup.settings.talk.messages or messages:
+        found["messages"] = iter(messages), MESSAGE_COLUMNS
     return {
         name: ((row | {"mind": row.get("mind", mind)} for row in rows), [*columns, "mind"])
         for name, (rows, columns) in found.items()
@@ -176,7 +181,7 @@ def _timeline(past: Past) -> Iterator[str]:
     models = ", ".join(dict.fromkeys(call.model for call in calls)) or "rules"
     yield f"Mind: {_escaped(f'{past.minds} ({models})')}. Seed: {past.settings.seed}."
     if fallbacks := sum(call.outcome == "fallback" for call in calls):
-        yield f"Questions that the rules answered because no reply was usable: {fallbacks:,}."
+        yield f"Questions that got no usable reply: {fallbacks:,}."
     for tick, event in log.events():
         now, passage = log.setup.clock.at(tick), narrator.tell(event)
         if passage and now.date() != day:

@@ -87,10 +87,6 @@ def knowledge_as_stored(past: Past, topics: Mapping[str, Topic]) -> Knowledge:
     return Knowledge({n: j if j and j.is_of(past) else None for n, j in found.items()}, past)
 
 
-def knowledge_by_words(past: Past, topics: Mapping[str, Topic]) -> Knowledge:
-    return Knowledge({n: judgement_by_words(past, t.statement) for n, t in topics.items()}, past)
-
-
 def unjudged(past: Past, topics: Mapping[str, Topic]) -> bool:
     """Whether a model should judge some topic, and has not."""
     if not topics or mind_for(settings_for(past), Verify) == RULES:

@@ -126,8 +126,18 @@ class Narrator:
         return Passage("📝 " + worded("{} breaks down “{}”: {}", who, event.data["of"], parts))
 
 
+def channel_of(data: dict[str, Any]) -> str | None:
+    """The plug-in's channel that carried a message, if one did."""
+    return None if data.get("channel") == "message" else data.get("channel")
+
+
 def _of_a_group(event: Event) -> Passage:
     data = event.data
+    if channel := channel_of(data):
+        sender = worded(", ").join(filter(None, [event.resident, channel]))
+        if data["listener"]:
+            sender = worded("{} to {}", sender, data["listener"])
+        return Passage("📨 " + worded("{}: “{}”", sender, data["text"]))
     if event.kind == "message":
         return Passage("📨 " + worded("{speaker} writes to {listener}: “{text}”", **data))
     if event.kind == "vote":

@@ -14,7 +14,7 @@ from graphville.lab.reports.measures import Knowledge, density, knowledge_as_sto
 from graphville.lab.reports.votes import meetings
 from graphville.memory.records import Kind
 from graphville.minds.journal import Call
-from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.account import calls_of
 from graphville.runs.storage.log import RunLog
 from graphville.world.clock import stamp
 
@@ -27,7 +27,7 @@ def report(past: Past, knowledge: Knowledge | None = None) -> dict[str, Any]:
     knowledge = knowledge or knowledge_as_stored(past, topics)
     events = Counter(dict(log.db.execute("SELECT kind, count(*) FROM events GROUP BY kind")))
     memories = dict(log.db.execute("SELECT kind, count(*) FROM memories GROUP BY kind"))
-    calls = list(LogJournal(log).all_calls())
+    calls = calls_of(log)
     kinds = sorted({call.kind for call in calls})
     return {
         "name": setup.scenario.name,

@@ -22,7 +22,7 @@ _DOUBT = any_of(
 )
 NEGATION = any_of("\\w+n't, not, no, never, nobody, none, neither, nor, cannot, 没有?, 不, 并未")
 # These take back what stands beside them, in the same sentence or in another.
-_DENIAL = any_of(
+DENIAL = any_of(
     """false\\w*, untrue, myths?, hoax\\w*, fake, bogus, lie[sd]?(?! (?:in|on|at|down)\\b), lying,
     den(?:y|ies|ied|ial), debunk\\w*, dispro(?:ve[dns]?|of), refut\\w+, retract\\w*, withdr[ae]wn?,
     dismiss\\w+, reject\\w+, ruled? out, discredit\\w+, contrary to, baseless, groundless,
@@ -80,8 +80,8 @@ def believe(asked: Believe, reader: Reader) -> Belief:
 
 
 def _verdicts(claim: str, memory: Memo, owner: str, people: People) -> Iterator[Verdict]:
-    own = {word.lower() for word in _DENIAL.findall(claim)}
-    is_taken_back = any(word.lower() not in own for word in _DENIAL.findall(memory.text))
+    own = {word.lower() for word in DENIAL.findall(claim)}
+    is_taken_back = any(word.lower() not in own for word in DENIAL.findall(memory.text))
     for statement in statements_in(memory, owner):
         verdict = _compare(claim, statement, people)
         yield "contradicted" if is_taken_back and verdict == "supported" else verdict
@@ -112,8 +112,8 @@ def _compare(claim: str, statement: str, people: People) -> Verdict:
     if not span or is_doubted:
         return "neither"
     if _NOT in held[span.stop :]:
-        return "contradicted" if _DENIAL.search(statement) and _NOT not in terms else "neither"
-    if not (_DENIAL.search(statement) or _NOT in held or _is_vouched(claim, statement, people)):
+        return "contradicted" if DENIAL.search(statement) and _NOT not in terms else "neither"
+    if not (DENIAL.search(statement) or _NOT in held or _is_vouched(claim, statement, people)):
         return "neither"
     is_denied = _NOT in held or (is_called_off(statement) and not is_called_off(claim))
     return "supported" if is_denied == (_NOT in terms) else "contradicted"
