@@ -212,4 +212,4 @@ def _say_meeting(name: str, meeting: dict[str, Any]) -> None:
         counts = ", ".join(f"{choice} {count}" for choice, count in tally.items())
         say(f"  {'Secret' if meeting['secret'] else 'Open'} vote: {counts}")
     if fallbacks := meeting["fallbacks"]:
-        say(f"  Votes cast by the rules, for want of a usable reply: {fallbacks}", "yellow")
+        say(f"  Votes missing, for want of a usable reply: {fallbacks}", "yellow")

@@ -15,7 +15,7 @@ from graphville.runs.fork import fork
 from graphville.runs.storage import inbox
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
-from graphville.viewer import lives, schemas, thoughts
+from graphville.viewer import interventions, lives, schemas, thoughts
 from graphville.viewer.frames import check_step, origin_of
 from graphville.viewer.kin import forks_of
 from graphville.viewer.run_reader import RunReader, import_slow_modules
@@ -47,6 +47,10 @@ class StepRequest(RequestBody):
 class ForkRequest(RequestBody):
     step: int = Field(ge=0, le=MOST_STEPS)
     fresh: bool = False
+
+
+class CancelRequest(RequestBody):
+    id: Words
 
 
 class ShowRequest(RequestBody):
@@ -149,12 +153,12 @@ def memory_routes(reader: RunReader) -> APIRouter:
             return questioning.why_remember(past, [memory])
 
     @router.get("/search")
-    def search(query: Words, step: int | None = None) -> list[schemas.Found]:
-        """Searches everyone's memories."""
+    def search(query: Words, step: int | None = None, meaning: bool = False) -> list[schemas.Found]:
+        """Searches everyone's memories for the words or, with `meaning`, for what is nearest."""
         with reader.past(step) as past:
             from graphville.viewer import questioning
 
-            return questioning.search(past, query)
+            return questioning.search(past, query, meaning)
 
     @router.get("/society")
     def society() -> schemas.Society:
@@ -212,6 +216,12 @@ def control_routes(reader: RunReader, show: Callable[[Path], str]) -> APIRouter:
         """Takes one of a scenario's `events`, without `at`. It happens at the next step."""
         with one_change:
             return {"from": stamp(inbox.send(reader.folder, intervention))}
+
+    @router.post("/cancel")
+    async def cancel(order: CancelRequest) -> schemas.Status:
+        """Takes back an intervention that is waiting in a stopped run."""
+        interventions.cancel(reader.folder, order.id)
+        return reader.status()
 
     @router.post("/live")
     async def live(order: StepRequest) -> schemas.Status:

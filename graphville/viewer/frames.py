@@ -8,6 +8,7 @@ from typing import Any
 
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
+from graphville.lab.reports.votes import tally_of, votes_in
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.linking import match_name
 from graphville.scenario.schema import Resident
@@ -16,6 +17,7 @@ from graphville.text.names import People
 from graphville.viewer.schemas import (
     Conversation,
     Frame,
+    Happening,
     Origin,
     Person,
     Thing,
@@ -121,12 +123,21 @@ class Frames:
             "people": list(people.values()),
             "objects": self._objects(bodies.values(), step),
             "conversations": _conversations(events),
-            "events": [
-                {"kind": e.kind, "resident": e.resident, "data": e.data}
-                for e in events
-                if e.kind in _TOLD
-            ],
+            "events": [self._happening(event, step) for event in events if event.kind in _TOLD],
         }
+
+    def _happening(self, event: Event, step: int) -> Happening:
+        """The end of a meeting has its votes, as the report counts them."""
+        data = event.data
+        if event.kind == "meeting" and "tally" in data:
+            cast = [
+                v for v in votes_in(self.log, step, step + 1) if v["meeting"] == data["meeting"]
+            ]
+            meeting = self.log.setup.scenario.meetings[data["meeting"]]
+            question = (meeting.vote and meeting.vote.question) or meeting.matter
+            tally = tally_of(cast, list(data["tally"]))
+            data = data | {"question": question, "votes": cast, "tally": tally}
+        return {"kind": event.kind, "resident": event.resident, "data": data}
 
     def _initial_roles(self) -> dict[str, str]:
         return {resident.name: "resident" for resident in self.log.setup.scenario.residents}

@@ -13,6 +13,7 @@ from graphville.viewer.refusals import refusal_of
 
 # Any port, so that the page works through a tunnel.
 _OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?")
+_DESCRIPTION = "/api/v1/openapi.json"
 LONGEST_BODY = 200_000
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; "
@@ -31,7 +32,7 @@ def guarded(token: str) -> FastAPI:
     """An app with no routes yet. FastAPI's doc pages would load from a CDN, so they are off."""
     app = FastAPI(
         title="Graphville", version="1", docs_url=None, redoc_url=None,
-        openapi_url="/api/v1/openapi.json", telemetry={"auto_configure": False},
+        openapi_url=_DESCRIPTION, telemetry={"auto_configure": False},
     )  # fmt: skip
 
     @app.middleware("http")
@@ -58,8 +59,9 @@ def _check(request: Request, token: str) -> None:
     host, origin = request.headers.get("host", ""), request.headers.get("origin")
     if not _OWN_HOST.fullmatch(host) or origin not in (None, f"http://{host}"):
         raise HTTPException(403, "The viewer answers only to its own page, on this machine.")
-    # The page's own files are the same for every run.
-    if request.url.path.startswith("/api/") or request.method not in ("GET", "HEAD"):
+    # The page's own files and the API's description are the same for every run.
+    path = request.url.path
+    if (path.startswith("/api/") and path != _DESCRIPTION) or request.method not in ("GET", "HEAD"):
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if not is_secret(bearer or request.query_params.get("token", ""), token):
             raise HTTPException(

@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
-from graphville.errors import RunStopped
+from graphville.errors import InputError, RunStopped
 from graphville.runs.storage import inbox
+from graphville.runs.storage.folder import owning
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
+from graphville.text.phrases import worded
 from graphville.text.words import capitalised, unstopped
 from graphville.viewer.schemas import Line, Moment, Outcome, State
+from graphville.viewer.wording import intervention
 from graphville.world.proposals import Event
 
 # These are proposals, which the kernel settles later in their step.
@@ -39,15 +43,28 @@ def ahead(log: RunLog) -> list[Moment]:
     now, setup = log.ticks, log.setup
     done = list(applied(log, now, [event for _, event in log.events(since=now)]))
     due = [*setup.scheduled(now), *log.interventions(now)][len(done) :]
+    coming: list[tuple[int, Intervention, str | None]] = [(now, each, None) for each in due]
     # The run's status says what is wrong with a spoilt inbox.
     with suppress(RunStopped):
-        due += inbox.waiting(log).values()
-    coming = [(now, each) for each in due]
-    coming += [(setup.tick_of(e.at), e) for e in setup.scenario.events if setup.tick_of(e.at) > now]
+        coming += [(now, each, name) for name, each in inbox.waiting(log).items()]
+    later = [(setup.tick_of(e.at), e) for e in setup.scenario.events if setup.tick_of(e.at) > now]
     inherited = log.db.execute("SELECT DISTINCT tick FROM interventions WHERE tick > ?", [now])
-    coming += [(step, each) for (step,) in inherited.fetchall() for each in log.interventions(step)]
-    coming.sort(key=lambda pair: pair[0])
-    return done + [_moment(step, _outcome(_plain(each), "waiting")) for step, each in coming]
+    coming += [(step, each, None) for step, each in later]
+    coming += [(n, each, None) for (n,) in inherited.fetchall() for each in log.interventions(n)]
+    for step, each, name in sorted(coming, key=lambda entry: entry[0]):
+        outcome = _outcome(_plain(each), "waiting")
+        if name:
+            outcome["id"] = name
+        done.append(_moment(step, outcome))
+    return done
+
+
+def cancel(folder: Path, name: str) -> None:
+    """The run must be stopped, or it might take the intervention in meanwhile."""
+    with owning(folder), RunLog.open(folder) as log:
+        if name not in inbox.waiting(log):
+            raise InputError("That is no longer waiting: the run has taken it in.")
+        (folder / inbox.INBOX_NAME / name).unlink()
 
 
 def _settled(given: dict[str, Any], cause: str, later: Sequence[Event]) -> Outcome:
@@ -93,13 +110,15 @@ def _moment(step: int, outcome: Outcome) -> Moment:
     given = outcome["given"]
     who = [given[key] for key in _PEOPLE if key in given]
     who += [given["add"]["name"]] if "add" in given else []
+    text = intervention(given)
     is_small = given.keys() & {"move", "speak", "talk", "give", "control", "release"}
     return {
         "step": step,
         "kind": "intervention",
-        "text": "",
+        "text": worded("Refused: {}", text) if outcome["state"] == "refused" else text,
         "weight": 5 if is_small else 9,
         "who": who,
         "where": given.get("set") or given.get("in"),
+        "threads": [],
         "outcome": outcome,
     }

@@ -12,7 +12,7 @@ from graphville.lab.reports.measures import judge_topics
 from graphville.memory.scoring import for_questions, weights
 from graphville.progress import Progress
 from graphville.runs.starting import check_addresses_trusted
-from graphville.viewer.matching import matches
+from graphville.viewer import matching
 from graphville.viewer.schemas import Evidence, Found, MemoryHolder, Recall, Why
 from graphville.world.clock import stamp
 
@@ -21,7 +21,8 @@ HITS = 20
 
 def recall(past: Past, name: str, query: str, daily: bool) -> Recall:
     retrieval, hits = past.settings.retrieval, past.recall(name, query, HITS, daily=daily)
-    found = matches(past, query, [memory.text for memory in past.stream(name).memories])
+    texts = [memory.text for memory in past.stream(name).memories]
+    found = matching.by_words(query, texts, past.log.setup.scenario.language)
     return {
         "weights": weights(retrieval if daily else for_questions(retrieval)),
         "hits": [
@@ -59,19 +60,23 @@ def why_remember(past: Past, memories: list[str]) -> Why:
     return {"links": links, "nearest": [], "held": True, "judged_by": None}
 
 
-def search(past: Past, query: str) -> list[Found]:
-    """Everyone's memories, by meaning and by words. A text that many hold is given once."""
-    check_addresses_trusted(past.log, [past.settings.embedder_url], past.given)
-    firsts: dict[str, str] = {}
+def search(past: Past, query: str, by_meaning: bool = False) -> list[Found]:
+    """Everyone's memories. A text that many hold is given once."""
+    kinds: dict[str, str] = {}
     holders: dict[str, dict[str, MemoryHolder]] = {}
     rows = """SELECT text, kind, source, created, resident, id FROM memories WHERE tick < ?
-        ORDER BY tick, rowid"""
+        ORDER BY created, resident, rowid"""
     every = past.log.db.execute(rows, [past.ticks]).fetchall()
-    scores = matches(past, query, list(dict.fromkeys(text for text, *_ in every)))
+    texts = list(dict.fromkeys(text for text, *_ in every))
+    if by_meaning:
+        check_addresses_trusted(past.log, [past.settings.embedder_url], past.given)
+        scores = matching.by_meaning(past, query, texts)
+    else:
+        scores = matching.by_words(query, texts, past.log.setup.scenario.language)
     best = sorted(scores, key=lambda text: -scores[text])[:HITS]
     for text, kind, source, created, name, memory in every:
         if text in best:
-            firsts.setdefault(text, kind)
+            kinds.setdefault(text, kind)
             time = stamp(datetime.fromisoformat(created))
             holders.setdefault(text, {}).setdefault(
                 name, {"resident": name, "memory": memory, "time": time, "source": source}
@@ -79,7 +84,7 @@ def search(past: Past, query: str) -> list[Found]:
     return [
         {
             "text": text,
-            "kind": firsts[text],
+            "kind": kinds[text],
             "time": min(holder["time"] for holder in holders[text].values()),
             "holders": list(holders[text].values()),
         }

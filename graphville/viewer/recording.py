@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from graphville.lab.past import Past
+from graphville.rules.answers.verifying import DENIAL, NEGATION
 from graphville.runs.records import StepTrace
 from graphville.runs.storage.log import RunLog
-from graphville.viewer import forks, lives, page, questioning, surveys, thoughts
+from graphville.viewer import forks, lives, matching, page, questioning, surveys, thoughts
 from graphville.viewer.frames import Frames, origin_of
 from graphville.viewer.schemas import Remembered
 from graphville.viewer.society import society
@@ -33,6 +34,10 @@ def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
     yield "surveys", surveys.waves(log)
     yield "society", society(past)
     yield "evidence", questioning.why_remember(past, list(past.memories))["links"]
+    texts = {memory.text for memory in past.memories.values()}
+    yield "residents", list(frames.residents())
+    yield "lexicon", matching.lexicon(texts, log.setup.scenario.language)
+    yield "denial", f"{NEGATION.pattern}|{DENIAL.pattern}"
     for step in range(max(1, log.ticks)):
         yield f"frame {step}", frames.frame(step)
 

@@ -4,11 +4,15 @@ import asyncio
 import os
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from graphville.errors import GraphvilleError, RunStopped
 from graphville.graphs.plugin_loader import load
+from graphville.graphs.plugin_set import PluginSet
+from graphville.lab.surveys.taking import survey_after_run
+from graphville.progress import Progress
 from graphville.runs.run import Run, RunOptions, Watcher, live
 from graphville.runs.storage.log import RunLog
 from graphville.text.words import one_line
@@ -22,17 +26,30 @@ class StopAtTick(Watcher):
 
     def began(self, run: Run) -> None:
         loop = asyncio.get_running_loop()
-
-        def stop_when_told() -> None:
-            os.read(sys.stdin.fileno(), 1)
-            with suppress(RuntimeError):
-                loop.call_soon_threadsafe(run.stop, ENOUGH)
-
-        threading.Thread(target=stop_when_told, daemon=True).start()
+        _when_told(lambda: loop.call_soon_threadsafe(run.stop, ENOUGH))
 
     def ticked(self, run: Run) -> None:
         if run.town.ticks >= self._last:
             run.stop(ENOUGH)
+
+
+async def _measure(folder: Path, plugin_set: PluginSet) -> None:
+    """What `resume` does at the planned end."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+    _when_told(lambda: loop.call_soon_threadsafe(task.cancel))
+    with suppress(asyncio.CancelledError):
+        await survey_after_run(folder, {}, plugin_set, Progress())
+
+
+def _when_told(stop: Callable[[], object]) -> None:
+    def wait() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        # The event loop may have closed by then.
+        with suppress(RuntimeError):
+            stop()
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _main(folder: Path, steps: int, plugins: list[str]) -> None:
@@ -42,7 +59,10 @@ def _main(folder: Path, steps: int, plugins: list[str]) -> None:
             beyond = last - log.planned_ticks
             # Hours round up to a tick, so half a tick less is safe from rounding errors.
             hours = (beyond - 0.5) * log.setup.settings.stride / 60 if beyond > 0 else None
-        asyncio.run(live(folder, StopAtTick(last), {}, hours, RunOptions(load(plugins))))
+        plugin_set = load(plugins)
+        asyncio.run(live(folder, StopAtTick(last), {}, hours, RunOptions(plugin_set)))
+        if beyond == 0:
+            asyncio.run(_measure(folder, plugin_set))
     except GraphvilleError as error:
         if not (isinstance(error, RunStopped) and str(error) == ENOUGH):
             sys.exit(one_line(str(error)))

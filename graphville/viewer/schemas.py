@@ -111,6 +111,7 @@ class Profile(TypedDict):
 class Remembered(TypedDict):
     id: str
     step: int
+    time: str
     kind: str
     text: str
     importance: int
@@ -217,11 +218,12 @@ class Spread(TypedDict):
 
 
 class Society(TypedDict):
-    """Of the whole run. A tie or a talk is two names and its step; a tie from seeds has -1."""
+    """Of the whole run. A tie is two names and its step, which is -1 for a tie from seeds. A talk
+    is the names of all who were in it, and its first step."""
 
     steps: int
     ties: list[tuple[str, str, int]]
-    talks: list[tuple[str, str, int]]
+    talks: list[list[str | int]]
     topics: list[Spread]
     usage: dict[str, Any]
     usage_by_question: dict[str, dict[str, Any]]
@@ -229,17 +231,20 @@ class Society(TypedDict):
 
 
 class Outcome(TypedDict):
-    """What became of an intervention. `replies` are what was said in answer to a line."""
+    """What became of an intervention. `replies` are what was said in answer to a line. One that
+    can still be cancelled has an `id`."""
 
     given: dict[str, Any]
     state: State
     reason: str | None
     replies: list[Line]
+    id: NotRequired[str]
 
 
 class Moment(TypedDict):
     """Its kind is news, intention, kept, broken, meeting, vote, trade or intervention.
-    An intervention has an `outcome` in place of a text."""
+    Its `text` is in the town's language. Moments with one of their `threads` in common are about
+    the same intention or meeting. An intervention also has an `outcome`."""
 
     step: int
     kind: str
@@ -247,6 +252,7 @@ class Moment(TypedDict):
     weight: int
     who: list[str]
     where: str | None
+    threads: list[str]
     outcome: NotRequired[Outcome]
 
 

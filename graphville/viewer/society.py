@@ -1,11 +1,13 @@
 """The town as a whole, with the step of each change, so that the page can show any moment."""
 
+from collections import defaultdict
+
 from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import learnt_in
 from graphville.lab.reports import measures
 from graphville.lab.reports.report import usage
 from graphville.memory.records import Memory
-from graphville.runs.storage.journal import LogJournal
+from graphville.runs.storage.account import calls_of
 from graphville.scenario.schema import Topic
 from graphville.viewer.schemas import Knower, Society, Spread
 
@@ -14,16 +16,13 @@ FALLBACKS_SHOWN = 50
 
 def society(past: Past) -> Society:
     log, settings = past.log, past.settings
-    calls = list(LogJournal(log).all_calls())
+    calls = calls_of(log)
     kinds = sorted({call.kind for call in calls})
     fallbacks = [call for call in calls if call.outcome == "fallback"][-FALLBACKS_SHOWN:]
     return {
         "steps": past.ticks,
         "ties": _ties(past),
-        "talks": [
-            (event.resident or "", event.data["partner"], tick)
-            for tick, event in log.events("conversation")
-        ],
+        "talks": _talks(past),
         "topics": spreads(past),
         "usage": usage(calls, priced=settings.mind != "openai" or bool(settings.prices)),
         "usage_by_question": {kind: usage(c for c in calls if c.kind == kind) for kind in kinds},
@@ -32,6 +31,17 @@ def society(past: Past) -> Society:
             for c in fallbacks
         ],
     }
+
+
+def _talks(past: Past) -> list[list[str | int]]:
+    """A meeting is logged in each of its rounds, and is one conversation."""
+    began: dict[str, int] = {}
+    members = defaultdict[str, dict[str, None]](dict)
+    for tick, event in past.log.events("conversation"):
+        began.setdefault(talk := event.data["id"], tick)
+        among = event.data.get("members") or (event.resident, event.data["partner"])
+        members[talk] |= dict.fromkeys(among)
+    return [[*members[talk], tick] for talk, tick in began.items()]
 
 
 def _ties(past: Past) -> list[tuple[str, str, int]]:

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime
 from typing import Any
 
+from graphville.lab.reports.votes import tally_of, votes_in
 from graphville.runs.storage.log import RunLog
 from graphville.text.names import People
+from graphville.text.phrases import speaking, worded
 from graphville.text.words import listed
-from graphville.viewer import interventions
+from graphville.viewer import interventions, wording
 from graphville.viewer.news import News
 from graphville.viewer.schemas import Moment
+from graphville.viewer.wording import has_phrases, sentence
 from graphville.world.proposals import Event
 
 # In a crowd, a step keeps only its weightiest moments, besides its interventions.
@@ -20,13 +22,13 @@ _KINDS = (
     "intervention", "rejection", "conversation", "utterance", "decision", "intention", "meeting",
     "vote", "deal",
 )  # fmt: skip
-# By what became of an intention: the moment's kind, its weight, and its verb for one and for more.
+# By what became of an intention: the moment's kind, and its weight.
 _INTENTIONS = {
-    "made": ("intention", 5, "intends", "intend"),
-    "changed": ("intention", 4, "now intends", "now intend"),
-    "done": ("kept", 6, "keeps an intention", "keep an intention"),
-    "dropped": ("broken", 7, "gives up", "give up"),
-    "missed": ("broken", 7, "misses", "miss"),
+    "made": ("intention", 5),
+    "changed": ("intention", 4),
+    "done": ("kept", 6),
+    "dropped": ("broken", 7),
+    "missed": ("broken", 7),
 }
 _NOT_TRADES = ("grow", "arrive", "leave")
 
@@ -43,12 +45,14 @@ class Story:
 
     def lived(self, since: int = 0) -> list[Moment]:
         for step in range(len(self._steps), self._log.ticks):
-            self._steps.append(self._read(step))
+            with speaking(self._log.setup.scenario.language):
+                self._steps.append(self._read(step))
         return [moment for moments in self._steps[since:] for moment in moments]
 
     def moments(self, since: int = 0) -> list[Moment]:
         """With the interventions of the steps that are still to come."""
-        return [*self.lived(since), *interventions.ahead(self._log)]
+        with speaking(self._log.setup.scenario.language):
+            return [*self.lived(since), *interventions.ahead(self._log)]
 
     def _read(self, step: int) -> list[Moment]:
         events = [event for _, event in self._log.events(*_KINDS, since=step, before=step + 1)]
@@ -63,62 +67,67 @@ class Story:
 
     def _tellings(self, step: int, events: Sequence[Event]) -> Iterator[Moment]:
         for telling in self._news.first_told(step, events):
-            teller, hearers = telling.teller, telling.hearers
-            # The words are the hearer's, and need not be what the teller said.
-            notes = f"{self._named(hearers)} {'note' if hearers[1:] else 'notes'}"
-            text = f"On hearing {self._named([teller])}, {notes}: {telling.text}"
-            yield _moment(step, "news", text, telling.importance, [teller, *hearers])
+            who = [telling.teller, *telling.hearers]
+            yield _moment(step, "news", telling.text, telling.importance, who)
 
     def _intentions(self, step: int, events: Sequence[Event]) -> Iterator[Moment]:
         """Several who mean to do the same make one moment, as do several aims of the same few."""
         today = self._log.setup.clock.at(step).date()
-        holders: dict[tuple[str, str], list[str]] = defaultdict(list)
+        holders: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for event in events:
             if event.kind == "intention":
-                aim = self._aim(event.data, today)
-                holders[event.data["change"], aim].append(event.resident or "")
+                data = event.data
+                aim = wording.aim(data, self._named([data["person"]] * bool(data["person"])), today)
+                holders[data["change"], aim][event.resident or ""] = data["id"]
         aims: dict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
         for (change, aim), names in holders.items():
             aims[change, tuple(names)].append(aim)
         for (change, who), own in aims.items():
-            kind, weight, *verbs = _INTENTIONS[change]
-            text = f"{self._named(who)} {verbs[len(who) > 1]}: {'; '.join(own)}"
-            yield _moment(step, kind, text, weight, who)
-
-    def _aim(self, intention: dict[str, Any], today: date) -> str:
-        start = datetime.fromisoformat(intention["start"]) if intention["start"] else None
-        details = [
-            intention["person"] and f"with {self._named([intention['person']])}",
-            intention["place"],
-            start.strftime("%H:%M" if start.date() == today else "%a %H:%M") if start else None,
-        ]
-        said = ", ".join(filter(None, details))
-        return f"{intention['what']} ({said})" if said else str(intention["what"])
+            kind, weight = _INTENTIONS[change]
+            text = wording.intention(change, self._named(who), len(who) > 1, own)
+            threads = [thread for aim in own for thread in holders[change, aim].values()]
+            yield _moment(step, kind, text, weight, who, threads=threads)
 
     def _meetings(self, step: int, events: Sequence[Event]) -> Iterator[Moment]:
         for event in events:
             data = event.data
-            if event.kind not in ("meeting", "conversation") or "meeting" not in data:
-                continue
-            meeting = self._log.setup.scenario.meetings[data["meeting"]]
-            place, who = meeting.place, data.get("members") or data.get("came") or []
-            if "asked" in data:
-                text = f"A meeting is called at {place} for {meeting.at:%a %H:%M}: {meeting.matter}"
-                yield _moment(step, "meeting", text, 8, where=place)
-            elif not who:
-                yield _moment(step, "meeting", f"Nobody comes to the meeting at {place}", 9)
-            elif "tally" in data:
-                yield _moment(step, "vote", data["text"], 10, who, place)
-            elif data["meeting"] not in self._sitting:
-                self._sitting.add(data["meeting"])
-                text = f"{self._named(who)} {'meet' if who[1:] else 'is alone'} at {place}"
-                yield _moment(step, "meeting", f"{text}: {meeting.matter}", 9, who, place)
+            if event.kind in ("meeting", "conversation") and "meeting" in data:
+                who = data.get("members") or data.get("came") or []
+                if told := self._meeting(step, data, who):
+                    place = self._log.setup.scenario.meetings[data["meeting"]].place
+                    yield _moment(step, *told, who, place, [data["meeting"]])
+
+    def _meeting(
+        self, step: int, data: dict[str, Any], who: list[str]
+    ) -> tuple[str, str, int] | None:
+        """The moment's kind, its text and its weight."""
+        name, setup = data["meeting"], self._log.setup
+        meeting = setup.scenario.meetings[name]
+        if "asked" in data:
+            when = wording.when(meeting.at, setup.clock.at(step).date())
+            called = "A meeting is called at {who} for {when}: {it}"
+            return "meeting", sentence(called, meeting.place, meeting.matter, when=when), 8
+        if not who:
+            return "meeting", sentence("Nobody comes to the meeting at {who}", meeting.place), 9
+        if meeting.vote and "tally" in data:
+            cast = [vote for vote in votes_in(self._log, step, step + 1) if vote["meeting"] == name]
+            tally, missing = tally_of(cast, list(data["tally"])), sum(v["fallback"] for v in cast)
+            return (
+                "vote",
+                wording.result(meeting.vote.question or meeting.matter, tally, missing),
+                10,
+            )
+        if name in self._sitting:
+            return None
+        self._sitting.add(name)
+        phrase = "{who} meet at {place}: {it}" if who[1:] else "{who} is alone at {place}: {it}"
+        return "meeting", sentence(phrase, self._named(who), meeting.matter, place=meeting.place), 9
 
     def _named(self, names: Sequence[str]) -> str:
         short = [self._people.short(name) for name in names]
-        if len(short) > MOST_NAMED + 1:
-            short[MOST_NAMED:] = [f"{len(short) - MOST_NAMED} others"]
-        return listed(short)
+        if (more := len(short) - MOST_NAMED) > 1:
+            short[MOST_NAMED:] = [worded("{} others", more) if has_phrases() else f"+{more}"]
+        return listed(short) if has_phrases() else ", ".join(short)
 
 
 def _trades(step: int, events: Sequence[Event]) -> Iterator[Moment]:
@@ -130,7 +139,13 @@ def _trades(step: int, events: Sequence[Event]) -> Iterator[Moment]:
 
 
 def _moment(
-    step: int, kind: str, text: str, weight: int, who: Iterable[str] = (), where: str | None = None
+    step: int,
+    kind: str,
+    text: str,
+    weight: int,
+    who: Iterable[str] = (),
+    where: str | None = None,
+    threads: Iterable[str] = (),
 ) -> Moment:
     return {
         "step": step,
@@ -139,4 +154,5 @@ def _moment(
         "weight": weight,
         "who": list(who),
         "where": where,
+        "threads": list(threads),
     }

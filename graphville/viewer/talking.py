@@ -13,8 +13,14 @@ from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel, ConfigDict
 
-from graphville.errors import GraphvilleError
+from graphville.errors import GraphvilleError, InputError
+from graphville.runs.storage import inbox
+from graphville.runs.storage.log import RunLog
+from graphville.scenario.linking import match_name
+from graphville.scenario.schema import Intervention
+from graphville.viewer.frames import Frames
 from graphville.viewer.run_reader import import_slow_modules
+from graphville.world.tree import place_of
 
 Replies = SimpleQueue[dict[str, Any] | None]
 
@@ -31,6 +37,13 @@ class TalkRequest(BaseModel):
 
 def talk_routes(folder: Path, plugins: Sequence[str]) -> APIRouter:
     router, one_talk = APIRouter(), threading.Lock()
+
+    @router.post("/approach")
+    def approach(order: TalkRequest) -> dict[str, str]:
+        """Checks that a line could be said now. Only then does a speaker who is not in town come
+        as a visitor, to where the listener is. It answers with the speaker's full name."""
+        with one_talk:
+            return {"speaker": _approach(folder, order)}
 
     def answer(order: TalkRequest, replies: Replies) -> dict[str, Any]:
         try:
@@ -59,6 +72,29 @@ def talk_routes(folder: Path, plugins: Sequence[str]) -> APIRouter:
         return StreamingResponse(events(), media_type="text/event-stream")
 
     return router
+
+
+def _approach(folder: Path, order: TalkRequest) -> str:
+    import_slow_modules()
+    from graphville.runs.player import line_of
+
+    with RunLog.open(folder) as log:
+        frames = Frames(log)
+        listener = frames.resident(order.listener).name
+        people = {
+            person["name"]: person for person in frames.frame(max(0, log.ticks - 1))["people"]
+        }
+        due = [*log.interventions(log.ticks), *inbox.waiting(log).values()]
+        roles = frames.roles_at(log.ticks, (each.model_dump(exclude_none=True) for each in due))
+    line_of(order.speaker, listener, order.text, order.private)
+    if roles.get(listener) != "resident" or listener not in people:
+        raise InputError(f"{listener} is not in town now, or is under your control.")
+    if people[listener]["asleep"]:
+        raise InputError(f"{listener} is asleep.")
+    if player := match_name(order.speaker, [n for n, role in roles.items() if role != "resident"]):
+        return player
+    inbox.send(folder, Intervention(visit=order.speaker, to=place_of(people[listener]["address"])))
+    return order.speaker
 
 
 def _talk(

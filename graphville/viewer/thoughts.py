@@ -11,6 +11,7 @@ from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Resident
 from graphville.viewer.schemas import PlanItem, Profile, Remembered, Thought
+from graphville.world.clock import stamp
 
 Calls = list[dict[str, Any]]
 _CALL_COLUMNS = """tick resident node kind model prompt reply outcome problem prompt_tokens
@@ -33,6 +34,7 @@ def remembered(log: RunLog, memory: Memory) -> Remembered:
     return {
         "id": memory.id,
         "step": log.setup.tick_of(memory.created),
+        "time": stamp(memory.created),
         "kind": memory.kind,
         "text": memory.text,
         "importance": memory.importance,

@@ -151,13 +151,23 @@ def test_nothing_is_changed_or_spent_without_the_token(api, own_morning, route):
     )
 
 
-def test_a_search_that_would_be_paid_for_needs_the_token(api, own_morning, server):
-    with RunLog.open(own_morning, write=True) as log:
-        log.put(settings=log.get("settings") | {"embedder": "e", "embedder_url": server.url})
-    client, query = api(own_morning), {"resident": "Maria", "query": "news", "belief": "news"}
-    for route in ("recall", "why", "search"):
-        assert client.get(route, params=query, headers={"Authorization": ""}).status_code == 401
-    assert not server.requests
+def test_no_route_answers_without_the_token(api, morning):
+    client = api(morning)
+    paths = get(client, "openapi.json")["paths"]
+    assert len(paths) > 20
+    for path, methods in paths.items():
+        route, (method,) = path.removeprefix("/api/v1/"), methods
+        assert client.request(method, route, headers={"Authorization": ""}).status_code == 401
+
+
+def test_the_address_that_a_browser_is_started_with_works_once(serve, morning):
+    viewer = serve(morning)
+    first, second = (httpx.get(viewer.launch_url, trust_env=False) for _ in range(2))
+    assert viewer.token not in viewer.launch_url
+    assert (first.headers["location"], second.headers["location"]) == (
+        f"/?token={viewer.token}",
+        "/",
+    )
 
 
 @pytest.mark.parametrize(
@@ -240,7 +250,7 @@ def test_run_with_view_serves_the_run_until_it_is_closed(morning, tmp_path, monk
     ) as run:
         try:
             url = next(line for line in run.stderr if line.startswith("Still showing")).split()[-1]
-            status = f"{url.partition('?')[0]}api/v1/status"
+            status = url.replace("?", "api/v1/status?")
             assert httpx.get(status, trust_env=False).json()["steps"] == 18
         finally:
             run.terminate()

@@ -6,9 +6,11 @@ import zipfile
 import pytest
 
 from benchmarks.scripted import completion
+from graphville.minds.journal import Call
+from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
 from graphville.viewer import thoughts
-from tests.towns import ROOT, lane, lived
+from tests.towns import NORA, ROOT, lane, lived
 from tests.viewer import eventful as e
 from tests.viewer.test_api import get
 
@@ -49,7 +51,7 @@ def test_an_intention_that_lapses_is_broken(api, tmp_path):
     ]  # fmt: skip
     client = api(lived(tmp_path / "run", lane(events=events), 5, embedder="lexical", stride=60))
     (broken,) = of_kind(get(client, "story"), "broken")
-    assert broken["text"].startswith("Nora misses: ") and "concert" in broken["text"]
+    assert broken["text"].startswith("Nora misses out on ") and "concert" in broken["text"]
     life = get(client, "life", resident="Nora")
     assert [each["change"] for entry in life for each in entry["closed"]] == ["missed"]
     assert life[0]["intentions"] and not life[-1]["intentions"]
@@ -112,6 +114,30 @@ def test_a_search_for_what_never_happened_finds_nothing(api, eventful, query):
     assert get(client, "search", query=query) == []
     hits = get(client, "recall", resident="Piet", query=query)["hits"]
     assert hits and not any(hit["matches"] for hit in hits)
+
+
+def test_a_search_goes_by_meaning_only_when_asked(api, sentence_embedder, tmp_path):
+    nora = NORA | {"about": "Nora's shed is on fire; Nora loves poetry"}
+    client = api(lived(tmp_path / "run", lane(nora), 0.1))
+    assert get(client, "search", query="flames") == get(client, "search", query="try") == []
+    assert "fire" in get(client, "search", query="flames", meaning=True)[0]["text"]
+
+
+def test_a_vote_that_fell_back_in_an_older_version_is_missing(api, cli, eventful, tmp_path):
+    folder = shutil.copytree(eventful, tmp_path / "run")
+    with RunLog.open(folder, write=True) as log:
+        voter = next(log.events("vote"))[1].resident
+        call = Call(
+            "k", 0, e.VOTE, voter, "", "vote", "m", "", "", "fallback", "", 0, 0, False, 0, 0
+        )
+        LogJournal(log, write=True).record(call)
+    meeting = cli("report", folder, "--json").json["meetings"]["oven"]
+    assert meeting["missing"] == [voter] and voter not in meeting["votes"]
+    assert sum(meeting["tally"].values()) == len(meeting["came"]) - 1
+    client = api(folder)
+    assert of_kind(get(client, "story"), "vote")[0]["text"].endswith("Votes missing: 1")
+    (ended,) = of_kind(get(client, "frame", step=e.VOTE)["events"], "meeting")
+    assert ended["data"]["tally"] == meeting["tally"]
 
 
 def test_a_call_has_every_message_that_was_sent(server, tmp_path):

@@ -10,6 +10,17 @@ import { TABS } from "./panels/panel.js";
 const TILE = 32;
 // Browsers refuse an address that changes too often.
 const MILLISECONDS_BETWEEN = 350;
+const OF_PANELS = [
+  "search",
+  "search_step",
+  "meaning",
+  "recall",
+  "daily",
+  "belief",
+  "memory",
+  "survey",
+  "wave",
+];
 const opened = new URLSearchParams(location.search);
 
 /** @param {string} key */
@@ -17,6 +28,9 @@ export function numberGiven(key) {
   const value = Number.parseFloat(opened.get(key) ?? "");
   return Number.isFinite(value) ? value : null;
 }
+
+/** What the panels had open. Each takes up its own when it is first shown. */
+export const openedInPanels = () => new Map([...opened].filter(([key]) => OF_PANELS.includes(key)));
 
 /** @param {Show} show */
 const usualPanel = (show) => (show.resident ? "mind" : "town");
@@ -42,6 +56,7 @@ export function readAddress(show, camera, panel) {
 export function keepAddress(show, camera, panel) {
   let timer = 0;
   const write = () => {
+    clearTimeout(timer);
     timer = 0;
     const query = new URLSearchParams({
       step: String(show.step),
@@ -57,14 +72,16 @@ export function keepAddress(show, camera, panel) {
     if (panel.current !== usualPanel(show)) query.set("panel", panel.current);
     if (book && book.current !== book.first) query.set("page", book.current);
     if (show.topic) query.set("topic", show.topic.name);
+    for (const [key, value] of show.opened) query.set(key, value);
     try {
       history.replaceState(null, "", `?${query}`);
     } catch {
       // An exported page in a sandboxed frame has no address of its own.
     }
   };
-  show.on(["frame", "controls", "motion", "page", "topic"], () => {
+  show.on(["frame", "controls", "motion", "topic"], () => {
     if (!timer) timer = setTimeout(write, MILLISECONDS_BETWEEN);
   });
+  show.on("page", write);
   write();
 }

@@ -1,4 +1,4 @@
-import { keepAddress, numberGiven, readAddress } from "./address.js";
+import { keepAddress, numberGiven, openedInPanels, readAddress } from "./address.js";
 import { byId } from "./dom.js";
 import { setUpKeys } from "./keys.js";
 import { setUpMind } from "./panels/mind.js";
@@ -27,6 +27,7 @@ async function main() {
   const step = Math.max(0, Math.min(last, Math.floor(asked ?? (status.live ? last : 0))));
   const show = new Show(source, town, status, marks, await source.frame(step));
   show.origin = origin;
+  show.opened = openedInPanels();
 
   document.title = `${town.name} · Graphville`;
   byId("name", HTMLElement).textContent = town.name;

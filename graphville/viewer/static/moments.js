@@ -1,7 +1,6 @@
-// How the story's moments are worded, drawn and gone to.
+// How the story's moments are drawn and gone to.
 
 import { h, svg } from "./dom.js";
-import { intervention } from "./words.js";
 
 /** @import { Show } from "./show.js" */
 
@@ -26,19 +25,20 @@ export const icon = ({ kind }) =>
     svg("svg", { viewBox: "0 0 12 12" }, svg("path", { d: KINDS[kind][1] })),
   );
 
-/** @param {Moment} moment */
-export function wording({ text, outcome }) {
-  if (!outcome) return text;
-  const asked = intervention(outcome.given);
-  return outcome.state === "refused" ? `Refused: ${asked}. ${outcome.reason}` : asked;
-}
-
 /** What has happened, with the start of a fork. @param {Show} show @returns {Moment[]} */
 export function happened({ story, origin, last }) {
   const lived = story.filter(({ step, outcome }) => step <= last && outcome?.state !== "waiting");
   if (!origin) return lived;
   const text = `This fork leaves ${parentName(origin)}`;
-  const left = { step: origin.step, kind: "fork", text, weight: 11, who: [], where: null };
+  const left = {
+    step: origin.step,
+    kind: "fork",
+    text,
+    weight: 11,
+    who: [],
+    where: null,
+    threads: [],
+  };
   return [left, ...lived].sort((a, b) => a.step - b.step);
 }
 

@@ -1,29 +1,9 @@
-// A run that is packed inside the page. It has no embedder, so relevance goes by shared words.
+// A run that is packed inside the page. It has no embedder and no judge.
 
-import { moment, timeOf } from "./words.js";
+import { ENOUGH_WORDS, Lexicon } from "./matching.js";
 
-const HITS = 20;
+const [HITS, NEAREST] = [20, 3];
 const DECAY = 0.995;
-// The share of a belief's words that a memory must have to count as holding it, or to be found.
-const BACKING = 0.6;
-const NOT_MEMORIES = ["utterance", "message", "deal"];
-const WORDS = new Intl.Segmenter(undefined, { granularity: "word" });
-
-/** Scores texts from 0 to 1 by the query's words that they have. Rare words count for more.
- * @param {string} query @param {string[]} texts */
-function relevances(query, texts) {
-  const folded = texts.map((text) => text.toLowerCase());
-  const scores = texts.map(() => 0);
-  let most = 0;
-  for (const { segment, isWordLike } of WORDS.segment(query.toLowerCase())) {
-    if (!isWordLike) continue;
-    const holders = folded.flatMap((text, index) => (text.includes(segment) ? [index] : []));
-    const rarity = Math.log(1 + texts.length / Math.max(1, holders.length));
-    for (const index of holders) scores[index] += rarity;
-    most += rarity;
-  }
-  return scores.map((score) => score / (most || 1));
-}
 
 /** @param {number[]} values */
 function scaled(values) {
@@ -38,6 +18,8 @@ const from = (since, all) => all.filter(({ step }) => !since || step >= since);
 /** @implements {Source} */
 export class Recording {
   #unpacked = new Map();
+  /** @type {Lexicon | undefined} */
+  #lexicon;
 
   /** @param {Record<string, string>} parts Each is JSON, gzipped, in base 64. */
   constructor(parts) {
@@ -52,22 +34,21 @@ export class Recording {
     return new Response(stream).json();
   }
 
-  /** @param {string} name @param {unknown} [otherwise] For a recording that is older than the part. */
-  #part(name, otherwise) {
-    if (!(name in this.parts)) return Promise.resolve(otherwise);
+  /** @param {string} name */
+  #part(name) {
     if (!this.#unpacked.has(name)) this.#unpacked.set(name, this.#unpack(name));
     return this.#unpacked.get(name);
   }
 
   town = () => this.#part("town");
   society = () => this.#part("society");
-  surveys = () => this.#part("surveys", []);
-  origin = () => this.#part("origin", null);
-  comparison = () => this.#part("comparison", null);
+  surveys = () => this.#part("surveys");
+  origin = () => this.#part("origin");
+  comparison = () => this.#part("comparison");
   /** @type {Source["story"]} */
-  story = async (since) => from(since, await this.#part("story", []));
+  story = async (since) => from(since, await this.#part("story"));
   /** @type {Source["life"]} */
-  life = async (resident, since) => from(since, await this.#part(`life ${resident}`, []));
+  life = async (resident, since) => from(since, await this.#part(`life ${resident}`));
   /** @type {Source["timeline"]} */
   timeline = async (since) => (await this.#part("timeline")).slice(since);
   /** @type {Source["frame"]} */
@@ -78,6 +59,13 @@ export class Recording {
   #thoughts = (resident) => this.#part(`thoughts ${resident}`);
   /** @type {() => Promise<Evidence[]>} */
   #links = () => this.#part("evidence");
+
+  /** @param {string} query @param {{text: string}[]} memories */
+  async #shares(query, memories) {
+    this.#lexicon ??= new Lexicon(await this.#part("lexicon"));
+    const texts = memories.map(({ text }) => text);
+    return this.#lexicon.shares(query, texts);
+  }
 
   async status() {
     const steps = (await this.timeline(0)).length;
@@ -108,10 +96,7 @@ export class Recording {
       held.map((m) => DECAY ** ((step - (accessed.get(m.id) ?? m.step)) * hours)),
     );
     const importance = scaled(held.map((memory) => memory.importance));
-    const relevance = relevances(
-      query,
-      held.map((memory) => memory.text),
-    );
+    const relevance = await this.#shares(query, held);
     const share = daily ? 1 : 0.1;
     const hits = held.map(({ id }, index) => ({
       id,
@@ -119,7 +104,7 @@ export class Recording {
       recency: recency[index],
       importance: importance[index],
       relevance: relevance[index],
-      matches: relevance[index] >= BACKING,
+      matches: relevance[index] >= ENOUGH_WORDS,
     }));
     return {
       weights: { recency: share, importance: share, relevance: 3 },
@@ -127,21 +112,29 @@ export class Recording {
     };
   }
 
-  /** @type {Source["why"]} */
+  /** A topic has the verdicts that were stored. For another belief, it traces the earliest memory
+   * with all its words, unless either of them denies something, and leaves `held` open.
+   * @type {Source["why"]} */
   async why(resident, step, belief) {
     const held = (await this.memories(resident, 0)).filter((memory) => memory.step <= step);
-    const scores = relevances(
-      belief,
-      held.map((memory) => memory.text),
-    );
-    const ranked = [...held.keys()].sort((a, b) => scores[b] - scores[a]);
-    if (scores[ranked[0]] >= BACKING) return this.evidence(held[ranked[0]].id);
-    return {
-      links: [],
-      nearest: ranked.slice(0, 3).map((index) => held[index].text),
-      held: null,
-      judged_by: null,
-    };
+    const shares = await this.#shares(belief, held);
+    const ranked = [...held.keys()].sort((a, b) => shares[b] - shares[a]);
+    const nearest = [...new Set(ranked.map((row) => held[row].text))].slice(0, NEAREST);
+    /** @type {Society} */
+    const { topics } = await this.society();
+    const topic = topics.find((each) => each.statement === belief.trim());
+    if (topic && step < topic.judged_steps && !topic.missing.includes(resident)) {
+      const { judged_by, knowers, departed } = topic;
+      const own = [...knowers, ...departed].find((k) => k.name === resident && k.step <= step);
+      if (own) return { ...(await this.evidence(own.memory)), judged_by };
+      return { links: [], nearest, held: false, judged_by };
+    }
+    const denial = new RegExp(await this.#part("denial"), "i");
+    const isPlain = (/** @type {string} */ text) => !denial.test(text.replaceAll("\u2019", "'"));
+    const first =
+      isPlain(belief) && held.find(({ text }, row) => shares[row] === 1 && isPlain(text));
+    const links = first ? (await this.evidence(first.id)).links : [];
+    return { links, nearest, held: null, judged_by: null };
   }
 
   /** @type {Source["evidence"]} */
@@ -159,22 +152,29 @@ export class Recording {
 
   /** @type {Source["search"]} */
   async search(step, query) {
-    const now = timeOf(await this.town(), step);
+    /** @type {string[]} */
+    const residents = await this.#part("residents");
+    const streams = residents
+      .toSorted()
+      .map(async (resident) =>
+        (await this.memories(resident, 0)).map((memory) => ({ resident, ...memory })),
+      );
+    const every = (await Promise.all(streams)).flat().filter((memory) => memory.step <= step);
+    every.sort((a, b) => +(a.time > b.time) - +(a.time < b.time));
     /** @type {Map<string, Found>} */
     const found = new Map();
-    for (const { id, kind, resident, time, text } of await this.#links()) {
-      if (!resident || NOT_MEMORIES.includes(kind) || moment(time) > now) continue;
+    for (const { id, kind, resident, time, text, source } of every) {
       const same = found.get(text) ?? { text, kind, time, holders: [] };
       if (!same.holders.some((holder) => holder.resident === resident)) {
-        same.holders.push({ resident, memory: id, time, source: "" });
+        same.holders.push({ resident, memory: id, time, source });
       }
       found.set(text, same);
     }
     const all = [...found.values()];
-    const scores = relevances(query, [...found.keys()]);
+    const shares = await this.#shares(query, all);
     const ranked = [...all.keys()]
-      .filter((i) => scores[i] >= BACKING)
-      .sort((a, b) => scores[b] - scores[a]);
-    return ranked.slice(0, HITS).map((index) => all[index]);
+      .filter((row) => shares[row] >= ENOUGH_WORDS)
+      .sort((a, b) => shares[b] - shares[a]);
+    return ranked.slice(0, HITS).map((row) => all[row]);
   }
 }

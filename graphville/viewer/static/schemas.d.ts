@@ -67,11 +67,18 @@ type Happening = { resident: string | null } & (
   | { kind: "intervention"; data: Intervention }
   | { kind: "object"; data: { address: string; state: string } }
   | { kind: "deal"; data: { text: string } }
-  | { kind: "meeting"; data: { meeting: string; matter?: string; text?: string } }
+  | { kind: "meeting"; data: { meeting: string; matter?: string } | Count }
   | { kind: "vote"; data: { choice: string; reason: string; secret: boolean } }
-  | { kind: "message"; data: { listener: string; text: string } }
+  | { kind: "message"; data: { speaker: string; listener: string; text: string; channel?: string } }
   | { kind: "rejection"; data: { reason: string } }
 );
+
+interface Count {
+  meeting: string;
+  question: string;
+  tally: Record<string, number>;
+  votes: { resident: string; choice: string | null; reason: string | null; secret: boolean }[];
+}
 
 interface Frame {
   step: number;
@@ -100,6 +107,7 @@ interface Profile {
 interface Remembered {
   id: string;
   step: number;
+  time: string;
   kind: string;
   text: string;
   importance: number;
@@ -215,7 +223,7 @@ interface Usage {
 interface Society {
   steps: number;
   ties: [string, string, number][];
-  talks: [string, string, number][];
+  talks: [...string[], number][];
   topics: Spread[];
   usage: Usage;
   usage_by_question: Record<string, Usage>;
@@ -223,6 +231,7 @@ interface Society {
 }
 
 interface Answer {
+  role?: string;
   question: string;
   answer: string;
   flags: string[];
@@ -236,6 +245,7 @@ interface Outcome {
   state: "waiting" | "done" | "refused";
   reason: string | null;
   replies: Line[];
+  id?: string;
 }
 
 interface Moment {
@@ -245,6 +255,7 @@ interface Moment {
   weight: number;
   who: string[];
   where: string | null;
+  threads: string[];
   outcome?: Outcome;
 }
 

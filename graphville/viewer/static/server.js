@@ -104,4 +104,6 @@ export class Server {
   evidence = (memory) => this.get("evidence", { memory });
   /** @type {Source["search"]} */
   search = (step, query) => this.get("search", { step, query });
+  /** @type {Source["search"]} */
+  near = (step, query) => this.get("search", { step, query, meaning: true });
 }

@@ -39,6 +39,8 @@ export class Show {
   origin = null;
   /** The tile that the map was last asked to go to. @type {Tile | null} */
   sight = null;
+  /** What the panels have open, such as a search, for the page's address. @type {Map<string, string>} */
+  opened = new Map();
   isConnected = true;
   /** While the server answers a chat it has the run open, which is not the run being live. */
   isTalking = false;
@@ -104,6 +106,15 @@ export class Show {
     this.resident = resident;
     this.set({ following: following && resident !== null });
     this.tell("resident");
+  }
+
+  /** @param {Record<string, string | null>} values */
+  note(values) {
+    for (const [key, value] of Object.entries(values)) {
+      if (value) this.opened.set(key, value);
+      else this.opened.delete(key);
+    }
+    this.tell("page");
   }
 
   /** @param {Traced | null} topic */

@@ -1,7 +1,7 @@
 // The story's marks above the timeline. Where they crowd, the weightiest are shown.
 
 import { byId, fill, h } from "./dom.js";
-import { goTo, happened, icon, wording } from "./moments.js";
+import { goTo, happened, icon } from "./moments.js";
 import { when } from "./words.js";
 
 /** @import { Show } from "./show.js" */
@@ -33,7 +33,7 @@ export function drawStoryMarks(show, xOf) {
         "button",
         {
           "--x": `${x}px`,
-          title: `${when(show.time(moment.step))} · ${wording(moment)}`,
+          title: `${when(show.time(moment.step))} · ${moment.text}`,
           // The Story list offers the same to the keyboard.
           tabindex: -1,
           click: () => goTo(show, moment),

@@ -3,7 +3,8 @@
 import { fill, h } from "../dom.js";
 import { Server } from "../server.js";
 import { lookOf } from "../town/figures.js";
-import { levels, when } from "../words.js";
+import { when } from "../words.js";
+import { cancelButton } from "./outcomes.js";
 import { busy, form, hint, input } from "./parts.js";
 import { whyNot } from "./taking-part.js";
 
@@ -51,17 +52,17 @@ export function chatPage(show) {
   /** @param {Server} server */
   const say = async (server) => {
     const line = { to: name, before: exchanges().length, text: words.value, reply: "" };
-    const player = speaker.value.trim();
     pending = line;
     draw();
     try {
-      if (!isPlayer(show, player)) await server.post("intervene", visit(show, player));
+      const order = { speaker: speaker.value, listener: line.to, text: line.text };
+      const { speaker: player } = await server.post("approach", order);
       if (show.status.live) {
         // Only the process that lives a run can change it, which it does between two steps.
         await server.post("intervene", { talk: player, to: line.to, text: line.text });
       } else {
         show.isTalking = true;
-        await server.talk({ speaker: player, listener: line.to, text: line.text }, (reply) => {
+        await server.talk({ ...order, speaker: player }, (reply) => {
           line.reply = reply;
           if (words.value === line.text) words.value = "";
           draw();
@@ -94,30 +95,18 @@ export function chatPage(show) {
   };
 }
 
-/** @param {Show} show @param {string} name */
-const isPlayer = (show, name) =>
-  Object.keys(show.status.puppets).some((puppet) =>
-    [puppet, show.short(puppet)].some((each) => each.toLowerCase() === name.toLowerCase()),
-  );
-
-/** A new name comes to town where the resident is. @param {Show} show @param {string} name */
-const visit = (show, name) => ({
-  visit: name,
-  to: levels(show.person?.address ?? "")[0] ?? Object.keys(show.town.areas)[0],
-});
-
 /** @param {Line} line */
 const said = ({ speaker, text }) =>
   h("p", { class: "line", "--who": lookOf(speaker).shirt, title: speaker, dir: "auto" }, text);
 
 /** @param {Show} show @param {Outcome & {step: number}} exchange */
-function turn(show, { step, given, state, reason, replies }) {
+function turn(show, { step, id, given, state, reason, replies }) {
   const about = `${given.talk ?? given.speak} · ${when(show.time(step))}`;
   return [
     h("small", { class: "said-by" }, about),
     h("p", { class: "line reply", dir: "auto" }, given.text),
     replies.map(said),
-    state === "waiting" && hint("Waiting for its step."),
+    state === "waiting" && [hint("Waiting for its step."), cancelButton(show, id)],
     state === "refused" && h("p", { class: "problem" }, `Refused. ${reason}`),
     state === "done" && !replies.length && hint("There was no answer."),
   ];

@@ -1,11 +1,10 @@
 // What has just happened: conversations, reflections, deals and interventions, latest first.
 
 import { h } from "../dom.js";
-import { wording } from "../moments.js";
 import { isEventful } from "../show.js";
 import { lookOf } from "../town/figures.js";
 import { counted, lastLevel, whereabouts } from "../words.js";
-import { hint, person, stepLink } from "./parts.js";
+import { figures, hint, person, stepLink } from "./parts.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Panel } from "./panel.js" */
@@ -71,15 +70,27 @@ function cardsOf(panel, frame, talks) {
     const told = tell(panel, event);
     return told ? [{ kind: event.kind, told }] : [];
   });
+  const counts = frame.events.flatMap(({ data }) =>
+    "votes" in data ? [/** @type {Count} */ (data)] : [],
+  );
   const unshown = talks.length - MOST_CARDS;
   return [
-    ...given.map((moment) => card("intervention", wording(moment))),
+    ...given.map((moment) =>
+      card("intervention", [
+        moment.text,
+        moment.outcome?.state === "refused" && `. ${moment.outcome.reason}`,
+      ]),
+    ),
+    ...counts.map((count) => card("vote", count.question, votes(panel, count))),
     ...talks
       .toSorted((a, b) => isPicked(b) - isPicked(a))
       .slice(0, MOST_CARDS)
       .map((talk) => card("dialogue", talkers(panel, talk), transcript(panel, talk))),
     ...(unshown > 0 ? [hint(`And ${counted(unshown, "more conversation")}.`)] : []),
     ...others.slice(0, MOST_CARDS).map(({ kind, told }) => card(kind, told[0], told[1])),
+    ...(others.length > MOST_CARDS
+      ? [hint(`And ${counted(others.length - MOST_CARDS, "more event")}.`)]
+      : []),
   ];
 }
 
@@ -112,23 +123,49 @@ function transcript({ show }, { between, where, lines, meeting }) {
   ];
 }
 
+/** The tally, and then every vote. @param {Panel} panel @param {Count} count */
+function votes(panel, { tally, votes: cast }) {
+  const missing = cast.filter(({ choice }) => choice === null).length;
+  const counts = Object.entries(tally).map(([choice, count]) => [String(count), choice]);
+  const rows = cast.map(({ resident, choice, reason, secret }) =>
+    h(
+      "li",
+      {},
+      person(panel, resident),
+      choice === null
+        ? " has no vote: the model gave no usable reply"
+        : ` voted “${choice}”${secret ? " in secret" : ""}`,
+      h("small", { dir: "auto" }, reason),
+    ),
+  );
+  return [
+    figures(missing ? [...counts, [String(missing), "missing"]] : counts),
+    h("ul", { class: "votes" }, rows),
+  ];
+}
+
 /** A card's head and its body. @param {Panel} panel @param {Happening} event @returns {Child[] | null} */
 function tell(panel, { kind, resident, data }) {
   if (kind === "deal") return [data.text];
-  if (kind === "meeting" && data.matter) return [`A meeting is called: ${data.matter}`];
-  if (kind === "meeting") return [data.text ?? `The meeting “${data.meeting}” is over`];
-  if (!resident || kind === "intervention") return null;
+  if (kind === "meeting") {
+    if ("votes" in data) return null;
+    return [
+      data.matter ? `A meeting is called: ${data.matter}` : `The meeting “${data.meeting}” is over`,
+    ];
+  }
+  if (kind === "message") {
+    const { speaker, listener, channel = "message" } = data;
+    const text = h("p", { class: "line", "--who": lookOf(speaker).shirt, dir: "auto" }, data.text);
+    const how = channel === "message" ? " wrote" : `${resident ? ", on" : "On"} ${channel}`;
+    return [
+      [resident && person(panel, resident), how, listener && [" to ", person(panel, listener)]],
+      text,
+    ];
+  }
+  if (!resident || kind === "intervention" || kind === "vote") return null;
   const who = person(panel, resident);
   if (kind === "object") return [[who, ` left ${lastLevel(data.address)} ${data.state}`]];
   if (kind === "rejection") return [[who, ` was stopped: ${data.reason}`]];
-  if (kind === "vote") {
-    const voted = ` voted “${data.choice}”${data.secret ? " in secret" : ""}`;
-    return [[who, voted], h("small", { dir: "auto" }, data.reason)];
-  }
-  if (kind === "message") {
-    const text = h("p", { class: "line", "--who": lookOf(resident).shirt, dir: "auto" }, data.text);
-    return [[who, " wrote to ", person(panel, data.listener)], text];
-  }
   const insights = data.insights.map((text) => h("li", {}, text));
   return [[who, " reflected"], h("ul", {}, insights)];
 }

@@ -19,7 +19,7 @@ export function interviewPage(panel) {
     return { element: h("div", {}, whyNot()), update: () => {} };
   }
   /** @type {Map<string, Answer[]>} */
-  const interviews = new Map();
+  const interviews = new Map(kept(source));
   const transcript = h("div", { class: "interview", "aria-live": "polite" });
   const question = input("Your question", { name: "question" });
   const role = input("Who you are", { name: "role", value: "an interviewer" });
@@ -50,7 +50,11 @@ export function interviewPage(panel) {
     draw(name);
     try {
       const order = { resident: name, question: text, step: show.step, role: role.value, earlier };
-      interviews.set(name, [...turns, await source.post("interview", order)]);
+      interviews.set(name, [
+        ...turns,
+        { ...(await source.post("interview", order)), role: order.role },
+      ]);
+      kept(source, [...interviews]);
       if (question.value === text) question.value = "";
     } finally {
       pending = { name: "", text: "" };
@@ -64,7 +68,20 @@ export function interviewPage(panel) {
     transcript,
     form([h("label", { class: "row you" }, "You are", role), question], "Ask", ask),
   );
+  role.value = [...interviews.values()].flat().at(-1)?.role ?? role.value;
   return { element, update: ({ name }) => name !== drawnFor && draw(name) };
+}
+
+/** The tab keeps its interviews over a reload, for as long as the same server runs.
+ * @param {Server} server @param {[string, Answer[]][]} [interviews] @returns {[string, Answer[]][]} */
+function kept(server, interviews) {
+  const key = `interviews ${server.token}`;
+  try {
+    if (interviews) sessionStorage.setItem(key, JSON.stringify(interviews));
+    return JSON.parse(sessionStorage.getItem(key) ?? "[]");
+  } catch {
+    return [];
+  }
 }
 
 /** @param {Panel} panel @param {string} name @param {Answer} answer */

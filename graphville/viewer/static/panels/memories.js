@@ -19,29 +19,47 @@ export function memoriesPage(panel) {
   const { show } = panel;
   /** @type {Mind | undefined} */
   let mind;
-  /** @type {{name: string, step: number, recall: Recall, memories: Mind["memories"]} | null} */
+  /** @type {{name: string, step: number, recall: Recall, memories: Mind["memories"], isLater: boolean} | null} */
   let found = null;
   let shown = PAGE;
+  /** Whether to search as soon as the memories are there. */
+  let isDue = show.opened.has("recall");
 
   const search = async () => {
     if (!mind || !query.value.trim()) return;
     show.set({ playing: false });
     const [{ name, memories }, { step }] = [mind, show];
-    found = {
-      name,
-      step,
-      memories,
-      recall: await show.source.recall(name, step, query.value, daily.checked),
-    };
+    show.note({ recall: query.value, daily: daily.checked ? "yes" : null });
+    const recall = await show.source.recall(name, step, query.value, daily.checked);
+    const isLater =
+      step < show.last &&
+      !recall.hits.some((hit) => hit.matches) &&
+      (await show.source.recall(name, show.last, query.value, daily.checked)).hits.some(
+        (hit) => hit.matches,
+      );
+    found = { name, step, memories, recall, isLater };
     draw();
+  };
+  const searchAtTheEnd = () => {
+    isDue = true;
+    show.seek(show.last);
   };
   const forget = () => {
-    if (!query.value) found = null;
+    if (!query.value) {
+      found = null;
+      show.note({ recall: null, daily: null });
+    }
     draw();
   };
-  const query = input("Search these memories", { type: "search", name: "query", input: forget });
+  const query = input("Search these memories", {
+    type: "search",
+    name: "query",
+    value: show.opened.get("recall"),
+    input: forget,
+  });
   const daily = h("input", {
     type: "checkbox",
+    checked: show.opened.has("daily"),
     change: () => query.value && searching.requestSubmit(),
   });
   const kind = h(
@@ -67,12 +85,13 @@ export function memoriesPage(panel) {
     /** @param {Remembered} memory */
     const isWanted = (memory) => !kind.value || kindOf(memory) === kind.value;
     if (found?.name === name) {
-      const { recall, step, memories } = found;
+      const { recall, step, memories, isLater } = found;
       const formula = FACTORS.map(
         (factor) => `${+recall.weights[factor].toFixed(2)} × ${factor}`,
       ).join(" + ");
       const caveat =
-        show.source instanceof Recording && " In a recording, relevance goes by shared words.";
+        show.source instanceof Recording &&
+        " A recording cannot retrieve as the run did: here relevance goes by shared words.";
       /** @param {Recall["hits"]} hits */
       const cards = (hits) =>
         h(
@@ -88,11 +107,14 @@ export function memoriesPage(panel) {
       const [hits, others] = [true, false].map((is) =>
         recall.hits.filter((hit) => hit.matches === is),
       );
-      const anyway = `${others.length} that do not match, but would come to mind`;
+      const anyway = `${others.length} that lack those words, but would come to mind`;
       return fill(
         list,
         hint(`At ${when(show.time(step))}, score = ${formula}.`, caveat),
-        hits.length ? cards(hits) : hint(`${show.short(name)} remembers nothing like that.`),
+        hits.length
+          ? cards(hits)
+          : hint(`${show.short(name)} remembers nothing like that${isLater ? " yet" : ""}.`),
+        isLater && h("button", { click: searchAtTheEnd }, "Show the later hits"),
         others.length > 0 && h("details", {}, h("summary", {}, anyway), cards(others)),
       );
     }
@@ -118,6 +140,8 @@ export function memoriesPage(panel) {
     update: (latest) => {
       mind = latest;
       draw();
+      if (isDue) searching.requestSubmit();
+      isDue = false;
     },
   };
 }

@@ -17,7 +17,9 @@ export function network(panel, society) {
   const ties = society.ties.filter(
     ([a, b, step]) => step <= show.step && everyone.has(a) && everyone.has(b),
   );
-  const talks = society.talks.filter(([, , step]) => step <= show.step);
+  const talks = society.talks
+    .filter((talk) => Number(talk.at(-1)) <= show.step)
+    .map((talk) => talk.slice(0, -1));
   const pairs = (everyone.size * (everyone.size - 1)) / 2;
   /** @param {number} count */
   const share = (count) => `${+((100 * count) / (pairs || 1)).toPrecision(2)}%`;
@@ -43,8 +45,9 @@ export function network(panel, society) {
   const at = (name, radius = RADIUS) =>
     [Math.cos, Math.sin].map((f) => radius * f(angles.get(name) ?? 0));
   const talked = new Map();
-  for (const [a, b] of talks)
-    for (const key of [`${a}|${b}`, `${b}|${a}`]) talked.set(key, (talked.get(key) ?? 0) + 1);
+  for (const members of talks.map((talk) => talk.filter((name) => angles.has(String(name)))))
+    for (const key of members.flatMap((a) => members.map((b) => `${a}|${b}`)))
+      talked.set(key, (talked.get(key) ?? 0) + 1);
 
   const chords = ties
     .filter(([a, b]) => angles.has(a) && angles.has(b))
@@ -99,7 +102,7 @@ export function network(panel, society) {
     figures([
       [share(ties.length), "of pairs know each other"],
       [share(atFirst), "at the start"],
-      [talks.length.toLocaleString("en"), "conversations"],
+      [talks.length.toLocaleString("en"), talks.length === 1 ? "conversation" : "conversations"],
     ]),
     svg(
       "svg",

@@ -1,8 +1,9 @@
 // Every intervention, latest first, with whether it is waiting, done or refused, and why.
 
-import { h } from "../dom.js";
+import { h, toast } from "../dom.js";
+import { Server } from "../server.js";
 import { lookOf } from "../town/figures.js";
-import { intervention, when } from "../words.js";
+import { when } from "../words.js";
 import { stepLink } from "./parts.js";
 
 /** @import { Show } from "../show.js" */
@@ -11,7 +12,9 @@ const [IN_SIGHT, MOST_LISTED] = [5, 300];
 
 /** @param {Show} show */
 export function outcomes(show) {
-  const all = show.story.flatMap(({ step, outcome }) => (outcome ? [{ step, ...outcome }] : []));
+  const all = show.story.flatMap(({ step, text, outcome }) =>
+    outcome ? [{ step, text, ...outcome }] : [],
+  );
   const later = all.filter(({ step }) => step > show.status.steps);
   const sofar = all.filter(({ step }) => step <= show.status.steps).reverse();
   const waiting = sofar.filter(({ state }) => state === "waiting").length;
@@ -37,8 +40,8 @@ export function outcomes(show) {
   );
 }
 
-/** @param {Show} show @param {Outcome & {step: number}} outcome */
-function card(show, { step, given, state, reason, replies }) {
+/** @param {Show} show @param {Outcome & {step: number, text: string}} outcome */
+function card(show, { step, text, id, state, reason, replies }) {
   const { steps, live } = show.status;
   const awaited = live || step > steps ? "Its step has not come yet." : "The run is not living.";
   return h(
@@ -48,12 +51,21 @@ function card(show, { step, given, state, reason, replies }) {
       "div",
       { class: "meta" },
       h("span", { class: "kind" }, state),
+      cancelButton(show, id),
       step < steps ? stepLink(show, step) : h("time", {}, when(show.time(step))),
     ),
-    h("p", { dir: "auto" }, intervention(given)),
+    h("p", { dir: "auto" }, text),
     h("small", {}, state === "waiting" ? awaited : reason),
     replies.map(({ speaker, text }) =>
       h("p", { class: "line", "--who": lookOf(speaker).shirt, title: speaker, dir: "auto" }, text),
     ),
   );
+}
+
+/** @param {Show} show @param {string | undefined} id */
+export function cancelButton(show, id) {
+  const { source } = show;
+  if (!id || show.status.live || !(source instanceof Server)) return null;
+  const click = () => source.post("cancel", { id }).then(() => show.refresh(), toast);
+  return h("button", { class: "link", "data-key": `cancel ${id}`, click }, "Cancel");
 }

@@ -78,12 +78,14 @@ export const input = (label, attributes = {}) =>
 export function form(fields, verb, submit) {
   const button = h("button", { class: "primary" }, verb);
   const problem = h("p", { class: "problem", role: "alert" });
-  const element = h("form", {}, fields, button, problem);
+  const element = h("form", { novalidate: true }, fields, button, problem);
   element.onsubmit = async (event) => {
     event.preventDefault();
     if (button.ariaBusy) return;
+    const blank = [...element.querySelectorAll("input")].find((f) => f.required && !f.value.trim());
+    fill(problem, blank && `Check “${blank.ariaLabel}”. It should not be blank.`);
+    if (blank) return blank.focus();
     button.ariaBusy = "true";
-    fill(problem);
     await submit().catch((error) => fill(problem, explained(error, element)));
     button.ariaBusy = null;
   };

@@ -17,13 +17,14 @@ export function surveysPage(panel) {
   const element = h("div");
   /** @type {Wave[]} */
   let waves = [];
-  /** @type {{survey: string, time: string} | null} */
-  let opened = null;
+  /** @type {{survey: string, time: string}} */
+  let opened = { survey: show.opened.get("survey") ?? "", time: show.opened.get("wave") ?? "" };
   let [most, readAt] = [MOST_LISTED, -Infinity];
 
   /** @param {Wave} wave */
   const open = (wave) => {
     [opened, most] = [wave, MOST_LISTED];
+    show.note({ survey: wave.survey, wave: wave.time });
     show.set({ playing: false });
     show.seek(stepOf(show.town, wave.time));
     draw();
@@ -35,7 +36,7 @@ export function surveysPage(panel) {
   const draw = () => {
     const surveys = [...new Set(waves.map(({ survey }) => survey))].map((name) => {
       const own = waves.filter(({ survey }) => survey === name);
-      const wave = own.find(({ time }) => name === opened?.survey && time === opened.time);
+      const wave = own.find(({ time }) => name === opened.survey && time === opened.time);
       return h(
         "article",
         { class: "topic survey" },

@@ -3,7 +3,7 @@
 import { byId, fill, h, toast } from "../dom.js";
 import { liveButton } from "../run-status.js";
 import { Server } from "../server.js";
-import { levels, when } from "../words.js";
+import { addressIn, levels, stampOf, when } from "../words.js";
 import { outcomes } from "./outcomes.js";
 import { form, hint, input } from "./parts.js";
 
@@ -69,7 +69,11 @@ export function setUpTakingPart(show, panel) {
     h("div", { class: "row spread" }, puppet, leave),
     form([goal, doing], "Walk", () =>
       send(
-        { move: puppet.value, to: goal.value, ...(doing.value.trim() && { doing: doing.value }) },
+        {
+          move: puppet.value,
+          to: addressIn(goal.value),
+          ...(doing.value.trim() && { doing: doing.value }),
+        },
         goal,
         doing,
       ),
@@ -109,13 +113,15 @@ export function setUpTakingPart(show, panel) {
       section(
         "Change an object",
         "Or click one on the map.",
-        form([thing, state], "Change", () => send({ set: thing.value, to: state.value }, state)),
+        form([thing, state], "Change", () =>
+          send({ set: addressIn(thing.value), to: state.value }, state),
+        ),
       ),
       section(
         "Visit",
         "Walk about and talk. Residents treat you like anyone else.",
         form([visitor, gate], "Enter", () =>
-          send({ visit: visitor.value, to: gate.value }, visitor, gate),
+          send({ visit: visitor.value, to: addressIn(gate.value) }, visitor, gate),
         ),
       ),
       section(
@@ -132,7 +138,10 @@ export function setUpTakingPart(show, panel) {
     );
 
   const update = panel.keep("take-part", ["status", "story", "frame", "resident"], async () => {
-    if (!isBuilt) build();
+    if (!isBuilt) {
+      build();
+      forks.list().catch(toast);
+    }
     isBuilt = true;
     fill(present, presentOf(show, source));
     fill(given, outcomes(show));
@@ -218,19 +227,37 @@ function forking(show, server) {
   const [made, time] = [h("ul", { class: "cards" }), h("b", { class: "grow" })];
   const fresh = h("input", { type: "checkbox" });
   const label = h("label", {}, fresh, "Without the later replies and interventions");
+  /** The address of each fork that is being served. @type {Map<string, string>} */
+  const urls = new Map();
+  /** @param {Fork} fork */
+  const item = ({ name, step }) => {
+    const [href, label] = [urls.get(name), `Open the fork at ${stampOf(show.time(step))}`];
+    const click = async () => {
+      // A tab that is opened only after the answer would be blocked as a pop-up.
+      const tab = open();
+      try {
+        urls.set(name, (await server.post("show", { fork: name })).url);
+        if (tab) Object.assign(tab, { opener: null, location: urls.get(name) });
+        await list();
+      } catch (error) {
+        tab?.close();
+        toast(error);
+      }
+    };
+    const link = href
+      ? h("a", { href, target: "_blank", rel: "noopener" }, label)
+      : h("button", { class: "link", role: "link", click }, label);
+    return h("li", {}, link, h("pre", {}, name));
+  };
+  const list = async () => fill(made, (await server.forks()).map(item));
   const fork = async () => {
-    const { run, now, url } = await server.post("fork", { step: show.step, fresh: fresh.checked });
-    made.append(
-      h(
-        "li",
-        {},
-        h("a", { href: url, target: "_blank", rel: "noopener" }, `Open the fork at ${now}`),
-        h("pre", {}, run),
-      ),
-    );
+    const { run, url } = await server.post("fork", { step: show.step, fresh: fresh.checked });
+    urls.set(run.split(/[\\/]/).at(-1), url);
+    await list();
   };
   return {
     element: h("div", {}, form([time], "Fork", fork), label, made),
     update: () => fill(time, when(show.time())),
+    list,
   };
 }

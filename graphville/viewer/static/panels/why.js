@@ -1,6 +1,7 @@
 // The evidence behind a belief, as a graph with a lane for each resident that it passes through.
 
 import { fill, h, svg, toast } from "../dom.js";
+import { Recording } from "../recording.js";
 import { lookOf } from "../town/figures.js";
 import { moment, when } from "../words.js";
 import { busy, form, hint, input, person } from "./parts.js";
@@ -21,6 +22,7 @@ export function whyPage(panel) {
   show.on(["frame", "resident"], () => {
     if (!asked || (asked.name === show.resident && asked.step === show.step)) return;
     asked = null;
+    show.note({ belief: null, memory: null });
     fill(result);
   });
 
@@ -37,8 +39,14 @@ export function whyPage(panel) {
     const judge =
       judged_by &&
       hint(`Judged by ${judged_by === "rules" ? "the rules, from its words" : judged_by}.`);
-    if (links.length) return fill(result, graphOf(panel, links), judge);
-    const said = held === false ? `${name} has no memory of that.` : "That could not be judged.";
+    const unsure =
+      show.source instanceof Recording
+        ? "A recording cannot judge a belief, as the server does."
+        : "That could not be judged.";
+    const byWords =
+      held === null && hint(unsure, " This is the earliest memory that has all its words.");
+    if (links.length) return fill(result, byWords, graphOf(panel, links), judge);
+    const said = held === false ? `${name} has no memory of that.` : unsure;
     fill(
       result,
       hint(`${said} The nearest memories are:`),
@@ -53,9 +61,11 @@ export function whyPage(panel) {
   /** @param {string} name @param {string} memory */
   const trace = (name, memory) => {
     belief.value = "";
+    show.note({ belief: null, memory });
     present(name, show.source.evidence(memory)).catch(toast);
   };
   const asking = form([belief], "Trace", async () => {
+    show.note({ belief: belief.value, memory: null });
     if (show.resident)
       await present(show.resident, show.source.why(show.resident, show.wanted, belief.value));
   });
@@ -63,6 +73,12 @@ export function whyPage(panel) {
   /** @param {Mind} mind */
   const update = ({ name, memories }) => {
     if (asked) return;
+    const [typed, memory] = [show.opened.get("belief"), show.opened.get("memory")];
+    if (memory) return trace(name, memory);
+    if (typed) {
+      belief.value = typed;
+      return asking.requestSubmit();
+    }
     const weighty = [...memories.values()]
       .filter((memory) => memory.hearsay || memory.kind === "reflection")
       .sort((a, b) => b.importance - a.importance || b.step - a.step)
