@@ -1,14 +1,17 @@
 """The commands experiment, blind and rate."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from graphville.commands import options as o
 from graphville.errors import InputError, RunStopped
 
-Results = Annotated[Path, Argument(help="Give the folder that holds an experiment's results.")]
+if TYPE_CHECKING:
+    from graphville.lab.experiments.runner import Results
+
+Folder = Annotated[Path, Argument(help="Give the folder that holds an experiment's results.")]
 Added = Annotated[
     list[str] | None,
     Option(
@@ -21,7 +24,11 @@ Added = Annotated[
 
 def experiment(
     file: Annotated[
-        Path, Argument(help="Give the experiment's YAML file, or name a bundled study.")
+        Path,
+        Argument(
+            help="Give the experiment's YAML file, name a bundled study, or give the folder of a "
+            "finished experiment to see its results again."
+        ),
     ],
     out: Annotated[
         Path | None, Option(help="Write the results in this folder.  [default: runs/FILE]")
@@ -48,91 +55,61 @@ def experiment(
     """
     given = o.settings_given(locals())
 
-    from graphville.lab.experiments.bundled import find_experiment
-    from graphville.scenario.yaml_file import read_yaml
+    from graphville.commands.output import counted, say, say_json
+    from graphville.lab.experiments.bundled import bundled, find_experiment
+    from graphville.lab.experiments.results import stored_tables
+    from graphville.runs.storage.account import is_experiment
 
+    if is_experiment(file) and str(file).casefold() not in bundled():
+        tables = stored_tables(file)
+        return say_json(tables) if as_json else _say_summary(**tables)
     file = find_experiment(file)
-    data, out = read_yaml(file).data, out or Path("runs") / file.stem
-    is_sweep = isinstance(data, dict) and "tasks" in data
-    if is_sweep and (given or seeds):
-        raise InputError(
-            f"A sweep of teams takes its seeds and settings only from its file, {file}."
-        )
+    out = out or Path("runs") / file.stem
     try:
-        if is_sweep:
-            _sweep(file, out, as_json)
-        else:
-            _conditions(file, out, given, seeds, as_json)
+        results = _run(file, out, given, seeds)
     except (RunStopped, KeyboardInterrupt) as stop:
         raise o.stopped(stop) from None
-
-
-def _sweep(file: Path, out: Path, as_json: bool) -> None:
-    import asyncio
-
-    from graphville.commands.output import say, say_json, say_table
-    from graphville.commands.team_output import TeamTerminal
-    from graphville.teams import sweep
-    from graphville.teams.sweep_file import load_sweep
-
-    setups = load_sweep(file)
-    cells = asyncio.run(sweep.run_sweep(setups, out, TeamTerminal(setups[0], narrate=False)))
-    summary = sweep.summarise(cells)
-    paths = sweep.write_results(cells, summary, out)
     if as_json:
-        return say_json(
-            {"summary": summary, "cells": list(map(sweep.figures, cells)), "files": paths}
-        )
-    rows = [
-        [
-            *("-" if row[key] is None else row[key] for key in sweep.FACTORS),
-            _with_interval(row, "aas", "aas_", 1),
-            _with_interval(row, "gain", "gain_", 1),
-            f"{row['late']:.1f}",
-            round(row["tokens"]),
-            round(row["memory_tokens"]),
-        ]
-        for row in summary
-    ]
-    headings = ["size", "memory", "N", "recall", "AAS [95%]", "gain [95%]"]
-    say_table([*headings, "last quarter", "tokens", "notes"], rows)
-    say("\ngain: AAS over the same team without memory. notes: tokens of memory in a prompt.")
-    say(f"{sweep.caption(cells)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
+        cells = [cell.row() | {"figures": cell.values} for cell in results.cells]
+        return say_json(vars(results) | {"cells": cells})
+    _say_summary(results.summary, results.published)
+    if (spent := results.model)["calls"]:
+        tokens = counted(spent["prompt_tokens"] + spent["completion_tokens"], "token")
+        cost = f", ${spent['cost_usd']:.4f}" if spent["cost_usd"] else ""
+        say(f"\nSpent in all: {counted(spent['calls'], 'call')}, {tokens}{cost}.")
+    names = ", ".join(path.name for path in results.files)
+    say(f"\nSeeds: {len({cell.seed for cell in results.cells})}. Wrote {names} in {out}.")
 
 
-def _conditions(
-    file: Path, out: Path, given: dict[str, Any], seeds: int | None, as_json: bool
-) -> None:
+def _run(file: Path, out: Path, given: dict[str, Any], seeds: int | None) -> "Results":
     import asyncio
     from contextlib import ExitStack
 
-    from graphville.commands.output import say, say_json, say_table
+    from graphville.commands.team_output import TeamTerminal
     from graphville.commands.terminal import Terminal
     from graphville.lab.estimate import cautions
-    from graphville.lab.experiments.results import (
-        ENOUGH_SEEDS,
-        beside_published,
-        summarise,
-        write_results,
-    )
     from graphville.lab.experiments.runner import run_experiment
     from graphville.lab.experiments.schema import load_experiment
+    from graphville.lab.experiments.towns import Towns
+    from graphville.scenario.yaml_file import read_yaml
+    from graphville.teams.sweep_file import load_sweep
 
-    plan, town = load_experiment(file, given, seeds)
+    if isinstance(data := read_yaml(file).data, dict) and "tasks" in data:
+        teams = load_sweep(file, given, seeds)
+        first = next(iter(teams.setups.values()))
+        return asyncio.run(run_experiment(teams, out, TeamTerminal(first, narrate=False)))
+    towns = Towns(*load_experiment(file, given, seeds))
     with ExitStack() as stack:
         terminal = Terminal(stack, narrate=False)
-        for caution in cautions(plan.setup(town, next(iter(plan.conditions.values())), 0)):
+        for caution in cautions(towns.setup(next(iter(towns.baselines)))):
             terminal.note(f"Of each run: {caution}")
-        cells = asyncio.run(run_experiment(plan, town, out, terminal))
-    summary = summarise(cells)
-    published = beside_published(summary, plan.published)
-    paths = write_results(cells, summary, town.hours, out, published)
-    if as_json:
-        runs = [
-            {k: v for k, v in vars(cell).items() if k not in ("answers", "spread", "surveyed")}
-            for cell in cells
-        ]
-        return say_json({"summary": summary, "published": published, "cells": runs, "files": paths})
+        return asyncio.run(run_experiment(towns, out, terminal))
+
+
+def _say_summary(summary: list[dict[str, Any]], published: list[dict[str, Any]]) -> None:
+    from graphville.commands.output import say, say_table
+    from graphville.lab.experiments.results import ENOUGH_SEEDS
+
     rows = [
         [
             row["measure"],
@@ -165,7 +142,6 @@ def _conditions(
             f"{ENOUGH_SEEDS}. Treat them as a trial, and raise `seeds` before you conclude.",
             "yellow",
         )
-    say(f"\nSeeds: {len(plan.seeds)}. Wrote {', '.join(path.name for path in paths)} in {out}.")
 
 
 def _say_published(published: list[dict[str, Any]]) -> None:
@@ -195,7 +171,7 @@ def _with_interval(row: dict[str, Any], value: str, prefix: str, digits: int = 2
 
 
 def blind(
-    results: Results,
+    results: Folder,
     out: Annotated[Path, Option(help="Write the sheet for raters to this CSV file.")],
     add: Added = None,
     as_json: o.Json = False,
@@ -215,7 +191,7 @@ def blind(
 
 
 def rate(
-    results: Results,
+    results: Folder,
     sheets: Annotated[
         list[Path] | None, Argument(help="Give the sheets that raters have filled in.")
     ] = None,
@@ -241,7 +217,7 @@ def rate(
 
     import asyncio
 
-    from graphville.commands.output import ShownProgress, say, say_json
+    from graphville.commands.output import ShownProgress, say_json
     from graphville.lab.experiments import blinding, judging, rating
     from graphville.runs.starting import settings_from
 
@@ -259,7 +235,7 @@ def rate(
         source = {"ranked_by": f"the model {settings.name}", "unranked": unranked}
     else:
         if sheets and len({sheet.resolve() for sheet in sheets}) < len(sheets):
-            say("A sheet is named twice, and counts as two raters.", "yellow", stderr=True)
+            raise InputError("A sheet is named twice, and would count as two raters. Name it once.")
         rankings = [
             ranks for sheet in sheets or () for ranks in blinding.read_sheet(results, sheet)
         ]

@@ -135,9 +135,9 @@ MaxUsd = Annotated[
 Prices = Annotated[
     str | None,
     Option(
-        metavar="PROMPT,COMPLETION[,CACHED]",
+        metavar="PROMPT,COMPLETION[,CACHED[,WRITE]]",
         help="Give the model's prices in US dollars per million tokens, such as 0.15,0.60. "
-        "An optional third price is for cached input.",
+        "An optional third price is for cached input, and a fourth for writing to the cache.",
     ),
 ]
 Plugins = Annotated[
@@ -190,8 +190,9 @@ def settings_given(arguments: dict[str, Any]) -> dict[str, Any]:
     if without := flags.pop("without", None):
         flags["without"] = ",".join(without).split(",")
     if "prices" in flags:
-        prices = flags["prices"].split(",", 2)
-        flags["prices"] = dict(zip(("prompt", "completion", "cached"), prices, strict=False))
+        names = ("prompt", "completion", "cached", "cache_write")
+        prices = flags["prices"].split(",", len(names) - 1)
+        flags["prices"] = dict(zip(names, prices, strict=False))
     if flags.get("base_url") and flags.setdefault("mind", "openai").lower() != "openai":
         raise InputError(f"--base-url is for --mind openai, not {flags['mind']}. Leave one out.")
     file = arguments.get("settings_file")

@@ -89,6 +89,7 @@ def team(
     embedder: o.Embedder = None,
     embedder_url: o.EmbedderUrl = None,
     profile: o.Profile = None,
+    concurrency: o.Concurrency = None,
     timeout: o.Timeout = None,
     patience: o.Patience = None,
     max_calls: o.MaxCalls = None,

@@ -6,6 +6,7 @@ from typing import Any
 from graphville.commands.output import ShownProgress, counted, say, say_table
 from graphville.teams.log import TaskRecord
 from graphville.teams.loop import TeamWatcher
+from graphville.teams.metrics import shown
 from graphville.teams.setup import TeamSetup
 from graphville.text.words import clip, one_line
 
@@ -31,7 +32,8 @@ class TeamTerminal(ShownProgress, TeamWatcher):
         members, answer = " > ".join(turn.member for turn in done.turns), done.turns[-1].text
         said = "nobody is cleared for it" if answer is None else clip(one_line(answer), 50)
         place = f"{number:>{len(str(total))}}/{total}"
-        say(f"{place} {done.outcome.score:3.0f}  {clip(done.gist, 60)}  [{members}: {said}]")
+        score = "  -" if done.outcome.score is None else f"{done.outcome.score:3.0f}"
+        say(f"{place} {score}  {clip(done.gist, 60)}  [{members}: {said}]")
         for drawn in done.drawn:
             if drawn.procedure.created == drawn.procedure.updated:
                 say(
@@ -56,7 +58,7 @@ def say_report(report: dict[str, Any]) -> None:
     ]
     say_table(
         ["measure", "value", ""],
-        [(n, "-" if v is None else f"{v:.1f}", note) for n, v, note in rows],
+        [(n, shown(v), note) for n, v, note in rows],
     )
     say(
         f"\nTokens: {report['tokens']:,} by the team, with about {report['memory_tokens']:.0f} of "
@@ -65,6 +67,11 @@ def say_report(report: dict[str, Any]) -> None:
         f"{counted(model['fallbacks'], 'fallback')}"
         + ("." if model["cost_usd"] is None else f", ${model['cost_usd']:.4f}.")
     )
+    if report["unmarked"]:
+        say(
+            f"Left out, as the judge gave no marks: {counted(report['unmarked'], 'task')}.",
+            "yellow",
+        )
     if report["tool_calls"]:
         say(f"Tools: {counted(report['tool_calls'], 'call')}; {report['tool_errors']:,} failed.")
     if members := report["members"]:
@@ -88,7 +95,7 @@ def say_comparison(comparison: dict[str, Any]) -> None:
     rows = [
         [
             cell["memory"],
-            *("-" if cell[key] is None else f"{cell[key]:.1f}" for key in scores),
+            *(shown(cell[key]) for key in scores),
             *(round(cell[key]) for key in ("tokens", "memory_tokens", "fallbacks")),
         ]
         for cell in cells
@@ -102,7 +109,8 @@ def say_comparison(comparison: dict[str, Any]) -> None:
 
 
 def _say_files(files: list[Path]) -> None:
-    say(f"\nWrote {', '.join(path.name for path in files)} in {files[0].parent}.")
+    if files:
+        say(f"\nWrote {', '.join(path.name for path in files)} in {files[0].parent}.")
 
 
 def _chance(report: dict[str, Any]) -> str:
@@ -112,4 +120,4 @@ def _chance(report: dict[str, Any]) -> str:
 def _gain(report: dict[str, Any]) -> str:
     if report["cma"] is None:
         return "needs --baseline"
-    return f"summed gain over no memory, whose AAS is {report['baseline_aas']:.1f}"
+    return f"summed gain over no memory, whose AAS is {shown(report['baseline_aas'])}"

@@ -21,7 +21,7 @@ class UnusableReplies(RunStopped):
 class Shared(Protocol):
     """An account that others spend from too."""
 
-    def turn(self, budget: Budget) -> AbstractAsyncContextManager[None]:
+    def turn(self, ledger: "Ledger") -> AbstractAsyncContextManager[None]:
         """Inside it nobody else spends, and the budget knows all that was spent before."""
 
 
@@ -51,7 +51,7 @@ class Ledger:
     async def spending(self) -> AsyncIterator[None]:
         """Surrounds the requests for one question. Where SIGTERM would end the process and lose
         their replies, it halts instead."""
-        async with self.account.turn(self.budget) if self.account else nullcontext():
+        async with self.account.turn(self) if self.account else nullcontext():
             is_main = threading.current_thread() is threading.main_thread()
             if is_main and not self.stop and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
                 signal.signal(signal.SIGTERM, self._terminated)

@@ -61,8 +61,12 @@ def fork(
                 inbox.store(child, parent.ticks, inbox.waiting(parent))
             whence = {"parent": _path_from(target, source), "digest": parent.digest(ticks)}
             child.put(forked={"ticks": ticks, **whence})
+            changes = child.db.total_changes
             then(child)
-        inherit_replies(source, target, ticks if fresh else math.inf)
+            is_altered = child.db.total_changes > changes
+        # A renamed town's replies would hold the old names.
+        if not is_altered:
+            inherit_replies(source, target, ticks if fresh else math.inf)
         return parent.setup.clock.at(ticks)
 
 

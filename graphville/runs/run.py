@@ -194,6 +194,9 @@ async def live(
                         await run.tick()
                         watcher.ticked(run)
                 watcher.ended()
+                # A signal during the last tick must stop what would follow the run, too.
+                if run.mind.ledger.stop:
+                    raise run.mind.ledger.stop
 
 
 def change_caps(log: RunLog, changes: Layer) -> None:

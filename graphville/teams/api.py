@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from graphville.graphs.plugins import Plugin
+from graphville.lab.experiments.runner import run_experiment
+from graphville.lab.experiments.schema import Plan
 from graphville.minds.mind import models_in_use
-from graphville.teams import loop, sweep
+from graphville.teams import loop
 from graphville.teams.identity import comparison_folder, default_folder
 from graphville.teams.options import TeamOptions
 from graphville.teams.report import finish
 from graphville.teams.setup import TeamSetup, set_up_team
 from graphville.teams.signals import sigterm_stops
+from graphville.teams.sweep import Teams
 from graphville.teams.tools.loading import load_tools
 
 RUNS = Path("runs")
@@ -80,10 +83,12 @@ async def compare(
     setups: Sequence[TeamSetup], watcher: loop.TeamWatcher, out: Path | None
 ) -> dict[str, Any]:
     """The same tasks with each kind of memory. The first of the setups has none."""
-    folder = out or comparison_folder(RUNS, setups[0])
-    cells = await sweep.run_sweep(setups, folder, watcher)
-    files = sweep.write_results(cells, sweep.summarise(cells), folder)
-    return {"caption": sweep.caption(cells), "cells": [*map(sweep.figures, cells)], "files": files}
+    seed = setups[0].settings.seed
+    named = {(str(setup.options.memory), seed): setup for setup in setups}
+    teams = Teams(Plan(seeds=[seed]), {name: "none" for name, _ in named}, named)
+    results = await run_experiment(teams, out or comparison_folder(RUNS, setups[0]), watcher)
+    cells = [cell.row() for cell in results.cells]
+    return {"caption": teams.caption(results.cells), "cells": cells, "files": results.files}
 
 
 def _listed(given: Any) -> list[Any]:

@@ -48,7 +48,8 @@ async def after_work(state: TaskState, runtime: TaskRuntime) -> Literal["hand ov
 async def after_score(
     state: TaskState, runtime: TaskRuntime
 ) -> Literal["remember", "A-Mem", "forget"]:
-    if runtime.context.memory is None or runtime.context.options.freeze:
+    is_marked = state["outcome"].ts is not None
+    if runtime.context.memory is None or runtime.context.options.freeze or not is_marked:
         return "forget"
     return "A-Mem" if isinstance(runtime.context.memory, AMem) else "remember"
 

@@ -82,7 +82,10 @@ def _marks_stand(log: TeamLog, setup: TeamSetup) -> bool:
         for records in (log.records("team"), log.records("baseline"))
         for task, done in zip(setup.tasks, records, strict=False)
         for turn in done.turns
-        if task.mark and turn.text is not None and turn.role in ("solver", "reviewer")
+        if task.mark
+        and turn.text is not None
+        and done.outcome.marks
+        and turn.role in ("solver", "reviewer")
     )
 
 

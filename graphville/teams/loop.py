@@ -17,6 +17,7 @@ from graphville.minds.journal import Origin
 from graphville.minds.ledger import UnusableReplies
 from graphville.progress import Progress
 from graphville.runs.run import disk_faults_stop
+from graphville.runs.storage.account import Account, caps_in, payer_of
 from graphville.runs.storage.chroma_sync import STORE_NAME
 from graphville.runs.storage.folder import owning
 from graphville.runs.storage.journal import LogJournal
@@ -48,9 +49,8 @@ class TeamWatcher(Progress):
     def done(self, number: int, total: int, done: TaskRecord) -> None: ...
 
     def fallback(self, origin: Origin, kind: str, problem: str) -> None:
-        self.note(
-            f"Task {origin.tick + 1}: a rule answered a '{kind}' question, because {problem}."
-        )
+        outcome = "it has no marks" if origin.measured else f"a rule answered a '{kind}' question"
+        self.note(f"Task {origin.tick + 1}: {outcome}, because {problem}.")
 
 
 async def run_team(
@@ -108,7 +108,11 @@ def rebuild_memory(
 
 async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: TeamWatcher) -> None:
     settings, options, journal = setup.settings, setup.options, LogJournal(log, write=True)
-    mind = minds.Mind(settings, journal, Embedder(settings, journal), journal.spent())
+    caps, embed = caps_in(settings), Embedder(settings, journal)
+    # A team alone has no other spender.
+    is_part = caps and payer_of(log.folder) != log.folder
+    account = Account(log.folder, settings, caps, watcher) if is_part else None
+    mind = minds.Mind(settings, journal, embed, journal.spent(), account=account)
     mind.on_fallback = watcher.fallback
     past, graph, environment = log.all_records(), build_team(), Environment()
     memory, age = rebuild_memory(past, options.memory, mind.embed), len(past) - done["team"]

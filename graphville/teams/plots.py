@@ -5,10 +5,10 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from graphville.lab.reports.plots import BLUE, GREY, ORANGE, drawing
+from graphville.teams.metrics import mean, running_means, shown
 
 Report = Mapping[str, Any]
 # Lines often coincide, and a broken one lets the other show.
@@ -24,10 +24,10 @@ def plot_learning(report: Report, path: Path) -> Path:
         grid[0].plot(tasks, curves["score"], ".", color=BLUE, alpha=0.35, label="each task")
         label = "no memory" if report["memory"] == "none" else f"{report['memory']} memory"
         grid[0].plot(
-            tasks, curves["as"], color=BLUE, lw=2, label=f"{label}: AAS {report['aas']:.1f}"
+            tasks, curves["as"], color=BLUE, lw=2, label=f"{label}: AAS {shown(report['aas'])}"
         )
         if compared:
-            label = f"no memory: AAS {report['baseline_aas']:.1f}"
+            label = f"no memory: AAS {shown(report['baseline_aas'])}"
             grid[0].plot(tasks, curves["baseline_as"], color=GREY, lw=2, label=label)
             grid[1].axhline(0, color=GREY, lw=0.8)
             grid[1].plot(tasks, curves["cma"], color=ORANGE, lw=2)
@@ -51,10 +51,10 @@ def plot_size_against_time(reports: Sequence[Report], caption: str, path: Path) 
         for (above, below), topology in zip(grid.T, topologies, strict=True):
             for size, dashes in zip(sizes, cycle(_DASHES)):
                 own = [r for r in reports if (r["memory"], r["size"]) == (topology, size)]
-                scores = np.mean([report["curves"]["score"] for report in own], axis=0)
-                tasks, window = np.arange(1, len(scores) + 1), max(1, len(scores) // 6)
-                recent = [scores[max(0, end - window) : end].mean() for end in tasks]
-                above.plot(tasks, scores.cumsum() / tasks, dashes, lw=2, label=_team_of(size))
+                scores = list(map(mean, zip(*(r["curves"]["score"] for r in own), strict=True)))
+                tasks, window = range(1, len(scores) + 1), max(1, len(scores) // 6)
+                recent = [mean(scores[max(0, end - window) : end]) for end in tasks]
+                above.plot(tasks, running_means(scores), dashes, lw=2, label=_team_of(size))
                 below.plot(tasks, recent, dashes, lw=2)
             above.set(title=_memory(topology), ylim=(0, 103))
             below.set_xlabel("tasks")
@@ -77,7 +77,7 @@ def plot_consolidation(reports: Sequence[Report], caption: str, path: Path) -> P
             for topology, style in zip(topologies, ("o-", "s-.", "x--"), strict=False):
                 own = [report for report in remembering if report["memory"] == topology]
                 means = [
-                    np.mean([r[measure] for r in own if r["consolidate_every"] == n]) for n in every
+                    mean(r[measure] for r in own if r["consolidate_every"] == n) for n in every
                 ]
                 axes.plot(list(map(str, every)), means, style, label=_memory(topology))
             axes.set(title=title, xlabel="N", ylim=(0, 1.15 * axes.get_ylim()[1] or 1))

@@ -9,9 +9,9 @@ from typing import Any
 import networkx as nx
 
 from graphville.files import written_whole
+from graphville.lab.reports.report import usage
 from graphville.lab.reports.tables import Row, write_csv, write_jsonl
 from graphville.minds.embedders.embedder import Embedder
-from graphville.minds.journal import Call
 from graphville.runs.run import disk_faults_stop
 from graphville.runs.storage.journal import LogJournal
 from graphville.teams import metrics
@@ -37,7 +37,6 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
     if setup.options.memory == "none":
         plain = scores
     gains = metrics.cumulative_gain(scores, plain) if len(plain) == len(scores) else None
-    teamwork = [done.outcome.cs for done in records if done.outcome.cs is not None]
     calls = [call for call in LogJournal(log).all_calls() if call.tick < length]
     own = [c for c in calls if c.resident not in (JUDGE, "") and not c.node.startswith(BASELINE)]
     ours = memory if isinstance(memory, TeamMemory) else None
@@ -50,10 +49,11 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
         "tasks": len(records),
         **{key: shape[key] for key in _SHOWN},
         "judge": setup.judge,
-        "ts": fmean(done.outcome.ts for done in records),
+        "unmarked": scores.count(None),
+        "ts": metrics.mean(done.outcome.ts for done in records),
         "chance": _chance(setup),
-        "cs": fmean(teamwork) if teamwork else None,
-        "as": fmean(scores),
+        "cs": metrics.mean(done.outcome.cs for done in records),
+        "as": metrics.mean(scores),
         "aas": metrics.aas(scores),
         "cma": gains[-1] if gains else None,
         "baseline_aas": metrics.aas(plain) if gains else None,
@@ -64,7 +64,7 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
         "model": {
             "name": setup.settings.name,
             "answered_by": list(dict.fromkeys(call.model for call in own)),
-            **_spending(calls),
+            **usage(calls),
         },
         "curves": {
             "score": scores,
@@ -84,15 +84,19 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
 
 
 def finish(folder: Path, setup: TeamSetup) -> dict[str, Any]:
-    """Writes a team's files, and returns its report with their paths."""
+    """Writes a team's files, and returns its report with their paths. A report on only the first
+    of the folder's tasks leaves the files, which tell of them all, as they are."""
     with disk_faults_stop(), open_log(folder) as log:
-        report, files = team_report(log, setup), write_records(log, setup)
+        report = team_report(log, setup)
+        if len(log.records("team")) > len(setup.tasks):
+            return report | {"files": []}
+        files = write_records(log, setup)
         return report | {"files": [plot_learning(report, folder / "learning.png"), *files]}
 
 
 def write_records(log: TeamLog, setup: TeamSetup) -> list[Path]:
     """Scores for a spreadsheet, all that members read and wrote, and the evidence DAG."""
-    records = log.records("team")[: len(setup.tasks)]
+    records = log.records("team")
     paths = [log.folder / name for name in ("scores.csv", "tasks.jsonl", "evidence.graphml")]
     rows = [
         {"number": number, "id": done.task, "task": done.gist, "members": len(done.turns)}
@@ -153,14 +157,3 @@ def _memory_tokens(records: Sequence[TaskRecord]) -> float:
     prompts += [step.notes for done in records for step in done.steps]
     sizes = [sum(len(f"- {note}\n".encode()) for note in notes) for notes in prompts]
     return fmean(sizes or [0]) / BYTES_A_TOKEN
-
-
-def _spending(calls: Sequence[Call]) -> Row:
-    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
-    return {
-        "calls": len(calls),
-        "prompt_tokens": sum(call.prompt_tokens for call in calls),
-        "completion_tokens": sum(call.completion_tokens for call in calls),
-        "cost_usd": sum(costs) if costs else None,
-        "fallbacks": sum(call.outcome == "fallback" for call in calls),
-    }

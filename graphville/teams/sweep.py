@@ -1,16 +1,18 @@
-"""Runs teams of each size with each kind of memory, and compares them with no memory."""
+"""An experiment on a team: its conditions are sizes and kinds of memory."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from statistics import fmean
 from typing import get_args
 
-from graphville.lab.experiments.results import interval
-from graphville.lab.experiments.runner import claim
-from graphville.lab.reports.tables import Row, write_csv
-from graphville.runs.run import disk_faults_stop
-from graphville.runs.storage.folder import owning
+from graphville.lab.experiments.cells import Cell, Writers
+from graphville.lab.experiments.plots import caption
+from graphville.lab.experiments.schema import Plan
+from graphville.lab.intervals import Figure
+from graphville.runs.storage.account import RUNS
+from graphville.settings import Settings
 from graphville.teams import metrics, plots
 from graphville.teams.identity import default_folder
 from graphville.teams.log import open_log
@@ -20,75 +22,58 @@ from graphville.teams.report import team_report
 from graphville.teams.setup import TeamSetup
 from graphville.teams.signals import sigterm_stops
 
-FACTORS = ("size", "memory", "consolidate_every", "recall")
-MEASURES = (
-    "ts", "cs", "as", "aas", "late", "gain", "cma", "tokens", "memory_tokens", "chance",
-    "fallbacks",
-)  # fmt: skip
 
+@dataclass
+class Teams:
+    """`setups` are by condition and seed."""
 
-async def run_sweep(setups: Sequence[TeamSetup], out: Path, watcher: TeamWatcher) -> list[Row]:
-    """Each team's run without memory comes just before its runs with memory."""
-    claim(out, [])
-    cells: list[Row] = []
-    with sigterm_stops(), owning(out), watcher.task(f"Running {len(setups)} teams") as advance:
-        for setup in setups:
-            folder = default_folder(out / "runs", setup)
+    plan: Plan
+    baselines: Mapping[str, str]
+    setups: Mapping[tuple[str, int], TeamSetup]
+    _scores: dict[tuple[str, int], metrics.Scores] = field(default_factory=dict)
+
+    def settings(self, condition: str) -> Settings:
+        return self.setups[condition, self.plan.seeds[0]].settings
+
+    async def cell(self, condition: str, seed: int, out: Path, watcher: TeamWatcher) -> Cell:
+        setup = self.setups[condition, seed]
+        folder = default_folder(out / RUNS, setup)
+        watcher.note(f"Seed {seed}: {condition} ({folder.name})")
+        with sigterm_stops():
             await run_team(folder, setup, watcher)
-            with open_log(folder) as log:
-                report = team_report(log, setup)
-            scores = report["curves"]["score"]
-            if setup.options.memory == "none":
-                plain = scores
-            if setup.options.memory not in get_args(Topology):
-                report |= {"consolidate_every": None, "recall": None}
-            compared = {
-                "run": f"runs/{folder.name}",
-                "fallbacks": report["model"]["fallbacks"],
-                "late": fmean(scores[-max(1, len(scores) // 4) :]),
-                "gain": report["aas"] - metrics.aas(plain),
-                "cma": metrics.cumulative_gain(scores, plain)[-1],
-            }
-            cells.append(report | compared)
-            advance(len(cells), len(setups))
-    return cells
+        with open_log(folder) as log:
+            report = team_report(log, setup)
+        scores = self._scores[condition, seed] = report["curves"]["score"]
+        plain = self._scores[self.baselines[condition], seed]
+        late = scores[-max(1, len(scores) // 4) :]
+        aas, plain_aas = report["aas"], metrics.aas(plain)
+        marks = {key: (report[key], len(scores)) for key in ("ts", "cs", "as", "aas")}
+        marks["late"] = metrics.mean(late), len(late)
+        figures = {key: Figure(m, 0, 100, n) for key, (m, n) in marks.items() if m is not None} | {
+            "cma": Figure(metrics.cumulative_gain(scores, plain)[-1], -math.inf),
+            "tokens": Figure(report["tokens"]),
+            "memory_tokens": Figure(report["memory_tokens"]),
+            "fallbacks": Figure(report["model"]["fallbacks"]),
+        }
+        notes = {key: None for key in marks if key not in figures} | {
+            "gain": None if aas is None or plain_aas is None else aas - plain_aas,
+            **{key: report[key] for key in ("unmarked", "chance", "judge")},
+            "model": " and ".join(report["model"]["answered_by"]) or "rules",
+        }
+        is_topology = setup.options.memory in get_args(Topology)
+        factors = {key: report[key] for key in ("size", "memory")}
+        factors |= {k: report[k] if is_topology else None for k in ("consolidate_every", "recall")}
+        run, curves = f"{RUNS}/{folder.name}", {"score": scores}
+        return Cell(condition, seed, report["mind"], run, figures, notes, curves, factors=factors)
 
+    def caption(self, cells: Sequence[Cell]) -> str:
+        return f"{next(iter(self.setups.values())).name}, {caption(cells)}"
 
-def figures(cell: Row) -> Row:
-    return {key: cell[key] for key in (*FACTORS, "seed", "mind", "judge", "run", *MEASURES)}
-
-
-def summarise(cells: Sequence[Row]) -> list[Row]:
-    """Means over the seeds. AAS, and its paired gain over no memory, have 95% intervals."""
-    groups = defaultdict(list)
-    for cell in cells:
-        groups[tuple(cell[factor] for factor in FACTORS)].append(cell)
-    rows = []
-    for levels, own in groups.items():
-        row: Row = dict(zip(FACTORS, levels, strict=True))
-        row |= {"mind": own[0]["mind"], "seeds": len(own)}
-        for measure in MEASURES:
-            values = [cell[measure] for cell in own if cell[measure] is not None]
-            row[measure], low, high = interval(values) if values else (None, None, None)
-            if measure in ("aas", "gain"):
-                row |= {f"{measure}_low": low, f"{measure}_high": high}
-        rows.append(row)
-    return rows
-
-
-def write_results(cells: Sequence[Row], summary: Sequence[Row], out: Path) -> list[Path]:
-    paths, rows = [out / "summary.csv", out / "results.csv"], list(map(figures, cells))
-    with disk_faults_stop():
-        write_csv(paths[0], summary, list(summary[0]))
-        write_csv(paths[1], rows, list(rows[0]))
-        title = caption(cells)
-        paths.append(plots.plot_size_against_time(cells, title, out / "size-against-time.png"))
-        if len({cell["consolidate_every"] for cell in cells} - {None}) > 1:
-            paths.append(plots.plot_consolidation(cells, title, out / "consolidation.png"))
-    return paths
-
-
-def caption(cells: Sequence[Row]) -> str:
-    seeds = len({cell["seed"] for cell in cells})
-    averaged = f"mean of {seeds} seeds" if seeds > 1 else "one seed"
-    return f"{cells[0]['stream']}, {cells[0]['mind']} mind, {averaged}"
+    def plots(self, cells: Sequence[Cell]) -> Writers:
+        rows, title = [cell.row() | {"curves": cell.curves} for cell in cells], self.caption(cells)
+        found: Writers = {
+            "size-against-time.png": partial(plots.plot_size_against_time, rows, title)
+        }
+        if len({row["consolidate_every"] for row in rows} - {None}) > 1:
+            found["consolidation.png"] = partial(plots.plot_consolidation, rows, title)
+        return found

@@ -100,6 +100,13 @@ def test_an_experiments_cap_covers_all_its_runs_and_their_measuring(cli, server)
     assert len(server.requests) == needed
 
 
+def test_runs_that_only_lie_side_by_side_have_a_cap_each(cli, server, lived):
+    Path("experiment.json").write_text('{"title": "My own notes"}')
+    flags = ("--base-url", server.url, "--max-calls", len(server.requests))
+    for _ in range(2):
+        cli("run", "town.yaml", *flags)
+
+
 def test_a_full_disk_stops_a_survey_at_once_and_it_resumes(cli, server, monkeypatch):
     def full(call):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -8,7 +8,7 @@ import pytest
 
 from graphville.graphs.plugin_loader import load
 from graphville.lab import fingerprint
-from graphville.lab.experiments import runner
+from graphville.lab.experiments import folder
 from graphville.settings import resolve
 from tests.towns import NORA, PLACES
 
@@ -36,7 +36,7 @@ def only_today(c):
 def experiment(cli, monkeypatch):
     # Drawing takes most of the time, and is tested elsewhere.
     monkeypatch.setattr(
-        "graphville.lab.experiments.results._plot_measures", lambda *a: a[-1].touch()
+        "graphville.lab.experiments.results.plot_measures", lambda *a: a[-1].touch()
     )
 
     def run(conditions, **keys):
@@ -79,7 +79,7 @@ def test_another_version_runs_everything_again_and_saves_the_old_results(experim
     old = Path("out/results.csv").read_bytes()
     # As 0.1.0 wrote it.
     Path("out/experiment.json").write_text('{"conditions": ["one"]}')
-    for module in (fingerprint, runner):
+    for module in (fingerprint, folder):
         monkeypatch.setattr(module, "__version__", "99.0")
     second = experiment({"one": {}})
     assert runs(second) != runs(first)

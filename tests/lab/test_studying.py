@@ -12,9 +12,9 @@ import pytest
 
 from benchmarks.scripted import completion, kind_of, sound
 from graphville.lab.experiments.rating import dunn, rate
-from graphville.lab.experiments.results import interval, summarise, write_results
 from graphville.lab.experiments.runner import run_experiment
 from graphville.lab.experiments.schema import load_experiment
+from graphville.lab.experiments.towns import Towns
 from graphville.runs.run import Watcher
 from tests.towns import NORA, PIET, ROOT, lane, lived
 
@@ -41,11 +41,9 @@ def rows(path):
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     (folder / "study.yaml").write_text(STUDY + "hours: 1.5\n")
-    plan, town = load_experiment(folder / "study.yaml")
-    cells = asyncio.run(run_experiment(plan, town, folder / "out", Watcher()))
-    summary = summarise(cells)
-    write_results(cells, summary, town.hours, folder / "out")
-    return folder, {"cells": list(map(vars, cells)), "summary": summary}
+    towns = Towns(*load_experiment(folder / "study.yaml"))
+    results = asyncio.run(run_experiment(towns, folder / "out", Watcher()))
+    return folder, {"cells": [cell.row() for cell in results.cells], "summary": results.summary}
 
 
 @pytest.fixture
@@ -88,7 +86,7 @@ def test_an_experiment_resumes_and_pays_for_nothing_twice(cli, server):
     assert "same command again" in cli("experiment", "study.yaml", expect=3).err
     Path("study.yaml").write_text(text % (server.url, 500))
     first, sent = cli("experiment", "study.yaml", "--json").json, len(server.requests)
-    assert sent == sum(cell["figures"]["calls"] for cell in first["cells"])
+    assert sent == first["model"]["calls"]
     assert cli("experiment", "study.yaml", "--json").json == first
     assert len(server.requests) == sent
 
@@ -120,7 +118,8 @@ def test_blinded_rankings_come_back_as_ratings_of_the_right_conditions(cli, stud
         csv.writer(file, delimiter=";").writerows(
             [sheet[0].keys(), *(row.values() for row in sheet)]
         )
-    found = cli("rate", "out", "filled.csv", "filled.csv", "--json").json
+    assert "named twice" in cli("rate", "out", "filled.csv", "./filled.csv", expect=2).err
+    found = cli("rate", "out", "filled.csv", shutil.copy("filled.csv", "2.csv"), "--json").json
     order = [rating["condition"] for rating in found["ratings"]]
     assert (found["rankings"], order[0], order[-1]) == (4, "people", "forgetful")
     assert "no rankings" in cli("rate", "out", "sheet.csv", expect=2).err
@@ -148,8 +147,6 @@ def test_a_judge_model_ranks_blind_and_is_paid_once(cli, study, server):
 
 
 def test_statistics_match_worked_examples():
-    # t(0.975, 4) = 2.7764, and the standard error is 1.5811 / sqrt(5).
-    assert interval([1, 2, 3, 4, 5]) == pytest.approx((3, 1.0368, 4.9632), abs=1e-4)
     # Mean ranks 2, 5 and 8 of 9, so the standard error is sqrt(7.5 * 2 / 3) = 2.2361.
     tests = dunn({"a": [1, 2, 3], "b": [4, 5, 6], "c": [7, 8, 9]})
     assert [test["z"] for test in tests] == pytest.approx([-1.3416, -2.6833, -1.3416], abs=1e-4)

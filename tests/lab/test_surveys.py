@@ -5,23 +5,21 @@ import json
 import os
 import re
 import signal
-import statistics
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
 import pyarrow.parquet
 import pytest
 import yaml
-from scipy import stats
 
 import graphville
 from benchmarks.scripted import Response, completion, kind_of, sound
 from benchmarks.scripted_answers import prompt_of
 from graphville.lab.experiments.outcomes import gini
-from graphville.lab.experiments.results import effect_size
 from tests.towns import PLACES, ROOT, digest
 
 NEWS = "Nobody can trust the council"
@@ -232,13 +230,7 @@ def test_an_experiment_compares_runs_on_answers_votes_and_holdings(cli):
     }
 
 
-def test_effect_sizes_match_their_definitions():
-    gaps = [1.0, 2.5, -0.5, 3.0, 1.5, 2.0]
-    size, low, high = effect_size(gaps)
-    assert size == pytest.approx(statistics.mean(gaps) / statistics.stdev(gaps))
-    tails = [stats.nct.cdf(size * 6**0.5, 5, end * 6**0.5) for end in (low, high)]
-    assert tails == pytest.approx([0.975, 0.025], abs=1e-4)
-    assert effect_size([2, 2, 2]) == effect_size([1]) == (None, None, None)
+def test_the_gini_coefficient_matches_its_definition():
     assert (gini([3, 3]), gini([0, 0, 0, 8]), gini([0])) == (0, 0.75, 0)
 
 
@@ -271,3 +263,12 @@ def test_a_killed_survey_of_a_thousand_pays_for_no_answer_twice(cli, server):
     assert sum(row["answer"] in (1, 7) for row in found) == 1000
     paid = [prompt for prompt in answered if "Survey:" in prompt] + surveys_sent(server)
     assert len(paid) == len(set(paid)) == 1000
+
+
+def test_small_waves_are_put_to_the_model_together(cli, run, server):
+    server.script = lambda r: replace(sound(r), delay=0.5 * (kind_of(r) == "survey"))
+    times = ("--at", "08:00", "--at", "08:10")
+    cli(
+        "survey", run, "Tea?", "--choices", "yes,no", "--to", "Bo", *times, "--base-url", server.url
+    )
+    assert server.busiest == 2

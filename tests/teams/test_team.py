@@ -1,7 +1,9 @@
 """The team command and team sweeps, on the rules mind and on a scripted server."""
 
+import csv
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -9,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.scripted import ScriptedServer
+from benchmarks.scripted import ScriptedServer, completion
 from graphville.memory.store import Store
 from graphville.questions import TEAM_KINDS
 from graphville.teams.questions import TEAM_QUESTIONS
@@ -174,6 +176,43 @@ def test_another_model_can_judge(cli, model):
     assert {(kind_of(r), r["model"]) for r in model.requests[1:]} == {("rate", "critic")}
 
 
+def test_a_task_that_the_judge_could_not_mark_has_no_score_and_teaches_nothing(cli, model):
+    model.script = lambda r: completion("No idea.") if "cloud" in prompt_of(r) else script(r)
+    tasks = write(
+        [{"task": f"Describe a {it}.", "criteria": ["imagery"]} for it in ("cloud", "cat")]
+    )
+    command = ("team", tasks, *RULES, "--judge-url", model.url, "--in-order", "--size", 1)
+    report = cli(*command, "--out", "team").json
+    assert report["curves"]["score"] == [None, report["as"]]
+    assert (report["ts"], report["unmarked"], report["episodes"]) == (100, 1, 1)
+    shown = [word for word in command if word != "--json"]
+    assert "gave no marks: 1 task" in cli(*shown, "--count", 1, "--out", "first").out
+    assert cli(*command, "--memory", "local,a-mem").json["cells"][1]["unmarked"] == 1
+
+
+def test_a_report_on_fewer_tasks_leaves_the_files_of_all(cli):
+    cli("team", "helpdesk", *RULES, "--count", 3, "--out", "team")
+    whole = Path("team/tasks.jsonl").read_bytes()
+    assert cli("team", "helpdesk", *RULES, "--count", 1, "--out", "team").json["tasks"] == 1
+    assert Path("team/tasks.jsonl").read_bytes() == whole
+
+
+@pytest.mark.parametrize(("memory", "kind"), [("local", "lesson"), ("a-mem", "annotate")])
+def test_members_learn_at_the_same_time(cli, model, memory, kind):
+    model.script = lambda r: replace(script(r), delay=0.5 * (kind_of(r) == kind))
+    tasks = write([{"task": "What is 2 and 2?", "answer": "4"}])
+    cli("team", tasks, "--base-url", model.url, *LEXICAL, "--memory", memory, "--out", "team")
+    assert model.busiest == 3
+
+
+def test_one_cap_covers_a_whole_comparison(cli, model):
+    command = ("team", "helpdesk", "--count", 2, "--base-url", model.url, *LEXICAL)
+    cli(*command, "--memory", "local,shared", "--out", "whole")
+    needed, model.requests = len(model.requests), []
+    cli(*command, "--memory", "local,shared", "--out", "part", "--max-calls", needed - 1, expect=3)
+    assert len(model.requests) == needed - 1
+
+
 def test_own_tasks_exact_and_by_choice(cli, model):
     rows = [
         {"id": "sum", "task": "2+2?", "answer": 4.0},
@@ -263,6 +302,15 @@ def test_a_sweep_compares_every_team_with_no_memory_and_resumes(cli):
     )
     assert Path("runs/sweep/size-against-time.png").stat().st_size > 10_000
     assert cli("experiment", "sweep.yaml", "--json").json == result
+    summary = cli("experiment", "sweep.yaml", "--seeds", 2, "--json").json["summary"]
+    last = next(r for r in reversed(summary) if r["measure"] == "aas")
+    with Path("runs/sweep/results.csv").open() as file:
+        gains = [
+            float(r["gain"]) for r in csv.DictReader(file) if r["condition"] == last["condition"]
+        ]
+    assert (last["condition"], last["size"], len(gains)) == ("size 3, shared, every 20", 3, 2)
+    assert last["difference"] == pytest.approx(sum(gains) / 2)
+    assert 0 <= last["low"] < last["high"] <= 100
     Path("bad.yaml").write_text("tasks: helpdesk\nsizes: [1]\n")
     assert (
         "line 2: sizes: is not a key here. Did you mean 'size'?"

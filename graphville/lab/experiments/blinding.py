@@ -11,8 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from graphville.errors import InputError
 from graphville.files import write_whole
-from graphville.lab.experiments.results import ANSWERS
-from graphville.lab.experiments.runner import FIRST_VERSION, results_of
+from graphville.lab.experiments.folder import ANSWERS, FIRST_VERSION, results_of
 from graphville.lab.reports.tables import Row, read_csv, write_csv
 from graphville.scenario.json_file import read_json
 from graphville.scenario.linking import match_name

@@ -3,18 +3,45 @@
 The residents of a town influence each other, so it is runs that an experiment compares.
 """
 
+import math
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
+from graphville.lab.experiments.cells import Figures
+from graphville.lab.intervals import Figure, count_among, share
 from graphville.lab.past import Past
-from graphville.lab.reports import holdings, surveys, votes
+from graphville.lab.reports import holdings, measures, votes
+from graphville.lab.reports.report import report
+from graphville.lab.surveys.kinds import kind_of
 from graphville.lab.surveys.waves import Wave
+from graphville.runs.storage.journal import LogJournal
 from graphville.scenario.items import areas_of
+from graphville.scenario.schema import Topic
 from graphville.world.clock import stamp
 
-Figures = dict[str, float]
+
+def of_the_town(past: Past) -> Figures:
+    summary, size = report(past), len(past.residents)
+    figures = {
+        "density": Figure(summary["density"]["end"], 0, 1, max(1, math.comb(size, 2))),
+        "conversations": Figure(summary["conversations"]),
+        "rejections": Figure(summary["rejected_proposals"]),
+    }
+    if past.minds != "rules":
+        calls = Counter(call.outcome for call in LogJournal(past.log).all_calls())
+        figures |= {"calls": Figure(calls.total()), "fallbacks": Figure(calls["fallback"])}
+    return figures
+
+
+def of_topics(knowledge: measures.Knowledge, topics: Mapping[str, Topic]) -> Figures:
+    past, counts = knowledge.past, knowledge.counts()
+    for name, topic in topics.items():
+        if (guests := measures.attendees(past, topic)) is not None:
+            counts[f"{name}: attended"] = len(guests)
+    return {measure: count_among(count, len(past.residents)) for measure, count in counts.items()}
 
 
 def of_surveys(waves: list[Wave]) -> Figures:
@@ -22,32 +49,35 @@ def of_surveys(waves: list[Wave]) -> Figures:
     figures: Figures = {}
     for name, group in groupby(waves, key=lambda wave: wave.name):
         own = list(group)
+        kind = kind_of(own[0].survey)
         for wave in filter(lambda wave: wave.responses, own):
             label = f"{name} at {stamp(wave.time)}" if len(own) > 1 else name
-            found = surveys.summary(wave.survey, wave.answers.values())
-            figures |= {
-                f"{label}: share {c}": share for c, share in found.get("shares", {}).items()
-            }
-            if found.get("mean") is not None:
-                figures[f"{label}: mean"] = found["mean"]
-            figures[f"{label}: missing"] = 1 - len(wave.answers) / len(wave.responses)
+            given, asked = wave.answers.values(), len(wave.responses)
+            found = kind.figures(given) if given else {}
+            found["missing"] = share(asked - len(given), asked)
+            figures |= {f"{label}: {measure}": figure for measure, figure in found.items()}
         first, last = own[0].answers, own[-1].answers
-        if len(own) > 1 and not own[0].survey.choices and (both := [n for n in first if n in last]):
-            figures[f"{name}: change"] = statistics.fmean(last[n] - first[n] for n in both)
+        both = [(first[who], last[who]) for who in first if who in last]
+        if len(own) > 1 and both and (change := kind.change(both)):
+            figures[f"{name}: change"] = change
     return figures
 
 
 def of_votes(past: Past) -> Figures:
-    """A vote that the rules cast for a failing model is left out of the shares."""
+    """A vote that is missing is left out of the shares."""
     figures: Figures = {}
     cast = [vote for vote in votes.votes(past) if not vote["fallback"]]
     for name, meeting in votes.meetings(past).items():
         if meeting["held"]:
-            figures[f"{name}: came"] = len(meeting["came"])
+            figures[f"{name}: came"] = count_among(len(meeting["came"]), len(meeting["asked"]))
         counts = Counter(vote["choice"] for vote in cast if vote["meeting"] == name)
         for choice in (meeting["tally"] or ()) if counts else ():
-            figures[f"{name}: voted {choice}"] = counts[choice] / counts.total()
+            figures[f"{name}: voted {choice}"] = share(counts[choice], counts.total())
     return figures
+
+
+def of_things(past: Past) -> Figures:
+    return of_holdings(past) | of_gifts(past) | of_splits(past)
 
 
 def of_holdings(past: Past) -> Figures:
@@ -56,26 +86,35 @@ def of_holdings(past: Past) -> Figures:
     found, items = holdings.figures(past), past.log.setup.items
     for item in items.names if past.residents else ():
         counts = [found["holdings"][name].get(item, 0) for name in past.residents]
-        figures[f"{item}: mean held"] = statistics.fmean(counts)
-        figures[f"{item}: gini"] = gini(counts)
+        figures[f"{item}: mean held"] = Figure(statistics.fmean(counts))
+        figures[f"{item}: gini"] = Figure(gini(counts), 0, 1)
     for address, area, _ in areas_of(past.log.setup.scenario):
         for written, stock in area.stock.items():
             item = items.spelt(written)
-            left = figures[f"{item}: left at {address}"] = found["stock"][address].get(item, 0)
+            left = found["stock"][address].get(item, 0)
+            figures[f"{item}: left at {address}"] = Figure(left)
             if stock.grows and stock.grows.needs:
-                figures[f"{item}: survives at {address}"] = int(left >= stock.grows.needs)
+                figures[f"{item}: survives at {address}"] = count_among(
+                    int(left >= stock.grows.needs), 1
+                )
     return figures
 
 
 def of_gifts(past: Past) -> Figures:
-    """All that was given, as a share of what residents had at the start."""
+    """All that was given, as a share of what residents had at the start. It passes 1 if gifts
+    are passed on, and is then no share."""
     setup, had, given = past.log.setup, Counter[str](), Counter[str]()
     for resident in setup.scenario.residents:
         had.update(setup.items.counted(resident.has))
     for deal in _deals(past, "give"):
         for move in deal["moves"]:
             given[move["item"]] += move["count"]
-    return {f"{item}: share given": given[item] / count for item, count in had.items() if count}
+    ratios = {item: given[item] / count for item, count in had.items() if count}
+    holders = sum(bool(resident.has) for resident in setup.scenario.residents)
+    return {
+        f"{item}: share given": Figure(ratio) if ratio > 1 else Figure(ratio, 0, 1, holders)
+        for item, ratio in ratios.items()
+    }
 
 
 def of_splits(past: Past) -> Figures:
@@ -93,7 +132,8 @@ def of_splits(past: Past) -> Figures:
             if offer in accepted | refused:
                 values[f"{item}: splits refused"].append(offer in refused)
             proposed[f"{item}: splits proposed"] += 1
-    return {**proposed, **{measure: statistics.fmean(each) for measure, each in values.items()}}
+    shares = {measure: share(sum(each), len(each)) for measure, each in values.items()}
+    return {measure: Figure(count) for measure, count in proposed.items()} | shares
 
 
 def _deals(past: Past, action: str) -> list[dict[str, Any]]:

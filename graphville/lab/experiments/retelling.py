@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from graphville.lab.experiments.outcomes import Figures
+from graphville.lab.experiments.cells import Figures
 from graphville.lab.experiments.schema import Account
+from graphville.lab.intervals import share
 from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import Judge
 from graphville.lab.questioning.inquiry import Inquiry
@@ -26,8 +27,7 @@ async def shares_known(
     async def ask(pair: tuple[str, str]) -> None:
         known[pair] = await judge.knows(*pair)
 
-    if asked:
-        every = [pair for pairs in asked.values() for pair in pairs]
-        await inquiry.each(every, ask, progress, "Judging the details")
+    every = [pair for pairs in asked.values() for pair in pairs]
+    await inquiry.each(every, ask, progress, "Judging the details")
     verdicts = {measure: [known[pair] for pair in pairs] for measure, pairs in asked.items()}
-    return {m: own.count(True) / len(own) for m, own in verdicts.items() if None not in own}
+    return {m: share(own.count(True), len(own)) for m, own in verdicts.items() if None not in own}

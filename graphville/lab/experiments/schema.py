@@ -1,10 +1,10 @@
 """What an experiment file may hold."""
 
-import re
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BeforeValidator, Field, ValidationError
 
@@ -26,8 +26,9 @@ from graphville.scenario.schema import (
     Time,
     Topic,
 )
+from graphville.scenario.selection import Groups
 from graphville.scenario.surveys import Survey
-from graphville.scenario.yaml_file import KeyPath, read_yaml
+from graphville.scenario.yaml_file import Document, KeyPath, read_yaml
 from graphville.settings import Faculty, merge, with_implied_mind
 
 MOST_SEEDS, MOST_CONDITIONS = 1000, 26
@@ -53,7 +54,7 @@ Phrases = Annotated[list[Text], BeforeValidator(as_list)]
 
 
 class Condition(Part):
-    """`without` switches faculties off. `hide` only hides their memories in interviews."""
+    """`without` switches faculties off. `hide` only hides their memories in questioning."""
 
     settings: dict[str, Any] = {}
     events: list[ScheduledEvent] = []
@@ -63,7 +64,7 @@ class Condition(Part):
 
 
 class Item(Part):
-    """A question. It is scored if it says what a right answer has, or lacks: 'a|b' means either."""
+    """A question. It is marked if it states what a right answer says, or does not."""
 
     ask: Text
     to: Annotated[list[Name], BeforeValidator(as_list)] = []
@@ -71,21 +72,6 @@ class Item(Part):
     knows: bool | None = None
     says: Phrases = []
     never_says: Phrases = []
-
-    def score(self, answer: str, knows: bool) -> bool | None:
-        def has(phrase: str) -> bool:
-            return any(
-                re.search(rf"(?i)(?<!\w){re.escape(way.strip())}", answer)
-                for way in phrase.split("|")
-            )
-
-        if self.knows is None and not self.says and not self.never_says:
-            return None
-        return (
-            self.knows in (None, knows)
-            and all(map(has, self.says))
-            and not any(map(has, self.never_says))
-        )
 
 
 class Account(Part):
@@ -104,12 +90,27 @@ class Published(Part):
     condition: Name | None = None
 
 
-class Experiment(Part):
-    scenario: str
-    hours: float | None = Field(None, gt=0, le=MOST_HOURS)
+class Plan(Part):
+    """What any experiment file may hold, whether of a town or of a team."""
+
     seeds: Seeds = [0]
     settings: dict[str, Any] = {}
     plugins: Sources = []
+    published: list[Published] = []
+
+    def faults(self, conditions: Collection[str]) -> list[Fault]:
+        twice = [Fault(("seeds",), "has a seed twice.")] * (len(set(self.seeds)) < len(self.seeds))
+        return twice + [
+            Fault(("published", i, "condition"), f"there is no condition called '{p.condition}'.")
+            for i, p in enumerate(self.published)
+            if p.condition not in (None, *conditions)
+        ]
+
+
+class Experiment(Plan):
+    scenario: str
+    hours: float | None = Field(None, gt=0, le=MOST_HOURS)
+    groups: Groups = {}
     fork_at: Time | None = None
     topics: dict[Name, Topic] = {}
     accounts: dict[Name, Account] = {}
@@ -118,7 +119,6 @@ class Experiment(Part):
     conditions: dict[Name, Condition] = Field(min_length=1, max_length=MOST_CONDITIONS)
     questions: list[Item] = []
     questionnaire: str | None = None
-    published: list[Published] = []
 
     def setup(self, town: Scenario, condition: Condition, seed: int) -> Setup:
         without = {"without": condition.without} if condition.without else {}
@@ -145,25 +145,36 @@ class Experiment(Part):
         return self.model_copy(update={**found(self), "conditions": conditions})
 
 
-def load_experiment(
-    path: Path, settings: dict[str, Any] | None = None, seeds: int | None = None
-) -> tuple[Experiment, Scenario]:
-    """Checks every condition before anything is run. Paths in it start from its own folder.
-    `settings` and `seeds` override the file's, though not a condition's own settings."""
-    document = read_yaml(path)
+P = TypeVar("P", bound=Plan)
+
+
+def read_plan(
+    kind: type[P], document: Document, settings: dict[str, Any] | None, seeds: int | None
+) -> P:
+    """`settings` and `seeds` override the file's, though not a condition's own settings."""
     try:
-        plan = Experiment.model_validate(document.data).with_paths_from(path.parent)
+        plan = kind.model_validate(document.data)
     except ValidationError as error:
-        raise document.refuse(describe(error, Experiment)) from None
+        raise document.refuse(describe(error, kind)) from None
     if seeds and seeds > MOST_SEEDS:
         raise InputError(f"--seeds should be at most {MOST_SEEDS:,}.")
     given = merge(plan.settings, with_implied_mind(settings or {}))
-    plan = plan.model_copy(
+    return plan.model_copy(
         update={"settings": given, "seeds": list(range(seeds)) if seeds else plan.seeds}
     )
+
+
+def load_experiment(
+    path: Path, settings: dict[str, Any] | None = None, seeds: int | None = None
+) -> tuple[Experiment, Scenario]:
+    """Checks every condition before anything is run. Paths in it start from its own folder."""
+    document = read_yaml(path)
+    plan = read_plan(Experiment, document, settings, seeds).with_paths_from(path.parent)
     beside = path.parent / plan.scenario
     town = load_scenario(beside if beside.is_file() else plan.scenario)
+    town = town.model_copy(update={"groups": town.groups | plan.groups})
     linker = Linker(town)
+    linker.check_attributes(town)
     topics = town.topics | {name: linker.topic(name, topic) for name, topic in plan.topics.items()}
     town = town.model_copy(update={"topics": topics, "hours": plan.hours or town.hours})
     for event in town.events:
@@ -177,18 +188,11 @@ def load_experiment(
         groups = load_questionnaire(source if source == PAPER else str(path.parent / source))
         items += [Item(ask=ask, group=group) for group, asks in groups.items() for ask in asks]
 
-    faults = linker.faults
-    if len(set(plan.seeds)) < len(plan.seeds):
-        faults.append(Fault(("seeds",), "has a seed twice."))
+    faults = linker.faults + plan.faults(plan.conditions)
     common = plan.setup(town, Condition(), 0)
     last_tick = common.clock.ticks_in(timedelta(hours=town.hours)) - 1
     if plan.fork_at and not 0 < common.tick_of(plan.fork_at) <= last_tick:
         faults.append(Fault(("fork_at",), "should be after the start and before the end."))
-    faults += [
-        Fault(("published", i, "condition"), f"there is no condition called '{each.condition}'.")
-        for i, each in enumerate(plan.published)
-        if each.condition not in (None, *plan.conditions)
-    ]
     named: list[tuple[KeyPath, list[str]]] = [
         *((("questions", i, "to"), item.to) for i, item in enumerate(plan.questions)),
         *((("accounts", name, "known_by"), a.known_by) for name, a in plan.accounts.items()),

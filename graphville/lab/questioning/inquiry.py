@@ -105,6 +105,8 @@ async def for_each(
         finally:
             waiting.clear()
 
+    if not items:
+        return
     with progress.task(title) as advance:
         workers = (work() for _ in range(at_once))
         for result in await asyncio.gather(*workers, return_exceptions=True):

@@ -1,12 +1,12 @@
 """What a run's surveys add up to."""
 
-import statistics
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from graphville.lab.past import Past
 from graphville.lab.reports.tables import Row
+from graphville.lab.surveys.kinds import KINDS, kind_of
 from graphville.lab.surveys.taking import schedule
 from graphville.lab.surveys.waves import Wave, waves_in
 from graphville.scenario.surveys import Survey
@@ -28,7 +28,7 @@ def figures(past: Past, waves: list[Wave] | None = None) -> dict[str, Any]:
     surveys, kept = log.setup.scenario.surveys, waves_in(log.folder)
 
     def entry(name: str, survey: Survey) -> Any:
-        asked = survey.model_dump(mode="json", include={"ask", "scale", "number", "choices"})
+        asked = survey.model_dump(mode="json", include={"ask", *(kind.key for kind in KINDS)})
         return found.setdefault(name, asked | {"waves": [], "pending": []})
 
     for wave in kept if waves is None else waves:
@@ -42,11 +42,7 @@ def figures(past: Past, waves: list[Wave] | None = None) -> dict[str, Any]:
 
 def summary(survey: Survey, given: Collection[Any]) -> dict[str, Any]:
     """Missing answers are no part of a mean or of a share."""
-    if survey.choices:
-        counts = Counter(given)
-        shares = {choice: counts[choice] / len(given) for choice in survey.choices if given}
-        return {"answered": len(given), "shares": shares}
-    return {"answered": len(given), "mean": statistics.fmean(given) if given else None}
+    return {"answered": len(given), **kind_of(survey).summary(given)}
 
 
 def _of_a_wave(past: Past, wave: Wave) -> dict[str, Any]:

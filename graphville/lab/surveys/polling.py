@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from graphville.chance import number
 from graphville.lab.past import Past
 from graphville.lab.questioning.briefing import briefing
 from graphville.lab.questioning.inquiry import Inquiry
+from graphville.lab.surveys.kinds import kind_of
 from graphville.lab.surveys.waves import Response, Wave
 from graphville.minds.journal import Origin
 from graphville.questions.survey import Poll
@@ -30,16 +30,8 @@ class Polling:
     async def ask(self, who: str) -> None:
         past, survey, seed = self._past, self._survey, self._past.settings.seed
         held = briefing(past, who, [survey.ask], RETRIEVED, self._hide)
-        poll = Poll(
-            header=held.header,
-            memories=held.memories,
-            recalled=held.recalled,
-            question=survey.ask,
-            options=sorted(survey.choices or (), key=lambda c: number(seed, who, survey.ask, c)),
-            bounds=survey.scale or survey.number or (0, 0),
-            is_scale=bool(survey.scale),
-            labels=survey.labels,
-        )
+        recalled = {"header": held.header, "memories": held.memories, "recalled": held.recalled}
+        poll = kind_of(survey).question(recalled | {"question": survey.ask}, seed, who)
         said = await self._inquiry.measure(poll, Origin(past.ticks, who, "survey"))
         self._responses[who] = (
             Response(resident=who, missing="unusable")

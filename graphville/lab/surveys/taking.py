@@ -114,6 +114,8 @@ async def survey_on_request(
         return [wave for wave in waves_in(log.folder) if name in (None, wave.name)]
     earlier = _definition(known[name]) if name in known and "ask" not in given else {}
     survey, mind = _checked(past, earlier | given), mind_for(settings_for(past), Poll)
+    if "ask" in given:
+        survey = survey.drawn_as(f"survey {name or survey.ask}")
     name = one_line(name or "") or f"survey-{fingerprint(_definition(survey), mind)[:6]}"
     is_other = name in known and _definition(known[name]) != _definition(survey)
     if is_other or any(wave.name == name and wave.mind != mind for wave in kept):

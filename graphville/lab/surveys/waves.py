@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from graphville.errors import InputError
 from graphville.files import write_whole
+from graphville.lab.surveys.kinds import kind_of
 from graphville.runs.storage.measures import MEASURES, set_aside
 from graphville.scenario.surveys import Survey
 from graphville.world.clock import stamp
@@ -41,9 +42,10 @@ class Wave(BaseModel):
 
     def rows(self) -> list[dict[str, Any]]:
         """`value` is the answer if that is a number, so that one column is always numeric."""
+        number = kind_of(self.survey).number
         return [
             {"survey": self.name, "time": stamp(self.time), **each.model_dump()}
-            | {"value": None if self.survey.choices else each.answer, "mind": self.mind}
+            | {"value": None if each.missing else number(each.answer), "mind": self.mind}
             for each in self.responses
         ]
 

@@ -4,18 +4,20 @@ A town's calls are in its log. Those that measure it are in JSON Lines files bes
 """
 
 import asyncio
+import json
 import os
 import time
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, closing, suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import FileLock, Timeout
 
-from graphville.minds.budget import Budget, Cost
+from graphville.minds.budget import Cost
 from graphville.minds.journal import Call
+from graphville.minds.ledger import Ledger
 from graphville.progress import Progress
 from graphville.runs.storage.log import LOG_NAME, RunLog, _connect
 from graphville.runs.storage.measures import MEASURES, calls_in
@@ -39,15 +41,23 @@ def measuring_calls(folder: Path) -> Iterator[Call]:
         yield from calls_in(path)
 
 
+def is_experiment(folder: Path) -> bool:
+    """A user's own project may have a file of the marker's name, beside its `runs`."""
+    with suppress(OSError, ValueError, AttributeError):
+        keys = set(json.loads((folder / MARKER).read_bytes()).keys())
+        return bool(keys) and keys <= {"made_by", "conditions"}
+    return False
+
+
 def payer_of(folder: Path) -> Path:
     """An experiment keeps the one account of all its runs."""
     runs = folder.resolve().parent
-    return runs.parent if runs.name == RUNS and (runs.parent / MARKER).is_file() else folder
+    return runs.parent if runs.name == RUNS and is_experiment(runs.parent) else folder
 
 
 def calls_paid_by(payer: Path, settings: Settings) -> Iterator[Call]:
     """All that a run, a team or an experiment has paid for. A common past counts once."""
-    runs = sorted((payer / RUNS).glob("*")) if (payer / MARKER).is_file() else []
+    runs = sorted((payer / RUNS).glob("*")) if is_experiment(payer) else []
     for folder in (payer, *runs):
         for path in filter(Path.is_file, (folder / LOG_NAME, folder / "team.sqlite")):
             with closing(_connect(path, write=False)) as db:
@@ -88,28 +98,28 @@ class Account:
         self._is_shared, self._is_current = os.access(self._payer, os.W_OK), False
 
     @asynccontextmanager
-    async def turn(self, budget: Budget) -> AsyncIterator[None]:
+    async def turn(self, ledger: Ledger) -> AsyncIterator[None]:
         async with self._entering:
             if self._is_shared:
-                await self._join()
+                await self._join(ledger)
             self._calls += 1
         try:
             if self._caps and not self._is_current:
                 spent = cost_of(calls_paid_by(self._payer, self._settings))
                 capped = {CAPS[cap]: getattr(spent, CAPS[cap]) for cap in self._caps}
-                budget.spent, self._is_current = replace(budget.spent, **capped), True
+                ledger.budget.spent, self._is_current = replace(ledger.budget.spent, **capped), True
             yield
         finally:
             self._calls -= 1
             if not self._calls:
                 self._turn.release()
 
-    async def _join(self) -> None:
+    async def _join(self, ledger: Ledger) -> None:
         self._last_holder.parent.mkdir(exist_ok=True)
-        with await self._holding(self._queue):
+        with await self._holding(self._queue, ledger):
             if self._calls:
                 return
-            with await self._holding(self._turn):
+            with await self._holding(self._turn, ledger):
                 self._last_holder.touch()
                 if self._last_holder.read_bytes() != self._name.encode():
                     self._is_current = False
@@ -117,14 +127,15 @@ class Account:
                 # The lock counts its holders, so this keeps it until the last call is in.
                 self._turn.acquire()
 
-    async def _holding(self, lock: FileLock) -> AcquireReturnProxy:
+    async def _holding(self, lock: FileLock, ledger: Ledger) -> AbstractContextManager[object]:
         since = time.monotonic()
-        while True:
+        while not ledger.stop:
             with suppress(Timeout):
                 return lock.acquire(blocking=False)
             if time.monotonic() - since > _QUIET_SECONDS:
                 self._progress.note_once(f"Waiting for another command's calls on {self._payer}.")
             await asyncio.sleep(_POLL_SECONDS)
+        raise ledger.stop
 
 
 def _logged(log: RunLog, since: int = -1) -> Iterator[Call]:

@@ -1,5 +1,7 @@
 """Learn and consolidate: the only nodes that change a team's episodes and procedures."""
 
+import asyncio
+
 from langgraph.runtime import Runtime
 
 from graphville.teams.memory.consolidation import Cluster, new_clusters
@@ -22,11 +24,9 @@ async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     context, outcome, memory = runtime.context, state["outcome"], _memory(runtime)
     took_part = {turn.member for turn in state["turns"]}
     team, episodes = tuple(m for m in state["ranking"] if m in took_part), []
-    for turn in state["turns"]:
-        mark, lesson = outcome.marks[turn.member], ""
-        if turn.text is not None:
-            question = experience(state, context, turn)
-            lesson = (await context.ask(question, turn.member, "learn")).lesson
+    lessons = await asyncio.gather(*(_lesson(state, context, turn) for turn in state["turns"]))
+    for turn, lesson in zip(state["turns"], lessons, strict=True):
+        mark = outcome.marks[turn.member]
         episode = Episode(
             id=memory.next_id(turn.member),
             agent=turn.member,
@@ -35,7 +35,7 @@ async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
             team=team,
             role=turn.role,
             action=_action(turn),
-            score=outcome.ts,
+            score=outcome.ts or 0,
             credit=mark.score,
             context=mark.feedback,
             lesson=lesson,
@@ -47,13 +47,19 @@ async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     return {"episodes": episodes}
 
 
+async def _lesson(state: TaskState, context: TaskContext, turn: Turn) -> str:
+    if turn.text is None:
+        return ""
+    return (await context.ask(experience(state, context, turn), turn.member, "learn")).lesson
+
+
 def experience(state: TaskState, context: TaskContext, turn: Turn) -> Lesson:
     outcome, task = state["outcome"], context.task
     mark = outcome.marks[turn.member]
     lesson = Lesson(
         task=task.brief.gist,
         action=_action(turn),
-        credit=round(outcome.ts if task.cleared else mark.score),
+        credit=round((outcome.ts or 0) if task.cleared else mark.score),
         success=mark.score > PASS_MARK,
         feedback=mark.feedback,
         right=mark.right,
@@ -84,25 +90,27 @@ def due(state: TaskState, runtime: Runtime[TaskContext]) -> list[str]:
 
 async def consolidate(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     memory, drawn = _memory(runtime), []
-    for member in due(state, runtime):
-        for cluster in new_clusters(memory, member):
-            procedure = await _procedure(runtime.context, memory.next_id(member), member, cluster)
-            replacing = [old.id for old in cluster.subsumed]
-            memory.add_procedure(procedure, replacing)
-            drawn.append(NewProcedure(procedure=procedure, replacing=replacing))
+    found = [(m, cluster) for m in due(state, runtime) for cluster in new_clusters(memory, m)]
+    drafts = await asyncio.gather(*(_procedure(runtime.context, *pair) for pair in found))
+    for (member, cluster), draft in zip(found, drafts, strict=True):
+        procedure = draft.model_copy(update={"id": memory.next_id(member)})
+        replacing = [old.id for old in cluster.subsumed]
+        memory.add_procedure(procedure, replacing)
+        drawn.append(NewProcedure(procedure=procedure, replacing=replacing))
     return {"drawn": drawn}
 
 
-async def _procedure(context: TaskContext, name: str, member: str, cluster: Cluster) -> Procedure:
+async def _procedure(context: TaskContext, member: str, cluster: Cluster) -> Procedure:
+    """It gets its id when it is stored."""
     sources = tuple(episode.id for episode in cluster.successes)
     if old := cluster.confirmed():
-        return old.model_copy(update={"id": name, "sources": sources, "updated": context.time})
+        return old.model_copy(update={"sources": sources, "updated": context.time})
     latest = list(dict.fromkeys(map(note_of, reversed(cluster.successes))))[:MOST_EXAMPLES]
     method: ProcedureText = await context.ask(Distil(memories=latest), member, "consolidate")
     # The same advice under a new title must not shed its failures.
     same = [old for old in cluster.subsumed if old.strategy == method.strategy]
     return Procedure(
-        id=name,
+        id="",
         agent=member,
         title=method.title,
         strategy=method.strategy,

@@ -46,15 +46,16 @@ class Step(BaseModel, frozen=True):
 
 
 class Outcome(BaseModel, frozen=True):
-    """The task score, the communication score if there is a judge, and each member's own mark."""
+    """The task score, the communication score if there is a judge, and each member's own mark.
+    If the judge gave no usable marks, there are none."""
 
-    ts: float
+    ts: float | None
     cs: float | None
     marks: dict[str, Mark]
 
     @property
-    def score(self) -> float:
-        return self.ts if self.cs is None else (self.ts + self.cs) / 2
+    def score(self) -> float | None:
+        return self.ts if self.ts is None or self.cs is None else (self.ts + self.cs) / 2
 
 
 class NewProcedure(BaseModel, frozen=True):
@@ -104,8 +105,8 @@ class TaskContext:
         return " ".join(own) if len(self.members) > 1 else ""
 
     async def ask(self, question: Question[A], member: str, node: str) -> A:
-        origin = Origin(self.tick, member, BASELINE + node if self.is_baseline else node)
-        return await self.mind.ask(question, origin)
+        node = BASELINE + node if self.is_baseline else node
+        return await self.mind.ask(question, Origin(self.tick, member, node, member == JUDGE))
 
 
 def note_of(item: Episode | Procedure | LinkedNote) -> Note:

@@ -1,19 +1,22 @@
 """Take notes: A-Mem's update, which stands in place of learn and consolidate."""
 
+import asyncio
+
 from langgraph.runtime import Runtime
 
 from graphville.teams.memory.a_mem import AMem, LinkedNote
 from graphville.teams.nodes.learning import experience
-from graphville.teams.nodes.state import TaskContext, TaskState, note_of
+from graphville.teams.nodes.state import TaskContext, TaskState, Turn, note_of
 from graphville.teams.questions.annotate import Annotate
 from graphville.teams.questions.evolve import SAME, Evolve
 
 
 async def take_notes(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     """Each member who did any work writes a note, links it, and may change its neighbours."""
-    context, memory, written = runtime.context, runtime.context.memory, []
+    context, memory = runtime.context, runtime.context.memory
     assert isinstance(memory, AMem)
-    for turn in (turn for turn in state["turns"] if turn.text is not None):
+
+    async def write(turn: Turn) -> list[LinkedNote]:
         task, content = context.task.brief.gist, experience(state, context, turn).facts()
         about = await context.ask(Annotate(task=task, content=content), turn.member, "take_notes")
         note = LinkedNote(
@@ -24,9 +27,13 @@ async def take_notes(state: TaskState, runtime: Runtime[TaskContext]) -> TaskSta
             content=content,
             **about.model_dump(),
         )
-        for changed in await _evolved(context, note, memory.nearest(turn.member, note.text)):
-            memory.put(changed)
-            written.append(changed)
+        return await _evolved(context, note, memory.nearest(turn.member, note.text))
+
+    # Notes are private, so no member's depend on another's.
+    each = await asyncio.gather(*(write(turn) for turn in state["turns"] if turn.text is not None))
+    written = [note for notes in each for note in notes]
+    for note in written:
+        memory.put(note)
     return {"linked_notes": written}
 
 
