@@ -4,6 +4,7 @@
 
 Each turn is one memory, made as a resident would make it, at its session's time. A question's
 recall is the share of its evidence turns among the ten memories that an interview would retrieve.
+`daily_recall_at_10` is for the scorer that residents use in daily life.
 With --held-out, each conversation is also scored by weights that were fitted to the others alone.
 """
 
@@ -23,6 +24,7 @@ from scipy.special import log_softmax
 
 from graphville.memory.answering import WEIGHTS, Answers
 from graphville.memory.records import Memory, memory_id, position_of, quotation
+from graphville.memory.scoring import search
 from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
 from graphville.questions.importance import USUAL
@@ -102,7 +104,7 @@ def measure(
         name: resolve({"profile": name, "embedder": embedder}) for name in ("thrifty", "paper")
     }
     embed, seconds = Embedder(profiles["thrifty"]), []
-    recalls: dict[str, list[float]] = {name: [] for name in profiles}
+    recalls: dict[str, list[float]] = {name: [] for name in (*profiles, "daily")}
     labelled: list[list[tuple[np.ndarray, list[int]]]] = []
     for sample in samples:
         stream = remembered(sample["conversation"], embed)
@@ -119,13 +121,21 @@ def measure(
                     seconds.append(time.perf_counter() - started)
                 found = {position_of(hit.memory.id) for hit in hits}
                 recalls[name].append(len(wanted & found) / len(wanted))
+            if wanted:
+                vector, usual = embed([query])[0], profiles["thrifty"].retrieval
+                found = {
+                    position_of(h.memory.id)
+                    for h in search([stream], query, vector, now, usual, TOP)
+                }
+                recalls["daily"].append(len(wanted & found) / len(wanted))
             if wanted and refit:
-                signals = answers.signals(query, np.ones(len(stream), bool))
+                signals = answers.signals(answers.query(query), np.ones(len(stream), bool))
                 labelled[-1].append((np.array([signals[name] for name in WEIGHTS]), list(wanted)))
     return {
         "conversations": len(samples),
         "questions": len(seconds),
         "recall_at_10": round(statistics.mean(recalls["thrifty"]), 4),
+        "daily_recall_at_10": round(statistics.mean(recalls["daily"]), 4),
         "paper_recall_at_10": round(statistics.mean(recalls["paper"]), 4),
         "ms_per_query": round(1000 * statistics.mean(seconds), 2),
         **(held_out(labelled) if refit and len(labelled) > 1 else {}),

@@ -1,7 +1,7 @@
 """Memories as a `MemoryStream` takes and gives them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Any, TypeVar
 
@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from graphville.errors import InputError
 from graphville.faults import describe
 from graphville.memory.archive import Record
-from graphville.memory.records import Kind, Memory, memory_id
+from graphville.memory.records import Kind, Memory, local_time, memory_id
 from graphville.text.words import words
 
 OWNER, NAMESPACE, USUAL_IMPORTANCE = "memory", ("memories",), 5
@@ -21,7 +21,8 @@ M = TypeVar("M", bound=BaseModel)
 @dataclass(frozen=True)
 class Entry:
     """`evidence` has the ids of what it rests on. `forgotten_evidence` has those of the forgotten
-    memories beneath it, at any depth. Only `recall` gives a `score`."""
+    memories beneath it, at any depth. Only `recall` gives a `score`. One that was replaced held
+    from `created` to `until`."""
 
     id: str
     text: str
@@ -33,6 +34,23 @@ class Entry:
     forgotten: bool
     forgotten_evidence: tuple[str, ...]
     score: float | None = None
+    until: datetime | None = None
+    replaced_by: str | None = None
+    replaces: tuple[str, ...] = ()
+    recalled: datetime | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`evidence` has the memories that it cites, and `mind` is the name of whatever answered."""
+
+    text: str
+    knows: bool
+    evidence: tuple[Entry, ...]
+    mind: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def _not_blank(text: str) -> str:
@@ -47,10 +65,6 @@ def _has_a_word(name: str) -> str:
     return name
 
 
-def _local(moment: datetime) -> datetime:
-    return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
-
-
 def as_stored(value: dict[str, Any]) -> dict[str, Any]:
     """A copy, just as it would be read back from the folder."""
     try:
@@ -61,6 +75,7 @@ def as_stored(value: dict[str, Any]) -> dict[str, Any]:
 
 
 Name = Annotated[str, Field(max_length=200), AfterValidator(_has_a_word)]
+Time = Annotated[datetime, AfterValidator(local_time)]
 Namespace = tuple[Annotated[str, Field(min_length=1, pattern=r"^[^.]+$")], ...]
 
 
@@ -69,7 +84,7 @@ class Draft(BaseModel):
 
     text: Annotated[str, Field(strict=True, max_length=LONGEST_TEXT), AfterValidator(_not_blank)]
     importance: int = Field(USUAL_IMPORTANCE, ge=1, le=10)
-    at: Annotated[datetime, AfterValidator(_local)] | None = None
+    at: Time | None = None
     speaker: Name | None = None
     conversation: Name | None = None
     metadata: dict[str, Any] | None = None
@@ -100,6 +115,12 @@ class Scope(BaseModel):
 class Search(Scope):
     query: Annotated[str, Field(strict=True, max_length=LONGEST_QUERY), AfterValidator(_not_blank)]
     top: int = Field(ge=1)
+    at: Time | None = None
+
+
+class Owner(BaseModel):
+    name: Name
+    language: Name | None
 
 
 def checked(model: type[M], **arguments: Any) -> M:

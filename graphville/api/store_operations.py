@@ -1,13 +1,12 @@
 """LangGraph's store operations on a stream: an item is a memory, and to delete is to forget."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-import numpy as np
 from langgraph.store.base import (
     GetOp,
     Item,
@@ -32,15 +31,20 @@ def perform(memories: Standalone, operations: Sequence[Op]) -> list[Result]:
     """As in LangGraph's own stores, reads come first, and the last put to a key stands."""
     results = [_read(memories, operation) for operation in operations]
     puts = {(tuple(op.namespace), op.key): op for op in operations if isinstance(op, PutOp)}
-    added: list[Record] = []
+    written: list[Record] = []
     forgotten: list[Record] = []
+    next_row = len(memories.records)
     for (namespace, key), put in puts.items():
-        if old := memories.items.get(namespace, {}).get(key):
+        old = memories.items.get(namespace, {}).get(key)
+        new = None if put.value is None else _record(memories, put, next_row, old)
+        if new:
+            written.append(new)
+            next_row += new.row == next_row
+        if old and not (new and new.row == old.row):
             forgotten.append(old)
-        if put.value is not None:
-            added.append(_record(put, len(memories.records) + len(added), old))
-    if added or forgotten:
-        memories.write(added, forgotten)
+    deletes = any(put.value is None for put in puts.values())
+    if written or forgotten or deletes:
+        memories.write(written, forgotten, erase=deletes)
     return results
 
 
@@ -64,15 +68,18 @@ def _search(memories: Standalone, search: SearchOp) -> list[SearchItem]:
     if search.limit < 0 or search.offset < 0:
         raise InputError("A search's `limit` and `offset` cannot be negative.")
     allowed = memories.matching(tuple(search.namespace_prefix), search.filter)
-    end = search.offset + search.limit
+    prefix, end = tuple(search.namespace_prefix), search.offset + search.limit
+    shelves = (items for name, items in memories.items.items() if name[: len(prefix)] == prefix)
+    listed = (record for items in shelves for record in items.values() if allowed[record.row])
+    found: Iterable[tuple[Record, float | None]] = ((record, None) for record in listed)
     if search.query and search.query.strip() and search.limit:
         checked(Search, query=search.query, top=end, namespace=())
-        hits = memories.search(search.query, end, allowed & memories.recallable(), distinct=False)
+        hits = memories.best(search.query, end, allowed & memories.believed(), distinct=False)
         scored = ((memories.records[position_of(hit.memory.id)], hit.score) for hit in hits)
-        return [SearchItem(**_fields(record), score=s) for record, s in scored][search.offset :]
-    records = (memories.records[row] for row in np.flatnonzero(allowed))
-    held = (record for record in records if record.value is not None)
-    return [SearchItem(**_fields(record)) for record in islice(held, search.offset, end)]
+        # As in LangGraph's own store, items that are not indexed fill the page.
+        found = chain(scored, (each for each in found if not each[0].memory.text))
+    page = islice(found, search.offset, end)
+    return [SearchItem(**_fields(record), score=score) for record, score in page]
 
 
 def _meets(namespace: tuple[str, ...], condition: MatchCondition) -> bool:
@@ -82,8 +89,10 @@ def _meets(namespace: tuple[str, ...], condition: MatchCondition) -> bool:
 
 
 def _fields(record: Record) -> dict[str, Any]:
-    updated = record.memory.created
-    created = datetime.fromisoformat(record.first_put) if record.first_put else updated
+    created, updated = (
+        datetime.fromisoformat(put) if put else record.memory.created
+        for put in (record.first_put, record.last_put)
+    )
     return {
         "namespace": record.namespace,
         "key": record.key,
@@ -93,7 +102,8 @@ def _fields(record: Record) -> dict[str, Any]:
     }
 
 
-def _record(put: PutOp, row: int, old: Record | None) -> Record:
+def _record(memories: Standalone, put: PutOp, row: int, old: Record | None) -> Record:
+    """A put that keeps what an item says changes that memory. Any other makes a new one."""
     if not hasattr(put.value, "items"):
         raise InputError("A store's value is a dictionary, such as {'text': 'Ann likes tea'}.")
     value = as_stored(dict(put.value or {}))
@@ -102,9 +112,20 @@ def _record(put: PutOp, row: int, old: Record | None) -> Record:
     else:
         parts = [text for path in put.index or () for text in get_text_at_path(value, path)]
     text = " ".join(parts).strip()[:LONGEST_TEXT].encode(errors="replace").decode()
-    record = Draft.model_construct(text=text, namespace=tuple(put.namespace)).record(row)
-    first_put = (old.first_put or old.memory.created.isoformat()) if old else None
-    return replace(record, key=put.key, value=value, first_put=first_put)
+    draft = Draft.model_construct(text=text, namespace=tuple(put.namespace))
+    if not old:
+        return replace(draft.record(row), key=put.key, value=value)
+    if text == old.memory.text.strip() or (old.value or {}).items() <= value.items():
+        memory = old.memory.model_copy(update={"text": text})
+        return replace(old, memory=memory, value=value, last_put=datetime.now().isoformat())
+    return replace(
+        draft.model_copy(update={"importance": old.memory.importance}).record(row),
+        key=put.key,
+        value=value,
+        first_put=old.first_put or old.memory.created.isoformat(),
+        first_row=old.place(),
+        conflicts=tuple(each.memory.id for each in memories.history.replaced(old.row)),
+    )
 
 
 def _leaves(value: Any) -> Iterator[str]:

@@ -36,11 +36,33 @@ FULL_COVERAGE = 8
 NEARBY_SHARES, ANSWERED_SHARE = {1: 0.6, 2: 0.6, -1: 0.5, -2: 0.4}, 0.9
 # A word counts by its rarity, times this plus its cosine with the whole question.
 LEAST_CENTRALITY = 0.3
+# Length stands for substance in a turn of talk. A document gains no more by it than a long turn.
+LONGEST = 60
 # With an index, so many are shortlisted by meaning and by words. A sample gives the rest's mean.
 SHORTLIST, SAMPLE = 200, 1000
 
 # The rows worth an exact cosine with a vector, or None for all that are allowed.
 Shortlist = Callable[[Vectors, Mask], Rows | None]
+
+
+class Query:
+    """A question as one stream hears it."""
+
+    def __init__(self, stream: Stream, text: str, vector: Vectors) -> None:
+        self.stream, self.text, self.vector = stream, text, vector
+        self.terms = list(dict.fromkeys(stream.stems(text)))
+        # Whether the embedder can read it.
+        self.is_legible = True
+        # How surely each memory is of a time that it names, such as 'yesterday', and whether that
+        # time is over.
+        self.period: Vectors | None = None
+        self.looks_back = False
+
+    def cosines(self, rows: Rows) -> Numbers:
+        vectors = self.stream.vectors()
+        is_few = 4 * len(rows) < len(vectors)
+        found = vectors[rows] @ self.vector if is_few else (vectors @ self.vector)[rows]
+        return np.asarray(found)
 
 
 class Answers:
@@ -52,9 +74,10 @@ class Answers:
         embed: Embed,
         embed_words: Embed | None = None,
         shortlist: Shortlist = lambda vector, allowed: None,
+        reads: Callable[[str], bool] = lambda word: True,
     ) -> None:
         self._stream, self._embed, self._shortlist = stream, embed, shortlist
-        self.vocabulary = embed_words and Vocabulary(stream, embed_words)
+        self.vocabulary = embed_words and Vocabulary(stream, embed_words, reads)
 
     def search(
         self,
@@ -64,30 +87,35 @@ class Answers:
         top: int,
         allowed: Mask | None = None,
         scorer: Scorer | None = None,
-        distinct: bool = True,
     ) -> list[Hit]:
         stream = self._stream
         allowed = np.ones(len(stream), bool) if allowed is None else allowed
         if not allowed.any():
             return []
-        if settings.scorer == "paper":
-            relevance = stream.cosines(self._embed([query])[0])
-        else:
-            relevance = np.zeros(len(stream))
-            for name, signal in self.signals(query, allowed).items():
-                relevance += WEIGHTS[name] * signal
+        relevance = self.relevance(self.query(query), settings, allowed)
         faded = scoring.for_questions(settings)
         found = scoring.candidates(query, now, stream.memories, stream.columns(), relevance, faded)
-        return scoring.best(found, top, scorer=scorer, allowed=allowed, distinct=distinct)
+        return scoring.best(found, top, scorer=scorer, allowed=allowed)
 
-    def signals(self, query: str, allowed: Mask) -> dict[str, Numbers]:
+    def query(self, text: str) -> Query:
+        return Query(self._stream, text, self._embed([text])[0])
+
+    def relevance(self, query: Query, settings: Retrieval, allowed: Mask) -> Numbers:
+        if settings.scorer == "paper":
+            return query.cosines(np.arange(len(self._stream)))
+        relevance = np.zeros(len(self._stream))
+        for name, signal in self.signals(query, allowed).items():
+            relevance += WEIGHTS[name] * signal
+        return relevance
+
+    def signals(self, query: Query, allowed: Mask) -> dict[str, Numbers]:
         """What is not allowed lends nothing to the turns around it."""
-        stream, vector = self._stream, self._embed([query])[0]
+        stream = self._stream
         talk = _Talk(stream.columns())
-        coverage, date = self._words(query, vector, talk, allowed)
-        meaning = self._meaning(vector, coverage, allowed)
+        coverage, date = self._words(query, talk, allowed)
+        meaning = self._meaning(query, coverage, allowed)
         speaker = np.zeros(len(stream))
-        turns = (stream.holders(spoken_by(word)) for word in words(query))
+        turns = (stream.holders(spoken_by(word)) for word in words(query.text))
         speaker[next((rows for rows in turns if len(rows)), [])] = 1
         return {
             "coverage": coverage,
@@ -98,21 +126,19 @@ class Answers:
             "speaker": speaker,
             "asks": talk.asks,
             "lateness": np.log1p(talk.turns),
-            "length": np.log1p(stream.columns()[:, column.LENGTH]),
+            "length": np.log1p(np.minimum(stream.columns()[:, column.LENGTH], LONGEST)),
         }
 
-    def _words(
-        self, query: str, vector: Vectors, talk: "_Talk", allowed: Mask
-    ) -> tuple[Numbers, Numbers]:
-        stream, total = self._stream, allowed.sum()
-        terms = list(dict.fromkeys(stream.stems(query)))
+    def _words(self, query: Query, talk: "_Talk", allowed: Mask) -> tuple[Numbers, Numbers]:
+        stream, terms, total = self._stream, query.terms, int(allowed.sum())
         coverage, date, whole = np.zeros(len(stream)), np.zeros(len(stream)), 1e-9
         centralities: Vectors = np.ones(len(terms), np.float32)
         related: list[list[tuple[str, float]]] = [[] for _ in terms]
         if self.vocabulary and terms:
             vectors = self._embed(terms)
-            centralities = LEAST_CENTRALITY + np.maximum(vectors @ vector, 0)
             related = self.vocabulary.related(terms, vectors)
+            if query.is_legible:
+                centralities = LEAST_CENTRALITY + np.maximum(vectors @ query.vector, 0)
         for term, centrality, others in zip(terms, centralities, related, strict=True):
             held = np.zeros(len(stream), np.float32)
             for word, likeness in others:
@@ -120,29 +146,36 @@ class Answers:
             dated = stream.holders(made_in(term))
             held[stream.holders(term)] = held[dated] = 1
             held *= allowed
-            holders = np.count_nonzero(held == 1)
-            rarity = float(np.log(1 + (total - holders + 0.5) / (holders + 0.5)))
+            rarity = _rarity(held, total)
             coverage += float(rarity * centrality) * talk.spread(held)
             whole += float(rarity * centrality)
             date[dated] += rarity
+        if query.period is not None:
+            rarity = _rarity(query.period * allowed, total)
+            weight = rarity * float(centralities.mean() if terms else 1)
+            coverage, whole = coverage + weight * query.period, whole + weight
+            date += query.looks_back * rarity * query.period
         return FULL_COVERAGE * coverage / whole, date
 
-    def _meaning(self, vector: Vectors, coverage: Numbers, allowed: Mask) -> Numbers:
+    def _meaning(self, query: Query, coverage: Numbers, allowed: Mask) -> Numbers:
         """Cosines in standard deviations from their mean, which suits any embedder."""
-        vectors, rows = self._stream.vectors(), np.flatnonzero(allowed)
-        meaning = np.zeros(len(vectors))
-        if (nearest := self._shortlist(vector, allowed)) is None:
-            is_few = 4 * len(rows) < len(vectors)
-            sample = cosines = vectors[rows] @ vector if is_few else (vectors @ vector)[rows]
+        rows, meaning = np.flatnonzero(allowed), np.zeros(len(allowed))
+        if (nearest := self._shortlist(query.vector, allowed)) is None:
+            sample = cosines = query.cosines(rows)
         else:
-            sample = vectors[rows[:: 1 + len(rows) // SAMPLE]] @ vector
+            sample = query.cosines(rows[:: 1 + len(rows) // SAMPLE])
             covered = rows[
                 np.argpartition(-coverage[rows], min(SHORTLIST, len(rows) - 1))[:SHORTLIST]
             ]
             rows = np.concatenate([covered, nearest[allowed[nearest]]])
-            cosines = vectors[rows] @ vector
+            cosines = query.cosines(rows)
         meaning[rows] = (cosines - sample.mean()) / max(float(sample.std()), 0.01)
         return meaning
+
+
+def _rarity(held: Vectors, total: int) -> float:
+    holders = np.count_nonzero(held == 1)
+    return float(np.log(1 + (total - holders + 0.5) / (holders + 0.5)))
 
 
 class _Talk:

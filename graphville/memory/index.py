@@ -1,5 +1,8 @@
 """Chroma's approximate search, for a stream too long to compare a query with every vector."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -42,15 +45,27 @@ class Index:
 
     def __init__(self, folder: Path, stream: Stream, version: str) -> None:
         self._folder, self._stream = folder, stream
-        self._nearest = Nearest(folder, version) if len(stream) >= LONG else None
+        self._nearest: Nearest | None = None
+        if len(stream) >= LONG:
+            with self._dispensable():
+                self._nearest = Nearest(folder, version)
 
     def catch_up(self, added: int) -> None:
         """Does a batch, or work in proportion to what was added, so that no call waits long."""
         if len(self._stream) >= LONG:
-            nearest = self._nearest = self._nearest or Nearest(self._folder, "")
-            behind = self._stream.vectors()[nearest.count :]
-            if len(behind) >= ROWS_A_BATCH:
-                nearest.extend(behind[: max(ROWS_A_BATCH, 4 * added)])
+            with self._dispensable():
+                nearest = self._nearest = self._nearest or Nearest(self._folder, "")
+                behind = self._stream.vectors()[nearest.count :]
+                if len(behind) >= ROWS_A_BATCH:
+                    nearest.extend(behind[: max(ROWS_A_BATCH, 4 * added)])
+
+    def discard(self) -> None:
+        """Chroma only marks a vector as deleted, and much of a text can be read from its vector."""
+        self.close(None)
+        if self._folder.is_symlink():
+            self._folder.unlink()
+        elif self._folder.is_dir():
+            shutil.rmtree(self._folder)
 
     def shortlist(self, vector: Vectors, allowed: Mask) -> Rows | None:
         """Chroma's own filters are slower than asking it for more and dropping the unwanted."""
@@ -63,5 +78,18 @@ class Index:
         return np.concatenate([found, np.arange(nearest.count, len(allowed))])
 
     def close(self, version: str | None) -> None:
-        if self._nearest:
-            self._nearest.close(version)
+        nearest, self._nearest = self._nearest, None
+        # With no room for the seal, it is rebuilt.
+        with suppress(OSError):
+            if nearest:
+                nearest.close(version)
+
+    @contextmanager
+    def _dispensable(self) -> Iterator[None]:
+        """A full disk must not stop a search, nor fail a write that is already safe."""
+        from chromadb.errors import ChromaError
+
+        try:
+            yield
+        except (OSError, ChromaError):
+            self.close(None)

@@ -80,6 +80,11 @@ def quotation(speaker: str, listener: str, words: str) -> str:
     return worded('{a} said to {b}: "{words}"', a=speaker, b=listener, words=words)
 
 
+def local_time(moment: datetime) -> datetime:
+    """Memories are dated by the local clock, with no zone."""
+    return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
+
+
 def memory_id(resident: str, position: int) -> str:
     return f"{resident}#{position}"
 

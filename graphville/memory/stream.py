@@ -1,6 +1,7 @@
 """One resident's memories, held as arrays so that a query can score every one of them."""
 
 from array import array
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, KeysView, Sequence
 from datetime import datetime, timedelta
@@ -18,7 +19,7 @@ Numbers = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 # A turn ASKS if it ends in a question, and PROMPTS if it has one anywhere.
-ACCESSED, IMPORTANCE, LENGTH, THREAD, ASKS, PROMPTS = range(COLUMNS := 6)
+ACCESSED, IMPORTANCE, LENGTH, THREAD, ASKS, PROMPTS, CREATED = range(COLUMNS := 7)
 
 
 def hours(moment: datetime) -> float:
@@ -56,17 +57,27 @@ class Stream:
             self._columns = _enlarged(self._columns[:start], (2 * end, COLUMNS))
         self._vectors[start:end] = vectors
         for row, memory in enumerate(memories, start):
-            day, created = date_terms(memory.created, memory.text), hours(memory.created)
-            terms = (*self.stems(memory.text), *map(made_in, self.stems(day)))
-            thread = self._conversation_number(row, memory)
+            created, thread = hours(memory.created), self._conversation_number(row, memory)
             asks = bool(memory.speaker) and is_question(memory.text)
             prompts = bool(memory.speaker) and ("?" in memory.text or "？" in memory.text)
-            self._columns[row] = created, memory.importance, len(terms), thread, asks, prompts
-            if memory.speaker:
-                self._postings[spoken_by(words(memory.speaker)[0])].append(row)
+            terms = self._terms(memory)
+            length = len(terms) - bool(memory.speaker)
+            self._columns[row] = created, memory.importance, length, thread, asks, prompts, created
             for term in terms:
                 self._postings[term].append(row)
             self.memories.append(memory)
+
+    def rewrite(self, memory: Memory, vector: Vectors) -> None:
+        """Gives the memory with this id other words, or none."""
+        row, terms = position_of(memory.id), self._terms(memory)
+        for term in self._terms(self.memories[row]):
+            del self._postings[term][bisect_left(self._postings[term], row)]
+        for term in terms:
+            insort(self._postings[term], row)
+        if len(vector) > self._vectors.shape[1]:
+            self._vectors = _enlarged(self._vectors, (len(self._vectors), len(vector)))
+        self.memories[row], self._vectors[row] = memory, vector
+        self._columns[row, LENGTH] = len(terms) - bool(memory.speaker)
 
     def restore(self, memory: Memory, vector: Vectors, accessed: datetime) -> None:
         self.extend([memory], vector[None])
@@ -96,6 +107,9 @@ class Stream:
         """In the order of their first use."""
         return self._postings.keys()
 
+    def has(self, term: str) -> bool:
+        return bool(self._postings.get(term))
+
     def holders(self, term: str) -> Rows:
         return np.array(self._postings.get(term, ()), np.intp)
 
@@ -103,6 +117,11 @@ class Stream:
         """A memory's date counts among its words."""
         rows = np.concatenate([self.holders(term), self.holders(made_in(term))])
         return np.bincount(rows, minlength=len(self)).astype(np.float64)
+
+    def _terms(self, memory: Memory) -> tuple[str, ...]:
+        speaker = [spoken_by(words(memory.speaker)[0])] if memory.speaker else []
+        day = date_terms(memory.created, memory.text)
+        return (*speaker, *self.stems(memory.text), *map(made_in, self.stems(day)))
 
     def _conversation_number(self, row: int, memory: Memory) -> float:
         """Neighbouring memories of one conversation share a number."""

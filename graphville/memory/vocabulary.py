@@ -1,6 +1,6 @@
 """The words of a stream with their vectors, so that a question about a dog finds a puppy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 import numpy as np
@@ -14,8 +14,8 @@ MOST_RELATED, LEAST_LIKENESS = 20, 0.25
 
 
 class Vocabulary:
-    def __init__(self, stream: Stream, embed: Embed) -> None:
-        self._stream, self._embed = stream, embed
+    def __init__(self, stream: Stream, embed: Embed, reads: Callable[[str], bool]) -> None:
+        self._stream, self._embed, self._reads = stream, embed, reads
         self._words: list[str] = []
         self._vectors: Vectors = np.zeros((0, 0), np.float32)
         self._terms_seen = 0
@@ -24,7 +24,8 @@ class Vocabulary:
         terms = self._stream.terms()
         if len(terms) == self._terms_seen or len(self._words) == MOST_WORDS:
             return
-        unseen = filter(str.isalpha, islice(terms, self._terms_seen, None))
+        held = filter(self._stream.has, islice(terms, self._terms_seen, None))
+        unseen = filter(self._is_word, held)
         if fresh := list(islice(unseen, MOST_WORDS - len(self._words))):
             vectors = self._embed(fresh)
             self._vectors = np.concatenate([self._vectors, vectors]) if self._words else vectors
@@ -45,9 +46,13 @@ class Vocabulary:
         cosines = (products[1:] - (centred @ centre)[:, None]) / scales
         likenesses = np.minimum((cosines - LEAST_LIKENESS) / (1 - LEAST_LIKENESS), 1)
         return [
-            self._likest(likeness) if term.isalpha() else []
+            self._likest(likeness) if self._is_word(term) else []
             for term, likeness in zip(terms, likenesses, strict=True)
         ]
+
+    def _is_word(self, term: str) -> bool:
+        """To an embedder, all words in a script that it lacks are the same."""
+        return term.isalpha() and self._reads(term)
 
     def _likest(self, likeness: Vectors) -> list[tuple[str, float]]:
         alike = np.flatnonzero(likeness > 0)

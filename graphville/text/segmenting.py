@@ -1,6 +1,7 @@
-"""Finds the ends of sentences, in text whose language is not known."""
+"""Cuts into sentences and passages a text whose language is not known."""
 
 import re
+import textwrap
 
 from sentencex import segment
 
@@ -14,6 +15,36 @@ _DATE_OR_ZONE = re.compile(
 )
 # In Japanese, these particles tie a quotation to the verb that follows it.
 _QUOTING = ("と", "って")
+# In bytes of UTF-8, which follow tokens more closely than characters do. So much is about the 128
+# tokens that the smallest of our embedders reads.
+LONGEST_PASSAGE = 480
+# Only short sentences share a passage, since each blurs the vector of the others.
+MOST_JOINED = 100
+
+
+def passages(text: str) -> list[str]:
+    """A long text, cut at the ends of sentences where it can be. A short one is left as it is."""
+    if _size(text) <= LONGEST_PASSAGE:
+        return [text]
+    found: list[str] = []
+    for sentence in sentences(text):
+        for piece in _pieces(sentence):
+            if found and _size(found[-1]) + _size(piece) < MOST_JOINED:
+                found[-1] += f" {piece}"
+            else:
+                found.append(piece)
+    return found if len(found) > 1 else [text]
+
+
+def _pieces(sentence: str) -> list[str]:
+    if _size(sentence) <= LONGEST_PASSAGE:
+        return [sentence]
+    lines = textwrap.wrap(sentence, LONGEST_PASSAGE * len(sentence) // _size(sentence))
+    return [piece for line in lines for piece in _pieces(line)]
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
 
 
 def sentences(text: str) -> list[str]:

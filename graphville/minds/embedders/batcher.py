@@ -18,6 +18,9 @@ SHARED_VECTORS = 20_000
 class Encoder(Protocol):
     def tokens(self, text: str) -> list[int]: ...
 
+    def reads(self, text: str) -> bool:
+        """Whether its vocabulary has every character."""
+
     def __call__(self, rows: list[list[int]]) -> Vectors:
         """For rows of tokens of one length. A vector's bits must not depend on the other rows."""
 
@@ -33,7 +36,7 @@ class Batcher:
     """A batch takes in texts until a thread is free for it, so batches grow with the load."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
+        self.encoder = encoder
         self._threads = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1), "embedder")
         self._lock = threading.Lock()
         self._latest: dict[int, Batch] = {}
@@ -47,7 +50,7 @@ class Batcher:
         return [batch.vectors.result()[row] for batch, row in places]
 
     def _place(self, text: str) -> tuple[Batch, int]:
-        tokens = self._encoder.tokens(text)
+        tokens = self.encoder.tokens(text)
         with self._lock:
             batch = self._latest.get(len(tokens))
             if not batch or batch.is_taken or len(tokens) * len(batch.rows) >= MOST_TOKENS_A_BATCH:
@@ -64,7 +67,7 @@ class Batcher:
                 return
             batch.is_taken = True
         try:
-            batch.vectors.set_result(self._encoder(batch.rows))
+            batch.vectors.set_result(self.encoder(batch.rows))
         except BaseException as error:
             self.place.cache_clear()
             batch.vectors.set_exception(error)

@@ -42,6 +42,9 @@ class Bert:
     def tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text).ids)
 
+    def reads(self, text: str) -> bool:
+        return self._tokenizer.token_to_id("<unk>") not in self.tokens(text)
+
     def __call__(self, rows: list[list[int]]) -> Vectors:
         # On products this small, more threads only spin. The limit holds for the whole process.
         with self._turn, self._blas.limit(limits=1, user_api="blas"):

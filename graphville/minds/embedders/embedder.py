@@ -57,6 +57,11 @@ class Embedder:
                     await asyncio.wrap_future(batch.vectors)
             self._keep(missing, _unit(np.array([b.vectors.result()[row] for b, row in places])))
 
+    def reads(self, text: str) -> bool:
+        """An English model lacks most Chinese characters. A server's model is trusted."""
+        is_doubtful = self.is_local and not text.isascii()
+        return not is_doubtful or local(self._settings.embedder).encoder.reads(text)
+
     def _missing(self, texts: Sequence[str]) -> list[str]:
         for text in texts:
             is_new = text not in self._cache

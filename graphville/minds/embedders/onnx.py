@@ -41,6 +41,9 @@ class Encoder:
     def tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text).ids)
 
+    def reads(self, text: str) -> bool:
+        return not {"[UNK]", "<unk>"} & set(self._tokenizer.encode(text).tokens)
+
     def __call__(self, rows: list[list[int]]) -> Vectors:
         return self._encode(rows) if self._can_batch else self._encode_one_by_one(rows)
 

@@ -1,0 +1,1 @@
+"""What a `MemoryStream` asks its mind, beside the residents' questions of reflection."""
