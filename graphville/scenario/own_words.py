@@ -8,8 +8,8 @@ from graphville.scenario.values import LONGEST_STATEMENT
 from graphville.text.phrases import worded
 from graphville.text.words import clip, joined, sentences
 
-# Together with a name, these fit in one statement.
-LONGEST_QUESTION, LONGEST_PART = 400, 450
+# With a name, a question and a part of its answer fit in one statement.
+LONGEST_EXCHANGE, LONGEST_PART = 880, 450
 
 
 def known_attributes(scenario: Scenario, resident: Resident, short: str) -> Iterator[str]:
@@ -27,9 +27,10 @@ def known_attributes(scenario: Scenario, resident: Resident, short: str) -> Iter
 
 def answered(short: str, question: str, answer: str) -> Iterator[str]:
     """A long answer is several memories, and each has the question."""
-    if len(question) > LONGEST_QUESTION:
+    room = LONGEST_EXCHANGE - min(len(answer), LONGEST_PART)
+    if len(question) > room:
         # What is asked usually stands at the end, after its setting.
-        half = LONGEST_QUESTION // 2
+        half = room // 2
         question = f"{clip(question, half)} {question[-half:].split(' ', 1)[-1]}"
     phrase = 'Asked "{question}", {name} answered: "{answer}"'
     for part in _parts(answer, LONGEST_PART):

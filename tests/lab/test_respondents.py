@@ -84,6 +84,7 @@ def test_work_age_and_name_follow_the_row(cli):
         ",Female,,,Baker\n",
     )
     assert [r.work and r.work.split()[-1] for r in residents] == [None, "Clinic", None, "Offices", None]  # fmt: skip
+    assert not any(resident.traits for resident in residents)
     roles = [r.about.split(";")[0].split(" ", 1)[1] for r in residents]
     assert roles[:3] == ["is retired", f"is a nurse at {residents[1].work}", "is out of work"]
     assert [r.age and min(r.age, 65 if n == 3 else 99) for n, r in enumerate(residents)] == [59, 74, 45, 65, None]  # fmt: skip

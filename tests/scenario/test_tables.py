@@ -153,7 +153,7 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, cells, separ
         ("first_name", ["Jo"]), ("surname", ["Lind"]), ("date of birth", ["1980-02-01"]),
         ("id", ["1", "2"]), ("case_id", ["1", "2"]), ("workerid", ["A1", "B2"]),
         ("x", ["R_3fGhT", "R_9kLmQ"]), ("x", ["5f3a9c01d2", "60b1e77fa4"]), ("x", ["@jo_lind"]),
-        ("手机", ["13800138000"]),
+        ("手机", ["13800138000"]), ("who", ["Jo Lind", "Ann B. Lee", "Roth, Ines", "Bo Day", "Éva Nagy"]),
     ],
 )  # fmt: skip
 def test_contact_details_and_identifiers_are_found(name, cells):

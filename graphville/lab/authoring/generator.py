@@ -308,7 +308,7 @@ def _resident(person: Person, goes_by_first_name: bool) -> dict[str, Any]:
     return {
         "name": person.name,
         "age": person.given.age if person.given.is_a_row else person.age,
-        "traits": person.traits,
+        "traits": (person.given.traits or None) if person.given.is_a_row else person.traits,
         "home": person.home,
         "work": person.work and person.work.name,
         "attributes": person.given.attributes or None,

@@ -32,7 +32,7 @@ class Job:
 
 @dataclass
 class Given:
-    """What a population fixes of one person. A row of a table gets no age or kin made up."""
+    """What a population fixes of one person. No age, traits or kin are made up for a row."""
 
     age: int | None = None
     # The band that the age is drawn from.

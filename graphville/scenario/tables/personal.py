@@ -32,6 +32,8 @@ _A_STREET = re.compile(
     r"(?i)\d+\w? [\w .']{2,40} (?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|blvd)\b"
 )
 _A_CODE = re.compile(r"(?=.*[A-Za-z])(?=.*\d{3}|(?=[^\W_]{10}).*\d|R_)[\w-]{5,}")
+_A_FULL_NAME = re.compile(r"(?:[^\W\d_a-z][\w'.-]*,? ){1,3}[^\W\d_a-z][\w'-]+")
+_FEWEST_NAMES = 5
 
 
 def is_personal(name: str, wording: str, cells: Sequence[str]) -> bool:
@@ -45,11 +47,13 @@ def is_personal(name: str, wording: str, cells: Sequence[str]) -> bool:
     has_codes = all(re.fullmatch(r"\S*\d\S*", cell) for cell in distinct) and (
         is_unique or len(distinct) > 12 or all(len(cell) > 2 for cell in distinct)
     )
+    most_of_them = max(_FEWEST_NAMES, 0.8 * len(filled))
     has_long_numbers = any(len(re.findall(r"\d", cell)) >= 7 for cell in distinct)
     return (
         any(map(_WHATEVER_IT_HOLDS.search, heads))
         or (has_long_numbers and any(map(_IF_LONG_NUMBERS.search, heads)))
         or (has_codes and bool(_IF_CODES.search(heads[0])))
         or any(_IN_ANY_CELL.search(cell) or _A_STREET.match(cell) for cell in distinct)
+        or (is_unique and sum(map(bool, map(_A_FULL_NAME.fullmatch, filled))) >= most_of_them)
         or (is_unique and len(filled) > 1 and all(map(_A_CODE.fullmatch, distinct)))
     )
