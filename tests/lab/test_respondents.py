@@ -10,6 +10,7 @@ import pytest
 from benchmarks.scripted import completion, sound
 from graphville.lab.authoring.circumstance_questions import ReadColumn, ReadHousehold, ReadJob
 from graphville.lab.authoring.stock import stock
+from graphville.minds import forms
 from graphville.scenario.reader import load_scenario
 from graphville.world.tree import place_of
 
@@ -158,3 +159,14 @@ def test_a_column_that_is_not_there_is_named(cli, flags, message):
     Path("table.csv").write_text(PANEL)
     assert message in cli("new", *flags, expect=2).err
     assert not Path("town.yaml").exists()
+
+
+@pytest.mark.parametrize(
+    "question",
+    [ReadColumn(heading="", values=[]), ReadJob(answers={}), ReadHousehold(answers={})],
+    ids=lambda question: question.kind,
+)
+@pytest.mark.parametrize("terse", [True, False])
+def test_each_example_is_read_back_as_it_was_written(question, terse):
+    for _, answer in question.examples:
+        assert forms.read(question, forms.write(answer, terse)) == answer

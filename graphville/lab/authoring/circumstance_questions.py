@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from graphville.lab.authoring.stock import workplaces
 from graphville.minds.question import A, Embed, Question, Unusable
 from graphville.rules import circumstances as rules
-from graphville.text.words import clip, one_line
+from graphville.text.words import clip
 
 NOWHERE, LONGEST_ROLE, LARGEST_HOUSEHOLD = "none", 80, 99
 
@@ -55,7 +55,7 @@ class OfAnswers(Question[A]):
 
 class Job(BaseModel):
     workplace: str
-    role: str = ""
+    role: str | None = None
 
 
 class ReadJob(OfAnswers[Job]):
@@ -88,7 +88,7 @@ class ReadJob(OfAnswers[Job]):
     def check(self, answer: Job) -> Job:
         if answer.workplace not in self.choices()["workplace"]:
             raise Unusable("the workplace is not one of the listed places")
-        return Job(workplace=answer.workplace, role=clip(one_line(answer.role), LONGEST_ROLE))
+        return Job(workplace=answer.workplace, role=answer.role and clip(answer.role, LONGEST_ROLE))
 
     def rule(self, embed: Embed) -> Job:
         role, workplace = rules.job_of(self.answers)

@@ -39,7 +39,7 @@ async def read_circumstances(population: Population, seed: int, asker: Asker) ->
     sexes = await read("sex", ReadSex)
     for person, job, home, sex in zip(people, jobs, homes, sexes, strict=True):
         if job:
-            person.job = Job(job.role, "" if job.workplace == NOWHERE else job.workplace)
+            person.job = Job(job.role or "", "" if job.workplace == NOWHERE else job.workplace)
         elif keys["work"]:
             person.job = Job()
         if home:
