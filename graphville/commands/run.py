@@ -173,7 +173,8 @@ def fork(
 
     def renamed(log: RunLog) -> None:
         for old, _, name in names:
-            renaming.rename(log, old, name)
+            for note in renaming.rename(log, old, name):
+                say(note, "yellow", stderr=True)
 
     now = stamp(fork(run, new, o.moment(at, "--at"), fresh, renamed))
     if as_json:
