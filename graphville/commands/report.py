@@ -169,7 +169,7 @@ def _say_topics(summary: dict[str, Any]) -> None:
     if judge:
         say(f"  Matched by {summary['matched_by']}.", "dim")
     if judge == "rules":
-        say("  That misses other wordings. With --judge, `graphville report` asks a model.", "dim")
+        say("  That misses other wordings. `report --judge --mind embedded` asks a model.", "dim")
     for name, topic in summary["topics"].items():
         came = "" if topic["attended"] is None else f", {topic['attended']} came"
         unsupported = f", {topic['unsupported']} more say so" if topic["unsupported"] else ""

@@ -69,16 +69,16 @@ def when(moment: datetime, today: date) -> str:
 
 def result(question: str, tally: Mapping[str, int], missing: int) -> str:
     ranked = sorted(tally, key=lambda choice: -tally[choice])
-    counts = worded(", ").join(f"“{choice}” {tally[choice]}" for choice in ranked)
     if not has_phrases():
-        return f"{question} {counts}"
+        return f"{question} " + ", ".join(f"“{choice}” {tally[choice]}" for choice in ranked)
+    counts = worded(" to ").join(str(tally[choice]) for choice in ranked[:2])
     if not tally[ranked[0]]:
-        phrase = "Nobody's vote is counted on “{it}”"
+        phrase = "No vote is counted on “{it}”"
     elif tally[ranked[0]] == tally[ranked[1]]:
-        phrase = "The vote is tied ({counts}) on “{it}”"
+        phrase = "The vote is tied, {counts}, on “{it}”"
     else:
-        phrase = "“{who}” wins the vote ({counts}) on “{it}”"
-    lacking = worded(". Votes missing: {}", missing) if missing else ""
+        phrase = "The vote goes to “{who}”, by {counts}, on “{it}”"
+    lacking = worded(" (votes missing: {})", missing) if missing else ""
     return sentence(phrase, ranked[0], question, counts=counts) + lacking
 
 

@@ -196,7 +196,7 @@ def test_a_meeting_is_one_conversation_among_all_who_came(served, runs):
 def test_the_story_has_plain_sentences_no_two_alike_and_the_endings(served):
     seek(served, 0)
     tab(served, "Town", "Story")
-    expect(served.locator(".story")).to_contain_text(re.compile("wins the vote|is tied"))
+    expect(served.locator(".story")).to_contain_text(re.compile("vote goes to|is tied"))
     lines = served.locator("#town .story .text").all_text_contents()
     assert sum("plan" in line and "attending the meeting" in line for line in lines) == 1
     assert any("follow through on attending the meeting" in line for line in lines)

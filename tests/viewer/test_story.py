@@ -135,7 +135,7 @@ def test_a_vote_that_fell_back_in_an_older_version_is_missing(api, cli, eventful
     assert meeting["missing"] == [voter] and voter not in meeting["votes"]
     assert sum(meeting["tally"].values()) == len(meeting["came"]) - 1
     client = api(folder)
-    assert of_kind(get(client, "story"), "vote")[0]["text"].endswith("Votes missing: 1")
+    assert of_kind(get(client, "story"), "vote")[0]["text"].endswith("(votes missing: 1)")
     (ended,) = of_kind(get(client, "frame", step=e.VOTE)["events"], "meeting")
     assert ended["data"]["tally"] == meeting["tally"]
 

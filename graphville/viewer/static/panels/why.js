@@ -41,7 +41,7 @@ export function whyPage(panel) {
       hint(`Judged by ${judged_by === "rules" ? "the rules, from its words" : judged_by}.`);
     const unsure =
       show.source instanceof Recording
-        ? "A recording cannot judge a belief, as the server does."
+        ? "A recording cannot judge a belief."
         : "That could not be judged.";
     const byWords =
       held === null && hint(unsure, " This is the earliest memory that has all its words.");
