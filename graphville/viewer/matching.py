@@ -48,6 +48,8 @@ def lexicon(texts: Iterable[str], language: str) -> dict[str, tuple[str, ...]]:
         forms.update(words(chinese.HAN.sub(" ", text)))
         known.update(stems(text, language))
     found = {form: stems(form, language) for form in forms}
+    # With a capital, a stop word may be a name.
+    found |= {word.title(): own for word in STOP_WORDS if (own := stems(word.title(), language))}
     # Any ending that the texts put on one stem may go on another.
     endings = {form.removeprefix(own[0]) for form, own in found.items() if own}
     endings = {"", *_ENGLISH_ENDINGS, *(e for e in endings - forms if len(e) <= 2)}

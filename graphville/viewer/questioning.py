@@ -7,10 +7,12 @@ from datetime import datetime
 from graphville.errors import InputError
 from graphville.lab.past import Past
 from graphville.lab.questioning import why as tracing
+from graphville.lab.questioning.inquiry import RULES, mind_for, settings_for
 from graphville.lab.questioning.interview import Answer, interviewing
 from graphville.lab.reports.measures import judge_topics
 from graphville.memory.scoring import for_questions, weights
 from graphville.progress import Progress
+from graphville.questions.verify import Verify
 from graphville.runs.starting import check_addresses_trusted
 from graphville.viewer import matching
 from graphville.viewer.schemas import Evidence, Found, MemoryHolder, Recall, Why
@@ -50,6 +52,8 @@ def why_believe(past: Past, name: str, belief: str) -> Why:
 
 
 def judge(past: Past) -> None:
+    if mind_for(settings_for(past), Verify) == RULES:
+        raise InputError("This run has no model now. Name one with `graphville view --mind`.")
     asyncio.run(judge_topics(past, Progress()))
 
 

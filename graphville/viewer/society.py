@@ -39,7 +39,7 @@ def _talks(past: Past) -> list[list[str | int]]:
     members = defaultdict[str, dict[str, None]](dict)
     for tick, event in past.log.events("conversation"):
         began.setdefault(talk := event.data["id"], tick)
-        among = event.data.get("members") or (event.resident, event.data["partner"])
+        among = event.data.get("members") or (event.resident or "", event.data["partner"])
         members[talk] |= dict.fromkeys(among)
     return [[*members[talk], tick] for talk, tick in began.items()]
 

@@ -1,5 +1,6 @@
 """Whether memories support a claim: by the rules' strict reading, or by a mind's judgement."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -102,7 +103,8 @@ class Judge:
 
         await self._inquiry.each(list(readings), read, progress, "Judging who knows")
         judgement = _judgement(past, claim, self.mind, readings)
-        judgement.save(past.log.folder)
+        if os.access(past.log.folder, os.W_OK):
+            judgement.save(past.log.folder)
         return judgement
 
     async def knows(self, name: str, claim: str) -> bool | None:

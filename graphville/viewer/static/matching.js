@@ -14,13 +14,11 @@ export class Lexicon {
   /** A word that the run does not have stands for itself, and matches nothing.
    * @param {string} text */
   termsOf(text) {
-    const plain = text
-      .normalize("NFKD")
-      .replace(/\p{Mn}/gu, "")
-      .toLowerCase();
+    const plain = text.normalize("NFKD").replace(/\p{Mn}/gu, "");
     const runs = plain.match(/[\u3400-\u9fff]+|(?:(?![\u3400-\u9fff])[\p{L}\p{N}])+/gu) ?? [];
     const words = runs.flatMap((run) => (HAN.test(run) ? this.#cut(run) : run));
-    return new Set(words.flatMap((word) => this.stems.get(word) ?? word));
+    const known = words.map((word) => (this.stems.has(word) ? word : word.toLowerCase()));
+    return new Set(known.flatMap((word) => this.stems.get(word) ?? word));
   }
 
   /** Cuts Chinese at the longest words that are known. What lies between them is one word.
