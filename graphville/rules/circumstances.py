@@ -1,4 +1,4 @@
-"""What a respondent's answers say of their work and household, as the rules mind reads English."""
+"""What a respondent's answers say of their work and household, as the rules mind reads them."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,11 @@ from graphville.text.words import any_of
 _OF_ANOTHER = any_of("father, mother, parents?, spouse, partner, husband, wife, child, children")
 _TOPICS = {
     "age": r"(?:respondent )?age(?: (?:in )?(?:years|yrs|group|band|range|bracket))?"
-    r"|age of respondent|(?:what is your (?:current )?age|how old are you)(?: in years)?",
-    "sex": r"(?:respondent'?s? |what is your )?(?:sex|gender)(?: identity)?",
+    r"|年龄|age of respondent|(?:what is your (?:current )?age|how old are you)(?: in years)?",
+    "sex": r"(?:respondent'?s? |what is your )?(?:sex|gender)(?: identity)?|性别",
     "work": r"(?:(?:current|main|respondent'?s?) )?(?:occupation|job|job title|profession|trade"
     r"|employment|employed|retired|student|work|working|wrkstat"
-    r"|(?:employment|work|job|labou?r force) ?status|economic activity)"
+    r"|(?:employment|work|job|labou?r force) ?status|economic activity|职业|工作)"
     r"|.*\byour (?:current |main )?(?:occupation|job title|profession|employment status)"
     r"|what is your (?:current )?job|what do you do for a living|are you (?:currently )?employed"
     r"|.*\bdid you do any work for\b.*",
@@ -21,18 +21,21 @@ _TOPICS = {
     r"|(?:.*\bhow many|number of) (?:people|persons)\b.*\b(?:household|home)\b.*",
 }
 _NO_JOB = {
-    "retired": any_of("retired, retiree, pensioner"),
+    "retired": any_of("retired, retiree, pensioner, 退休"),
     "out of work": any_of(
         "unemployed, jobless, not (?:currently )?(?:employed|working), out of work, laid off, "
         "looking for (?:work|a job), job ?seeker, not in (?:the )?(?:labou?r force|work), inactive"
+        ", 无业, 失业, 待业"
     ),
     "a homemaker": any_of("home ?maker, house ?wife, house ?husband, keeping house, stay.at.home"),
-    "unable to work": any_of("disabled, unable to work, long.term sick"),
+    "unable to work": any_of("disabled(?! \\w), unable to work, long.term sick"),
 }
-_UNTITLED = any_of("employed, employee, working, works, (?:full|part).?time")
+_UNTITLED = any_of(
+    "(?:self.)?employed.*, employee, working.*, works, (?:full|part).?time, in (?:paid )?work.*"
+)
 _UNSAID = re.compile(r"[\W\d]*|none|other|unknown|refused|don't know|prefer not.*|not .*")
 _WORKPLACES = {
-    "College": any_of("students?, lecturer, professor, academic, researcher, studying"),
+    "College": any_of("students?, lecturer, professor, academic, researcher, studying, 学生"),
     "School": any_of("teacher, pupil, teaching"),
     "Clinic": any_of("nurse, doctor, physician, dentist, midwife, surgeon, therapist, pharmacist"),
     "Cafe": any_of("barista, cook, chef, waiter, waitress"),
@@ -49,9 +52,12 @@ _FAMILY = any_of("married, partner\\w*, cohabit\\w*, couple, spouse, family, chi
 _YES, _NO = ("yes", "true", "y", "1"), ("no", "false", "n", "0")
 
 
-def topic_of(heading: str) -> str:
+def topic_of(heading: str, values: Sequence[str]) -> str:
+    """Whatever its heading, a column in which someone is retired or unemployed is about work."""
     words = " ".join(re.findall(r"[^\W_]+(?:'s)?", heading.lower()))
     topic = next((topic for topic, form in _TOPICS.items() if re.fullmatch(form, words)), "other")
+    if any(re.fullmatch(r"(?i)retired|(?:un|self.)?employed", value) for value in values):
+        topic = "work"
     return "other" if topic == "work" and _OF_ANOTHER.search(words) else topic
 
 
@@ -62,7 +68,7 @@ def job_of(answers: Mapping[str, str]) -> tuple[str, str]:
         if any(pattern.search(each) and each != "not retired" for each in said):
             return role, ""
     said = [each for each in said if not _UNSAID.fullmatch(each)]
-    titles = [each for each in said if not _UNTITLED.search(each) or "student" in each]
+    titles = [title for each in said if (title := _UNTITLED.sub("", each).strip(" ,-()"))]
     if not titles:
         return "", "Offices" if said else ""
     found = (place for place, pattern in _WORKPLACES.items() if pattern.search(titles[0]))
@@ -88,5 +94,5 @@ def household_of(answers: Mapping[str, str]) -> tuple[int, bool]:
 
 
 def sex_of(values: Sequence[str]) -> str:
-    forms = {"female": ("female", "woman", "f", "girl"), "male": ("male", "man", "m", "boy")}
+    forms = {"female": ("female", "woman", "f", "女"), "male": ("male", "man", "m", "男")}
     return next((sex for sex, words in forms.items() if values[0].lower() in words), "other")

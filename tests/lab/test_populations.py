@@ -29,6 +29,11 @@ def test_stated_shares_are_met_and_a_seed_gives_one_town(cli):
     assert [r.attributes for r in other] != [r.attributes for r in residents]
 
 
+def test_the_oldest_band_may_be_open(cli):
+    Path("shares.yaml").write_text("age: {under 65: 70%, 65+: 30%}")
+    assert sum(r.age >= 65 for r in made(cli, "shares.yaml", "--residents", 20)) == 6
+
+
 def test_a_table_is_sampled_by_whole_rows_and_weights(cli):
     Path("panel.csv").write_text(TABLE, "utf-8-sig")
     drawn = Counter(

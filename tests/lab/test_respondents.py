@@ -92,6 +92,23 @@ def test_work_age_and_name_follow_the_row(cli):
     assert [r.name.split()[0] in stock()["womens_names"] for r in residents] == [True, False] * 2 + [True]  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "v12\nRetired\nPart-time nurse\n",
+        "职业\n退休\nnurse\n",
+        "retired,job\nyes,baker\nno,nurse\n",
+    ],
+)
+def test_the_rules_find_work_under_other_headings(cli, table):
+    assert [r.work and r.work.split()[-1] for r in made(cli, table)] == [None, "Clinic"]
+
+
+def test_no_child_lives_without_an_adult(cli):
+    residents = made(cli, "age\n30\n41\n" + "9\n" * 12)
+    assert all(max(r.age for r in home) > 16 for home in homes_of(residents))
+
+
 def homes_of(residents):
     homes = defaultdict(list)
     for resident in residents:

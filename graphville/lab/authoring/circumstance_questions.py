@@ -43,7 +43,7 @@ class ReadColumn(Question[Topic]):
         return f"Column: {clip(self.heading, 400)}\nValues: {values}"
 
     def rule(self, embed: Embed) -> Topic:
-        return Topic.model_validate({"topic": rules.topic_of(self.heading)})
+        return Topic.model_validate({"topic": rules.topic_of(self.heading, self.values)})
 
 
 class OfAnswers(Question[A]):

@@ -19,7 +19,7 @@ from graphville.minds.question import A
 from graphville.scenario.tables.numbers import ages_in
 from graphville.scenario.tables.table import listing
 
-SHOWN_VALUES = 6
+SHOWN_VALUES = 10
 
 
 async def read_circumstances(population: Population, seed: int, asker: Asker) -> None:
@@ -39,7 +39,8 @@ async def read_circumstances(population: Population, seed: int, asker: Asker) ->
     sexes = await read("sex", ReadSex)
     for person, job, home, sex in zip(people, jobs, homes, sexes, strict=True):
         if job:
-            person.job = Job(job.role or "", "" if job.workplace == NOWHERE else job.workplace)
+            role = (job.role or "").replace(";", ",")
+            person.job = Job(role, "" if job.workplace == NOWHERE else job.workplace)
         elif keys["work"]:
             person.job = Job()
         if home:

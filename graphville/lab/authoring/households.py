@@ -1,6 +1,6 @@
 """Who lives with whom, so that no home contradicts what its people said of theirs."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -13,22 +13,29 @@ def households(people: Sequence[Person], seed: int) -> list[list[Person]]:
     named: dict[str, list[Person]] = defaultdict(list)
     by_size: dict[int, list[Person]] = defaultdict(list)
     families, children = list[list[Person]](), list[Person]()
+    has_adults = not all(person.is_a_child for person in people)
     for position in sorted(range(len(people)), key=lambda n: number(seed, "household", n)):
         given = (person := people[position]).given
         if given.household:
             named[given.household].append(person)
-        elif person.is_a_child:
+        elif person.is_a_child and has_adults:
             children.append(person)
         elif given.has_family and given.household_size != 1:
             families.append([person])
         else:
             by_size[given.household_size].append(person)
     shared = [home for size, alike in by_size.items() for home in _shared(alike, size, seed)]
-    for home in [*families, *shared] * max(HOUSEHOLD_SIZES):
-        if children and len(home) < (home[0].given.household_size or len(home) + 1):
-            home.append(children.pop())
-    homes = [*named.values(), *families, *shared, *([child] for child in children)]
+    homes = [*named.values(), *families, *shared]
+    with_room = deque(home for home in [*families, *shared] if _has_room(home))
+    for position, child in enumerate(children):
+        home = with_room.popleft() if with_room else pick(homes, seed, "child", position)
+        home.append(child)
+        with_room += [home] * _has_room(home)
     return [homes[n] for n in sorted(range(len(homes)), key=lambda n: number(seed, "street", n))]
+
+
+def _has_room(home: list[Person]) -> bool:
+    return not 0 < home[0].given.household_size <= len(home)
 
 
 def _shared(people: list[Person], size: int, seed: int) -> Iterator[list[Person]]:
