@@ -27,19 +27,23 @@ class Budget:
         self._landed = asyncio.Condition()
 
     @asynccontextmanager
-    async def reserve(self, most_now: Callable[[], Cost]) -> AsyncIterator[None]:
-        """Holds room for the most that a call can cost, which any reply may revise meanwhile.
-        Add its true cost to `spent` inside."""
+    async def reserve(
+        self, most_now: Callable[[], Cost], worst_now: Callable[[], Cost]
+    ) -> AsyncIterator[None]:
+        """A call goes out alone if the most that it should cost fits, and beside others only if
+        the worst fits for them all. Any reply may revise both. Add the true cost to `spent`."""
         async with self._landed:
             # Calls in flight usually cost less than they reserved, so wait before giving up.
-            await self._landed.wait_for(lambda: not (self._in_flight and self._overrun(most_now())))
+            await self._landed.wait_for(
+                lambda: not (self._in_flight and self._overrun(worst_now()))
+            )
             if overrun := self._overrun(most_now()):
                 raise RunStopped(overrun)
-            self._in_flight.append(most_now)
+            self._in_flight.append(worst_now)
         try:
             yield
         finally:
-            self._in_flight.remove(most_now)
+            self._in_flight.remove(worst_now)
             async with self._landed:
                 self._landed.notify_all()
 
@@ -47,7 +51,7 @@ class Budget:
         caps = self._settings
         if (caps.max_calls, caps.max_tokens, caps.max_usd) == (None, None, None):
             return None
-        total = sum((most_now() for most_now in self._in_flight), self.spent + most)
+        total = sum((worst_now() for worst_now in self._in_flight), self.spent + most)
         for flag, cap, needed, spent in (
             ("--max-calls", caps.max_calls, total.calls, f"{self.spent.calls:,} calls"),
             ("--max-tokens", caps.max_tokens, total.tokens, f"{self.spent.tokens:,} tokens"),

@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import time
+from collections import deque
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
@@ -11,7 +13,7 @@ from pydantic import BaseModel
 from graphville.chance import number
 from graphville.errors import RunStopped
 from graphville.minds import forms, grammar
-from graphville.minds.budget import Cost
+from graphville.minds.endpoints.billing import Billing
 from graphville.minds.endpoints.chat import Endpoint, Request
 from graphville.minds.endpoints.dialect import Rejections
 from graphville.minds.endpoints.failures import Failure
@@ -22,6 +24,8 @@ from graphville.minds.ledger import Ledger, UnusableReplies
 from graphville.minds.question import A, Question, Unusable
 
 UNUSABLE_IN_A_ROW = 10
+# A run stops when the rules have answered most of its latest questions, and at least so many.
+LATEST_QUESTIONS, FALLBACKS_TO_STOP = 40, 10
 # The limit was at fault and not the model, so such a reply uses up no attempt.
 NEEDS_MORE_TOKENS = "reasoning used up the tokens, so more are allowed"
 
@@ -62,11 +66,12 @@ class Caller:
         self._ledger = ledger
         settings = ledger.settings
         self._pacing = Pacing(settings.concurrency, settings.patience, endpoint.model.timeout)
+        if endpoint.model.mind == "embedded":
+            self._pacing.without_ramp()
         self._pacing.unmeasured = endpoint.dialect.format != "grammar"
         self._unusable_in_a_row = 0
-        self._has_answered = False
-        # The most by which a bill has passed what was reserved for it.
-        self._excess = Usage()
+        self._fell_back: deque[bool] = deque(maxlen=LATEST_QUESTIONS)
+        self._billing = Billing(endpoint.model, ledger.budget.spent)
 
     async def count_slots(self) -> None:
         """Requests beyond a server's slots would only queue there, and time out."""
@@ -106,7 +111,8 @@ class Caller:
             try:
                 seed = number(ledger.settings.seed, key, len(earlier))
                 request = self.endpoint.request(question, seed, unusable, rejections)
-                async with ledger.budget.reserve(lambda: self._most_cost(request)):
+                room = partial(self._billing.most, request), partial(self._billing.worst, request)
+                async with self.endpoint.turn(request) as request, ledger.budget.reserve(*room):
                     reply, failure, seconds = await self._send(request)
                     verdict = self._judge(request, reply, failure, rejections, is_last)
                     usd = self._record_cost(request, reply.usage)
@@ -174,6 +180,8 @@ class Caller:
             return Verdict(unusable, failure.problem)
         if reply.filtered:
             return Verdict("fallback", "a content filter withheld the reply", filtered=True)
+        if self.endpoint.shorten_if_cut(request, reply.usage):
+            return Verdict("error", f"the server cut the prompt to {reply.usage.prompt} tokens")
         if reply.out_of_thinking_room and request.may_grow:
             return Verdict("retry", NEEDS_MORE_TOKENS)
         if reply.out_of_thinking_room:
@@ -202,45 +210,42 @@ class Caller:
         elif verdict.problem == NEEDS_MORE_TOKENS:
             self.endpoint.think_longer(request)
             self._pacing.unmeasured = True
-        elif (verdict.filtered and self._has_answered) or (
-            request.question.may_be_refused and verdict.outcome in ("retry", "fallback")
-        ):
-            # No reason to stop: the offending words may be in every prompt of one resident.
+        elif request.question.may_be_refused and verdict.outcome in ("retry", "fallback"):
             self._pacing.recovered()
         elif verdict.outcome != "error" and not isinstance(request.question, Probe):
-            self._record_reply(request.question.kind, verdict.problem, seconds)
+            self._record_reply(request.question.kind, verdict, seconds)
 
-    def _record_reply(self, kind: str, problem: str | None, seconds: float) -> None:
+    def _record_reply(self, kind: str, verdict: Verdict, seconds: float) -> None:
         self._pacing.replied(seconds)
-        self._unusable_in_a_row = self._unusable_in_a_row + 1 if problem else 0
-        if problem is None:
-            self._has_answered = True
+        if verdict.outcome != "retry":
+            self._fell_back.append(verdict.outcome == "fallback")
+        if verdict.problem is None or verdict.filtered:
             self._pacing.recovered()
-        elif self._unusable_in_a_row >= UNUSABLE_IN_A_ROW:
-            raise UnusableReplies(
-                f"{self._name}: {UNUSABLE_IN_A_ROW} replies in a row were unusable; the last, to a "
-                f"'{kind}' question, because {problem}. `graphville doctor` shows what this model "
-                "can answer. Resume with another --model, or route that question to its rule."
-            )
-
-    def _most_cost(self, request: Request) -> Cost:
-        most, excess = request.most, self._excess
-        return self._cost(Usage(most.prompt + excess.prompt, most.completion + excess.completion))
+        if verdict.problem is None:
+            self._unusable_in_a_row = 0
+            return
+        # The words that offend a filter may be in every prompt of one resident, and no other's.
+        self._unusable_in_a_row += not verdict.filtered
+        fallbacks, latest = sum(self._fell_back), len(self._fell_back)
+        if self._unusable_in_a_row >= UNUSABLE_IN_A_ROW:
+            fault = f"{UNUSABLE_IN_A_ROW} replies in a row were unusable"
+        elif fallbacks >= FALLBACKS_TO_STOP and 2 * fallbacks > latest:
+            fault = f"{fallbacks} of its latest {latest} questions got no usable reply"
+        else:
+            return
+        raise UnusableReplies(
+            f"{self._name}: {fault}; the last, to a '{kind}' question, because {verdict.problem}. "
+            "`graphville doctor` shows what this model can answer. Resume with another --model, "
+            "or route that question to its rule."
+        )
 
     def _record_cost(self, request: Request, usage: Usage) -> float | None:
         """Returns the cost in dollars, if prices are known."""
-        cost = self._cost(usage)
+        cost = self._billing.cost(usage)
         self._ledger.budget.spent += cost
-        self._excess = Usage(
-            max(self._excess.prompt, usage.prompt - request.most.prompt),
-            max(self._excess.completion, usage.completion - request.most.completion),
-        )
+        if usage.prompt and not isinstance(request.question, Probe):
+            self._billing.note(request, usage)
         return cost.usd if self.endpoint.model.prices else None
-
-    def _cost(self, usage: Usage) -> Cost:
-        prices = self.endpoint.model.prices
-        usd = prices.of(usage.prompt, usage.completion, usage.cached) if prices else 0.0
-        return Cost(1, usage.prompt + usage.completion, usd)
 
     @property
     def _name(self) -> str:

@@ -69,6 +69,37 @@ def test_the_cap_allows_for_reasoning_that_ignores_the_limit(server):
     assert Asked(server, 8, max_tokens=4500).spent.tokens == 4000
 
 
+@pytest.mark.parametrize("reasoning", [[3000] * 8, [900, 2100, 300, 2900, 1500, 3100, 700, 2600]])
+@pytest.mark.parametrize("probed", [False, True])
+def test_hidden_reasoning_does_not_pass_the_cap_in_the_first_calls(server, reasoning, probed):
+    bills = [reply(usage=usage(50, 8, total_tokens=58 + n)) for n in reasoning * 3]
+    server.script, server.latency = in_turn(*[red()] * probed, *bills), 0.02
+    asked = Asked(server, 24, max_tokens=10_000, format=None if probed else "json_schema")
+    assert 5000 < asked.spent.tokens <= 10_000
+    assert server.busiest == 1 or reasoning[0] < 1000
+
+
+def test_a_cap_that_is_far_off_does_not_slow_the_run(server):
+    server.script, server.latency = red, 0.05
+    assert Asked(server, 24, max_tokens=10_000).stop is None
+    assert server.busiest > 2
+
+
+@pytest.mark.parametrize(
+    "reported",
+    [
+        usage(50, 8, prompt_tokens_details={"cache_write_tokens": 40}),
+        usage(50, 8, cache_creation_input_tokens=40),
+        usage(10, 8, cache_creation_input_tokens=40),
+        usage(10, 8, cache_creation_input_tokens=40, total_tokens=58),
+    ],
+)
+def test_writing_to_the_cache_has_its_own_price(server, reported):
+    server.script = lambda request: reply(usage=reported)
+    assert Asked(server, prices=PRICES).spent.usd == 10 + 40 * 1.25 + 80
+    assert Asked(server, prices=PRICES | {"cache_write": 2e6}).spent.usd == 10 + 40 * 2 + 80
+
+
 def test_a_call_in_flight_is_held_to_what_later_proves_to_be_its_cost(server):
     def second_is_slow(request):
         answer = reply(usage=usage(50, 8, total_tokens=1000))

@@ -15,7 +15,7 @@ from graphville.runs.starting import amended
 from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
 from graphville.settings import Settings, resolve
-from tests.minds.asking import RED, Asked, format_of, in_turn, red, reply, subject
+from tests.minds.asking import RED, Asked, ColourOf, format_of, in_turn, red, reply, subject
 
 
 def fault(status, message, **fields):
@@ -54,10 +54,90 @@ def test_a_run_with_a_filtered_prompt_finishes_and_counts_it(cli, server):
     assert (report["finished"], report["model"]["fallbacks"]) == (True, 1)
 
 
-def test_many_filtered_prompts_stop_a_run_only_if_nothing_gets_through(server):
-    server.script = in_turn(red(), then=lambda request: FILTERS["Azure"])
-    assert Asked(server, 15, concurrency=1).colours == ["red", *["grey"] * 14]
-    assert "content filter" in Asked(server, 15).stop
+def test_filtered_prompts_that_are_the_lesser_part_do_not_stop_a_run(server):
+    server.script = in_turn(*[red()] * 14, then=lambda request: FILTERS["Azure"])
+    assert Asked(server, 26, concurrency=1).outcomes == ["ok"] * 14 + ["fallback"] * 12
+
+
+@pytest.mark.parametrize("cause", [FILTERS["Azure"], error(403, "No"), completion("Who knows?")])
+def test_a_run_that_is_mostly_fallbacks_stops_whatever_the_cause(server, cause):
+    server.script = lambda r: cause if int(subject(r).split()[1]) % 3 else red()
+    asked = Asked(server, 60, concurrency=1, attempts=1)
+    assert "questions got no usable reply" in asked.stop
+    assert asked.outcomes.count("fallback") == 10
+
+
+SPENT_BUDGETS = [
+    fault(403, "Blocked by a guardrail", metadata={"limit_source": "openrouter_guardrail_budget"}),
+    error(403, "Budget limit exceeded (monthly limit). Contact your org admin."),
+    error(400, "You have reached your specified API usage limits. You will regain access on May 1."),
+    error(400, "You have reached your specified workspace API usage limits."),
+    fault(429, "No more", details={"error_code": "enforced_spend_limit_reached"}),
+    fault(400, "Budget has been exceeded! Current cost: 10.2", type="budget_exceeded"),
+    fault(400, "Billing hard limit has been reached", code="billing_hard_limit_reached"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("spent", SPENT_BUDGETS)
+def test_a_spent_budget_stops_the_run_at_once(server, spent):
+    server.script = in_turn(red(), then=lambda request: spent)
+    asked = Asked(server, 3, concurrency=1)
+    assert "out of credit" in asked.stop
+    assert asked.outcomes == ["ok", "error"]
+
+
+def test_a_filter_that_quotes_talk_of_a_budget_is_still_a_filter(server):
+    quoted = {"flagged_input": "The town's budget limit is a crime"}
+    server.script = lambda request: fault(403, "This needs moderation", metadata=quoted)
+    assert Asked(server).outcomes == ["fallback"]
+
+
+def test_credit_that_is_held_for_other_requests_is_waited_for(server):
+    held = fault(402, "Too many requests", metadata={"reason": "in_flight_budget_exhausted"})
+    held.headers["Retry-After"] = "0.2"
+    server.script = in_turn(held)
+    assert Asked(server).outcomes == ["error", "ok"]
+    assert server.requests[1]["received"] - server.requests[0]["received"] >= 0.2
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, "System role not supported"),
+        error(500, "Conversation roles must alternate user/assistant/user/assistant/..."),
+        error(400, "Developer instruction is not enabled for models/gemma-3-27b-it"),
+    ],
+)
+@pytest.mark.parametrize("reply_format", [None, "json_schema"])
+def test_a_template_without_a_system_role_still_gets_the_instruction(server, refusal, reply_format):
+    server.script = lambda r: refusal if r["messages"][0]["role"] == "system" else red()
+    assert Asked(server, 3, format=reply_format).colours == ["red"] * 3
+    [message] = server.requests[-1]["messages"]
+    assert message["content"].startswith("Name the colour")
+
+
+def test_a_terse_answer_that_was_filed_as_reasoning_is_found(server):
+    server.script = in_turn(*[reply("", reasoning_content=said) for said in ("graphville", "red")])
+    asked = Asked(server, format=None)
+    assert (asked.colours, asked.outcomes) == (["red"], ["ok", "ok"])
+    assert "grammar" in server.requests[1]
+
+
+@pytest.mark.parametrize(("window", "memories"), [(1024, 280), (2048, 280), (2048, 210)])
+def test_a_prompt_that_the_server_cut_is_shortened_and_asked_again(server, window, memories):
+    def tokens(request):
+        return sum(len(message["content"]) for message in request["messages"]) // 4
+
+    def cutting(request):
+        said = RED if tokens(request) <= window else '{"colour": "grey"}'
+        counts = {"prompt_tokens": min(window, tokens(request)), "completion_tokens": 5}
+        return reply(said, usage=counts)
+
+    server.script = cutting
+    known = tuple(f"This was memory number {n:03}, of so many." for n in range(memories))
+    asked = Asked(server, [ColourOf(thing="a rose", memories=known)])
+    assert (asked.colours, asked.outcomes) == (["red"], ["error", "ok"])
+    assert window * 0.75 < tokens(server.requests[-1]) < window
 
 
 def negotiating(server, script, questions):

@@ -6,6 +6,7 @@ A provider that speaks this API needs no code, only `--base-url`. Its quirks bel
     dialect.py   the parameters and reply formats that it accepts
     chat.py      building and sending a request
     replies.py   the text and the token counts in its reply
+    billing.py   what a call may cost, going by its earlier bills
     failures.py  the wording of its errors
     pacing.py    its rate limits and time-outs
 

@@ -4,6 +4,7 @@ import asyncio
 import sys
 import warnings
 from collections import Counter
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,12 +16,19 @@ from pydantic import SecretStr
 from graphville import keys
 from graphville.minds import forms
 from graphville.minds.endpoints.access import Access
-from graphville.minds.endpoints.dialect import CHANCES, Dialect, Rejections, chances_lost
+from graphville.minds.endpoints.dialect import (
+    CHANCES,
+    SMALLEST_CONTEXT,
+    Dialect,
+    Rejections,
+    chances_lost,
+)
 from graphville.minds.endpoints.failures import ErrorInReply, Failure, classify
 from graphville.minds.endpoints.replies import Reply, Usage, read_reply
 from graphville.minds.journal import Call
 from graphville.minds.question import Question
 from graphville.settings import DEFAULT_CONTEXT, Model, ReplyFormat
+from graphville.text.chinese.words import HAN
 from graphville.text.words import clip
 
 LONGEST_QUOTED_REPLY = 400
@@ -48,6 +56,16 @@ class Request:
 def most_tokens(chat: list[tuple[str, str]]) -> int:
     """Errs high: English runs at about four bytes a token, and Chinese at three or more."""
     return 16 + sum(len(text.encode()) // 3 + 6 for _, text in chat)
+
+
+def was_cut(chat: list[tuple[str, str]], counted: int) -> bool:
+    """Whether a server read less than it was sent. Without its tokenizer, that shows as fewer
+    tokens than there were words, or as a long prompt that just fills a usual context."""
+    text = " ".join(text for _, text in chat)
+    fewest = min(len(text.split()), len(text) // 5) + len(HAN.findall(text)) // 4
+    fills_a_context = any(abs(counted - 2**power) <= 4 for power in range(11, 16))
+    is_short = counted < fewest or (fills_a_context and counted < len(text.encode()) / 4)
+    return is_short and counted >= SMALLEST_CONTEXT // 2
 
 
 class Endpoint:
@@ -105,6 +123,9 @@ class Endpoint:
         prompt = chat[-1][1]
         if most_tokens(chat + correction) + question.reply_limit() <= dialect.context:
             chat += correction
+        if not dialect.has_system_role:
+            (_, instruction), (role, first), *rest = chat
+            chat = [(role, f"{instruction}\n\n{first}"), *rest]
         length = most_tokens(chat)
         if length + question.reply_limit() > dialect.context:
             raise Failure(
@@ -127,6 +148,10 @@ class Endpoint:
         body |= self._extra_body
         return Request(question, dialect, reply_format, prompt, chat, body, most, may_grow)
 
+    def turn(self, request: Request) -> AbstractAsyncContextManager[Request]:
+        """Waits until the server has room for the request, which may then say where."""
+        return nullcontext(request)
+
     async def send(self, request: Request, timeout: float) -> Reply:
         try:
             async with asyncio.timeout(timeout):
@@ -134,7 +159,8 @@ class Endpoint:
                 message = await self._chat.ainvoke(
                     request.chat, {"callbacks": []}, extra_body=request.body
                 )
-            reply = read_reply(message.additional_kwargs["body"], message.text, request.most)
+            body = message.additional_kwargs["body"]
+            reply = read_reply(body, message.text, request.most, request.format == "grammar")
         except Exception as error:  # A body that isn't a completion raises almost anything.
             failure = classify(error, self.model.name, self.access, bool(self.accepted))
             if failure.nature != "cut off":
@@ -143,6 +169,14 @@ class Endpoint:
         self._note_accepted(request.format)
         text = keys.scrub(reply.text, self.access.key).encode(errors="replace").decode()
         return replace(reply, text=text)
+
+    def shorten_if_cut(self, request: Request, usage: Usage) -> bool:
+        """Ollama drops what does not fit, the question's examples or even its instruction."""
+        if usage.estimated or not was_cut(request.chat, usage.prompt):
+            return False
+        # Our own count errs high by about an eighth.
+        self.dialect = self.dialect.within(usage.prompt * 9 // 8)
+        return self.dialect.context < request.dialect.context
 
     def think_longer(self, request: Request) -> None:
         tokens = max(self.dialect.thinking_tokens, request.dialect.thinking_longer())

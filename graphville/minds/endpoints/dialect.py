@@ -17,6 +17,10 @@ _TOO_LONG = re.compile(r"(?i)context.(?:length|size|window)|maximum context|too 
 _OTHER_LIMIT_NAME = re.compile(
     r"(?i)max_completion_tokens|supported.*max_tokens|max_tokens.*supported"
 )
+NO_SYSTEM_ROLE = re.compile(
+    r"(?i)system (?:role|messages?|prompts?).{0,20}(?:not |un)supported|roles must alternate"
+    r"|not support.{0,20}system|only user and assistant roles|developer instruction is not enabled"
+)
 _ABOUT_THE_FORMAT = re.compile(r"(?i)response.?format|json.(?:object|mode)|schema|grammar")
 
 # How often one question has been rejected in each format.
@@ -33,6 +37,7 @@ class Dialect:
     limit_name: str = "max_tokens"
     omitted: frozenset[str] = frozenset()
     thinking_tokens: int = 0
+    has_system_role: bool = True
 
     def format_after(self, rejections: Rejections) -> ReplyFormat | None:
         """The best format that a question has not yet failed in."""
@@ -42,12 +47,17 @@ class Dialect:
     def adapted_to(self, complaint: str, tokens_tried: int) -> Self:
         """The dialect without the parameter or the size that the server complains of."""
         if _TOO_LONG.search(complaint):
-            ceiling = min(self.ceiling, max(SMALLEST_CONTEXT, tokens_tried * 7 // 8))
-            return replace(self, context=min(self.context, ceiling), ceiling=ceiling)
+            return self.within(tokens_tried * 7 // 8)
+        if NO_SYSTEM_ROLE.search(complaint):
+            return replace(self, has_system_role=False)
         if self.limit_name == "max_tokens" and _OTHER_LIMIT_NAME.search(complaint):
             return replace(self, limit_name="max_completion_tokens")
         refused = {name for name in ("temperature", "seed") if name in complaint}
         return replace(self, omitted=self.omitted | refused)
+
+    def within(self, tokens: int) -> Self:
+        ceiling = min(self.ceiling, max(SMALLEST_CONTEXT, tokens))
+        return replace(self, context=min(self.context, ceiling), ceiling=ceiling)
 
     def thinking_longer(self) -> int:
         return min(MOST_THINKING_TOKENS, max(FEWEST_THINKING_TOKENS, 4 * self.thinking_tokens))

@@ -12,6 +12,7 @@ import openai
 
 from graphville.keys import scrub
 from graphville.minds.endpoints.access import Access
+from graphville.minds.endpoints.dialect import NO_SYSTEM_ROLE
 from graphville.text.words import clip, one_line
 
 # passing: worth sending again. limited: the same, after a rate limit's wait.
@@ -27,7 +28,15 @@ _FILTERED = re.compile(
 )
 _BAD_KEY = re.compile(r"(?i)api.?key (?:not valid|expired)|(?:valid|incorrect) api.?key")
 _ABOUT_ACCESS = re.compile(r"(?i)\bkey\b|auth|permission|credential|access|region|country")
-_NO_CREDIT = re.compile(r"(?i)insufficient_quota|credit balance|key limit exceeded")
+_NO_CREDIT = re.compile(
+    r"(?i)insufficient_quota|credit balance|key limit exceeded|reached your .{0,30}usage limit"
+    r"|guardrail_budget|budget.(?:limit|exceeded|has been exceeded)|exceeded.?budget"
+    r"|spend(?:ing)?.limit|billing.(?:hard.)?limit"
+)
+# OpenRouter holds credit for the requests in flight, and frees it when they end.
+_CREDIT_HELD = re.compile(r"(?i)in.flight.(?:budget|request)")
+# A filter's refusal may quote the prompt, in which residents can speak of budgets too.
+_QUOTED_PROMPT = re.compile(r"""'flagged_input': (['"])(?:\\.|(?!\1).)*""")
 _QUOTA_SPENT = re.compile(r"(?i)per.?(?:day|month)|daily|monthly|limit: 0\b")
 _NO_SUCH_MODEL = re.compile(r"(?i)model.{0,80}(?:not.found|not.exist)|(?:unknown|invalid).model")
 _CUT_OFF = re.compile(r"(?i)output limit was reached|max completion tokens reached")
@@ -82,7 +91,7 @@ def classify(error: Exception, model: str, access: Access, key_works: bool = Fal
 def _by_status(
     status: int, body: Any, headers: Mapping[str, str], model: str, access: Access, key_works: bool
 ) -> Failure:
-    said, whole = _message(body, access.key), str(body)
+    said, whole = _message(body, access.key), _QUOTED_PROMPT.sub("flagged", str(body))
     problem = f"HTTP {status}: {said}"
     if status < 400:
         return Failure("fatal", f"it has moved (HTTP {status}). Give --base-url its new address")
@@ -90,8 +99,12 @@ def _by_status(
         return Failure("cut off", problem, billed=True)
     if status == 400 and "json_validate_failed" in whole:
         return Failure("unusable", "the reply is not valid JSON of that form", billed=True)
+    wait = _retry_after(headers, whole)
+    if status == 402 and (wait is not None or _CREDIT_HELD.search(whole)):
+        return Failure("limited", problem, overloaded=True, retry_after=wait)
     if status == 402 or _NO_CREDIT.search(whole):
-        return Failure("fatal", f"the account is out of credit ({problem}). Top it up")
+        remedy = "Top it up, or raise its spending limit"
+        return Failure("fatal", f"the account is out of credit ({problem}). {remedy}")
     if status in (400, 403, 422, 451, 502) and _FILTERED.search(whole):
         return Failure("filtered", f"a content filter refused the prompt ({problem})")
     if status == 403 and key_works and not _ABOUT_ACCESS.search(said):
@@ -102,12 +115,11 @@ def _by_status(
     if status == 404 or (status < 500 and _NO_SUCH_MODEL.search(said)):
         remedy = "Check --model, and that --base-url ends where the API begins, usually in /v1"
         return Failure("fatal", f"it has no model '{model}' ({problem}). {remedy}")
-    wait = _retry_after(headers, whole)
     if status == 429 and "request too large" not in said.lower():
         if _QUOTA_SPENT.search(whole):
             return Failure("fatal", f"its quota is spent ({problem}). Resume when it is renewed")
         return Failure("limited", problem, overloaded=True, retry_after=wait)
-    if status < 500 and status not in (408, 409):
+    if (status < 500 and status not in (408, 409)) or NO_SYSTEM_ROLE.search(said):
         return Failure("rejected", problem)
     overloaded = status in (503, 529) or bool(_CROWDED.search(said))
     return Failure("passing", problem, overloaded, wait, billed=status in (504, 524))

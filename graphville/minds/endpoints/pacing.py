@@ -55,6 +55,10 @@ class Pacing:
         self._most = min(self._most, slots)
         self._limit = min(self._limit, self._most)
 
+    def without_ramp(self) -> None:
+        """For a server of our own, whose requests queue on our side."""
+        self._limit = self._most
+
     def pause(self) -> float:
         """Seconds until the server wants to hear from anyone again."""
         return max(0.0, self._not_before - time.monotonic())
