@@ -26,6 +26,7 @@ from graphville.lab.past import Past
 from graphville.lab.reports.narration import Narrator
 from graphville.lab.reports.report import report
 from graphville.lab.surveys.taking import survey_after_run
+from graphville.lab.time_left import TimeLeft
 from graphville.minds.journal import Origin
 from graphville.runs.executors.interrupts import Asked
 from graphville.runs.run import Run, RunOptions, Watcher, live
@@ -49,8 +50,8 @@ class Terminal(ShownProgress, Watcher):
         self._run = run
         self._narrator = Narrator(len(run.town.residents), run.town.setup.scenario.language)
         self._last_tick = run.log.planned_ticks
-        self._started = self._logged = time.monotonic()
-        self._ticked = [self._started]
+        self._logged = time.monotonic()
+        self._left = TimeLeft(run.town.setup, self._last_tick)
         # Lines can go above the status only if one console prints both.
         shown = self._out if self._narrate and self._out.is_terminal else self._errors
         if shown.is_terminal:
@@ -85,29 +86,28 @@ class Terminal(ShownProgress, Watcher):
             self._out.print(plain(" " * 9 + detail, style), soft_wrap=True)
 
     def fallback(self, origin: Origin, kind: str, problem: str) -> None:
-        self.note(f"      ! The rule answered {origin.resident}'s '{kind}' question: {problem}.")
+        outcome = "Nothing was recorded for" if origin.measured else "The rule answered"
+        self.note(f"      ! {outcome} {origin.resident}'s '{kind}' question: {problem}.")
 
     def note(self, message: str) -> None:
         self._errors.print(plain(message, "yellow"), soft_wrap=True)
 
     def ticked(self, run: Run) -> None:
-        self._ticked.append(time.monotonic())
-        overdue = self._ticked[-1] - self._logged > SECONDS_BETWEEN_LOGGED_UPDATES
-        if overdue and not self._errors.is_terminal:
-            self._logged = self._ticked[-1]
+        now = time.monotonic()
+        self._left.ticked(run.town.ticks, now)
+        if now - self._logged > SECONDS_BETWEEN_LOGGED_UPDATES and not self._errors.is_terminal:
+            self._logged = now
             self._errors.print(self._status(), soft_wrap=True)
 
     def _status(self) -> Text:
-        town, spent, times = self._run.town, self._run.spent, self._ticked
+        town, spent = self._run.town, self._run.spent
         filled = 20 * town.ticks // self._last_tick
         parts = [
             f"{'█' * filled}{'░' * (20 - filled)} {100 * town.ticks // self._last_tick}%",
             f"{town.now:%a %H:%M}",
         ]
-        # The first tick plans everyone's day, and would make the rest look slow.
-        if len(times) > 2:
-            pace = (times[-1] - times[1]) / (len(times) - 2)
-            parts.append(f"about {duration(pace * (self._last_tick - town.ticks))} left")
+        if self._left.seconds and town.ticks < self._last_tick:
+            parts.append(time_left(*self._left.seconds))
         parts += [counted(spent.calls, "call"), counted(spent.tokens, "token")]
         return plain(" · ".join([*parts, *[f"${spent.usd:.3f}"] * bool(spent.usd)]), "green")
 
@@ -118,6 +118,12 @@ class Terminal(ShownProgress, Watcher):
         loop.call_soon_threadsafe(self._run.stop, "Interrupted.")
         waiting = "Stopping when the replies on their way are in. Ctrl-C again stops at once."
         loop.call_soon_threadsafe(self.note, waiting)
+
+
+def time_left(least: float, most: float) -> str:
+    if duration(least) == duration(most):
+        return f"about {duration(most)} left"
+    return f"{duration(least) if least > most / 5 else 'up'} to {duration(most)} left"
 
 
 def watch(

@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections import Counter, defaultdict
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.endpoints.access import key_name_for
 from graphville.minds.journal import Origin, Scratch
 from graphville.minds.ledger import UnusableReplies
+from graphville.minds.local import builds, processor, tuning
+from graphville.minds.local.weights import weights
 from graphville.minds.mind import MAIN, Mind, models_in_use, prepare
 from graphville.minds.question import Question
 from graphville.progress import Progress
 from graphville.questions import QUESTIONS
 from graphville.scenario.yaml_file import read_yaml
-from graphville.settings import Settings
+from graphville.settings import Model, Settings
 from graphville.text.words import snake_case
 
 
@@ -29,9 +32,12 @@ def cases() -> list[tuple[Question[Any], str]]:
     ]
 
 
-async def check_setup(settings: Settings, progress: Progress) -> dict[str, Any]:
-    embedder = _check_embedder(settings)
-    models = [await _check_model(settings, name, progress) for name in models_in_use(settings)]
+async def check_setup(
+    settings: Settings, progress: Progress, measure_again: bool = False, quick: bool = False
+) -> dict[str, Any]:
+    """`quick` puts no questions to a model."""
+    embedder, names = _check_embedder(settings), models_in_use(settings)
+    models = [await _check_model(settings, name, progress, measure_again, quick) for name in names]
     ok = embedder["ok"] and all(model["ok"] for model in models)
     return {"ok": ok, "mind": settings.mind, "embedder": embedder, "models": models}
 
@@ -51,7 +57,22 @@ def _check_embedder(settings: Settings) -> dict[str, Any]:
     }
 
 
-async def _check_model(settings: Settings, name: str, progress: Progress) -> dict[str, Any]:
+async def _check_server(model: Model, progress: Progress, again: bool) -> dict[str, Any]:
+    tuned = await tuning.tuned(weights(model.name, progress), again)
+    options = tuned.options(model.context)
+    return {
+        "build": tuned.best.build,
+        "settings": asdict(options),
+        "tokens_a_second": tuned.speed.model_dump(),
+        "trials": [trial.model_dump() for trial in tuned.trials],
+        "faster": builds.faster_command(),
+        "instructions_beyond_the_wheel": processor.beyond_the_wheel(),
+    }
+
+
+async def _check_model(
+    settings: Settings, name: str, progress: Progress, measure_again: bool, quick: bool
+) -> dict[str, Any]:
     """Each case gets one attempt, so the figures show what retries would hide."""
     model, journal = models_in_use(settings)[name], Scratch()
     changes = {"attempts": 1, "routes": {}, "api_key_env": key_name_for(model, settings)}
@@ -61,7 +82,9 @@ async def _check_model(settings: Settings, name: str, progress: Progress) -> dic
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     try:
         prepare(alone, progress)
-        caller, all_cases = await mind.caller(MAIN, Origin(0)), cases()
+        if model.mind == "embedded":
+            found["server"] = await _check_server(model, progress, measure_again)
+        caller, all_cases = await mind.caller(MAIN, Origin(0)), [] if quick else cases()
         with progress.task(f"Trying {len(all_cases)} questions on {model.name}") as advance:
             for done, (question, expected) in enumerate(all_cases, 1):
                 answer = await caller.ask(question, str(done), Origin(0))

@@ -3,20 +3,17 @@
 import math
 import time
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 from typing import Any, cast
 
 from graphville.minds import forms
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
+from graphville.minds.local.speed import Speed
 from graphville.minds.local.weights import cached
-from graphville.minds.mind import MAIN, RULE, Mind, models_in_use, route
+from graphville.minds.mind import RULE, Mind, models_in_use, route
 from graphville.minds.question import A, Question
 from graphville.progress import Progress
-from graphville.questions.decompose import Decompose
-from graphville.questions.header import Header, Persona
-from graphville.questions.importance import Importance
 from graphville.rules.hours import sleep_hours
 from graphville.runs.records import Setup
 from graphville.runs.simulation import Simulation
@@ -29,7 +26,7 @@ from graphville.text.times import DAY, minute_of
 SAMPLE_RESIDENTS, SAMPLE_WAKING_HOURS = 30, 250
 CHARACTERS_A_TOKEN, TOKENS_A_MESSAGE = 3.8, 5
 # For the default model on two slow cores, and for a hosted model.
-SLOW_READING, SLOW_WRITING, HOSTED_CALL = 12.0, 5.5, 1.5
+SLOW, HOSTED_CALL = Speed(reading=25, writing=8, together=15), 1.5
 # Seconds for a resident's waking hour, from a quick machine to a slow one.
 SECONDS_A_WAKING_HOUR = {"embedded": (60, 240), "openai": (1, 5), "rules": (0.05, 0.15)}
 PAPER_PROFILE_FACTOR = 5
@@ -39,15 +36,6 @@ EMBEDDED_LANGUAGES = (
     "Italian", "Korean", "Dutch", "Chinese",
 )  # fmt: skip
 ASKED_DAILY, ASKED_ONCE = ("day_plan",), ("summary", "know_oneself", "secrets")
-
-
-@dataclass(frozen=True)
-class Speed:
-    """Tokens a second."""
-
-    reading: float
-    writing: float
-    measured: bool
 
 
 def cautions(setup: Setup) -> list[str]:
@@ -164,9 +152,8 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
                 by_question[kind] = _usage(Counter(scaled))
         total.update(used)
         if model.mind == "embedded":
-            speed = await _speed(model, progress)
-            seconds += used["fresh"] / speed.reading + used["completion"] / speed.writing
-            how = "measured here" if speed.measured else "assumed, as the model is not fetched yet"
+            speed, how = await _speed(model, progress)
+            seconds += speed.seconds(used["fresh"], used["completion"])
             notes.append(
                 f"{speed.reading:.0f} prompt and {speed.writing:.0f} new tokens a second ({how})"
             )
@@ -216,26 +203,11 @@ def _local(settings: Settings) -> dict[str, Any]:
     return {"embedder": "lexical", "embedder_url": None} if settings.embedder_url else {}
 
 
-async def _speed(model: Model, progress: Progress) -> Speed:
-    """From two calls: one that mostly reads, and one that, asked twice, only writes."""
-    if not cached(model.name):
-        return Speed(SLOW_READING, SLOW_WRITING, measured=False)
-    journal = Scratch()
-    settings = Settings(model=model.name, context=model.context, profile="paper", attempts=1)
-    mind = Mind(settings, journal, Embedder(settings))
-    header = Header(who=Persona(name="Cy", short="Cy"), now=datetime(2000, 1, 1, 9))
-    writing = Decompose(
-        header=header, activity="cleaning", purpose="leisure", place="Farm", count=4, minutes=60
-    )
-    try:
-        with progress.task("Timing the model"):
-            caller = await mind.caller(MAIN, Origin(0))
-            await caller.ask(writing, "read and write", Origin(0))
-            await caller.ask(writing, "write", Origin(0))
-            await caller.ask(Importance(text="Cy is ill", nature="sight"), "read", Origin(0))
-    finally:
-        await mind.close()
-    _, wrote, read = journal.recorded
-    speed = wrote.completion_tokens / wrote.seconds
-    reading_time = max(read.seconds - read.completion_tokens / speed, 0.1 * read.seconds)
-    return Speed(read.prompt_tokens / reading_time, speed, measured=True)
+async def _speed(model: Model, progress: Progress) -> tuple[Speed, str]:
+    if not (file := cached(model.name)):
+        return SLOW, "assumed, as the model is not fetched yet"
+    # It brings in the OpenAI client, which a run on the rules can do without.
+    from graphville.minds.local.tuning import tuned
+
+    with progress.task("Timing the model"):
+        return (await tuned(file)).speed, "measured here"

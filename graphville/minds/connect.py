@@ -12,20 +12,18 @@ from graphville.minds.endpoints.access import access_to, check_reachable, key_na
 from graphville.minds.endpoints.chat import Endpoint
 from graphville.minds.journal import Origin
 from graphville.minds.ledger import Ledger
-from graphville.minds.local import hub, server
-from graphville.minds.local.prefixes import PrefixKeeper
+from graphville.minds.local import tuning
+from graphville.minds.local.embedded import Embedded
 from graphville.minds.local.weights import weights
 from graphville.progress import Progress
 from graphville.settings import OPENAI_URL, Model, ReplyFormat
-
-# A server of our own cannot vanish unnoticed, but other work can starve it of the processor.
-EMBEDDED_TIMEOUT = 900.0
 
 
 def prepare(model: Model, progress: Progress) -> None:
     """Fetches the weights, or checks that the server is there, before a run is written."""
     if model.mind == "embedded":
-        weights(model.name, progress)
+        if not tuning.kept(weights(model.name, progress)):
+            progress.note_once("Measuring how llama.cpp runs fastest here. This happens once.")
     else:
         keys.reveal(model.extra_body, "extra_body")
         check_reachable(access_to(model.base_url, model.api_key_env))
@@ -34,12 +32,11 @@ def prepare(model: Model, progress: Progress) -> None:
 @asynccontextmanager
 async def connect(model: Model, ledger: Ledger, origin: Origin) -> AsyncIterator[Caller]:
     async with AsyncExitStack() as stack:
+        known: ReplyFormat | None
         if model.mind == "embedded":
-            file, prefixes = weights(model.name, Progress()), hub.cache_folder() / "prefixes"
-            access = await stack.enter_async_context(server.serve(file, model.context, prefixes))
-            model = model.model_copy(update={"timeout": model.timeout or EMBEDDED_TIMEOUT})
-            known: ReplyFormat | None = model.format or "grammar"
-            endpoint: Endpoint = PrefixKeeper(model, access, known or "grammar", file, prefixes)
+            serving = tuning.fastest_server(weights(model.name, Progress()), model.context)
+            endpoint: Endpoint = Embedded(model, await stack.enter_async_context(serving))
+            access, known = endpoint.access, endpoint.dialect.format
         else:
             access = access_to(model.base_url, key_name_for(model, ledger.settings))
             known = model.format or ("json_schema" if access.url == OPENAI_URL else None)

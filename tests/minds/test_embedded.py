@@ -4,11 +4,14 @@ import asyncio
 import socket
 import subprocess
 import sys
+from itertools import count
 
+import psutil
 import pytest
 
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
+from graphville.minds.local.embedded import Embedded
 from graphville.minds.local.weights import weights
 from graphville.minds.mind import Mind
 from graphville.progress import Progress
@@ -28,8 +31,54 @@ def test_a_real_model_plans_and_its_run_replays_without_it(cli, monkeypatch):
     assert plans["completion_tokens"] > 100
     assert plans["fallbacks"] < 3
 
-    monkeypatch.delattr("graphville.minds.local.server.serve")
+    monkeypatch.delattr("graphville.minds.local.tuning.serve")
     assert cli("replay", "run", "--json").json["digest"] == report["digest"]
+
+
+def servers():
+    children = psutil.Process().children(recursive=True)
+    return [p for p in children if p.is_running() and "minds.local.child" in str(p.cmdline())]
+
+
+def test_a_killed_server_stops_the_run_which_resumes_and_replays(cli, monkeypatch):
+    send, sent = Embedded.send, count(1)
+
+    async def killing(self, request, timeout):
+        if next(sent) == 5:
+            (server,) = servers()
+            server.kill()
+        return await send(self, request, timeout)
+
+    monkeypatch.setattr(Embedded, "send", killing)
+    stopped = cli("run", "--model", TINY, "--steps", 1, "--out", "run", expect=3)
+    assert "llama.cpp was killed" in stopped.err
+    report = cli("resume", "run", "--json").json
+    assert report["finished"]
+    assert not servers()
+    assert cli("replay", "run", "--json").json["digest"] == report["digest"]
+
+
+def test_questions_asked_together_share_one_reading_of_their_examples(tmp_path, monkeypatch):
+    file, usages, send = weights(TINY, Progress()), [], Embedded.send
+    monkeypatch.setenv("GRAPHVILLE_CACHE", str(tmp_path))
+
+    async def noting(self, request, timeout):
+        reply = await send(self, request, timeout)
+        usages.append((request.body["id_slot"], reply.usage.cached / reply.usage.prompt))
+        return reply
+
+    async def calls():
+        settings = Settings(model=str(file), embedder="lexical")
+        mind = Mind(settings, Scratch(), Embedder(settings))
+        asked = [Secrets(who=Persona(name=n, short=n), facts=[f"{n} sails"]) for n in "ABCD"]
+        await asyncio.gather(*(mind.ask(question, Origin(0)) for question in asked))
+        await mind.close()
+
+    monkeypatch.setattr(Embedded, "send", noting)
+    asyncio.run(calls())
+    assert len({slot for slot, _ in usages}) == 4
+    assert min(cached for _, cached in usages) > 0.8
+    assert len(list((tmp_path / "prefixes").iterdir())) == 1
 
 
 def test_what_was_read_is_kept_for_the_next_run_and_may_be_damaged(tmp_path, monkeypatch):

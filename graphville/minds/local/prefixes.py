@@ -1,69 +1,60 @@
 """Keeps what the embedded model has read of each question's instruction and examples on disk.
 
-They are the same in every run, and reading them all takes minutes on a small machine. Nothing
-that a resident knows or says is kept here.
+They are read once, and then loaded into any slot that needs them, in this run and in later ones.
+Nothing that a resident knows or says is kept here.
 """
 
 import asyncio
 import hashlib
 import json
 import secrets
+from collections import defaultdict
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 import openai
 
-from graphville.minds.endpoints.access import Access
-from graphville.minds.endpoints.chat import Endpoint, Request
-from graphville.minds.endpoints.replies import Reply
-from graphville.settings import Model, ReplyFormat
+from graphville.minds.journal import Chat
+from graphville.minds.local.server import Server
 
 MOST_BYTES = 2_000_000_000
 
 
-class PrefixKeeper(Endpoint):
-    """The server saves and restores its one slot in `folder`. If it cannot, it only reads more."""
+class Prefixes:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        file, options = server.weights.stat(), server.options
+        weights = [str(server.weights), file.st_size, file.st_mtime_ns]
+        # These decide how a saved slot is laid out.
+        self._reader = [*weights, server.build.identity, options.slots, options.flash_attention]
+        self._reading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    def __init__(
-        self, model: Model, access: Access, reply_format: ReplyFormat, weights: Path, folder: Path
-    ) -> None:
-        super().__init__(model, access, reply_format)
-        file = weights.stat()
-        self._reader = [str(weights), file.st_size, file.st_mtime_ns, version("xllamacpp")]
-        self._folder = folder
-        self._loaded: set[str] = set()
-        self._slot = asyncio.Lock()
-
-    async def send(self, request: Request, timeout: float) -> Reply:
-        prefix = request.chat[: 1 + 2 * len(request.question.examples)]
+    async def load(self, prefix: Chat, slot: int) -> None:
+        """If the server cannot save or restore a slot, it only reads more."""
         name = hashlib.sha256(json.dumps([self._reader, prefix]).encode()).hexdigest()
-        async with self._slot:
-            if request.question.examples and name not in self._loaded:
-                self._loaded.add(name)
-                with suppress(openai.APIError, OSError):
-                    await self._load(prefix, self._folder / name, timeout)
-            return await super().send(request, timeout)
+        with suppress(openai.APIError, OSError):
+            if not await self._restore(name, slot):
+                async with self._reading[name]:
+                    if not await self._restore(name, slot):
+                        await self._read(prefix, name, slot)
 
-    async def _load(self, prefix: list[tuple[str, str]], file: Path, timeout: float) -> None:
-        async def post(path: str, **body: object) -> None:
-            client = self._chat.root_async_client.with_options(timeout=timeout)
-            url = self.access.base_url.removesuffix("/v1") + path
-            await client.post(url, cast_to=object, body=body)
-
-        if file.is_file():
-            # A new prompt makes the server put the last one by, which restoring does not.
-            await post("/completion", prompt=".", n_predict=1)
+    async def _restore(self, name: str, slot: int) -> bool:
+        if (file := self._server.prefixes / name).is_file():
             with suppress(openai.BadRequestError):
-                await post("/slots/0?action=restore", filename=file.name)
-                return file.touch()
+                await self._server.post(f"/slots/{slot}?action=restore", filename=name)
+                file.touch()
+                return True
+        return False
+
+    async def _read(self, prefix: Chat, name: str, slot: int) -> None:
+        server = self._server
         messages = [{"role": role, "content": text} for role, text in [*prefix, ("user", "")]]
-        await post("/v1/chat/completions", messages=messages, max_tokens=1)
+        await server.post("/v1/chat/completions", messages=messages, max_tokens=1, id_slot=slot)
         # Another run may be reading or writing the same prefix.
-        unfinished = file.with_suffix(f".{secrets.token_hex(4)}")
-        await post("/slots/0?action=save", filename=unfinished.name)
-        unfinished.replace(file)
-        make_room(self._folder, MOST_BYTES)
+        unfinished = server.prefixes / f"{name}.{secrets.token_hex(4)}"
+        await server.post(f"/slots/{slot}?action=save", filename=unfinished.name)
+        unfinished.replace(server.prefixes / name)
+        make_room(server.prefixes, MOST_BYTES)
 
 
 def make_room(folder: Path, most_bytes: int) -> None:

@@ -1,5 +1,0 @@
-"""`worded` is public under this path."""
-
-from graphville.text.phrases import worded
-
-__all__ = ["worded"]
