@@ -65,15 +65,17 @@ def difference(runs: Sequence[Figure], baseline: Sequence[Figure]) -> Estimate:
     return gap, max(low - high, gap - down), min(high - low, gap + up)
 
 
-def effect_size(gaps: Sequence[float]) -> Estimate:
-    """Cohen's d for pairs, and its interval by the noncentral t. Without any spread among the
-    differences there is none."""
+def effect_size(runs: Sequence[Figure], baseline: Sequence[Figure]) -> Estimate:
+    """Cohen's d for pairs, unless the differences are all the same. Its interval, by the
+    noncentral t, is too often wrong for shares, which get none."""
+    gaps = [ours.value - theirs.value for ours, theirs in zip(runs, baseline, strict=True)]
     if len(gaps) < 2 or (spread := statistics.stdev(gaps)) < _NO_SPREAD:
         return NO_ESTIMATE
     size, root = statistics.fmean(gaps) / spread, math.sqrt(len(gaps))
     ends = (special.nctdtrinc(len(gaps) - 1, p, size * root) / root for p in (1 - TAIL, TAIL))
     low, high = map(float, ends)
-    return (size, low, high) if math.isfinite(low + high) else (size, None, None)
+    fits = math.isfinite(low + high) and not _are_shares([*runs, *baseline])
+    return (size, low, high) if fits else (size, None, None)
 
 
 def _by_t(values: Sequence[float], low: float, high: float) -> Estimate:

@@ -60,7 +60,7 @@ def plot_spread(cells: Sequence[Cell], topic: str, hours: float, path: Path) -> 
             )
             mean, low, high = np.array(list(estimates), float).T
             axes.plot(times, mean, label=name, lw=2)
-            axes.fill_between(times, low, high, alpha=0.18, lw=0)
+            axes.fill_between(times, low, high, where=mean > 0, alpha=0.18, lw=0)
         title = f"Spread of '{topic}' ({_with_intervals(cells)})"
         axes.set(title=title, xlabel="hours", ylabel="residents who know")
         axes.set_ylim(bottom=0)

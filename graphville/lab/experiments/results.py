@@ -37,7 +37,7 @@ def summarise(cells: Sequence[Cell], baselines: Mapping[str, str]) -> list[Row]:
             estimates = (
                 *interval(list(own.values())),
                 *(difference(ours, theirs) if paired else NO_ESTIMATE),
-                *effect_size([a.value - b.value for a, b in zip(ours, theirs, strict=True)]),
+                *effect_size(ours, theirs),
             )
             first = conditions[name][0]
             rows.append(
