@@ -48,6 +48,7 @@ def test_a_runs_cap_holds_for_every_command_that_calls_for_it(cli, server, lived
         assert "--max-calls" in cli(*command, expect=3).err
         assert len(server.requests) == booked("run") == cap
 
+    assert cli("report", "run", "--json").json["model"]["calls"] == cap
     cli("interview", "run", "Nora", "Who are you?", "--max-calls", 5)
     assert cap < len(server.requests) == booked("run") <= cap + 5
 
