@@ -88,22 +88,23 @@ def answer(request: Json) -> Json:
             return {"thought": words(10), "choice": choice}
         case "deal":
             return {"thought": words(10), "choice": luck.choice(listed("Choices")), "count": 1}
-        case "speak":
+        case "speak" if "\nWith: " not in prompt:
             talk = ending()
             line, cited = f"{words(16).capitalize()}!", luck.sample(numbers, min(1, len(numbers)))
             return {"line": line, "because": cited, "talk": talk}
-        case "discuss":
-            to = luck.choice(listed("With")) if luck.random() < ADDRESSES else "everyone"
+        case "speak":
+            people = listed("May speak to" if "\nMay speak to: " in prompt else "With")
+            to = luck.choice(people) if luck.random() < ADDRESSES else "everyone"
             leaves = "Meeting about: " not in prompt and luck.random() < LEAVES
             line, cited = f"{words(16).capitalize()}!", luck.sample(numbers, min(1, len(numbers)))
             return {
                 "line": line,
                 "because": cited,
                 "to": to,
-                "then": "leaves" if leaves else ending(),
+                "talk": "leaves" if leaves else ending(),
             }
-        case "recap":
-            return {"talk": "news", "facts": [{"fact": words(10), "importance": 3}]}
+        case "debrief" if prompt.endswith(" learn?"):
+            return {"talk": "news", "learnt": [{"fact": words(10), "importance": 3}]}
         case "attend":
             return {"thought": words(10), "choice": "go"}
         case "vote":

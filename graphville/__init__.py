@@ -15,15 +15,17 @@ if TYPE_CHECKING:
     from graphville.nodes.me import Me
     from graphville.questions.custom import Question
     from graphville.teams.api import arun_team, run_team
+    from graphville.world.channels.channel import Channel
 
 __version__ = "0.3.1"
 __all__ = [
-    "GraphvilleError", "InputError", "Me", "MemoryStream", "Plugin", "Question", "RunStopped",
-    "Town", "__version__", "aload", "arun_team", "load", "read", "run_team",
+    "Channel", "GraphvilleError", "InputError", "Me", "MemoryStream", "Plugin", "Question",
+    "RunStopped", "Town", "__version__", "aload", "arun_team", "load", "read", "run_team",
 ]  # fmt: skip
 
 # Loaded on first use, which keeps `graphville --help` quick.
 _HOMES = {
+    "Channel": "world.channels.channel",
     "Me": "nodes.me", "Plugin": "graphs.plugins", "Question": "questions.custom",
     "Town": "api.town", "aload": "api.town", "load": "api.town",
     "arun_team": "teams.api", "run_team": "teams.api",

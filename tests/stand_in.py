@@ -3,12 +3,18 @@
 It reads no words. Where a test chooses nothing, it works from 8 to 3 and keeps to itself.
 """
 
+import asyncio
 import json
 from dataclasses import dataclass
+
+from langgraph.runtime import Runtime
 
 from graphville.minds import forms
 from graphville.minds.mind import Mind
 from graphville.minds.question import Question
+from graphville.nodes.state import Effects
+from graphville.runs.executors.graph_runner import whole
+from graphville.runs.executors.local import StepRequest
 from tests.towns import advance, town_of
 
 
@@ -103,6 +109,15 @@ class Staged:
     def live(self, hours):
         self.history.extend(advance(self.town, hours))
         return self
+
+    def through(self, name, *nodes, **inputs):
+        """Runs only these nodes for a resident, and returns the step. The town does not change."""
+        town, step = self.town, whole({"me": self.state(name), "effects": Effects(), **inputs})
+        request = StepRequest("", name, town.ticks, town.stance(name), {})
+        for node in nodes:
+            done = asyncio.run(node(step, Runtime(context=town.executor.context(request))))
+            step = {**step, **done, "effects": step["effects"] + done["effects"]}
+        return step
 
     def asked(self, kind=None, who=None):
         found = (each for each in self.log if who in (None, each.who))

@@ -1,12 +1,17 @@
 """The command graph."""
 
+from collections import Counter
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from graphville.commands import options as o
 from graphville.errors import InputError
+
+if TYPE_CHECKING:
+    from graphville.runs.storage.log import RunLog
 
 
 def graph(
@@ -20,22 +25,24 @@ def graph(
     team: Annotated[
         bool, Option("--team", help="Draw a team's graph instead of a resident's.")
     ] = False,
+    talk: Annotated[
+        bool, Option("--talk", help="Draw a conversation's graph instead of a resident's step.")
+    ] = False,
     form: Annotated[
         Literal["mermaid", "svg"], Option("--format", help="Choose the format to print.")
     ] = "mermaid",
     as_json: o.Json = False,
 ) -> None:
-    """Draw the graph of steps that a resident thinks through."""
+    """Draw the graph of steps that a resident thinks through, or that of a conversation."""
     from graphville.commands.output import say_json
     from graphville.graphs import drawing
     from graphville.graphs.plugin_loader import load
     from graphville.graphs.wiring import wiring_of
     from graphville.lab.past import Past
-    from graphville.lab.reports.report import edge_counts
     from graphville.runs.storage.log import RunLog
     from graphville.teams.graph import build_team
 
-    title, counts = "A resident's step", None
+    title, counts = "A conversation" if talk else "A resident's step", None
     if resident and not run:
         raise InputError("--resident needs a run: graphville graph RUN --resident NAME")
     if team or (run and (run / "team.sqlite").is_file()):
@@ -43,11 +50,11 @@ def graph(
     elif run:
         with RunLog.open(run) as log:
             name = resident and Past(log).find(resident)
-            counts = edge_counts(log, name)
+            counts = _edges_taken(log, name, talk)
             title = f"{name or 'All residents'} ({Past(log).minds} mind)"
-            cognition = log.wiring(name)
+            cognition = log.wiring(name, talk)
     else:
-        cognition = wiring_of(load(plugins or ()).blueprint().compile())
+        cognition = load(plugins or ()).wirings()["talk" if talk else "wiring"]
     drawn = (
         drawing.svg(cognition, title, counts)
         if form == "svg"
@@ -58,3 +65,15 @@ def graph(
         say_json({"title": title, form: drawn, "taken": taken})
     else:
         print(drawn)
+
+
+def _edges_taken(log: "RunLog", name: str | None, talk: bool) -> Counter[tuple[str, str]]:
+    from langgraph.constants import END, START
+
+    first, last = ("floor", "floor") if talk else (START, END)
+    paths = (step.path for _, step in log.steps(name) if step.visits[0].in_talk == talk)
+    taken = Counter(edge for path in paths for edge in pairwise([first, *path, last]))
+    for _, event in log.events("conversation") if talk else ():
+        if name in (None, event.resident, event.data["partner"], *event.data.get("members", ())):
+            taken.update([(START, "floor"), ("floor", END)])
+    return taken

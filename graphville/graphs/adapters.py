@@ -1,4 +1,4 @@
-"""Makes nodes, routers, scorers, rules and actions of a plug-in's plain functions."""
+"""Makes nodes, routers, scorers, rules, actions and channels of a plug-in's plain code."""
 
 import inspect
 import traceback
@@ -16,18 +16,15 @@ from graphville.errors import InputError, RunStopped
 from graphville.graphs.blueprint import Condition, Node, View
 from graphville.memory.scoring import Candidates, Scorer
 from graphville.memory.stream import Numbers
-from graphville.nodes.converse import converse
-from graphville.nodes.groups import conclude
 from graphville.nodes.me import Me
-from graphville.nodes.perceive import perceive
-from graphville.nodes.react import react
 from graphville.nodes.state import Step
+from graphville.nodes.talk.speak import say
 from graphville.nodes.thinker import Thinker
 from graphville.questions.custom import ASKABLE, unaskable
-from graphville.questions.timetable import under_way
 from graphville.text.phrases import worded
 from graphville.text.words import one_line
 from graphville.world.actions import Action, Deal, Refusal
+from graphville.world.channels.channel import Channel, Delivery
 from graphville.world.proposals import Proposal
 from graphville.world.rules import Situation, areas
 from graphville.world.scene import ActionScene, Scene
@@ -40,17 +37,12 @@ def node(plugin: str, function: Function, replacing: str | None) -> Node:
     _check_signature(function, "me")
 
     async def run(state: Step, runtime: View) -> Step:
-        me, dialogue = Thinker(function.__name__, state, runtime.context), state.get("dialogue")
-        if replacing == "converse" and (not dialogue or me.context.controlled):
-            me.take_over(await converse(state, runtime))
+        me = Thinker(function.__name__, state, runtime.context)
+        if replacing == "converse" and me.context.controlled:
+            await say(me, state["dialogue"].dictated)
             return me.update()
-        if replacing == "perceive" and not dialogue:
-            told = [p for p in state["percepts"] if p.kind in ("seed", "whisper", "forget")]
-            me.take_over(await perceive({**state, "percepts": told}, runtime))
-        elif replacing == "reflect":
+        if replacing == "reflect":
             me.state.unreflected = 0
-        elif replacing == "perceive" and dialogue and dialogue.is_over:
-            await conclude(me, dialogue)
         with blaming("node", plugin, function, me.name):
             view = Me(plugin, me, state)
             if await _result(function(view)) is not None:
@@ -61,12 +53,10 @@ def node(plugin: str, function: Function, replacing: str | None) -> Node:
     return run
 
 
-def condition(plugin: str, function: Function, talking: bool) -> Condition:
+def condition(plugin: str, function: Function) -> Condition:
     _check_signature(function, "me")
 
     async def holds(state: Step, runtime: View) -> bool:
-        if bool(state.get("dialogue")) != talking:
-            return False
         me = Thinker(function.__name__, state, runtime.context)
         with blaming("edge", plugin, function, me.name):
             return bool(await _result(function(Me(plugin, me, state))))
@@ -93,7 +83,7 @@ def rule(plugin: str, function: Function) -> Callable[[Situation, Proposal], str
     @wraps(function)
     def check(now: Situation, proposal: Proposal) -> str | None:
         with blaming("rule", plugin, function, proposal.resident):
-            reason = function(proposal, Scene(now))
+            reason = function(proposal, Scene(now.world, now.start, now.headcount))
             if not isinstance(reason, str | None):
                 raise TypeError("a rule returns its reason to refuse, in words, or None")
             return one_line(reason) if reason else None
@@ -122,17 +112,33 @@ def action(
     return Action(arguments, draft, one_line(function.__doc__ or ""), offered, at)
 
 
-async def react_if_planned(state: Step, runtime: View) -> Step:
-    """In a rewired graph, a node can be reached with nothing to work on."""
-    if under_way(state["me"].agenda, runtime.context.now):
-        return await react(state, runtime)
-    return Thinker("react", state, runtime.context).update()
+def channel(plugin: str, given: Channel) -> Channel:
+    """The same channel, whose faults stop the run with a message that names them."""
 
+    def checked(method: Function, whom: str, *arguments: Any, among: Any = None) -> list[Any]:
+        with blaming("channel's method", plugin, method, whom):
+            found = method(*arguments) or []
+            found = list(dict.fromkeys([found] if isinstance(found, str) else found))
+            if not all(isinstance(e, str) if among is None else e in among for e in found):
+                raise TypeError(f"it returns {'text' if among is None else 'some of `waiting`'}")
+            return found
 
-async def converse_if_due(state: Step, runtime: View) -> Step:
-    if (state.get("dialogue") or state.get("approaching")) and not state["effects"].said:
-        return await converse(state, runtime)
-    return Thinker("converse", state, runtime.context).update()
+    class Checked(Channel):
+        minutes, is_personal = given.minutes, given.is_personal
+
+        def broadcast(self, scene: Scene) -> list[str]:
+            return list(filter(None, map(one_line, checked(given.broadcast, "the town", scene))))
+
+        def deliver(self, resident: str, waiting: list[Delivery], scene: Scene) -> list[Delivery]:
+            return checked(given.deliver, resident, resident, list(waiting), scene, among=waiting)
+
+        def remembered(self, delivery: Delivery) -> str:
+            return (
+                one_line(" ".join(checked(given.remembered, delivery.to, delivery)))
+                or delivery.text
+            )
+
+    return Checked()
 
 
 @contextmanager

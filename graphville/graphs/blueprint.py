@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import networkx as nx
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -20,6 +20,10 @@ View = Runtime[Context]
 Node = Callable[[Step, View], Awaitable[Step]]
 Router = Callable[[Step, View], Awaitable[str]]
 Condition = Callable[[Step, View], Awaitable[bool]]
+# A resident has a graph for its step in daily life, for its turn in a talk, and for leaving one.
+Occasion = Literal["step", "turn", "parting"]
+# The names by which plug-ins find their place, in all three.
+STAGES = ("perceive", "retrieve", "reflect", "plan", "react", "converse")
 
 
 @dataclass(frozen=True)
@@ -39,70 +43,72 @@ def to(target: str) -> Exit:
 
 @dataclass
 class Blueprint:
-    """`nodes` are in the order in which they are best read."""
+    """`nodes` are in the order in which they are best read. One that is None only holds a place,
+    for other edits to find. `stages` gives the nodes behind a name, where they are not just the
+    node of that name, and `spared` gives what is left of a node when its stage is replaced."""
 
-    nodes: dict[str, Node]
+    occasion: Occasion
+    nodes: dict[str, Node | None]
     exits: dict[str, Exit]
-    _renamed: dict[str, str] = field(default_factory=dict)
+    stages: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    spared: dict[str, Node] = field(default_factory=dict)
 
-    def add(self, name: str, node: Node, then: str) -> None:
+    def __post_init__(self) -> None:
+        self.stages = {name: self.stages.get(name, (name,)) for name in STAGES}
+
+    def one_of(self, **by_occasion: Node) -> Node | None:
+        return by_occasion.get(self.occasion)
+
+    def add(self, name: str, node: Node | None, then: str) -> None:
         """A node that only an edge added later leads to."""
-        then = self._find(then, END)
-        self._place(name, node, [*self.nodes, END].index(then))
-        self.exits[name] = to(then)
+        self._claim(name)
+        then = self._find(then, END)[0]
+        self._place(name, node, [*self.nodes, END].index(then), to(then))
 
-    def add_before(self, anchor: str, name: str, node: Node) -> None:
-        anchor = self._find(anchor, END)
-        self._redirect(anchor, name)
+    def add_before(self, anchor: str, name: str, node: Node | None) -> None:
         self.add(name, node, anchor)
+        way = self.exits.pop(name)
+        self._redirect(self._find(anchor, END)[0], name)
+        self.exits[name] = way
 
-    def add_after(self, anchor: str, name: str, node: Node) -> None:
-        anchor = self._find(anchor, START)
-        self._place(name, node, [START, *self.nodes].index(anchor))
-        self.exits[name], self.exits[anchor] = self.exits[anchor], to(name)
+    def add_after(self, anchor: str, name: str, node: Node | None) -> None:
+        self._claim(name)
+        last = self._find(anchor, START)[-1]
+        self._place(name, node, [START, *self.nodes].index(last), self.exits[last])
+        self.exits[last] = to(name)
 
-    def replace(self, old: str, name: str, node: Node) -> None:
+    def replace(self, old: str, name: str, node: Node | None) -> None:
         """The old name still finds it, so that plug-ins written apart work together."""
-        old = self._find(old)
-        position = list(self.nodes).index(old)
-        del self.nodes[old]
-        self._place(name, node, position)
-        self.exits[name] = self.exits.pop(old)
-        self._redirect(old, name)
-        self._renamed[old] = name
+        self.add_after(old, _NEW, node)
+        replaced = self._find(old)
+        for stage, nodes in self.stages.items():
+            self.stages[stage] = (*nodes, _NEW) if nodes[-1] == replaced[-1] else nodes
+        for each in replaced:
+            if each in self.spared:
+                self.nodes[each] = self.spared[each]
+            else:
+                self._drop(each)
+        self._claim(name, replacing=old)
+        self._rename(_NEW, name)
 
     def remove(self, name: str) -> None:
-        """Whatever led to it now leads where it would have."""
-        name = self._find(name)
-        del self.nodes[name]
-        onward = self.exits.pop(name)
-        if name in onward.targets.values():
-            raise InputError(f"'{name}' has an edge to itself, so it cannot be removed.")
-        for source, way in self.exits.items():
-            if name in way.targets.values():
-                self.exits[source] = _joined(way, name, onward)
+        for each in self._find(name):
+            self._drop(each)
 
     def add_edge(self, source: str, target: str, label: str, when: Condition) -> None:
-        source, target = self._find(source, START), self._find(target, END)
-        usual = self.exits[source]
+        last, target = self._find(source, START)[-1], self._find(target, END)[0]
+        usual = self.exits[last]
         if label in usual.targets:
             raise InputError(f"'{source}' already has an edge called '{label}'. Rename this one.")
 
         async def router(state: Step, runtime: View) -> str:
             return label if await when(state, runtime) else await usual.label(state, runtime)
 
-        self.exits[source] = Exit({**usual.targets, label: target}, router)
+        self.exits[last] = Exit({**usual.targets, label: target}, router)
 
-    def check(self) -> None:
-        edges = [
-            (source, end) for source, way in self.exits.items() for end in way.targets.values()
-        ]
-        reached = nx.descendants(nx.DiGraph(edges), START)
-        if stranded := [name for name in self.nodes if name not in reached]:
-            raise InputError(
-                f"no edge leads to the node '{stranded[0]}'. Place it `before` or `after` another, "
-                "or add an edge to it."
-            )
+    def reached(self) -> set[str]:
+        edges = [(one, end) for one, way in self.exits.items() for end in way.targets.values()]
+        return nx.descendants(nx.DiGraph(edges), START)
 
     def compile(
         self,
@@ -111,6 +117,10 @@ class Blueprint:
         builder: StateGraph[Any, Any, Any, Any] | None = None,
     ) -> Cognition:
         """`adapt` wraps every node and router. `builder` is an empty graph with other schemas."""
+        for name in self.nodes.keys() - self.reached():
+            del self.nodes[name], self.exits[name]
+        for name in [name for name, node in self.nodes.items() if node is None]:
+            self._drop(name)
         graph = builder or StateGraph(Step, context_schema=Context)
         for name, node in self.nodes.items():
             graph.add_node(name, adapt(node))
@@ -122,22 +132,54 @@ class Blueprint:
                 graph.add_edge(source, *way.targets.values())
         return graph.compile(checkpointer, name="resident")
 
-    def _find(self, name: str, *also: str) -> str:
+    def _find(self, name: str, *also: str) -> tuple[str, ...]:
         name = {"START": START, "END": END}.get(name, name)
-        while name not in self.nodes and self._renamed.get(name, name) != name:
-            name = self._renamed[name]
-        if name not in (*self.nodes, *also):
-            hint = did_you_mean(name, self.nodes) or f" The nodes are: {', '.join(self.nodes)}."
+        if name not in (*self.stages, *also):
+            hint = did_you_mean(name, self.stages) or f" The nodes are: {', '.join(self.stages)}."
             raise InputError(f"there is no node called '{name.strip('_')}'.{hint}")
-        return name
+        return self.stages.get(name, (name,))
 
-    def _place(self, name: str, node: Node, position: int) -> None:
-        if name in self.nodes:
+    def _claim(self, name: str, replacing: str = "") -> None:
+        """A built-in node that is only a part of a stage gives its name up."""
+        if name in self.nodes and name in self.stages and name != replacing:
             raise InputError(f"there is already a node called '{name}'. Rename it, or replace it.")
         if not name.isidentifier() or name.strip("_").lower() in _NOT_NAMES:
             raise InputError(f"a node cannot be called '{name}'. Give its function another name.")
+        if name in self.nodes:
+            self._rename(name, f"usual_{name}")
+
+    def _place(self, name: str, node: Node | None, position: int, way: Exit) -> None:
         nodes = list(self.nodes.items())
         self.nodes = dict([*nodes[:position], (name, node), *nodes[position:]])
+        self.exits[name], self.stages[name] = way, (name,)
+
+    def _rename(self, old: str, new: str) -> None:
+        def named(name: str) -> str:
+            return new if name == old else name
+
+        self.nodes = {named(name): node for name, node in self.nodes.items()}
+        self.spared = {named(name): node for name, node in self.spared.items()}
+        self.stages = {stage: tuple(map(named, nodes)) for stage, nodes in self.stages.items()}
+        if old == _NEW:
+            self.stages = {new: self.stages.pop(_NEW)} | self.stages
+        self.exits[new] = self.exits.pop(old)
+        self._redirect(old, new)
+
+    def _drop(self, name: str) -> None:
+        """Whatever led to it now leads where it would have."""
+        del self.nodes[name]
+        onward = self.exits.pop(name)
+        if name in onward.targets.values():
+            raise InputError(f"'{name}' has an edge to itself, so it cannot be removed.")
+        left = (
+            (stage, tuple(n for n in nodes if n != name)) for stage, nodes in self.stages.items()
+        )
+        self.stages = {stage: nodes for stage, nodes in left if nodes}
+        if not onward.router:
+            self._redirect(name, *onward.targets.values())
+        for source, way in self.exits.items():
+            if name in way.targets.values():
+                self.exits[source] = _joined(way, name, onward)
 
     def _redirect(self, old: str, new: str) -> None:
         for source, way in self.exits.items():
@@ -145,6 +187,7 @@ class Blueprint:
             self.exits[source] = Exit(targets, way.router)
 
 
+_NEW = "_replacement"
 # LangGraph's own, and the words that Mermaid would not take for a node.
 _NOT_NAMES = ("start", "end", "interrupt", "graph", "subgraph", "style", "class", "click")
 

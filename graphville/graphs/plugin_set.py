@@ -5,17 +5,22 @@ LangGraph takes a second to import, and is left until a graph is wanted: reading
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING
 
 from graphville.errors import InputError
 from graphville.faults import did_you_mean
+from graphville.graphs.wiring import Wiring, wiring_of
 from graphville.scenario.linking import match_name
 from graphville.world.actions import Action
+from graphville.world.channels import CHANNELS
+from graphville.world.channels.channel import Channel
 from graphville.world.rules import ActRule, TalkRule
 from graphville.world.tree import WorldTree, is_object
 
 if TYPE_CHECKING:
-    from graphville.graphs.blueprint import Blueprint
+    from graphville.graphs.blueprint import Blueprint, Occasion
     from graphville.graphs.plugins import Plugin
     from graphville.memory.scoring import Scorer
     from graphville.nodes.context import Identity
@@ -49,6 +54,14 @@ class PluginSet:
     def actions(self) -> dict[str, Action]:
         return {name: each for plugin in self.plugins for name, each in plugin._actions.items()}
 
+    @cached_property
+    def channels(self) -> dict[str, Channel]:
+        """With the built-in ones."""
+        added = [each for plugin in self.plugins for each in plugin._channels.items()]
+        if len(dict(added)) < len(added):
+            raise InputError("Two plug-ins have a channel of the same name. Rename one.")
+        return CHANNELS | dict(added)
+
     def check_actions(self, tree: WorldTree) -> None:
         names = [name for plugin in self.plugins for name in plugin._actions]
         for name, action in self.actions.items():
@@ -76,26 +89,38 @@ class PluginSet:
                         f"town.{did_you_mean(name, everyone)}"
                     )
 
-    def blueprint(self) -> "Blueprint":
-        from graphville.graphs import adapters
+    def blueprint(self, occasion: "Occasion" = "step") -> "Blueprint":
+        """Each plug-in's edits apply to all of a resident's graphs."""
         from graphville.graphs.cognition import cognition
+        from graphville.graphs.conversation import parting, turn
 
         if len(scoring := [plugin.name for plugin in self.plugins if plugin._scorer]) > 1:
             raise InputError(f"A resident has one scorer, but {' and '.join(scoring)} bring one.")
-        graph = cognition()
-        if self.plugins:
-            graph.nodes |= {
-                "react": adapters.react_if_planned,
-                "converse": adapters.converse_if_due,
-            }
+        graphs = {graph.occasion: graph for graph in (cognition(), turn(), parting())}
         for plugin in self.plugins:
             try:
-                for edit in plugin._edits:
+                for edit, graph in product(plugin._edits, graphs.values()):
                     edit(graph)
-                graph.check()
+                reached = {name for graph in graphs.values() for name in graph.reached()}
+                for stranded in graphs["step"].nodes.keys() - reached:
+                    raise InputError(
+                        f"no edge leads to the node '{stranded}'. Place it `before` or `after` "
+                        "another, or add an edge to it."
+                    )
             except InputError as error:
                 raise InputError(f"The plug-in '{plugin.name}' is badly wired: {error}") from None
-        return graph
+        return graphs[occasion]
+
+    def wirings(self) -> dict[str, Wiring]:
+        """The shapes of a resident's step, and of a conversation with its part drawn in."""
+        from graphville.graphs.conversation import build_conversation
+
+        occasions: tuple[Occasion, ...] = ("step", "turn", "parting")
+        step, *parts = (wiring_of(self.blueprint(each).compile()) for each in occasions)
+        talk = wiring_of(build_conversation()).expanded(
+            dict(zip(occasions[1:], parts, strict=True))
+        )
+        return {"wiring": step, "talk": talk}
 
 
 def _is_for(plugin: "Plugin", identity: "Identity", everyone: Collection[str]) -> bool:

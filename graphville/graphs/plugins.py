@@ -1,4 +1,4 @@
-"""A plug-in: changes to a resident's graph, to its retrieval and to the kernel's rules."""
+"""A plug-in: changes to a resident's graph, its retrieval, the kernel's rules and channels."""
 
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
@@ -12,10 +12,13 @@ from graphville.memory.scoring import Scorer
 from graphville.nodes.me import Profile
 from graphville.text.words import is_identifier
 from graphville.world.actions import ACTIONS, Action
+from graphville.world.channels import CHANNELS
+from graphville.world.channels.channel import Channel
 from graphville.world.rules import ActRule, TalkRule
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
+C = TypeVar("C", bound=type[Channel])
 _ESSENTIAL = {"perceive": "observation", "plan": "planning"}
 
 
@@ -33,6 +36,7 @@ class Plugin:
         self._scorer: Scorer | None = None
         self._act_rules: list[ActRule] = []
         self._talk_rules: list[TalkRule] = []
+        self._channels: dict[str, Channel] = {}
         self._tools: list[object] = []
         self._actions: dict[str, Action] = {}
 
@@ -60,7 +64,9 @@ class Plugin:
                 elif after is not None:
                     graph.add_after(after, name, node)
                 elif replace is not None:
-                    graph.replace(replace, name, node)
+                    # Outside a talk, `converse` only walks up to someone, and that stays.
+                    is_idle = (replace, graph.occasion) == ("converse", "step")
+                    graph.replace(replace, name, None if is_idle else node)
                 elif then is not None:
                     graph.add(name, node, then)
 
@@ -82,9 +88,14 @@ class Plugin:
         conversation only if `talking`, and otherwise only outside them."""
 
         def register(function: F) -> F:
-            when = adapters.condition(self.name, function, talking)
+            when = adapters.condition(self.name, function)
             label = function.__name__.replace("_", " ").strip(" <>")
-            self._edits.append(lambda graph: graph.add_edge(source, target, label, when))
+
+            def edit(graph: Blueprint) -> None:
+                if talking == (graph.occasion != "step"):
+                    graph.add_edge(source, target, label, when)
+
+            self._edits.append(edit)
             return function
 
         return register
@@ -122,6 +133,18 @@ class Plugin:
         """Decorates `f(talk, scene)`, which returns its reason to refuse, or None."""
         self._talk_rules.append(adapters.rule(self.name, function))
         return function
+
+    def channel(self, kind: C) -> C:
+        """Decorates a subclass of `Channel`."""
+        if not (isinstance(kind, type) and issubclass(kind, Channel)):
+            raise InputError("A channel is a class, as in: class Radio(graphville.Channel)")
+        given = kind()
+        if given.name in (*CHANNELS, *self._channels):
+            raise InputError(f"There is already a channel called '{given.name}'. Rename this one.")
+        if not (given.minutes is None or 0 < given.minutes < 1e8):
+            raise InputError("A channel's `minutes` should be more than 0, or None for no end.")
+        self._channels[given.name] = adapters.channel(self.name, given)
+        return kind
 
     def tool(self, function: T) -> T:
         """Decorates a typed function that a team's members may call, or takes a LangChain tool."""

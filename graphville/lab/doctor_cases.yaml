@@ -180,10 +180,12 @@ cases:
       lines: [[Eli, "This stays between us: I may lose the forge."], [Dana, "Not a word."]]
       right: 'forge[^}]*"secret"'
 
-  discuss:
+  speak_in_group:
     - header: {<<: *smith, about: [{text: Eli's customers all come over the bridge}]}
       memories: []
+      other: Fay
       others: [Dana, Fay]
+      addressable: [Dana, Fay]
       matter: closing the bridge
       lines: [[Fay, "Nobody would miss the bridge. Would you, Eli?"]]
       right: customer|trade|business
@@ -191,12 +193,16 @@ cases:
   open_meeting:
     - header: {<<: *smith, about: [{text: Eli saw the river take the bridge's middle arch on Sunday}]}
       memories: []
+      other: Fay
       others: [Dana, Fay]
+      addressable: [Dana, Fay]
       matter: what happened at the river
       right: arch
 
-  recap:
+  debrief_in_group:
     - header: *vet
+      other: Eli
+      others: [Eli, Fay]
       lines: [[Eli, "Morning, all."], [Fay, "The mill has been sold to a brewer."], [Dana, "Well I never."]]
       right: mill[^"]*(sold|brewer)
 

@@ -74,6 +74,11 @@ class Utterance(BaseModel):
     to_all: bool = False
     private: bool = False
 
+    @property
+    def people(self) -> tuple[str, ...]:
+        """Those in the talk as it was said, the speaker first."""
+        return self.speaker, *(self.audience or [self.listener])
+
 
 def quotation(speaker: str, listener: str, words: str) -> str:
     """How speech is remembered: as a quotation, so that another's tale stays another's."""

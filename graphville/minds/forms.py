@@ -5,20 +5,19 @@ Either form is checked on arrival, so prose, refusals and error pages never pass
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
 from graphville.minds import exact, grammar
-from graphville.minds.grammar import BLANK, NO_MORE
+from graphville.minds.grammar import BLANK, NO_MORE, Choices, Label
 from graphville.minds.question import A, Question, Unusable
 from graphville.text.phrases import ENGLISH, spoken, worded
 from graphville.text.words import one_line
 
 LONGEST_REPLY, LONGEST_FIELD = 20_000, 700
 
-Choices = Mapping[str, Sequence[str]]
 _IN_THE_LANGUAGE = (
     "Write all text in {0}, whatever language the prompt and the examples are in. Keep the keys, "
     "names, days, times and listed choices as they are. An activity is a short verb phrase in {0}."
@@ -54,15 +53,15 @@ def messages(question: Question[Any], terse: bool) -> list[tuple[str, str]]:
 def write(answer: BaseModel, terse: bool) -> str:
     if not terse:
         return answer.model_dump_json(exclude_none=True)
-    labels = {name: grammar.label_of(field) for name, field in type(answer).model_fields.items()}
-    values = [labels[name] + value if labels[name] and value else value for name, value in answer]
-    if grammar.is_one_text(type(answer)):
-        return f'"{values[0]}"'
-    if not grammar.row_type(type(answer)):
-        return _line(values)
-    *head, rows = values
-    listed = [row if isinstance(row, str) else _line([v for _, v in row]) for row in rows]
-    return "\n".join([_line(head), *listed, NO_MORE] if head else listed or [NO_MORE])
+    kind, lists = type(answer), grammar.row_types(type(answer))
+    labels = {name: grammar.note_on(field, Label) for name, field in kind.model_fields.items()}
+    head = [f"{labels[n]}{v}" if labels[n] and v else v for n, v in answer if n not in lists]
+    if grammar.is_one_text(kind):
+        return f'"{head[0]}"'
+    rows = (row for name in lists for row in getattr(answer, name))
+    listed = [_line([v for _, v in row] if isinstance(row, BaseModel) else [row]) for row in rows]
+    is_closed = lists and (grammar.is_closed(kind) or not listed)
+    return "\n".join([*[_line(head)] * bool(head), *listed, *[NO_MORE] * bool(is_closed)])
 
 
 def read(question: Question[A], reply: str) -> A:
@@ -136,22 +135,38 @@ def _candidates(question: Question[Any], text: str) -> Iterator[Any]:
     pattern = rf"(?:^|(?<=: )){grammar.as_regex(question.grammar())}$"
     stretches = re.findall(pattern, text, re.MULTILINE)
     longest = max((stretch.count("\n") for stretch in stretches), default=0)
-    yield from (_from_terse(question.answer, s) for s in stretches if s.count("\n") == longest)
+    best = (stretch for stretch in stretches if stretch.count("\n") == longest)
+    yield from (_from_terse(question.answer, stretch, question.choices()) for stretch in best)
 
 
-def _from_terse(answer: type[BaseModel], text: str) -> dict[str, Any]:
-    fields, rows = dict(answer.model_fields), {}
-    if row := grammar.row_type(answer):
-        name, _ = fields.popitem()
-        text, *lines = text.split("\n") if fields else ["", *text.split("\n")]
-        listed = lines[:-1] if lines[-1:] == [NO_MORE] else lines
-        rows = {name: [line if row is str else _from_terse(row, line) for line in listed]}
-    return rows | {
-        name: [item for item in cell.split(", ") if item != BLANK]
+def _from_terse(answer: Any, text: str, choices: Choices) -> Any:
+    if not issubclass(answer, BaseModel):
+        return text
+    lists, lines = grammar.row_types(answer), text.split("\n")
+    fields = {name: field for name, field in answer.model_fields.items() if name not in lists}
+    cells = _split(lines.pop(0), " | ", choices) if fields else []
+    found: dict[str, Any] = {name: [] for name in lists}
+    for line in lines[:-1] if lines[-1:] == [NO_MORE] else lines:
+        name = min(lists, key=lambda name: _misfit(lists[name], line, choices))
+        found[name].append(_from_terse(lists[name], line, choices))
+    return found | {
+        name: [item for item in _split(cell, ", ", choices) if item != BLANK]
         if get_origin(grammar.without_none(field.annotation)) is list
-        else cell.removeprefix(grammar.label_of(field))
-        for (name, field), cell in zip(fields.items(), text.split(" | "), strict=False)
+        else cell.removeprefix(grammar.note_on(field, Label) or "")
+        for (name, field), cell in zip(fields.items(), cells, strict=False)
     }
+
+
+def _misfit(row: Any, line: str, choices: Choices) -> int:
+    """An answer's lists are told apart by how many cells their rows have."""
+    return abs(len(getattr(row, "model_fields", ())) - len(_split(line, " | ", choices)))
+
+
+def _split(text: str, separator: str, choices: Choices) -> list[str]:
+    """A choice stays whole, even if the separator is a part of it."""
+    odd = [option for options in choices.values() for option in options if separator in option]
+    whole = "".join(f"{re.escape(option)}|" for option in sorted(odd, key=len, reverse=True))
+    return re.findall(rf"((?:{whole}.)+?)(?:{re.escape(separator)}|$)", text)
 
 
 def _tidy(data: Any, field: str, choices: Choices) -> Any:

@@ -22,7 +22,7 @@ class Question(BaseModel, Generic[A]):
     """The fields are the inputs. The instruction and examples never vary, so that servers can
     cache them; `prompt` is the only part that is read anew.
 
-    An answer is a record of plain fields. Its last field may list strings or such records.
+    An answer is a record of plain fields. Its last fields may list such records.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -45,9 +45,12 @@ class Question(BaseModel, Generic[A]):
         """The values that a field of the answer may take."""
         return {}
 
+    def cases(self) -> Sequence[grammar.Case]:
+        """The forms that a terse reply may take, where the inputs narrow the answer's type."""
+        return [{}]
+
     def grammar(self) -> str:
-        """The reply's terse form, as one expression built with `minds.grammar`."""
-        return grammar.of(self.answer, self.choices())
+        return grammar.of(self.answer, self.choices(), self.cases())
 
     def check(self, answer: A) -> A:
         """Returns the answer fit for use, or raises `Unusable`. It judges form, never content."""

@@ -52,5 +52,4 @@ async def carry_on(thinker: Thinker, whole: Item, step: Item) -> None:
 
 def _is_inward(thinker: Thinker, intention: Intention) -> bool:
     """Nobody can see what one has come to say to someone, or a purpose that is secret."""
-    secrets = thinker.state.secrets
-    return bool(intention.person) or thinker.rests_on(intention.memory, secrets)
+    return bool(intention.person) or thinker.is_secret([intention.memory])

@@ -189,6 +189,9 @@ class Briefing:
             passed.add(found.id)
         return False
 
+    def is_secret(self, memories: Iterable[str]) -> bool:
+        return any(self.rests_on(memory, self.state.secrets) for memory in memories)
+
     def _correction(self, memory: Memory) -> str:
         if memory.id not in self.state.corrections:
             return ""

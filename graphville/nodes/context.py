@@ -11,6 +11,8 @@ from graphville.questions.header import Persona
 from graphville.settings import Settings
 from graphville.text.names import People, Places
 from graphville.world.actions import Action
+from graphville.world.channels import CHANNELS
+from graphville.world.channels.channel import Channel
 from graphville.world.state import Body
 from graphville.world.things import Lot
 from graphville.world.tiles import TileMap
@@ -60,3 +62,4 @@ class Context:
     actions: Mapping[str, Action] = field(default_factory=dict)
     # The stock that it can see.
     lots: Sequence[Lot] = ()
+    channels: Mapping[str, Channel] = field(default_factory=CHANNELS.copy)

@@ -12,7 +12,7 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.deal import NOTHING, Deal, Details, Option
 from graphville.text.phrases import worded
 from graphville.text.words import clip
-from graphville.world.post import Delivery
+from graphville.world.channels.channel import Delivery
 from graphville.world.rules import areas
 from graphville.world.things import Deed, Lot, Offer, amounts, described
 
@@ -24,8 +24,7 @@ FOR_A_DEAL = 0.4
 
 async def deal(state: Step, runtime: Runtime[Context]) -> Step:
     thinker = Thinker("deal", state, runtime.context)
-    if not state.get("dialogue"):
-        await _weigh(thinker, state)
+    await _weigh(thinker, state)
     decisions = (event.data for event in thinker.effects.events if event.kind == "decision")
     return thinker.update({"dealt": [_in_words(thinker, decision) for decision in decisions]})
 

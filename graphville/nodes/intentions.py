@@ -201,7 +201,7 @@ def _places(
     """Those that it knows, those just named, and the homes of the people concerned. For its story,
     the rest of the town is left out, or a small model makes up visits to it."""
     commons = thinker.commons
-    named = [place for memory in sources for place in commons.places.find(memory.text)]
+    named = [place for memory in sources for place in commons.places.mentioned(memory.text)]
     held = [each.place for each in thinker.state.intentions if each.place]
     work = place_of(thinker.context.identity.work or "")
     known = [place for place in thinker.open_places() if place == work or not is_story]

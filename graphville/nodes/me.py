@@ -12,17 +12,18 @@ from graphville.chance import chance
 from graphville.faults import did_you_mean
 from graphville.memory.records import Memory
 from graphville.minds.question import A, Question
-from graphville.nodes import decomposing, scheduling
+from graphville.nodes import decomposing, reading, scheduling
 from graphville.nodes.acting import carry_on
 from graphville.nodes.context import Identity
-from graphville.nodes.converse import say
 from graphville.nodes.state import Step
+from graphville.nodes.talk.speak import say
 from graphville.nodes.thinker import Thinker
 from graphville.questions.custom import check_question
 from graphville.questions.header import Intention
 from graphville.questions.timetable import Item, under_way
 from graphville.text.words import one_line
 from graphville.world.actions import ACTIONS
+from graphville.world.channels import CHANNELS
 from graphville.world.proposals import Talk
 from graphville.world.things import Deed
 from graphville.world.tree import place_of
@@ -55,6 +56,7 @@ class Me:
         self._plugin, self._thinker, self._step = plugin, thinker, step
         self._states: dict[str, BaseModel] = {}
         context, dialogue = thinker.context, step.get("dialogue")
+        lines = thinker.lines(dialogue) if dialogue else []
         self.name: str = thinker.name
         self.profile: Profile = profile_of(context.identity)
         self.now: datetime = thinker.now
@@ -64,7 +66,7 @@ class Me:
         self.sees: list[str] = [p.text for p in step.get("percepts", ()) if p.subject]
         self.nearby: list[str] = [p.subject for p in step.get("percepts", ()) if p.kind == "person"]
         self.talking_to: str | None = dialogue.partner if dialogue else None
-        self.heard: str | None = dialogue.lines[-1].text if dialogue and dialogue.lines else None
+        self.heard: str | None = lines[-1][1] if lines else None
 
     @property
     def new_memories(self) -> list[Memory]:
@@ -184,6 +186,22 @@ class Me:
         is_taken = me.effects.said or self._step["effects"].said or me.context.controlled
         if dialogue.turns_left and not is_taken:
             await say(me, dialogue.next_line(self.name, one_line(text), self._own(because)))
+
+    async def send(
+        self, channel: str, text: str, to: str | None = None, because: Sequence[Memory] = ()
+    ) -> None:
+        """Sends words by a channel: `to` one resident, or else to anyone whom it reaches."""
+        me, text, people = self._thinker, one_line(text), self._thinker.commons.homes
+        known = [name for name in me.context.channels if name not in CHANNELS or name == "message"]
+        if channel not in known:
+            raise ValueError(
+                f"there is no channel '{channel}' to send by. Use: {', '.join(known)}."
+            )
+        if not text or (to not in people if to else channel in CHANNELS):
+            hint = did_you_mean(to or "", people)
+            raise ValueError(f"a message needs some text, and `to` a resident's full name.{hint}")
+        key = f"{channel} {me.context.tick}.{me.luck(len(me.stream), len(me.unstored()), text, to)}"
+        await reading.send(me, channel, key, text, to or "", self._own(because))
 
     def _own(self, memories: Sequence[Memory]) -> list[str]:
         if not all(isinstance(m, Memory) and m.resident == self.name for m in memories):

@@ -3,12 +3,10 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from graphville.memory.records import Memory, Utterance
+from graphville.nodes import reading
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import Intention
 from graphville.questions.message import Message
-from graphville.text.phrases import worded
-from graphville.world.post import Delivery
 
 # The share of `retrieval.top` for what bears on a message.
 FOR_A_MESSAGE = 0.6
@@ -33,10 +31,6 @@ async def consider_writing(thinker: Thinker, in_sight: Collection[str]) -> None:
                 return await _write(thinker, intention, other, kept)
 
 
-async def receive(thinker: Thinker, message: Delivery) -> Memory:
-    return await _remember(thinker, message.sender, thinker.name, message.text, message.cause)
-
-
 async def _write(thinker: Thinker, intention: Intention, other: str, secrets: list[str]) -> None:
     await thinker.ready_to_recall([intention.what])
     recalled = thinker.recall(
@@ -54,26 +48,7 @@ async def _write(thinker: Thinker, intention: Intention, other: str, secrets: li
         )
     )
     thinker.report("decision", on=[intention.what], thought=draft.thought, choice=draft.choice)
-    if draft.choice != "send" or not draft.text:
-        return
-    key = f"message {intention.memory}"
-    sent = Utterance(
-        id=key,
-        conversation=key,
-        speaker=thinker.name,
-        listener=other,
-        text=draft.text,
-        evidence=(intention.memory,),
-        private=True,
-    )
-    thinker.report("message", **sent.model_dump(mode="json"))
-    thinker.retie(other, last_message=thinker.now)
-    if thinker.can("observation"):
-        await _remember(thinker, thinker.name, other, draft.text, key)
-
-
-async def _remember(thinker: Thinker, sender: str, to: str, words: str, key: str) -> Memory:
-    text = worded('{a} wrote to {b}: "{words}"', a=sender, b=thinker.short(to), words=words)
-    return await thinker.remember(
-        text, "dialogue", "speech", "utterance", [key], speaker=sender, conversation=key
-    )
+    if draft.choice == "send" and draft.text:
+        thinker.retie(other, last_message=thinker.now)
+        key = f"message {intention.memory}"
+        await reading.send(thinker, "message", key, draft.text, other, [intention.memory])

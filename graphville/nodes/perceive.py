@@ -1,19 +1,11 @@
-"""Perceive: what the resident notices, and what is said to it, become memories."""
+"""Perceive: what the resident notices, and what it is told, become memories."""
 
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Source
-from graphville.nodes import (
-    debrief,
-    forgetting,
-    groups,
-    intentions,
-    messages,
-    reading,
-    self_knowledge,
-)
+from graphville.nodes import forgetting, meetings, reading
 from graphville.nodes.context import Context
-from graphville.nodes.state import Noticed, Step
+from graphville.nodes.state import Noticed, Step, Told
 from graphville.nodes.thinker import Thinker
 from graphville.questions.importance import Nature
 from graphville.world import senses
@@ -27,13 +19,6 @@ _NATURES: dict[str, Nature] = {
 
 async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
     thinker = Thinker("perceive", state, runtime.context)
-    if dialogue := state.get("dialogue"):
-        if dialogue.heard:
-            await debrief.remember_speech(thinker, dialogue.heard)
-        if dialogue.is_over:
-            await groups.conclude(thinker, dialogue)
-        return thinker.update()
-
     if area := thinker.context.area:
         thinker.learn_of(thinker.place, area)
     percepts, seen = [p for p in state["percepts"] if p.kind != "forget"], thinker.state.seen
@@ -51,24 +36,20 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
         k: v for k, v in seen.items() if k in in_sight or not k.startswith(("person ", "stock "))
     }
     thinker.state.stirred = False
-    read = [(each, await reading.remember(thinker, each)) for each in state.get("deliveries", ())]
+    told = [Told(memories=[each.memory]) for each in noticed if each.percept.kind == "whisper"]
+    for delivery in state.get("deliveries", ()):
+        take_in = meetings.take_invitation if delivery.kind == "invitation" else reading.take_in
+        memories = await take_in(thinker, delivery)
+        told.append(Told(memories=[memory.id for memory in memories], delivery=delivery))
     for order in (percept for percept in state["percepts"] if percept.kind == "forget"):
         forgetting.forget(thinker, order)
+    return thinker.update({"noticed": noticed, "told": told})
 
-    if thinker.state.awake is None:
-        await self_knowledge.know_oneself(thinker)
-    elif thinker.state.forgotten:
-        await self_knowledge.sum_up(thinker)
-    await intentions.take_stock(thinker)
-    for whisper in thinker.in_order(n.memory for n in noticed if n.percept.kind == "whisper"):
-        thinker.state.learnt += 1
-        await self_knowledge.mark_secrets(thinker, [whisper])
-        await intentions.form(thinker, [whisper])
-    for delivery, ids in read:
-        await reading.weigh(thinker, delivery, thinker.in_order(ids))
-    if thinker.settings.talk.messages:
-        await messages.consider_writing(thinker, {percept.subject for percept in percepts})
-    return thinker.update({"noticed": noticed})
+
+async def perceive_only_words(state: Step, runtime: Runtime[Context]) -> Step:
+    """What is left of `perceive` when a plug-in replaces it."""
+    words = [each for each in state["percepts"] if each.kind in ("seed", "whisper", "forget")]
+    return await perceive({**state, "percepts": words}, runtime)
 
 
 async def _observe(thinker: Thinker, percept: Percept) -> str:

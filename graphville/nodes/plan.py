@@ -27,9 +27,6 @@ def plan_is_due(state: ResidentState, now: datetime) -> bool:
 
 async def plan(state: Step, runtime: Runtime[Context]) -> Step:
     thinker = Thinker("plan", state, runtime.context)
-    if state.get("dialogue"):
-        scheduling.make_time(thinker)
-        return thinker.update()
     if not under_way(thinker.state.agenda, thinker.now):
         await _plan_from_now(thinker, DayPlan)
     elif scheduling.calls_for_a_new_plan(thinker.state, thinker.now):

@@ -24,6 +24,9 @@ MOST_CONSIDERED = 4
 
 async def react(state: Step, runtime: Runtime[Context]) -> Step:
     thinker, noticed = Thinker("react", state, runtime.context), state["noticed"]
+    if not under_way(thinker.state.agenda, thinker.now):
+        # Only a plug-in's edge can lead here with no plan.
+        return thinker.update()
     for done, event in enumerate(noticed, 1):
         if change := await _on_event(thinker, event, state["percepts"]):
             people = [other for other in noticed[:done] if other.percept.kind == "person"]

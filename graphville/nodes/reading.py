@@ -1,45 +1,46 @@
-"""What reaches a resident from afar is remembered, and the mind says what it means to do."""
+"""Words that a channel brings are remembered, with where they came from."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from graphville.memory.records import Memory
-from graphville.nodes import intentions, meetings, messages
+from graphville.memory.records import Memory, Utterance
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import LONGEST_MEMORY
-from graphville.text.phrases import worded
 from graphville.text.words import joined, sentences
-from graphville.world.post import Delivery
-from graphville.world.tree import place_of
+from graphville.world.channels.channel import Delivery
 
-ANNOUNCED, POSTED = "It was announced: {text}", "A notice at {place} says: {text}"
 # A prompt shows only so much of a memory, and the words that lead in need room too.
 LONGEST_PASSAGE = LONGEST_MEMORY - 60
 
 
-async def remember(thinker: Thinker, delivery: Delivery) -> list[str]:
-    if delivery.kind == "invitation":
-        return await meetings.remember_invitation(thinker, delivery)
+async def take_in(thinker: Thinker, delivery: Delivery, **fields: Any) -> list[Memory]:
+    """`fields` are those of a memory of someone's own words."""
+    channel, cause = thinker.context.channels[delivery.kind], delivery.cause
     if not thinker.can("observation"):
         return []
-    if delivery.kind == "message":
-        return [(await messages.receive(thinker, delivery)).id]
-    return [(await _remember(thinker, delivery, part)).id for part in _passages(delivery.text)]
+    delivery = delivery.model_copy(update={"to": thinker.short(delivery.to or thinker.name)})
+    if channel.is_personal:
+        text, fields = channel.remembered(delivery), {"conversation": cause, **fields}
+        return [
+            await thinker.remember(
+                text, "dialogue", "speech", "utterance", [cause], speaker=delivery.sender, **fields
+            )
+        ]
+    parts = (delivery.model_copy(update={"text": part}) for part in _passages(delivery.text))
+    return [
+        await thinker.remember(text, "observation", "news", "observation", [cause])
+        for text in map(channel.remembered, parts)
+    ]
 
 
-async def weigh(thinker: Thinker, delivery: Delivery, memories: list[Memory]) -> None:
-    if memories and delivery.kind == "invitation":
-        await meetings.answer_invitation(thinker, delivery, memories[0])
-    elif memories:
-        if delivery.kind != "message":
-            thinker.state.learnt += 1
-            thinker.learn_of(*thinker.commons.places.find(delivery.text))
-        await intentions.form(thinker, memories)
-
-
-async def _remember(thinker: Thinker, delivery: Delivery, words: str) -> Memory:
-    phrase = POSTED if delivery.kind == "notice" else ANNOUNCED
-    text = worded(phrase, place=place_of(delivery.place), text=words)
-    return await thinker.remember(text, "observation", "news", "observation", [delivery.cause])
+async def send(
+    thinker: Thinker, channel: str, key: str, text: str, to: str, because: list[str]
+) -> None:
+    """With no `to`, it is for anyone whom the channel reaches. The sender remembers it too."""
+    said = {"speaker": thinker.name, "listener": to, "text": text, "evidence": tuple(because)}
+    sent = Utterance.model_validate({"id": key, "conversation": key, "private": bool(to), **said})
+    thinker.report("message", **sent.model_dump(mode="json"), channel=channel)
+    await take_in(thinker, Delivery(kind=channel, text=text, cause=key, sender=thinker.name, to=to))
 
 
 def _passages(text: str) -> Iterator[str]:

@@ -12,7 +12,8 @@ from graphville.memory.records import Memory, Utterance
 from graphville.questions.decompose import Part
 from graphville.questions.header import Intention
 from graphville.questions.timetable import Item
-from graphville.world.post import Delivery
+from graphville.text.words import clip
+from graphville.world.channels.channel import Delivery
 from graphville.world.proposals import Act, Event, Frozen, Rejection, Talk
 from graphville.world.senses import Percept
 from graphville.world.things import Deed
@@ -108,20 +109,9 @@ class Ballot(Frozen):
     choices: list[str]
     secret: bool
 
-
-class Group(Frozen):
-    """Who else is in a talk of more than two, or in a meeting."""
-
-    others: list[str]
-    # Whom the speaker may call on. With `is_for_partner`, it speaks to the dialogue's partner.
-    addressable: list[str] = []
-    is_for_partner: bool = False
-    # How many lines were said while the resident was not there.
-    missed: int = 0
-    # A meeting's name and matter and, when it is time to vote, its ballot.
-    meeting: str = ""
-    matter: str = ""
-    ballot: Ballot | None = None
+    @property
+    def in_brief(self) -> str:
+        return clip(self.question, 100)
 
 
 class Listening(Frozen):
@@ -132,46 +122,55 @@ class Listening(Frozen):
 
 
 class Dialogue(Frozen):
-    """A conversation so far, as one resident has it. In a `group`, `partner` is the one whom it
-    is to speak to, or else the last to speak."""
+    """A conversation so far, as one resident has it. Its `partner` is the one whom it `comes_up`
+    to, or else the last of the `others` to speak. It has no `turns_left` when it is leaving."""
 
     id: str
+    others: list[str]
     partner: str
     lines: list[Utterance]
-    turns_left: int
-    # The last line, unless the resident said it or has heard it already.
-    heard: Utterance | None = None
+    # Those of the lines that it has yet to take in, and how many were said while it was not there.
+    heard: list[Utterance] = []
+    missed: int = 0
+    turns_left: int = 0
+    # In this tick. After a pause, the resident thinks again about which secrets to keep.
+    is_first_turn: bool = True
+    comes_up: bool = False
+    # Those who would get to answer.
+    addressable: list[str] = []
     # What a resident under the user's control is made to say.
     dictated: Utterance | None = None
-    group: Group | None = None
     private: bool = False
-    # After a pause, the resident thinks again about which secrets to keep.
-    is_resumed: bool = False
+    meeting: str = ""
+    matter: str = ""
+    ballot: Ballot | None = None
 
     @property
-    def others(self) -> list[str]:
-        return self.group.others if self.group else [self.partner]
-
-    @property
-    def is_over(self) -> bool:
-        return not self.turns_left
+    def is_pair(self) -> bool:
+        return len(self.others) == 1 and not self.meeting
 
     def next_line(
-        self, speaker: str, text: str, evidence: Sequence[str], parting: bool = False
+        self,
+        speaker: str,
+        text: str,
+        evidence: Sequence[str],
+        to: str | None = None,
+        parting: bool = False,
+        private: bool = False,
     ) -> Utterance:
         """Once one of two has lowered their voice, the rest of their talk is private too."""
-        group = self.group
+        was_private = self.is_pair and any(line.private for line in self.lines)
         return Utterance(
-            id=f"{self.id}.{len(self.lines) + (group.missed if group else 0)}",
+            id=f"{self.id}.{len(self.lines) + self.missed}",
             conversation=self.id,
             speaker=speaker,
-            listener=self.partner,
+            listener=to or self.partner,
             text=text,
             evidence=tuple(dict.fromkeys(evidence)),
             parting=parting,
-            audience=tuple(group.others) if group else (),
-            to_all=bool(group and not group.is_for_partner),
-            private=self.private or (not group and any(line.private for line in self.lines)),
+            audience=() if self.is_pair else tuple(self.others),
+            to_all=not (to or self.is_pair or self.comes_up),
+            private=private or self.private or was_private,
         )
 
 
@@ -181,10 +180,11 @@ class Noticed(Frozen):
     recalled: list[str] = []
 
 
-class Hearing(Frozen):
-    """What the last thing said brings to a resident's mind."""
+class Told(Frozen):
+    """The memories of a delivery or, with none, of a whisper."""
 
-    recalled: list[str] = []
+    memories: list[str]
+    delivery: Delivery | None = None
 
 
 class Effects(BaseModel):
@@ -212,18 +212,20 @@ class Visit(Frozen):
     read: list[str] = []
     wrote: list[str] = []
     asked: list[tuple[str, str, str]] = []
+    in_talk: bool = False
 
 
 class Step(TypedDict, total=False):
     me: ResidentState
     percepts: list[Percept]
     deliveries: list[Delivery]
-    dialogue: Dialogue | None
+    dialogue: Dialogue
     listening: Listening
     # Written by one node for a later one.
     noticed: list[Noticed]
     dealt: list[str]
-    hearing: Hearing
+    told: list[Told]
+    recalled: list[str]
     change: Item | Rejection | None
     approaching: str | None
     effects: Annotated[Effects, operator.add]

@@ -44,7 +44,7 @@ class Thinker(Briefing):
         )
         self.stride = timedelta(minutes=self.settings.stride)
         self.effects = Effects()
-        self._node = node
+        self._node, self._is_in_talk = node, "dialogue" in state
         self._asked: list[tuple[str, str, str]] = []
         self._earlier = state.get("effects") or Effects()
 
@@ -54,12 +54,9 @@ class Thinker(Briefing):
             read=list(dict.fromkeys(self.effects.accessed)),
             wrote=[memory.id for memory in self.effects.memories],
             asked=self._asked,
+            in_talk=self._is_in_talk,
         )
         return {"me": self.state, "effects": self.effects, "visits": [visit], **(handover or {})}
-
-    def take_over(self, done: Step) -> None:
-        """Makes another node's work, on the same input, the start of this one's."""
-        self.state, self.effects, self._asked = done["me"], done["effects"], done["visits"][0].asked
 
     async def ask(self, question: Question[A], measured: bool = False) -> A:
         """What is `measured` is never the rules' answer in a model's place: it is `Unanswered`."""

@@ -1,45 +1,22 @@
 """What a resident asks its mind: one file to a question, with its inputs, prompt and answer type.
 
-A new question is listed here, and gets its answer without a model in `rules/mind.py`.
+A new question needs only its file here, and its answer without a model in `rules/answers/`.
 """
 
+import pkgutil
+from importlib import import_module
 from typing import Any
 
 from graphville.minds.question import Question
-from graphville.questions.attend import Attend
-from graphville.questions.believe import Believe
-from graphville.questions.carries import Carries
-from graphville.questions.confide import Confide
-from graphville.questions.day_plan import DayPlan, Replan
-from graphville.questions.deal import Deal, Details
-from graphville.questions.debrief import Debrief
-from graphville.questions.decide import DecideOnEvent, DecideOnPeople
-from graphville.questions.decompose import Decompose
-from graphville.questions.discuss import Discuss, OpenMeeting
-from graphville.questions.focus import Focus
-from graphville.questions.importance import Importance
-from graphville.questions.insights import Insights
-from graphville.questions.intend import Intend, IntendAfterTalk
-from graphville.questions.interview import Interview
-from graphville.questions.judge import Judge
-from graphville.questions.know_oneself import KnowOneself
-from graphville.questions.locate import Locate
-from graphville.questions.message import Message
-from graphville.questions.object_use import ObjectUse
-from graphville.questions.recap import Recap
-from graphville.questions.secrets import Secrets
-from graphville.questions.speak import Speak
-from graphville.questions.summary import Summary
-from graphville.questions.survey import Poll
-from graphville.questions.verify import Verify
-from graphville.questions.vote import Vote
 
-QUESTIONS: tuple[type[Question[Any]], ...] = (
-    KnowOneself, Secrets, Summary, Intend, IntendAfterTalk, DayPlan, Replan, Decompose,
-    DecideOnPeople, DecideOnEvent, Confide, Speak, Debrief, Focus, Insights, Importance, Locate,
-    ObjectUse, Carries, Interview, Poll, Verify, Believe, Judge, Deal, Details,
-    Discuss, OpenMeeting, Recap, Attend, Vote, Message,
-)  # fmt: skip
+_MODULES = (import_module(found.name) for found in pkgutil.iter_modules(__path__, f"{__name__}."))
+QUESTIONS: tuple[type[Question[Any]], ...] = tuple(
+    each
+    for module in _MODULES
+    for each in vars(module).values()
+    if isinstance(each, type) and each.__module__ == module.__name__
+    if issubclass(each, Question) and hasattr(each, "instruction")
+)
 # One settings file may serve towns and teams, so a town accepts routes for these too.
 TEAM_KINDS = (
     "use_tool", "choose", "choose_several", "solve", "write", "rate", "lesson", "distil",

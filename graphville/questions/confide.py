@@ -1,20 +1,22 @@
 """Will the resident tell this listener a secret? What it keeps back stays out of its speech."""
 
-from typing import Final, Literal
+from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import ENDS, Case, Count
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo, numbered, transcript
 
 KEEP: Final = "keep quiet"
+# Secrets beyond these are kept without a thought.
+MOST_WEIGHED = 6
 
 
 class Discretion(BaseModel):
     thought: str
     choice: Literal["tell", "keep quiet"]
-    tells: list[int] | None = None
+    tells: Annotated[list[int] | None, Count(1, MOST_WEIGHED)] = None
 
 
 class Confide(Question[Discretion]):
@@ -70,10 +72,8 @@ class Confide(Question[Discretion]):
             ]
         )
 
-    def grammar(self) -> str:
-        number = grammar.one_of(map(str, self._numbers()))
-        telling = grammar.cells('"tell"', f'{number} (", " {number})*')
-        return grammar.cells(grammar.TEXT, f'("keep quiet" | {telling})')
+    def cases(self) -> list[Case]:
+        return [{"choice": [KEEP], "tells": ENDS}, {"choice": ["tell"], "tells": self._numbers()}]
 
     def check(self, answer: Discretion) -> Discretion:
         if not set(answer.tells or ()) <= set(self._numbers()):

@@ -1,13 +1,14 @@
 """What will the resident do with the day, or with the rest of it?"""
 
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Intention, Memo
+from graphville.minds.grammar import ACTIVITY, TEXT, Case, Rows, Shape
+from graphville.minds.question import Unusable
+from graphville.questions.header import Intention
+from graphville.questions.informed import Informed
 from graphville.questions.know_oneself import CLOCK, minute_in
 from graphville.questions.timetable import Item
 from graphville.text.calendar import clocks_in
@@ -33,15 +34,15 @@ class Entry(BaseModel):
     and unless the place comes first, it moves on every two hours."""
 
     place: str
-    time: str
+    time: Annotated[str, Shape(f'{CLOCK} "-" {CLOCK}')]
     kind: Kind = "leisure"
-    activity: str
+    activity: Annotated[str, ACTIVITY]
 
 
 class Day(BaseModel):
     """`first` says where the day begins. Without it, a small model starts every plan at home."""
 
-    first: str | None = None
+    first: Annotated[str | None, TEXT] = None
     plan: list[Entry] = Field(min_length=1, max_length=24)
 
 
@@ -50,7 +51,7 @@ def day_of(*rows: tuple[str, str, str, str], first: str | None = None) -> Day:
     return Day.model_validate({"first": first, "plan": list(entries)})
 
 
-class DayPlan(Question[Day]):
+class DayPlan(Informed[Day]):
     """Timed intentions are laid over the plan afterwards, so the mind cannot lose one."""
 
     kind = "day_plan"
@@ -89,8 +90,6 @@ class DayPlan(Question[Day]):
     )
     max_tokens = 380
 
-    header: Header
-    memories: list[Memo] = []
     # Home comes first.
     venues: list[Venue]
     wakes: datetime
@@ -119,15 +118,9 @@ class DayPlan(Question[Day]):
     def choices(self) -> dict[str, list[str]]:
         return {"place": [venue.name for venue in self.venues]}
 
-    def grammar(self) -> str:
-        kinds = grammar.one_of(["routine", "work", "habit", "leisure"])
-        place = grammar.one_of(self.choices()["place"])
-        opening, later = (
-            grammar.cells(place, f'{start} "-" {CLOCK}', kinds, grammar.ACTIVITY)
-            for start in (f'"{self.header.now:%H:%M}"', CLOCK)
-        )
-        rows = f"{opening} ({grammar.NEWLINE} {later}){{0,{MOST_ITEMS}}}"
-        return grammar.stacked(grammar.TEXT, rows, grammar.literal(grammar.NO_MORE))
+    def cases(self) -> list[Case]:
+        opening = {"time": Shape(f'"{self.header.now:%H:%M}-" {CLOCK}')}
+        return [{"plan": [Rows([opening]), Rows(fewest=0, most=MOST_ITEMS)]}]
 
     def check(self, answer: Day) -> Day:
         """What falls after bedtime is left out, and so is an item that a later one replaces."""

@@ -4,9 +4,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from graphville.minds import grammar
-from graphville.minds.question import Embed, Question, Unusable
-from graphville.questions.header import Header, Memo
+from graphville.minds.grammar import ENDS, MOST_NUMBERS_SPELT_OUT, Case, Shape
+from graphville.minds.question import Question, Unusable
+from graphville.questions.header import Header
+from graphville.questions.informed import Informed
 from graphville.world.proposals import Frozen
 
 NOTHING = "do nothing"
@@ -45,7 +46,7 @@ class Dealing(BaseModel):
     wants_count: int | None = Field(None, ge=1)
 
 
-class Deal(Question[Dealing]):
+class Deal(Informed[Dealing]):
     kind = "deal"
     answer = Dealing
     instruction = (
@@ -120,8 +121,6 @@ class Deal(Question[Dealing]):
     )
     max_tokens = 90
 
-    header: Header
-    memories: list[Memo] = []
     noticed: list[str]
     # The stock within reach, in words.
     here: list[str] = []
@@ -132,8 +131,7 @@ class Deal(Question[Dealing]):
     def prompt(self) -> str:
         return "\n".join(
             [
-                str(self.header),
-                *self.header.remembered(self.memories),
+                *self.known(),
                 *([f"Here: {', '.join(self.here)}"] if self.here else []),
                 *(f"New: {text}" for text in self.noticed),
                 *(f"To {option}: {option.about}" for option in self.options if option.about),
@@ -147,8 +145,8 @@ class Deal(Question[Dealing]):
     def chosen(self, answer: Dealing) -> Option:
         return next(option for option in self.options if str(option) == answer.choice)
 
-    def grammar(self) -> str:
-        return grammar.cells(grammar.TEXT, f"({' | '.join(map(self._form, self.options))})")
+    def cases(self) -> list[Case]:
+        return [{"choice": [str(option)], **self._counts(option)} for option in self.options]
 
     def check(self, answer: Dealing) -> Dealing:
         option = self.chosen(answer)
@@ -165,17 +163,14 @@ class Deal(Question[Dealing]):
             )
         return Dealing(thought=answer.thought, choice=answer.choice, count=count)
 
-    def _form(self, option: Option) -> str:
-        name, blank = grammar.literal(str(option)), grammar.literal(grammar.BLANK)
+    def _counts(self, option: Option) -> Case:
         if not option.most:
-            return name
-        count = "[0-9]{1,9}"
-        if option.most < grammar.MOST_NUMBERS_SPELT_OUT:
-            count = grammar.one_of(map(str, range(option.most, option.least - 1, -1)))
-        in_return = grammar.cells(blank, blank)
+            return {"count": ENDS}
+        is_few = option.most < MOST_NUMBERS_SPELT_OUT
+        count = range(option.most, option.least - 1, -1) if is_few else Shape("[0-9]{1,9}")
         if option.action == "offer" and (wanted := [w for w in self.wanted if w != option.item]):
-            in_return = grammar.cells(grammar.one_of(wanted), "[1-9] [0-9]{0,8}")
-        return grammar.cells(name, count, in_return)
+            return {"count": count, "wants": wanted, "wants_count": Shape("[1-9] [0-9]{0,8}")}
+        return {"count": count, "wants": [None], "wants_count": [None]}
 
 
 class Details(Question[Any]):
@@ -206,7 +201,3 @@ class Details(Question[Any]):
                 *(f"{name}: {field.description}" for name, field in fields if field.description),
             ]
         )
-
-    def rule(self, embed: Embed) -> BaseModel:
-        """Only the defaults. If one is lacking, the kernel refuses the action."""
-        return self.arguments.model_construct()

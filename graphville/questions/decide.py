@@ -4,15 +4,18 @@ It is one question with one answer. People and events each have examples of thei
 small model that is shown both leans to one choice.
 """
 
+from typing import Annotated
+
 from pydantic import BaseModel, Field
 
-from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo
+from graphville.minds.grammar import ENDS, PHRASE, TEXT, Case, Shape
+from graphville.minds.question import Unusable
+from graphville.questions.informed import Informed
 from graphville.world.proposals import Rejection
 
 CARRY_ON, DO, TALK_TO = "carry on", "do something", "talk to "
 LONGEST_DETOUR = 12 * 60
+_MINUTES = Shape('("1" [0-9] [05] | [1-9] [05] | "5")')
 # Without this, a small model reads its intention out, and carries on.
 _HOW_SOON = "Is that for now, or for later?"
 
@@ -20,19 +23,17 @@ _HOW_SOON = "Is that for now, or for later?"
 class Decision(BaseModel):
     thought: str
     choice: str
-    activity: str | None = None
+    activity: Annotated[str | None, TEXT] = None
     place: str | None = None
-    minutes: int | None = Field(None, ge=1, le=LONGEST_DETOUR)
+    minutes: Annotated[int | None, _MINUTES] = Field(None, ge=1, le=LONGEST_DETOUR)
     object_becomes: str | None = None
 
 
-class Decide(Question[Decision]):
+class Decide(Informed[Decision]):
     kind = "decide"
     answer = Decision
     max_tokens = 110
 
-    header: Header
-    memories: list[Memo] = []
     # What is new, in words.
     noticed: list[str]
     # Who can be talked to, and where the resident can go.
@@ -43,8 +44,7 @@ class Decide(Question[Decision]):
     def prompt(self) -> str:
         return "\n".join(
             [
-                str(self.header),
-                *self.header.remembered(self.memories),
+                *self.known(),
                 f"Places: {', '.join(self.places)}",
                 *self._reminders(),
                 *self._news(),
@@ -56,16 +56,9 @@ class Decide(Question[Decision]):
         talks = [TALK_TO + person for person in self.people]
         return {"choice": [*talks, DO, CARRY_ON], "place": self.places}
 
-    def grammar(self) -> str:
-        plain = grammar.one_of(choice for choice in self.choices()["choice"] if choice != DO)
-        deed = grammar.cells(
-            grammar.literal(DO),
-            grammar.TEXT,
-            grammar.one_of(self.places),
-            '("1" [0-9] [05] | [1-9] [05] | "5")',
-            self._outcome(),
-        )
-        return grammar.cells(grammar.TEXT, f"({plain} | {deed})")
+    def cases(self) -> list[Case]:
+        plain = [choice for choice in self.choices()["choice"] if choice != DO]
+        return [{"choice": plain, "activity": ENDS}, {"choice": [DO], "place": self.places}]
 
     def check(self, answer: Decision) -> Decision:
         if answer.choice == DO and not (answer.activity and answer.place and answer.minutes):
@@ -77,9 +70,6 @@ class Decide(Question[Decision]):
 
     def _news(self) -> list[str]:
         return [f"New: {text}" for text in self.noticed]
-
-    def _outcome(self) -> str:
-        return grammar.optional(grammar.TEXT)
 
 
 class DecideOnPeople(Decide):
@@ -174,6 +164,8 @@ class DecideOnEvent(Decide):
     def _news(self) -> list[str]:
         return [*super()._news(), *[_HOW_SOON] * self.is_intention]
 
-    def _outcome(self) -> str:
+    def cases(self) -> list[Case]:
         """Allowed a blank, a small model puts a fire out and leaves the object burning."""
-        return grammar.PHRASE if self.thing else super()._outcome()
+        return [
+            {**case, "object_becomes": PHRASE if self.thing else None} for case in super().cases()
+        ]

@@ -1,8 +1,10 @@
 """What steps make up an activity? Each has its spot, and what becomes of the object there."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, Field
 
-from graphville.minds import grammar
+from graphville.minds.grammar import ACTIVITY, EMOJI, Case, Rows, optional
 from graphville.minds.question import Question
 from graphville.questions.header import Header
 from graphville.questions.timetable import Purpose
@@ -12,10 +14,10 @@ LONGEST_EMOJI = 12
 
 
 class Part(BaseModel):
-    step: str
+    step: Annotated[str, ACTIVITY]
     spot: str | None = None
-    state: str | None = Field(None, max_length=80)
-    emoji: str | None = None
+    state: Annotated[str | None, optional(ACTIVITY)] = Field(None, max_length=80)
+    emoji: Annotated[str | None, EMOJI] = None
 
 
 class Parts(BaseModel):
@@ -87,14 +89,10 @@ class Decompose(Question[Parts]):
     def choices(self) -> dict[str, list[str]]:
         return {"spot": list(self.spots)}
 
-    def grammar(self) -> str:
-        blank = grammar.literal(grammar.BLANK)
-        uses = [grammar.cells(blank, blank)]
-        if self.spots:
-            state = grammar.optional(grammar.ACTIVITY)
-            uses.append(grammar.cells(grammar.one_of(self.spots), state))
-        step = grammar.cells(grammar.ACTIVITY, f"({' | '.join(uses)})", grammar.EMOJI)
-        return grammar.lines(step, self.count, self.count)
+    def cases(self) -> list[Case]:
+        stays: Case = {"spot": [None], "state": [None]}
+        uses = [stays, *[{"spot": list(self.spots)}] * bool(self.spots)]
+        return [{"steps": [Rows(uses, self.count, self.count)]}]
 
     def check(self, answer: Parts) -> Parts:
         return Parts(

@@ -1,14 +1,16 @@
 """Given the latest memories, what is most worth thinking about?"""
 
+from typing import Annotated
+
 from pydantic import BaseModel, Field
 
-from graphville.minds import grammar
+from graphville.minds.grammar import Case, Rows, Shape
 from graphville.minds.question import Question
 from graphville.questions.header import Header, Memo, bullets
 
 
 class Questions(BaseModel):
-    questions: list[str] = Field(min_length=1)
+    questions: Annotated[list[str], Shape('[^ \\n|"0-9-] [^\\n|?？]* [?？]')] = Field(min_length=1)
 
 
 class Focus(Question[Questions]):
@@ -33,8 +35,8 @@ class Focus(Question[Questions]):
         lately = bullets("Lately:", [memory.text for memory in reversed(self.memories)])
         return "\n".join([str(self.header), *lately, f"{self.count} questions:"])
 
-    def grammar(self) -> str:
-        return grammar.lines('[^ \\n|"0-9-] [^\\n|?？]* [?？]', self.count, self.count)
+    def cases(self) -> list[Case]:
+        return [{"questions": [Rows(fewest=self.count, most=self.count)]}]
 
     def check(self, answer: Questions) -> Questions:
         return Questions(questions=list(dict.fromkeys(answer.questions))[: self.count])

@@ -1,28 +1,30 @@
 """What follows from these memories? Each insight cites the ones that it rests on."""
 
+from typing import Annotated
+
 from pydantic import BaseModel
 
-from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo
+from graphville.minds.grammar import Case, Count, Rows, Shape
+from graphville.minds.question import Unusable
+from graphville.questions.informed import Informed
 from graphville.text.words import unstopped
 
 MOST_CITED = 4
-_ONE_SENTENCE = '[^ \\n|"-] [^\\n|.。]* [.。]?'
+_ONE_SENTENCE = Shape('[^ \\n|"-] [^\\n|.。]* [.。]?')
 
 
 class Insight(BaseModel):
     """The numbers come first, or a small model writes an essay and never gets to them."""
 
-    because: list[int]
-    insight: str
+    because: Annotated[list[int], Count(1, MOST_CITED)]
+    insight: Annotated[str, _ONE_SENTENCE]
 
 
 class Conclusions(BaseModel):
     insights: list[Insight]
 
 
-class Insights(Question[Conclusions]):
+class Insights(Informed[Conclusions]):
     kind = "insights"
     answer = Conclusions
     instruction = (
@@ -44,25 +46,18 @@ class Insights(Question[Conclusions]):
     max_tokens = 300
     temperature = 0.3
 
-    header: Header
-    memories: list[Memo]
     questions: list[str]
     most: int
 
     def prompt(self) -> str:
-        remembered = self.header.remembered(self.memories)
-        return "\n".join([str(self.header), *remembered, *self.questions, "Short insights:"])
+        return "\n".join([*self.known(), *self.questions, "Short insights:"])
 
-    def grammar(self) -> str:
-        insight = grammar.cells(grammar.numbers(self._last(), MOST_CITED), _ONE_SENTENCE)
-        return grammar.lines(insight, 1, self.most)
+    def cases(self) -> list[Case]:
+        return [{"insights": [Rows(super().cases(), 1, self.most)]}]
 
     def check(self, answer: Conclusions) -> Conclusions:
         for insight in answer.insights:
-            if not insight.because or not all(1 <= n <= self._last() for n in insight.because):
+            if not insight.because or not set(insight.because) <= set(self.numbered):
                 raise Unusable("it cites a memory that does not exist, or none at all")
         drawn = (Insight(insight=unstopped(i.insight), because=i.because) for i in answer.insights)
         return Conclusions(insights=list(drawn)[: self.most])
-
-    def _last(self) -> int:
-        return len(self.header.facts) + len(self.memories)

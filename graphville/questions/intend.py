@@ -2,11 +2,21 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import (
+    ENDS,
+    PHRASE,
+    TEXT,
+    Case,
+    Rows,
+    Shape,
+    literal,
+    one_of,
+    optional,
+)
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, bullets, transcript
 from graphville.text.calendar import NEAR_DAYS, NOW, day_meant, part_of_the_day, span_meant
@@ -21,12 +31,12 @@ MOST_NEW = 3
 
 _DATE = "[1-3]? [0-9]"
 _DAY = (
-    f'({grammar.one_of(NEAR_DAYS)} | "next "? {grammar.one_of(WEEKDAYS)}'
-    f' | {grammar.one_of(MONTHS)} " " {_DATE} | {_DATE} {grammar.one_of(["st", "nd", "rd", "th"])})'
+    f'({one_of(NEAR_DAYS)} | "next "? {one_of(WEEKDAYS)}'
+    f' | {one_of(MONTHS)} " " {_DATE} | {_DATE} {one_of(["st", "nd", "rd", "th"])})'
 )
 _CLOCK = '("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
 _SOON = '"in " [1-9] [0-9]? (" minutes" | " hours")'
-_TIME = f'({grammar.literal(NOW)} | {_SOON} | {_CLOCK}) ("-" {_CLOCK})?'
+_TIME = f'({literal(NOW)} | {_SOON} | {_CLOCK}) ("-" {_CLOCK})?'
 _ITEMS = (
     "An item has: upcoming, refused or past, or else keep, move, done or cancel with the letter of "
     "an intention that they had; the activity; with whom; a listed place; the time as it was said "
@@ -38,11 +48,11 @@ class Change(BaseModel):
     """`change` is 'upcoming', or what becomes of a lettered intention, such as 'cancel A'."""
 
     change: str
-    what: str | None = None
+    what: Annotated[str | None, TEXT] = None
     person: str | None = None
     place: str | None = None
-    time: str | None = None
-    day: str | None = None
+    time: Annotated[str | None, optional(_TIME)] = None
+    day: Annotated[str | None, optional(_DAY)] = None
 
     def when(self, now: datetime) -> tuple[date | None, datetime | None, datetime | None]:
         """Its day, start and end, as far as they are given."""
@@ -147,28 +157,24 @@ class Intend(Question[Resolve]):
             "place": list(dict.fromkeys([*self.places, *self.further_places])),
         }
 
-    def grammar(self) -> str:
+    def cases(self) -> list[Case]:
         """Each intention that it had gets a line, or a small model never touches one."""
-        person, place = (
-            grammar.one_of([grammar.BLANK, *o]) for o in (self.people, self.choices()["place"])
-        )
-        details = [grammar.TEXT, person, place, grammar.optional(_TIME), grammar.optional(_DAY)]
-
-        def row(change: str) -> str:
-            return grammar.cells(grammar.literal(change), *details)
-
-        held = (
-            f"({grammar.one_of(self._fates(letter))} | {row(f'{CHANGE} {letter}')})"
+        held = [
+            Rows(
+                [{"change": self._fates(letter), "what": ENDS}, {"change": [f"{CHANGE} {letter}"]}]
+            )
             for letter in self.header.lettered
-        )
-        aside = grammar.cells(grammar.one_of([REFUSED, PAST, USUAL]), grammar.PHRASE)
-        more = f"({row(NEW)} | {aside})"
+        ]
+        aside = {"change": [REFUSED, PAST, USUAL], "what": PHRASE, "person": ENDS}
         # What is new comes straight after the thought, or a small model forgets it.
-        opening = f"{grammar.TEXT} ({grammar.NEWLINE} {more}){{0,{MOST_NEW}}}"
-        if not (self.whisper or self.lines):
-            # Having answered no, a small model would still fill a row.
-            opening = f'("Yes, " {opening} | "No, " {grammar.TEXT})'
-        return grammar.stacked(opening, *held, grammar.literal(grammar.NO_MORE))
+        rows = [Rows([{"change": [NEW]}, aside], 0, MOST_NEW), *held]
+        if self.whisper or self.lines:
+            return [{"intentions": rows}]
+        # Having answered no, a small model would still fill a row.
+        return [
+            {"thought": Shape(f'"Yes, " {TEXT}'), "intentions": rows},
+            {"thought": Shape(f'"No, " {TEXT}'), "intentions": held},
+        ]
 
     def check(self, answer: Resolve) -> Resolve:
         for change in answer.intentions:

@@ -2,21 +2,19 @@
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
-from graphville.minds.question import Question
-from graphville.questions.header import Header, Memo, citations
+from graphville.questions.informed import Citations, Informed
 from graphville.text.words import capitalised
 
-MOST_CITED, MOST_EARLIER = 3, 4
+MOST_EARLIER = 4
 
 
 class Testimony(BaseModel):
     answer: str
     knows: bool = True
-    because: list[int]
+    because: Citations
 
 
-class Interview(Question[Testimony]):
+class Interview(Informed[Testimony]):
     """`recalled` are the numbers of what retrieval found, the best first. Some may be the
     header's facts."""
 
@@ -41,8 +39,6 @@ class Interview(Question[Testimony]):
     )
     max_tokens = 130
 
-    header: Header
-    memories: list[Memo]
     recalled: list[int] = []
     role: str
     question: str
@@ -51,21 +47,8 @@ class Interview(Question[Testimony]):
     def prompt(self) -> str:
         return "\n".join(
             [
-                str(self.header),
-                *self.header.remembered(self.memories),
+                *self.known(),
                 *(f"Asked: {q}\nAnswered: {a}" for q, a in self.earlier[-MOST_EARLIER:]),
                 f"{capitalised(self.role)} asks {self.header.name}: {self.question}",
             ]
         )
-
-    @property
-    def numbered(self) -> dict[int, Memo]:
-        return dict(enumerate([*self.header.facts, *self.memories], 1))
-
-    def grammar(self) -> str:
-        cited = grammar.optional(grammar.numbers(len(self.numbered), MOST_CITED))
-        return grammar.cells(grammar.TEXT, grammar.YES_OR_NO, cited)
-
-    def check(self, answer: Testimony) -> Testimony:
-        because = citations(answer.because, len(self.numbered))
-        return answer.model_copy(update={"because": because})

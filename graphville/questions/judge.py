@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import Case, Rows
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.questions.header import bullets
 from graphville.text.words import clip, overlap
@@ -40,8 +40,8 @@ class Judge(Question[Ranking]):
     def choices(self) -> dict[str, list[str]]:
         return {"best_first": list(self.answers)}
 
-    def grammar(self) -> str:
-        return grammar.lines(grammar.one_of(self.answers), len(self.answers), len(self.answers))
+    def cases(self) -> list[Case]:
+        return [{"best_first": [Rows(fewest=len(self.answers), most=len(self.answers))]}]
 
     def check(self, answer: Ranking) -> Ranking:
         if sorted(answer.best_first) != sorted(self.answers):

@@ -1,10 +1,11 @@
 """When does the resident wake and work, and how does it stand with the people in its story?"""
 
 from datetime import time
+from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import Case, Rows, Shape, optional
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header
 from graphville.text.calendar import clock_meant, clocks_in
@@ -20,8 +21,9 @@ class Feeling(BaseModel):
 
 
 class SelfKnowledge(BaseModel):
-    awake: str
-    works: str | None = None
+    # Without these words, a small model gives the working hours twice.
+    awake: Annotated[str, Shape(f'"up at " {CLOCK} ", bed at " {CLOCK}')]
+    works: Annotated[str | None, optional(f'{CLOCK} "-" {CLOCK}')] = None
     people: list[Feeling] = []
 
 
@@ -63,13 +65,8 @@ class KnowOneself(Question[SelfKnowledge]):
     def choices(self) -> dict[str, list[str]]:
         return {"person": self.people}
 
-    def grammar(self) -> str:
-        span = f'{CLOCK} "-" {CLOCK}'
-        rows = [grammar.cells(grammar.literal(person), grammar.TEXT) for person in self.people]
-        # Without these words, a small model gives the working hours twice.
-        awake = f'"up at " {CLOCK} ", bed at " {CLOCK}'
-        hours = grammar.cells(awake, grammar.optional(span))
-        return grammar.stacked(hours, *rows, grammar.literal(grammar.NO_MORE))
+    def cases(self) -> list[Case]:
+        return [{"people": [Rows([{"person": [person]}]) for person in self.people]}]
 
     def check(self, answer: SelfKnowledge) -> SelfKnowledge:
         if answer.works:

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo
+from graphville.minds.grammar import ENDS, TEXT, Case
+from graphville.minds.question import Unusable
+from graphville.questions.informed import Informed
 
 
 class Draft(BaseModel):
@@ -15,7 +15,7 @@ class Draft(BaseModel):
     text: str | None = None
 
 
-class Message(Question[Draft]):
+class Message(Informed[Draft]):
     kind = "message"
     answer = Draft
     instruction = (
@@ -37,24 +37,20 @@ class Message(Question[Draft]):
     max_tokens = 140
     temperature = 0.5
 
-    header: Header
-    memories: list[Memo]
     other: str
     business: str
 
     def prompt(self) -> str:
         return "\n".join(
             [
-                str(self.header),
-                *self.header.remembered(self.memories),
+                *self.known(),
                 f"Business: {self.business}",
                 f"Does {self.header.name} write to {self.other}?",
             ]
         )
 
-    def grammar(self) -> str:
-        sending = grammar.cells('"send"', grammar.TEXT)
-        return grammar.cells(grammar.TEXT, f'("wait" | {sending})')
+    def cases(self) -> list[Case]:
+        return [{"choice": ["wait"], "text": ENDS}, {"choice": ["send"], "text": TEXT}]
 
     def check(self, answer: Draft) -> Draft:
         if answer.choice == "send" and not answer.text:

@@ -1,14 +1,16 @@
 """What does an action look like: which emoji, and what state does it put its object in?"""
 
+from typing import Annotated
+
 from pydantic import BaseModel, Field
 
-from graphville.minds import grammar
+from graphville.minds.grammar import EMOJI
 from graphville.minds.question import Question, Unusable
 
 
 class Look(BaseModel):
     state: str = Field(max_length=80)
-    emoji: str = Field(max_length=12)
+    emoji: Annotated[str, EMOJI] = Field(max_length=12)
 
 
 class ObjectUse(Question[Look]):
@@ -28,9 +30,6 @@ class ObjectUse(Question[Look]):
 
     def prompt(self) -> str:
         return f"{self.resident} is {self.step}. The {self.thing} is"
-
-    def grammar(self) -> str:
-        return grammar.cells(grammar.TEXT, grammar.EMOJI)
 
     def check(self, answer: Look) -> Look:
         if any(letter.isalpha() for letter in answer.emoji):

@@ -1,11 +1,11 @@
 """Which of these things would the resident not tell just anyone?"""
 
 from collections.abc import Iterator
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import BLANK, Case, Rows
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Persona, numbered
 from graphville.text.words import one_line
@@ -90,13 +90,9 @@ class Secrets(Question[Marks]):
     def prompt(self) -> str:
         return "\n".join([f"{self.who.short} knows:", *numbered(self.facts)])
 
-    def grammar(self) -> str:
-        sort = grammar.one_of(get_args(Sort))
-        rows = (
-            grammar.cells(f'"{number}"', grammar.literal(fact), sort)
-            for number, fact in enumerate(self._read_out(), 1)
-        )
-        return grammar.stacked(*rows)
+    def cases(self) -> list[Case]:
+        facts = enumerate(self._read_out(), 1)
+        return [{"facts": [Rows([{"number": [n], "fact": [fact]}]) for n, fact in facts]}]
 
     def check(self, answer: Marks) -> Marks:
         if any(not 1 <= mark.number <= len(self.facts) for mark in answer.facts):
@@ -113,4 +109,4 @@ class Secrets(Question[Marks]):
         for fact in self.facts:
             most = min(MOST_BYTES, MOST_BYTES_IN_ALL // len(self.facts))
             start = one_line(fact.replace("|", " ")).encode()[:most]
-            yield start.decode(errors="ignore").strip() or grammar.BLANK
+            yield start.decode(errors="ignore").strip() or BLANK

@@ -1,15 +1,20 @@
-"""What does the resident say next?"""
+"""What does the resident say next?
 
-from typing import Final, Literal
+A group's form adds whom the line is for, and has examples of its own.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Final, Literal
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, citations, up_to_a_reply
+from graphville.minds.grammar import SENTENCES
+from graphville.minds.question import Unusable
+from graphville.questions.header import up_to_a_reply
+from graphville.questions.informed import Citations, Informed
 from graphville.text.words import is_question
 
-LINES_SHOWN, MOST_CITED = 12, 3
+EVERYONE = "everyone"
 # Asked whether a talk goes on or ends, a small model never ends it.
 AWAITS: Final = "awaits a reply"
 WRAPS_UP: Final = "wraps up"
@@ -19,17 +24,26 @@ _IF_ASKED = " from the facts above. If they say nothing of it, {} does not remem
 
 # Without this, a small model says that it has something to say, and never says it.
 _OPENS = "walks up to {} and says it outright, naming the matter itself:"
+_CHAIRS = "opens the meeting, from the facts above:"
 
 
-class Line(BaseModel):
-    line: str
-    because: list[int] = []
+class Words(BaseModel):
+    line: Annotated[str, SENTENCES]
+    because: Citations = []
+
+
+class Line(Words):
     talk: Literal["awaits a reply", "wraps up"] = AWAITS
 
 
-class Speak(Question[Line]):
+class Remark(Words):
+    to: str = EVERYONE
+    talk: Literal["awaits a reply", "wraps up", "leaves"] = AWAITS
+
+
+class Speak(Informed[Line | Remark]):
     kind = "speak"
-    answer = Line
+    answer: ClassVar[type[BaseModel]] = Line
     instruction = (
         "Write what a person says next: one or two short sentences of plain speech, in character. "
         "They answer what was just said, and raise what is on their mind. They may disagree or "
@@ -38,7 +52,7 @@ class Speak(Question[Line]):
         "nothing, and say so if they don't know. Then give the numbers of the facts that the line "
         "uses, and whether it awaits a reply or wraps up the talk."
     )
-    examples = (
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Ann (blunt)\n1. Ann runs the Mill\n2. The new road ruined her orchard\n"
             f'Bob says: "Isn\'t the new road grand?"\nAnn replies{_HONESTLY}:',
@@ -67,9 +81,9 @@ class Speak(Question[Line]):
     )
     max_tokens = 140
     temperature = 0.3
+    lines_shown: ClassVar[int] = 12
+    may_repeat: ClassVar[bool] = False
 
-    header: Header
-    memories: list[Memo]
     other: str
     # Why the resident came over, if it did.
     purpose: str = ""
@@ -83,29 +97,128 @@ class Speak(Question[Line]):
         cue = f"{name} replies{_IF_ASKED.format(name) if is_asked else ''}{last}:"
         return "\n".join(
             [
-                str(self.header),
-                *self.header.remembered(self.memories),
+                *self.known(),
                 *(
                     [f"{name} wants a word with {self.other}, thinking: {self.purpose}"]
                     * bool(self.purpose)
                 ),
                 *(
-                    up_to_a_reply(self.lines[-LINES_SHOWN:], cue)
+                    up_to_a_reply(self.lines[-self.lines_shown :], cue)
                     or [*self.header.already_told(), f"{name} {_OPENS.format(self.other)}"]
                 ),
             ]
         )
 
-    def grammar(self) -> str:
-        cited = grammar.optional(grammar.numbers(self._last(), MOST_CITED))
-        return grammar.cells(grammar.SENTENCES, cited, grammar.one_of([AWAITS, WRAPS_UP]))
-
-    def check(self, answer: Line) -> Line:
-        because = citations(answer.because, self._last())
+    def check(self, answer: Line | Remark) -> Line | Remark:
         line = self.header.spoken(answer.line)
-        if (self.header.name, line) in self.lines:
+        if (self.header.name, line) in self.lines and not self.may_repeat:
             raise Unusable("that was said already. Say something new, or end the talk")
-        return Line(line=line, because=because, talk=answer.talk)
+        return super().check(answer.model_copy(update={"line": line}))
 
-    def _last(self) -> int:
-        return len(self.header.facts) + len(self.memories)
+
+class SpeakInGroup(Speak):
+    """`other` is whom the resident came up to, or else the last to speak."""
+
+    answer = Remark
+    instruction = (
+        "Write what a person says next in a group: one or two short sentences of plain speech, in "
+        "character. They give their own view or news, and answer what was said. They may "
+        "disagree. They do not repeat themselves or others, and know only what is given here. Then "
+        "give the numbers of the facts that the line uses; everyone, or the one person who should "
+        "answer; and whether the line awaits a reply or wraps up, or the person leaves."
+    )
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
+        (
+            "Ann (blunt)\n1. Ann runs the Mill\n2. The new road would cross her orchard\n"
+            'With: Bob, Cy\nMeeting about: the new road\nBob says: "The road will bring us trade."'
+            "\nAnn speaks:",
+            Remark(
+                line="It would go straight through my orchard. Who pays for that, Bob?",
+                because=[2],
+                to="Bob",
+            ),
+        ),
+        (
+            "Cy (shy)\n1. Cy is a vet\nWith: Ann, Bob\nMeeting about: the new road\nCy: I lost a "
+            'cow, stuck in that mud.\nAnn says: "The old lane does well enough."\nCy speaks:',
+            Remark(line="For a cart in June, maybe. Could the road go round your trees?", to="Ann"),
+        ),
+        (
+            "Di\n1. Di keeps cows\nWith: Bob, Eve\nBob: Darts at eight, then.\n"
+            'Eve says: "Suits me."\nDi speaks:',
+            Remark(line="Not for me, I have the milking. Enjoy it!", because=[1], talk=WRAPS_UP),
+        ),
+    )
+    max_tokens = 180
+    temperature = 0.5
+    lines_shown = 16
+    # A meeting gives a turn even to one who has nothing new to say.
+    may_repeat = True
+
+    # The stock in sight, in words.
+    here: list[str] = []
+    others: list[str]
+    # Those who would get to answer.
+    addressable: list[str] = []
+    comes_up: bool = False
+    is_addressed: bool = False
+    matter: str = ""
+
+    def prompt(self) -> str:
+        name, cue, only = self.header.name, self._cue(), ", ".join(self.choices()["to"])
+        return "\n".join(
+            [
+                *self.known(),
+                *([f"Left here now: {', '.join(self.here)}"] if self.here else []),
+                f"With: {', '.join(self.others)}",
+                *([f"May speak to: {only}"] if self.addressable != self.others else []),
+                *([f"Meeting about: {self.matter}"] if self.matter else []),
+                *([f"{name} came over, thinking: {self.purpose}"] if self.purpose else []),
+                *(up_to_a_reply(self.lines[-self.lines_shown :], cue) or [cue]),
+            ]
+        )
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"to": [EVERYONE, *self.addressable]}
+
+    def _cue(self) -> str:
+        turn = "replies" if self.is_addressed else "speaks"
+        return f"{self.header.name} {f'speaks to {self.other}' if self.comes_up else turn}:"
+
+
+class OpenMeeting(SpeakInGroup):
+    """With only replies for examples, a small model opens as if all knew the story already."""
+
+    instruction = (
+        "Write how a person opens a meeting: up to five full sentences of plain speech, in "
+        "character. They tell the others what they know of the matter, as to people who have heard "
+        "nothing yet, and give their view if they have one. They invent nothing, and say so if "
+        "they know nothing. Then give the numbers of the main facts used; everyone, or the one "
+        "person who should answer; and whether it awaits a reply or wraps up."
+    )
+    examples = (
+        (
+            "Ann (blunt)\n1. Ann runs the Mill\n2. The county plans a new road\n3. It would cross "
+            "her orchard\n4. Work starts in May\nWith: Bob, Cy\nMeeting about: the new road\n"
+            f"Ann {_CHAIRS}",
+            Remark(
+                line="The county plans a new road, and work starts in May. It would go straight "
+                "through my orchard, so I am against it.",
+                because=[2, 3, 4],
+            ),
+        ),
+        (
+            'Cy (shy)\n1. Cy is a vet\nCy remembers:\n2. Di said to Cy: "Six of my cows fell ill '
+            'after drinking at the ford."\n3. Cy has done this: buying stamps\nWith: Eve\n'
+            f"Meeting about: the sick cattle\nCy {_CHAIRS}",
+            Remark(
+                line="Di tells me that six of her cows fell ill after drinking at the ford. That "
+                "is all I know so far.",
+                because=[2],
+            ),
+        ),
+    )
+    max_tokens = 240
+
+    def _cue(self) -> str:
+        return f"{self.header.name} {_CHAIRS}"

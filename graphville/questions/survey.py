@@ -5,12 +5,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict
 
-from graphville.minds import grammar
-from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, citations
+from graphville.minds.grammar import CELLS, Case, Label, optional
+from graphville.minds.question import Unusable
+from graphville.questions.informed import Citations, Informed
 
-MOST_CITED = 3
-_ANSWER = grammar.Label("answer: ")
+_ANSWER = Label("answer: ")
 
 
 class Opinion(BaseModel):
@@ -20,10 +19,10 @@ class Opinion(BaseModel):
 
     reason: str
     answer: Annotated[str | None, _ANSWER] = None
-    because: list[int] = []
+    because: Citations = []
 
 
-class Poll(Question[Opinion]):
+class Poll(Informed[Opinion]):
     """It has `options`, or else `bounds` for a number, which is whole on a scale."""
 
     kind = "survey"
@@ -63,8 +62,6 @@ class Poll(Question[Opinion]):
     max_tokens = 120
     may_be_refused = True
 
-    header: Header
-    memories: list[Memo]
     # The numbers of what retrieval found, among which may be the header's facts.
     recalled: list[int] = []
     question: str
@@ -76,8 +73,7 @@ class Poll(Question[Opinion]):
     def prompt(self) -> str:
         return "\n".join(
             [
-                str(self.header),
-                *self.header.remembered(self.memories),
+                *self.known(),
                 f"Survey: {self.question}",
                 f"Choices: {'; '.join(self.options)}"
                 if self.options
@@ -86,32 +82,20 @@ class Poll(Question[Opinion]):
             ]
         )
 
-    @property
-    def numbered(self) -> dict[int, Memo]:
-        return dict(enumerate([*self.header.facts, *self.memories], 1))
-
     def choices(self) -> dict[str, list[str]]:
         points = range(int(self.bounds[0]), int(self.bounds[1]) + 1) if self.is_scale else ()
         listed = self.options or list(map(str, points))
         return {"answer": listed} if listed else {}
 
-    def grammar(self) -> str:
-        listed = self.choices().get("answer")
-        answer = (
-            grammar.one_of(sorted(listed, key=len, reverse=True))
-            if listed
-            else grammar.CELLS[float]
-        )
-        cited = grammar.optional(grammar.numbers(len(self.numbered), MOST_CITED))
-        given = grammar.optional(grammar.labelled(_ANSWER, answer))
-        return grammar.cells(grammar.TEXT, given, cited)
+    def cases(self) -> list[Case]:
+        number = optional(f'"{_ANSWER}" {CELLS[float]}')
+        return [{**case, "answer": None if self.choices() else number} for case in super().cases()]
 
     def check(self, answer: Opinion) -> Opinion:
-        because = citations(answer.because, len(self.numbered))
         if answer.answer is not None and self.value(answer.answer) is None:
             wanted = f"one of: {'; '.join(self.options)}" if self.options else self._range()
             raise Unusable(f"the answer should be {wanted}")
-        return answer.model_copy(update={"because": because})
+        return super().check(answer)
 
     def value(self, text: str) -> str | int | float | None:
         """An answer as its type, or None if it is not one that may be given."""

@@ -4,23 +4,21 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
-from graphville.minds.question import Question
-from graphville.questions.header import Header, Memo, citations, talk_first
+from graphville.minds.grammar import Label
+from graphville.questions.header import talk_first
+from graphville.questions.informed import Citations, Informed
 
-MOST_CITED = 3
-_VOTE = grammar.Label("vote: ")
 # A small model keeps to its reason better if the reason ends in the choice.
 _ASKING = "What does {0} want, and so how does {0} vote?"
 
 
 class Choice(BaseModel):
     reason: str
-    choice: Annotated[str, _VOTE]
-    because: list[int] = []
+    choice: Annotated[str, Label("vote: ")]
+    because: Citations = []
 
 
-class Vote(Question[Choice]):
+class Vote(Informed[Choice]):
     kind = "vote"
     answer = Choice
     instruction = (
@@ -46,8 +44,6 @@ class Vote(Question[Choice]):
     )
     max_tokens = 110
 
-    header: Header
-    memories: list[Memo]
     matter: str
     question: str
     options: list[str]
@@ -60,8 +56,7 @@ class Vote(Question[Choice]):
         return "\n".join(
             [
                 *talk_first(self.matter * (self.matter != self.question), self.lines),
-                str(self.header),
-                *self.header.remembered(self.memories),
+                *self.known(),
                 f"{manner}: {self.question}",
                 f"Choices: {', '.join(self.options)}",
                 _ASKING.format(name),
@@ -70,15 +65,3 @@ class Vote(Question[Choice]):
 
     def choices(self) -> dict[str, list[str]]:
         return {"choice": self.options}
-
-    def grammar(self) -> str:
-        cited = grammar.optional(grammar.numbers(self._last(), MOST_CITED))
-        choice = grammar.labelled(_VOTE, grammar.one_of(self.options))
-        return grammar.cells(grammar.TEXT, choice, cited)
-
-    def check(self, answer: Choice) -> Choice:
-        because = citations(answer.because, self._last())
-        return answer.model_copy(update={"because": because})
-
-    def _last(self) -> int:
-        return len(self.header.facts) + len(self.memories)

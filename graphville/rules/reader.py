@@ -8,7 +8,6 @@ from typing import NamedTuple, Protocol
 
 from graphville.chance import chance
 from graphville.minds.question import Embed
-from graphville.nodes.reading import ANNOUNCED, POSTED
 from graphville.questions.header import Header, Memo, Persona, Standing
 from graphville.rules import cues, talk
 from graphville.rules.gatherings import Gathering, read_gathering
@@ -17,6 +16,8 @@ from graphville.text import times
 from graphville.text.names import People, Places
 from graphville.text.phrases import reads_as
 from graphville.text.words import sentences
+from graphville.world.channels.announcement import ANNOUNCED
+from graphville.world.channels.notice import POSTED
 
 FEELINGS = {-1: "dislikes them", 1: "knows them", 2: "a friend", 3: "very close"}
 # How readily second-hand news is passed on, by closeness, before its worth is counted.

@@ -15,9 +15,10 @@ from graphville.questions.carries import Carries
 from graphville.runs.roster import Roster
 from graphville.scenario.schema import Intervention
 from graphville.text.phrases import worded
+from graphville.world.channels.channel import Delivery
 from graphville.world.dealer import Dealer
 from graphville.world.kernel import Kernel
-from graphville.world.post import Delivery, Post
+from graphville.world.post import Post
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
 from graphville.world.rules import areas
 from graphville.world.state import World
@@ -67,8 +68,6 @@ class Interventions:
             case "announce":
                 for hearer in self._audience(done):
                     self._post.send(hearer, Delivery(kind="announcement", text=name, cause=cause))
-            case "notice":
-                self._post.put_up(name, done.in_ or "", cause)
             case "forget":
                 self._roster.residents[name].tell("forget", done.text or "", cause)
             case "answer":
@@ -139,9 +138,9 @@ class Interventions:
         if line is None or not dialogue.turns_left:
             return None
         lines.remove(line)
-        said = dialogue.next_line(speaker, line.text, [line.cause])
-        how = {"listener": line.listener, "to_all": False, "private": said.private or line.private}
-        return said.model_copy(update=how)
+        return dialogue.next_line(
+            speaker, line.text, [line.cause], line.listener, private=line.private
+        )
 
     def next_answer(self, name: str) -> str | None:
         """This tick's answers go to a resident's plug-ins in the order in which they ask."""

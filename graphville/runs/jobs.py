@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
+from langchain_core.runnables import RunnableConfig
+
+from graphville import __version__
 from graphville.errors import RunStopped
-from graphville.graphs.conversation import Meeting, build_conversation
-from graphville.graphs.group import GroupTalk
+from graphville.graphs.conversation import Company, build_conversation
+from graphville.graphs.floor import Floor
 from graphville.memory.records import Utterance
 from graphville.minds.ledger import Ledger
 from graphville.nodes.state import Dialogue, Effects, Listening, ResidentState, Step
@@ -17,12 +20,23 @@ from graphville.runs import meetings
 from graphville.runs.executors.interrupts import Asked
 from graphville.runs.executors.local import Executor, Outcome, StepRequest
 from graphville.runs.interventions import Interventions
-from graphville.runs.records import History, Job, Minutes, Setup, Sitting
-from graphville.world.proposals import Event, Proposal, Talk
+from graphville.runs.records import (
+    Answering,
+    Chatting,
+    History,
+    Job,
+    Meeting,
+    Minutes,
+    Overhearing,
+    Setup,
+    Thinking,
+)
+from graphville.world.proposals import Event, Proposal
 from graphville.world.things import Deed
 
 # How much of a player's talk the resident looks back on after each answer.
 LINES_DEBRIEFED = 6
+MOST_NODES_A_TALK = 100_000
 # Steps that run beside another, and whose results come before its own.
 Earlier = Sequence[asyncio.Task[Any]]
 
@@ -51,7 +65,9 @@ class JobRunner:
         self.on_event: Callable[[datetime, Event], None] = lambda now, event: None
         self.on_answer: Callable[[Utterance, str], None] = lambda line, reply: None
         self.running: list[RunningJob] = []
-        self._conversation = build_conversation()
+        # The floor follows from the lines, so its checkpoints are only worth having to look at.
+        saver = executor.saver
+        self._conversation = build_conversation(saver if saver and saver.keeps else None)
         self._errors: list[Exception] = []
 
     def start(self, job: Job, states: dict[str, ResidentState]) -> RunningJob:
@@ -80,130 +96,121 @@ class JobRunner:
             self._ledger.halt(error if isinstance(error, RunStopped) else RunStopped(str(error)))
 
     async def _carry_out(self, work: RunningJob) -> None:
-        job = work.job
-        if job.sitting:
-            await self._sit(work, job.sitting)
-        elif job.exchange:
-            await self._answer(work)
-        elif job.talk:
-            await (self._chat(work, job.talk) if job.joining else self._talk(work, job.talk))
-        elif job.overheard:
-            await self._listen(work, next(iter(job.stances)), Listening(lines=job.overheard))
-        else:
-            await self._think(work)
+        match job := work.job:
+            case Thinking():
+                await self._think(work, job)
+            case Chatting():
+                await self._chat(work, job)
+            case Meeting():
+                await self._meet(work, job)
+            case Answering():
+                await self._answer(work, job)
+            case Overhearing():
+                await self._listen(work, next(iter(job.stances)), Listening(lines=job.lines))
 
-    async def _think(self, work: RunningJob) -> None:
-        ((name, stance),) = work.job.stances.items()
-        inputs: Step = {"percepts": work.job.percepts, "deliveries": work.job.deliveries}
+    async def _think(self, work: RunningJob, job: Thinking) -> None:
+        ((name, stance),) = job.stances.items()
+        inputs: Step = {"percepts": job.percepts, "deliveries": job.deliveries}
         effects = await self._step(work, name, "think", inputs)
         if not stance.controlled:
             # With plug-ins, a later node may think better of an earlier one's proposal.
             work.proposals += [*effects.acts[-1:], *effects.talks[-1:]]
 
-    async def _talk(self, work: RunningJob, talk: Talk) -> None:
-        names, max_turns = (talk.resident, talk.partner), self.setup.settings.talk.max_turns
-        turn, look_back = partial(self._turn, work), partial(self._look_back, work)
-        meeting = Meeting(work.job.id, names, max_turns, turn, look_back, talk.private)
-        self._open(work, work.job.id, names)
-        await self._conversation.ainvoke(
-            {"lines": [], "silence": False}, {"recursion_limit": max_turns + 5}, context=meeting
-        )
+    async def _chat(self, work: RunningJob, job: Chatting) -> None:
+        """All hear it from its first line. Each beyond two makes room for two more."""
+        names, (first, *joining) = list(job.stances), job.talks
+        self._open(work, job.id, names, **({"members": names} if joining else {}))
+        most = self.setup.settings.talk.max_turns + 2 * len(joining)
+        floor = Floor(id=job.id, present=names, approaches=job.talks, most_lines=most)
+        await self._converse(work, floor.model_copy(update={"private": first.private}))
 
-    async def _chat(self, work: RunningJob, talk: Talk) -> None:
-        """Each who joins makes room for two more lines."""
-        job, names = work.job, list(work.job.stances)
-        self._open(work, job.id, names, members=names)
-        group = self._group(work, job.id)
-        most_lines = self.setup.settings.talk.max_turns + 2 * len(job.joining)
-        await group.chat([talk, *job.joining], most_lines)
-
-    async def _sit(self, work: RunningJob, sitting: Sitting) -> None:
-        group = self._group(
-            work,
-            meetings.meeting_id(sitting.name),
-            present=list(sitting.present),
-            lines=list(sitting.minutes.lines),
+    async def _meet(self, work: RunningJob, job: Meeting) -> None:
+        sitting, names = job.sitting, list(job.stances)
+        floor = Floor(
+            id=meetings.meeting_id(sitting.name),
+            present=list(dict.fromkeys([*sitting.present, *names])),
+            lines=sitting.minutes.lines,
+            approaches=job.guests,
+            rounds=int(sitting.has_a_round),
+            closes=sitting.is_last,
+            leaving=sitting.departed,
             meeting=sitting.name,
-            matter=sitting.matter,
-            private=sitting.private,
+            **sitting.model_dump(include={"matter", "private", "ballot"}),
         )
-        await group.part(sitting.departed)
-        names = list(work.job.stances) if sitting.has_a_round or work.job.joining else []
-        if len(names) > 1:
-            self._open(work, group.id, names, members=names, meeting=sitting.name)
-        await group.join(work.job.joining)
-        if sitting.has_a_round:
-            await group.go_round()
-        await group.pause()
-        work.minutes = meetings.minuted(sitting, group.lines, group.present)
+        if len(names) > 1 and (sitting.has_a_round or job.guests):
+            self._open(work, floor.id, names, members=names, meeting=sitting.name)
+        floor = await self._converse(work, floor)
+        work.minutes = meetings.minuted(sitting, floor.lines, floor.present)
         if sitting.is_last:
-            await group.part(work.minutes.present, sitting.ballot)
             votes = [event for event in work.history.events if event.kind == "vote"]
-            free = (name for name in work.states if not work.job.stances[name].controlled)
-            asked = [name for name in free if name in work.minutes.present]
-            outcome = meetings.outcome(sitting, work.minutes.came, asked, votes)
+            voters = [n for n in floor.stayed if n in work.states and not job.stances[n].controlled]
+            outcome = meetings.outcome(sitting, work.minutes.came, voters, votes)
             self._publish(work, [outcome])
-            for name in work.minutes.present if sitting.ballot else ():
+            for name in floor.stayed if sitting.ballot else ():
                 told = outcome.data["text"], outcome.data["id"]
                 await self._listen(work, name, Listening(outcome=told))
             work.minutes = Minutes()
 
-    async def _answer(self, work: RunningJob) -> None:
+    async def _answer(self, work: RunningJob, job: Answering) -> None:
         """A player may never speak again, so the resident looks back after each answer."""
-        lines = work.job.exchange
-        line, conversation = lines[-1], lines[-1].conversation
-        if len(lines) == 1:
-            self._open(work, conversation, [line.speaker, line.listener])
+        line = job.lines[-1]
+        if len(job.lines) == 1:
+            self._open(work, line.conversation, line.people)
         self._hear(work, [line])
-        dialogue = Dialogue(
-            id=conversation,
-            partner=line.speaker,
-            lines=lines,
-            turns_left=2,
-            heard=line,
-            is_resumed=True,
+        talk = Dialogue(
+            id=line.conversation, others=[line.speaker], partner=line.speaker, lines=job.lines
         )
-        reply = await self._turn(work, line.listener, dialogue)
-        self.on_answer(line, "".join(said.text for said in reply))
-        over = {"lines": [*lines, *reply][-LINES_DEBRIEFED:], "turns_left": 0, "heard": None}
-        await self._turn(work, line.listener, dialogue.model_copy(update=over))
+        turn = talk.model_copy(update={"heard": [line], "turns_left": 2})
+        reply = [said] if (said := await self._take_part(work, line.listener, turn)) else []
+        self.on_answer(line, said.text if said else "")
+        lines = [*job.lines, *reply][-LINES_DEBRIEFED:]
+        await self._take_part(work, line.listener, talk.model_copy(update={"lines": lines}))
         await self._listen(work, line.speaker, Listening(lines=[line, *reply]))
 
-    def _group(self, work: RunningJob, conversation: str, **so_far: Any) -> GroupTalk:
-        turn, look_back = partial(self._turn, work), partial(self._look_back, work)
-        return GroupTalk(conversation, turn, look_back, partial(self._listen, work), **so_far)
+    async def _converse(self, work: RunningJob, floor: Floor) -> Floor:
+        """If it only pauses, everyone has by then taken in what was said."""
+        company = Company(partial(self._take_part, work), partial(self._part, work))
+        thread = {"thread_id": f"{work.job.prefix} | {work.job.id} | floor (v{__version__})"}
+        config = RunnableConfig(recursion_limit=MOST_NODES_A_TALK, configurable=thread)
+        done = await self._conversation.ainvoke({"floor": floor}, config, context=company)
+        floor = cast(Floor, done["floor"])
+        for name, lines in floor.unheard.items():
+            if lines:
+                await self._listen(work, name, Listening(lines=lines))
+        return floor
 
     def _open(self, work: RunningJob, conversation: str, names: Sequence[str], **more: Any) -> None:
         where = work.job.stances[names[0]].area or work.job.stances[names[1]].area
         data = {"id": conversation, "partner": names[1], "where": where, **more}
         self._publish(work, [Event(kind="conversation", resident=names[0], data=data)])
 
-    async def _look_back(self, work: RunningJob, dialogues: dict[str, Dialogue]) -> None:
+    async def _part(self, work: RunningJob, dialogues: dict[str, Dialogue]) -> None:
         """Where that is faster, they think at once. Their results are kept in order either way."""
         if not self._executor.overlaps_steps:
             for name, dialogue in dialogues.items():
-                await self._turn(work, name, dialogue)
+                await self._take_part(work, name, dialogue)
             return
-        turns: list[asyncio.Task[Any]] = []
+        steps: list[asyncio.Task[Any]] = []
         for name, dialogue in dialogues.items():
-            turns.append(asyncio.create_task(self._turn(work, name, dialogue, tuple(turns))))
+            steps.append(asyncio.create_task(self._take_part(work, name, dialogue, tuple(steps))))
         # Even if one fails, the others' replies must reach the journal.
-        for result in await asyncio.gather(*turns, return_exceptions=True):
+        for result in await asyncio.gather(*steps, return_exceptions=True):
             if isinstance(result, BaseException):
                 raise result
 
-    async def _turn(
+    async def _take_part(
         self, work: RunningJob, name: str, dialogue: Dialogue, after: Earlier = ()
-    ) -> list[Utterance]:
+    ) -> Utterance | None:
+        """Runs a resident's turn or its parting. A visitor has neither, but may have a line."""
         dictated = self._interventions.dictate(name, dialogue)
         if name not in work.states:
-            return self._hear(work, [dictated] if dictated else [])
+            self._hear(work, [dictated] if dictated else [])
+            return dictated
         inputs: Step = {"dialogue": dialogue.model_copy(update={"dictated": dictated})}
-        phase = "debrief" if dialogue.is_over else f"turn {len(dialogue.lines)}"
-        if dialogue.group:
-            # One who lets a turn pass may have another with no line in between.
-            phase = f"{work.job.id}, step {len(work.history.steps)}"
-        return (await self._step(work, name, phase, inputs, after)).said
+        # One who lets a turn pass may have another with no line in between.
+        part = f"turn {len(work.history.steps)}" if dialogue.turns_left else "parting"
+        said = (await self._step(work, name, f"{work.job.id}, {part}", inputs, after)).said
+        return said[-1] if said else None
 
     async def _listen(self, work: RunningJob, name: str, listening: Listening) -> None:
         if name in work.states:
@@ -235,12 +242,11 @@ class JobRunner:
                     raise
                 request = replace(request, answers=(*request.answers, answer))
 
-    def _hear(self, work: RunningJob, said: list[Utterance]) -> list[Utterance]:
+    def _hear(self, work: RunningJob, said: list[Utterance]) -> None:
         work.said += said
         for utterance in said:
             data = utterance.model_dump(mode="json")
             self._publish(work, [Event(kind="utterance", resident=utterance.speaker, data=data)])
-        return said
 
     def _publish(self, work: RunningJob, events: list[Event]) -> None:
         work.history.events += events

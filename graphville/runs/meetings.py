@@ -6,16 +6,16 @@ from datetime import timedelta
 from typing import Any
 
 from graphville.memory.records import Utterance
-from graphville.nodes.meetings import LONGEST_QUESTION
 from graphville.nodes.state import Ballot
 from graphville.runs.records import Minutes, Setup, Sitting
 from graphville.runs.roster import Roster
 from graphville.scenario.linking import EVERYONE
 from graphville.scenario.schema import Meeting
 from graphville.text.phrases import worded
-from graphville.text.words import clip, listed
+from graphville.text.words import listed
+from graphville.world.channels.channel import Delivery
 from graphville.world.clock import stamp
-from graphville.world.post import Delivery, Post
+from graphville.world.post import Post
 from graphville.world.proposals import Event
 from graphville.world.state import World
 from graphville.world.tree import place_of
@@ -147,7 +147,7 @@ def outcome(sitting: Sitting, came: list[str], asked: list[str], votes: Sequence
         if missing := [name for name in asked if all(vote.resident != name for vote in votes)]:
             data["missing"] = missing
         counts = worded(", ").join(worded('"{}" got {}', *each) for each in data["tally"].items())
-        question = clip(ballot.question, LONGEST_QUESTION)
+        question = ballot.in_brief
         told = [worded('In the vote on "{question}", {counts}', question=question, counts=counts)]
         told += [
             worded('{names} voted "{choice}"', names=listed(names), choice=choice)

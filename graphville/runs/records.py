@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import BaseModel
 
@@ -16,8 +16,8 @@ from graphville.scenario.items import Items
 from graphville.scenario.schema import Scenario, ScheduledEvent
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
+from graphville.world.channels.channel import Delivery
 from graphville.world.clock import Clock
-from graphville.world.post import Delivery
 from graphville.world.proposals import Event, Frozen, Talk
 from graphville.world.senses import Percept
 from graphville.world.state import Body
@@ -108,19 +108,36 @@ class Job(Frozen):
     tick: int
     prefix: str
     stances: dict[str, Stance]
+    # Whether it lands in the tick's talk phase.
+    is_talk: ClassVar[bool] = True
+
+
+class Thinking(Job):
+    is_talk = False
     percepts: list[Percept] = []
     deliveries: list[Delivery] = []
-    talk: Talk | None = None
-    # Those who come up to a talk or a meeting that is under way.
-    joining: list[Talk] = []
-    sitting: Sitting | None = None
-    # A player's talk so far, of which the last line awaits its answer.
-    exchange: list[Utterance] = []
-    overheard: list[Utterance] = []
 
-    @property
-    def is_talk(self) -> bool:
-        return bool(self.talk or self.sitting or self.exchange)
+
+class Overhearing(Job):
+    is_talk = False
+    lines: list[Utterance]
+
+
+class Chatting(Job):
+    """A talk that begins by itself, as each of these goes up to someone."""
+
+    talks: list[Talk]
+
+
+class Meeting(Job):
+    sitting: Sitting
+    guests: list[Talk] = []
+
+
+class Answering(Job):
+    """A player's talk so far, of which the last line awaits its answer."""
+
+    lines: list[Utterance]
 
 
 @dataclass(frozen=True)

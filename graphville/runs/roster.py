@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from graphville.graphs.plugin_set import PluginSet
-from graphville.graphs.wiring import wiring_of
 from graphville.memory.records import Memory
 from graphville.memory.stream import Stream
 from graphville.nodes.context import Identity
@@ -55,10 +54,14 @@ class Roster:
         self._scenario, self._language = scenario, scenario.language
         self.homes: dict[str, str] = {}
         self.controlled: set[str] = set()
-        self.places = Places(scenario.places)
+        private = (place for place in scenario.places if tree.rules(place).private)
+        self.places = Places(
+            scenario.places, [*private, *(each.name for each in scenario.residents)]
+        )
         self.items = setup.items.names
         self.linker = Linker(scenario)
-        self.people = People(self.linker.standing)
+        self._stories = {each.name: each.about for each in scenario.residents}
+        self.people = People(self.linker.standing, self._stories)
         self.tree = tree
         # Each intervention that was done, with its id.
         self.changes: list[tuple[Intervention, str]] = []
@@ -79,7 +82,8 @@ class Roster:
     def graphs(self) -> list[dict[str, Any]]:
         """Each graph's shape and who has it, so that it can be drawn without the plug-ins."""
         return [
-            {"wiring": wiring_of(plugin_set.blueprint().compile()).model_dump(), "residents": names}
+            {key: each.model_dump() for key, each in plugin_set.wirings().items()}
+            | {"residents": names}
             for plugin_set, names in self._fitted.items()
         ]
 
@@ -112,7 +116,8 @@ class Roster:
         name = linked.subject
         self.changes.append((given, cause))
         if linked.add or linked.visit:
-            self.people = People(self.linker.standing)
+            self._stories |= {name: linked.add.about} if linked.add else {}
+            self.people = People(self.linker.standing, self._stories)
         if linked.add:
             for address in filter(None, (linked.add.home, linked.add.work)):
                 self.tree.give_key(name, address)

@@ -1,7 +1,7 @@
 """A living town, and its tick: think, decide, talk. The caller commits what comes of it."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -19,7 +19,20 @@ from graphville.runs.interventions import Interventions
 from graphville.runs.jobs import JobRunner, RunningJob
 from graphville.runs.meetings import Meetings
 from graphville.runs.open_tick import OpenTick
-from graphville.runs.records import History, Job, Minutes, Setup, Stance, StateKey, TickRecord
+from graphville.runs.records import (
+    Answering,
+    Chatting,
+    History,
+    Job,
+    Meeting,
+    Minutes,
+    Overhearing,
+    Setup,
+    Stance,
+    StateKey,
+    Thinking,
+    TickRecord,
+)
 from graphville.runs.roster import Resident, Roster
 from graphville.runs.staleness import Staleness
 from graphville.runs.storage.chroma_sync import evidence_in
@@ -31,11 +44,13 @@ from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 from graphville.text.phrases import speaking
 from graphville.world import senses
+from graphville.world.channels.channel import Delivery
+from graphville.world.channels.speech import Earshot
 from graphville.world.dealer import Dealer
-from graphville.world.earshot import Earshot
 from graphville.world.kernel import Kernel
-from graphville.world.post import Delivery, Mailbox, Post
+from graphville.world.post import Mailbox, Post
 from graphville.world.proposals import Event, Proposal, Talk, circles
+from graphville.world.scene import Scene
 from graphville.world.senses import Percept, Senses, stock_in_sight
 from graphville.world.state import Body, ObjectState, World
 from graphville.world.things import Stock
@@ -69,7 +84,7 @@ class Simulation:
         self._kernel = Kernel(self.world, settings.seed, settings.body.speed * settings.stride)
         if setup.plugin_set.act_rules or setup.plugin_set.talk_rules:
             self._kernel.more_rules = self.roster.rules_for
-        self._post = Post(self.world)
+        self._post = Post(setup.plugin_set.channels)
         self._dealer = Dealer(self.world, self._kernel, settings.seed, scenario.start)
         self._dealer.more_actions = lambda name: self.residents[name].plugin_set.actions
         self._interventions = Interventions(
@@ -122,9 +137,8 @@ class Simulation:
                 self._post.mailboxes[name] = Mailbox.model_validate_json(data)
             elif kind == "meeting":
                 self._meetings.minutes[name] = Minutes.model_validate_json(data)
-        for given, cause in self.roster.changes:
-            if given.notice and given.in_:
-                self._post.put_up(given.notice, given.in_, cause)
+        for tick, event in log.events("intervention", "message", before=ticks):
+            self._put_up(event, tick)
         self.executor.load(rows)
         self._kernel.take_stock()
         self._saved, self._unstarted = self._states(), log.late(ticks - 1)
@@ -162,6 +176,7 @@ class Simulation:
         history, interventions = tick.history, [*self.setup.scheduled(self.ticks), *given]
         if not tick.done:
             self._dealer.begin(self.ticks, now)
+            self._post.take_down(now)
             while self._unstarted:
                 self._start(self._unstarted.pop(0))
             if interventions or self._meetings.is_any_sitting(self.ticks):
@@ -171,7 +186,6 @@ class Simulation:
             self._publish(history, kernel.take_events())
         for number, intervention in list(enumerate(interventions))[tick.done :]:
             cause = f"intervention {self.ticks}.{number}"
-            self.evidence.add_intervention(cause)
             done = await self._interventions.apply(intervention, cause, self.ticks, now)
             self._publish(history, [done, *kernel.take_events()])
             if "talk" in done.data:
@@ -181,12 +195,14 @@ class Simulation:
     async def _answer(self, exchange: list[Utterance], prefix: str) -> None:
         """The resident first takes in whatever awaits it, such as its own story."""
         history, line = self._open.history, exchange[-1]
-        resident, deliveries = self.residents[line.listener], self._post.collect(line.listener)
+        resident, scene = self.residents[line.listener], Scene(self.world, self.now)
+        deliveries = self._post.collect(line.listener, resident.plugin_set.channels, scene)
         results = self.world.bodies[line.listener].results
         if resident.mail or deliveries or results or resident.state.awake is None:
             seen = Senses(self.world, self.setup.settings.body.sight).of(line.listener)
             percepts, resident.mail = resident.mail + seen, []
             thinking = self._send(
+                Thinking,
                 f"think {line.id}",
                 prefix,
                 [line.listener],
@@ -195,7 +211,7 @@ class Simulation:
             )
             self._dealer.observed([line.listener])
             self._open.proposals += await self._finish(history, [thinking])
-        work = self._send(line.id, prefix, [line.speaker, line.listener], exchange=exchange)
+        work = self._send(Answering, line.id, prefix, [line.speaker, line.listener], lines=exchange)
         await self._finish(history, [work])
         exchange += work.said[1:]
 
@@ -204,14 +220,12 @@ class Simulation:
         # An intervention given during a stop changes the tick, and so its steps' names.
         prefix = f"{self.ticks}" + (f"+{len(given)}" if given else "")
         strict = last or bool(self._open.done) or self._meetings.is_any_sitting(self.ticks)
-        for called in self._meetings.invite(self.ticks):
-            self.evidence.add_intervention(called.data["id"])
-            self._publish(history, [called])
+        self._publish(history, [*self._meetings.invite(self.ticks), *self._broadcasts()])
 
         unaware = self._away()
         for name, percepts, deliveries in self._thinkers(unaware):
             job = f"think {self.ticks} {name}"
-            self._send(job, prefix, [name], percepts=percepts, deliveries=deliveries)
+            self._send(Thinking, job, prefix, [name], percepts=percepts, deliveries=deliveries)
         self._dealer.observed(self.world.bodies.keys() - unaware)
         fresh = await self._land(history, talks=False, for_all=strict)
         latest = {(type(p), p.resident): p for p in [*self._open.proposals, *fresh]}
@@ -226,11 +240,9 @@ class Simulation:
         end = self.setup.clock.at(self.ticks + 1)
         talks = kernel.decide(proposals, now, end, self._away(), unaware)
         self._publish(history, kernel.take_events())
-        for number, (talk, *joining) in enumerate(
-            circles(await self._meet(history, talks, prefix))
-        ):
-            names = [name for each in (talk, *joining) for name in (each.resident, each.partner)]
-            self._send(f"talk {self.ticks}.{number}", prefix, names, talk=talk, joining=joining)
+        for number, circle in enumerate(circles(await self._meet(history, talks, prefix))):
+            names = [name for talk in circle for name in (talk.resident, talk.partner)]
+            self._send(Chatting, f"talk {self.ticks}.{number}", prefix, names, talks=circle)
         await self._land(history, talks=True, for_all=strict)
         self._publish(history, self._interventions.unsaid())
         self._interventions.drop_answers()
@@ -241,7 +253,7 @@ class Simulation:
         for sitting in list(self._meetings.departures(self.ticks)):
             job = f"leave {self.ticks} {sitting.name}"
             await self._finish(
-                history, [self._send(job, prefix, sitting.departed, sitting=sitting)]
+                history, [self._send(Meeting, job, prefix, sitting.departed, sitting=sitting)]
             )
         sittings = list(self._meetings.sittings(self.ticks))
         taken = {name for sitting in sittings for name in sitting.present}
@@ -251,7 +263,7 @@ class Simulation:
             guests = [t for t in guests if t.resident in sitting.present or t.resident not in taken]
             names = [*sitting.present, *(talk.resident for talk in guests)]
             job = f"sit {self.ticks} {sitting.name}"
-            self._send(job, prefix, names, sitting=sitting, joining=guests)
+            self._send(Meeting, job, prefix, names, sitting=sitting, guests=guests)
             taken.update(names)
         return [talk for talk in talks if taken.isdisjoint((talk.resident, talk.partner))]
 
@@ -259,13 +271,14 @@ class Simulation:
         """Idle is free: a resident thinks after an action or a talk, or on noticing something."""
         settings, now = self.setup.settings.body, self.now
         snapshot = Senses(self.world, settings.sight, self._meetings.attending(self.ticks))
+        scene = Scene(self.world, now)
         for name, resident in self.residents.items():
             if name in away:
                 continue
             percepts, resident.mail = resident.mail + snapshot.of(name), []
             new = senses.noticed(percepts, resident.state.seen, settings.attention)
             is_due = self.world.bodies[name].act.until <= now or resident.state.stirred
-            deliveries = self._post.collect(name)
+            deliveries = self._post.collect(name, resident.plugin_set.channels, scene)
             is_news = deliveries or any(percept.kind != "use" for percept in new)
             if is_news or (is_due and name not in self.roster.controlled):
                 yield name, percepts, deliveries
@@ -274,9 +287,11 @@ class Simulation:
         """Those who are still thinking or talking."""
         return {name for work in self.jobs.running for name in work.job.stances}
 
-    def _send(self, job: str, prefix: str, names: list[str], **task: Any) -> RunningJob:
+    def _send(
+        self, kind: type[Job], job: str, prefix: str, names: list[str], **task: Any
+    ) -> RunningJob:
         stances = {name: self.stance(name) for name in names}
-        return self._start(Job(id=job, tick=self.ticks, prefix=prefix, stances=stances, **task))
+        return self._start(kind(id=job, tick=self.ticks, prefix=prefix, stances=stances, **task))
 
     def _start(self, job: Job) -> RunningJob:
         residents = self.residents
@@ -296,9 +311,12 @@ class Simulation:
         for work in landed:
             for name, state in work.states.items():
                 self.residents[name].state = state
-            if work.job.sitting and work.minutes:
+            if isinstance(work.job, Meeting) and work.minutes:
                 self._meetings.minutes[work.job.sitting.name] = work.minutes
-            self.evidence.add([*work.history.memories, *work.said, *self._sent(work.history)])
+            for event in work.history.events:
+                self._follow_up(event)
+            sent = (Utterance(**e.data) for e in work.history.events if e.kind == "message")
+            self.evidence.add([*work.history.memories, *work.said, *sent])
             history.extend(work.history)
             jobs.show(work)
         self._dealer.settle(deed for work in landed for deed in work.deeds)
@@ -310,26 +328,42 @@ class Simulation:
             await self._finish(history, overhearing)
         return [proposal for work in landed for proposal in work.proposals]
 
-    def _sent(self, history: History) -> list[Utterance]:
-        """Posts a job's messages. These, and a vote's outcome, are what its memories may cite."""
-        messages = [Utterance(**event.data) for event in history.events if event.kind == "message"]
-        for sent in messages:
-            if sent.listener in self.residents:
-                letter = Delivery(
-                    kind="message", text=sent.text, cause=sent.id, sender=sent.speaker
-                )
-                self._post.send(sent.listener, letter)
-        for event in history.events:
-            if event.kind == "meeting":
-                self.evidence.add_intervention(event.data["id"])
-        return messages
+    def _broadcasts(self) -> Iterator[Event]:
+        scene = Scene(self.world, self.now)
+        for name, channel in self.setup.plugin_set.channels.items():
+            for number, text in enumerate(channel.broadcast(scene)):
+                key = f"{name} {self.ticks}.{number}"
+                sent = Utterance(id=key, conversation=key, speaker=name, listener="", text=text)
+                yield Event(kind="message", data=sent.model_dump(mode="json") | {"channel": name})
+
+    def _follow_up(self, event: Event) -> None:
+        """Posts what the event sends, and lets memories cite it."""
+        data = event.data
+        if event.kind in ("intervention", "meeting", "message"):
+            self.evidence.add_intervention(data["id"])
+        elif event.kind == "deal":
+            self.evidence.add_deal(data["id"], data["because"])
+        if event.kind == "message" and data["listener"] in self.residents:
+            self._post.send(data["listener"], _delivery(data))
+        self._put_up(event, self.ticks)
+
+    def _put_up(self, event: Event, tick: int) -> None:
+        """What is for anyone stays up. What a resident sends is there from the next tick on."""
+        data, since = event.data, self.setup.clock.at(tick + bool(event.resident))
+        if event.kind == "message" and not data["listener"]:
+            self._post.put_up(_delivery(data), since)
+        elif event.kind == "intervention" and "notice" in data:
+            notice = Delivery(
+                kind="notice", text=data["notice"], cause=data["id"], place=data["in"]
+            )
+            self._post.put_up(notice, since)
 
     def _overhear(self, talks: list[RunningJob]) -> list[RunningJob]:
         """Only the nearest few do, so that a crowded room does not fill everyone's memory."""
         settings, started = self.setup.settings, []
         if not talks:
             return []
-        sittings = filter(None, (work.job.sitting for work in talks))
+        sittings = (work.job.sitting for work in talks if isinstance(work.job, Meeting))
         busy = self._away().union(*(sitting.minutes.left for sitting in sittings))
         free = (n for n, r in self.residents.items() if n not in busy and r.state.awake)
         earshot = Earshot(self.world, free, settings.body.sight)
@@ -338,14 +372,15 @@ class Simulation:
                 anchor = aloud[0].listener
                 for name in earshot.nearest(anchor, settings.talk.overhearers):
                     job = f"overhear {work.job.id} {name}"
-                    started.append(self._send(job, work.job.prefix, [name], overheard=aloud))
+                    started.append(
+                        self._send(Overhearing, job, work.job.prefix, [name], lines=aloud)
+                    )
         return started
 
     def _publish(self, history: History, events: list[Event]) -> None:
         history.events += events
         for event in events:
-            if event.kind == "deal":
-                self.evidence.add_deal(event.data["id"], event.data["because"])
+            self._follow_up(event)
             self.jobs.on_event(self.now, event)
 
     def _states(self) -> dict[StateKey, BaseModel]:
@@ -357,3 +392,8 @@ class Simulation:
         states |= {("meeting", name): kept for name, kept in self._meetings.minutes.items()}
         states |= {("stock", address): stock for address, stock in self.world.stocks.items()}
         return states
+
+
+def _delivery(sent: dict[str, Any]) -> Delivery:
+    said = {"text": sent["text"], "sender": sent["speaker"], "to": sent["listener"]}
+    return Delivery(kind=sent["channel"], cause=sent["id"], **said)

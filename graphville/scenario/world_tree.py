@@ -85,7 +85,7 @@ class Knowledge:
     def of(self, resident: Resident) -> list[str]:
         home = place_of(resident.home)
         listed = self._nearest(home) if resident.knows is None else resident.knows
-        own = [home, place_of(resident.work or home), *self._places.find(resident.about)]
+        own = [home, place_of(resident.work or home), *self._places.mentioned(resident.about)]
         known = []
         for address in [*own, *listed]:
             place = place_of(address)

@@ -2,16 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from graphville.text.chinese.names import familiar_forms, without_lookalikes
 from graphville.text.chinese.words import terms
 from graphville.text.words import STOP_WORDS, is_chinese, words
-
-_TITLES = """
-    dr mr mrs ms miss sir dame lady lord captain commander lieutenant sergeant chief officer
-    sheriff judge professor doctor nurse father mother brother sister abbot abbess bishop reverend
-    pastor rabbi imam aunt uncle granny grandpa old young king queen prince princess""".split()
 
 
 class _Index:
@@ -33,19 +28,24 @@ class _Index:
 
 
 class People(_Index):
-    """A person goes by their full name, and by their first if nobody else has it."""
+    """A person goes by their full name, and by what their own story calls them if that fits nobody
+    else. Where there are no `stories` to go by, the first of two plain words stands in."""
 
     _NOT_A_NAME = re.compile(r"\b(?:[a-z][\w-]*|(?:April|May|June|August) \d+|(?:Will|May) you)\b")
 
-    def __init__(self, names: Iterable[str]) -> None:
-        firsts = {name: _first_name(name) for name in names}
-        uses = Counter(firsts.values())
-        self._short = {name: first if uses[first] == 1 else name for name, first in firsts.items()}
+    def __init__(self, names: Iterable[str], stories: Mapping[str, str] | None = None) -> None:
+        called = {name: _called(name, (stories or {}).get(name)) for name in names}
+        uses = Counter(called.values())
+        self._short = {name: short if uses[short] == 1 else name for name, short in called.items()}
         forms = [(form, name) for name, short in self._short.items() for form in (short, name)]
-        untitled = {name: name.split()[1] for name, first in firsts.items() if " " in first}
-        uses.update(untitled.values())
-        forms += [(rest, name) for name, rest in untitled.items() if uses[rest] == 1]
-        familiar = [(form, name) for name in firsts for form in familiar_forms(name)]
+        familiar = [(form, name) for name in called for form in familiar_forms(name)]
+        # Others may use a part of the name even where the story does not.
+        familiar += [
+            (part, name)
+            for name, short in called.items()
+            for part in (_parts(name)[-2:] if len(_parts(short)) > 1 else ())
+            if not (part.islower() or part.endswith("."))
+        ]
         uses.update(form for form, _ in familiar)
         self._familiar = {form: name for form, name in familiar if uses[form] == 1}
         forms += self._familiar.items()
@@ -72,9 +72,11 @@ class People(_Index):
 
 
 class Places(_Index):
-    """A place goes by its name, and by 'the' and its last word if no other place ends so."""
+    """`mentioned` knows no language. `find` is for the rules mind, and reads English and Chinese:
+    a place goes by its name, and by 'the' and its last word if no other place ends so."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], others: Iterable[str] = ()) -> None:
+        """No single word of the `others`, such as residents and homes, mentions a place."""
         full = {name: tuple(words(re.sub(r"(?i)^the ", "", name))) for name in names}
         full = {name: tokens for name, tokens in full.items() if tokens}
         endings = Counter(tokens[-1] for tokens in full.values())
@@ -89,9 +91,20 @@ class Places(_Index):
         for name, kind in kinds:
             if of_a_kind[kind] == 1 and len(kind) > 1 and "的" not in name:
                 phrases[tuple(words(kind))] = name
+        telling = {phrase: name for phrase, name in phrases.items() if phrase[0] != "the"}
+        # A short word is likely to be an article or the like, unless it ends the name.
+        own = [(w, n) for n in full for w in words(n) if len(w) > 3 or w == words(n)[-1]]
+        uses = Counter([*(word for word, _ in set(own)), *words(" ".join(others))])
+        telling |= {(word,): name for word, name in own if uses[word] == 1 and len(word) > 1}
+        self._by_any_word = _Index(telling | {tuple(words(name)): name for name in full})
         for name, tokens in full.items():
             phrases[tokens] = phrases["the", *tokens] = name
         super().__init__(phrases)
+
+    def mentioned(self, text: str) -> list[str]:
+        """By its whole name, or by a word of it that no other place or person has. This only
+        shortlists: the mind says which place is meant, if any."""
+        return list(dict.fromkeys(name for name, _ in self._by_any_word._scan(text)))
 
     def find(self, text: str) -> list[str]:
         """Places that follow 'at' or 'in' come first: they say where something happens."""
@@ -99,6 +112,21 @@ class Places(_Index):
         return list(dict.fromkeys(name for name, _ in found))
 
 
-def _first_name(name: str) -> str:
-    first, *rest = name.replace("·", " ").split() or [name]
-    return name if rest and first.lower().rstrip(".") in _TITLES else first
+def _parts(name: str) -> list[str]:
+    return name.replace("·", " ").split() or [name]
+
+
+def _called(name: str, story: str | None) -> str:
+    """No list says which word is a title, so the whole name stands unless the story shows more."""
+    *given, last = _parts(name)
+    if story is None:
+        is_plain = len(given) == 1 and not (given[0].islower() or given[0].endswith("."))
+        return given[0] if is_plain else name
+
+    def spaced(text: str) -> str:
+        return f" {' '.join(words(text))} "
+
+    told = spaced(story).replace(spaced(name), " - ")
+    longer = [" ".join(given), f"{given[0]} {last}"] if len(given) > 1 else []
+    shorter = [*longer, *(part for part in given if not part.islower())]
+    return next((form for form in shorter if spaced(form) in told), name)

@@ -1,29 +1,16 @@
-"""Words that reach a resident from afar: announcements, notices, invitations and messages."""
+"""Holds what has been sent, until its channel delivers it."""
 
 from collections import defaultdict
-from datetime import datetime
-from typing import Literal
+from collections.abc import Mapping
+from datetime import datetime, timedelta
 
+from graphville.world.channels.channel import Channel, Delivery
 from graphville.world.proposals import Frozen
-from graphville.world.rules import areas
-from graphville.world.state import World
-
-
-class Delivery(Frozen):
-    """`cause` is the id of the intervention, meeting or message. `place` is where a notice hangs,
-    or where a meeting is held from `start` to `end`."""
-
-    kind: Literal["announcement", "notice", "invitation", "message"]
-    text: str
-    cause: str
-    sender: str = ""
-    place: str = ""
-    start: datetime | None = None
-    end: datetime | None = None
+from graphville.world.scene import Scene
 
 
 class Mailbox(Frozen):
-    """What awaits a resident, and the notices that it has read."""
+    """What awaits a resident, and what it has had of that which is up for anyone."""
 
     waiting: tuple[Delivery, ...] = ()
     read: tuple[str, ...] = ()
@@ -32,31 +19,45 @@ class Mailbox(Frozen):
 class Post:
     """Only those who were ever sent something have a mailbox."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, channels: Mapping[str, Channel]) -> None:
+        self._channels = channels
         self.mailboxes: dict[str, Mailbox] = {}
-        self._notices: dict[str, list[Delivery]] = defaultdict(list)
+        self._up: list[tuple[Delivery, datetime]] = []
 
     def send(self, resident: str, delivery: Delivery) -> None:
         box = self.mailboxes.get(resident) or Mailbox()
         self.mailboxes[resident] = Mailbox(waiting=(*box.waiting, delivery), read=box.read)
 
-    def put_up(self, text: str, area: str, cause: str) -> None:
-        self._notices[area].append(Delivery(kind="notice", text=text, cause=cause, place=area))
+    def put_up(self, delivery: Delivery, since: datetime) -> None:
+        """For anyone whom its channel reaches."""
+        minutes = self._channels[delivery.kind].minutes
+        self._up.append(
+            (delivery, datetime.max if minutes is None else since + timedelta(minutes=minutes))
+        )
 
-    def collect(self, resident: str) -> list[Delivery]:
-        """Only an announcement reaches a sleeper. The rest waits until it wakes."""
-        if not (self._notices or resident in self.mailboxes):
+    def take_down(self, now: datetime) -> None:
+        self._up = [(delivery, until) for delivery, until in self._up if now < until]
+
+    def collect(
+        self, resident: str, channels: Mapping[str, Channel], scene: Scene
+    ) -> list[Delivery]:
+        """What reaches a resident now, by the `channels` that it has."""
+        if not (self._up or resident in self.mailboxes):
             return []
-        box = self.mailboxes.get(resident) or Mailbox()
-        is_awake = not self._world.bodies[resident].asleep
-        here = areas(self._world.area_of(resident)) if is_awake else ()
-        notices = [n for area in here for n in self._notices.get(area, ())]
-        unread = [notice for notice in notices if notice.cause not in box.read]
-        due = [each for each in box.waiting if is_awake or each.kind == "announcement"]
-        if due or unread:
+        box, up = self.mailboxes.get(resident) or Mailbox(), {d.cause: d for d, _ in self._up}
+        unread = (d for d in up.values() if d.cause not in box.read and d.sender != resident)
+        waiting: dict[str, list[Delivery]] = defaultdict(list)
+        for delivery in [*box.waiting, *unread]:
+            waiting[delivery.kind].append(delivery)
+        due = [
+            delivery
+            for kind, theirs in waiting.items()
+            if kind in channels
+            for delivery in channels[kind].deliver(resident, theirs, scene)
+        ]
+        if due:
             self.mailboxes[resident] = Mailbox(
                 waiting=tuple(each for each in box.waiting if each not in due),
-                read=(*box.read, *(notice.cause for notice in unread)),
+                read=tuple(c for c in [*box.read, *(each.cause for each in due)] if c in up),
             )
-        return due + unread
+        return due

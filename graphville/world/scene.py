@@ -1,25 +1,32 @@
-"""What a plug-in's rule or action may see of the world. This is public API."""
+"""What a plug-in's rule, action or channel may see of the world. This is public API."""
 
+from collections import Counter
 from datetime import datetime
 
 from graphville.text.phrases import worded
 from graphville.text.words import one_line
 from graphville.world.actions import Deal, Refusal
-from graphville.world.rules import Situation
-from graphville.world.state import IDLE
+from graphville.world.rules import areas
+from graphville.world.state import IDLE, World
 from graphville.world.tree import is_object
 
 
 class Scene:
     """It counts the proposals accepted so far in this tick."""
 
-    def __init__(self, situation: Situation) -> None:
-        self._situation, self._world = situation, situation.world
-        self.now: datetime = situation.start
+    def __init__(self, world: World, now: datetime, headcount: Counter[str] | None = None) -> None:
+        self._world, self._headcount = world, headcount
+        self.now: datetime = now
 
     def headcount(self, area: str) -> int:
         """How many are in a place or a room, or on their way to it."""
-        return self._situation.headcount[area]
+        if self._headcount is None:
+            acts = (body.act for body in self._world.bodies.values())
+            self._headcount = Counter(each for act in acts for each in areas(act.address))
+        return self._headcount[area]
+
+    def is_asleep(self, resident: str) -> bool:
+        return self._world.bodies[resident].asleep
 
     def address_of(self, resident: str) -> str:
         """The room that someone is in; empty in the street."""
@@ -41,10 +48,7 @@ class ActionScene(Scene):
     """What an action changes takes effect together, and only if nothing refuses it."""
 
     def __init__(self, deal: Deal) -> None:
-        situation = Situation(deal.world, deal.now, deal.now)
-        for body in deal.world.bodies.values():
-            situation.tally(body.act, +1)
-        super().__init__(situation)
+        super().__init__(deal.world, deal.now)
         self._deal = deal
         self.resident: str = deal.resident
 

@@ -91,6 +91,6 @@ def test_the_dev_servers_graph_runs_on_its_example_input(given):
     graph = getattr(import_module(module), name)
     example = graph.get_input_jsonschema()["properties"]["whisper"]["default"]
     done = asyncio.run(graph.ainvoke(given))
-    assert [visit.node for visit in done["visits"]][:2] == ["perceive", "retrieve"]
+    assert [visit.node for visit in done["visits"]][:2] == ["perceive", "interpret"]
     assert given.get("whisper", example) in [memory.text for memory in done["effects"].memories]
     assert done["effects"].acts

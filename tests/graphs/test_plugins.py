@@ -53,10 +53,11 @@ def test_a_node_stands_where_it_was_put_and_only_for_its_residents():
         pass
 
     _, history = lived_with(plugin)
-    hers, his = ([s.path for s in history.steps if s.resident == name] for name in (NORA, PIET))
-    assert all(
-        path[:3] == ["perceive", "retrieve", "count"] and path[-1] == "last" for path in hers
+    hers, his = (
+        [s.path for s in history.steps if s.resident == n and s.path] for n in (NORA, PIET)
     )
+    assert {path[path.index("count") - 1] for path in hers} == {"retrieve", "recall", "debrief"}
+    assert all(path[-1] == "last" for path in hers)
     assert his
     assert not any("count" in path for path in his)
     assert [e["values"]["steps"] for e in events(history, "state")] == [*range(1, len(hers) + 1)]
@@ -68,7 +69,8 @@ def test_a_town_lives_without_a_node_along_the_edges_that_are_drawn(node):
     plugin.remove(node)
     town = town_of(lane(), plugin_set=PluginSet((plugin,)), reflection={"threshold": 10})
     wiring = wiring_of(PluginSet((plugin,)).blueprint().compile())
-    taken = {edge for s in advance(town, 3).steps for edge in pairwise([*s.path, "__end__"])}
+    steps = (step for step in advance(town, 3).steps if not step.visits[0].in_talk)
+    taken = {edge for step in steps for edge in pairwise([*step.path, "__end__"])}
     assert node not in wiring.nodes
     assert taken
     assert taken <= {(edge.source, edge.target) for edge in wiring.edges}
@@ -83,9 +85,13 @@ def test_any_node_can_be_replaced_even_by_one_that_does_nothing(node):
         pass
 
     town = town_of(lane(), plugin_set=PluginSet((plugin,)), reflection={"threshold": 10})
-    visited = {name for step in advance(town, 6).steps for name in step.path}
+    history = advance(town, 6)
+    visited = {name for step in history.steps for name in step.path}
     assert "instead" in visited
-    assert node not in visited
+    if node == "perceive":
+        assert not [m for m in history.memories if m.kind == "observation" and m.people]
+    else:
+        assert {"converse": "speak"}.get(node, node) not in visited
 
 
 def test_replacements_can_plan_and_speak():

@@ -52,9 +52,7 @@ def test_a_chain_that_drops_a_detail_at_each_telling_ends_with_one(study):
         memory, claim = prompt.split("\nClaim: ")
         return {"verdict": "supported" if claim.splitlines()[0] in memory else "neither"}
 
-    [figures] = study(
-        "rumour-chain", discuss=tell, verify=verify, recap=lambda _: {"talk": "news", "facts": []}
-    )
+    [figures] = study("rumour-chain", speak=tell, verify=verify, debrief=lambda _: {"learnt": []})
     assert figures["crash: share known by Bruno"] == pytest.approx(5 / 6)
     assert figures["crash: share known by Femi"] == pytest.approx(1 / 6)
 
@@ -87,7 +85,7 @@ def test_a_silent_committee_has_the_deciding_facts_only_if_all_are_told(study):
         knows = all(fact in prompt for fact in ("stalls", "no roof", "Heavy rain"))
         return {"reason": "It suits.", "because": [], "choice": "Chapel" if knows else "Mill"}
 
-    spread, told = study("hidden-profile", vote=vote, discuss=lambda _: {"line": "Well, well."})
+    spread, told = study("hidden-profile", vote=vote, speak=lambda _: {"line": "Well, well."})
     assert (spread["venue: came"], told["venue: came"]) == (3, 3)
     assert (spread["venue: voted Chapel"], told["venue: voted Chapel"]) == (0, 1)
 
@@ -105,7 +103,7 @@ def test_speakers_at_a_meeting_see_the_stock_that_is_left(study):
         left.append(re.search("Left here now: (.*)", prompt)[1])
         return {"line": "Well, well."}
 
-    study("commons", deal=lambda prompt: dealing(prompt, "take fish", 14), discuss=say)
+    study("commons", deal=lambda prompt: dealing(prompt, "take fish", 14), speak=say)
     assert list(dict.fromkeys(left)) == ["30 fish", "0 fish"]
 
 

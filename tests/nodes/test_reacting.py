@@ -3,8 +3,8 @@
 import pytest
 
 from graphville.questions.decide import DecideOnEvent
-from tests.stand_in import Staged, does, intends, new, talks_to
-from tests.towns import NORA, PIET, events, lane
+from tests.stand_in import Staged, does, intends, new, says, talks_to
+from tests.towns import NORA, PIET, PLACES, events, lane
 
 HER, COUNTER = NORA["name"], "Bakery: shop: counter"
 
@@ -124,3 +124,24 @@ def test_rewording_a_town_changes_no_question_that_is_asked_or_skipped():
     first, *others = (course(*wording) for wording in WORDINGS)
     assert {"decide", "speak", "debrief", "intend"} <= {kind for *_, kind in first[0]}
     assert others == [first] * len(others)
+
+
+@pytest.mark.parametrize(
+    ("name", "about", "inn", "said", "mark"),
+    [
+        ("Mrs Ana Ruiz", "Ana bakes", "Harbour Inn", "Come to the inn", "."),
+        ("Frau Ana Ruiz", "Ana backt", "Gasthaus zum Hafen", "Komm ins Gasthaus", "?"),
+        ("Madame Ana Ruiz", "Ana cuit", "Auberge du Port", "Viens à l'auberge", " ?"),
+    ],
+)
+def test_titles_places_and_question_marks_work_alike_in_any_language(name, about, inn, said, mark):
+    places = PLACES | {inn: {"rooms": {"bar": ["table"]}}}
+    scenario = lane(NORA | {"name": name, "about": about}, PIET | {"knows": []}, places=places)
+    staged = Staged(
+        scenario,
+        decide=lambda q, who: talks_to("Ana") if q.people == ["Ana"] and who == "Piet" else None,
+        speak=lambda q, _: says(f"{said}{mark}", ends=True) if q.lines else None,
+    ).live(1)
+    assert len(events(staged.history, "utterance")) == 2
+    before, after = (inn in question.places for question in staged.asked("intend", "Piet"))
+    assert (before, after) == (False, True)

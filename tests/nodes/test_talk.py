@@ -101,8 +101,8 @@ def test_what_was_told_in_confidence_is_kept_from_a_third_with_the_words_that_to
 
 @pytest.mark.parametrize(
     ("ending", "mark", "count"),
-    [(0, ".", 2), (2, ".", 3), (2, "?", 4), (99, ".", 6)],
-    ids=["an opening is answered", "it ends", "a question is answered", "the most turns"],
+    [(0, ".", 2), (2, ".", 3), (2, "?", 3), (99, ".", 6)],
+    ids=["an opening is answered", "it ends", "even with a question mark", "the most turns"],
 )
 def test_the_mind_ends_the_talk(ending, mark, count):
     def speak(question, who):

@@ -5,24 +5,24 @@ import pytest
 from graphville.minds import forms
 from graphville.minds.question import Unusable
 from graphville.questions.attend import Attend
-from graphville.questions.discuss import Discuss
+from graphville.questions.debrief import DebriefInGroup
 from graphville.questions.header import Header, Memo, Persona
 from graphville.questions.message import Message
-from graphville.questions.recap import Recap
+from graphville.questions.speak import SpeakInGroup
 from graphville.questions.vote import Vote
 
 NOW = "2024-05-06 10:00"
 HEADER = Header(who=Persona(name="Jo", short="Jo"), about=[Memo(text="Jo sails")] * 2, now=NOW)
-DISCUSS = Discuss(
-    header=HEADER, memories=[], others=["Ann", "Bob", "Cy"], addressable=["Ann", "Bob"]
+SPEAK = SpeakInGroup(
+    header=HEADER, other="Ann", others=["Ann", "Bob", "Cy"], addressable=["Ann", "Bob"]
 )
 VOTE = Vote(
     header=HEADER, memories=[], matter="?", question="?", options=["no", "Quay"], is_secret=True
 )
 QUESTIONS = [
-    DISCUSS,
+    SPEAK,
     VOTE,
-    Recap(header=HEADER, lines=[]),
+    DebriefInGroup(header=HEADER, other="Cy", others=["Cy"], lines=[]),
     Attend(header=HEADER, invitation="Come", start=NOW, end=NOW),
     Message(header=HEADER, memories=[], other="Bob", business="asking"),
 ]
@@ -42,15 +42,25 @@ def test_a_terse_vote_has_a_label_that_is_no_part_of_the_choice():
     assert forms.write(answer, terse=True) == f"It suits Jo. | vote: {choice} | 1"
 
 
-def test_a_line_for_someone_who_cannot_be_called_on_is_said_to_all():
-    assert forms.read(DISCUSS, "Well? | - | Cy | wraps up").to == "everyone"
+def test_only_one_who_would_get_to_answer_can_be_addressed():
+    assert "May speak to: everyone, Ann, Bob\n" in SPEAK.prompt()
+    assert forms.read(SPEAK, "Well? | - | Bob | wraps up").to == "Bob"
+    with pytest.raises(Unusable):
+        forms.read(SPEAK, "Well? | - | Cy | wraps up")
+
+
+def test_a_choice_may_hold_the_terse_forms_own_separators():
+    question = VOTE.model_copy(update={"options": ["a | b", "a", "c, d"]})
+    for choice in question.options:
+        answer = forms.read(question, f"Why not. | vote: {choice} | 1, 2")
+        assert (answer.choice, answer.because) == (choice, [1, 2])
 
 
 @pytest.mark.parametrize(
     ("question", "reply"),
     [
-        (DISCUSS, '{"line": "Well?", "to": "Zed"}'),
-        (DISCUSS, '{"line": "Well?", "because": [3]}'),
+        (SPEAK, '{"line": "Well?", "to": "Zed"}'),
+        (SPEAK, '{"line": "Well?", "because": [3]}'),
         (VOTE, '{"reason": "Why not", "choice": "Barn"}'),
         (VOTE, '{"reason": "Why not", "choice": "no", "because": [3]}'),
     ],
@@ -60,8 +70,8 @@ def test_what_does_not_exist_is_refused(question, reply):
         forms.read(question, reply)
 
 
-def test_a_recap_cannot_take_the_residents_own_words_for_news():
+def test_a_groups_debrief_cannot_take_the_residents_own_words_for_news():
     lines = [("Ann", "The mill is sold."), ("Jo", "My boat leaks.")]
-    prompt = Recap(header=HEADER, lines=lines).prompt()
+    prompt = DebriefInGroup(header=HEADER, other="Ann", others=["Ann"], lines=lines).prompt()
     assert "The mill is sold." in prompt
     assert "My boat leaks." not in prompt

@@ -11,11 +11,11 @@ from graphville.lab.doctor import cases
 from graphville.minds import forms
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.grammar import NO_MORE, as_regex
-from graphville.minds.question import Unusable
+from graphville.minds.question import Question, Unusable
 from graphville.questions import QUESTIONS
 from graphville.questions.header import Header, Intention, Memo
 from graphville.questions.intend import DROP
-from graphville.rules.mind import RulesMind
+from graphville.rules.mind import RulesMind, _answer
 from graphville.settings import Settings
 from tests.stand_in import does, intends, learns, new, says, secret, talks_to
 from tests.towns import PIET, lane, town_of
@@ -25,6 +25,7 @@ FIRST = {type(question).__name__: question for question in reversed(CASES)}
 EXAMPLES = [
     pytest.param(FIRST.get(kind.__name__), prompt, answer, id=f"{kind.__name__}-{number}")
     for kind in QUESTIONS
+    if kind.__name__ in FIRST
     for number, (prompt, answer) in enumerate(kind.examples)
 ]
 
@@ -54,7 +55,8 @@ def posed_like(question, prompt, answer):
         "places": dict.fromkeys(places, "") if isinstance(getattr(question, "places", 0), dict) else places,
         "venues": [{"name": place} for place in places],
         "people": list(dict.fromkeys(people)),
-        "others": values(answer, "to"),
+        "others": [*people, *values(answer, "to")],
+        "addressable": values(answer, "to"),
         "spots": dict.fromkeys(values(answer, "spot"), ""),
         "options": {choice: [] for choice in values(answer, "choice")},
         "answers": dict.fromkeys(values(answer, "best_first"), ""),
@@ -88,9 +90,13 @@ def posed_like(question, prompt, answer):
     return type(question).model_validate(dict(question) | inputs)
 
 
-def test_every_question_has_a_case_for_the_doctor():
-    """The details of an action have whatever form a plug-in gives them."""
-    assert set(FIRST) == {kind.__name__ for kind in QUESTIONS} - {"Details"}
+def test_a_question_needs_only_its_file_and_one_rule():
+    """Both are found where they stand. A judge's rule needs no town, and so is its own."""
+    assert {"speak", "vote", "survey", "details"} <= {kind.kind for kind in QUESTIONS}
+    for kind in QUESTIONS:
+        has_a_rule = _answer.dispatch(kind) is not _answer.dispatch(object)
+        assert has_a_rule != (kind.rule is not Question.rule), kind
+        assert kind.grammar is Question.grammar, kind
 
 
 @pytest.mark.parametrize(("case", "prompt", "answer"), EXAMPLES)
@@ -123,7 +129,7 @@ def test_junk_is_never_an_answer(question):
         ("Locate", '{"choice": "The Kitchen"}', {"choice": "kitchen"}),
         ("Carries", "<think>no</think>\nyes", {"carries": True}),
         ("Insights", "2, 4 | Eli seems kind.", {"insights": [{"insight": "Eli seems kind", "because": [2, 4]}]}),
-        ("Recap", f"news\nheard | It is sold | 6 | open\n{NO_MORE}", {"talk": "news", "facts": [{"how": "heard", "fact": "It is sold", "importance": 6, "privacy": "open"}]}),
+        ("DebriefInGroup", f"news\nheard | It is sold | 6 | open | -\nFay | wary\n{NO_MORE}", {"talk": "news", "learnt": [{"how": "heard", "fact": "It is sold", "importance": 6, "privacy": "open", "replaces": None}], "feelings": [{"person": "Fay", "feeling": "wary"}]}),
         ("Summary", '{"summary": "Dana\\u001b[31m is a\\nvet"}', {"summary": "Dana [31m is a vet"}),
     ],
 )  # fmt: skip

@@ -4,10 +4,9 @@ import pytest
 
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.mind import Mind
-from graphville.questions.discuss import Discuss
 from graphville.questions.header import Header
 from graphville.questions.intend import IntendAfterTalk
-from graphville.questions.speak import Line
+from graphville.questions.speak import Line, SpeakInGroup
 from graphville.rules import cues
 from graphville.rules.mind import RulesMind
 from graphville.runs.storage.log import RunLog
@@ -166,7 +165,7 @@ def test_in_a_group_an_invitation_is_answered_whatever_was_said_after_it():
         ("Rita", "How are things with you?"),
     ]
     rules = RulesMind(town.roster, Embedder(town.setup.settings), min_turns=4)
-    asked = Discuss(header=header, memories=[], others=["Nora", "Rita"], lines=lines)
+    asked = SpeakInGroup(header=header, other="Rita", others=["Nora", "Rita"], lines=lines)
     reply = rules(asked).line
     assert cues.ACCEPTING.search(reply) or cues.DECLINING.search(reply)
     accepted = [*lines, ("Piet", "I'll be there.")]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from graphville.text.names import People, Places
 from graphville.text.words import stems
 from tests.towns import NORA, PIET, advance, events, lane, lived, town_of
 
@@ -39,3 +40,30 @@ def test_will_tells_his_news():
 )
 def test_will_is_searched_for_where_he_is_a_name(text, names):
     assert [stem for stem in stems(text) if stem in ("will", "don")] == names
+
+
+@pytest.mark.parametrize(
+    ("name", "story", "called"),
+    [
+        ("Frau Ana Ruiz", "Ana backt Brot", "Ana"),
+        ("Frau Ana Ruiz", "Frau Ruiz backt Brot", "Frau Ruiz"),
+        ("Frau Ana Ruiz", "Sie backt Brot", "Frau Ana Ruiz"),
+        ("Herr Vogel", "Herr Vogel backt Brot", "Herr Vogel"),
+        ("Mary Ann Lee", "Mary Ann bakes", "Mary Ann"),
+        ("Nora Green", "She lives by the Green", "Nora Green"),
+        ("Jan de Witt", "Hij woont in de stad", "Jan de Witt"),
+        ("安娜·伯格", "安娜是面包师", "安娜"),
+    ],
+)
+def test_a_resident_is_called_what_its_story_calls_it(name, story, called):
+    people = People([name], {name: story})
+    assert people.short(name) == called
+    assert people.find(f"{called}!") == [name]
+
+
+def test_a_place_is_mentioned_only_by_a_word_that_is_its_own():
+    places = Places(["La Poste", "Rose's House", "Mill House", "Auberge du Port"], ["Rose Hill"])
+    assert places.mentioned("Rose a la clef du house") == []
+    assert places.mentioned("De la poste au port, puis Rose's House") == [
+        "La Poste", "Auberge du Port", "Rose's House",
+    ]  # fmt: skip

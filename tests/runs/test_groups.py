@@ -4,15 +4,13 @@ import asyncio
 import json
 import pickle
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks.meetings import meeting_of
 from benchmarks.scripted import completion, kind_of, sound
-from graphville.graphs.group import GroupTalk
 from graphville.minds.mind import Mind
 from graphville.questions.attend import Attendance
 from graphville.questions.confide import Discretion
@@ -66,55 +64,65 @@ def heard(history, name):
     return [memory.evidence[0] for memory in own]
 
 
-def test_three_who_address_one_are_all_answered_and_keep_only_what_they_were_there_for():
+def test_three_who_address_one_are_all_answered_and_hear_it_all():
     mind = minded({"Ben": "Ada", "Cleo": "Ada", "Dov": "Ada"})
     history = advance(town_of(lodgers(4), mind), 1 / 6)
     lines = events(history, "utterance")
-    assert {line["speaker"] for line in lines[:6:2]} == {"Ben", "Cleo", "Dov"}
-    for opening, reply in zip(lines[:6:2], lines[1:6:2], strict=True):
-        assert (reply["speaker"], reply["listener"]) == ("Ada", opening["speaker"])
+    openings = [(a, b) for a, b in pairwise(lines) if a["listener"] == "Ada" and not a["to_all"]]
+    assert {opening["speaker"] for opening, _ in openings} == {"Ben", "Cleo", "Dov"}
+    assert {reply["speaker"] for _, reply in openings} == {"Ada"}
     assert events(history, "rejection") == []
-    assert sum(question.kind == "discuss" for _, question in mind.asked) == len(lines)
+    assert sum(question.kind == "speak" for _, question in mind.asked) == len(lines)
     for name in NAMES[:4]:
-        there = [line["id"] for line in lines if name in (line["speaker"], *line["audience"])]
+        there = [e["id"] for e in lines if name in (e["speaker"], e["listener"], *e["audience"])]
         assert heard(history, name) == there
-    last = lines[4]["speaker"]
-    assert heard(history, last)[0] == lines[4]["id"]
-    first_turn = next(q for o, q in mind.asked if q.kind == "discuss" and o.resident == last)
-    assert first_turn.lines == []
+        assert there[0] == lines[0]["id"]
 
 
-@given(st.integers(3, 8), st.data())
-def test_whoever_is_addressed_speaks_next_and_everyone_has_a_turn(size, data):
-    took_in = {name: [] for name in NAMES[:size]}
+def test_a_meeting_corrects_a_belief_and_changes_a_feeling_and_a_survey_shows_both(
+    tmp_path, cli, server
+):
+    learnt = {"fact": "The roof leaks", "importance": 6, "replaces": 1}
+    replies = {
+        "secrets": {"facts": []},
+        "decide": {"thought": "Hm.", "choice": "carry on"},
+        "deal": {"thought": "Hm.", "choice": "do nothing"},
+        "speak": {"line": "The old roof is not sound."},
+        "debrief": {"learnt": [learnt], "feelings": [{"person": "Ben", "feeling": "grateful"}]},
+    }
 
-    async def take_turn(name, dialogue):
-        assert [line.id for line in dialogue.lines] == took_in[name]
-        if dialogue.is_over:
-            return []
-        line = dialogue.next_line(name, "Well.", [], parting=data.draw(st.integers(0, 5)) == 5)
-        if to := data.draw(st.sampled_from([None, *dialogue.group.addressable])):
-            line = line.model_copy(update={"listener": to, "to_all": False})
-        took_in[name].append(line.id)
-        return [line]
+    def script(request):
+        kind, prompt = kind_of(request), request["messages"][-1]["content"]
+        is_set = kind in replies and (kind != "debrief" or prompt.endswith("Ada learn?"))
+        return completion(json.dumps(replies[kind])) if is_set else sound(request)
 
-    async def listen(name, listening):
-        took_in[name] += [line.id for line in listening.lines]
+    server.script = script
+    ada = {"name": "Ada", "home": "Barn", "about": "The old roof is sound", "has": {"slate": 3}}
+    others = [{"name": name, "home": "Barn", "about": f"{name} knits"} for name in NAMES[1:3]]
+    town = lane(ada, *others, items=["slate"], meetings=meeting(rounds=1))
+    run = lived(tmp_path / "run", Linker(town).scenario(town), 0.5, base_url=server.url)
+    cli("survey", run, "Should the village pay?", "--choices", "yes,no")
+    prompts = (r["messages"][-1]["content"] for r in server.requests if kind_of(r) == "survey")
+    (hers,) = (prompt for prompt in prompts if prompt.startswith("Ada"))
+    for shown in ("sound (since then: The roof leaks)", "Ben: grateful", "Has: 3 slate"):
+        assert shown in hers
 
-    async def look_back(dialogues):
-        for name, dialogue in dialogues.items():
-            await take_turn(name, dialogue)
 
-    group = GroupTalk("g", take_turn, look_back, listen, NAMES[:size])
-    asyncio.run(group.go_round())
-    lines = group.lines
-    assert len({line.id for line in lines}) == len(lines) <= 2 * size
-    assert all(line.listener in line.audience for line in lines)
-    for at, (line, following) in enumerate(pairwise(lines)):
-        assert line.to_all or following.speaker == line.listener
-        if line.parting:
-            assert all(line.speaker not in later.audience for later in lines[at + 1 :])
-    assert len(group.present) < 2 or {line.speaker for line in lines} == set(NAMES[:size])
+def test_those_who_leave_together_are_asked_at_once(tmp_path, server):
+    at_once = Counter()
+
+    def script(request):
+        at_once[kind_of(request)] = max(at_once[kind_of(request)], server.busy)
+        return replace(sound(request), delay=0.3 * (kind_of(request) == "vote"))
+
+    server.script = script
+    lived(
+        tmp_path / "run",
+        lodgers(4, meetings=meeting(vote="open", rounds=0)),
+        1 / 3,
+        base_url=server.url,
+    )
+    assert at_once["vote"] > 1
 
 
 def test_the_nearest_few_overhear_at_no_call():
@@ -142,7 +150,7 @@ def test_a_secret_that_is_kept_stays_out_of_a_meeting():
     mind = minded()
     town = lodgers(3, about="; Ada secretly keeps a tarantula", meetings=meeting())
     advance(town_of(town, mind), 0.5)
-    spoken = [q.prompt() for o, q in mind.asked if q.kind == "discuss" and o.resident == "Ada"]
+    spoken = [q.prompt() for o, q in mind.asked if q.kind == "speak" and o.resident == "Ada"]
     assert len(spoken) == 2
     assert not any("tarantula" in prompt for prompt in spoken)
 
@@ -151,11 +159,11 @@ def test_coming_leaving_and_voting_are_each_residents_own():
     def attend(origin, question, answer):
         return origin.resident == "Dov" and Attendance(thought="No.", choice="stay away")
 
-    def discuss(origin, question, answer):
-        return origin.resident == "Ben" and answer.model_copy(update={"then": "leaves"})
+    def speak(origin, question, answer):
+        return origin.resident == "Ben" and answer.model_copy(update={"talk": "leaves"})
 
     town = lodgers(4, meetings=meeting(vote="open"))
-    history = advance(town_of(town, minded(attend=attend, discuss=discuss)), 0.5)
+    history = advance(town_of(town, minded(attend=attend, speak=speak)), 0.5)
     assert events(history, "meeting")[-1]["came"] == ["Ada", "Ben", "Cleo"]
     assert [event.resident for event in history.events if event.kind == "vote"] == ["Ada", "Cleo"]
     assert heard(history, "Ben") == ["meeting roof.0", "meeting roof.1"]
@@ -309,6 +317,6 @@ def test_a_ray_worker_given_pickled_steps_lives_the_same_meeting(monkeypatch):
 def test_only_the_first_speaker_of_a_meeting_is_asked_to_open_it():
     mind = minded()
     advance(town_of(lodgers(3, meetings=meeting()), mind), 1)
-    turns = [q for _, q in mind.asked if q.kind == "discuss" and q.matter]
+    turns = [q for _, q in mind.asked if q.kind == "speak" and q.matter]
     assert len(turns) > 2
     assert ["opens the meeting" in q.prompt() for q in turns] == [True] + [False] * len(turns[1:])

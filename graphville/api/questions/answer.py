@@ -1,10 +1,11 @@
 """What do these memories say to a question, and which of them say it?"""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import FACT, Case, Count, optional
 from graphville.minds.question import Embed, Question
 from graphville.questions.header import citations
 from graphville.text.phrases import spoken
@@ -33,8 +34,8 @@ class Recalled(BaseModel):
 class Reply(BaseModel):
     """With no `answer`, the memories do not say."""
 
-    because: list[int]
-    answer: str | None
+    because: Annotated[list[int], Count(0, MOST_CITED)]
+    answer: Annotated[str | None, optional(FACT)]
 
 
 def _prompt(memories: Sequence[object], today: str, question: str) -> str:
@@ -90,9 +91,8 @@ class AnswerFromMemory(Question[Reply]):
     def prompt(self) -> str:
         return _prompt(self.memories, self.today, self.question)
 
-    def grammar(self) -> str:
-        cited = grammar.optional(grammar.numbers(len(self.memories), MOST_CITED))
-        return grammar.cells(cited, grammar.optional(grammar.FACT))
+    def cases(self) -> list[Case]:
+        return [{"because": range(1, len(self.memories) + 1)}]
 
     def check(self, answer: Reply) -> Reply:
         because = citations(answer.because, len(self.memories))

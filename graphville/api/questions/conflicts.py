@@ -1,8 +1,10 @@
 """Which memories cannot still be true beside a new one?"""
 
+from typing import Annotated
+
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import PHRASE, Case
 from graphville.minds.question import Embed, Question
 from graphville.questions.header import citations, numbered
 
@@ -10,7 +12,7 @@ from graphville.questions.header import citations, numbered
 class Conflict(BaseModel):
     """Saying what the new memory is about keeps a small model from naming any that is alike."""
 
-    about: str
+    about: Annotated[str, PHRASE]
     replaces: list[int]
 
 
@@ -54,9 +56,8 @@ class Conflicts(Question[Conflict]):
     def prompt(self) -> str:
         return "\n".join([*numbered(self.memories), f"New: {self.new}"])
 
-    def grammar(self) -> str:
-        last = len(self.memories)
-        return grammar.cells(grammar.PHRASE, grammar.optional(grammar.numbers(last, last)))
+    def cases(self) -> list[Case]:
+        return [{"replaces": range(1, len(self.memories) + 1)}]
 
     def check(self, answer: Conflict) -> Conflict:
         replaces = citations(answer.replaces, len(self.memories))

@@ -4,23 +4,24 @@ Each rule answers with nothing, which leaves that part to be drawn from the stoc
 """
 
 import re
+from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import Case, Rows, Shape
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.text.words import phrase
 
 _FARM = "a hill village of sheep farmers"
-_WORD = "[A-Z] [a-z']{1,14}"
-_TITLE = f'{_WORD} (" " {_WORD}){{0,2}}'
-_NOUN = '[a-z]{2,14} (" " [a-z]{2,14}){0,2}'
+_WORD = Shape("[A-Z] [a-z']{1,14}")
+_TITLE = Shape(f'{_WORD} (" " {_WORD}){{0,2}}')
+_NOUN = Shape('[a-z]{2,14} (" " [a-z]{2,14}){0,2}')
 _NAME = re.compile(r"[^\W\d_][\w' .-]{1,39}")
 
 
 class Site(BaseModel):
-    name: str
-    things: list[str]
+    name: Annotated[str, _TITLE]
+    things: Annotated[list[str], Shape(f'{_NOUN} (", " {_NOUN}){{2,2}}')]
 
 
 class Sites(BaseModel):
@@ -55,9 +56,8 @@ class InventPlaces(Question[Sites]):
     def prompt(self) -> str:
         return f"Setting: {self.setting}\n{self.count} places:"
 
-    def grammar(self) -> str:
-        site = f'{_TITLE} {grammar.BAR} {_NOUN} (", " {_NOUN}){{2,2}}'
-        return grammar.lines(site, self.count, self.count)
+    def cases(self) -> list[Case]:
+        return [{"places": [Rows(fewest=self.count, most=self.count)]}]
 
     def check(self, answer: Sites) -> Sites:
         sites = {
@@ -74,9 +74,9 @@ class InventPlaces(Question[Sites]):
 
 
 class Character(BaseModel):
-    name: str
-    job: str
-    traits: list[str]
+    name: Annotated[str, Shape(f'{_WORD} " " {_WORD}')]
+    job: Annotated[str, _NOUN]
+    traits: Annotated[list[str], Shape('[a-z]{2,14} ", " [a-z]{2,14}')]
     project: str
 
 
@@ -110,10 +110,6 @@ class InventResident(Question[Character]):
         others = ", ".join(f"{name} ({job})" for name, job in self.others.items()) or "nobody"
         return f"Setting: {self.setting}\nAlready there: {others}\nWorkplace: {self.workplace}"
 
-    def grammar(self) -> str:
-        traits = '[a-z]{2,14} ", " [a-z]{2,14}'
-        return f" {grammar.BAR} ".join([f'{_WORD} " " {_WORD}', _NOUN, traits, grammar.TEXT])
-
     def check(self, answer: Character) -> Character:
         if not (_NAME.fullmatch(answer.name) and _NAME.fullmatch(answer.job)):
             raise Unusable("the name or the job is not a few plain words")
@@ -130,9 +126,9 @@ class InventResident(Question[Character]):
 
 
 class Stirrings(BaseModel):
-    town: str
-    dwelling: str
-    occasion: str
+    town: Annotated[str, _TITLE]
+    dwelling: Annotated[str, _WORD]
+    occasion: Annotated[str, _NOUN]
     rumour: str
 
 
@@ -161,10 +157,6 @@ class InventNews(Question[Stirrings]):
 
     def prompt(self) -> str:
         return f"Setting: {self.setting}"
-
-    def grammar(self) -> str:
-        rumour = grammar.TEXT
-        return f" {grammar.BAR} ".join([_TITLE, _WORD, _NOUN, rumour])
 
     def check(self, answer: Stirrings) -> Stirrings:
         if not all(map(_NAME.fullmatch, (answer.town, answer.dwelling, answer.occasion))):

@@ -11,13 +11,18 @@ from graphville.text.phrases import worded
 
 
 async def learn(state: Step, runtime: Runtime[Context]) -> Step:
-    """From what was just refused, what worked, and who had something to tell."""
-    thinker, dialogue = Thinker("learn", state, runtime.context), state.get("dialogue")
+    """From what was just refused, and what worked."""
+    thinker = Thinker("learn", state, runtime.context)
     with knowhow_of(thinker) as knowhow:
-        if dialogue is None:
-            await setbacks.take_stock(thinker, knowhow, state.get("noticed", []))
-        elif dialogue.is_over:
-            await informants.listen(thinker, knowhow, dialogue)
+        await setbacks.take_stock(thinker, knowhow, state.get("noticed", []))
+    return thinker.update()
+
+
+async def learn_from_talk(state: Step, runtime: Runtime[Context]) -> Step:
+    """Who had something to tell."""
+    thinker = Thinker("learn", state, runtime.context)
+    with knowhow_of(thinker) as knowhow:
+        await informants.listen(thinker, knowhow, state["dialogue"])
     return thinker.update()
 
 
@@ -40,14 +45,10 @@ async def seek(state: Step, runtime: Runtime[Context]) -> Step:
 
 async def consult(state: Step, runtime: Runtime[Context]) -> Step:
     """Reminds a resident of its question for this partner. Whether to ask it is the mind's."""
-    thinker, dialogue = Thinker("consult", state, runtime.context), state.get("dialogue")
+    thinker, dialogue = Thinker("consult", state, runtime.context), state["dialogue"]
     with knowhow_of(thinker) as knowhow:
-        for query in knowhow.queries if dialogue and not dialogue.is_over else ():
-            if (
-                dialogue
-                and query.person == dialogue.partner
-                and query.memory not in thinker.state.forgotten
-            ):
+        for query in knowhow.queries:
+            if query.person == dialogue.partner and query.memory not in thinker.state.forgotten:
                 query.asked_in = dialogue.id
                 purpose = worded(informants.ASKING_MORE, matter=query.matter)
                 thinker.state.opening = Opening(

@@ -1,6 +1,8 @@
 """Gets and uses one of what it needs, gives one of what another needs, and shares evenly."""
 
-from graphville.questions.deal import Deal, Dealing, Option
+from pydantic import BaseModel
+
+from graphville.questions.deal import Deal, Dealing, Details, Option
 from graphville.questions.header import Header
 from graphville.rules.reader import Reader
 from graphville.text.phrases import worded
@@ -14,6 +16,11 @@ def deal(asked: Deal, reader: Reader) -> Dealing:
     option = next((o for o in asked.options if _is_called_for(o, asked)), asked.options[-1])
     count = option.most // 2 if option.action == "split" else 1 if option.most else None
     return Dealing(thought=worded("carrying on"), choice=str(option), count=count)
+
+
+def details(asked: Details, reader: Reader) -> BaseModel:
+    """Only the defaults. If one is lacking, the kernel refuses the action."""
+    return asked.arguments.model_construct()
 
 
 def to_ask_for(header: Header, other: str, reader: Reader) -> str | None:

@@ -1,14 +1,10 @@
 """Plain answers in groups: it comes if it is free, states a fact, and votes by shared words."""
 
-from itertools import compress
-
 from graphville.questions.attend import Attend, Attendance
-from graphville.questions.debrief import Debrief
-from graphville.questions.discuss import EVERYONE, Discuss, Remark
+from graphville.questions.debrief import DebriefInGroup, Takeaways
 from graphville.questions.header import Memo
 from graphville.questions.message import Draft, Message
-from graphville.questions.recap import Fact, Facts, Recap
-from graphville.questions.speak import WRAPS_UP, Speak
+from graphville.questions.speak import EVERYONE, WRAPS_UP, Remark, SpeakInGroup
 from graphville.questions.vote import Choice, Vote
 from graphville.rules import cues
 from graphville.rules.answers import listening, speaking
@@ -18,26 +14,22 @@ from graphville.text.phrases import worded
 from graphville.text.words import capitalised, overlap, unstopped
 
 
-def discuss(asked: Discuss, reader: Reader) -> Remark:
+def speak(asked: SpeakInGroup, reader: Reader) -> Remark:
     """Outside a meeting, it talks to one person as it would if they were alone."""
     if asked.matter:
         return _on_the_matter(asked, reader)
     lines = _up_to_an_invitation(asked, reader)
-    speakers = [name for name, _ in lines if name in asked.others]
-    other = asked.to or [asked.others[0], *speakers][-1]
-    shared = asked.model_dump(include={"header", "memories", "purpose", "luck"})
-    said = speaking.speak(Speak(other=other, lines=lines, **shared), reader)
-    to = asked.to or (other if other in asked.addressable else EVERYONE)
+    speakers = [name for name, _ in lines if name in asked.others and not asked.comes_up]
+    other = [asked.other, *speakers][-1]
+    said = speaking.speak(asked.model_copy(update={"other": other, "lines": lines}), reader)
     if said.talk == WRAPS_UP:
-        return Remark(line=said.line, to=asked.to or EVERYONE, then="leaves")
+        return Remark(line=said.line, talk="leaves")
+    to = other if other in asked.addressable else EVERYONE
     return Remark(line=said.line, because=said.because, to=to)
 
 
-def recap(asked: Recap, reader: Reader) -> Facts:
-    talk = Debrief(header=asked.header, memories=[], other="", lines=asked.lines)
-    learnt = listening.debrief(talk, reader).learnt
-    facts = [Fact(fact=each.fact, importance=each.importance) for each in learnt]
-    return Facts(facts=facts)
+def debrief(asked: DebriefInGroup, reader: Reader) -> Takeaways:
+    return Takeaways(learnt=listening.debrief(asked, reader).learnt)
 
 
 def attend(asked: Attend, reader: Reader) -> Attendance:
@@ -52,7 +44,7 @@ def attend(asked: Attend, reader: Reader) -> Attendance:
 
 def vote(asked: Vote, reader: Reader) -> Choice:
     """For the choice that its own memories name most, and else for the first that is listed."""
-    memos = _numbered([*asked.header.facts, *asked.memories])
+    memos = _numbered(asked.numbered)
     backing = {
         option: [(number, memo) for number, memo in memos if overlap(option, memo.text) == 1]
         for option in asked.options
@@ -68,7 +60,7 @@ def message(asked: Message, reader: Reader) -> Draft:
     return Draft(thought=asked.business, choice="send", text=text)
 
 
-def _up_to_an_invitation(asked: Discuss, reader: Reader) -> listening.Lines:
+def _up_to_an_invitation(asked: SpeakInGroup, reader: Reader) -> listening.Lines:
     """One that was made since its last turn gets its answer, whatever others said after it."""
     for count in range(len(asked.lines), 0, -1):
         if asked.lines[count - 1][0] == asked.header.name:
@@ -78,20 +70,23 @@ def _up_to_an_invitation(asked: Discuss, reader: Reader) -> listening.Lines:
     return asked.lines
 
 
-def _on_the_matter(asked: Discuss, reader: Reader) -> Remark:
-    header, to = asked.header, asked.to or EVERYONE
+def _on_the_matter(asked: SpeakInGroup, reader: Reader) -> Remark:
+    header = asked.header
     forms, said = reader.town.people.forms, [text for _, text in asked.lines]
-    memos = _numbered([*header.facts, *asked.memories])
+    memos = _numbered(asked.numbered)
     for number, memo in sorted(memos, key=lambda each: -overlap(asked.matter, each[1].text)):
         statement = own_words(memo.text, header.who)
         point = as_spoken(statement, forms(header.who.name), [ANYONE], others=True)
         line = worded("{point}.", point=capitalised(unstopped(point)))
         if line not in said and overlap(asked.matter, memo.text):
-            return Remark(line=line, because=[number], to=to)
-    return Remark(line=worded("I have nothing to add."), to=to)
+            return Remark(line=line, because=[number])
+    return Remark(line=worded("I have nothing to add."))
 
 
-def _numbered(memos: list[Memo]) -> list[tuple[int, Memo]]:
+def _numbered(memos: dict[int, Memo]) -> list[tuple[int, Memo]]:
     """Its story and the news that it has had, but not what it has merely seen or heard said."""
-    kept = (m.kind == "seed" or (m.kind != "dialogue" and m.importance >= cues.NEWS) for m in memos)
-    return list(compress(enumerate(memos, 1), kept))
+    return [
+        (number, memo)
+        for number, memo in memos.items()
+        if memo.kind == "seed" or (memo.kind != "dialogue" and memo.importance >= cues.NEWS)
+    ]

@@ -10,11 +10,11 @@ from langgraph.errors import GraphRecursionError
 
 from graphville import __version__
 from graphville.errors import GraphvilleError, RunStopped
-from graphville.graphs.blueprint import Cognition
+from graphville.graphs.blueprint import Cognition, Occasion
 from graphville.graphs.plugin_set import PluginSet
 from graphville.minds.mind import before_a_call
 from graphville.nodes.context import Context
-from graphville.nodes.state import Effects, Hearing, ResidentState, Step
+from graphville.nodes.state import Effects, ResidentState, Step
 from graphville.runs.executors.interrupts import answered, check_answered
 from graphville.runs.storage.checkpoints import Saver
 from graphville.text.phrases import speaking, spoken
@@ -24,8 +24,8 @@ MOST_NODES_A_STEP = 100
 
 class GraphRunner:
     def __init__(self, saver: Saver | None = None) -> None:
-        self._saver = saver
-        self._graphs: dict[PluginSet, Cognition] = {}
+        self.saver = saver
+        self._graphs: dict[tuple[PluginSet, Occasion], Cognition] = {}
 
     async def step(
         self,
@@ -36,19 +36,22 @@ class GraphRunner:
         answers: Sequence[str] = (),
     ) -> Step:
         """`name` is the same whenever this very step is run, which lets it be taken up again."""
-        if plugin_set not in self._graphs:
-            self._graphs[plugin_set] = plugin_set.blueprint().compile(self._saver)
+        talk = inputs.get("dialogue")
+        occasion: Occasion = "step" if not talk else "turn" if talk.turns_left else "parting"
+        if not (graph := self._graphs.get((plugin_set, occasion))):
+            graph = plugin_set.blueprint(occasion).compile(self.saver)
+            self._graphs[plugin_set, occasion] = graph
         language, thread = spoken(), f"{name} (v{__version__})"
 
         async def run() -> Step:
             with speaking(language):
                 if answers:
                     config = RunnableConfig(recursion_limit=MOST_NODES_A_STEP)
-                    done = await answered(plugin_set, whole(inputs), config, context, answers)
-                else:
-                    done = await self._step(
-                        self._graphs[plugin_set], thread, whole(inputs), context
+                    done = await answered(
+                        plugin_set.blueprint(occasion), whole(inputs), config, context, answers
                     )
+                else:
+                    done = await self._step(graph, thread, whole(inputs), context)
             check_answered(done, context)
             return cast(Step, done)
 
@@ -61,11 +64,11 @@ class GraphRunner:
                 f"and did not end. Look for a loop in the edges of: {', '.join(plugin_set.names)}."
             ) from None
         finally:
-            if self._saver:
-                self._saver.release(thread)
+            if self.saver:
+                self.saver.release(thread)
 
     async def _step(self, graph: Cognition, thread: str, inputs: Step, context: Context) -> Step:
-        saver, config = self._saver, RunnableConfig(recursion_limit=MOST_NODES_A_STEP)
+        saver, config = self.saver, RunnableConfig(recursion_limit=MOST_NODES_A_STEP)
         if not saver:
             return cast(Step, await graph.ainvoke(inputs, config, context=context))
         config["configurable"] = {"thread_id": thread}
@@ -86,4 +89,4 @@ class GraphRunner:
 
 def whole(inputs: Step) -> Step:
     """With what a node may read even if a plug-in's edge skips the node that writes it."""
-    return {"percepts": [], "noticed": [], "hearing": Hearing(), **inputs}
+    return {"percepts": [], "noticed": [], **inputs}

@@ -9,7 +9,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from graphville.errors import RunStopped
-from graphville.graphs.plugin_set import PluginSet
+from graphville.graphs.blueprint import Blueprint
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step
 from graphville.runs.storage.checkpoints import serializer
@@ -37,14 +37,14 @@ def check_answered(done: Any, context: Context) -> None:
 
 
 async def answered(
-    plugin_set: PluginSet,
+    blueprint: Blueprint,
     inputs: Step,
     config: RunnableConfig,
     context: Context,
     answers: Sequence[str],
 ) -> Any:
     """From the step's start, so that a replay takes the same path. The journal has its replies."""
-    graph = plugin_set.blueprint().compile(InMemorySaver(serde=serializer()))
+    graph = blueprint.compile(InMemorySaver(serde=serializer()))
     config = {**config, "configurable": {"thread_id": "answered"}}
     done = await graph.ainvoke(inputs, config, context=context)
     for answer in answers:

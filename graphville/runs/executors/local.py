@@ -9,11 +9,12 @@ from typing import Protocol
 from graphville.memory.store import Row
 from graphville.minds.mind import Answerer, models_in_use
 from graphville.nodes.context import Commons, Context
-from graphville.nodes.listening import listen
 from graphville.nodes.state import Effects, ResidentState, Step
+from graphville.nodes.talk.hear import listen
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.records import Setup, Stance, StepTrace, TickRecord
 from graphville.runs.roster import Roster
+from graphville.runs.storage.checkpoints import Saver
 from graphville.text.phrases import speaking
 
 # With no model, enough to fill the embedder's batches.
@@ -43,6 +44,7 @@ class Outcome:
 class Executor(Protocol):
     # Whether one job may run several steps at once.
     overlaps_steps: bool
+    saver: Saver | None
 
     def load(self, rows: Iterable[Row]) -> None:
         """Takes the memories that the run has so far."""
@@ -59,6 +61,7 @@ class Executor(Protocol):
 class LocalExecutor:
     def __init__(self, setup: Setup, roster: Roster, mind: Answerer, runner: GraphRunner) -> None:
         self.setup, self._roster, self._mind, self._runner = setup, roster, mind, runner
+        self.saver = runner.saver
         models = models_in_use(setup.settings)
         at_once = setup.settings.concurrency if models else STEPS_AT_ONCE
         self._turns = asyncio.Semaphore(at_once)
@@ -102,6 +105,7 @@ class LocalExecutor:
             resident.plugin_set.scorer,
             resident.plugin_set.actions,
             stance.lots,
+            resident.plugin_set.channels,
         )
 
     async def step(self, request: StepRequest) -> Outcome:

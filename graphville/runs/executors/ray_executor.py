@@ -24,6 +24,7 @@ from graphville.runs.executors.ray_cluster import seats_in
 from graphville.runs.executors.ray_worker import Order, Receipt, Worker
 from graphville.runs.records import Setup, TickRecord
 from graphville.runs.roster import Roster
+from graphville.runs.storage.checkpoints import Saver
 from graphville.runs.storage.chroma_sync import rows_in
 from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
@@ -52,6 +53,7 @@ class Shard:
 class RayExecutor:
     # It sends a batch when every job has asked for one step.
     overlaps_steps = False
+    saver: Saver | None = None
 
     def __init__(
         self,

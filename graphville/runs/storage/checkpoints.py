@@ -12,17 +12,18 @@ from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
-from graphville.nodes.state import Dialogue, Effects, Hearing, Noticed, ResidentState, Visit
+from graphville.graphs.floor import Floor
+from graphville.nodes.state import Dialogue, Effects, Noticed, ResidentState, Told, Visit
 from graphville.questions.timetable import Item
-from graphville.world.post import Delivery
+from graphville.world.channels.channel import Delivery
 from graphville.world.proposals import Rejection
 from graphville.world.senses import Percept
 
 CHECKPOINTS_NAME = "checkpoints.sqlite"
 # The only classes that a checkpoint may name, so that one from elsewhere can run no code.
 _CHECKPOINTED = (
-    ResidentState, Percept, Dialogue, Noticed, Hearing, Item, Rejection, Effects, Visit,
-    Delivery,
+    ResidentState, Percept, Dialogue, Noticed, Told, Item, Rejection, Effects, Visit,
+    Delivery, Floor,
 )  # fmt: skip
 
 
@@ -33,7 +34,7 @@ class Saver(AsyncSqliteSaver):
 
     def __init__(self, db: aiosqlite.Connection, keep: bool) -> None:
         super().__init__(db, serde=serializer())
-        self._keep = keep
+        self.keeps = keep
         self._held: dict[str, tuple[Any, ...]] = {}
         self._is_empty = False
         # Only the first tick after a stop can have steps that an earlier process began.
@@ -45,13 +46,13 @@ class Saver(AsyncSqliteSaver):
     async def aput(
         self, config: RunnableConfig, checkpoint: Checkpoint, *rest: Any
     ) -> RunnableConfig:
-        if self._keep:
+        if self.keeps:
             return await super().aput(config, checkpoint, *rest)
         self._held[config["configurable"]["thread_id"]] = config, checkpoint, *rest
         return {"configurable": {**config["configurable"], "checkpoint_id": checkpoint["id"]}}
 
     async def aput_writes(self, *arguments: Any, **options: Any) -> None:
-        if self._keep:
+        if self.keeps:
             await super().aput_writes(*arguments, **options)
 
     async def write(self, thread: str) -> None:
@@ -64,7 +65,7 @@ class Saver(AsyncSqliteSaver):
 
     async def tick_done(self) -> None:
         self._may_be_half_done = False
-        if not (self._keep or self._is_empty):
+        if not (self.keeps or self._is_empty):
             self._is_empty = True
             await self._forget("*")
 

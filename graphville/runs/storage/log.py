@@ -14,18 +14,18 @@ from pydantic import TypeAdapter
 
 from graphville.errors import InputError
 from graphville.graphs.plugin_set import PluginSet
-from graphville.graphs.wiring import Wiring, wiring_of
+from graphville.graphs.wiring import Wiring
 from graphville.memory.records import Memory
 from graphville.nodes.state import Visit
 from graphville.runs.records import History, Job, Setup, StateKey, StepTrace, TickRecord
 from graphville.runs.storage.damage import SYMPTOMS, find_damage, may_be_damage
-from graphville.runs.storage.migration import stored_settings
+from graphville.runs.storage.migration import stored_job, stored_settings
 from graphville.scenario.schema import Intervention, Scenario
 from graphville.settings import Settings
 from graphville.world.proposals import Event
 from graphville.world.tiles import TileMap
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 LOG_NAME = "run.sqlite"
 EVERY_TICK = 2**62
 _MEMORY_FIELDS = list(Memory.model_fields)
@@ -188,7 +188,7 @@ class RunLog:
 
     def late(self, tick: int) -> list[Job]:
         rows = self.db.execute("SELECT errand FROM late WHERE tick = ? ORDER BY n", [tick])
-        return [Job.model_validate_json(job) for (job,) in rows]
+        return [stored_job(job) for (job,) in rows]
 
     def arrivals(self, tick: int) -> set[str] | None:
         """The ids of a tick's late jobs, if this run or the one it was forked from lived it."""
@@ -199,13 +199,11 @@ class RunLog:
     def plugins(self) -> list[str]:
         return list(self.get("plugins") or ())
 
-    def wiring(self, resident: str | None = None) -> Wiring:
-        """The shape of the graph that a resident had; with none, of the most common graph."""
-        graphs = self.get("graphs") or [
-            {"wiring": wiring_of(PluginSet().blueprint().compile()), "residents": []}
-        ]
+    def wiring(self, resident: str | None = None, talk: bool = False) -> Wiring:
+        """The shape of a resident's step, or of its `talk`; with none, of the most common one."""
+        graphs, key = self.get("graphs") or [{"residents": []}], "talk" if talk else "wiring"
         graph = max(graphs, key=lambda g: (resident in g["residents"], len(g["residents"])))
-        return Wiring.model_validate(graph["wiring"])
+        return Wiring.model_validate(graph.get(key) or PluginSet().wirings()[key])
 
     def states(self, before: int = EVERY_TICK) -> dict[StateKey, bytes]:
         query = "SELECT kind, name, data, max(tick) FROM states WHERE tick < ? GROUP BY kind, name"

@@ -1,7 +1,8 @@
-"""Reads settings and a resident's state in any format. The log's tables are the same in all.
+"""Reads settings, jobs and a resident's state in any format. The tables are the same in all.
 
 Format 1 kept `news`, with the gatherings that were promised among it, and a `closeness` for each
 tie. It had no hours and no secrets, which the resident works out when it next thinks.
+Formats 1 and 2 had one type for all jobs.
 """
 
 import json
@@ -11,13 +12,14 @@ from graphville.nodes.state import ResidentState
 from graphville.rules import cues
 from graphville.rules.gatherings import ATTENDING, HOSTING, Gathering
 from graphville.rules.reader import FEELINGS
+from graphville.runs.records import Chatting, Job, Thinking
 from graphville.settings import Settings, with_models_named
 from graphville.text.phrases import CHINESE, ENGLISH, speaking, worded
 from graphville.text.words import is_chinese
 
 FORMAT_1_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 # Questions that are no longer asked.
-_GONE = ("rsvp",)
+_GONE = ("rsvp", "discuss", "recap")
 
 
 def stored_settings(stored: Any) -> Settings:
@@ -25,6 +27,14 @@ def stored_settings(stored: Any) -> Settings:
     resumed or forked, and so are in a later format."""
     routes = {kind: to for kind, to in stored.get("routes", {}).items() if kind not in _GONE}
     return with_models_named(Settings.model_validate(stored | {"routes": routes}), FORMAT_1_MODEL)
+
+
+def stored_job(stored: str) -> Job:
+    """Only these two kinds of job can be late."""
+    job = json.loads(stored)
+    if job.get("talk"):
+        job["talks"] = [job["talk"], *job.get("joining", ())]
+    return (Chatting if "talks" in job else Thinking).model_validate(job)
 
 
 def resident_state(stored: bytes) -> ResidentState:

@@ -1,8 +1,9 @@
 """A-Mem: which keywords, context and tags describe this experience?"""
 
+from typing import Annotated
+
 from pydantic import BaseModel
 
-from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.teams.questions.notes import FIELD, SENTENCE, nearest_words
 from graphville.text.words import clip
@@ -11,9 +12,9 @@ MOST_WORDS, LONGEST_WORD, LONGEST_CONTEXT = 5, 40, 160
 
 
 class Annotation(BaseModel):
-    keywords: list[str]
-    context: str
-    tags: list[str]
+    keywords: Annotated[list[str], FIELD]
+    context: Annotated[str, SENTENCE]
+    tags: Annotated[list[str], FIELD]
 
 
 class Annotate(Question[Annotation]):
@@ -40,9 +41,6 @@ class Annotate(Question[Annotation]):
 
     def prompt(self) -> str:
         return f"Note: {self.task} -> {self.content}"
-
-    def grammar(self) -> str:
-        return grammar.cells(FIELD, SENTENCE, FIELD)
 
     def check(self, answer: Annotation) -> Annotation:
         context = clip(answer.context, LONGEST_CONTEXT)

@@ -5,7 +5,6 @@ import re
 from pydantic import BaseModel
 
 from graphville.chance import pick
-from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.teams.questions.notes import Handover, Note, listed, nearest_first
 
@@ -49,9 +48,6 @@ class Choose(Question[Choice]):
 
     def choices(self) -> dict[str, list[str]]:
         return {"choice": self.options}
-
-    def grammar(self) -> str:
-        return grammar.quoted(grammar.one_of(self.options))
 
     def read_whole(self, reply: str) -> Choice | None:
         is_quoted = reply[0] == reply[-1] == '"' and reply[1:-1] in self.options

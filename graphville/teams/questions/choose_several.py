@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from difflib import SequenceMatcher
 from itertools import permutations
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel
 
 from graphville.chance import chance
-from graphville.minds import grammar
+from graphville.minds.grammar import Case, Shape, one_of
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.teams.questions.notes import IS, IS_NOT, SENTENCE, Handover, Note, listed
 from graphville.text.words import one_line
@@ -23,7 +23,7 @@ CUE = "First say what stands out in the results."
 
 
 class Choices(BaseModel):
-    evidence: str | None = None
+    evidence: Annotated[str | None, SENTENCE] = None
     choices: list[str]
 
 
@@ -74,18 +74,10 @@ class ChooseSeveral(Question[Choices]):
     def choices(self) -> dict[str, list[str]]:
         return {"choices": self.options}
 
-    def grammar(self) -> str:
+    def cases(self) -> list[Case]:
         if math.perm(len(self.options), self.count) > MOST_SPELT_OUT:
-            chosen = ' ", " '.join([grammar.one_of(self.options)] * self.count)
-        else:
-            chosen = grammar.one_of(map(", ".join, permutations(self.options, self.count)))
-        return grammar.cells(SENTENCE, chosen)
-
-    def read_whole(self, reply: str) -> Choices | None:
-        """An option may have a comma of its own."""
-        option = "|".join(map(re.escape, sorted(self.options, key=len, reverse=True)))
-        terse = re.fullmatch(rf"([^\n|{{]+) \| ((?:{option})(?:, (?:{option}))*)", reply)
-        return terse and Choices(evidence=terse[1], choices=re.findall(option, terse[2]))
+            return [{"choices": Shape(' ", " '.join([one_of(self.options)] * self.count))}]
+        return [{"choices": one_of(map(", ".join, permutations(self.options, self.count)))}]
 
     def check(self, answer: Choices) -> Choices:
         if not len(set(answer.choices)) == len(answer.choices) == self.count:

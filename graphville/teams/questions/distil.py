@@ -1,10 +1,10 @@
 """What one procedure do these successes have in common?"""
 
 from collections import Counter
+from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.teams.questions.notes import FIELD, Note, listed, nearest_words
 from graphville.text.words import clip
@@ -13,8 +13,8 @@ LONGEST_TITLE, LONGEST_STRATEGY = 60, 400
 
 
 class ProcedureText(BaseModel):
-    title: str
-    strategy: str
+    title: Annotated[str, FIELD]
+    strategy: Annotated[str, FIELD]
 
 
 class Distil(Question[ProcedureText]):
@@ -43,9 +43,6 @@ class Distil(Question[ProcedureText]):
 
     def prompt(self) -> str:
         return "\n".join(listed("Successes:", self.memories))
-
-    def grammar(self) -> str:
-        return f"{FIELD} {grammar.BAR} {FIELD}"
 
     def check(self, answer: ProcedureText) -> ProcedureText:
         """A lesson that every success shares is the strategy, word for word."""

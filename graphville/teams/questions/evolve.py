@@ -1,10 +1,10 @@
 """A-Mem: which of its neighbours does a new note link to, and which of them does it change?"""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import Case, Rows
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.teams.questions.annotate import LONGEST_CONTEXT, few
 from graphville.teams.questions.notes import FIELD, SENTENCE, Note
@@ -16,8 +16,8 @@ SAME = "same"
 class Change(BaseModel):
     number: int
     link: bool
-    context: str
-    tags: list[str]
+    context: Annotated[str, SENTENCE]
+    tags: Annotated[list[str], FIELD]
 
 
 class Changes(BaseModel):
@@ -54,10 +54,8 @@ class Evolve(Question[Changes]):
         numbered = (f"{number}. {note}" for number, note in enumerate(self.neighbours, 1))
         return "\n".join([f"New note: {self.note}", "Neighbours:", *numbered])
 
-    def grammar(self) -> str:
-        numbers = (grammar.literal(str(n)) for n in range(1, len(self.neighbours) + 1))
-        rows = (grammar.cells(number, grammar.YES_OR_NO, SENTENCE, FIELD) for number in numbers)
-        return grammar.stacked(*rows)
+    def cases(self) -> list[Case]:
+        return [{"neighbours": [Rows([{"number": [n + 1]}]) for n in range(len(self.neighbours))]}]
 
     def check(self, answer: Changes) -> Changes:
         if not all(1 <= change.number <= len(self.neighbours) for change in answer.neighbours):

@@ -1,11 +1,10 @@
 """What does a member take from one attempt and its feedback?"""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
 from graphville.minds.question import Embed, Question
 from graphville.teams.questions.notes import IS, IS_NOT, QUOTED_FIELD
 from graphville.text.words import clip
@@ -14,7 +13,7 @@ LONGEST_LESSON = 240
 
 
 class LessonLearnt(BaseModel):
-    lesson: str
+    lesson: Annotated[str, QUOTED_FIELD]
 
 
 class Lesson(Question[LessonLearnt]):
@@ -47,9 +46,6 @@ class Lesson(Question[LessonLearnt]):
         lines = [f"Task: {self.task}", f"You gave: {self.action}", f"Score: {self.credit} of 100"]
         given = {"Feedback": self.feedback, "Right answer": self.right}
         return "\n".join(lines + [f"{name}: {text}" for name, text in given.items() if text])
-
-    def grammar(self) -> str:
-        return grammar.quoted(QUOTED_FIELD)
 
     def facts(self) -> str:
         """What happened, with no conclusion drawn."""

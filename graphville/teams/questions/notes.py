@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from graphville.minds.grammar import Shape
 from graphville.minds.question import Embed
 from graphville.text.words import STOP_WORDS, words
 
 IS, IS_NOT = "the answer is ", "the answer is not "
 # For grammars: any text on one line, between bars or between quotation marks.
-FIELD, QUOTED_FIELD = "[^\\n|{]{1,300}", '[^\\n"{]{1,300}'
+FIELD, QUOTED_FIELD = Shape("[^\\n|{]{1,300}"), Shape('[^\\n"{]{1,300}')
 # Up to forty words, of which only the last may end in a full stop. A small model would number it.
-SENTENCE = '[^ \\n|{0-9] " "? ([^ \\n|{]* [^ \\n|{.] " "){0,39} [^ \\n|{]+'
+SENTENCE = Shape('[^ \\n|{0-9] " "? ([^ \\n|{]* [^ \\n|{.] " "){0,39} [^ \\n|{]+')
 
 
 class Note(BaseModel, frozen=True):

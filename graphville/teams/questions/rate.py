@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
-from graphville.minds import grammar
+from graphville.minds.grammar import Case, Rows
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.teams.questions.notes import abridged
 from graphville.text.words import overlap
@@ -54,9 +54,8 @@ class Rate(Question[Ratings]):
     def choices(self) -> dict[str, list[str]]:
         return {"criterion": self.criteria}
 
-    def grammar(self) -> str:
-        rows = (f"{grammar.literal(name)} {grammar.BAR} [1-5]" for name in self.criteria)
-        return f" {grammar.NEWLINE} ".join(rows)
+    def cases(self) -> list[Case]:
+        return [{"marks": [Rows([{"criterion": [name]}]) for name in self.criteria]}]
 
     def check(self, answer: Ratings) -> Ratings:
         if sorted(rating.criterion for rating in answer.marks) != sorted(self.criteria):

@@ -1,17 +1,19 @@
 """What is this task's answer, in a word or a few?"""
 
+from typing import Annotated
+
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import Shape
 from graphville.minds.question import Embed, Question
-from graphville.teams.questions.notes import Handover, Note, listed, nearest_first
+from graphville.teams.questions.notes import FIELD, Handover, Note, listed, nearest_first
 
 UNKNOWN = "unknown"
 
 
 class Solution(BaseModel):
-    reason: str
-    answer: str
+    reason: Annotated[str, FIELD]
+    answer: Annotated[str, Shape("[^\\n|{]{1,120}")]
 
 
 class Solve(Question[Solution]):
@@ -41,9 +43,6 @@ class Solve(Question[Solution]):
     def prompt(self) -> str:
         handed = listed("Colleagues answered, rightly or not:", self.handed)
         return "\n".join([*listed("Notes:", self.memories), *handed, f"Task: {self.task}"])
-
-    def grammar(self) -> str:
-        return f"[^\\n|{{]{{1,300}} {grammar.BAR} [^\\n|{{]{{1,120}}"
 
     def rule(self, embed: Embed) -> Solution:
         for note in nearest_first(self.memories, self.task, embed):

@@ -3,12 +3,12 @@
 import json
 import re
 from contextlib import suppress
-from typing import Self
+from typing import Annotated, Self
 
 from langchain_core.utils.json import parse_json_markdown
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import Case, Shape
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.teams.questions.notes import SENTENCE, Note, listed
 from graphville.teams.tools.tool import NO_TOOL, ToolDescription
@@ -25,9 +25,9 @@ _LATE_ORDERS = "Tools:\n- query(sql: string): Reads a table.\nTask: Why are orde
 
 
 class Action(BaseModel):
-    message: str
+    message: Annotated[str, SENTENCE]
     tool: str
-    arguments: str
+    arguments: Annotated[str, Shape("[^\\n]+")]
 
 
 class UseTool(Question[Action]):
@@ -105,10 +105,9 @@ class UseTool(Question[Action]):
     def choices(self) -> dict[str, list[str]]:
         return {"tool": [*(tool.name for tool in self.tools if self.calls_left), NO_TOOL]}
 
-    def grammar(self) -> str:
-        names, bar = self.choices()["tool"][:-1], grammar.BAR
-        call = f" | {grammar.one_of(names)} {bar} [^\\n]+" if names else ""
-        return f"{SENTENCE} {bar} ({grammar.literal(f'{NO_TOOL} | -')}{call})"
+    def cases(self) -> list[Case]:
+        names = self.choices()["tool"][:-1]
+        return [{"tool": [NO_TOOL], "arguments": [None]}, *[{"tool": names}] * bool(names)]
 
     def read_whole(self, reply: str) -> Action | None:
         """Arguments such as SQL must reach the tool exactly as they were written."""

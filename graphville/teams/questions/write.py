@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from graphville.minds import grammar
+from graphville.minds.grammar import NEWLINE, Case, Shape
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.teams.questions.notes import Handover, Note, abridged, listed
 from graphville.text.words import clip, one_line, sentences
@@ -54,10 +54,10 @@ class Write(Question[Text]):
             ]
         )
 
-    def grammar(self) -> str:
+    def cases(self) -> list[Case]:
         if self.role in ("planner", "adviser"):
-            return f"[^\n]{{1,{LONGEST_PARAGRAPH}}}"
-        return f"[^\\n]+ ({grammar.NEWLINE} [^\\n]*){{0,{MOST_LINES - 1}}} {grammar.NEWLINE}?"
+            return [{"text": Shape(f"[^\n]{{1,{LONGEST_PARAGRAPH}}}")}]
+        return [{"text": Shape(f"[^\\n]+ ({NEWLINE} [^\\n]*){{0,{MOST_LINES - 1}}} {NEWLINE}?")}]
 
     def read_whole(self, reply: str) -> Text:
         """Line breaks and indentation are kept. The text is only ever read, never run."""

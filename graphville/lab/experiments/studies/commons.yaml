@@ -12,7 +12,7 @@ settings:
     decompose: rule
     attend: rule
     intend: rule
-    recap: rule
+    debrief: rule
   talk: {max_turns: 2}
 
 conditions:

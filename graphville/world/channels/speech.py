@@ -1,10 +1,21 @@
-"""Who overhears a talk."""
+"""Speech reaches those in the talk at once, and then the nearest few who are free to overhear."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
+from graphville.text.phrases import worded
+from graphville.world.channels.channel import Channel, Delivery
 from graphville.world.state import World
 from graphville.world.tiles import distance
+
+
+class Speech(Channel):
+    is_personal = True
+
+    def remembered(self, delivery: Delivery) -> str:
+        """All remember it in the same words, so it is embedded once."""
+        phrase = '{a} said to {b}: "{words}"'
+        return worded(phrase, a=delivery.sender, b=delivery.to, words=delivery.text)
 
 
 class Earshot:

@@ -1,0 +1,96 @@
+"""Speak: the mind gives the resident's next line."""
+
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from graphville.memory.records import Utterance
+from graphville.nodes.context import Context
+from graphville.nodes.state import Dialogue, Step
+from graphville.nodes.talk.hear import remember_speech
+from graphville.nodes.thinker import Thinker
+from graphville.questions.speak import WRAPS_UP, OpenMeeting, Remark, Speak, SpeakInGroup
+from graphville.world.things import described
+
+# How many of the others a prompt names, and on how many it gives the resident's feelings.
+MOST_NAMED, MOST_KNOWN = 30, 4
+
+
+async def speak(state: Step, runtime: Runtime[Context]) -> Step:
+    thinker, dialogue = Thinker("speak", state, runtime.context), state["dialogue"]
+    if thinker.context.controlled:
+        await say(thinker, dialogue.dictated)
+    elif not state["effects"].said:
+        await say(thinker, await _next_line(thinker, dialogue, state.get("recalled", [])))
+    return thinker.update()
+
+
+async def say(thinker: Thinker, line: Utterance | None) -> None:
+    if line:
+        thinker.effects.said.append(line)
+        await remember_speech(thinker, line)
+
+
+def purpose(thinker: Thinker, dialogue: Dialogue) -> str:
+    """Why the resident came over. One who was spoken to first answers first."""
+    opening, lines = thinker.state.opening, dialogue.lines
+    came_over = opening and opening.person in dialogue.others and not dialogue.meeting
+    is_free = dialogue.comes_up or len(lines) != 1 or lines[0].speaker == thinker.name
+    return opening.purpose if opening and came_over and is_free else ""
+
+
+async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) -> Utterance:
+    withheld = thinker.state.withheld
+    memories = [m for m in thinker.in_order(recalled) if not thinker.rests_on(m.id, withheld)]
+    if not dialogue.lines:
+        # With its own old lines in sight, a small model opens with one of them again.
+        memories = [m for m in memories if m.kind != "dialogue" or m.hearsay]
+    speakers = (
+        line.speaker for line in reversed(dialogue.lines) if line.speaker in dialogue.others
+    )
+    at_hand = list(dict.fromkeys([dialogue.partner, *speakers, *dialogue.others]))[:MOST_NAMED]
+    known = [name for name in at_hand if name == dialogue.partner or thinker.tie(name).feeling]
+    brief = thinker.brief(memories, sorted(known[:MOST_KNOWN]), withheld)
+    named = {thinker.short(name): name for name in dialogue.others if name in at_hand}
+    inputs = {"header": brief.header, "memories": brief.memories}
+    answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
+
+    cited = [memory.id for memory in brief.cited(answer.because)]
+    for other in at_hand:
+        thinker.share(cited, other)
+    # One who has a secret in mind, and is willing to tell it, lowers its voice.
+    in_mind = (memory.id for memory in [*thinker.story(), *memories] if memory.id not in withheld)
+    return dialogue.next_line(
+        thinker.name,
+        answer.line,
+        cited,
+        to=named.get(answer.to) if isinstance(answer, Remark) else None,
+        # One who has no more to say sits on in a meeting, and drops out of any other talk.
+        parting=answer.talk == "leaves" or (answer.talk == WRAPS_UP and not dialogue.meeting),
+        private=thinker.is_secret(in_mind),
+    )
+
+
+def _question(
+    thinker: Thinker, dialogue: Dialogue, named: dict[str, str], inputs: dict[str, Any]
+) -> Speak:
+    inputs |= {
+        "other": thinker.short(dialogue.partner),
+        "purpose": purpose(thinker, dialogue),
+        "lines": thinker.lines(dialogue),
+        "turns_left": dialogue.turns_left,
+        "luck": thinker.luck(dialogue.id, len(dialogue.lines)),
+    }
+    if dialogue.is_pair:
+        return Speak(**inputs)
+    opens = dialogue.meeting and not (dialogue.lines or dialogue.missed or dialogue.comes_up)
+    last = dialogue.lines[-1] if dialogue.lines else None
+    return (OpenMeeting if opens else SpeakInGroup)(
+        **inputs,
+        here=list(map(described, thinker.context.lots)),
+        others=list(named),
+        addressable=[short for short, name in named.items() if name in dialogue.addressable],
+        comes_up=dialogue.comes_up,
+        is_addressed=bool(last and last.listener == thinker.name and not last.to_all),
+        matter=dialogue.matter,
+    )
