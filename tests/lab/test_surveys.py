@@ -103,6 +103,7 @@ def test_an_extended_run_has_the_waves_of_a_whole_one(cli, at):
     short = cli("run", file, "--out", "run", "--steps", 1, "--json", *RULES).json["surveys"]
     assert short["trust"]["waves"][0]["mean"] != whole["trust"]["waves"][0]["mean"]
     cli("survey", "run", FUEL["ask"], "--choices", "peat,coal", "--name", "fuel")
+    cli("survey", "run", "--name", "trust", "--at", "08:10")
     extended = cli("resume", "run", "--steps", 2, "--json").json["surveys"]
     assert extended["trust"] == whole["trust"]
     assert len(extended["fuel"]["waves"]) == len(list(Path("run/measures/earlier").iterdir())) == 1

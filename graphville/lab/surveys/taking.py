@@ -125,9 +125,10 @@ async def survey_on_request(
         )
     moments = survey.moments(log.setup.clock.start) or [past.now]
     times, waves = [(name, moment) for moment in moments], []
+    planned = set(schedule(log, log.setup.scenario.surveys))
     async with inquiring(past, progress) as inquiry:
         async for wave in take(past, {name: survey}, times, inquiry, progress):
-            waves.append(wave.model_copy(update={"on_request": True}))
+            waves.append(wave.model_copy(update={"on_request": (name, wave.time) not in planned}))
             waves[-1].save(log.folder)
     return waves
 
