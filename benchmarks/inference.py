@@ -105,7 +105,7 @@ async def timed(
 
 async def measure(model: str | None, count: int) -> dict[str, Any]:
     settings, questions = Settings(model=model), await morning(count)
-    file, one_slot = weights(settings.name, Progress()), Options(settings.context, 1, True, True)
+    file, one_slot = weights(settings.name, Progress()), Options(settings.context)
     show(dict(Counter(question.kind for question in questions)))
     show(before := await timed(serve(builds.wheel(), file, one_slot), settings, questions))
     show(now := await timed(fastest_server(file, settings.context), settings, questions))

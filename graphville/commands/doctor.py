@@ -73,9 +73,8 @@ def _say_server(server: dict[str, Any]) -> None:
     used, speed = server["settings"], server["tokens_a_second"]
     say(
         f"llama.cpp: {server['build']}, {counted(used['slots'], 'slot')}, "
-        f"{counted(used['threads'], 'thread')}, weights {packing(used)}, flash attention "
-        f"{'on' if used['flash_attention'] else 'off'}. It reads {speed['reading']:.0f} tokens a "
-        f"second, and writes {speed['writing']:.0f}.\n",
+        f"{counted(used['threads'], 'thread')}, weights {packing(used)}. "
+        f"It reads {speed['reading']:.0f} tokens a second, and writes {speed['writing']:.0f}.\n",
         "green",
     )
     timed = [trial for trial in server["trials"] if trial["speed"]]

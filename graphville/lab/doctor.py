@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from graphville.errors import GraphvilleError
+from graphville.minds.caller import Caller
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.endpoints.access import key_name_for
 from graphville.minds.journal import Origin, Scratch
@@ -84,15 +85,9 @@ async def _check_model(
         prepare(alone, progress)
         if model.mind == "embedded":
             found["server"] = await _check_server(model, progress, measure_again)
-        caller, all_cases = await mind.caller(MAIN, Origin(0)), [] if quick else cases()
-        with progress.task(f"Trying {len(all_cases)} questions on {model.name}") as advance:
-            for done, (question, expected) in enumerate(all_cases, 1):
-                answer = await caller.ask(question, str(done), Origin(0))
-                right = answer is not None and bool(
-                    re.search(expected, answer.model_dump_json(), re.I)
-                )
-                tallies[question.kind].update(cases=1, usable=answer is not None, right=right)
-                advance(done, len(all_cases))
+        caller = await mind.caller(MAIN, Origin(0))
+        if not quick:
+            await _try_cases(caller, tallies, progress)
         found["format"] = caller.endpoint.dialect.format
     except UnusableReplies:
         problem = journal.recorded[-1].problem
@@ -110,6 +105,16 @@ async def _check_model(
         "seconds_a_call": round(statistics.mean(seconds), 2) if seconds else None,
         "questions": {kind: _verdict(tally) for kind, tally in tallies.items()},
     }
+
+
+async def _try_cases(caller: Caller, tallies: dict[str, Counter[str]], progress: Progress) -> None:
+    all_cases, name = cases(), caller.endpoint.model.name
+    with progress.task(f"Trying {len(all_cases)} questions on {name}") as advance:
+        for done, (question, expected) in enumerate(all_cases, 1):
+            answer = await caller.ask(question, str(done), Origin(0))
+            right = answer is not None and bool(re.search(expected, answer.model_dump_json(), re.I))
+            tallies[question.kind].update(cases=1, usable=answer is not None, right=right)
+            advance(done, len(all_cases))
 
 
 def _verdict(tally: Counter[str]) -> dict[str, Any]:

@@ -17,14 +17,12 @@ class Options:
     context: int
     slots: int = 1
     repack: bool = True
-    flash_attention: bool = False
     threads: int = field(default_factory=processor.threads)
 
     def as_arguments(self) -> list[str]:
         arguments = [
             *("--ctx-size", self.context * self.slots, "--parallel", self.slots),
-            *("--threads", self.threads, "--flash-attn", "auto" if self.flash_attention else "off"),
-            *("--cache-ram", 0, "--no-webui", "--offline"),
+            *("--threads", self.threads, "--cache-ram", 0, "--no-webui", "--offline"),
             *["--no-repack"] * (not self.repack),
         ]
         return list(map(str, arguments))
@@ -32,11 +30,9 @@ class Options:
     def as_parameters(self) -> Any:
         import xllamacpp
 
-        params, attention = xllamacpp.CommonParams(), xllamacpp.llama_flash_attn_type
+        params = xllamacpp.CommonParams()
         params.n_ctx, params.n_parallel = self.context * self.slots, self.slots
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = self.threads
-        if not self.flash_attention:
-            params.flash_attn_type = attention.LLAMA_FLASH_ATTN_TYPE_DISABLED
         params.cache_ram_mib, params.ui, params.offline = 0, False, True
         params.no_extra_bufts = not self.repack
         return params

@@ -23,10 +23,10 @@ MOST_BYTES = 2_000_000_000
 class Prefixes:
     def __init__(self, server: Server) -> None:
         self._server = server
-        file, options = server.weights.stat(), server.options
+        file = server.weights.stat()
         weights = [str(server.weights), file.st_size, file.st_mtime_ns]
-        # These decide how a saved slot is laid out.
-        self._reader = [*weights, server.build.identity, options.slots, options.flash_attention]
+        # A saved slot loads only into a server with as many slots.
+        self._reader = [*weights, server.build.identity, server.options.slots]
         self._reading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def load(self, prefix: Chat, slot: int) -> None:

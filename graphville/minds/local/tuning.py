@@ -22,8 +22,6 @@ from graphville.minds.local.server import TIMEOUT, OutOfMemory, Server, serve
 from graphville.minds.local.speed import Speed
 
 MOST_SLOTS = 16
-# Flash attention helps a GPU, which reads more tokens a second than this, and slows a processor.
-GPU_READS = 500
 # The tokens of a usual call, and of a trial.
 CALL_READS, CALL_WRITES = 200, 40
 TRIAL_READS, TRIAL_WRITES, TRIAL_CONTEXT = 96, 3, 256
@@ -57,7 +55,7 @@ class Tuning(BaseModel):
         # The slots' contexts are allocated in full at the start.
         room = min(memory.total // 4, memory.available // 2) // (self.bytes_a_token * context)
         slots = min(MOST_SLOTS, 2 ** (max(1, room).bit_length() - 1))
-        return Options(context, slots, self.best.repack, self.speed.reading > GPU_READS)
+        return Options(context, slots, self.best.repack)
 
 
 @asynccontextmanager
