@@ -55,11 +55,9 @@ class MemoryStream(BaseStore):
     ) -> None:
         self._name = checked(Owner, name=name, language=language).name
         given = {**settings, **({} if mind is None else {"mind": mind})}
-        routes = resolve(given).routes
+        is_routed = Conflicts.kind in resolve(given).routes
         # Nobody who only adds and recalls should have to download the default model.
-        self._has_model = Conflicts.kind in routes or any(
-            map(given.get, ("mind", "model", "base_url"))
-        )
+        self._has_model = is_routed or any(map(given.get, ("mind", "model", "base_url")))
         archive = Archive(Path(path).expanduser().absolute())
         try:
             language = language_named(language or archive.meta("language") or ENGLISH)
@@ -96,10 +94,8 @@ class MemoryStream(BaseStore):
         draft = checked(Draft, **{field: v for field, v in locals().items() if field != "self"})
         with self._open() as memories:
             evidence = tuple(each.memory.id for each in self._find_all(because))
-            record, replaced = (
-                draft.record(len(memories.records), evidence),
-                self._find_all(replaces or ()),
-            )
+            record = draft.record(len(memories.records), evidence)
+            replaced = self._find_all(replaces or ())
             if later := [old for old in replaced if old.memory.created > record.memory.created]:
                 raise InputError(f"{later[0].memory.id} is later than what should replace it.")
             while record.key in memories.items.get(record.namespace, ()):

@@ -141,10 +141,10 @@ def test_a_full_disk_stops_writing_but_not_recalling(tmp_path):
 
 @pytest.mark.parametrize("prefix", [(), ("users",)])
 def test_reflection_keeps_each_namespace_to_itself(tmp_path, server, prefix):
-    with with_model(tmp_path, server) as memories:
+    with with_model(tmp_path, server, routes={"conflicts": "rule"}) as memories:
         for did in ("fed", "washed"):
-            memories.add(f"I {did} the quokka", namespace=ANN, replaces=())
-            memories.add(f"I {did} the wombat", namespace=BOB, replaces=())
+            memories.add(f"I {did} the quokka", namespace=ANN)
+            memories.add(f"I {did} the wombat", namespace=BOB)
         insights = memories.reflect(namespace=prefix)
         assert {("quokka" in p, "wombat" in p) for p in prompts(server)} == {(1, 0), (0, 1)}
         assert memories.list_namespaces() == [ANN, BOB]
