@@ -77,7 +77,9 @@ def test_a_run_reports_what_it_did_then(cli, stored):
     assert report["digest"] == stored.digest
     assert sum(report["memories"].values()) == stored.memories
     assert (report["utterances"], report["model"]["calls"]) == (stored.utterances, stored.calls)
-    concert = cli("report", stored.name, "--mind", "rules", "--json").json["topics"]["concert"]
+    concert = cli("report", stored.name, "--judge", "--mind", "rules", "--json").json["topics"][
+        "concert"
+    ]
     assert (concert["who"], concert["guests"]) == ([NORA, PIET], stored.guests)
     assert concert["attended"] == len(stored.guests)
 

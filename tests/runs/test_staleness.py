@@ -63,7 +63,8 @@ def test_it_replays_exactly_and_a_fork_at_any_late_tick_ends_as_its_parent(stale
         cli("fork", stale, number, "--at", f"{moment:%Y-%m-%d %H:%M}")
         cli("resume", number, "-q")
         assert digest(str(number)) == digest(stale)
-    assert len(slow.requests) == paid
+    # A finished fork judges who knows what, which its parent never did.
+    assert set(map(kind_of, slow.requests[paid:])) <= {"probe", "verify", "believe"}
 
 
 def test_a_stop_with_thinkers_under_way_loses_nothing(slow, cli):
