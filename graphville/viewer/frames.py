@@ -48,7 +48,7 @@ class Frames:
     def town(self) -> Town:
         setup = self.log.setup
         residents, settings = setup.scenario.residents, setup.settings
-        people = People(resident.name for resident in residents)
+        people = people_of(self.log)
         return {
             "name": setup.scenario.name,
             "mind": "rules" if settings.mind == "rules" else settings.name,
@@ -175,6 +175,12 @@ class Frames:
                     "in_use": False,
                 }
         return objects
+
+
+def people_of(log: RunLog) -> People:
+    """The first residents, called as the prompts call them."""
+    stories = {resident.name: resident.about for resident in log.setup.scenario.residents}
+    return People(stories, stories)
 
 
 def origin_of(log: RunLog) -> Origin | None:

@@ -99,6 +99,8 @@ class Frame(TypedDict):
 
 
 class Profile(TypedDict):
+    """`wiring` is the graph of its step, and `talk` that of its conversations."""
+
     name: str
     age: int | None
     traits: str | None
@@ -106,6 +108,7 @@ class Profile(TypedDict):
     home: str
     work: str | None
     wiring: dict[str, Any]
+    talk: dict[str, Any]
 
 
 class Remembered(TypedDict):

@@ -6,10 +6,10 @@ from typing import Any
 
 from graphville.lab.reports.votes import tally_of, votes_in
 from graphville.runs.storage.log import RunLog
-from graphville.text.names import People
 from graphville.text.phrases import speaking, worded
 from graphville.text.words import listed
 from graphville.viewer import interventions, wording
+from graphville.viewer.frames import people_of
 from graphville.viewer.news import News
 from graphville.viewer.schemas import Moment
 from graphville.viewer.wording import has_phrases, sentence
@@ -39,7 +39,7 @@ class Story:
     def __init__(self, log: RunLog) -> None:
         self._log = log
         self._news = News(log)
-        self._people = People(resident.name for resident in log.setup.scenario.residents)
+        self._people = people_of(log)
         self._sitting: set[str] = set()
         self._steps: list[list[Moment]] = []
 

@@ -27,6 +27,7 @@ def profile(log: RunLog, resident: Resident) -> Profile:
         "home": resident.home,
         "work": resident.work,
         "wiring": log.wiring(resident.name).model_dump(),
+        "talk": log.wiring(resident.name, talk=True).model_dump(),
     }
 
 

@@ -66,7 +66,8 @@ def test_the_panels_show_a_mind_and_the_society(visit, address, morning):
     tab(page, "Thinking")
     mind, insight = page.locator("#mind"), reflection.data["insights"][0]
     with RunLog.open(morning) as log:
-        path = {node for _, s in log.steps(reflection.resident, step + 1, step) for node in s.path}
+        traces = log.steps(reflection.resident, step + 1, step)
+        path = {visit.node for _, s in traces for visit in s.visits if not visit.in_talk}
     expect(mind.locator(".node.lit")).to_have_count(len(path))
     mind.get_by_role("button", name="reflect", exact=True).click()
     expect(mind.locator(".question").first).to_contain_text(reflection.data["questions"][0])

@@ -1,5 +1,6 @@
 """The story, the residents' lives, interventions and forks, as the API gives them."""
 
+import json
 import shutil
 import zipfile
 
@@ -174,3 +175,15 @@ def test_a_run_of_0_1_0_has_a_story_and_lives(api, tmp_path):
     assert "concert" in str(get(client, "life", resident="Piet")[-1]["intentions"])
     calls = get(client, "thought", resident="Nora", step=0)["calls"]
     assert calls and all(call["prompt"] and call["messages"] is None for call in calls)
+
+
+def test_a_plug_ins_channel_shows_in_why_the_export_and_the_frames(api, cli, tmp_path):
+    radio = ("--plugin", ROOT / "examples/plugins/radio.py")
+    told = cli("run", "--mind", "rules", "--hours", 1.7, "--out", "run", *radio).out
+    assert "radio: “The coast road is closed" in told
+    why = cli("why", "run", "Klaus", "The coast road is closed", *radio).out
+    assert "It came by radio: The coast road is closed" in why
+    cli("export", "run", "--format", "jsonl", "--out", "tables")
+    first = json.loads((tmp_path / "tables/messages.jsonl").read_text().splitlines()[0])
+    assert (first["channel"], first["listener"]) == ("radio", None)
+    assert of_kind(get(api(tmp_path / "run"), "frame", step=6)["events"], "message")

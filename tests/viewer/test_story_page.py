@@ -138,6 +138,16 @@ def test_a_group_and_a_meeting_each_read_as_one_conversation(page, eventful):
     expect(page.locator(".feed .votes li")).to_have_count(2)
 
 
+def test_a_talk_is_drawn_on_the_conversations_own_graph(page):
+    seek(page, e.VOTE)
+    inspect(page, e.PIET, "Thinking")
+    expect(page.locator("#mind .node.lit").first).to_be_visible()
+    if page.get_by_role("tab", name="Its talk").is_visible():
+        tab(page, "Its talk")
+    for node in ("floor", "vote"):
+        expect(page.locator("#mind .node.lit", has_text=node)).to_be_visible()
+
+
 def test_a_surveys_point_leads_to_its_answers_and_their_memories(page, eventful):
     wave = waves_in(eventful)[-1]
     given = list(wave.answers.values())

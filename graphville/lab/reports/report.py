@@ -2,10 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import Any, get_args
-
-from langgraph.constants import END, START
 
 from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import matched_by
@@ -15,7 +12,6 @@ from graphville.lab.reports.votes import meetings
 from graphville.memory.records import Kind
 from graphville.minds.journal import Call
 from graphville.runs.storage.account import calls_of
-from graphville.runs.storage.log import RunLog
 from graphville.world.clock import stamp
 
 
@@ -81,8 +77,3 @@ def usage(calls: Iterable[Call], priced: bool = False) -> dict[str, Any]:
         "calls_without_usage": sum(bool(call.tokens_estimated) for call in calls),
         "seconds": round(sum(call.seconds for call in calls), 1),
     }
-
-
-def edge_counts(log: RunLog, resident: str | None) -> Counter[tuple[str, str]]:
-    """How often each edge of the cognition graph was taken."""
-    return Counter(edge for _, s in log.steps(resident) for edge in pairwise([START, *s.path, END]))

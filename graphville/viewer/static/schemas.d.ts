@@ -102,6 +102,7 @@ interface Profile {
   home: string;
   work: string | null;
   wiring: Wiring;
+  talk: Wiring;
 }
 
 interface Remembered {
@@ -125,6 +126,7 @@ interface PlanItem {
 }
 
 interface Visit {
+  in_talk: boolean;
   node: string;
   read: string[];
   wrote: string[];

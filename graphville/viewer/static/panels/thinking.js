@@ -2,34 +2,50 @@
 
 import { fill, h } from "../dom.js";
 import { counted } from "../words.js";
-import { hint, memoryCard, stepLink } from "./parts.js";
+import { hint, memoryCard, stepLink, tabs } from "./parts.js";
 import { drawWiring } from "./wiring.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Mind, Page } from "./mind.js" */
 /** @import { Panel } from "./panel.js" */
 
+const FLOOR = "floor";
+
 /** @param {Panel} panel @returns {Page} */
 export function thinkingPage(panel) {
   const element = h("div");
-  let chosen = "";
+  let [chosen, graphName] = ["", "step"];
 
   /** @param {Mind} mind */
   const update = (mind) => {
     const { profile, thought } = mind;
-    const visits = thought?.passes.flat() ?? [];
+    const all = thought?.passes ?? [];
+    const [talks, steps] = [true, false].map((is) =>
+      all.filter(([first]) => Boolean(first?.in_talk) === is),
+    );
+    const isTalk = talks.length > 0 && (graphName === "talk" || !steps.length);
+    const [passes, wiring] = isTalk ? [talks, profile.talk] : [steps, profile.wiring];
+    const visits = passes.flat();
     const busiest = visits.toSorted((a, b) => weight(b) - weight(a))[0]?.node ?? "";
-    const node = profile.wiring.nodes.includes(chosen) ? chosen : busiest;
-    const paths = thought?.passes.map((pass) => pass.map((visit) => visit.node)) ?? [];
-    const graph = drawWiring(profile.wiring, paths, node, (name) => {
+    const node = wiring.nodes.includes(chosen) ? chosen : busiest;
+    const own = passes.map((pass) => pass.map((visit) => visit.node));
+    // Each turn of a talk begins and ends with the floor.
+    const paths = isTalk ? [[FLOOR, ...own.flatMap((path) => [...path, FLOOR])]] : own;
+    const graph = drawWiring(wiring, paths, node, (name) => {
       chosen = name;
       update(mind);
     });
     if (!thought) return fill(element, hint("It has not run yet."), graph);
-    const ran = `The graph ran ${paths.length === 1 ? "once" : `${paths.length} times`}`;
+    const ran = `The graph ran ${own.length === 1 ? "once" : `${own.length} times`}`;
+    const choice = tabs("Graphs", { step: "Its step", talk: "Its talk" }, (name) => {
+      graphName = name;
+      update(mind);
+    });
+    choice.mark(graphName);
     const isNow = thought.step === panel.show.step;
     fill(
       element,
+      talks.length > 0 && steps.length > 0 && choice.element,
       hint(
         isNow
           ? `${ran} in this step. Click a node.`
@@ -37,12 +53,14 @@ export function thinkingPage(panel) {
       ),
       graph,
       h("h3", {}, node),
-      workOf(
-        panel,
-        mind,
-        visits.filter((visit) => visit.node === node),
-        thought.calls.filter((call) => call.node === node),
-      ),
+      isTalk && node === FLOOR
+        ? hint("The conversation passes the floor here.")
+        : workOf(
+            panel,
+            mind,
+            visits.filter((visit) => visit.node === node),
+            thought.calls.filter((call) => call.node === node),
+          ),
     );
   };
   return { element, update };
