@@ -1,6 +1,8 @@
 """Chooses the memories that a `MemoryStream` shows its mind. No prompt mixes users unasked."""
 
-from collections.abc import Mapping
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -8,6 +10,7 @@ import numpy as np
 
 from graphville.api.questions.answer import AnswerFromMemory, Recalled
 from graphville.api.questions.conflicts import Conflicts
+from graphville.errors import InputError
 from graphville.memory.archive import Record
 from graphville.memory.periods import period_in
 from graphville.memory.records import position_of
@@ -70,7 +73,7 @@ def to_answer(
     now, allowed = at or datetime.now(), memories.matching(namespace or (), where)
     allowed &= memories.held(at)
     if namespace is None:
-        allowed &= _namespace_of_the_best(memories, question, now, allowed)
+        _check_one_namespace(memories, allowed)
     hits = memories.best(question, top, allowed, distinct=True, at=at)
     rows, ended = [position_of(hit.memory.id) for hit in hits], memories.history.ended_by(now)
     for rank, row in enumerate(rows):
@@ -100,14 +103,42 @@ def to_answer(
     return AnswerFromMemory(memories=listed, today=_day(now), question=one_line(question)), records
 
 
-def _namespace_of_the_best(
-    memories: Standalone, question: str, now: datetime, allowed: Mask
-) -> Mask:
-    if len(memories.items) > 1:
-        for hit in memories.search.best(question, now, 1, allowed, distinct=True):
-            namespace = memories.records[position_of(hit.memory.id)].namespace
-            return memories.filters.within(namespace, exactly=True)
-    return np.ones_like(allowed)
+def _check_one_namespace(memories: Standalone, allowed: Mask) -> None:
+    if len(rows := np.flatnonzero(allowed)):
+        first = memories.records[rows[0]].namespace
+        if (allowed & ~memories.filters.within(first, exactly=True)).any():
+            raise InputError(
+                "These memories are in several namespaces, which may be several users'. Say whose "
+                "to answer from with `namespace=`, or give `namespace=()` to use them all."
+            )
+
+
+def to_reflect_on(
+    memories: Standalone, prefix: tuple[str, ...], where: Mapping[str, Any] | None
+) -> Iterator[list[Record]]:
+    """The memories that may share a prompt: those of one namespace whose metadata give no key two
+    values. With `where`, the caller has said which of a namespace belong together."""
+    allowed = memories.matching(prefix, where) & memories.believed()
+    for items in memories.items.values():
+        held = sorted((r for r in items.values() if allowed[r.row]), key=lambda r: r.row)
+        pairs = {pair for record in held for pair in _labels(record).items()}
+        counts = Counter(key for key, _ in pairs)
+        dividing = [key for key, count in counts.items() if count > 1 and where is None]
+        groups = defaultdict(list)
+        for record in held:
+            groups[tuple(map(_labels(record).get, dividing))].append(record)
+        # A key such as a serial number would otherwise cost two calls for every memory.
+        yield from (group for group in groups.values() if len(group) > 1 or not dividing)
+
+
+def shared_metadata(records: Sequence[Record]) -> dict[str, Any]:
+    shared = set.intersection(*(set(_labels(record).items()) for record in records))
+    return {key: json.loads(value) for key, value in sorted(shared)}
+
+
+def _labels(record: Record) -> dict[str, str]:
+    given = (record.value or {}).items()
+    return {key: json.dumps(value, sort_keys=True) for key, value in given if key != "text"}
 
 
 def _meant(text: str, made: datetime, language: str) -> str | None:

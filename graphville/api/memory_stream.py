@@ -134,8 +134,8 @@ class MemoryStream(BaseStore):
         namespace: tuple[str, ...] | None = None,
         at: datetime | str | None = None,
     ) -> Answer:
-        """Replies from the `top` memories and cites them, or says that it does not know. With no
-        `namespace`, it keeps to the one that has the best match."""
+        """Replies from the `top` memories and cites them, or says that it does not know. If there
+        are several namespaces, `namespace` must say which."""
         scope = () if namespace is None else namespace
         search = checked(Search, query=question, top=top, where=where, namespace=scope, at=at)
         with self._open() as memories:
@@ -161,13 +161,16 @@ class MemoryStream(BaseStore):
             held = [record for record in self._find_all(id) if record.value is not None]
             memories.write([], held, erase=True)
 
-    def reflect(self, *, namespace: tuple[str, ...] = ()) -> list[Entry]:
-        """Asks what the latest memories raise, and stores and returns the new insights. Each
-        namespace under the prefix is reflected on by itself, and keeps its own insights."""
-        prefix = checked(Scope, namespace=namespace).namespace
+    def reflect(
+        self, *, namespace: tuple[str, ...] = (), where: Mapping[str, Any] | None = None
+    ) -> list[Entry]:
+        """Asks what the latest memories raise, and stores and returns the new insights. Memories
+        in different namespaces are reflected on apart. So are those whose metadata disagree, unless
+        `where` says which to take together."""
+        scope = checked(Scope, namespace=namespace, where=where)
         with self._open() as memories:
-            shelves = [each for each in memories.items if each[: len(prefix)] == prefix]
-            return [self._entry(insight) for each in shelves for insight in self._reflect(each)]
+            groups = list(consulting.to_reflect_on(memories, scope.namespace, scope.where))
+            return [self._entry(insight) for group in groups for insight in self._reflect(group)]
 
     def why(self, id: str | Entry) -> list[Entry]:
         """The memory, then all that it rests on, depth first. Then come the memories that it
@@ -238,20 +241,19 @@ class MemoryStream(BaseStore):
             if ids and (record := memories.records[new.row]).value is not None:
                 memories.write([replace(record, conflicts=ids)])
 
-    def _reflect(self, namespace: tuple[str, ...]) -> list[Record]:
+    def _reflect(self, group: list[Record]) -> list[Record]:
         from graphville.api.reflecting import reflection
 
-        memories = self._memories
-        rows = np.flatnonzero(
-            memories.filters.within(namespace, exactly=True) & memories.believed()
-        )
-        if not len(rows):
-            return []
+        memories, rows = self._memories, np.array([record.row for record in group], np.intp)
+        namespace, metadata = group[0].namespace, consulting.shared_metadata(group)
         drawn, recalled = self._mind().run(partial(reflection, memories.stream, rows, self._name))
         records = []
         for row, insight in enumerate(drawn, len(memories.records)):
             draft = Draft.model_construct(
-                text=insight.text, importance=insight.importance, namespace=namespace
+                text=insight.text,
+                importance=insight.importance,
+                namespace=namespace,
+                metadata=metadata,
             )
             records.append(replace(draft.record(row, insight.evidence), is_insight=True))
         memories.write(records)

@@ -41,7 +41,7 @@ def latest_first(rows: Rows, query: Query, kinship: Numbers) -> list[int]:
 
 def _stands_out(cosines: Numbers, kinship: Numbers) -> Mask:
     """Memories about one person, or turns of one talk, are all somewhat alike."""
-    mask = (cosines >= RUNNER_UP * cosines[1:].max(initial=0)) & (
+    mask: Mask = (cosines >= RUNNER_UP * cosines[1:].max(initial=0)) & (
         kinship >= RUNNER_UP * kinship[1:].max(initial=0)
     )
     if others := sorted(cosines[1:])[:-1]:

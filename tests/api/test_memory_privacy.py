@@ -154,12 +154,33 @@ def test_reflection_keeps_each_namespace_to_itself(tmp_path, server, prefix):
             assert all(pet in text for each in own for text in texts(memories.why(each)[1:]))
 
 
-def test_an_answer_keeps_to_one_namespace_unless_it_is_given_a_prefix(tmp_path, server):
+def test_reflection_keeps_apart_the_users_that_metadata_name(tmp_path, server):
+    with with_model(tmp_path, server, routes={"conflicts": "rule"}) as memories:
+        for did in ("fed", "washed"):
+            memories.add(f"I {did} the quokka", metadata={"user": "ann", did: True})
+            memories.add(f"I {did} the wombat", metadata={"user": "bob"})
+        insights = memories.reflect()
+        assert {("quokka" in p, "wombat" in p) for p in prompts(server)} == {(1, 0), (0, 1)}
+        pets = {(str(each.metadata), memories.why(each)[1].text[-6:]) for each in insights}
+        assert pets == {("{'user': 'ann'}", "quokka"), ("{'user': 'bob'}", "wombat")}
+
+
+def test_a_filter_says_which_memories_to_reflect_on_together(tmp_path):
+    with stream(tmp_path) as memories:
+        for number, did in enumerate(("fed", "washed", "walked")):
+            memories.add(f"The quokka was {did}", metadata={"user": "ann", "number": number})
+        assert memories.reflect() == []
+        (insight,) = memories.reflect(where={"user": "ann"})
+        assert (insight.metadata, len(insight.evidence)) == ({"user": "ann"}, 3)
+
+
+def test_an_answer_must_be_told_which_of_several_namespaces_to_use(tmp_path, server):
     with with_model(tmp_path, server, lambda _: {"because": [1], "answer": "Yes"}) as memories:
         memories.add("I keep a quokka", namespace=ANN)
+        memories.answer("Do I keep a pet?")
         memories.add("I keep a wombat", namespace=BOB)
-        memories.answer("Do I keep a wombat?")
-        memories.answer("Do I keep a pet?", namespace=ANN)
-        memories.answer("Who keeps a pet?", namespace=("users",))
-    seen = [("keep a quokka" in p, "I keep a wombat\n" in p) for p in prompts(server)]
-    assert seen == [(0, 1), (1, 0), (1, 1)]
+        with pytest.raises(InputError, match="several namespaces"):
+            memories.answer("Do I keep a wombat?")
+        memories.answer("Do I keep a pet?", namespace=BOB)
+        memories.answer("Who keeps a pet?", namespace=())
+    assert [("quokka" in p, "wombat" in p) for p in prompts(server)] == [(1, 0), (0, 1), (1, 1)]
