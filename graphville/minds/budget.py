@@ -22,6 +22,8 @@ class Cost:
 class Budget:
     def __init__(self, settings: Settings, spent: Cost) -> None:
         self.spent = spent
+        # Of a call in earlier sittings.
+        self.usual_tokens = spent.tokens // max(1, spent.calls)
         self._settings = settings
         self._in_flight: list[Callable[[], Cost]] = []
         self._landed = asyncio.Condition()

@@ -58,6 +58,12 @@ class Verdict:
     answer: Any = None
     failure: Failure | None = None
     filtered: bool = False
+    rejected: bool = False
+
+    @property
+    def is_a_refusal(self) -> bool:
+        """The model's or its filter's doing, and not a server's fault."""
+        return self.outcome in ("retry", "fallback") and not self.rejected
 
 
 class Caller:
@@ -71,7 +77,7 @@ class Caller:
         self._pacing.unmeasured = endpoint.dialect.format != "grammar"
         self._unusable_in_a_row = 0
         self._fell_back: deque[bool] = deque(maxlen=LATEST_QUESTIONS)
-        self._billing = Billing(endpoint.model, ledger.budget.spent)
+        self._billing = Billing(endpoint.model, ledger.budget.usual_tokens)
 
     async def count_slots(self) -> None:
         """Requests beyond a server's slots would only queue there, and time out."""
@@ -198,7 +204,8 @@ class Caller:
             return Verdict("error", failure.problem)
         if self.endpoint.accepted:
             # The server takes other questions, so only this one is at fault.
-            return Verdict("fallback", f"the server rejects this prompt ({failure.problem})")
+            problem = f"the server rejects this prompt ({failure.problem})"
+            return Verdict("fallback", problem, rejected=True)
         return Verdict("error", failure.problem, failure=replace(failure, nature="fatal"))
 
     def _follow_up(self, request: Request, verdict: Verdict, seconds: float) -> None:
@@ -210,7 +217,7 @@ class Caller:
         elif verdict.problem == NEEDS_MORE_TOKENS:
             self.endpoint.think_longer(request)
             self._pacing.unmeasured = True
-        elif request.question.may_be_refused and verdict.outcome in ("retry", "fallback"):
+        elif request.question.may_be_refused and verdict.is_a_refusal:
             self._pacing.recovered()
         elif verdict.outcome != "error" and not isinstance(request.question, Probe):
             self._record_reply(request.question.kind, verdict, seconds)

@@ -67,7 +67,19 @@ def test_a_run_that_is_mostly_fallbacks_stops_whatever_the_cause(server, cause):
     assert asked.outcomes.count("fallback") == 10
 
 
+class Delicate(ColourOf):
+    may_be_refused = True
+
+
+@pytest.mark.parametrize(("cause", "stops"), [(error(403, "No"), True), (FILTERS["Azure"], False)])
+def test_a_question_that_may_be_refused_still_stops_for_a_failing_server(server, cause, stops):
+    server.script = in_turn(red(), then=lambda request: cause)
+    asked = Asked(server, [Delicate(thing=f"thing {n}") for n in range(15)], concurrency=1)
+    assert bool(asked.stop) == stops
+
+
 SPENT_BUDGETS = [
+    error(403, "Your account balance is insufficient"),
     fault(403, "Blocked by a guardrail", metadata={"limit_source": "openrouter_guardrail_budget"}),
     error(403, "Budget limit exceeded (monthly limit). Contact your org admin."),
     error(400, "You have reached your specified API usage limits. You will regain access on May 1."),
@@ -109,9 +121,13 @@ def test_credit_that_is_held_for_other_requests_is_waited_for(server):
     ],
 )
 @pytest.mark.parametrize("reply_format", [None, "json_schema"])
-def test_a_template_without_a_system_role_still_gets_the_instruction(server, refusal, reply_format):
+def test_a_template_without_a_system_role_still_gets_the_instruction(
+    server, tmp_path, refusal, reply_format
+):
     server.script = lambda r: refusal if r["messages"][0]["role"] == "system" else red()
-    assert Asked(server, 3, format=reply_format).colours == ["red"] * 3
+    with RunLog.create(tmp_path / "log") as log:
+        asked = Asked(server, 3, LogJournal(log, write=True), format=reply_format)
+    assert asked.colours == ["red"] * 3
     [message] = server.requests[-1]["messages"]
     assert message["content"].startswith("Name the colour")
 

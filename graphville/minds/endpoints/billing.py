@@ -12,11 +12,11 @@ SURPRISE = 4
 
 
 class Billing:
-    def __init__(self, model: Model, spent: Cost) -> None:
+    def __init__(self, model: Model, usual_tokens: int) -> None:
         self._prices = model.prices
         self._keeps_limits = model.mind == "embedded"
         # What earlier sittings say of the first call of this one.
-        self._usual = 0 if self._keeps_limits else spent.tokens // max(1, spent.calls)
+        self._usual = 0 if self._keeps_limits else usual_tokens
         self._kinds_billed: set[str] = set()
         self._prompt_excess = 0
         self._least_excess, self._most_excess = MOST_UNASKED_COMPLETION, 0

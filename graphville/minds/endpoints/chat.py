@@ -27,7 +27,7 @@ from graphville.minds.endpoints.failures import ErrorInReply, Failure, classify
 from graphville.minds.endpoints.replies import Reply, Usage, read_reply
 from graphville.minds.journal import Call
 from graphville.minds.question import Question
-from graphville.settings import DEFAULT_CONTEXT, Model, ReplyFormat
+from graphville.settings import DEFAULT_CONTEXT, OPENAI_URL, Model, ReplyFormat
 from graphville.text.chinese.words import HAN
 from graphville.text.words import clip
 
@@ -58,14 +58,17 @@ def most_tokens(chat: list[tuple[str, str]]) -> int:
     return 16 + sum(len(text.encode()) // 3 + 6 for _, text in chat)
 
 
-def was_cut(chat: list[tuple[str, str]], counted: int) -> bool:
+def was_cut(chat: list[tuple[str, str]], counted: int, most_counted: int) -> bool:
     """Whether a server read less than it was sent. Without its tokenizer, that shows as fewer
-    tokens than there were words, or as a long prompt that just fills a usual context."""
+    tokens than there were words, or as a count that just fills a usual context, and that no
+    prompt has passed."""
     text = " ".join(text for _, text in chat)
     fewest = min(len(text.split()), len(text) // 5) + len(HAN.findall(text)) // 4
-    fills_a_context = any(abs(counted - 2**power) <= 4 for power in range(11, 16))
+    fills_a_context = counted >= most_counted and any(
+        -1 <= counted - 2**power <= 2 for power in range(11, 16)
+    )
     is_short = counted < fewest or (fills_a_context and counted < len(text.encode()) / 4)
-    return is_short and counted >= SMALLEST_CONTEXT // 2
+    return is_short and counted >= SMALLEST_CONTEXT - 1
 
 
 class Endpoint:
@@ -77,6 +80,7 @@ class Endpoint:
         ceiling = sys.maxsize if is_roomy else model.context
         self.dialect = Dialect(reply_format, model.context, ceiling)
         self.accepted: Counter[ReplyFormat] = Counter()
+        self._most_counted = 0
         self._extra_body = keys.reveal(model.extra_body, "extra_body")
         options = access.http_options(body_has_key=self._extra_body != model.extra_body)
         self._http = openai.DefaultAsyncHttpxClient(**options)
@@ -126,6 +130,7 @@ class Endpoint:
         if not dialect.has_system_role:
             (_, instruction), (role, first), *rest = chat
             chat = [(role, f"{instruction}\n\n{first}"), *rest]
+            prompt = prompt if question.examples else chat[0][1]
         length = most_tokens(chat)
         if length + question.reply_limit() > dialect.context:
             raise Failure(
@@ -172,7 +177,12 @@ class Endpoint:
 
     def shorten_if_cut(self, request: Request, usage: Usage) -> bool:
         """Ollama drops what does not fit, the question's examples or even its instruction."""
-        if usage.estimated or not was_cut(request.chat, usage.prompt):
+        # OpenAI and our own server refuse a prompt that is too long.
+        may_cut = self.model.mind == "openai" and self.access.url != OPENAI_URL
+        self._most_counted = max(self._most_counted, usage.prompt * (not usage.estimated))
+        if usage.estimated or not (
+            may_cut and was_cut(request.chat, usage.prompt, self._most_counted)
+        ):
             return False
         # Our own count errs high by about an eighth.
         self.dialect = self.dialect.within(usage.prompt * 9 // 8)

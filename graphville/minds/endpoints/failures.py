@@ -32,6 +32,7 @@ _NO_CREDIT = re.compile(
     r"(?i)insufficient_quota|credit balance|key limit exceeded|reached your .{0,30}usage limit"
     r"|guardrail_budget|budget.(?:limit|exceeded|has been exceeded)|exceeded.?budget"
     r"|spend(?:ing)?.limit|billing.(?:hard.)?limit"
+    r"|insufficient.(?:balance|credit)|balance is insuff"
 )
 # OpenRouter holds credit for the requests in flight, and frees it when they end.
 _CREDIT_HELD = re.compile(r"(?i)in.flight.(?:budget|request)")
