@@ -42,7 +42,8 @@ class LoggingWatcher(Watcher):
         _LOG.warning("%s", message)
 
     def fallback(self, origin: Origin, kind: str, problem: str) -> None:
-        _LOG.warning("The rule answered %s's '%s' question: %s.", origin.resident, kind, problem)
+        outcome = "Nothing was recorded for" if origin.measured else "The rule answered"
+        _LOG.warning("%s %s's '%s' question: %s.", outcome, origin.resident, kind, problem)
 
 
 class Engine:

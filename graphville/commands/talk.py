@@ -36,7 +36,8 @@ def talk(
 
     class Shown(ShownProgress, Watcher):
         def fallback(self, origin: Origin, kind: str, problem: str) -> None:
-            self.note(f"The rule answered {origin.resident}'s '{kind}' question: {problem}.")
+            outcome = "Nothing was recorded for" if origin.measured else "The rule answered"
+            self.note(f"{outcome} {origin.resident}'s '{kind}' question: {problem}.")
 
     line = line_of(speaker, listener, text, private)
     answered = asyncio.run(talk_in(run, line, Shown(), options, changes))

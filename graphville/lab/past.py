@@ -18,7 +18,7 @@ from graphville.memory.records import Memory, memory_id
 from graphville.memory.scoring import Hit, Scorer, search
 from graphville.memory.stream import Stream
 from graphville.minds.embedders.embedder import Embedder
-from graphville.nodes.briefing import Briefing
+from graphville.nodes.briefing import Briefing, is_hidden
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState
 from graphville.progress import Progress
@@ -55,7 +55,7 @@ def hidden_kinds(faculties: Collection[str]) -> set[str]:
 
 
 class Past:
-    """Takes in the tick that begins at `moment`, so that what happened then is remembered.
+    """Takes in the tick that begins at `moment`, unless `with_its_tick` is false.
 
     `given` are the settings that the user gave, whose addresses may be sent the user's key.
     `plugin_set` holds the run's plug-ins, if the user gave them: one may bring its own scorer.
@@ -67,6 +67,7 @@ class Past:
         moment: datetime | None = None,
         given: Layer | None = None,
         plugin_set: PluginSet | None = None,
+        with_its_tick: bool = True,
     ) -> None:
         self.log = log
         self.plugin_set = plugin_set or PluginSet()
@@ -76,7 +77,7 @@ class Past:
         self.now = moment or log.setup.clock.at(before)
         # A player's talk has begun the open tick.
         begun = log.ticks + bool(log.done_early())
-        self.ticks = min(begun, before + (log.setup.clock.at(before) == self.now))
+        self.ticks = min(begun, before + (with_its_tick and log.setup.clock.at(before) == self.now))
         self.tree = build_tree(log.setup.scenario)
         self.roster = Roster(log.setup, self.tree)
         self.roster.catch_up(log, self.ticks)
@@ -144,7 +145,7 @@ class Past:
     def load_seed_memories(self) -> None:
         """Before the first tick the log holds no memories, yet residents can be questioned on
         those that the scenario gives them."""
-        if not self.log.ticks:
+        if not min(self.ticks, self.log.ticks):
             for memory in self._first_memories():
                 self.memories.setdefault(memory.id, memory)
             self._streams.clear()
@@ -155,7 +156,7 @@ class Past:
             stream = Stream(self.log.setup.scenario.language)
             for row in rows_in(self.log, self.embed, name, self.ticks):
                 stream.restore(*row)
-            if not self.log.ticks and not len(stream):
+            if not min(self.ticks, self.log.ticks) and not len(stream):
                 own = [memory for memory in self.memories.values() if memory.resident == name]
                 stream.extend(own, self.embed([memory.text for memory in own]))
             self._streams[name] = stream
@@ -208,7 +209,9 @@ class Past:
         hidden, stream, retrieval = hidden_kinds(hide), self.stream(name), self.settings.retrieval
 
         def is_held(memory: Memory) -> bool:
-            return memory.kind not in hidden and not self.has_forgotten(memory) and where(memory)
+            return (
+                not is_hidden(memory, hidden) and not self.has_forgotten(memory) and where(memory)
+            )
 
         scorer = self.scorer(name)
         if daily:

@@ -23,6 +23,11 @@ from graphville.world.tree import place_of
 ON_THE_MIND_FOR, MOST_ON_THE_MIND = timedelta(days=3), 2
 
 
+def is_hidden(memory: Memory, kinds: Collection[str]) -> bool:
+    """A whisper is kept as a seed, but came to the resident as an observation does."""
+    return ("observation" if memory.source == "intervention" else memory.kind) in kinds
+
+
 @dataclass(frozen=True)
 class Brief:
     """What a question is shown. `numbered` are the header's facts, and then the `memories`."""
@@ -70,7 +75,7 @@ class Briefing:
         return Forgotten(self.stream, self.now, self.settings.forgetting, self.state.forgotten)
 
     def remembers(self, memory: Memory) -> bool:
-        return memory not in self.forgotten and memory.kind not in self.hidden
+        return memory not in self.forgotten and not is_hidden(memory, self.hidden)
 
     def holds(self, memory: Memory) -> bool:
         """What is no longer true is still remembered, but does not come to mind."""
@@ -115,7 +120,7 @@ class Briefing:
             shift=state.shift,
             has=self.has,
             intentions=list(map(self._with_short_name, meant)),
-            present=[] if "note" in self.hidden else list(map(self._standing, present)),
+            present=[] if "note" in self.hidden else [self._standing(p, withheld) for p in present],
             now=self.now,
             place=self.place if plans else "",
             doing=self.doing if state.agenda and plans and state.at_a_loss != self.now else "",
@@ -198,8 +203,11 @@ class Briefing:
         note = self.memory(self.state.corrections[memory.id])
         return note.text if self.remembers(note) else ""
 
-    def _standing(self, other: str) -> Standing:
-        tie = self.tie(other).model_dump(include={"feeling", "talks", "last_talk"})
+    def _standing(self, other: str, withheld: Collection[str]) -> Standing:
+        """A feeling may give away a secret that names its object."""
+        is_telling = any(other in self.memory(secret).people for secret in withheld)
+        shown = {"talks", "last_talk", *["feeling"] * (not is_telling)}
+        tie = self.tie(other).model_dump(include=shown)
         return Standing(name=other, short=self.short(other), **tie)
 
     def _with_short_name(self, intention: Intention) -> Intention:

@@ -1,11 +1,13 @@
 """Deal: when there are grounds, the mind chooses what to do with things. The kernel settles it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory, memory_id
+from graphville.minds.mind import Unanswered
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step, Weighed
 from graphville.nodes.thinker import Thinker
@@ -24,7 +26,9 @@ FOR_A_DEAL = 0.4
 
 async def deal(state: Step, runtime: Runtime[Context]) -> Step:
     thinker = Thinker("deal", state, runtime.context)
-    await _weigh(thinker, state)
+    # Deals are results, so the rules never make one in a model's place.
+    with suppress(Unanswered):
+        await _weigh(thinker, state)
     decisions = (event.data for event in thinker.effects.events if event.kind == "decision")
     return thinker.update({"dealt": [_in_words(thinker, decision) for decision in decisions]})
 
@@ -179,7 +183,7 @@ async def _choose(
         options=options if offer else [*options, _nothing(thinker)],
         wanted=list(dict.fromkeys([*wanted, *_named(thinker.commons.items, known)])),
     )
-    answer = await thinker.ask(question)
+    answer = await thinker.ask(question, measured=True)
     thinker.report("decision", on=noticed, **answer.model_dump(exclude_none=True))
     option = question.chosen(answer)
     if option.action == NOTHING:
@@ -195,7 +199,7 @@ async def _choose(
             option=option,
             arguments=action.arguments,
         )
-        arguments = (await thinker.ask(details)).model_dump(mode="json")
+        arguments = (await thinker.ask(details, measured=True)).model_dump(mode="json")
     grounds = [memory for memory in new if memory.speaker != thinker.name]
     because = thinker.nearest(f"{option}: {answer.thought}", grounds)
     _propose(thinker, option.action, arguments, because)

@@ -110,7 +110,10 @@ class Thinker(Briefing):
         self.state.shared = dict(list(shared.items())[-MOST_SHARED:])
 
     def outdate(self, memory: str) -> None:
-        self.state.outdated = [*self.state.outdated, memory][-MOST_OUTDATED:]
+        """Only old intentions, of which there is no end, are ever struck from the list."""
+        outdated = [*self.state.outdated, memory]
+        oldest = [each for each in outdated if self.memory(each).kind == "plan"][:-MOST_OUTDATED]
+        self.state.outdated = [each for each in outdated if each not in oldest]
 
     def report(self, kind: Any, **data: Any) -> None:
         self.effects.events.append(Event(kind=kind, resident=self.name, data=data))

@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 
 from graphville.text.chinese.names import familiar_forms, without_lookalikes
 from graphville.text.chinese.words import terms
 from graphville.text.words import STOP_WORDS, is_chinese, words
+
+_STRETCH = re.compile(r"[\w-]+(?:\.? [\w-]+)*")
 
 
 class _Index:
@@ -34,7 +37,10 @@ class People(_Index):
     _NOT_A_NAME = re.compile(r"\b(?:[a-z][\w-]*|(?:April|May|June|August) \d+|(?:Will|May) you)\b")
 
     def __init__(self, names: Iterable[str], stories: Mapping[str, str] | None = None) -> None:
-        called = {name: _called(name, (stories or {}).get(name)) for name in names}
+        called = {
+            name: _called(name, None if stories is None else stories.get(name, ""))
+            for name in names
+        }
         uses = Counter(called.values())
         self._short = {name: short if uses[short] == 1 else name for name, short in called.items()}
         forms = [(form, name) for name, short in self._short.items() for form in (short, name)]
@@ -122,11 +128,18 @@ def _called(name: str, story: str | None) -> str:
     if story is None:
         is_plain = len(given) == 1 and not (given[0].islower() or given[0].endswith("."))
         return given[0] if is_plain else name
+    runs = [
+        f" {' '.join(run)}"
+        for stretch in _STRETCH.findall(story)
+        for is_a_name, run in groupby(stretch.split(), lambda word: word[0].isupper())
+        if is_a_name
+    ]
 
-    def spaced(text: str) -> str:
-        return f" {' '.join(words(text))} "
+    def is_used(form: str) -> bool:
+        """It ends a run of capitalised words, so the "Dr" of "Dr Lee" does not count."""
+        if form.lower() == form.upper():
+            return form in story.replace(name, "")
+        return any(run.rstrip(".").endswith(f" {form}") for run in runs)
 
-    told = spaced(story).replace(spaced(name), " - ")
     longer = [" ".join(given), f"{given[0]} {last}"] if len(given) > 1 else []
-    shorter = [*longer, *(part for part in given if not part.islower())]
-    return next((form for form in shorter if spaced(form) in told), name)
+    return next(filter(is_used, [*longer, *reversed(given)]), name)

@@ -60,6 +60,14 @@ def test_hiding_observation_hides_what_was_made_of_it(corrected):
     assert "humbled" not in shown
 
 
+def test_hiding_observation_hides_a_whisper(tmp_path):
+    whisper = {"at": "2024-05-06 08:00", "whisper": "Piet Vos", "text": "The tap water is poisoned"}
+    with RunLog.open(lived(tmp_path / "run", lane(events=[whisper]), 0.1)) as log:
+        for hide in ([], ["observation"]):
+            held = briefing(Past(log), "Piet Vos", ["Is the tap water poisoned?"], 10, hide)
+            assert any("poisoned" in memory.text for memory in held.numbered) != bool(hide)
+
+
 def test_what_is_no_longer_true_is_not_recalled_in_questioning(corrected):
     with RunLog.open(corrected) as log:
         past = Past(log)

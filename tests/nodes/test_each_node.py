@@ -3,6 +3,7 @@
 import pytest
 
 from graphville.memory.records import Utterance
+from graphville.nodes import thinker
 from graphville.nodes.converse import converse
 from graphville.nodes.interpret import interpret
 from graphville.nodes.perceive import perceive
@@ -10,7 +11,7 @@ from graphville.nodes.plan import plan
 from graphville.nodes.react import react
 from graphville.nodes.reflect import reflect
 from graphville.nodes.retrieve import retrieve
-from graphville.nodes.state import Ballot, Dialogue, Opening
+from graphville.nodes.state import Ballot, Dialogue, Opening, Tie
 from graphville.nodes.talk.confide import confide
 from graphville.nodes.talk.debrief import debrief, make_time
 from graphville.nodes.talk.hear import hear
@@ -245,3 +246,29 @@ def test_make_time_puts_what_was_agreed_in_the_plan():
     assert [item.where for item in step["me"].agenda if item.activity == "playing darts"] == [
         "Green"
     ]
+
+
+@pytest.mark.parametrize(
+    ("aim", "shown"), [("Nora secretly loves Piet.", False), ("The fair.", True)]
+)
+def test_neither_a_purpose_nor_a_feeling_gives_a_withheld_secret_away(aim, shown):
+    staged = Staged(lane(NORA | {"about": "The fair is on Friday; Nora secretly loves Piet"}, PIET))
+    me = staged.live(1 / 6).state(HER)
+    me.withheld, me.ties[HIM] = [f"{HER}#1"], Tie(feeling="secretly loves him")
+    me.opening = Opening(person=HIM, purpose=aim, until="2024-05-06 09:00")
+    staged.through(HER, speak, dialogue=talk(comes_up=True, turns_left=4))
+    prompt = staged.asked("speak")[-1].prompt()
+    assert ("loves" in prompt, aim in prompt) == (False, shown)
+
+
+def test_a_correction_outlasts_any_number_of_closed_intentions(monkeypatch):
+    async def correct_and_go_on(step, runtime):
+        me = thinker.Thinker("test", step, runtime.context)
+        for kind in ("note", "plan", "plan", "plan"):
+            me.outdate((await me.remember("Old", kind, "plan", "observation")).id)
+        return me.update()
+
+    monkeypatch.setattr(thinker, "MOST_OUTDATED", 2)
+    step = nora().through(HER, correct_and_go_on)
+    note, _, *latest = (memory.id for memory in step["effects"].memories)
+    assert step["me"].outdated == [note, *latest]

@@ -48,6 +48,9 @@ def test_will_is_searched_for_where_he_is_a_name(text, names):
         ("Frau Ana Ruiz", "Ana backt Brot", "Ana"),
         ("Frau Ana Ruiz", "Frau Ruiz backt Brot", "Frau Ruiz"),
         ("Frau Ana Ruiz", "Sie backt Brot", "Frau Ana Ruiz"),
+        ("Frau Ana Ruiz", "Ana bakes; she is a friend of Frau Berg", "Ana"),
+        ("Dr Ana Ruiz", "She works with Dr Lee and Dr. Kim", "Dr Ana Ruiz"),
+        ("Rose Hill", "Every day Rose's dog digs up a rose", "Rose"),
         ("Herr Vogel", "Herr Vogel backt Brot", "Herr Vogel"),
         ("Mary Ann Lee", "Mary Ann bakes", "Mary Ann"),
         ("Nora Green", "She lives by the Green", "Nora Green"),
@@ -59,6 +62,10 @@ def test_a_resident_is_called_what_its_story_calls_it(name, story, called):
     people = People([name], {name: story})
     assert people.short(name) == called
     assert people.find(f"{called}!") == [name]
+
+
+def test_a_visitor_has_no_story_and_goes_by_the_whole_name():
+    assert People(["Frau Ruiz"], {}).short("Frau Ruiz") == "Frau Ruiz"
 
 
 def test_a_place_is_mentioned_only_by_a_word_that_is_its_own():

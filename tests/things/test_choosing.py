@@ -4,12 +4,14 @@ import re
 
 import pytest
 
+from benchmarks.scripted import completion, kind_of, sound
 from graphville.graphs.plugin_set import PluginSet
 from graphville.minds import forms, grammar
 from graphville.minds.question import Unusable
+from graphville.runs.storage.log import RunLog
 from graphville.scenario.reader import load_scenario
 from tests.things.towns import ADA, BEN, CAS, choosing, held, market, remembered, staying_put
-from tests.towns import advance, events, lane, town_of
+from tests.towns import advance, events, lane, lived, town_of
 
 
 def at(minute, **event):
@@ -136,3 +138,17 @@ def test_keeping_is_spelt_out_and_whoever_then_thinks_of_talking_knows_what_it_c
     assert "To do nothing: keep 3 pie" in asked[0][2].prompt()
     grounds = [text for each in events(history, "decision") for text in each["on"]]
     assert "Ada has just chosen, and it is settled: give pie to Ben (2). So be it." in grounds
+
+
+def test_the_rules_make_no_deal_in_a_models_place(tmp_path, server):
+    def takings(name, **settings):
+        town = market(
+            {"pear": 3}, ({"coin": 5},), events=[at(0, whisper=ADA, text="You need a pear")]
+        )
+        with RunLog.open(lived(tmp_path / name, town, 1 / 3, **settings)) as log:
+            return [event.data["action"] for _, event in log.events("deal") if event.resident]
+
+    server.script = lambda r: completion("I refuse.") if kind_of(r) == "deal" else sound(r)
+    assert "take" in takings("routed", base_url=server.url, routes={"deal": "rule"})
+    assert "take" not in takings("refused", base_url=server.url)
+    assert "deal" in map(kind_of, server.requests)

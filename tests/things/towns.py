@@ -15,7 +15,13 @@ NAMES = ADA, BEN, CAS = "Ada Finch", "Ben Okoro", "Cas Lund"
 def market(stock=None, has=({}, {}, {}), places=None, **keys):
     """Everyone lives in one room, and stays there."""
     residents = [
-        {"name": name, "home": "Hall", "about": f"{name} rests", "has": held, "knows": []}
+        {
+            "name": name,
+            "home": "Hall",
+            "about": f"{name.split()[0]} rests",
+            "has": held,
+            "knows": [],
+        }
         for name, held in zip(NAMES, has, strict=False)
     ]
     places = {"Hall": {"stock": stock or {}, "private": False}, **(places or {})}

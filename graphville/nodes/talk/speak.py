@@ -52,7 +52,13 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
     known = [name for name in at_hand if name == dialogue.partner or thinker.tie(name).feeling]
     brief = thinker.brief(memories, sorted(known[:MOST_KNOWN]), withheld)
     named = {thinker.short(name): name for name in dialogue.others if name in at_hand}
-    inputs = {"header": brief.header, "memories": brief.memories}
+    aim = purpose(thinker, dialogue)
+    if aim and withheld:
+        # It was thought with the secrets in view. It stays unsaid if it is nearest to one of them.
+        meant = [each.memory for each in thinker.state.intentions]
+        in_view = [*thinker.story(), *thinker.in_order([*recalled, *meant, *withheld])]
+        aim *= not any(thinker.rests_on(each, withheld) for each in thinker.nearest(aim, in_view))
+    inputs = {"header": brief.header, "memories": brief.memories, "purpose": aim}
     answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
 
     cited = [memory.id for memory in brief.cited(answer.because)]
@@ -76,7 +82,6 @@ def _question(
 ) -> Speak:
     inputs |= {
         "other": thinker.short(dialogue.partner),
-        "purpose": purpose(thinker, dialogue),
         "lines": thinker.lines(dialogue),
         "turns_left": dialogue.turns_left,
         "luck": thinker.luck(dialogue.id, len(dialogue.lines)),
