@@ -148,11 +148,9 @@ def say_report(summary: dict[str, Any]) -> None:
     if summary["holdings"]:
         _say_holdings(summary)
     _say_topics(summary)
-    say(
-        "  Pairs who know of each other: {start:.0%} at first, {end:.0%} now".format(
-            **summary["density"]
-        )
-    )
+    start, end = summary["density"]["start"], summary["density"]["end"]
+    now = "not measured" if end is None else f"{end:.0%}"
+    say(f"  Pairs who know of each other: {start:.0%} at first, {now} now")
     if invented := summary.get("invented_acquaintance"):
         say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
     say_surveys(summary["surveys"])
@@ -175,7 +173,7 @@ def _say_topics(summary: dict[str, Any]) -> None:
         unsupported = f", {topic['unsupported']} more say so" if topic["unsupported"] else ""
         say(f"  {name}: {_counts(topic, summary['residents'])}{unsupported}{came}")
         if missing := len(topic["missing"]):
-            say(f"    The judge gave no usable verdict on {missing} of them.", "yellow")
+            say(f"    The model gave no usable reply for {missing} of them.", "yellow")
     if not all(topic["judged_by"] for topic in summary["topics"].values()):
         say("  To have the model judge now, run `graphville report` with --judge.", "yellow")
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any, cast
 
+from graphville.lab.questioning.beliefs import BEST, LATEST, SHORTLIST
 from graphville.minds import forms
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
@@ -14,6 +15,9 @@ from graphville.minds.local.weights import cached
 from graphville.minds.mind import RULE, Mind, models_in_use, route
 from graphville.minds.question import A, Question
 from graphville.progress import Progress
+from graphville.questions.believe import Believe
+from graphville.questions.header import Memo
+from graphville.questions.verify import Verify
 from graphville.rules.hours import sleep_hours
 from graphville.runs.records import Setup
 from graphville.runs.simulation import Simulation
@@ -36,6 +40,16 @@ EMBEDDED_LANGUAGES = (
     "Italian", "Korean", "Dutch", "Chinese",
 )  # fmt: skip
 ASKED_DAILY, ASKED_ONCE = ("day_plan",), ("summary", "know_oneself", "secrets")
+# What is asked about each resident for each topic, at the end: a question of the usual length, and
+# how often.
+_HEARD = Memo(
+    text='Ann Lee said to Bo: "I am giving a dance at the Barn on Friday. Will you come?"'
+)
+_CLAIM = "Ann is giving a dance"
+JUDGING: tuple[tuple[Question[Any], int], ...] = (
+    (Verify(memories=[_HEARD], claim=_CLAIM), SHORTLIST),
+    (Believe(memories=[_HEARD] * (1 + BEST + LATEST), claim=_CLAIM, owner="Bo"), 1),
+)
 
 
 def cautions(setup: Setup) -> list[str]:
@@ -139,6 +153,11 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
         ASKED_DAILY, crowd * days[0] / days[1]
     )
     seconds = (time.process_time() - started) * scale
+    judged = len(scenario.residents) * len(scenario.topics)
+    for question, calls in JUDGING:
+        for resident in roster * calls * bool(judged):
+            await mind.ask(question, Origin(town.ticks, resident.name))
+        scales[question.kind] = judged / len(roster)
 
     total: Counter[str] = Counter()
     by_question, cost, notes = {}, 0.0, []

@@ -112,6 +112,50 @@ def test_a_verdict_that_fell_back_is_missing(cli, run, server):
     assert (found["knowers"], found["missing"], len(found["who"])) == (None, ["Ada Roe"], 2)
     assert "not fully judged" in cli("report", run).out
     assert spread_of(run)["missing"] == ["Ada Roe"]
+    server.script, server.requests = reader, []
+    assert ferry(cli, run, "--judge")["knowers"] == 2
+    assert judging(server)
+    assert [prompt_of(r) for r in judging(server) if "keeps hens" not in prompt_of(r)] == []
+
+
+def test_an_interview_that_fell_back_is_missing_from_the_report(cli, run, server):
+    def script(request):
+        is_piets = kind_of(request) == "interview" and "Piet is a baker" in prompt_of(request)
+        return completion("") if is_piets else reader(request)
+
+    server.script = script
+    report = cli("report", run, "--ask", "--json").json
+    assert [report["topics"]["ferry"][key] for key in ("knowers", "missing")] == [
+        None,
+        ["Piet Vos"],
+    ]
+    assert report["invented_acquaintance"]["answers"] == 4
+
+
+def test_someone_who_came_for_something_else_is_no_guest(cli, server):
+    going = "{} is going to the {} at the Bakery today at 9am"
+    ada, piet = (
+        ADA | {"about": going.format("Ada", "class")},
+        PIET | {"about": going.format("Piet", "concert")},
+    )
+    topic = {"statement": "There is a class", "place": "Bakery", "at": "2024-05-06 09:00"}
+    run = lived(Path("run"), lane(ada, piet | {"work": None}, topics={"ferry": topic}), 1.5)
+    assert ferry(cli, run)["guests"] == ["Ada Roe"]
+    server.script = lambda request: (
+        completion(
+            json.dumps({"verdict": "supported" if "concert" in prompt_of(request) else "neither"})
+        )
+        if kind_of(request) == "verify"
+        else sound(request)
+    )
+    judged = ferry(cli, run, "--judge", "--base-url", server.url, "--model", "m")
+    assert judged["guests"] == ["Piet Vos"]
+
+
+def test_an_estimate_counts_the_judging(cli, server):
+    flags = ("--base-url", server.url, "--model", "m", "--hours", 0.1, "--json")
+    kinds = cli("estimate", "cafe", *flags).json["by_question"]
+    assert (kinds["verify"]["calls"], kinds["believe"]["calls"]) == (15, 3)
 
 
 def test_the_rules_own_town_tells_hearers_from_believers(cli):

@@ -21,7 +21,7 @@ from graphville.lab.questioning.interview import Interviewer
 from graphville.lab.questioning.marking import is_right
 from graphville.lab.questioning.questionnaire import addressed_to
 from graphville.lab.reports import population
-from graphville.lab.reports.measures import Knowledge, knowledge_as_judged
+from graphville.lab.reports.measures import Knowledge, knowledge_as_judged, unjudged
 from graphville.lab.reports.tables import Row
 from graphville.lab.surveys.taking import due, take
 from graphville.lab.surveys.waves import Wave
@@ -79,8 +79,10 @@ async def measured(
             SURVEYED: [row | attributes[row["resident"]] for wave in waves for row in wave.rows()],
         },
     )
-    path.parent.mkdir(exist_ok=True)
-    write_whole(path, json.dumps(asdict(cell)))
+    # A verdict that is missing is asked for again next time.
+    if not (plan.judge and unjudged(past, town.topics)):
+        path.parent.mkdir(exist_ok=True)
+        write_whole(path, json.dumps(asdict(cell)))
     return cell
 
 

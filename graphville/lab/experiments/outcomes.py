@@ -14,6 +14,7 @@ from graphville.lab.experiments.cells import Figures
 from graphville.lab.intervals import Figure, count_among, share
 from graphville.lab.past import Past
 from graphville.lab.reports import holdings, measures, votes
+from graphville.lab.reports.attendance import attendees
 from graphville.lab.reports.report import report
 from graphville.lab.surveys.kinds import kind_of
 from graphville.lab.surveys.waves import Wave
@@ -39,7 +40,7 @@ def of_the_town(past: Past) -> Figures:
 def of_topics(knowledge: measures.Knowledge, topics: Mapping[str, Topic]) -> Figures:
     past, counts = knowledge.past, knowledge.counts()
     for name, topic in topics.items():
-        if (guests := measures.attendees(past, topic)) is not None:
+        if (guests := attendees(past, topic, knowledge.judgements[name])) is not None:
             counts[f"{name}: attended"] = len(guests)
     return {measure: count_among(count, len(past.residents)) for measure, count in counts.items()}
 

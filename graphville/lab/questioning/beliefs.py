@@ -2,9 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from graphville.lab.past import Past
+from graphville.lab.questioning.file_journal import FileJournal
 from graphville.lab.questioning.inquiry import RULES, Inquiry, mind_for
 from graphville.lab.questioning.judgements import Judgement, Reading, judgements_in
 from graphville.memory.records import Memory
@@ -69,6 +70,10 @@ def judgement_by_words(past: Past, claim: str) -> Judgement:
     return _judgement(past, claim, RULES, readings)
 
 
+def is_settled(judgement: Judgement, also: Mapping[str, Sequence[str]]) -> bool:
+    return judgement.is_whole and all(judgement.supports(*own) is not None for own in also.items())
+
+
 def learnt_in(past: Past, judgement: Judgement, among: Iterable[str]) -> dict[str, Memory]:
     """Each knower's earliest memory of the claim, in the order in which they learnt of it."""
     firsts = {judgement.readings[name].first for name in among if name in judgement.readings}
@@ -87,17 +92,27 @@ class Judge:
         self.mind = inquiry.mind_for(Verify)
         self._stored: dict[str, list[Judgement]] = {}
 
-    async def judgement(self, claim: str, progress: Progress) -> Judgement:
+    async def judgement(
+        self, claim: str, progress: Progress, also: Mapping[str, Sequence[str]] = {}
+    ) -> Judgement:
+        """`also` has, for some residents, memories of which it must say whether any supports it."""
         past = self._past
         if self.mind == RULES:
             return judgement_by_words(past, claim)
-        if same := [each for each in self._earlier(claim) if each.is_of(past)]:
+        if (earlier := self._earlier(claim)) and not is_settled(earlier[-1], also):
+            if isinstance(journal := self._inquiry.journal, FileJournal):
+                journal.forgive_earlier((Verify.kind, Believe.kind))
+        elif same := [each for each in earlier if each.is_of(past) and is_settled(each, also)]:
             return same[-1]
         readings = dict.fromkeys(_everyone(past), Reading())
 
         async def read(name: str) -> None:
             ranked = self._ranked(name, claim)
             reading = readings[name] = await self._search(name, claim, ranked)
+            for memory in also.get(name, ()):
+                if await self._verdict(claim, past.memories[memory], reading) == "supported":
+                    reading.first = _first(past.remembered(name), reading.verdicts)
+                    break
             if reading.first:
                 reading.believes = await self._believes(claim, reading, ranked)
 
@@ -144,7 +159,7 @@ class Judge:
         is_lexical = self._past.settings.embedder == LEXICAL
         reading, misses = Reading(verdicts={**stored}), 0
         reading.first = _first(stream, reading.verdicts)
-        for memory in ranked:
+        for memory in () if reading.first else ranked:
             first = reading.first
             if first and (not earlier or self._past.memories[first].source == "seed"):
                 break

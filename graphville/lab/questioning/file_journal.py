@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,6 +41,13 @@ class FileJournal(Scratch):
         """Voids its own unusable replies, so that their questions are asked again."""
         for call in self.recorded:
             if call.outcome in ("retry", "fallback"):
+                self._append(replace(call, outcome="void"))
+
+    def forgive_earlier(self, kinds: Collection[str]) -> None:
+        """The same for these kinds of question, whichever sitting asked them."""
+        self.calls("")
+        for call in [call for tries in self._by_key.values() for call in tries.values()]:
+            if call.kind in kinds and call.outcome in ("retry", "fallback"):
                 self._append(replace(call, outcome="void"))
 
     def _take_in(self, calls: Iterable[Call]) -> None:

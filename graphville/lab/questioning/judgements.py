@@ -1,6 +1,7 @@
 """A judgement says who knew one claim at one moment. A model's are stored beside the run's log."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -33,6 +34,17 @@ class Judgement(BaseModel):
     ticks: int
     memories: int
     readings: dict[str, Reading]
+
+    @property
+    def is_whole(self) -> bool:
+        """No verdict that a count needs is missing."""
+        return all(r.knows is False or r.believes is not None for r in self.readings.values())
+
+    def supports(self, name: str, memories: Iterable[str]) -> bool | None:
+        """Whether one of these memories does. None if a verdict is lacking, and no other does."""
+        known = self.readings.get(name, Reading()).verdicts
+        verdicts = [known.get(memory) for memory in memories]
+        return True if "supported" in verdicts else None if None in verdicts else False
 
     def is_of(self, past: Past) -> bool:
         return (self.ticks, self.memories) == (past.ticks, len(past.memories))

@@ -3,8 +3,6 @@
 from itertools import permutations
 from typing import Any
 
-import networkx as nx
-
 from graphville.errors import InputError
 from graphville.lab.past import Past
 from graphville.lab.questioning.inquiry import RULES, Inquiry, model_for
@@ -29,6 +27,7 @@ async def by_interview(
     past: Past, knowledge: measures.Knowledge, inquiry: Inquiry, progress: Progress
 ) -> dict[str, Any]:
     """The keys of a report that interviews can settle. Density at the start stays from seeds."""
+    mind = inquiry.mind_for(Interview)
     names, scenario = past.residents, past.log.setup.scenario
     pairs, figures = list(permutations(names, 2)), {}
     # Each yes is checked against all that the resident remembers, and not its citations alone.
@@ -37,31 +36,42 @@ async def by_interview(
         for name, topic in scenario.topics.items():
             question = topic.question or worded("Do you know that {it}?", it=topic.statement)
             answers = await interviewer.ask_all([(who, question) for who in names], progress)
-            figures[name] = _confirmed(measures.topic_figures(knowledge, name, topic), answers)
+            from_memory = measures.topic_figures(knowledge, name, topic)
+            figures[name] = _confirmed(from_memory, answers, mind)
         answers = await interviewer.ask_all(
             [(a, worded("Do you know of {name}?", name=b)) for a, b in pairs], progress
         )
     model = model_for(inquiry.settings, Interview)
     spent = {"mind": model.mind if model else RULES, **usage(inquiry.journal.recorded)}
-    claimed = {pair for pair, answer in zip(pairs, answers, strict=True) if answer.knows}
+    # An answer that the rules gave for a failing model is missing.
+    given = {pair: a for pair, a in zip(pairs, answers, strict=True) if a.mind == mind}
+    claimed = {pair for pair, answer in given.items() if answer.knows}
     remembered = measures.knows_of(past.memories.values())
-    end = nx.density(measures.acquaintance(claimed & remembered, names))
+    both = sum((b, a) in given for a, b in given) // 2
+    ties = measures.acquaintance(claimed & remembered, names).number_of_edges()
+    end = round(ties / both, 4) if both else None if pairs else 0.0
     return {
         "measured_by": "interviews",
         "topics": figures,
-        "density": measures.density(past) | {"end": round(end, 4)},
-        "invented_acquaintance": {"invented": len(claimed - remembered), "answers": len(pairs)},
+        "density": measures.density(past) | {"end": end},
+        "invented_acquaintance": {"invented": len(claimed - remembered), "answers": len(given)},
         "interviews": spent,
     }
 
 
-def _confirmed(from_memory: dict[str, Any], answers: list[Answer]) -> dict[str, Any]:
-    say_so = {answer.resident for answer in answers if answer.knows}
+def _confirmed(from_memory: dict[str, Any], answers: list[Answer], mind: str) -> dict[str, Any]:
+    say_so = {answer.resident for answer in answers if answer.knows and answer.mind == mind}
+    silent = [answer.resident for answer in answers if answer.mind != mind]
     who, believing = ([n for n in from_memory[key] if n in say_so] for key in ("who", "believing"))
+    is_whole = set(silent).isdisjoint(from_memory["who"])
     counts = {"knowers": len(who), "believers": len(believing)}
     return from_memory | {
-        **{key: count for key, count in counts.items() if from_memory[key] is not None},
+        **{
+            key: n if is_whole and from_memory[key] is not None else None
+            for key, n in counts.items()
+        },
         "unsupported": len(say_so.difference(who, from_memory["missing"])),
         "who": who,
         "believing": believing,
+        "missing": list(dict.fromkeys([*from_memory["missing"], *silent])),
     }

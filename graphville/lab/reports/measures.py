@@ -11,12 +11,13 @@ from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import (
     Judge,
     is_for_the_rules,
+    is_settled,
     judgement_by_words,
     learnt_in,
 )
 from graphville.lab.questioning.inquiry import RULES, Inquiry, inquiring, mind_for, settings_for
 from graphville.lab.questioning.judgements import Judgement, judgements_in
-from graphville.lab.reports.attendance import attendees as attendees
+from graphville.lab.reports import attendance
 from graphville.memory.records import Memory
 from graphville.progress import Progress
 from graphville.questions.verify import Verify
@@ -91,14 +92,20 @@ def unjudged(past: Past, topics: Mapping[str, Topic]) -> bool:
     """Whether a model should judge some topic, and has not."""
     if not topics or mind_for(settings_for(past), Verify) == RULES:
         return False
-    return None in knowledge_as_stored(past, topics).judgements.values()
+    return not all(
+        each and (each.judged_by == RULES or is_settled(each, attendance.grounds(past, topics[n])))
+        for n, each in knowledge_as_stored(past, topics).judgements.items()
+    )
 
 
 async def knowledge_as_judged(
     past: Past, topics: Mapping[str, Topic], inquiry: Inquiry, progress: Progress
 ) -> Knowledge:
     judge = Judge(past, inquiry)
-    found = {name: await judge.judgement(t.statement, progress) for name, t in topics.items()}
+    found = {
+        name: await judge.judgement(topic.statement, progress, attendance.grounds(past, topic))
+        for name, topic in topics.items()
+    }
     return Knowledge(found, past)
 
 
@@ -109,9 +116,14 @@ async def judge_topics(past: Past, progress: Progress) -> None:
             await knowledge_as_judged(past, topics, inquiry, progress)
 
 
+def attendees(past: Past, topic: Topic) -> list[str] | None:
+    """By the stored verdicts."""
+    return attendance.attendees(past, topic, knowledge_as_stored(past, {"": topic}).judgements[""])
+
+
 def topic_figures(knowledge: Knowledge, name: str, topic: Topic) -> dict[str, Any]:
     """Nobody is asked, so nobody is `unsupported`."""
-    guests = attendees(knowledge.past, topic)
+    guests = attendance.attendees(knowledge.past, topic, knowledge.judgements[name])
     return knowledge.figures(name) | {
         "unsupported": 0,
         "attended": None if guests is None else len(guests),
