@@ -119,7 +119,8 @@ def test_why_needs_no_server_that_has_gone(cli, server):
         ({"because": [2]}, "contradicted", "contradict it", "m"),
         ({"because": [2]}, "neither", "do not say so", "m"),
         ({"because": []}, "supported", "cites no memory", None),
-        ({"because": [], "knows": False}, "neither", None, None),
+        ({"because": [], "knows": False}, "contradicted", None, "m"),
+        ({"because": [], "knows": False}, "supported", "denies what it remembers", "m"),
     ],
 )
 def test_the_judge_decides_an_answers_flags(cli, run, server, said, verdict, flag, judge):

@@ -19,7 +19,8 @@ from graphville.questions.verify import Verify
 from graphville.text.words import one_line
 from graphville.world.clock import stamp
 
-RETRIEVED = 10
+RETRIEVED, DOUBTED_BY = 10, 3
+_YES = "Yes, I know of that."
 INTERVIEWER = "an interviewer"
 _FLAGS = {
     "supported": [],
@@ -59,9 +60,11 @@ class Interviewer:
         )
         reply = await self._inquiry.ask(asked, Origin(past.ticks, name, "interview"))
         said, cited = reply.answer, held.cited(reply.answer.because)
-        # A denial claims nothing, and the rules only quote.
-        is_checked = self._checking and said.knows and reply.mind != RULES
-        flags, judge = await self._check(asked, said.answer, cited) if is_checked else ([], None)
+        flags, judge = list[str](), None
+        # The rules only quote.
+        if self._checking and reply.mind != RULES:
+            check = self._check(asked, said.answer, cited) if said.knows else self._doubt(asked)
+            flags, judge = await check
         return Answer(
             resident=name,
             question=question,
@@ -86,6 +89,14 @@ class Interviewer:
         if found is None:
             return ["it could not be checked"], None
         return list(_FLAGS[found.verdict]), self._inquiry.mind_for(Verify)
+
+    async def _doubt(self, asked: Interview) -> tuple[list[str], str | None]:
+        """A denial is flagged if the best memories would have supported a yes."""
+        hits = self._past.recall(asked.header.who.name, asked.question, DOUBTED_BY, self._hide)
+        if not hits:
+            return [], None
+        flags, judge = await self._check(asked, _YES, [hit.memory for hit in hits])
+        return (["it denies what it remembers"] * (not flags) if judge else flags), judge
 
     async def ask_all(
         self, questions: Sequence[tuple[str, str]], progress: Progress, keep: Path | None = None
