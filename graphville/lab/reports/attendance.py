@@ -6,6 +6,7 @@ from typing import Any
 import networkx as nx
 
 from graphville.lab.past import Past
+from graphville.lab.questioning.beliefs import judgement_by_words
 from graphville.lab.questioning.inquiry import RULES
 from graphville.lab.questioning.judgements import Judgement
 from graphville.rules.claims import key_words
@@ -26,7 +27,9 @@ def attendees(past: Past, topic: Topic, judgement: Judgement | None) -> list[str
     if not (came := _comers(past, topic)):
         return []
     if not judgement:
-        return None
+        # The rules can tell that someone came for it, but not that they did not.
+        confirmed = attendees(past, topic, judgement_by_words(past, topic.statement))
+        return confirmed if confirmed == list(came) else None
     evidence, guests = evidence_in(past.log, past.ticks).graph, []
     verdicts = (pair for own in judgement.readings.values() for pair in own.verdicts.items())
     supporting = {memory for memory, verdict in verdicts if verdict == "supported"}
