@@ -103,15 +103,18 @@ def of_holdings(past: Past) -> Figures:
 
 def of_gifts(past: Past) -> Figures:
     """All that was given, as a share of what residents had at the start. It passes 1 if gifts
-    are passed on, and is then no share."""
+    are passed on, and is then no share. Those whose deal got no usable reply are left out."""
     setup, had, given = past.log.setup, Counter[str](), Counter[str]()
-    for resident in setup.scenario.residents:
+    failed = "SELECT resident FROM calls WHERE kind = 'deal' AND outcome = 'fallback'"
+    missing = {name for (name,) in past.log.db.execute(failed)}
+    counted = [resident for resident in setup.scenario.residents if resident.name not in missing]
+    for resident in counted:
         had.update(setup.items.counted(resident.has))
     for deal in _deals(past, "give"):
         for move in deal["moves"]:
-            given[move["item"]] += move["count"]
+            given[move["item"]] += move["count"] * (move["source"] not in missing)
     ratios = {item: given[item] / count for item, count in had.items() if count}
-    holders = sum(bool(resident.has) for resident in setup.scenario.residents)
+    holders = sum(bool(resident.has) for resident in counted)
     return {
         f"{item}: share given": Figure(ratio) if ratio > 1 else Figure(ratio, 0, 1, holders)
         for item, ratio in ratios.items()
