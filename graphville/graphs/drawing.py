@@ -57,7 +57,9 @@ def svg(graph: Wiring, title: str, counts: Counts | None = None) -> str:
         parts += _detours(detours, rows, side)
     parts += [_node(name, y) for name, y in rows.items()]
     lanes = sum(rows[edge.target] - rows[edge.source] > ROW for edge in edges)
-    width, height = MIDDLE + NODE_WIDTH // 2 + LANE * (lanes + 1), rows[END] + 50
+    back = sum(rows[edge.target] < rows[edge.source] for edge in edges)
+    left = min(0, MIDDLE - NODE_WIDTH // 2 - LANE * (back + 2))
+    width, height = MIDDLE + NODE_WIDTH // 2 + LANE * (lanes + 1) - left, rows[END] + 50
     arrows = "".join(
         f'<marker id="{colour[1:]}" viewBox="0 0 10 10" refX="9" refY="5" markerWidth="7" '
         f'markerHeight="7" orient="auto"><path d="M0 0L10 5L0 10z" fill="{colour}"/></marker>'
@@ -65,8 +67,10 @@ def svg(graph: Wiring, title: str, counts: Counts | None = None) -> str:
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="sans-serif">\n<defs>{arrows}</defs>\n'
-        f'<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(parts) + "\n</svg>"
+        f'viewBox="{left} 0 {width} {height}" font-family="sans-serif">\n<defs>{arrows}</defs>\n'
+        f'<rect x="{left}" width="100%" height="100%" fill="#fff"/>\n'
+        + "\n".join(parts)
+        + "\n</svg>"
     )
 
 
