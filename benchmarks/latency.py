@@ -15,6 +15,7 @@ from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.log import RunLog
 
 LATENCY = 0.5
+A_TURN = ("confide", "speak")
 
 
 def longest_chain(log: RunLog) -> int:
@@ -26,9 +27,9 @@ def longest_chain(log: RunLog) -> int:
     chain = 0
     for tick, of_the_tick in groupby(LogJournal(log).all_calls(), lambda call: call.tick):
         calls = list(of_the_tick)
-        thinking = list(takewhile(lambda call: call.node != "converse", calls))
-        speaking = Counter(call.resident for call in calls if call.node == "converse")
-        after = Counter(c.resident for c in calls[len(thinking) :] if c.node != "converse")
+        thinking = list(takewhile(lambda call: call.node not in A_TURN, calls))
+        speaking = Counter(call.resident for call in calls if call.node in A_TURN)
+        after = Counter(c.resident for c in calls[len(thinking) :] if c.node not in A_TURN)
         chain += max(Counter(call.resident for call in thinking).values(), default=0)
         chain += max(
             (sum(speaking[m] for m in talk) + max(after[m] for m in talk) for talk in talks[tick]),

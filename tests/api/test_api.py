@@ -89,7 +89,11 @@ def test_a_residents_graph_can_be_streamed_paused_edited_and_continued():
     with graphville.load(mind="rules") as town:
         graph, inputs = town.cognition("Maria")
         updates = list(graph.stream(inputs, interrupt_before=["react"]))
-        assert [next(iter(update)) for update in updates][:3] == ["perceive", "retrieve", "plan"]
+        assert [next(iter(update)) for update in updates][:3] == [
+            "perceive",
+            "interpret",
+            "retrieve",
+        ]
         config = {"configurable": {"thread_id": MARIA}}
         paused = graph.get_state(config)
         assert paused.next == ("react",)
@@ -113,7 +117,8 @@ def test_the_manuals_code_runs(page):
     code = "\n".join(
         re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     )
-    Path("page.py").write_text(code)
+    # The page's examples make one plug-in here.
+    Path("page.py").write_text(code.replace('plugin = Plugin("radio")', ""))
     plugins = ["page.py"] if page == "plugins.md" else []
     if not plugins:
         runpy.run_path("page.py")

@@ -145,7 +145,7 @@ def test_a_step_is_taken_up_from_its_checkpoint_or_else_from_the_journal(cli, se
         Mind, "ask", lambda self, q, origin: nodes.append(origin.node) or ask(self, q, origin)
     )
     before_a_plan = [kind_of(request) for request in server.requests].index("day_plan")
-    for name, first_node in (("sound", "plan"), ("damaged", "perceive")):
+    for name, first_node in (("sound", "plan"), ("damaged", "interpret")):
         cli("run", "--out", name, "--max-calls", before_a_plan, *flags, expect=3)
         if name == "damaged":
             overwrite(Path(name, "checkpoints.sqlite"))
@@ -161,7 +161,7 @@ def test_kept_checkpoints_can_be_read_with_langgraph(cli):
         checkpoints = list(SqliteSaver(db, serde=serializer()).list(None))
     visits = (found.checkpoint["channel_values"].get("visits", ()) for found in checkpoints)
     paths = {tuple(visit.node for visit in step) for step in visits}
-    assert {("perceive",), ("perceive", "retrieve", "plan", "react")} <= paths
+    assert {("perceive",), ("perceive", "interpret", "retrieve", "plan", "react")} <= paths
 
 
 def test_a_checkpoint_cannot_name_code_to_run(tmp_path):
