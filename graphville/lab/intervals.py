@@ -66,15 +66,18 @@ def difference(runs: Sequence[Figure], baseline: Sequence[Figure]) -> Estimate:
 
 
 def effect_size(runs: Sequence[Figure], baseline: Sequence[Figure]) -> Estimate:
-    """Cohen's d for pairs, unless the differences are all the same. Its interval, by the
-    noncentral t, is too often wrong for shares, which get none."""
+    """Hedges' g for pairs, which needs three of them and differences that vary. Its interval, by
+    the noncentral t, is too often wrong for shares, which get none."""
     gaps = [ours.value - theirs.value for ours, theirs in zip(runs, baseline, strict=True)]
-    if len(gaps) < 2 or (spread := statistics.stdev(gaps)) < _NO_SPREAD:
+    if len(gaps) < 3 or (spread := statistics.stdev(gaps)) < _NO_SPREAD:
         return NO_ESTIMATE
     size, root = statistics.fmean(gaps) / spread, math.sqrt(len(gaps))
     ends = (special.nctdtrinc(len(gaps) - 1, p, size * root) / root for p in (1 - TAIL, TAIL))
     low, high = map(float, ends)
     fits = math.isfinite(low + high) and not _are_shares([*runs, *baseline])
+    half = (len(gaps) - 1) / 2
+    # The interval is exact as it is: only the estimate is biased.
+    size *= math.exp(math.lgamma(half) - math.lgamma(half - 0.5)) / math.sqrt(half)
     return (size, low, high) if fits else (size, None, None)
 
 

@@ -75,8 +75,12 @@ def test_the_simulation_tells_an_interval_that_does_not_fit():
 def test_effect_sizes_match_their_definitions():
     gaps = [1.0, 2.5, -0.5, 3.0, 1.5, 2.0]
     size, low, high = effect_size([Figure(gap + 1) for gap in gaps], [Figure(1)] * 6)
-    assert size == pytest.approx(statistics.mean(gaps) / statistics.stdev(gaps))
-    tails = [stats.nct.cdf(size * 6**0.5, 5, end * 6**0.5) for end in (low, high)]
+    plain = statistics.mean(gaps) / statistics.stdev(gaps)
+    # The mean of a noncentral t shows by how much the plain ratio overstates.
+    assert size == pytest.approx(plain / stats.nct.mean(5, 1))
+    assert effect_size([Figure(1), Figure(3)], [Figure(0)] * 2) == (None, None, None)
+    tails = [stats.nct.cdf(plain * 6**0.5, 5, end * 6**0.5) for end in (low, high)]
     assert tails == pytest.approx([0.975, 0.025], abs=1e-4)
     assert effect_size([Figure(2)] * 3, [Figure(0)] * 3) == (None, None, None)
-    assert effect_size([share(n, 2) for n in range(3)], [share(0, 2)] * 3) == (1, None, None)
+    of_shares = effect_size([share(n, 2) for n in range(3)], [share(0, 2)] * 3)
+    assert of_shares == (pytest.approx(0.5642, abs=1e-4), None, None)
