@@ -69,13 +69,11 @@ def _include_residents(
     document: Document, path: Path, include: list[str], notes: list[str]
 ) -> None:
     data, table = document.data, read_columns(path, NEEDED, OPTIONAL)
-    try:
-        held: list[str] = TypeAdapter(AttributeNames).validate_python(data.get("hold_out") or [])
-    except ValidationError:
-        raise document.refuse([Fault(("hold_out",), "should be a list of columns.")]) from None
+    held, named = _columns_named(document, "hold_out"), _columns_named(document, "include")
     data["residents"] = residents_in(table, held)
     keys = {key for resident in data["residents"] for key in resident["attributes"]}
-    withheld = table.withheld({*table.columns} - keys | {*held, *table.named(include)})
+    data["include"] = [*named, *(key for key in table.named(include) if key in keys)]
+    withheld = table.withheld({*table.columns} - keys | {*held, *data["include"]})
     data["hold_out"] = [*held, *withheld]
     if isinstance(stated := data.get("wording") or {}, dict):
         data["wording"] = {k: text for k, text in table.wording.items() if k in keys} | stated
@@ -87,6 +85,13 @@ def _include_residents(
             f"These columns of {path.name} reach no prompt, unless `include` names them: "
             f"{listing(withheld)}."
         )
+
+
+def _columns_named(document: Document, key: str) -> list[str]:
+    try:
+        return TypeAdapter(AttributeNames).validate_python(document.data.get(key) or [])
+    except ValidationError:
+        raise document.refuse([Fault((key,), "should be a list of columns.")]) from None
 
 
 def _include_interviews(document: Document, folder: Path) -> None:

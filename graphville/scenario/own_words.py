@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
+from graphville.scenario.contact_details import MASK
 from graphville.scenario.schema import Resident, Scenario
+from graphville.scenario.tables.personal import is_personal
 from graphville.scenario.values import LONGEST_STATEMENT
 from graphville.text.phrases import worded
 from graphville.text.words import clip, joined, sentences
@@ -18,11 +20,20 @@ def known_attributes(scenario: Scenario, resident: Resident, short: str) -> Iter
     for key, value in resident.attributes.items():
         if key in unknown:
             continue
+        if _is_a_newcomers_detail(scenario, key, value):
+            value = MASK
         if question := scenario.wording.get(key):
             yield from answered(short, question, value)
         else:
             for part in _parts(value, LONGEST_STATEMENT):
                 yield worded("{name}'s {attribute}: {value}", name=short, attribute=key, value=part)
+
+
+def _is_a_newcomers_detail(scenario: Scenario, key: str, value: str) -> bool:
+    """The attributes of those who are there at the start were judged when the file was read."""
+    is_new = not any(key in resident.attributes for resident in scenario.residents)
+    wording = scenario.wording.get(key, "")
+    return is_new and key not in scenario.include and is_personal(key, wording, [value])
 
 
 def answered(short: str, question: str, answer: str) -> Iterator[str]:

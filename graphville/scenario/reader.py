@@ -12,6 +12,7 @@ from graphville.scenario.included import include_files
 from graphville.scenario.linking import Linker
 from graphville.scenario.maps import MapFitter, misplaced
 from graphville.scenario.partial_reading import NOBODY, with_stand_ins
+from graphville.scenario.privacy import made_private
 from graphville.scenario.schema import MOST_PLACES, MOST_RESIDENTS, Scenario
 from graphville.scenario.tables.table import SUFFIXES
 from graphville.scenario.world_tree import addresses
@@ -39,11 +40,12 @@ def load_scenario(source: str | Path, notes: list[str] | None = None) -> Scenari
     if path.suffix.lower() in SUFFIXES:
         raise InputError(f"{path} is not a scenario. Name it in one, as `residents: {path.name}`.")
     document = read_yaml_with_faults(path)
-    include_files(document, path.parent, [] if notes is None else notes)
+    notes = [] if notes is None else notes
+    include_files(document, path.parent, notes)
     for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):
         if len(document.data.get(key) or ()) > most:
             raise document.refuse([Fault((key,), f"is over the limit of {most:,} items.")])
-    return _scenario_in(document)
+    return made_private(_scenario_in(document), notes)
 
 
 def _scenario_in(document: Document) -> Scenario:

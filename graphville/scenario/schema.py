@@ -356,6 +356,9 @@ class Scenario(Part):
         dict[Name, Item], Field(max_length=MOST_ITEMS), BeforeValidator(_named_only)
     ] = {}
     hold_out: AttributeNames = Field([], description="Attributes that reach no prompt.")
+    include: AttributeNames = Field(
+        [], description="Attributes that residents know, though they look like contact details."
+    )
     wording: Attributes = Field({}, description="The question that an attribute answers.")
     groups: Groups = Field({}, description="Each is drawn once, and is an attribute: yes or no.")
     map: Map | None = None

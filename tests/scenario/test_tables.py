@@ -153,6 +153,10 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, cells, separ
         ("first_name", ["Jo"]), ("surname", ["Lind"]), ("date of birth", ["1980-02-01"]),
         ("id", ["1", "2"]), ("case_id", ["1", "2"]), ("workerid", ["A1", "B2"]),
         ("x", ["R_3fGhT", "R_9kLmQ"]), ("x", ["5f3a9c01d2", "60b1e77fa4"]), ("x", ["@jo_lind"]),
+        ("email", ["ann at example.org"]), ("ip", ["2001:db8::1"]), ("phone", ["555 142"]),
+        ("twitter", ["annlee"]), ("mrn", ["48372"]), ("national insurance", ["QQ 12 34 56 C"]),
+        ("emergency contact", ["Jo Lee", "Jo Lee"]), ("código postal", ["28001"]),
+        ("geburtsdatum", ["01.02.1980"]), ("work_email_2", ["ann"]), ("x", ["ring me on 555 0143"]),
         ("手机", ["13800138000"]), ("who", ["Jo Lind", "Ann B. Lee", "Roth, Ines", "Bo Day", "Éva Nagy"]),
     ],
 )  # fmt: skip
@@ -164,8 +168,10 @@ def test_contact_details_and_identifiers_are_found(name, cells):
     ("name", "cells"),
     [
         ("party id", ["Democrat", "Republican"]), ("party_id", ["1", "7", "1"]),
-        ("uses email", ["yes", "no"]), ("phone", ["Android", "iPhone"]), ("party name", ["Green"]),
+        ("uses email", ["yes", "no"]), ("email", ["Yes", "No"]), ("party name", ["Green"]),
         ("income", ["25000-49999", "$1,250,000", "120000000"]), ("joined", ["01-02-2024", "2024-02-01"]),
+        ("occupation", ["Bus Driver", "Head Teacher", "Staff Nurse", "Civil Engineer", "Shop Keeper"]),
+        ("How often do you read Twitter?", ["Most days"]), ("sent", ["01-02-2024 10:30"]),
         ("score", ["0.1234567890123", "-3.5"]), ("band", ["18to24", "25to34"]), ("latin", ["yes"]),
     ],
 )  # fmt: skip

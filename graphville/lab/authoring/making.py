@@ -10,6 +10,7 @@ from graphville.lab.authoring.generator import make_town
 from graphville.lab.authoring.population import Population
 from graphville.lab.authoring.stock import Sketch
 from graphville.progress import Progress
+from graphville.scenario.privacy import personal_among
 from graphville.settings import Settings
 
 
@@ -27,4 +28,12 @@ async def town_of(
         town = make_town(len(population.people), seed, sketch, population.people)
         if biographies:
             await add_biographies(town["residents"], population, asker)
-    return town | {"hold_out": population.hold_out or None, "wording": population.wording or None}
+    # What looks personal and was not held out, the user has named.
+    personal = personal_among(
+        (person.attributes for person in population.people), population.wording
+    )
+    return town | {
+        "hold_out": population.hold_out or None,
+        "include": [key for key in personal if key not in population.hold_out] or None,
+        "wording": population.wording or None,
+    }
