@@ -2,20 +2,22 @@
 
 import re
 
-from graphville.text.times import MONTHS
+from graphville.text.times import MONTHS, WEEKDAYS
 
-_WORDS = frozenset(
-    """abbey bacon bailey baker ball banks barber bean bell berry best bird bishop black blue bond
-    book booth bridge bridges bright brook brooks brown burns bush butcher butler carpenter carter
-    castle chapel chase christian church cook cooper crane cross day dean drake east english farmer
-    field fields fisher ford forest foster fox french frost gardener gates gold good gray green grey
-    grove hall hand hill holiday hood hope house hunt hunter king knight lake lamb lane law light
-    little long love low major mann march marsh mason may miller mills monk moon north page park
-    parks pool pope porter post potter power price rice rich river rivers rose sharp shepherd short
-    silver small smith snow spring stone storm street strong summer summers swift wall ward waters
-    weeks wells west white wild winter wise wolf wood woods young""".split()
+_TITLES = frozenset(
+    """mr mrs ms mx miss master dr doctor prof professor sir dame lord lady rev reverend father
+    mother sister brother aunt auntie uncle granny grandma grandpa old mayor judge captain officer
+    sergeant nurse coach pastor rabbi imam sheikh herr frau fräulein monsieur madame mademoiselle
+    mme mlle señor señora señorita sr sra srta doña senhor senhora dona signor signore signora
+    meneer mevrouw pan pani fru bay bayan pak ibu shri sri smt""".split()
 )
-_TITLE = re.compile(r"\b(?:Mr|Mrs|Ms|Mx|Miss|Dr|Doctor|Prof|Professor|Sir|Dame|Reverend)\.? $")
+# First names that can open an order or a question.
+_VERBS = frozenset(
+    """bill bob chase chuck don drew frank grace grant harry hope jack mark may nick pat
+    pierce rob rose sue wade ward will""".split()
+)
+_TITLE = re.compile(rf"\b(?:{'|'.join(sorted(map(str.title, _TITLES)))})\.? $")
+_TIMES = frozenset([*MONTHS, *WEEKDAYS])
 _DETERMINER = re.compile(r"(?i)\b(?:the|an?|my|your|his|our|their|every|last|next) $")
 _OPENING = re.compile(r"""(?:^|[.!?;:] |["“(])$""")
 _OBJECT = re.compile(
@@ -26,8 +28,12 @@ _QUESTION = re.compile(r" [^.!?]*\?")
 _ADDRESSING = re.compile(r"\b(?:said to|with|Hello,?|Hi,?) $")
 
 
-def is_ordinary_word(word: str) -> bool:
-    return word.lower() in _WORDS
+def is_a_title(word: str) -> bool:
+    return word.lower().rstrip(".") in _TITLES
+
+
+def opens_a_sentence(before: str) -> bool:
+    return bool(_OPENING.search(before))
 
 
 def may_mean_them(word: str, before: str, after: str, next_is_a_name: bool) -> bool:
@@ -38,13 +44,19 @@ def may_mean_them(word: str, before: str, after: str, next_is_a_name: bool) -> b
         return False
     if _OPENING.search(before):
         is_asking = word in ("Will", "May") and _QUESTION.match(after)
-        if is_asking or _OBJECT.match(after):
+        if is_asking or (word.lower() in _VERBS and _OBJECT.match(after)):
             return False
-    return next_is_a_name or not re.match(r" [A-Z][a-z]", after)
+    # As in 'at Lake Victoria', 'Will Shakespeare' and 'Leonardo da Vinci'.
+    earlier = re.search(r"[a-z,] ([A-Z][a-z]+) $", before)
+    if earlier and earlier[1] not in _TIMES and not is_a_title(earlier[1]):
+        return False
+    later = re.match(r" ([A-Z][a-z]+|(?:d[aeiu]|del|v[ao]n)\b)", after)
+    return next_is_a_name or not later or later[1] in _TIMES
 
 
 def surely_means_them(is_first_name: bool, before: str, after: str) -> bool:
-    """For a word that has another meaning in the town, only grammar that takes a person will do."""
+    """For a last name, or a word with another meaning in the town, only grammar that takes a
+    person will do."""
     if _TITLE.search(before):
         return True
     is_subject = _OPENING.search(before) and re.match(r" [a-z]", after)

@@ -1,7 +1,7 @@
 """Puts a new name for a resident's in a text, and leaves alone whatever else has that name."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from graphville.errors import InputError
 from graphville.rules import naming
@@ -9,6 +9,7 @@ from graphville.scenario.items import Items
 from graphville.scenario.schema import Resident, Scenario
 from graphville.scenario.world_tree import addresses
 from graphville.text.names import People
+from graphville.text.phrases import ENGLISH
 from graphville.text.words import is_chinese
 from graphville.world.tree import name_of
 
@@ -18,10 +19,18 @@ _CONTEXT = 200
 
 
 class Renamer:
-    """The full name is always the person. A part of it is judged by the words around it."""
+    """The full name is always the person. A part of it is judged by the words around it, which can
+    be read only in English. `story` holds the statements that the resident began with."""
 
     def __init__(
-        self, old: str, new: str, people: People, others: Sequence[str], terms: set[str]
+        self,
+        old: str,
+        new: str,
+        people: People,
+        others: Sequence[str],
+        terms: set[str],
+        language: str = ENGLISH,
+        story: Collection[str] = (),
     ) -> None:
         if old in terms:
             raise InputError(
@@ -29,9 +38,13 @@ class Renamer:
                 "records cannot tell the two apart."
             )
         self._old, self._terms, self._last = old, terms, old.split()[-1]
-        self._forms = dict.fromkeys(people.forms(old), People([*others, new]).short(new))
+        self._is_english, self._story = language == ENGLISH, story
+        # Only in English is the first word of a name known to be no title and no family name.
+        has_short = self._is_english and not naming.is_a_title(new.split()[0])
+        short = People([*others, new]).short(new) if has_short else new
+        self._forms = {form: short for form in people.forms(old) if not naming.is_a_title(form)}
         if not any(self._last in other.split() for other in others):
-            self._forms.setdefault(self._last, new.split()[-1])
+            self._forms[self._last] = new.split()[-1]
         self._forms[old] = new
         self._first_words = {other.split()[0] for other in others}
         longer = [text for text in {*others, *terms} if any(form in text for form in self._forms)]
@@ -53,12 +66,17 @@ class Renamer:
         word, (start, end) = found[0], found.span()
         if word not in self._forms or (word == found.string and word in self._terms):
             return False
-        if is_chinese(word) or (word == self._old and " " in word):
+        is_english = self._is_english and not is_chinese(word)
+        is_last = word == self._last != self._old
+        is_full = word == self._old and (" " in word or not is_english)
+        if is_full or (word == found.string and not is_last):
             return True
         before = found.string[max(0, start - _CONTEXT) : start]
         after = found.string[end : end + _CONTEXT]
-        is_last = word == self._last != self._old
-        is_doubtful = word in self._terms or (is_last and naming.is_ordinary_word(word))
+        if not is_english:
+            is_subject = naming.opens_a_sentence(before) or before.endswith(("。", "；"))
+            return is_subject and found.string in self._story
+        is_doubtful = is_last or word in self._terms
         if is_doubtful and not naming.surely_means_them(not is_last, before, after):
             return False
         following = re.match(r" (\w+)", after)

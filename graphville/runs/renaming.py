@@ -44,7 +44,9 @@ def rename(log: RunLog, old: str, new: str) -> list[str]:
         )
     terms = terms_of(log.setup.scenario, roster.described.values(), name, roster.people)
     others = [other for other in roster.linker.standing if other != name]
-    rewrite = Renamer(name, _free(new, [*others, *terms]), roster.people, others, terms)
+    new, language = _free(new, [*others, *terms]), log.setup.scenario.language
+    story = {roster.described[name].about, *roster.residents[name].identity.statements}
+    rewrite = Renamer(name, new, roster.people, others, terms, language, story)
     texts = log.db.execute("SELECT text FROM memories GROUP BY text ORDER BY min(rowid)")
     left = [rewrite(text) for (text,) in texts if rewrite.left_in(text)]
     try:
@@ -54,9 +56,7 @@ def rename(log: RunLog, old: str, new: str) -> list[str]:
         damaged = "its records"
     if damaged:
         raise InputError(f"Cannot rename {name}: the name means something else too, in {damaged}.")
-    note = (
-        f"A part of '{name}' stays in {len(left):,} memories, as it seems to mean something else:"
-    )
+    note = f"A part of '{name}' stays in {len(left):,} memories, where it may mean something else:"
     return [note, *(f"  {clip(text, 200)}" for text in left[:MOST_SHOWN])] if left else []
 
 

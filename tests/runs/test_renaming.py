@@ -10,7 +10,7 @@ from graphville.runs.name_forms import Renamer
 from graphville.runs.storage.log import RunLog
 from graphville.text.names import People
 
-RULES = ("--mind", "rules", "--steps", 2)
+RULES = ("--mind", "rules", "--embedder", "lexical", "--steps", 2)
 
 
 def run(cli, *residents, **keys):
@@ -43,7 +43,12 @@ def remembered(name):
         ("Will Young", "Will Bo come? Bo gave Will the key", "Will Bo come? Bo gave Tom the key"),
         ("Will Young", "Young people like Mr Young", "Young people like Mr Hart"),
         ("Will Young", "Will Shakespeare bored Will Young", "Will Shakespeare bored Tom Hart"),
-        ("Bill Quist", "Quist opposes the Bill, says Bill", "Hart opposes the Bill, says Tom"),
+        ("Bill Quist", "Quist opposes the Bill, says Bill", "Quist opposes the Bill, says Tom"),
+        ("Al English", "English", "English"),
+        ("Al Union", "Do you back Union rule?", "Do you back Union rule?"),
+        ("Pierre Blanc", "Le Mont Blanc. Pierre de taille", "Le Mont Blanc. Pierre de taille"),
+        ("Ann Lee", "Ann the baker is in. I see Ann Tuesday", "Tom the baker is in. I see Tom Tuesday"),
+        ("Victoria Lee", "On Monday Victoria sails on Lake Victoria", "On Monday Tom sails on Lake Victoria"),
         ("Mark Quist", "Mark your ballot. Mark votes", "Mark your ballot. Tom votes"),
         ("May Quist", "May sails on 6 May, or in May, or on May 9", "Tom sails on 6 May, or in May, or on May 9"),
         ("Tory Quist", "Tory is sure that Bo votes Tory", "Tom is sure that Bo votes Tory"),
@@ -56,6 +61,32 @@ def test_a_part_of_a_name_is_replaced_where_it_means_the_person(old, text, expec
         old, "Tom Hart", People([old, "Bo Lind"]), ["Bo Lind"], {"Tory", "Quist House"}
     )
     assert rename(text) == expected
+
+
+def test_a_last_name_stays_one_and_a_title_is_no_first_name():
+    people = People(["Tilda Marsh"], {"Tilda Marsh": "She runs the shop"})
+    rename = Renamer("Tilda Marsh", "Grace Hart", people, [], set())
+    assert rename("Tilda, or Mrs Marsh") == "Grace, or Mrs Hart"
+    rename = Renamer("Tilda Marsh", "Frau Ruiz", people, [], set())
+    assert rename("Tilda bakes") == "Frau Ruiz bakes"
+    rename = Renamer(
+        "Mrs Marsh", "Grace Hart", People(["Mrs Marsh"], {"Mrs Marsh": "Bakes"}), [], set()
+    )
+    assert (
+        rename("Mrs Marsh is a Mrs, not a Ms. Mrs is short")
+        == "Grace Hart is a Mrs, not a Ms. Mrs is short"
+    )
+
+
+def test_outside_english_only_what_is_certain_is_replaced_and_the_rest_is_listed(cli):
+    about = "Bo aime le Mont Blanc; Pierre de taille est son métier; Bo connaît Pierre Blanc"
+    pierre = {"name": "Pierre Blanc", "about": "Pierre est boulanger; Il chante"}
+    run(cli, pierre, {"name": "Bo Lind", "about": about}, language="French")
+    listed = cli("fork", "run", "fork", "--rename", "Pierre=Jean Roux").err
+    assert remembered("Bo")[:3] == about.replace("Pierre Blanc", "Jean Roux").split("; ")
+    assert remembered("Jean Roux")[0] == "Jean Roux est boulanger"
+    assert scenario_of("fork").residents[0].about.startswith("Jean Roux est")
+    assert "Pierre de taille" in listed
 
 
 def test_parties_choices_and_questions_stay(cli):
