@@ -1,5 +1,6 @@
 """The commands experiment, blind and rate."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -62,7 +63,9 @@ def experiment(
 
     if is_experiment(file) and str(file).casefold() not in bundled():
         tables = stored_tables(file)
-        return say_json(tables) if as_json else _say_summary(**tables)
+        if as_json:
+            return say_json(tables)
+        return _say_sweep(tables["sweep"]) if "sweep" in tables else _say_summary(**tables)
     file = find_experiment(file)
     out = out or Path("runs") / file.stem
     try:
@@ -130,7 +133,7 @@ def _say_summary(summary: list[dict[str, Any]], published: list[dict[str, Any]])
             "median",
             "mean [95%]",
             "paired difference [95%]",
-            "d [95%]",
+            "effect [95%]",
         ],
         rows,
     )
@@ -142,6 +145,17 @@ def _say_summary(summary: list[dict[str, Any]], published: list[dict[str, Any]])
             f"{ENOUGH_SEEDS}. Treat them as a trial, and raise `seeds` before you conclude.",
             "yellow",
         )
+
+
+def _say_sweep(rows: list[dict[str, str]]) -> None:
+    """The file is too wide to show as it is, so each of its rows is a table."""
+    from graphville.commands.output import say_table
+
+    def shown(cell: str) -> str:
+        return f"{float(cell):.4g}" if re.fullmatch(r"-?\d+\.\d+", cell) else cell
+
+    for number, row in enumerate(rows, 1):
+        say_table([f"condition {number}", ""], [[key, shown(cell)] for key, cell in row.items()])
 
 
 def _say_published(published: list[dict[str, Any]]) -> None:

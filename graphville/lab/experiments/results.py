@@ -3,6 +3,7 @@
 import json
 import statistics
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -83,6 +84,9 @@ def stored_tables(out: Path) -> dict[str, list[Row]]:
     """The summary and the published figures, as any version wrote them."""
     if not (out / SUMMARY).is_file():
         raise InputError(f"The experiment in {out} is not finished. Give its file, to go on.")
+    # Up to 0.3, a team's sweep had a column for each measure.
+    with suppress(InputError):
+        return {"sweep": [row for _, row in read_csv(out / SUMMARY, ["aas", "aas_low"])]}
     tables = {"summary": out / SUMMARY, "published": out / PUBLISHED}
     return {
         name: [
