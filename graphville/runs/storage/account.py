@@ -106,6 +106,7 @@ class Account:
         try:
             if self._caps and not self._is_current:
                 spent = cost_of(calls_paid_by(self._payer, self._settings))
+                ledger.budget.usual_tokens = spent.tokens // max(1, spent.calls)
                 capped = {CAPS[cap]: getattr(spent, CAPS[cap]) for cap in self._caps}
                 ledger.budget.spent, self._is_current = replace(ledger.budget.spent, **capped), True
             yield
