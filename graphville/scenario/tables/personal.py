@@ -20,10 +20,10 @@ _WHATEVER_IT_HOLDS = re.compile(
 )
 _A_WAY_TO_REACH = re.compile(
     r"(?:\b(?:e ?mail|mail|courriel|correo(?: electr[oó]nico)?|ip(?:v[46])?|(?:tele|cell)?phone|tel"
-    r"|mobile|móvil|handy|t[eé]l[eé](?:fon[oe]?|phone)(?:nummer)?|fax|whatsapp"
-    r"|twitter|instagram|facebook|linkedin|tiktok"
-    r"|snapchat|telegram|skype|discord|wechat|mrn|medical record|national (?:insurance|id)|nino"
-    r"|passport|dni|nif|cpf|bsn|aadhaar|contact (?:details|info\w*))|邮箱|邮件|电话|手机|微信|联系方式)"
+    r"|mobile|móvil|handy|t[eé]l[eé](?:fon[oe]?|phone)(?:nummer)?|fax|whatsapp|twitter|instagram"
+    r"|facebook|linkedin|tiktok|snapchat|telegram|skype|discord|wechat|mrn|medical record|nino"
+    r"|national (?:insurance|id)|passport|dni|nif|cpf|bsn|aadhaar|contact (?:details|info\w*))"
+    r"|邮箱|邮件|电话|手机|微信|联系方式)"
     r"(?: ?(?:number|num|no|nr|handle|name|id|account|profile|home|work|\d|号码?))*$"
 )
 # 'How often do you use Twitter?' asks for no account, and nor does 'email' with yes and no.
