@@ -95,9 +95,30 @@ def test_a_survey_that_the_run_has_not_reached_waits(cli):
     assert (len(found["waves"]), found["pending"]) == (2, [])
 
 
+@pytest.mark.parametrize(
+    ("told", "asked", "answer", "forked"),
+    [
+        ("08:00", "08:00", "7", False), ("08:10", "08:10", "7", True),
+        ("08:10", "08:20", "1", False), ("08:05", "08:10", "1", False), ("08:05", "08:10", "1", True),
+    ],
+)  # fmt: skip
+def test_a_wave_comes_before_the_events_of_its_own_time(cli, told, asked, answer, forked):
+    events = [{"at": f"2024-05-06 {told}", "announce": NEWS}]
+    study = {"scenario": town(), "settings": {"mind": "rules"}, "conditions": {"told": {"events": events}}}  # fmt: skip
+    study["surveys"] = {"trust": TRUST | {"at": asked, "to": "Nora"}}
+    if forked:
+        Path("study.yaml").write_text(yaml.safe_dump(study | {"fork_at": f"2024-05-06 {told}"}))
+        cli("experiment", "study.yaml", "--out", "out")
+        assert [row["answer"] for row in rows("out/survey-answers.csv")] == [answer]
+    else:
+        file = town(events=events, surveys=study["surveys"])
+        found = cli("run", file, "--out", "run", "--json", *RULES).json["surveys"]
+        assert found["trust"]["waves"][0]["mean"] == int(answer)
+
+
 @pytest.mark.parametrize("at", [["08:10"], []])
 def test_an_extended_run_has_the_waves_of_a_whole_one(cli, at):
-    events = [{"at": "2024-05-06 08:10", "announce": NEWS}]
+    events = [{"at": "2024-05-06 08:05", "announce": NEWS}]
     file = town(events=events, surveys={"trust": TRUST | {"at": at}})
     whole = cli("run", file, "--out", "whole", "--json", *RULES).json["surveys"]
     short = cli("run", file, "--out", "run", "--steps", 1, "--json", *RULES).json["surveys"]
@@ -135,6 +156,18 @@ def test_refusals_and_unusable_replies_are_missing_and_never_the_rules_answer(cl
         )
         == 2
     )
+
+
+def test_a_survey_that_is_mostly_rejected_stops_and_is_asked_again(cli, server):
+    residents = [{"name": f"R{n}", "home": "Barn", "about": f"Has {n} hens"} for n in range(16)]
+    cli("run", town(residents=residents), "--out", "run", "--steps", 1, *RULES)
+    server.script = lambda r: Response("No", 403) if len(surveys_sent(server)) > 1 else sound(r)
+    command = ("survey", "run", TRUST["ask"], "--scale", "1,7", "--base-url", server.url)
+    cli(*command, "--concurrency", 1, expect=3)
+    assert list(Path("run/measures").glob("survey-*")) == []
+    server.script, sent = sound, len(surveys_sent(server))
+    answers = cli(*command, "--json").json["answers"]
+    assert ([a["missing"] for a in answers], len(surveys_sent(server)) - sent) == ([None] * 16, 15)
 
 
 def test_a_survey_keeps_to_its_cap_resumes_and_shuffles_its_choices(cli, run, server):
@@ -240,11 +273,12 @@ def test_a_killed_survey_of_a_thousand_pays_for_no_answer_twice(cli, server):
     cli("new", "--residents", 1000, "--population", ROOT / "examples/population.yaml")
     graphville.load("town.yaml", mind="rules", out="run").close()
     command = ["survey", "run", TRUST["ask"], "--scale", "1,7", "--base-url", server.url]
-    answered = []
+    answered, held = [], []
 
     def until_half(request):
         """What is under way at the kill is never answered, so it is not paid for."""
         if len(answered) >= 500:
+            held.append(request)
             return Response("", delay=600)
         answered.append(prompt_of(request))
         return sound(request)
@@ -253,7 +287,7 @@ def test_a_killed_survey_of_a_thousand_pays_for_no_answer_twice(cli, server):
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     with subprocess.Popen([sys.executable, "-m", "graphville", *command], env=environment) as child:
         # Each of the eight workers asks again only once it has journaled its last reply.
-        while len(server.requests) < 500 + 8 and child.poll() is None:
+        while len(held) < 8 and child.poll() is None:
             server.closing.wait(0.05)
         child.kill()
     assert child.returncode == -signal.SIGKILL

@@ -12,7 +12,7 @@ from graphville.files import write_whole
 from graphville.lab.experiments import outcomes, retelling
 from graphville.lab.experiments.cells import Cell, Figures
 from graphville.lab.experiments.folder import ANSWERS, SURVEYED
-from graphville.lab.experiments.schema import Experiment, Item
+from graphville.lab.experiments.schema import Condition, Experiment, Item
 from graphville.lab.fingerprint import fingerprint
 from graphville.lab.intervals import share
 from graphville.lab.past import Past
@@ -52,7 +52,7 @@ async def measured(
         return replace(_CELL.validate_python(json.loads(path.read_bytes())), condition=condition)
     async with inquiring(past, progress) as inquiry:
         answers = await _answers(plan.questions, past, hide, inquiry, progress)
-        waves = await _waves(town, past, hide, inquiry, progress)
+        waves = await _waves(town, plan.conditions[condition], past, inquiry, progress)
         if plan.judge:
             knowledge, details = await _knowledge(plan, town, past, inquiry, progress)
     if not plan.judge:
@@ -87,11 +87,12 @@ async def measured(
 
 
 async def _waves(
-    town: Scenario, past: Past, hide: Sequence[str], inquiry: Inquiry, progress: Progress
+    town: Scenario, condition: Condition, past: Past, inquiry: Inquiry, progress: Progress
 ) -> list[Wave]:
     """Conditions may share a run, which shows only the answers given with nothing hidden."""
-    times = due(past.log, town.surveys)
-    waves = [wave async for wave in take(past, town.surveys, times, inquiry, progress, hide)]
+    times, hide = due(past.log, town.surveys), sorted(set(condition.hide))
+    taken = take(past, town.surveys, times, inquiry, progress, hide, condition.events)
+    waves = [wave async for wave in taken]
     for wave in () if hide else waves:
         wave.save(past.log.folder)
     return sorted(waves, key=lambda wave: times.index((wave.name, wave.time)))

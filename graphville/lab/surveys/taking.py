@@ -22,6 +22,7 @@ from graphville.progress import Progress
 from graphville.questions.survey import Poll
 from graphville.runs.starting import Layer
 from graphville.runs.storage.log import RunLog
+from graphville.scenario.schema import ScheduledEvent
 from graphville.scenario.surveys import Survey
 from graphville.text.words import one_line
 from graphville.world.clock import stamp
@@ -42,7 +43,7 @@ def schedule(log: RunLog, surveys: Surveys) -> Iterator[Occasion]:
 
 
 def is_due(log: RunLog, moment: datetime) -> bool:
-    """A wave takes in the tick that begins at its time, if the run is to have one."""
+    """A wave may need the tick that begins at its time, if the run is to have one."""
     now = log.setup.clock.at(log.ticks)
     return moment < now or (moment == now and log.ticks >= log.planned_ticks)
 
@@ -58,13 +59,16 @@ async def take(
     inquiry: Inquiry,
     progress: Progress,
     hide: Collection[str] = (),
+    more_events: Sequence[ScheduledEvent] = (),
 ) -> AsyncIterator[Wave]:
     """The waves at `times`, the earliest first. Replies are journaled, so taking one again costs
-    nothing. Small waves are put together, to keep the model busy."""
+    nothing. Small waves are put together, to keep the model busy. `more_events` were scheduled
+    beside the scenario's."""
     batch: list[Polling] = []
     moments = sorted({moment for _, moment in times})
     for moment in moments:
-        then = Past(past.log, moment, past.given, past.plugin_set)
+        with_its_tick = _needs_its_tick(past.log, moment, more_events)
+        then = Past(past.log, moment, past.given, past.plugin_set, with_its_tick)
         then.load_seed_memories()
         batch += [Polling(then, n, surveys[n], inquiry, hide) for n, at in times if at == moment]
         asks = [partial(polling.ask, who) for polling in batch for who in polling.asked]
@@ -72,6 +76,14 @@ async def take(
             await inquiry.each(asks, call, progress, f"Surveying, up to {stamp(moment)}")
             while batch:
                 yield batch.pop(0).wave()
+
+
+def _needs_its_tick(log: RunLog, moment: datetime, more_events: Sequence[ScheduledEvent]) -> bool:
+    """A wave comes before the tick that begins at its time, and so before a treatment of that time.
+    But an earlier event may have waited for that tick, or a player may have begun it just now."""
+    setup, tick = log.setup, log.setup.tick_of(moment)
+    events = (*setup.scenario.events, *more_events)
+    return tick >= log.ticks or any(e.at < moment and setup.tick_of(e.at) == tick for e in events)
 
 
 async def take_scheduled(past: Past, inquiry: Inquiry, progress: Progress) -> None:

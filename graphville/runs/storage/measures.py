@@ -59,7 +59,7 @@ def set_aside(path: Path) -> None:
 
 
 def set_aside_final_waves(log: RunLog) -> None:
-    """For a run that goes on. A scheduled wave at its last moment lacks the tick that now begins
+    """For a run that goes on. A scheduled wave at its last moment may need the tick that now begins
     then, and one that was for the end of the run no longer is."""
     now = log.setup.clock.at(log.ticks)
     for path in (log.folder / MEASURES).glob("survey-*.json"):
