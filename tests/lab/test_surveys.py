@@ -273,6 +273,7 @@ def test_a_killed_survey_of_a_thousand_pays_for_no_answer_twice(cli, server):
     cli("new", "--residents", 1000, "--population", ROOT / "examples/population.yaml")
     graphville.load("town.yaml", mind="rules", out="run").close()
     command = ["survey", "run", TRUST["ask"], "--scale", "1,7", "--base-url", server.url]
+    command += ["--concurrency", "8"]
     answered, held = [], []
 
     def until_half(request):
