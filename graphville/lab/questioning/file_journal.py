@@ -12,12 +12,13 @@ from graphville.runs.storage.measures import line_of, read_calls
 
 class FileJournal(Scratch):
     """It follows what other processes add to its file. `recorded` holds only its own calls.
-    The `others` are journals whose replies may be used too."""
+    The replies in the `others` journals, and the `known` ones, may be used too."""
 
-    def __init__(self, path: Path, others: Iterable[Path] = ()) -> None:
+    def __init__(self, path: Path, others: Iterable[Path] = (), known: Iterable[Call] = ()) -> None:
         super().__init__()
         self._path, self._read_to = path, 0
         self._by_key = defaultdict[str, dict[int, Call]](dict)
+        self._take_in(known)
         for other in filter(Path.is_file, others):
             with other.open("rb") as file:
                 self._take_in(read_calls(file))

@@ -13,7 +13,7 @@ from graphville.lab.past import Past
 from graphville.lab.questioning.file_journal import FileJournal
 from graphville.minds import mind as minds
 from graphville.minds.embedders.embedder import Embedder
-from graphville.minds.journal import Origin, Scratch
+from graphville.minds.journal import Call, Origin, Scratch
 from graphville.minds.ledger import UnusableReplies
 from graphville.minds.question import A, Question
 from graphville.progress import Progress
@@ -21,6 +21,7 @@ from graphville.rules.mind import RulesMind
 from graphville.runs.run import disk_faults_stop, full_disk_stops
 from graphville.runs.starting import amended, check_addresses_trusted
 from graphville.runs.storage.account import RUNS, Account, caps_in, payer_of
+from graphville.runs.storage.journal import LogJournal
 from graphville.runs.storage.measures import INHERITED
 from graphville.runs.storage.measures import MEASURES as MEASURES
 from graphville.settings import Model, Settings
@@ -138,7 +139,8 @@ async def inquiring(past: Past, progress: Progress) -> AsyncIterator[Inquiry]:
         check_addresses_trusted(log, minds.addresses(settings), past.given)
         minds.prepare(settings, progress)
 
-    async with measuring(log.folder, settings, past.embed, progress, caps) as mind:
+    probes = LogJournal(log).probes()
+    async with measuring(log.folder, settings, past.embed, progress, caps, probes) as mind:
         mind.by_rule = RulesMind(past.roster, past.embed, settings.talk.min_turns)
         yield Inquiry(mind, log.setup.scenario.language, prepare)
 
@@ -150,6 +152,7 @@ async def measuring(
     embed: Embedder,
     progress: Progress,
     caps: Collection[str] = (),
+    known: Iterable[Call] = (),
 ) -> AsyncIterator[minds.Mind]:
     """A mind whose replies are kept in a run's or an experiment's folder, and count in its
     account. `caps` are those of the settings that limit the whole account."""
@@ -157,7 +160,7 @@ async def measuring(
         journal = Scratch()
         if minds.models_in_use(settings) and os.access(folder, os.W_OK):
             name = f"calls-{fingerprint(of_settings(settings))}.jsonl"
-            journal = FileJournal(folder / MEASURES / name, _other_journals(folder, name))
+            journal = FileJournal(folder / MEASURES / name, _other_journals(folder, name), known)
     mind = minds.Mind(settings, journal, embed, account=Account(folder, settings, caps, progress))
     # What is routed to the rules is theirs to answer, whatever a model once said.
     mind.journaled = -1

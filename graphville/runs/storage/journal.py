@@ -42,6 +42,11 @@ class LogJournal:
     def all_calls(self) -> Iterator[Call]:
         return (Call(*row) for row in self._db.execute("SELECT * FROM calls ORDER BY tick, rowid"))
 
+    def probes(self) -> list[Call]:
+        """What the run has found out about its servers."""
+        query = "SELECT * FROM calls WHERE kind = 'probe' AND outcome = 'ok'"
+        return [Call(*row) for row in self._db.execute(query)]
+
     def record(self, call: Call, chat: Chat = ()) -> None:
         row = astuple(call)
         with self._log.transaction():
