@@ -118,7 +118,7 @@ def test_the_graph_has_the_papers_nodes_and_counts_that_add_up(cli, cafe):
     for edge in (
         'retrieve -.->|"much to mull"| reflect',
         'react -.->|"change course"| plan',
-        'converse -.->|"agreed"| plan',
+        'react -.->|"open a talk"| converse',
     ):
         assert edge in drawn
     taken = cli("graph", cafe, "--resident", "maria", "--json").json["taken"]

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.scripted import Response, ScriptedServer, error
 from graphville import keys
 from graphville.errors import InputError
-from graphville.lab.experiments import runner
+from graphville.lab.experiments import towns
 from graphville.lab.experiments.schema import Condition
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.endpoints.access import embedder_key_name, key_name_for
@@ -166,7 +166,7 @@ def test_a_fork_does_not_inherit_a_stored_key(cli, stored_with_keys):
 
 def test_an_experiments_condition_does_not_keep_a_key_in_its_earlier_settings(stored_with_keys):
     with RunLog.open(stored_with_keys, write=True) as log:
-        runner._apply_condition(log, log.setup, Condition())
+        towns._apply_condition(log, log.setup, Condition())
         [(_, earlier)] = log.get("earlier_settings")
     assert earlier["extra_body"]["api_key"].startswith("hidden-key-")
     assert KEY not in earlier["base_url"]

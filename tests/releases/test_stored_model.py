@@ -21,7 +21,7 @@ def fetched(monkeypatch, tmp_path):
     """The models whose weights were asked for."""
     names = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(connect, "weights", lambda name, progress: names.append(name))
+    monkeypatch.setattr(connect, "weights", lambda name, progress: names.append(name) or tmp_path)
     return names
 
 
