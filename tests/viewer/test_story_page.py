@@ -114,15 +114,16 @@ def test_a_line_of_the_story_leads_to_its_moment_and_place(page):
 def test_a_residents_panel_has_its_intentions_ties_things_and_last_thought(page):
     seek(page, e.GIFT)
     inspect(page, e.PIET, "Now")
-    concert = page.locator(".intention", has_text="attending the concert")
-    expect(concert.locator(".memory")).to_contain_text(re.compile("Nora Quist said.*concert"))
+    meeting = page.locator(".intention", has_text="attending the meeting")
+    expect(meeting.locator(".memory")).to_contain_text("Piet Vos is asked to a meeting")
     expect(page.get_by_role("region", name="Holds")).to_contain_text("coin × 2")  # noqa: RUF001
     expect(page.locator(".ties li", has_text="Nora")).to_contain_text("very close")
     seek(page, 0)
     expect(page.locator(".decision blockquote")).to_have_text("attending the meeting")
-    expect(concert).to_have_count(0)
+    kept = page.locator(".intention[data-kind=kept]")
+    expect(kept).to_have_count(0)
     seek(page, e.PARTING)
-    expect(page.locator(".intention[data-kind=kept]")).to_contain_text("attending the meeting")
+    expect(kept).to_contain_text("attending the meeting")
 
 
 def test_a_group_and_a_meeting_each_read_as_one_conversation(page, eventful):
@@ -226,7 +227,8 @@ def test_an_answer_to_why_goes_when_the_time_or_the_resident_changes(page):
 
 
 def test_a_whisper_is_labelled_a_whisper(page):
-    expect(search(page, "lost keys").first.locator(".kind")).to_have_text("whisper")
+    found = search(page, "lost keys").filter(has_text="lost your keys")
+    expect(found.locator(".kind")).to_have_text("whisper")
     inspect(page, e.WIM, "Memories")
     card = page.locator("#mind .memory", has_text="lost your keys").filter(visible=True).last
     expect(card.locator(".kind")).to_have_text("whisper")
