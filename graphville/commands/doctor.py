@@ -42,7 +42,7 @@ def doctor(
     settings = settings_from(town_defaults(ENGLISH, given), given)
     progress = ShownProgress()
     if compile_:
-        progress.note("Compiling llama.cpp. This takes about 8 minutes on two cores.")
+        progress.note("Compiling llama.cpp. This takes about 15 minutes of processor time.")
         compile_here()
     found = asyncio.run(check_setup(settings, progress, measure, quick or compile_))
     if as_json:

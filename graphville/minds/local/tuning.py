@@ -23,7 +23,7 @@ from graphville.minds.local.speed import Speed
 
 MOST_SLOTS = 16
 # The tokens of a usual call, and of a trial.
-CALL_READS, CALL_WRITES = 200, 40
+CALL_READS, CALL_WRITES = 275, 45
 TRIAL_READS, TRIAL_WRITES, TRIAL_CONTEXT = 96, 3, 256
 # A trial that takes this many times as long as the quickest is given up.
 HOPELESS = 2
