@@ -6,7 +6,7 @@ from graphville.text.times import MONTHS, WEEKDAYS
 
 _TITLES = frozenset(
     """mr mrs ms mx miss master dr doctor prof professor sir dame lord lady rev reverend father
-    mother sister brother aunt auntie uncle granny grandma grandpa old mayor judge captain officer
+    mother sister brother aunt auntie uncle granny grandma grandpa old judge captain officer
     sergeant nurse coach pastor rabbi imam sheikh herr frau fräulein monsieur madame mademoiselle
     mme mlle señor señora señorita sr sra srta doña senhor senhora dona signor signore signora
     meneer mevrouw pan pani fru bay bayan pak ibu shri sri smt""".split()
