@@ -163,7 +163,7 @@ def test_the_bundled_recording_traces_the_poetry_night_and_no_denial(context):
         expect(page.locator("#mind")).to_contain_text("The nearest memories are")
         expect(page.locator(".evidence")).to_have_count(0)
         tab(page, "Society", "Topics")
-        expect(page.locator(".topic")).to_contain_text(re.compile("[23] of 3 know|Not judged"))
+        expect(page.locator(".topic")).to_contain_text("2 of 3 know")
 
 
 def test_a_large_vote_shows_every_vote_and_the_tally(served, runs):
