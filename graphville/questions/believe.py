@@ -11,13 +11,23 @@ from graphville.text.words import clip
 
 
 class Belief(BaseModel):
+    """With no reason to give first, a small model takes silence for a withdrawal."""
+
+    reason: str = ""
     verdict: Literal["stands", "withdrawn"]
+
+    @property
+    def is_held(self) -> bool:
+        return self.verdict == "stands"
 
 
 def _example(
-    name: str, claim: str, first: str, later: list[str], stands: bool
+    name: str, claim: str, first: str, later: list[str], denial: str = "", rejected: bool = False
 ) -> tuple[str, Belief]:
-    return _prompt(name, claim, first, later), Belief(verdict="stands" if stands else "withdrawn")
+    reason = denial or "No later memory says that it is false or off."
+    stands = rejected or not denial
+    belief = Belief(reason=reason, verdict="stands" if stands else "withdrawn")
+    return _prompt(name, claim, first, later), belief
 
 
 def _prompt(name: str, claim: str, first: str, later: list[str]) -> str:
@@ -32,9 +42,10 @@ class Believe(Question[Belief]):
     also_routed_as = "verify"
     answer = Belief
     instruction = (
-        "Someone once learnt a claim. From their later memories, oldest first, say whether they "
-        "still hold it. Withdrawn: it has been denied, called off or changed, and they have not "
-        "rejected that. Stands: otherwise, even if it has come to pass or is not mentioned again."
+        "Someone once learnt a claim. Say in one short sentence whether a later memory says that "
+        "it is false or off, and then whether they still hold it. Withdrawn: it has been denied, "
+        "called off or changed, and they have not rejected that. Stands: otherwise, even if it "
+        "has come to pass or is not mentioned again."
     )
     examples = (
         _example(
@@ -42,24 +53,30 @@ class Believe(Question[Belief]):
             "Cy has sold his boat",
             "Cy has found a buyer for his boat",
             ["Di cannot go to the fair", "Cy is mending a net"],
-            stands=True,
         ),
         _example(
             "Bob",
             "The Mill is being sold",
             "The Mill is for sale",
             ['Ann said to Bob: "We are keeping the Mill after all."', "Ann is at the Mill"],
-            stands=False,
+            "Ann says that the Mill is being kept.",
         ),
         _example(
             "Ann",
             "Bob broke the clock",
             "Bob broke the church clock",
             ["Bob says that he never touched the clock", "I am sure that Bob is lying"],
-            stands=True,
+            "Bob denies it, but Ann rejects that.",
+            rejected=True,
+        ),
+        _example(
+            "Cy",
+            "The road will be shut",
+            "Di warned Cy that the road shuts next week",
+            ["Cy is looking for another way to town", "Cy is weeding"],
         ),
     )
-    max_tokens = 16
+    max_tokens = 60
 
     memories: list[Memo]
     claim: str

@@ -66,7 +66,7 @@ def judgement_by_words(past: Past, claim: str) -> Judgement:
                 reading.first = reading.first or memory.id
                 telling[memory.resident].append(memory)
     for name, memories in telling.items():
-        readings[name].believes = rules(_believe(past, claim, memories)).verdict == "stands"
+        readings[name].believes = rules(_believe(past, claim, memories)).is_held
     return _judgement(past, claim, RULES, readings)
 
 
@@ -187,7 +187,7 @@ class Judge:
             return True
         shown = [first, *sorted(chosen, key=stream.index)]
         belief = await self._inquiry.measure(_believe(self._past, claim, shown), _ORIGIN)
-        return belief.verdict == "stands" if belief else None
+        return belief.is_held if belief else None
 
     async def _verdict(self, claim: str, memory: Memory, reading: Reading) -> Verdict | None:
         if memory.id not in reading.verdicts:

@@ -76,7 +76,7 @@ def believe(asked: Believe, reader: Reader) -> Belief:
     checks = (Verify(memories=[m], claim=asked.claim, owner=asked.owner) for m in asked.memories)
     verdicts = [verify(check, reader).verdict for check in checks]
     last = next((verdict for verdict in reversed(verdicts) if verdict != "neither"), "supported")
-    return Belief(verdict="stands" if last == "supported" else "withdrawn")
+    return Belief(reason=last, verdict="stands" if last == "supported" else "withdrawn")
 
 
 def _verdicts(claim: str, memory: Memo, owner: str, people: People) -> Iterator[Verdict]:
