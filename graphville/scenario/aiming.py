@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from graphville.scenario.schema import AIMED_BY, Scenario, ScheduledEvent
+from graphville.scenario.feeds import FEED_EVENTS
+from graphville.scenario.schema import AIMED_BY, FOR_AN_AUDIENCE, Scenario, ScheduledEvent
 
 
 def drawn(scenario: Scenario, seed: int) -> Scenario:
@@ -41,16 +42,17 @@ def with_names(
         for earlier in sorted(before, key=lambda e: e.at):
             people |= {earlier.add.name: earlier.add.attributes} if earlier.add else {}
             people.pop(earlier.remove or "", None)
-        what = f"{event.at} {event.kind} {event.announce or event.text or event.item}"
+        words = event.subject if event.kind in FEED_EVENTS else event.announce
+        what = f"{event.at} {event.kind} {words or event.text or event.item}"
         seen[what] += 1
         named += aimed_at(event, event.drawn_as(f"{what} {seen[what]}").chosen(people, seed))
     return named
 
 
 def aimed_at(event: ScheduledEvent, names: list[str]) -> list[ScheduledEvent]:
-    """One announcement reaches them all. Any other event is repeated for each."""
+    """One announcement or event on a feed reaches them all. Any other is repeated for each."""
     targets: Sequence[str | list[str]] = [name for name in names if name != event.give]
-    if event.announce and names:
+    if event.kind in FOR_AN_AUDIENCE and names:
         targets = [names]
     plain, key = {"among": None, "share": None}, AIMED_BY[event.kind]
     return [event.model_copy(update={**plain, key: target}) for target in targets]

@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from graphville.errors import InputError
 from graphville.faults import Fault, describe, did_you_mean
+from graphville.scenario.feeds import is_a_feed_alone
 from graphville.scenario.interviews import read_interview
 from graphville.scenario.part import Part
 from graphville.scenario.selection import AttributeNames
@@ -68,7 +69,9 @@ def _named_file(document: Document, key: str, folder: Path) -> Path | None:
 def _include_residents(
     document: Document, path: Path, include: list[str], notes: list[str]
 ) -> None:
-    data, table = document.data, read_columns(path, NEEDED, OPTIONAL)
+    data = document.data
+    needed = [key for key in NEEDED if key != "home" or not is_a_feed_alone(data)]
+    table = read_columns(path, needed, OPTIONAL)
     held, named = _columns_named(document, "hold_out"), _columns_named(document, "include")
     data["residents"] = residents_in(table, held)
     keys = {key for resident in data["residents"] for key in resident["attributes"]}

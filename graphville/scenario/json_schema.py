@@ -38,7 +38,9 @@ def json_schema() -> dict[str, Any]:
     own["interview"] = _either(own["interview"], _TEXT | {"description": "A transcript."})
     keys["map"]["anyOf"].append(_TEXT | {"description": "A Tiled map."})
     schema["required"].remove("places")
-    schema["anyOf"] = [{"required": ["places"]}, {"required": ["map"]}]
+    schema["anyOf"] = [{"required": [key]} for key in ("places", "map", "feeds")]
+    # Those of a town that is only a feed have none.
+    parts["Resident"]["required"].remove("home")
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 

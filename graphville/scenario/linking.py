@@ -5,8 +5,11 @@ from typing import Literal, TypeVar
 
 from graphville.faults import MOST_LISTED, Fault, did_you_mean
 from graphville.scenario.aiming import aimed_at, with_groups
+from graphville.scenario.feed_linking import FeedLinker, faults_in_feeds
+from graphville.scenario.feeds import FEED_EVENTS
 from graphville.scenario.items import Items, areas_of
 from graphville.scenario.schema import (
+    FOR_AN_AUDIENCE,
     Intervention,
     Map,
     Meeting,
@@ -62,10 +65,12 @@ class Linker:
         self._items = Items(scenario)
         self._attributes = {r.name: r.attributes for r in with_groups(scenario, 0).residents}
         self._visitors: dict[str, str] = {}
+        self._feeds = FeedLinker(scenario, self._author)
 
     def scenario(self, scenario: Scenario) -> Scenario:
         residents = [self._resident(r, ("residents", i)) for i, r in enumerate(scenario.residents)]
         self._check_things(scenario)
+        self.faults += faults_in_feeds(scenario)
         in_order = sorted(enumerate(scenario.events), key=lambda event: event[1].at)
         events = [self.intervention(event, ("events", i)) for i, event in in_order]
         topics = {name: self.topic(name, topic) for name, topic in scenario.topics.items()}
@@ -142,6 +147,8 @@ class Linker:
         elif kind in _RULES:
             allowed, standing = _RULES[kind]
             linked[kind] = self._person(event.subject, allowed, here)
+        elif kind in FEED_EVENTS:
+            linked |= self._feeds.link(event, path, self.faults)
         elif event.visit:
             standing, linked["visit"] = "visitor", self._visitor(event.visit, here)
         elif event.add:
@@ -154,8 +161,9 @@ class Linker:
             linked["has"] = self._holdings(event.has, path)
         if event.in_:
             linked["in_"] = self._area(event.in_, (*path, "in"))
-        if event.announce:
-            linked["to"] = event.to and self._residents(event.to, (*path, "to"))
+        if kind in FOR_AN_AUDIENCE:
+            is_for_all = not event.to or str(event.to).casefold() == EVERYONE
+            linked["to"] = None if is_for_all else self._residents(event.to or [], (*path, "to"))
         elif event.talk:
             linked["to"] = self._person(event.target, ("resident",), (*path, "to"))
         elif event.speak and event.to:
@@ -193,11 +201,16 @@ class Linker:
             and not hours.cover(meeting.at, meeting.at + timedelta(minutes=1)),
             ("asked_at", "is after the meeting."): meeting.asked_at
             and meeting.asked_at > meeting.at,
+            ("place", "a feed alone has no place to meet."): scenario.is_a_feed_alone,
             ("rounds", "can be 0 only with a `vote`."): not (meeting.rounds or meeting.vote),
             ("asked", "needs two people or more to talk."): meeting.rounds and len(asked) < 2,
         }
         self.faults += [Fault((*path, key), why) for (key, why), holds in problems.items() if holds]
         return meeting.model_copy(update={"place": place, "asked": asked})
+
+    def _author(self, text: str) -> str | None:
+        name = match_name(text, list(self.standing))
+        return name if name and self.standing[name] in ("resident", "controlled") else None
 
     def _visitor(self, text: str, path: KeyPath) -> str:
         """One who has left may come back, and is the same person."""
@@ -274,7 +287,7 @@ class Linker:
         return hint or (f" The places are: {', '.join(places)}." if listed else "")
 
     def _person(self, text: str, allowed: tuple[Standing, ...], path: KeyPath) -> str:
-        name = match_name(text, list(self.standing))
+        name = text if text in self.standing else match_name(text, list(self.standing))
         if name is None:
             hint = did_you_mean(text, self.standing)
             self.faults.append(Fault(path, f"there is nobody called '{text}'.{hint}"))

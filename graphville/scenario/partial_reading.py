@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from graphville.scenario.feeds import with_all_online
 from graphville.scenario.schema import Place, Resident, Room, Scenario, ScheduledEvent, Topic
 
 M = TypeVar("M", bound=BaseModel)
@@ -14,6 +15,7 @@ _EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9000, 1, 1)
 
 def with_stand_ins(data: dict[str, Any]) -> Scenario | None:
     """Stand-ins take the place of whatever is faulty, and keep every list's numbering."""
+    data = with_all_online(data)
     places = {
         name: _place(place)
         for name, place in _mapping(data.get("places")).items()

@@ -11,6 +11,7 @@ from pydantic import (
     model_validator,
 )
 
+from graphville.scenario.feeds import FEED_EVENTS, ONLINE, FeedKeys, Feeds, with_all_online
 from graphville.scenario.part import Part as Part
 from graphville.scenario.selection import EVERYONE, AttributeNames, Attributes, Groups, Selection
 from graphville.scenario.surveys import Survey
@@ -203,12 +204,15 @@ _INTERVENTIONS: dict[str, tuple[set[str], set[str]]] = {
     "talk": ({"to", "text"}, {"private"}),
     "announce": (set(), {"in", "to"}),
     "notice": ({"in"}, set()),
+    **FEED_EVENTS,
 }
+# The kinds whose `to` may list several people.
+FOR_AN_AUDIENCE = ("announce", *FEED_EVENTS)
 
 
-class Intervention(Part):
+class Intervention(FeedKeys):
     """Something done to the town from outside. `to` is a state, an address, a listener, or
-    those who hear an announcement."""
+    those whom an announcement or an event on a feed reaches."""
 
     # `in` is a keyword, so Python may also spell it `in_`.
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
@@ -250,8 +254,10 @@ class Intervention(Part):
             if extras := " and ".join(f"`{key}`" for key in sorted(optional)):
                 keys = f"{keys}, and may have {extras}" if needed else f"no other key than {extras}"
             raise ValueError(f"`{self.kind}` goes with {keys}.")
-        if isinstance(self.to, list) and not (self.announce and self.to):
-            raise ValueError("`to` takes one value or, for `announce`, a list of one name or more.")
+        if isinstance(self.to, list) and not (self.kind in FOR_AN_AUDIENCE and self.to):
+            raise ValueError(
+                "`to` takes one value or, for `announce` and a feed, a list of one name or more."
+            )
         if self.add and (self.add.tile or self.add.memories or self.add.interview):
             raise ValueError(
                 "a newcomer has no `tile`, `memories` or `interview`. Put its past in `about`."
@@ -275,6 +281,7 @@ class Intervention(Part):
 
 # For each kind of event that can be aimed, the key that says whom it is done to.
 AIMED_BY = {"announce": "to", "whisper": "whisper", "give": "to", "remove": "remove"}
+AIMED_BY |= dict.fromkeys(FEED_EVENTS, "to")
 
 
 class ScheduledEvent(Selection, Intervention):
@@ -362,8 +369,18 @@ class Scenario(Part):
     wording: Attributes = Field({}, description="The question that an attribute answers.")
     groups: Groups = Field({}, description="Each is drawn once, and is an attribute: yes or no.")
     map: Map | None = None
+    feeds: Feeds = {}
     events: list[ScheduledEvent] = []
     meetings: dict[Name, Meeting] = {}
     topics: dict[Name, Topic] = {}
     surveys: dict[Name, Survey] = {}
     settings: dict[str, Any] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_a_feed_alone(cls, data: Any) -> Any:
+        return with_all_online(data)
+
+    @property
+    def is_a_feed_alone(self) -> bool:
+        return bool(self.feeds) and len(self.places) == 1 and ONLINE in self.places

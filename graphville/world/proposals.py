@@ -66,7 +66,7 @@ class Event(Frozen):
     kind: Literal[
         "act", "walk", "rejection", "object", "plan", "reflection", "conversation", "utterance",
         "intervention", "state", "intention", "decision",
-        "meeting", "vote", "message", "deal", "forgetting",
+        "meeting", "vote", "message", "deal", "forgetting", "looks", "exposure", "reaction",
     ]  # fmt: skip
     resident: str | None = None
     data: dict[str, Any]
