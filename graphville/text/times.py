@@ -33,7 +33,7 @@ _RELATIVE = re.compile(
 )
 _CLOCK = re.compile(
     r"(?:\b(?P<lead>at|from|until|till|to|by|around|about|between|and) |(?P<dash>[-\u2013]) ?)?"
-    rf"\b(?:(?P<named>noon|midday|midnight)|(?P<half>half past )?"
+    rf"\b(?:(?P<named>noon|midday|midnight)|(?P<half>half past |(?:a )?quarter (?:past|to) )?"
     rf"(?P<hour>\d\d?|{'|'.join(_HOUR_WORDS)})(?:[:.](?P<minute>\d\d))?"
     r"(?: ?(?P<half_day>[ap])\.?m\b| (?P<oclock>o'clock))?)\b",
     re.IGNORECASE,
@@ -77,9 +77,10 @@ def read_span(text: str, morning: bool | None = None) -> tuple[int, int | None] 
 
 
 def read_clock(text: str) -> int | None:
-    """A time that stands alone, such as '8', '8:00', '8am' or '24:00'."""
-    text = chinese.clocks_in_english(text) if is_chinese(text) else text
-    match = _CLOCK.fullmatch(text.strip().rstrip("."))
+    """A time that stands alone, such as '8', '8:00:00', '8am', '0800', '8h30' or '24:00'."""
+    text = chinese.clocks_in_english(text) if is_chinese(text) else " ".join(text.split())
+    text = re.sub(r"^(\d\d?)(?:h|(?<=\d\d))(\d\d)$", r"\1:\2", re.sub(r"(?<=\d)h$", "h00", text))
+    match = _CLOCK.fullmatch(re.sub(r"(?<=\d:\d\d):\d\d", "", text).rstrip("."))
     return _minutes(match, None, literal=True) if match and _in_range(match) else None
 
 
@@ -191,7 +192,9 @@ def _is_vague(match: re.Match[str]) -> bool:
 def _minutes(match: re.Match[str], morning: bool | None, literal: bool = False) -> int:
     if match["named"]:
         return 0 if match["named"].lower() == "midnight" else 720
-    hour, minute = _hour(match), int(match["minute"] or (30 if match["half"] else 0))
+    hour, minute = _hour(match), int(match["minute"] or 0)
+    if fraction := (match["half"] or "").lower():
+        minute = 30 if "half" in fraction else 15 if "past" in fraction else -15
     if match["half_day"]:
         hour = hour % 12 + (12 if match["half_day"].lower() == "p" else 0)
     elif _is_vague(match) and not literal:

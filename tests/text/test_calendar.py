@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphville.text.calendar import clock_meant, day_meant, span_meant
+from graphville.text.calendar import clock_meant, day_meant, span_meant, when_meant
 from graphville.text.times import MONTHS, WEEKDAYS
 
 WEDNESDAY = datetime(2024, 5, 8, 15)
@@ -88,9 +88,39 @@ def test_spans(day, hours, start, end):
 
 
 @pytest.mark.parametrize(
+    ("day", "hours", "meant"),
+    [
+        ("tomorrow", "Midday", "09 12:00"),
+        (None, "at noon on Friday", "10 12:00"),
+        ("today", "this afternoon", "08 15:00"),
+        ("this afternoon", None, "08 15:00"),
+        ("this afternoon", "4:30", "08 16:30"),
+        ("tonight", None, "08 19:00"),
+        ("tonight", "midnight", "09 00:00"),
+        ("today", "midnight", "09 00:00"),
+        (None, "tomorrow morning", "09 09:00"),
+        (None, "in the morning", "09 09:00"),
+        ("Friday evening", "8", "10 20:00"),
+        ("on Friday", "half past five in the morning", "10 05:30"),
+        ("Friday", "a quarter to five", "10 16:45"),
+        ("Friday", "5-7pm", "10 17:00 10 19:00"),
+        ("Friday", "from 10 to 2", "10 10:00 10 14:00"),
+        ("Friday", "10:30", "10 10:30"),
+        ("today", "around 9 o'clock", "08 21:00"),
+        (None, "in half an hour", "08 15:30"),
+        ("in 2 days", "16:45:00", "10 16:45"),
+        ("this weekend", "late afternoon", "11 14:00"),
+    ],
+)
+def test_plain_loose_times_are_taken(day, hours, meant):
+    _, *span = when_meant(day, hours, WEDNESDAY)
+    assert " ".join(f"{moment:%d %H:%M}" for moment in span if moment) == meant
+
+
+@pytest.mark.parametrize(
     ("day", "hours"),
     [("someday", "5pm"), ("February 30", "5pm"), ("39th", "5pm"), ("9" * 30, "5pm"),
-     ("March 39", "5pm"), ("today", "5"), ("today", "25:00"), ("today", "teatime"), ("today", "")],
+     ("March 39", "5pm"), ("today", "25:00"), ("today", "teatime"), ("today", "")],
 )  # fmt: skip
 def test_anything_else_is_refused(day, hours):
     with pytest.raises(ValueError):
