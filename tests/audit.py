@@ -41,7 +41,7 @@ def audit(log):
                 found.trespasses.append((now, room, "over capacity"))
         for name, room in rooms.items():
             place = place_of(room)
-            if place != homes[name] and not tree.rules(place).hours.cover(
+            if place != homes[name] and not tree.rules(place).open.cover(
                 now, now + setup.clock.stride
             ):
                 found.trespasses.append((now, name, room))

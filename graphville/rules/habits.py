@@ -10,8 +10,8 @@ from graphville.rules.everyday import BEDTIME, meal_in
 from graphville.rules.hours import work_hours
 from graphville.rules.person import base_form, gerund
 from graphville.text import times
-from graphville.text.chinese.times import weekdays
 from graphville.text.names import Places
+from graphville.text.weekdays import EVERY_DAY, days_in
 from graphville.text.words import STOP_WORDS, any_of, is_chinese
 
 WORKING_HOURS = (9 * 60, 17 * 60)
@@ -110,8 +110,7 @@ def _in_english(statement: str, places: Places) -> Iterator[Habit]:
         verb, rest = match["base"] or base_form(match["third"]), match["rest"].split(" if ")[0]
         if re.search(r"\bon [A-Z]\w+ \d|tomorrow|today|\bin bed\b", rest):
             continue
-        days = [number for number, day in enumerate(times.WEEKDAYS) if day in rest]
-        habit = _habit(_doing(verb, rest), rest, places, days)
+        habit = _habit(_doing(verb, rest), rest, places)
         is_visit = habit.place and (verb in _ONLY_GOING or match["base"])
         if habit.start is not None or is_visit or meal_in(habit.activity or ""):
             yield habit
@@ -131,20 +130,20 @@ def _in_chinese(statement: str, places: Places) -> Iterator[Habit]:
     for clause in chinese.habit_clauses(statement):
         doing = chinese.doing_in(clause, next(iter(places.find(clause)), ""))
         doing = _unnamed_meal(clause, "吃午饭", "吃晚饭") if doing == "吃饭" else doing
-        habit = _habit(doing, clause, places, weekdays(clause))
+        habit = _habit(doing, clause, places)
         is_visit = habit.place and _VISITING.search(clause)
         if (habit.start is not None and (doing or habit.place)) or is_visit or meal_in(doing or ""):
             yield habit
 
 
-def _habit(doing: str | None, clause: str, places: Places, days: list[int]) -> Habit:
+def _habit(doing: str | None, clause: str, places: Places) -> Habit:
     span = _span(clause)
     return Habit(
         activity=doing,
         place=next(iter(places.find(clause)), None),
         start=span[0] if span else None,
         minutes=_length(span),
-        weekdays=days,
+        weekdays=sorted(days) if (days := days_in(clause)) != EVERY_DAY else [],
     )
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from graphville.rules.chinese import habits as chinese
 from graphville.text import times
+from graphville.text.weekdays import DAYS, EVERY_DAY, days_in
 from graphville.text.words import is_chinese
+from graphville.world.hours import ALWAYS, Hours, Week
 
 USUAL_WAKING, HOURS_AWAKE = 7 * 60, 16
 
@@ -19,6 +21,17 @@ _WORKS = re.compile(
 )
 _KNOCKS_OFF = re.compile(
     r"(?i)\b(?:closes|shuts|goes home|finishes)\b[^,;]*|[^，]*(?:关门|下班|打烊|收摊|回家)"
+)
+_NEXT_CLAUSE = re.compile(
+    r"(?i),? but |,? (?=except\b)|，|, (?=[a-z]+s (?<!days )(?<!ends ))"
+    rf"|(?<!day)(?<!days),? and |,? and (?!(?:on )?{DAYS.pattern})"
+)
+# It goes on about the work of the clause before.
+_GOES_ON = re.compile(rf"(?i)(?:\d|from|on|until|not|never|except|[每周星]|{DAYS.pattern})")
+_NOT = re.compile(r"(?i)\b(?:not|never|no|except)\b|n't|不|除")
+_DAY_OFF = re.compile(r"(?i)(?:day|end|\bi)s? off\b|\brests\b|休息|放假")
+_WORKING_DAYS = re.compile(
+    r"(?i)\b(?:works|opens)\b(?! (?:out|late|from home|on (?:a|h|the)))|工作|上班"
 )
 
 
@@ -63,6 +76,32 @@ def work_hours(statements: Sequence[str]) -> tuple[int, int] | None:
         if span and closing and (end := times.read_span(closing[0], False)) and end != span:
             return (times.read_span(when, True) or span)[0], end[0]
     return None
+
+
+def work_week(statements: Sequence[str], unsaid: Hours = ALWAYS) -> Week:
+    """The shift on each weekday. Where no hours are stated, they are the `unsaid` ones."""
+    own: dict[int, Hours] = {}
+    named, off, undated = set[int](), set[int](), []
+    for statement in statements:
+        is_work, is_dated = False, False
+        for clause in _NEXT_CLAUSE.split(statement):
+            is_work = bool(_WORKS.search(clause) or (is_work and _GOES_ON.match(clause)))
+            days = days_in(clause)
+            if _DAY_OFF.search(clause) or (is_work and _NOT.search(clause)):
+                off |= days
+            elif (
+                is_work
+                and days
+                and (span := work_hours([f"works {clause}"]) or work_hours([statement]))
+            ):
+                own, is_dated = own | dict.fromkeys(days, Hours(*span)), True
+            elif _WORKING_DAYS.search(clause) and (len(days) > 1 or re.search("only|只", clause)):
+                named |= days
+        undated += [] if is_dated else [statement]
+    usual = work_hours(undated)
+    days_of_usual = named or (EVERY_DAY if usual or not own else ())
+    own = dict.fromkeys(days_of_usual, Hours(*usual or unsaid)) | own
+    return Week(tuple((own[day],) if day in own.keys() - off else () for day in range(7)))
 
 
 def _sleep_clauses(statement: str) -> Iterator[tuple[str, bool]]:

@@ -11,11 +11,11 @@ from graphville.questions.day_plan import Venue
 from graphville.questions.timetable import Item, Purpose, painted
 from graphville.rules import everyday, habits
 from graphville.rules.habits import Habit
-from graphville.rules.hours import work_hours
+from graphville.rules.hours import work_week
 from graphville.text.phrases import worded
-from graphville.text.times import minute_of, next_at
+from graphville.text.times import at_minute, minute_of, next_at
 from graphville.text.words import any_of
-from graphville.world.tree import ALWAYS, Hours
+from graphville.world.hours import ALWAYS, Hours, Week
 
 HOUR = timedelta(hours=1)
 WORKING_DAY = 8 * HOUR
@@ -23,6 +23,7 @@ VISITING_DAYS = 0.7
 DAYTIME = Hours(5 * 60, 23 * 60)
 STUDYING = any_of("student, pupil, studying, studies, 是[^，]*(?:学生|研究生), 在读, 攻读")
 FREE = "relaxing"
+Stretch = tuple[datetime, datetime]
 
 
 class Routine(BaseModel):
@@ -56,7 +57,7 @@ class Routine(BaseModel):
         return [part for item in _without_scraps(plan) for part in self._filled(item, embed)]
 
     def open_during(self, item: Item) -> list[Venue]:
-        return [venue for venue in self.venues if venue.hours.cover(item.start, item.end)]
+        return [venue for venue in self.venues if _open(venue).cover(item.start, item.end)]
 
     def _item(
         self,
@@ -74,30 +75,32 @@ class Routine(BaseModel):
             purpose=purpose,
         )
 
-    def _span(self, hours: Hours) -> tuple[datetime, datetime]:
-        """The opening that overlaps the waking day most."""
-        length = timedelta(minutes=hours.minutes)
-        opens = next_at(hours.opens, self.wakes)
-        spans = [
-            (max(s, self.wakes), min(s + length, self.bed)) for s in (opens - 24 * HOUR, opens)
-        ]
-        return max(spans, key=lambda span: span[1] - span[0])
+    def _stretches(self, week: Week) -> list[Stretch]:
+        """Those of the one day whose hours overlap the waking day most."""
+        if week.is_always:
+            return [(self.wakes, self.bed)]
+        days = [self.wakes.date() + timedelta(days=ahead) for ahead in (-1, 0, 1)]
+        spans = (
+            [(at_minute(day, h.opens), at_minute(day, h.opens + h.minutes)) for h in week.on(day)]
+            for day in days
+        )
+        options = (_shared(each, [(self.wakes, self.bed)]) for each in spans)
+        return max(options, key=lambda each: sum((b - a for a, b in each), timedelta()))
 
     def _shift(self) -> list[Item]:
         if not self.work:
             return []
-        stated = work_hours(self.statements)
-        always_open = self.work.hours.minutes == ALWAYS.minutes
-        start, end = (self.wakes, self.bed) if always_open else self._span(self.work.hours)
-        if stated:
-            begins, ends = self._span(Hours(*stated))
-            start, end = max(start, begins), min(end, ends)
-        else:
-            start = max(start, self.wakes + (1.5 * HOUR if always_open else HOUR))
-            in_charge = not always_open and any(map(everyday.IN_CHARGE.search, self.statements))
-            end = end if in_charge else min(end, start + WORKING_DAY + HOUR)
+        opening, stated = _open(self.work), work_week(self.statements)
+        stretches = _shared(self._stretches(opening), self._stretches(stated))
+        if stretches and stated.on(stretches[0][0]) == (ALWAYS,):
+            all_day = any(h.minutes == ALWAYS.minutes for h in opening.on(stretches[0][0]))
+            start = max(stretches[0][0], self.wakes + (1.5 * HOUR if all_day else HOUR))
+            in_charge = not all_day and any(map(everyday.IN_CHARGE.search, self.statements))
+            end = self.bed if in_charge else start + WORKING_DAY + HOUR
+            # The small hours of a working day are not the evening of a day off.
+            stretches = _shared(stretches, [(start, end)]) if stated.on(self.wakes) else []
         activity = "studying" if STUDYING.search(self.statements[0]) else "working"
-        return [self._item(start, end, activity, self.work.name, "work")] if start < end else []
+        return [self._item(*stretch, activity, self.work.name, "work") for stretch in stretches]
 
     def _own_work(self) -> list[Item]:
         """Someone with no workplace gives the morning to a project, if there is one."""
@@ -131,14 +134,16 @@ class Routine(BaseModel):
         is_all_day = not habit.place and habit.minutes >= 8 * 60
         if shift and (is_all_day or (habit.place == workplace and not habit.activity)):
             return None
+        is_day_off = workplace and not shift and not habit.weekdays
+        if is_day_off and (is_all_day or habit.place == workplace):
+            return None
         end, place = (
             start + timedelta(minutes=habit.minutes),
             habit.place or self._suited_to(habit.activity),
         )
         venue = next((venue for venue in self.venues if venue.name == place), None)
-        if venue and venue.hours.minutes < ALWAYS.minutes:
-            opens, closes = self._span(venue.hours)
-            start, end = max(start, opens), min(end, closes)
+        if venue and not _open(venue).is_always:
+            start, end = next(iter(_open(venue).within(start, min(end, self.bed))), (end, end))
         activity = habit.activity or everyday.outing_at(place) or "passing the time"
         return self._item(start, end, activity, place, "habit") if start < end else None
 
@@ -215,10 +220,19 @@ class Routine(BaseModel):
         return free.but(activity=everyday.outing_at(place) or worded("dropping in"), where=place)
 
 
+def _shared(some: list[Stretch], others: list[Stretch]) -> list[Stretch]:
+    pairs = ((max(a, c), min(b, d)) for a, b in some for c, d in others)
+    return [(start, end) for start, end in pairs if start < end]
+
+
+def _open(venue: Venue) -> Week:
+    return Week.read(venue.hours)
+
+
 def _is_worth_a_visit(venue: Venue, free: Item) -> bool:
     """Late at night only a pub is, unless a place's own hours say otherwise."""
     outing = everyday.outing_at(venue.name)
-    is_late = venue.hours == ALWAYS and not DAYTIME.cover(free.start, free.end)
+    is_late = _open(venue).is_always and not DAYTIME.cover(free.start, free.end)
     return outing == worded("having a drink") if is_late else bool(outing)
 
 

@@ -198,7 +198,7 @@ class Linker:
             ("place", "should be a whole place."): place != place_of(place),
             ("at", "is before the scenario's start."): meeting.at < scenario.start,
             ("at", f"{place} is closed then (open {hours})."): hours
-            and not hours.cover(meeting.at, meeting.at + timedelta(minutes=1)),
+            and not hours.cover(meeting.at),
             ("asked_at", "is after the meeting."): meeting.asked_at
             and meeting.asked_at > meeting.at,
             ("place", "a feed alone has no place to meet."): scenario.is_a_feed_alone,

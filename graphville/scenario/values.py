@@ -10,7 +10,6 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
-    PlainSerializer,
     TypeAdapter,
     WithJsonSchema,
 )
@@ -18,8 +17,9 @@ from pydantic import (
 from graphville.text import times
 from graphville.text.phrases import language_named
 from graphville.text.words import joined, one_line, sentences, unstopped
+from graphville.world.hours import Week
 from graphville.world.things import MOST_THINGS
-from graphville.world.tree import ALWAYS, Hours, join
+from graphville.world.tree import join
 
 LONGEST_NAME, LONGEST_STATEMENT, LONGEST_ABOUT = 80, 1000, 20_000
 LONGEST_PASSAGE, MOST_ITEMS, MONEY = 200_000, 1000, "coin"
@@ -44,12 +44,12 @@ def parse_time(value: Any) -> datetime:
     text = _SECONDS_AND_ZONE.sub(r"\1", _short(value))
     if found := _YEAR_FIRST.fullmatch(text):
         day = _day(int(found[1]), int(found[2] or found[4]), int(found[3] or found[5]))
-        minute = _clock(found[6] or "0:00")
+        minute = times.read_clock(found[6] or "0:00")
     elif (found := _YEAR_LAST.fullmatch(text)) and (
         found[1] == found[2] or max(int(found[1]), int(found[2])) > 12
     ):
         day = _day(int(found[3]), *sorted((int(found[1]), int(found[2]))))
-        minute = _clock(found[4] or "0:00")
+        minute = times.read_clock(found[4] or "0:00")
     elif re.match(r"\d\d?[/.-]\d\d?[/.-]", text):
         raise ValueError(f"could be day first or month first. Write it {_LIKE}")
     else:
@@ -77,35 +77,12 @@ def _day(year: int, month: int, day: int) -> date | None:
         raise ValueError(f"is not a day in the calendar. Write it {_LIKE}") from None
 
 
-def _clock(text: str) -> int | None:
-    text = re.sub(r"^(\d\d)h?(\d\d)$|^(\d\d?:\d\d):\d\d", _with_colon, one_line(text))
-    return times.read_clock(text)
-
-
 def _clock_or_time(value: Any) -> str:
     """A time of day stays one, to be counted from whenever the run starts."""
-    minute = None if isinstance(value, datetime) else _clock(_short(value))
+    minute = None if isinstance(value, datetime) else times.read_clock(_short(value))
     if minute is not None:
         return f"{minute // 60 % 24:02}:{minute % 60:02}"
     return f"{parse_time(value):%Y-%m-%d %H:%M}"
-
-
-def _with_colon(match: re.Match[str]) -> str:
-    return match[3] or f"{match[1]}:{match[2]}"
-
-
-def _hours(value: Any) -> Hours:
-    if isinstance(value, Hours):
-        return value
-    text = _short(value).lower().removeprefix("from ")
-    if text in ("always", "all day", "24 hours", "24h", "24/7"):
-        return ALWAYS
-    clocks = [_clock(part) for part in re.split(r"[-\u2013\u2014~\uff5e到至]| to | until ", text)]
-    if len(clocks) != 2 or clocks[0] is None or clocks[1] is None:
-        raise ValueError("should be two times, like 07:00-15:00.")
-    if 0 < clocks[1] < clocks[0] <= 12 * 60 and not re.search(r"[ap]\.?m|\b0\d|night", text):
-        raise ValueError("could mean morning or evening. Write it like 09:00-17:00 or 9am-5pm.")
-    return Hours(clocks[0], clocks[1])
 
 
 def _name(text: str) -> str:
@@ -213,7 +190,10 @@ def _example(*examples: str) -> WithJsonSchema:
 Time = Annotated[datetime, BeforeValidator(parse_time), _example("2023-02-13 14:00")]
 ClockOrTime = Annotated[str, BeforeValidator(_clock_or_time), _example("09:00", "2023-02-13 14:00")]
 Opening = Annotated[
-    Hours, BeforeValidator(_hours), PlainSerializer(str), _example("07:00-15:00", "9am-5pm")
+    Week,
+    WithJsonSchema(
+        {"type": ["string", "array", "object"], "examples": ["9am-5pm", "Mon-Fri 09:00-17:00"]}
+    ),
 ]
 Name = Annotated[str, AfterValidator(_name)]
 Address = Annotated[

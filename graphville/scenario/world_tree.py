@@ -9,8 +9,9 @@ from graphville.scenario.items import Items
 from graphville.scenario.room_kinds import BATHROOM, BED
 from graphville.scenario.schema import Area, Place, Resident, Room, Scenario
 from graphville.text.names import Places
+from graphville.world.hours import ALL_WEEK
 from graphville.world.tiles import TileMap
-from graphville.world.tree import ALWAYS, Rules, WorldTree, join, name_of, place_of, room_of
+from graphville.world.tree import Rules, WorldTree, join, name_of, place_of, room_of
 
 ONLY_ROOM = "main area"
 PLACES_KNOWN_AT_FIRST = 12
@@ -107,4 +108,4 @@ def _rules(area: Area, private: bool, keyholders: set[str], items: Items) -> Rul
     """A key takes the place of a home's privacy."""
     key = area.key and items.spelt(area.key)
     private = private and not key if area.private is None else area.private
-    return Rules(area.open or ALWAYS, area.capacity, private, frozenset(keyholders), key)
+    return Rules(area.open or ALL_WEEK, area.capacity, private, frozenset(keyholders), key)

@@ -62,8 +62,8 @@ def is_about_the_place(rejection: Rejection) -> bool:
 def closed(now: Situation, act: Act) -> str | None:
     for area in areas(act.address):
         rules = now.world.tree.rules(area)
-        if act.resident not in rules.keyholders and not rules.hours.cover(now.start, now.end):
-            return worded("{} is closed (open {})", described(area), rules.hours)
+        if act.resident not in rules.keyholders and not rules.open.cover(now.start, now.end):
+            return worded("{} is closed (open {})", described(area), rules.open.said())
     return None
 
 

@@ -1,12 +1,13 @@
 """The containment tree: town, place, room, object."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import networkx as nx
 
-from graphville.text.times import DAY, minute_of
+from graphville.world.hours import ALL_WEEK, Week
+from graphville.world.hours import ALWAYS as ALWAYS
+from graphville.world.hours import Hours as Hours
 
 TOWN = ""
 SEPARATOR = ": "
@@ -32,37 +33,19 @@ def is_object(address: str) -> bool:
     return address.count(SEPARATOR) == 2
 
 
-class Hours(NamedTuple):
-    """Minutes after midnight. Closing before opening runs past midnight."""
-
-    opens: int
-    closes: int
-
-    @property
-    def minutes(self) -> int:
-        return (self.closes - self.opens) % DAY or DAY
-
-    def cover(self, start: datetime, end: datetime) -> bool:
-        since_opening = (minute_of(start) - self.opens) % DAY
-        needed = since_opening + (end - start) / timedelta(minutes=1)
-        return self.minutes == DAY or needed <= self.minutes
-
-    def __str__(self) -> str:
-        return "-".join(f"{minute // 60:02}:{minute % 60:02}" for minute in self)
-
-
-ALWAYS = Hours(0, 0)
-
-
 class Rules(NamedTuple):
     """Who may be in a place or a room, and when."""
 
-    hours: Hours = ALWAYS
+    open: Week = ALL_WEEK
     capacity: int | None = None
     private: bool = False
     keyholders: frozenset[str] = frozenset()
     # The item that opens its door.
     key: str | None = None
+
+    @property
+    def hours(self) -> Hours:
+        return self.open.usual
 
 
 class WorldTree:

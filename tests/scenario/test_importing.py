@@ -125,7 +125,7 @@ def test_a_tiled_map_reads_alike_in_every_form(imported, tmp_path, encoding):
     town = imported(samples.tiled_xml(tmp_path / "fen.tmx", encoding))
     assert town == imported(samples.tiled_json(tmp_path / "fen.json"), out="again.yaml")
     assert set(addresses(town)) >= {"Reed Cottage: bedroom: bed", "Tea Shop: main area: counter"}
-    assert town.places["Tea Shop"].open == (8 * 60, 18 * 60)
+    assert str(town.places["Tea Shop"].open) == "08:00-18:00"
     assert map_of(town).tiles("Reed Cottage: bedroom: bed") == [(2, 1)]
 
 

@@ -46,7 +46,7 @@ def test_a_scenario_is_read(load):
     scenario = load(LANE)
     assert scenario.start == datetime(2024, 5, 6, 7)
     assert scenario.residents[0].name == "No"
-    assert scenario.places["Bakery"].open == (420, 900)
+    assert str(scenario.places["Bakery"].open) == "07:00-15:00"
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def _gatherings(scenario: Scenario) -> Iterator[str]:
             elif gathering and gathering.host and gathering.end <= start:
                 yield f"{_ON_RULES} '{text}' is over before the start."
             elif gathering and gathering.host:
-                hours = tree.rules(gathering.place).hours
-                if not hours.cover(gathering.start, gathering.start + timedelta(minutes=1)):
+                hours = tree.rules(gathering.place).open
+                if not hours.cover(gathering.start):
                     closed = f"{gathering.place} is closed then (open {hours})"
                     yield f"{_ON_RULES} '{text}' gets no guests: {closed}."

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
 _NUMBER = r"(?:(?<!\d)\d\d?|[二三四五]?十[一二三四五六七八九]?|[零一二两三四五六七八九])"
 _WEEK = "一二三四五六日"
+_STEMS = "Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"
 # After one of these, 周 is a surname.
 _FAMILIAR = "[老小]"
 _WEEKDAY = (
@@ -36,6 +37,15 @@ _CLOCK = re.compile(
     rf"(?P<minute>半|[一三]刻|零?{_NUMBER}(?=分)|\d\d|[二三四五]?十五?)?分?)"
     r"|(?P<named>中午|正午|午夜|半夜))"
 )
+_WEEKDAYS = re.compile(
+    rf"(?:每个?)?{_WEEKDAY}(?:(?:[、和]|{_UNTIL})?(?:周|星期|礼拜)?[{_WEEK}](?![点起]))*"
+)
+_IN_ENGLISH = {s: f"{day}day" for s, day in zip(_WEEK, _STEMS, strict=True)} | dict.fromkeys(
+    "、和", ","
+)
+_WORDS_FOR_DAYS = {
+    "每[天日]": "daily", "工作日": "weekdays", "每?个?周末": "weekends", "休息|[闭休]馆": "closed"
+}  # fmt: skip
 # Whatever says when, to be cut out of a clause that also says what.
 WHEN = re.compile(
     rf"(?:每个?)?{_WEEKDAY}(?:[、和][{_WEEK}])*|{_CLOCK.pattern}(?:左右|前后)?|{_PART}"
@@ -65,11 +75,16 @@ def relative_date(text: str, today: date) -> date | None:
     return _day_meant(match, today) if match else None
 
 
-def weekdays(text: str) -> list[int]:
-    lists = re.findall(rf"{_WEEKDAY}((?:[、和]?[{_WEEK}](?![点起]))*)", text)
-    named = "".join(first + rest for first, rest in lists).replace("天", "日")
-    named += "六日" * ("周末" in text)
-    return [index for index, day in enumerate(_WEEK) if day in named]
+def weekdays_in_english(text: str) -> str:
+    """'周一至五' is 'Monday 至 Friday', so that one reader serves both languages."""
+
+    def spelt(match: re.Match[str]) -> str:
+        signs = re.sub(r"每个?|周|星期|礼拜", "", match[0]).replace("天", "日")
+        return f" {' '.join(_IN_ENGLISH.get(sign, sign) for sign in signs)} "
+
+    for pattern, english in _WORDS_FOR_DAYS.items():
+        text = re.sub(pattern, f" {english} ", text)
+    return _WEEKDAYS.sub(spelt, text)
 
 
 def anchor_dates(text: str, today: date) -> str:
