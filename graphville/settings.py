@@ -158,6 +158,8 @@ class Model(Section):
     format: ReplyFormat | None = None
     context: int = Field(DEFAULT_CONTEXT, ge=512)
     timeout: float | None = Field(None, gt=0)
+    # For every question. By default, each kind of question has its own.
+    temperature: float | None = Field(None, ge=0, le=2)
     # Sent with every request, for a server's own switches.
     extra_body: Annotated[dict[str, Any], AfterValidator(without_keys), AfterValidator(_typed)] = {}
 
