@@ -1,4 +1,4 @@
-"""Makes nodes, routers, scorers, rules, actions and channels of a plug-in's plain code."""
+"""Makes nodes, routers, scorers, rules and actions of a plug-in's plain code."""
 
 import inspect
 import traceback
@@ -24,7 +24,6 @@ from graphville.questions.custom import ASKABLE, unaskable
 from graphville.text.phrases import worded
 from graphville.text.words import one_line
 from graphville.world.actions import Action, Deal, Refusal
-from graphville.world.channels.channel import Channel, Delivery
 from graphville.world.proposals import Proposal
 from graphville.world.rules import Situation, areas
 from graphville.world.scene import ActionScene, Scene
@@ -34,7 +33,7 @@ Function = Callable[..., Any]
 
 def node(plugin: str, function: Function, replacing: str | None) -> Node:
     """A replacement is spared the bookkeeping that other nodes count on."""
-    _check_signature(function, "me")
+    check_signature(function, "me")
 
     async def run(state: Step, runtime: View) -> Step:
         me = Thinker(function.__name__, state, runtime.context)
@@ -54,7 +53,7 @@ def node(plugin: str, function: Function, replacing: str | None) -> Node:
 
 
 def condition(plugin: str, function: Function) -> Condition:
-    _check_signature(function, "me")
+    check_signature(function, "me")
 
     async def holds(state: Step, runtime: View) -> bool:
         me = Thinker(function.__name__, state, runtime.context)
@@ -65,7 +64,7 @@ def condition(plugin: str, function: Function) -> Condition:
 
 
 def scorer(plugin: str, function: Function) -> Scorer:
-    _check_signature(function, "candidates", waits=False)
+    check_signature(function, "candidates", waits=False)
 
     def score(candidates: Candidates) -> Numbers:
         with blaming("scorer", plugin, function, candidates.memories[0].resident):
@@ -78,7 +77,7 @@ def scorer(plugin: str, function: Function) -> Scorer:
 
 
 def rule(plugin: str, function: Function) -> Callable[[Situation, Proposal], str | None]:
-    _check_signature(function, "proposal", "scene", waits=False)
+    check_signature(function, "proposal", "scene", waits=False)
 
     @wraps(function)
     def check(now: Situation, proposal: Proposal) -> str | None:
@@ -94,7 +93,7 @@ def rule(plugin: str, function: Function) -> Callable[[Situation, Proposal], str
 def action(
     plugin: str, function: Function, arguments: type[BaseModel], at: str | None, offered: bool
 ) -> Action:
-    _check_signature(function, "arguments", "scene", waits=False)
+    check_signature(function, "arguments", "scene", waits=False)
     if offered and (field := unaskable(arguments)):
         raise InputError(f"The action '{function.__name__}' cannot ask for '{field}'. {ASKABLE}.")
 
@@ -110,35 +109,6 @@ def action(
             raise Refusal(one_line(reason))
 
     return Action(arguments, draft, one_line(function.__doc__ or ""), offered, at)
-
-
-def channel(plugin: str, given: Channel) -> Channel:
-    """The same channel, whose faults stop the run with a message that names them."""
-
-    def checked(method: Function, whom: str, *arguments: Any, among: Any = None) -> list[Any]:
-        with blaming("channel's method", plugin, method, whom):
-            found = method(*arguments) or []
-            found = list(dict.fromkeys([found] if isinstance(found, str) else found))
-            if not all(isinstance(e, str) if among is None else e in among for e in found):
-                raise TypeError(f"it returns {'text' if among is None else 'some of `waiting`'}")
-            return found
-
-    class Checked(Channel):
-        minutes, is_personal = given.minutes, given.is_personal
-
-        def broadcast(self, scene: Scene) -> list[str]:
-            return list(filter(None, map(one_line, checked(given.broadcast, "the town", scene))))
-
-        def deliver(self, resident: str, waiting: list[Delivery], scene: Scene) -> list[Delivery]:
-            return checked(given.deliver, resident, resident, list(waiting), scene, among=waiting)
-
-        def remembered(self, delivery: Delivery) -> str:
-            return (
-                one_line(" ".join(checked(given.remembered, delivery.to, delivery)))
-                or delivery.text
-            )
-
-    return Checked()
 
 
 @contextmanager
@@ -165,7 +135,7 @@ async def _result(value: Any) -> Any:
     return await value if inspect.isawaitable(value) else value
 
 
-def _check_signature(function: Function, *parameters: str, waits: bool = True) -> None:
+def check_signature(function: Function, *parameters: str, waits: bool = True) -> None:
     form = f"def {getattr(function, '__name__', 'name')}({', '.join(parameters)})"
     if not inspect.isfunction(function) or (inspect.iscoroutinefunction(function) and not waits):
         raise InputError(f"This must be a plain function: {form}")

@@ -16,6 +16,7 @@ from graphville.scenario.linking import match_name
 from graphville.world.actions import Action
 from graphville.world.channels import CHANNELS
 from graphville.world.channels.channel import Channel
+from graphville.world.feeds.rankings import RANKINGS, Ranking
 from graphville.world.rules import ActRule, TalkRule
 from graphville.world.tree import WorldTree, is_object
 
@@ -61,6 +62,14 @@ class PluginSet:
         if len(dict(added)) < len(added):
             raise InputError("Two plug-ins have a channel of the same name. Rename one.")
         return CHANNELS | dict(added)
+
+    @property
+    def rankings(self) -> dict[str, Ranking]:
+        """With the built-in ones."""
+        added = [each for plugin in self.plugins for each in plugin._rankings.items()]
+        if len(dict(added)) < len(added):
+            raise InputError("Two plug-ins have a ranking of the same name. Rename one.")
+        return RANKINGS | dict(added)
 
     def check_actions(self, tree: WorldTree) -> None:
         names = [name for plugin in self.plugins for name in plugin._actions]

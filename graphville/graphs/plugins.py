@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from graphville.errors import InputError
-from graphville.graphs import adapters
+from graphville.graphs import adapters, channel_adapters
 from graphville.graphs.blueprint import Blueprint
 from graphville.memory.scoring import Scorer
 from graphville.nodes.me import Profile
@@ -14,6 +14,7 @@ from graphville.text.words import is_identifier
 from graphville.world.actions import ACTIONS, Action
 from graphville.world.channels import CHANNELS
 from graphville.world.channels.channel import Channel
+from graphville.world.feeds.rankings import RANKINGS, Ranking
 from graphville.world.rules import ActRule, TalkRule
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -37,6 +38,7 @@ class Plugin:
         self._act_rules: list[ActRule] = []
         self._talk_rules: list[TalkRule] = []
         self._channels: dict[str, Channel] = {}
+        self._rankings: dict[str, Ranking] = {}
         self._tools: list[object] = []
         self._actions: dict[str, Action] = {}
 
@@ -143,8 +145,16 @@ class Plugin:
             raise InputError(f"There is already a channel called '{given.name}'. Rename this one.")
         if not (given.minutes is None or 0 < given.minutes < 1e8):
             raise InputError("A channel's `minutes` should be more than 0, or None for no end.")
-        self._channels[given.name] = adapters.channel(self.name, given)
+        self._channels[given.name] = channel_adapters.Checked(self.name, given)
         return kind
+
+    def ranking(self, function: F) -> F:
+        """Decorates `f(feed)`, which returns posts in the order in which to show them."""
+        checked = channel_adapters.ranking(self.name, function)
+        if (name := function.__name__.lower()) in (*RANKINGS, *self._rankings):
+            raise InputError(f"There is already a ranking called '{name}'. Rename this one.")
+        self._rankings[name] = checked
+        return function
 
     def tool(self, function: T) -> T:
         """Decorates a typed function that a team's members may call, or takes a LangChain tool."""

@@ -12,13 +12,16 @@ from graphville.minds.journal import Origin
 from graphville.minds.mind import Answerer
 from graphville.nodes.state import Dialogue
 from graphville.questions.carries import Carries
+from graphville.runs import feeds
+from graphville.runs.records import Setup
 from graphville.runs.roster import Roster
 from graphville.scenario.schema import Intervention
 from graphville.text.phrases import worded
 from graphville.world.channels.channel import Delivery
 from graphville.world.dealer import Dealer
+from graphville.world.feeds.channel import LiveFeed
 from graphville.world.kernel import Kernel
-from graphville.world.post import Post
+from graphville.world.post import Post, delivery_of
 from graphville.world.proposals import Act, Event, Proposal, Rejection, Talk
 from graphville.world.rules import areas
 from graphville.world.state import World
@@ -37,6 +40,7 @@ class Line(NamedTuple):
 class Interventions:
     def __init__(
         self,
+        setup: Setup,
         roster: Roster,
         world: World,
         kernel: Kernel,
@@ -46,6 +50,8 @@ class Interventions:
     ) -> None:
         self._post, self._dealer = post, dealer
         self._roster, self._world, self._kernel, self._mind = roster, world, kernel, mind
+        self._additions = feeds.additions_of(setup)
+        self._boards = [each.board for each in post.channels.values() if isinstance(each, LiveFeed)]
         self._answers: dict[str, list[str]] = {}
         self._moves: dict[str, tuple[str, str]] = {}
         # By speaker, the lines not yet said.
@@ -55,6 +61,8 @@ class Interventions:
     async def apply(self, given: Intervention, cause: str, tick: int, now: datetime) -> Event:
         """One that cannot be done, say to someone who has left, is logged as skipped."""
         done = self._roster.change(given, cause)
+        if not isinstance(done, str):
+            done = feeds.hindrance(done, self._additions, self._boards) or done
         if isinstance(done, str):
             return Event(kind="intervention", data={"id": cause, "skipped": done})
         name, to = done.subject, done.target
@@ -94,7 +102,17 @@ class Interventions:
             case "talk" if self._world.bodies[to].asleep:
                 return Event(kind="intervention", data={"id": cause, "skipped": f"{to} is asleep."})
         data = done.model_dump(mode="json", exclude={"at"}, exclude_none=True)
-        return Event(kind="intervention", data={"id": cause, **data})
+        event = Event(kind="intervention", data={"id": cause, **data})
+        if done.post:
+            self._send_post(event, done.by or "")
+        return event
+
+    def _send_post(self, done: Event, author: str) -> None:
+        """A resident remembers what was posted in its name."""
+        sent = feeds.posted(done, author in self._roster.residents)
+        self._kernel.record(sent)
+        if sent.resident:
+            self._post.send(author, delivery_of(sent.data))
 
     def _audience(self, announcement: Intervention) -> list[str]:
         asked, area = announcement.to, announcement.in_

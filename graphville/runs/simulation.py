@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -15,6 +16,7 @@ from graphville.minds.mind import Mind
 from graphville.rules.mind import RulesMind
 from graphville.runs.executors.graph_runner import GraphRunner
 from graphville.runs.executors.local import Executor, LocalExecutor
+from graphville.runs.feeds import live_feeds
 from graphville.runs.interventions import Interventions
 from graphville.runs.jobs import JobRunner, RunningJob
 from graphville.runs.meetings import Meetings
@@ -44,11 +46,11 @@ from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
 from graphville.text.phrases import speaking
 from graphville.world import senses
-from graphville.world.channels.channel import Delivery
+from graphville.world.channels.channel import NOTED, Delivery
 from graphville.world.channels.speech import Earshot
 from graphville.world.dealer import Dealer
 from graphville.world.kernel import Kernel
-from graphville.world.post import Mailbox, Post
+from graphville.world.post import Mailbox, Post, delivery_of, exposure
 from graphville.world.proposals import Event, Proposal, Talk, circles
 from graphville.world.scene import Scene
 from graphville.world.senses import Percept, Senses, stock_in_sight
@@ -84,11 +86,12 @@ class Simulation:
         self._kernel = Kernel(self.world, settings.seed, settings.body.speed * settings.stride)
         if setup.plugin_set.act_rules or setup.plugin_set.talk_rules:
             self._kernel.more_rules = self.roster.rules_for
-        self._post = Post(setup.plugin_set.channels)
+        feeds = live_feeds(setup, self.roster, mind.embed)
+        self._post = Post(deepcopy(setup.plugin_set.channels) | feeds)
         self._dealer = Dealer(self.world, self._kernel, settings.seed, scenario.start)
         self._dealer.more_actions = lambda name: self.residents[name].plugin_set.actions
         self._interventions = Interventions(
-            self.roster, self.world, self._kernel, mind, self._post, self._dealer
+            setup, self.roster, self.world, self._kernel, mind, self._post, self._dealer
         )
         self.jobs = JobRunner(setup, self.executor, self._interventions, mind.ledger)
         self._meetings = Meetings(setup, self.roster, self.world, self._post)
@@ -137,8 +140,9 @@ class Simulation:
                 self._post.mailboxes[name] = Mailbox.model_validate_json(data)
             elif kind == "meeting":
                 self._meetings.minutes[name] = Minutes.model_validate_json(data)
-        for tick, event in log.events("intervention", "message", before=ticks):
-            self._put_up(event, tick)
+        at = self.setup.clock.at
+        for tick, event in log.events(*NOTED, before=ticks):
+            self._post.note(event, at(tick), at(tick + 1))
         self.executor.load(rows)
         self._kernel.take_stock()
         self._saved, self._unstarted = self._states(), log.late(ticks - 1)
@@ -161,7 +165,8 @@ class Simulation:
         return self._record()
 
     def stance(self, name: str) -> Stance:
-        body, area = self.world.bodies[name], self.world.area_of(name)
+        body = self.world.bodies[name]
+        area = "" if self.setup.scenario.is_a_feed_alone else self.world.area_of(name)
         lots = sum(stock_in_sight(self.world, name).values(), ())
         return Stance(body=body, area=area, controlled=name in self.roster.controlled, lots=lots)
 
@@ -223,7 +228,7 @@ class Simulation:
         self._publish(history, [*self._meetings.invite(self.ticks), *self._broadcasts()])
 
         unaware = self._away()
-        for name, percepts, deliveries in self._thinkers(unaware):
+        for name, percepts, deliveries in self._thinkers(history, unaware):
             job = f"think {self.ticks} {name}"
             self._send(Thinking, job, prefix, [name], percepts=percepts, deliveries=deliveries)
         self._dealer.observed(self.world.bodies.keys() - unaware)
@@ -267,18 +272,28 @@ class Simulation:
             taken.update(names)
         return [talk for talk in talks if taken.isdisjoint((talk.resident, talk.partner))]
 
-    def _thinkers(self, away: set[str]) -> Iterable[tuple[str, list[Percept], list[Delivery]]]:
+    def _thinkers(
+        self, history: History, away: set[str]
+    ) -> Iterable[tuple[str, list[Percept], list[Delivery]]]:
         """Idle is free: a resident thinks after an action or a talk, or on noticing something."""
         settings, now = self.setup.settings.body, self.now
-        snapshot = Senses(self.world, settings.sight, self._meetings.attending(self.ticks))
-        scene = Scene(self.world, now)
+        engaged, has_places = (
+            self._meetings.attending(self.ticks),
+            not self.setup.scenario.is_a_feed_alone,
+        )
+        snapshot, scene = Senses(self.world, settings.sight, engaged), Scene(self.world, now)
         for name, resident in self.residents.items():
             if name in away:
                 continue
-            percepts, resident.mail = resident.mail + snapshot.of(name), []
+            percepts, resident.mail = resident.mail + (snapshot.of(name) if has_places else []), []
             new = senses.noticed(percepts, resident.state.seen, settings.attention)
-            is_due = self.world.bodies[name].act.until <= now or resident.state.stirred
+            is_done = has_places and self.world.bodies[name].act.until <= now
+            is_due = is_done or resident.state.stirred
             deliveries = self._post.collect(name, resident.plugin_set.channels, scene)
+            if name not in engaged and name not in self.roster.controlled:
+                shown = self._post.show(name, resident.plugin_set.channels, scene)
+                self._publish(history, [exposure(name, each) for each in shown])
+                deliveries += shown
             is_news = deliveries or any(percept.kind != "use" for percept in new)
             if is_news or (is_due and name not in self.roster.controlled):
                 yield name, percepts, deliveries
@@ -330,7 +345,7 @@ class Simulation:
 
     def _broadcasts(self) -> Iterator[Event]:
         scene = Scene(self.world, self.now)
-        for name, channel in self.setup.plugin_set.channels.items():
+        for name, channel in self._post.channels.items():
             for number, text in enumerate(channel.broadcast(scene)):
                 key = f"{name} {self.ticks}.{number}"
                 sent = Utterance(id=key, conversation=key, speaker=name, listener="", text=text)
@@ -344,19 +359,8 @@ class Simulation:
         elif event.kind == "deal":
             self.evidence.add_deal(data["id"], data["because"])
         if event.kind == "message" and data["listener"] in self.residents:
-            self._post.send(data["listener"], _delivery(data))
-        self._put_up(event, self.ticks)
-
-    def _put_up(self, event: Event, tick: int) -> None:
-        """What is for anyone stays up. What a resident sends is there from the next tick on."""
-        data, since = event.data, self.setup.clock.at(tick + bool(event.resident))
-        if event.kind == "message" and not data["listener"]:
-            self._post.put_up(_delivery(data), since)
-        elif event.kind == "intervention" and "notice" in data:
-            notice = Delivery(
-                kind="notice", text=data["notice"], cause=data["id"], place=data["in"]
-            )
-            self._post.put_up(notice, since)
+            self._post.send(data["listener"], delivery_of(data))
+        self._post.note(event, self.now, self.setup.clock.at(self.ticks + 1))
 
     def _overhear(self, talks: list[RunningJob]) -> list[RunningJob]:
         """Only the nearest few do, so that a crowded room does not fill everyone's memory."""
@@ -392,8 +396,3 @@ class Simulation:
         states |= {("meeting", name): kept for name, kept in self._meetings.minutes.items()}
         states |= {("stock", address): stock for address, stock in self.world.stocks.items()}
         return states
-
-
-def _delivery(sent: dict[str, Any]) -> Delivery:
-    said = {"text": sent["text"], "sender": sent["speaker"], "to": sent["listener"]}
-    return Delivery(kind=sent["channel"], cause=sent["id"], **said)

@@ -14,6 +14,7 @@ from graphville.minds.endpoints.access import is_loopback
 from graphville.progress import Progress
 from graphville.questions import KINDS
 from graphville.questions.custom import custom_kinds
+from graphville.runs.feeds import additions_of, check_additions
 from graphville.runs.records import Setup
 from graphville.runs.roster import Roster
 from graphville.runs.storage.folder import check_vacant, new_log, this_user
@@ -70,6 +71,7 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
     check_vacant(folder)
     setup.plugin_set.check_names([resident.name for resident in setup.scenario.residents])
     setup.plugin_set.check_actions(setup.tree)
+    check_additions(setup)
     graphs = Roster(setup, setup.tree).graphs()
     mind.prepare(setup.settings, progress)
     settings = _with_an_embedder(setup.settings, progress)
@@ -80,6 +82,7 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
             settings=with_models_named(settings).model_dump(mode="json"),
             planned_ticks=ticks,
             plugins=setup.plugin_set.names,
+            additions=additions_of(setup),
             graphs=graphs,
             user=this_user(),
         )

@@ -1,11 +1,12 @@
 """Holds what has been sent, until its channel delivers it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
+from typing import Any
 
-from graphville.world.channels.channel import Channel, Delivery
-from graphville.world.proposals import Frozen
+from graphville.world.channels.channel import NOTED, Channel, Delivery
+from graphville.world.proposals import Event, Frozen
 from graphville.world.scene import Scene
 
 
@@ -20,31 +21,49 @@ class Post:
     """Only those who were ever sent something have a mailbox."""
 
     def __init__(self, channels: Mapping[str, Channel]) -> None:
-        self._channels = channels
+        self.channels = channels
+        self._showing = {n: c for n, c in channels.items() if type(c).show is not Channel.show}
         self.mailboxes: dict[str, Mailbox] = {}
-        self._up: list[tuple[Delivery, datetime]] = []
+        # Each with when it comes down and, if it is aimed, at whom.
+        self._up: list[tuple[Delivery, datetime, frozenset[str]]] = []
 
     def send(self, resident: str, delivery: Delivery) -> None:
         box = self.mailboxes.get(resident) or Mailbox()
         self.mailboxes[resident] = Mailbox(waiting=(*box.waiting, delivery), read=box.read)
 
-    def put_up(self, delivery: Delivery, since: datetime) -> None:
-        """For anyone whom its channel reaches."""
-        minutes = self._channels[delivery.kind].minutes
-        self._up.append(
-            (delivery, datetime.max if minutes is None else since + timedelta(minutes=minutes))
-        )
+    def note(self, event: Event, now: datetime, soon: datetime) -> None:
+        """Tells the channels, and puts up what is for anyone. What a resident sends is there from
+        the next tick on, which is `soon`. After a stop, this takes every logged event again."""
+        if event.kind not in NOTED:
+            return
+        for channel in self.channels.values():
+            channel.note(event, now)
+        data = event.data
+        if event.kind == "message" and not data["listener"]:
+            self._put_up(delivery_of(data), soon if event.resident else now, data.get("to"))
+        elif event.kind == "intervention" and "notice" in data:
+            text, place = data["notice"], data["in"]
+            self._put_up(Delivery(kind="notice", text=text, cause=data["id"], place=place), now)
+
+    def _put_up(self, delivery: Delivery, since: datetime, to: list[str] | None = None) -> None:
+        if (minutes := self.channels[delivery.kind].minutes) != 0:
+            until = datetime.max if minutes is None else since + timedelta(minutes=minutes)
+            self._up.append((delivery, until, frozenset(to or ())))
 
     def take_down(self, now: datetime) -> None:
-        self._up = [(delivery, until) for delivery, until in self._up if now < until]
+        self._up = [(delivery, until, to) for delivery, until, to in self._up if now < until]
 
-    def collect(
-        self, resident: str, channels: Mapping[str, Channel], scene: Scene
-    ) -> list[Delivery]:
+    def show(self, resident: str, channels: Collection[str], scene: Scene) -> list[Delivery]:
+        """What the `channels` that a resident has pick for it now."""
+        theirs = (channel for name, channel in self._showing.items() if name in channels)
+        return [delivery for channel in theirs for delivery in channel.show(resident, scene)]
+
+    def collect(self, resident: str, channels: Collection[str], scene: Scene) -> list[Delivery]:
         """What reaches a resident now, by the `channels` that it has."""
         if not (self._up or resident in self.mailboxes):
             return []
-        box, up = self.mailboxes.get(resident) or Mailbox(), {d.cause: d for d, _ in self._up}
+        box = self.mailboxes.get(resident) or Mailbox()
+        up = {d.cause: d for d, _, to in self._up if not to or resident in to}
         unread = (d for d in up.values() if d.cause not in box.read and d.sender != resident)
         waiting: dict[str, list[Delivery]] = defaultdict(list)
         for delivery in [*box.waiting, *unread]:
@@ -53,7 +72,7 @@ class Post:
             delivery
             for kind, theirs in waiting.items()
             if kind in channels
-            for delivery in channels[kind].deliver(resident, theirs, scene)
+            for delivery in self.channels[kind].deliver(resident, theirs, scene)
         ]
         if due:
             self.mailboxes[resident] = Mailbox(
@@ -61,3 +80,16 @@ class Post:
                 read=tuple(c for c in [*box.read, *(each.cause for each in due)] if c in up),
             )
         return due
+
+
+def delivery_of(sent: dict[str, Any]) -> Delivery:
+    said = {"text": sent["text"], "sender": sent["speaker"], "to": sent["listener"]}
+    return Delivery(kind=sent["channel"], cause=sent["id"], **said)
+
+
+def exposure(resident: str, shown: Delivery) -> Event:
+    screen, counts = shown.screen, {"id", "likes", "dislikes", "label"}
+    plain = [{"id": shown.cause, "likes": 0, "dislikes": 0, "label": ""}]
+    posts = [post.model_dump(include=counts) for post in screen.posts] if screen else plain
+    data = {"channel": shown.kind, "ranking": screen.ranking if screen else "", "posts": posts}
+    return Event(kind="exposure", resident=resident, data=data)

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from graphville.errors import InputError, RunStopped
 from graphville.faults import describe
+from graphville.runs import feeds
 from graphville.runs.roster import Roster
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
@@ -53,6 +54,11 @@ def checked(log: RunLog, intervention: Intervention) -> Intervention:
         )
     if isinstance(linked := roster.change(intervention, ""), str):
         raise InputError(capitalised(linked))
+    # A post that is called by a name may itself still be waiting.
+    boards = feeds.boards_in(log).values() if linked.subject.startswith(f"{linked.feed} ") else ()
+    known = log.get("additions") or feeds.additions_of(log.setup)
+    if problem := feeds.hindrance(linked, known, boards):
+        raise InputError(capitalised(problem))
     return linked
 
 

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import ClassVar
 
 from graphville.text.words import snake_case
-from graphville.world.proposals import Frozen
+from graphville.world.channels.screen import Screen
+from graphville.world.proposals import Event, Frozen
 from graphville.world.scene import Scene
+
+# The kinds of event that channels are told of.
+NOTED = ("intervention", "message", "looks", "exposure", "reaction")
 
 
 class Delivery(Frozen):
     """Words on their way. `kind` names the channel, and `cause` is the id of the logged event that
     they came from, which memories of them cite. `to` is whom they were meant for. `place` is where
-    a notice hangs, or where a meeting is held from `start` to `end`."""
+    a notice hangs, or where a meeting is held from `start` to `end`. A feed's has a `screen` of
+    posts in place of a text. This is public API."""
 
     kind: str
     text: str
@@ -22,19 +26,24 @@ class Delivery(Frozen):
     place: str = ""
     start: datetime | None = None
     end: datetime | None = None
+    screen: Screen | None = None
 
 
 class Channel:
-    """It keeps no state of its own, so that a run can be resumed and forked. This is public API."""
+    """Only `note` may change its state, so that a run can be resumed and forked. Each run has its
+    own copy. This is public API."""
 
     # For how long what is sent to nobody in particular can still be delivered. None is for ever.
-    minutes: ClassVar[float | None] = 60
+    minutes: float | None = 60
     # Whether it is remembered as its sender's own words, and not as news.
-    is_personal: ClassVar[bool] = False
+    is_personal: bool = False
 
     @property
     def name(self) -> str:
         return snake_case(type(self).__name__)
+
+    def note(self, event: Event, now: datetime) -> None:
+        """Takes each event of the `NOTED` kinds in order, and all of them again after a stop."""
 
     def broadcast(self, scene: Scene) -> Iterable[str]:
         """What it sends of its own accord in this tick."""
@@ -43,6 +52,10 @@ class Channel:
     def deliver(self, resident: str, waiting: list[Delivery], scene: Scene) -> Iterable[Delivery]:
         """Which of those that the resident has not had yet reach it now. The rest wait."""
         return [] if scene.is_asleep(resident) else waiting
+
+    def show(self, resident: str, scene: Scene) -> Iterable[Delivery]:
+        """What it picks for the resident now from its own books. Each is logged as an exposure."""
+        return ()
 
     def remembered(self, delivery: Delivery) -> str:
         """The text of the memory."""

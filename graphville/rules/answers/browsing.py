@@ -1,0 +1,60 @@
+"""A feed, plainly: it looks in its free time, posts its own news, and passes some news on.
+
+It takes no notice of counts or labels, so a study of those finds no effect that was built in.
+"""
+
+from datetime import timedelta
+
+from graphville.chance import chance, number
+from graphville.questions.browse import MOST_LEARNT, Browse, Browsing, Move
+from graphville.questions.debrief import Learnt
+from graphville.questions.look_times import Looks, LookTimes
+from graphville.rules import cues
+from graphville.rules.answers.listening import is_known
+from graphville.rules.reader import Reader
+from graphville.text.phrases import worded
+from graphville.text.words import capitalised, unstopped
+
+MARK, MARKS_A_DAY = timedelta(minutes=10), 144
+LIKES, REPOSTS = 0.3, 0.3
+
+
+def look_times(asked: LookTimes, reader: Reader) -> Looks:
+    now, awake = asked.header.now, asked.header.awake
+    marks = [now + MARK * count for count in range(1, MARKS_A_DAY + 1)]
+    if asked.plan:
+        free = [item for item in asked.plan if item.purpose in ("routine", "leisure")]
+        marks = [at for at in marks if any(item.start <= at < item.end for item in free)]
+    elif awake:
+        marks = [at for at in marks if awake.cover(at, at + MARK)]
+    # One look falls in each equal share of those.
+    count = min(asked.most, len(marks))
+    shares = (marks[n * len(marks) // count : (n + 1) * len(marks) // count] for n in range(count))
+    times = (share[number(asked.luck, share[0]) % len(share)] for share in shares)
+    return Looks(thought=worded("carrying on"), times=sorted(f"{at:%H:%M}" for at in times))
+
+
+def browse(asked: Browse, reader: Reader) -> Browsing:
+    header, moves, learnt = asked.header, list[Move](), list[Learnt]()
+    for place, post in asked.on_screen.items():
+        worth, fact = reader.worth(post.text), unstopped(post.text)
+        is_news = worth >= cues.NEWS and not is_known(header, asked.memories, fact, None, reader)
+        if chance(asked.luck, "like", post.original) < LIKES:
+            moves.append(Move(does="like", on=place))
+        if is_news and chance(asked.luck, "repost", post.original) < REPOSTS:
+            moves.append(Move(does="repost", on=place))
+        learnt += [Learnt(fact=fact, importance=worth)] * is_news
+    own = (
+        news
+        for news in reader.held(header, asked.memories)
+        if news.first_hand and asked.feed not in asked.numbered[news.number].shared_with
+    )
+    news = max(own, key=lambda news: news.worth, default=None)
+    if news:
+        moves.append(Move(does="post", text=worded("{point}.", point=capitalised(news.statement))))
+    return Browsing(
+        thought=worded("carrying on"),
+        because=[news.number] if news else [],
+        moves=moves,
+        learnt=learnt[:MOST_LEARNT],
+    )

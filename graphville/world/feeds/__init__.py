@@ -1,0 +1,1 @@
+"""A social feed: its books, its rankings, and the channel that shows it to residents."""

@@ -1,0 +1,247 @@
+"""A feed's books. They change only by logged events, so any moment's can be worked out again."""
+
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from graphville.chance import number
+from graphville.world.channels.screen import Form, Shown
+from graphville.world.proposals import Event
+
+T = TypeVar("T")
+Audience = frozenset[str] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A post, a reply or a repost. `parent` is the id of what it answers or passes on, and
+    `original` that of the post whose words it has: its own, unless it is a repost."""
+
+    id: str
+    author: str
+    text: str
+    time: datetime
+    form: Form
+    parent: str | None
+    original: str
+    called: str | None = None
+    audience: Audience = field(default=None, repr=False)
+    # The posts of one tick stand in an order that the seed draws, or the last resident would lead.
+    lot: int = field(default=0, repr=False)
+
+
+def in_time(post: Entry) -> tuple[datetime, int, str]:
+    return post.time, post.lot, post.id
+
+
+class Aimed(Generic[T]):
+    """What interventions have set, each for its own audience."""
+
+    def __init__(self) -> None:
+        self._given: list[tuple[Audience, T]] = []
+
+    def add(self, audience: Audience, value: T) -> None:
+        self._given.append((audience, value))
+
+    def reaching(self, reader: str) -> list[T]:
+        return [value for to, value in self._given if to is None or reader in to]
+
+
+@dataclass
+class Treatment:
+    """What has been done to one post from outside."""
+
+    planted: Aimed[tuple[int, int]] = field(default_factory=Aimed)
+    labels: Aimed[tuple[str, str]] = field(default_factory=Aimed)
+    removals: Aimed[bool] = field(default_factory=Aimed)
+
+
+class Board:
+    """With no `follows`, everyone follows everyone. `accounts` are from outside the town, and
+    everyone follows those at first."""
+
+    def __init__(
+        self,
+        name: str,
+        ranking: str,
+        follows: Iterable[tuple[str, str]] | None,
+        accounts: Collection[str],
+        seed: int,
+    ) -> None:
+        self.name, self.is_open, self._accounts, self._seed = name, follows is None, accounts, seed
+        self.posts: dict[str, Entry] = {}
+        # Each of these is oldest first.
+        self.timeline: list[Entry] = []
+        self._by_author: dict[str, list[Entry]] = defaultdict(list)
+        self._meant_for: dict[str, list[Entry]] = defaultdict(list)
+        self._called: dict[str, Entry] = {}
+        self._follows: dict[str, set[str]] = defaultdict(set)
+        self._dropped: dict[str, set[str]] = defaultdict(set)
+        self._muted: set[tuple[str, str]] = set()
+        self._seen: set[tuple[str, str]] = set()
+        self._reposted: set[tuple[str, str]] = set()
+        self._voted: set[tuple[str, str]] = set()
+        self._votes: dict[str, tuple[int, int]] = {}
+        self._treated: dict[str, Treatment] = {}
+        self._rankings = Aimed[str]()
+        self._rankings.add(None, ranking)
+        for follower, account in follows or ():
+            self._follows[follower].add(account)
+
+    def note(self, event: Event, now: datetime) -> None:
+        data, who = event.data, event.resident or ""
+        if data.get("feed" if event.kind == "intervention" else "channel") != self.name:
+            return
+        if event.kind == "message" and not data["listener"]:
+            self._add(data, now)
+        elif event.kind == "exposure":
+            self._seen.update((who, post["id"]) for post in data["posts"])
+        elif event.kind == "reaction":
+            self._react(who, data["reaction"], data["post"], data["account"])
+        elif event.kind == "intervention":
+            self._treat(data)
+
+    def named(self, post: str) -> Entry | None:
+        """By its id, or by what an event called it."""
+        return self.posts.get(post) or self._called.get(post)
+
+    def votes(self, post: str) -> tuple[int, int]:
+        """The likes and the dislikes that residents gave."""
+        return self._votes.get(self.posts[post].original, (0, 0))
+
+    def planted(self, reader: str) -> dict[str, tuple[int, int]]:
+        """By post, the likes and the dislikes from outside that a reader sees."""
+        return {post: self._planted_on(post, reader) for post in self._treated}
+
+    def votes_seen(self, post: str, reader: str) -> tuple[int, int]:
+        likes, dislikes = self.votes(post)
+        more, fewer = self._planted_on(self.posts[post].original, reader)
+        return likes + more, dislikes + fewer
+
+    def ranking_for(self, reader: str) -> str:
+        return self._rankings.reaching(reader)[-1]
+
+    def followed(self, reader: str) -> set[str]:
+        """On an open feed, these are all who have posted."""
+        chosen = self._by_author if self.is_open else self._follows.get(reader, ())
+        return {*chosen, *self._accounts} - {reader, *self._dropped.get(reader, ())}
+
+    def follows(self, reader: str, account: str) -> bool:
+        is_chosen = account in self._accounts or account in self._follows.get(reader, ())
+        return (self.is_open or is_chosen) and account not in self._dropped.get(reader, ())
+
+    def streams_for(self, reader: str) -> list[Iterator[Entry]]:
+        """Each is newest first: what was aimed at the reader or answers it, and what it follows."""
+        meant = reversed(self._meant_for.get(reader, []))
+        if self.is_open:
+            return [meant, (p for p in reversed(self.timeline) if self.follows(reader, p.author))]
+        return [meant, *(reversed(self._by_author.get(a, [])) for a in self.followed(reader))]
+
+    def latest_by(self, author: str) -> Entry | None:
+        return next(reversed(self._by_author.get(author, [])), None)
+
+    def is_new_to(self, reader: str, post: Entry) -> bool:
+        """Nobody is shown a post twice, nor its own words, nor those of someone it has muted."""
+        authors = post.author, self.posts[post.original].author
+        return (
+            (reader, post.id) not in self._seen
+            and (post.audience is None or reader in post.audience)
+            and not any(a == reader or (reader, a) in self._muted for a in authors)
+            and self._is_up(post.original, reader)
+        )
+
+    def shown(self, reader: str, post: Entry) -> Shown:
+        original = self.posts[post.original]
+        likes, dislikes = self.votes_seen(post.id, reader)
+        answered = self.posts[self.posts[original.parent].original] if original.parent else None
+        answered = answered if answered and self._is_up(answered.id, reader) else None
+        # A reply shows the words that it answers, so it must show their label too.
+        labels = [self._label(each.id, reader) for each in (original, answered) if each]
+        label, labelled_by = next(filter(None, labels), ("", ""))
+        return Shown(
+            id=post.id,
+            original=original.id,
+            author=original.author,
+            text=original.text,
+            time=post.time,
+            reposter=post.author if post is not original else "",
+            answers=(answered.author, answered.text) if answered else None,
+            likes=likes,
+            dislikes=dislikes,
+            label=label,
+            labelled_by=labelled_by,
+            is_followed=self.follows(reader, post.author),
+            has_voted=(reader, original.id) in self._voted,
+            has_reposted=(reader, original.id) in self._reposted,
+        )
+
+    def _add(self, data: dict[str, Any], now: datetime) -> None:
+        author, form = data["speaker"], data.get("form", "post")
+        parent = self.posts.get(data.get("parent") or "")
+        post = Entry(
+            id=data["id"],
+            author=author,
+            text=data["text"],
+            time=now,
+            form=form,
+            parent=parent.id if parent else None,
+            original=parent.original if parent and form == "repost" else data["id"],
+            called=data.get("called"),
+            audience=_audience(data),
+            lot=number(self._seed, author, data["text"]),
+        )
+        self.posts[post.id] = post
+        answered = [self.posts[parent.original].author] if parent and form == "reply" else []
+        meant = (self._meant_for[reader] for reader in post.audience or answered)
+        for posts in (self.timeline, self._by_author[author], *meant):
+            insort(posts, post, key=in_time)
+        if post.called:
+            self._called[post.called] = post
+        if form == "repost":
+            self._reposted.add((author, post.original))
+
+    def _react(self, who: str, reaction: str, post: str, account: str) -> None:
+        if reaction == "follow":
+            self._follows[who].add(account)
+            self._dropped[who].discard(account)
+        elif reaction == "unfollow":
+            self._dropped[who].add(account)
+        elif reaction == "mute":
+            self._muted.add((who, account))
+        else:
+            likes, dislikes = self.votes(post)
+            self._votes[post] = likes + (reaction == "like"), dislikes + (reaction == "dislike")
+            self._voted.add((who, post))
+
+    def _treat(self, data: dict[str, Any]) -> None:
+        to = _audience(data)
+        if "ranking" in data:
+            self._rankings.add(to, data["ranking"])
+        for kind in data.keys() & {"like", "dislike", "label", "take_down"}:
+            post, count = self.named(data[kind]), data.get("count", 1)
+            assert post
+            treatment = self._treated.setdefault(post.original, Treatment())
+            if kind == "label":
+                treatment.labels.add(to, (data["text"], data["id"]))
+            elif kind == "take_down":
+                treatment.removals.add(to, True)
+            else:
+                treatment.planted.add(to, (count, 0) if kind == "like" else (0, count))
+
+    def _planted_on(self, post: str, reader: str) -> tuple[int, int]:
+        given = self._treated[post].planted.reaching(reader) if post in self._treated else []
+        return sum(likes for likes, _ in given), sum(dislikes for _, dislikes in given)
+
+    def _label(self, post: str, reader: str) -> tuple[str, str] | None:
+        given = self._treated[post].labels.reaching(reader) if post in self._treated else []
+        return given[-1] if given else None
+
+    def _is_up(self, post: str, reader: str) -> bool:
+        return not (post in self._treated and self._treated[post].removals.reaching(reader))
+
+
+def _audience(data: dict[str, Any]) -> Audience:
+    return frozenset(data["to"]) if data.get("to") else None
