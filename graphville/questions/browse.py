@@ -37,7 +37,10 @@ class Browse(Informed[Browsing]):
 
     kind = "browse"
     answer = Browsing
-    instruction = "A person looks at a social feed."
+    instruction = (
+        "A person looks at a social feed. Give their thought in a sentence, and the numbers of the "
+        "memories that it rests on. Then list their moves, if any, and the facts that they learnt."
+    )
     max_tokens = 400
     temperature = 0.7
 
