@@ -16,6 +16,10 @@ NewName = Annotated[str, Argument(help="Give the newcomer's name.")]
 Words = Annotated[str, Argument(help="Give the text in quotes.")]
 State = Annotated[str, Argument(help="Give the object's new state, such as 'on fire'.")]
 Listener = Annotated[str, Argument(help="Name the person to speak to.")]
+Feed = Annotated[str | None, Option(help="Name the feed, if the town has more than one.")]
+Audience = Annotated[
+    list[str] | None, Option(help="Let only this resident see it. Repeat the flag for several.")
+]
 
 
 def whisper(run: o.Run, name: o.Name, text: Words, as_json: o.Json = False) -> None:
@@ -146,6 +150,47 @@ def notice(
 ) -> None:
     """Post a notice, which residents read when they come there."""
     _send(run, as_json, notice=text, in_=place)
+
+
+def post(
+    run: o.Run,
+    text: Words,
+    by: Annotated[
+        str | None, Option(help="Name the author: a resident, or one of the feed's accounts.")
+    ] = None,
+    feed: Feed = None,
+    channel: Annotated[
+        str | None, Option(help="Send it by this channel of a plug-in, and not by a feed.")
+    ] = None,
+    called: Annotated[str | None, Option(help="Give the post a name for `moderate`.")] = None,
+    to: Audience = None,
+    as_json: o.Json = False,
+) -> None:
+    """Post on a feed, or on a plug-in's channel."""
+    _send(run, as_json, post=text, by=by, feed=feed, channel=channel, called=called, to=to)
+
+
+def moderate(
+    run: o.Run,
+    like: Annotated[str | None, Option(help="Plant a like on this post.")] = None,
+    dislike: Annotated[str | None, Option(help="Plant a dislike on this post.")] = None,
+    count: Annotated[int | None, Option(help="Plant this many.  [default: 1]")] = None,
+    label: Annotated[str | None, Option(help="Put the label in --text on this post.")] = None,
+    text: Annotated[str | None, Option(help="Give the label's words.")] = None,
+    take_down: Annotated[str | None, Option(help="Take this post down.")] = None,
+    ranking: Annotated[str | None, Option(help="Change to this ranking.")] = None,
+    feed: Feed = None,
+    to: Audience = None,
+    as_json: o.Json = False,
+) -> None:
+    """Plant votes on a post, label it or take it down, or change a feed's ranking.
+
+    Give a post by what it is called, or by its id in the export.
+    """
+    done = {"like": like, "dislike": dislike, "label": label, "take_down": take_down}
+    if sum(each is not None for each in [*done.values(), ranking]) != 1:
+        raise InputError("Give just one of --like, --dislike, --label, --take-down and --ranking.")
+    _send(run, as_json, **done, ranking=ranking, count=count, text=text, feed=feed, to=to)
 
 
 def _send(run: Path, as_json: bool, **fields: Any) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from graphville.errors import InputError
+from graphville.graphs.plugin_set import PluginSet
 from graphville.memory.records import Embed, Utterance
 from graphville.runs.records import Setup
 from graphville.runs.storage.log import EVERY_TICK, RunLog
 from graphville.scenario.feeds import ON_A_POST
-from graphville.scenario.schema import Intervention
+from graphville.scenario.schema import Intervention, Scenario
 from graphville.scenario.selection import hint_among
 from graphville.world.channels import CHANNELS
 from graphville.world.channels.channel import NOTED
@@ -42,6 +43,7 @@ def live_feeds(setup: Setup, roster: "Roster", embed: Embed) -> dict[str, LiveFe
     def story(name: str) -> str:
         return roster.described[name].about
 
+    check_additions(setup.scenario, setup.plugin_set)
     feeds, rankings = setup.scenario.feeds, setup.plugin_set.rankings
     return {
         name: LiveFeed(board, feeds[name].screenful, rankings, story, embed)
@@ -65,14 +67,14 @@ def posted(done: Event, is_by_a_resident: bool) -> Event:
     )
 
 
-def additions_of(setup: Setup) -> Additions:
+def additions_of(plugin_set: PluginSet) -> Additions:
     """What events may name. A run stores these, so that they can be checked without plug-ins."""
-    channels = [name for name in setup.plugin_set.channels if name not in CHANNELS]
-    return {"ranking": list(setup.plugin_set.rankings), "channel": channels}
+    channels = [name for name in plugin_set.channels if name not in CHANNELS]
+    return {"ranking": list(plugin_set.rankings), "channel": channels}
 
 
-def check_additions(setup: Setup) -> None:
-    known, scenario = additions_of(setup), setup.scenario
+def check_additions(scenario: Scenario, plugin_set: PluginSet) -> None:
+    known = additions_of(plugin_set)
     problems = [
         f"The feed '{name}': {problem}"
         for name, feed in scenario.feeds.items()

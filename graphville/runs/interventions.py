@@ -50,7 +50,7 @@ class Interventions:
     ) -> None:
         self._post, self._dealer = post, dealer
         self._roster, self._world, self._kernel, self._mind = roster, world, kernel, mind
-        self._additions = feeds.additions_of(setup)
+        self._additions = feeds.additions_of(setup.plugin_set)
         self._boards = [each.board for each in post.channels.values() if isinstance(each, LiveFeed)]
         self._answers: dict[str, list[str]] = {}
         self._moves: dict[str, tuple[str, str]] = {}

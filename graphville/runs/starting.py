@@ -71,7 +71,7 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
     check_vacant(folder)
     setup.plugin_set.check_names([resident.name for resident in setup.scenario.residents])
     setup.plugin_set.check_actions(setup.tree)
-    check_additions(setup)
+    check_additions(setup.scenario, setup.plugin_set)
     graphs = Roster(setup, setup.tree).graphs()
     mind.prepare(setup.settings, progress)
     settings = _with_an_embedder(setup.settings, progress)
@@ -82,7 +82,7 @@ def create_run(folder: Path, setup: Setup, progress: Progress) -> None:
             settings=with_models_named(settings).model_dump(mode="json"),
             planned_ticks=ticks,
             plugins=setup.plugin_set.names,
-            additions=additions_of(setup),
+            additions=additions_of(setup.plugin_set),
             graphs=graphs,
             user=this_user(),
         )

@@ -22,6 +22,7 @@ from graphville.world.clock import stamp
 
 MOST_NAMED = 3
 CANDIDATES, MOST_SHOWN = 30, 3
+_OF_A_TALK, _OF_A_FEED = ("heard", "saying", "talk"), ("read", "posting", "post")
 
 
 @dataclass
@@ -40,19 +41,27 @@ class Link:
     evidence: list[str] = field(default_factory=list)
     forgotten: bool = False
     channel: str | None = None
+    # For a post on a feed: "post", "reply" or "repost", and who wrote it, resident or not.
+    form: str | None = None
+    author: str | None = None
+    is_from_a_feed: bool = False
 
     @property
     def label(self) -> str:
+        if self.form:
+            verb = {"post": "posted", "reply": "replied", "repost": "reposted"}[self.form]
+            return f"{self.author} {verb} on {self.channel}"
         if self.channel:
             sent = f"{self.resident} sent" if self.resident else "It came"
             return f"{sent} by {self.channel}{f' to {self.listener}' if self.listener else ''}"
+        heard, saying, talk = _OF_A_FEED if self.is_from_a_feed else _OF_A_TALK
         label = {
             "seed": "{resident} began knowing",
             "whisper": "{resident}'s inner voice said",
             "observation": "{resident} observed",
-            "dialogue": "{resident} heard" if self.hearsay else "{resident} remembers saying",
+            "dialogue": f"{{resident}} {heard if self.hearsay else f'remembers {saying}'}",
             "utterance": "{resident} told {listener} (hearsay)",
-            "note": "{resident} took from a talk",
+            "note": f"{{resident}} took from a {talk}",
             "reflection": "{resident} concluded",
             "plan": "{resident} planned",
             "episode": "{resident} found",
@@ -147,6 +156,13 @@ def condensed(links: list[Link]) -> list[Link]:
     return shown
 
 
+def _brief(value: Any) -> str:
+    """A newcomer goes by its name, and a large audience by its size."""
+    if isinstance(value, list):
+        return listed(value) if len(value) <= MOST_NAMED else f"{len(value):,} residents"
+    return str(value["name"] if isinstance(value, dict) and "about" in value else value)
+
+
 class Tracer:
     def __init__(self, past: Past) -> None:
         self._past = past
@@ -191,6 +207,7 @@ class Tracer:
                 memory.text,
                 hearsay=memory.hearsay,
                 forgotten=self._past.has_forgotten(memory),
+                is_from_a_feed=self._is_a_post(memory.conversation),
             )
         tick, event = self._events[node]
         time, data = stamp(self._past.log.setup.clock.at(tick)), event.data
@@ -201,18 +218,20 @@ class Tracer:
             link = Link(
                 node, depth, event.kind, event.resident, time, data["text"], listener or None
             )
+            if self._is_a_post(node):
+                link = replace(link, form=data.get("form", "post"), author=data["speaker"])
             return replace(link, channel=channel_of(event.data))
         if event.kind == "meeting":
             told = data.get("text") or data.get("matter") or data["meeting"]
             return Link(node, depth, "meeting", None, time, told)
         if event.kind == "deal":
             return Link(node, depth, "deal", event.resident, time, data["text"])
-        done = ", ".join(
-            f"{key}: {value['name'] if key == 'add' else value}"
-            for key, value in data.items()
-            if key != "id"
-        )
+        done = ", ".join(f"{key}: {_brief(value)}" for key, value in data.items() if key != "id")
         return Link(node, depth, "intervention", None, time, done)
+
+    def _is_a_post(self, node: str | None) -> bool:
+        data = self._events[node][1].data if node in self._events else {}
+        return data.get("channel") in self._past.log.setup.scenario.feeds and "listener" in data
 
     def _kind_of(self, memory: Memory) -> str:
         if memory.source == "utterance" and memory.evidence[0] in self._events:

@@ -56,7 +56,7 @@ def checked(log: RunLog, intervention: Intervention) -> Intervention:
         raise InputError(capitalised(linked))
     # A post that is called by a name may itself still be waiting.
     boards = feeds.boards_in(log).values() if linked.subject.startswith(f"{linked.feed} ") else ()
-    known = log.get("additions") or feeds.additions_of(log.setup)
+    known = log.get("additions") or feeds.additions_of(log.setup.plugin_set)
     if problem := feeds.hindrance(linked, known, boards):
         raise InputError(capitalised(problem))
     return linked
