@@ -203,8 +203,12 @@ def _say_holdings(summary: dict[str, Any]) -> None:
 def _say_meeting(name: str, meeting: dict[str, Any]) -> None:
     from graphville.commands.output import say
 
-    say(f"Meeting '{name}' at {meeting['place']}, {meeting['at']}: {meeting['matter']}", "bold")
-    came = f"{len(meeting['came'])} of the {len(meeting['asked'])} who were asked came."
+    asked = f"of the {len(meeting['asked']):,} who were asked"
+    if place := meeting["place"]:
+        heading, came = f"Meeting '{name}' at {place}", f"{len(meeting['came']):,} {asked} came."
+    else:
+        heading, came = f"Poll '{name}'", f"{len(meeting['votes']):,} {asked} voted."
+    say(f"{heading}, {meeting['at']}: {meeting['matter']}", "bold")
     say(f"  {came if meeting['held'] else 'It is not over yet.'}")
     if tally := meeting["tally"]:
         counts = ", ".join(f"{choice} {count}" for choice, count in tally.items())

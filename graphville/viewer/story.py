@@ -95,7 +95,7 @@ class Story:
                 who = data.get("members") or data.get("came") or []
                 if told := self._meeting(step, data, who):
                     place = self._log.setup.scenario.meetings[data["meeting"]].place
-                    yield _moment(step, *told, who, place, [data["meeting"]])
+                    yield _moment(step, *told, who, place or None, [data["meeting"]])
 
     def _meeting(
         self, step: int, data: dict[str, Any], who: list[str]
@@ -106,8 +106,9 @@ class Story:
         if "asked" in data:
             when = wording.when(meeting.at, setup.clock.at(step).date())
             called = "A meeting is called at {who} for {when}: {it}"
+            called = called if meeting.place else "A poll is called for {when}: {it}"
             return "meeting", sentence(called, meeting.place, meeting.matter, when=when), 8
-        if not who:
+        if meeting.place and not who:
             return "meeting", sentence("Nobody comes to the meeting at {who}", meeting.place), 9
         if meeting.vote and "tally" in data:
             cast = [vote for vote in votes_in(self._log, step, step + 1) if vote["meeting"] == name]

@@ -69,7 +69,7 @@ def of_votes(past: Past) -> Figures:
     figures: Figures = {}
     cast = [vote for vote in votes.votes(past) if not vote["fallback"]]
     for name, meeting in votes.meetings(past).items():
-        if meeting["held"]:
+        if meeting["held"] and meeting["place"]:
             figures[f"{name}: came"] = count_among(len(meeting["came"]), len(meeting["asked"]))
         counts = Counter(vote["choice"] for vote in cast if vote["meeting"] == name)
         for choice in (meeting["tally"] or ()) if counts else ():

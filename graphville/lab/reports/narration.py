@@ -148,6 +148,10 @@ def _of_a_group(event: Event) -> Passage:
         return Passage(
             "🗳️ " + worded(secretly if data["secret"] else openly, who=event.resident, **data)
         )
+    if "asked" in data and not data["place"]:
+        return Passage("📣 " + worded("A poll is called for {at}: {matter}", **data))
+    if data.get("poll"):
+        return Passage("📣 " + worded("The poll is counted"), [data["text"]])
     if "asked" in data:
         return Passage("📣 " + worded("A meeting is called at {place} for {at}: {matter}", **data))
     if not data["came"]:

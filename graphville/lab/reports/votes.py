@@ -60,7 +60,7 @@ def meetings(past: "Past") -> dict[str, dict[str, Any]]:
         most = [choice for choice, count in tally.items() if 0 < count == max(tally.values())]
         found[name] = {
             "matter": meeting.matter,
-            "place": meeting.place,
+            "place": meeting.place or None,
             "at": stamp(meeting.at),
             "secret": meeting.vote.secret if meeting.vote else None,
             "held": "came" in told,
