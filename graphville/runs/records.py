@@ -54,12 +54,14 @@ class Setup:
 
     @property
     def all_plugins(self) -> PluginSet:
-        """With the built-in plug-ins, which a setting and the town's things switch on."""
-        from graphville.graphs import dealing, learning
+        """With the built-in plug-ins, which a setting, things and feeds switch on."""
+        from graphville.graphs import browsing, dealing, learning
 
         has_things = bool(self.items or self.plugin_set.actions)
         built_in = [learning.plugin] * self.settings.learning + [dealing.plugin] * has_things
-        return PluginSet((*built_in, *self.plugin_set.plugins))
+        return PluginSet(
+            (*browsing.plugins_for(self.scenario), *built_in, *self.plugin_set.plugins)
+        )
 
     def tick_of(self, moment: datetime) -> int:
         """The first tick that is not before a moment."""
