@@ -7,10 +7,10 @@ from typing import Any
 
 from graphville.memory.records import Utterance
 from graphville.nodes.state import Ballot
-from graphville.runs.records import Minutes, Setup, Sitting
+from graphville.runs.records import TICKS_AHEAD, Minutes, Setup, Sitting
 from graphville.runs.roster import Roster
 from graphville.scenario.linking import EVERYONE
-from graphville.scenario.schema import Meeting
+from graphville.scenario.meetings import Meeting, sittings
 from graphville.text.phrases import worded
 from graphville.text.words import listed
 from graphville.world.channels.channel import Delivery
@@ -19,8 +19,6 @@ from graphville.world.post import Post
 from graphville.world.proposals import Event
 from graphville.world.state import World
 from graphville.world.tree import place_of
-
-USUAL_NOTICE = timedelta(hours=2)
 
 
 def meeting_id(name: str) -> str:
@@ -35,25 +33,38 @@ class Meetings:
     """A meeting sits for a tick a round, with those who were asked and have come on purpose."""
 
     def __init__(self, setup: Setup, roster: Roster, world: World, post: Post) -> None:
-        self._clock, self._meetings = setup.clock, setup.scenario.meetings
+        self._setup, self._clock = setup, setup.clock
         self._roster, self._world, self._post = roster, world, post
         self.minutes: dict[str, Minutes] = {}
+        self._meetings: dict[str, Meeting] = {}
         self._ticks: dict[str, range] = {}
         self._called: dict[int, list[str]] = defaultdict(list)
         self._sitting: dict[int, list[str]] = defaultdict(list)
-        for name, meeting in self._meetings.items():
-            first = setup.tick_of(meeting.at)
-            self._ticks[name] = range(first, first + max(1, meeting.rounds))
-            called = setup.tick_of(meeting.asked_at or meeting.at - USUAL_NOTICE)
-            self._called[max(0, called)].append(name)
-            for tick in self._ticks[name]:
-                self._sitting[tick].append(name)
+        self._ticks_listed = 0
+        notices = (meeting.notice for meeting in setup.scenario.meetings.values())
+        self._longest_notice = setup.clock.ticks_in(max(notices, default=timedelta()))
+
+    def _listed(self, by_tick: dict[int, list[str]], tick: int) -> list[str]:
+        """Meetings may recur without end, so they are listed as the run comes near them. Fixed
+        stretches keep their order the same wherever the run was stopped."""
+        setup = self._setup
+        while self._ticks_listed <= tick + self._longest_notice:
+            stretch = setup.stretch(self._ticks_listed, TICKS_AHEAD)
+            self._ticks_listed += TICKS_AHEAD
+            for name, meeting in sittings(setup.scenario.meetings, *stretch):
+                first = setup.tick_of(meeting.at)
+                self._meetings[name] = meeting
+                self._ticks[name] = range(first, first + max(1, meeting.rounds))
+                self._called[max(0, setup.tick_of(meeting.at - meeting.notice))].append(name)
+                for each in self._ticks[name]:
+                    self._sitting[each].append(name)
+        return by_tick.get(tick, [])
 
     def is_any_sitting(self, tick: int) -> bool:
-        return tick in self._sitting
+        return bool(self._listed(self._sitting, tick))
 
     def invite(self, tick: int) -> Iterator[Event]:
-        for name in self._called.get(tick, ()):
+        for name in self._listed(self._called, tick):
             meeting, ticks = self._meetings[name], self._ticks[name]
             invitation = Delivery(
                 kind="invitation",
@@ -72,7 +83,7 @@ class Meetings:
     def attending(self, tick: int) -> dict[str, str]:
         """The meeting that each is in. One who could be in two is in the first."""
         found: dict[str, str] = {}
-        for name in self._sitting.get(tick, ()):
+        for name in self._listed(self._sitting, tick):
             meeting, left = self._meetings[name], self._minutes(name).left
             for resident in self._asked(meeting):
                 body, place = self._world.bodies[resident], place_of(self._world.area_of(resident))
@@ -85,14 +96,14 @@ class Meetings:
     def departures(self, tick: int) -> Iterator[Sitting]:
         """Of those who were there a tick ago, and are not now."""
         attending = self.attending(tick)
-        for name in self._sitting.get(tick, ()):
+        for name in self._listed(self._sitting, tick):
             were_there = [r for r in self._minutes(name).present if r in self._roster.residents]
             if departed := [r for r in were_there if attending.get(r) != name]:
                 yield self._sit(name, present=were_there, departed=departed)
 
     def sittings(self, tick: int) -> Iterator[Sitting]:
         attending = self.attending(tick)
-        for name in self._sitting.get(tick, ()):
+        for name in self._listed(self._sitting, tick):
             meeting, is_last = self._meetings[name], tick == self._ticks[name][-1]
             ballot = meeting.vote and Ballot(
                 question=meeting.vote.question or meeting.matter,

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -13,6 +14,7 @@ from graphville.graphs.plugin_set import PluginSet
 from graphville.memory.records import Memory, Utterance
 from graphville.nodes.state import Ballot, Visit
 from graphville.scenario.items import Items
+from graphville.scenario.recurring import occurring
 from graphville.scenario.schema import Scenario, ScheduledEvent
 from graphville.scenario.world_tree import build_tree
 from graphville.settings import Settings
@@ -25,6 +27,7 @@ from graphville.world.things import Lot
 from graphville.world.tiles import TileMap
 from graphville.world.tree import WorldTree
 
+TICKS_AHEAD = 256
 StateKind = Literal["body", "resident", "object", "mailbox", "meeting", "stock"]
 StateKey = tuple[StateKind, str]
 
@@ -68,7 +71,21 @@ class Setup:
         return self.clock.ticks_in(moment - self.clock.start)
 
     def scheduled(self, tick: int) -> list[ScheduledEvent]:
-        return [event for event in self.scenario.events if self.tick_of(event.at) == tick]
+        """What is due at a tick. It is worked out for many ticks at once."""
+        first = tick - tick % TICKS_AHEAD
+        if first not in self._due:
+            self._due[first] = defaultdict(list)
+            for event in occurring(self.scenario.events, *self.stretch(first, TICKS_AHEAD)):
+                self._due[first][self.tick_of(event.at)].append(event)
+        return list(self._due[first].get(tick, ()))
+
+    def stretch(self, first: int, ticks: int) -> tuple[datetime, datetime]:
+        """The earliest and the latest moment that fall to so many ticks."""
+        return self.clock.at(first - 1) + timedelta(minutes=1), self.clock.at(first + ticks - 1)
+
+    @cached_property
+    def _due(self) -> dict[int, dict[int, list[ScheduledEvent]]]:
+        return {}
 
 
 class Stance(Frozen):

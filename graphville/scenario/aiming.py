@@ -9,7 +9,7 @@ from graphville.scenario.schema import AIMED_BY, FOR_AN_AUDIENCE, Scenario, Sche
 
 def drawn(scenario: Scenario, seed: int) -> Scenario:
     """A run stores this, so its log says who was in each group and whom each treatment reached."""
-    scenario = with_groups(scenario, seed)
+    scenario = with_groups(scenario.starting_at(scenario.start), seed)
     return scenario.model_copy(update={"events": with_names(scenario.events, scenario, seed)})
 
 

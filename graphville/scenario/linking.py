@@ -8,11 +8,11 @@ from graphville.scenario.aiming import aimed_at, with_groups
 from graphville.scenario.feed_linking import FeedLinker, faults_in_feeds
 from graphville.scenario.feeds import FEED_EVENTS
 from graphville.scenario.items import Items, areas_of
+from graphville.scenario.meetings import Meeting
 from graphville.scenario.schema import (
     FOR_AN_AUDIENCE,
     Intervention,
     Map,
-    Meeting,
     Resident,
     Scenario,
     ScheduledEvent,
@@ -163,7 +163,11 @@ class Linker:
             linked["in_"] = self._area(event.in_, (*path, "in"))
         if kind in FOR_AN_AUDIENCE:
             is_for_all = not event.to or str(event.to).casefold() == EVERYONE
-            linked["to"] = None if is_for_all else self._residents(event.to or [], (*path, "to"))
+            to = event.to or []
+            if isinstance(event, ScheduledEvent) and isinstance(to, list) and not path:
+                # In a run, what was planned for several still reaches those who have stayed.
+                to = [name for name in to if self.standing.get(name) != "gone"] or to
+            linked["to"] = None if is_for_all else self._residents(to, (*path, "to"))
         elif event.talk:
             linked["to"] = self._person(event.target, ("resident",), (*path, "to"))
         elif event.speak and event.to:
@@ -194,13 +198,14 @@ class Linker:
         else:
             asked = self._residents(asked, (*path, "asked"), "gone")
         hours = scenario.places[place].open if place in scenario.places else None
+        times = meeting.recurrences(meeting.at, meeting.at, max(meeting.at, scenario.end))
+        shut = next((at for at in times if hours and not hours.cover(at)), None)
+        when = f"at {shut:%H:%M on %A, %Y-%m-%d}" if shut and meeting.every else "then"
         problems = {
             ("place", "should be a whole place."): place != place_of(place),
-            ("at", "is before the scenario's start."): meeting.at < scenario.start,
-            ("at", f"{place} is closed then (open {hours})."): hours
-            and not hours.cover(meeting.at),
-            ("asked_at", "is after the meeting."): meeting.asked_at
-            and meeting.asked_at > meeting.at,
+            **dict.fromkeys(meeting.problems(scenario.start).items(), True),
+            ("at", f"{place} is closed {when} (open {hours})."): shut,
+            ("asked_at", "is after the meeting."): meeting.notice < timedelta(),
             ("place", "a feed alone has no place to meet."): scenario.is_a_feed_alone,
             ("rounds", "can be 0 only with a `vote`."): not (meeting.rounds or meeting.vote),
             ("asked", "needs two people or more to talk."): meeting.rounds and len(asked) < 2,

@@ -107,8 +107,8 @@ def _other_faults(scenario: Scenario) -> Iterator[Fault]:
         repeated.update([address] if address.casefold() in seen else [])
         seen.add(address.casefold())
     for i, event in enumerate(scenario.events):
-        if event.at < scenario.start:
-            yield Fault(("events", i, "at"), "is before the scenario's start.")
+        for key, problem in event.problems(scenario.start).items():
+            yield Fault(("events", i, key), problem)
     try:
         Behaviour.model_validate(scenario.settings)
     except ValidationError as error:

@@ -1,24 +1,30 @@
 """What a scenario file may hold."""
 
 import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
 
 from graphville.scenario.feeds import FEED_EVENTS, ONLINE, FeedKeys, Feeds, with_all_online
+from graphville.scenario.meetings import Meeting, sitting_named
 from graphville.scenario.part import Part as Part
+from graphville.scenario.recurring import Timed, in_minutes
 from graphville.scenario.selection import EVERYONE, AttributeNames, Attributes, Groups, Selection
 from graphville.scenario.surveys import Survey
 from graphville.scenario.values import (
     MOST_ITEMS,
     About,
     Address,
+    ClockOrTime,
     Count,
     Holdings,
     Language,
@@ -29,6 +35,7 @@ from graphville.scenario.values import (
     Traits,
     each_once,
     listed,
+    moment_of,
 )
 from graphville.scenario.values import Name as Name
 from graphville.scenario.values import Text as Text
@@ -36,6 +43,7 @@ from graphville.scenario.values import Time as Time
 from graphville.scenario.values import parse_time as parse_time
 from graphville.scenario.values import split_address as split_address
 from graphville.scenario.values import statements as statements
+from graphville.world.clock import stamp
 from graphville.world.things import MOST_THINGS
 from graphville.world.tiles import FLOOR, WALL, Tile
 
@@ -57,7 +65,9 @@ class Item(Part):
 
 
 class Regrowth(Part):
-    every: int = Field(ge=1, le=60 * MOST_HOURS, description="In minutes from the start.")
+    every: Annotated[int, BeforeValidator(in_minutes, json_schema_input_type=int | str)] = Field(
+        ge=1, le=60 * MOST_HOURS, description="From the start: minutes, or like day or 2 hours."
+    )
     by: Count = Field(0, description="How many are added.")
     times: float = Field(1, ge=1, le=1000, description="What the count is multiplied by first.")
     up_to: Count = MOST_THINGS
@@ -284,8 +294,12 @@ AIMED_BY = {"announce": "to", "whisper": "whisper", "give": "to", "remove": "rem
 AIMED_BY |= dict.fromkeys(FEED_EVENTS, "to")
 
 
-class ScheduledEvent(Selection, Intervention):
-    at: Time
+class ScheduledEvent(Timed, Selection, Intervention):
+    @model_validator(mode="after")
+    def _can_recur(self) -> "ScheduledEvent":
+        if self.every and (self.add or (self.remove and self.selects)):
+            raise ValueError(f"`{self.kind}` can be done to a resident only once. Remove `every`.")
+        return self
 
     @model_validator(mode="after")
     def _can_be_aimed(self) -> "ScheduledEvent":
@@ -307,45 +321,10 @@ class Topic(Part):
     at: Time | None = None
 
 
-class Vote(Part):
-    question: Text | None = Field(None, description="The meeting's matter if left out.")
-    choices: Annotated[list[Name], Field(min_length=2, max_length=100), listed(",\uff0c")] = [
-        "yes",
-        "no",
-    ]
-    secret: bool = Field(False, description="Whether voters learn only the count.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_one_word(cls, data: Any) -> Any:
-        if isinstance(data, str) and data.lower() not in ("open", "secret"):
-            raise ValueError("should be open, secret, or keys like {choices: [mend, rebuild]}.")
-        return {"secret": data.lower() == "secret"} if isinstance(data, str) else data
-
-    @field_validator("choices")
-    @classmethod
-    def _differ(cls, choices: list[str]) -> list[str]:
-        if len({choice.casefold() for choice in choices}) < len(choices):
-            raise ValueError("has the same choice twice.")
-        return choices
-
-
-class Meeting(Part):
-    place: Address
-    at: Time
-    asked: Target = Field(description="A list of residents in speaking order, or `everyone`.")
-    matter: Text
-    asked_at: Time | None = Field(None, description="Two hours before if left out.")
-    rounds: int = Field(2, ge=0, le=100, description="A round takes a tick, and gives all a turn.")
-    private: bool = Field(False, description="Whether it cannot be overheard.")
-    vote: Vote | None = None
-
-    @field_validator("asked")
-    @classmethod
-    def _asks_someone(cls, asked: str | list[str]) -> str | list[str]:
-        if not asked:
-            raise ValueError("names nobody. List who is asked, or write `everyone`.")
-        return asked
+def _counted_from(timed: list[Timed] | dict[str, Timed], start: datetime) -> Any:
+    if isinstance(timed, dict):
+        return {name: each.counted_from(start) for name, each in timed.items()}
+    return [each.counted_from(start) for each in timed]
 
 
 class Scenario(Part):
@@ -380,6 +359,24 @@ class Scenario(Part):
     @classmethod
     def _may_be_a_feed_alone(cls, data: Any) -> Any:
         return with_all_online(data)
+
+    @field_validator("events", "meetings")
+    @classmethod
+    def _dated(cls, timed: Any, info: ValidationInfo) -> Any:
+        return _counted_from(timed, info.data["start"]) if "start" in info.data else timed
+
+    def starting_at(self, start: datetime) -> "Scenario":
+        """What has only a time of day moves with the start."""
+        timed = {key: _counted_from(getattr(self, key), start) for key in ("events", "meetings")}
+        return self.model_copy(update={"start": start, **timed})
+
+    @property
+    def end(self) -> datetime:
+        return self.start + timedelta(hours=self.hours)
+
+    def meeting(self, name: str) -> Meeting:
+        """By the name that it has in the log."""
+        return sitting_named(self.meetings, name)
 
     @property
     def is_a_feed_alone(self) -> bool:

@@ -85,6 +85,12 @@ def _clock_or_time(value: Any) -> str:
     return f"{parse_time(value):%Y-%m-%d %H:%M}"
 
 
+def moment_of(clock_or_time: str, start: datetime) -> datetime:
+    """A time of day is its first from `start` on."""
+    minute = times.read_clock(clock_or_time)
+    return datetime.fromisoformat(clock_or_time) if minute is None else times.next_at(minute, start)
+
+
 def _name(text: str) -> str:
     name = one_line(text)
     if not re.search(r"\w", name) or len(name) > LONGEST_NAME or re.search(r"[:\uff1a|]", name):
@@ -142,7 +148,7 @@ def _address(value: Any) -> Any:
     return value
 
 
-def _joined(separator: str) -> BeforeValidator:
+def joined_by(separator: str) -> BeforeValidator:
     def as_text(value: Any) -> Any:
         if isinstance(value, list) and any(isinstance(item, dict) for item in value):
             raise ValueError("has a line with ': ' in it. Put quotes round that line.")
@@ -219,5 +225,5 @@ Holdings = Annotated[
     _Counts, BeforeValidator(each_once, json_schema_input_type=_Counts | list[str] | str)
 ]
 Price = Annotated[_Counts, BeforeValidator(_price, json_schema_input_type=_Counts | int | str)]
-Traits = Annotated[Text, _joined(", ")]
-About = Annotated[str, AfterValidator(_about), _joined("; ")]
+Traits = Annotated[Text, joined_by(", ")]
+About = Annotated[str, AfterValidator(_about), joined_by("; ")]

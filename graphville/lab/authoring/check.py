@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import timedelta
 
 from graphville.rules.gatherings import read_gathering
 from graphville.scenario.schema import Scenario, statements
@@ -36,11 +35,11 @@ def cautions(scenario: Scenario) -> list[str]:
 
 
 def _too_late(scenario: Scenario) -> Iterator[str]:
-    end = scenario.start + timedelta(hours=scenario.hours)
     timed = [(f"the event `{event.kind}`", event.at) for event in scenario.events]
+    timed += [(f"the meeting '{name}'", m.at) for name, m in scenario.meetings.items()]
     timed += [(f"the topic '{name}'", t.at) for name, t in scenario.topics.items() if t.at]
     for what, at in timed:
-        if at >= end:
+        if at >= scenario.end:
             yield f"{what} is at {stamp(at)}, after the run's end. Raise `hours` to see it."
 
 
