@@ -69,7 +69,10 @@ def sittings(
     for name, meeting in meetings.items():
         for each in meeting.occurrences(since, last):
             asked = {"asked_at": stamp(each.at - meeting.notice)}
-            yield f"{name} {stamp(each.at)}" if meeting.every else name, each.model_copy(update=asked)
+            yield (
+                f"{name} {stamp(each.at)}" if meeting.every else name,
+                each.model_copy(update=asked),
+            )
 
 
 def sitting_named(meetings: Mapping[str, Meeting], name: str) -> Meeting:

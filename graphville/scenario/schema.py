@@ -1,7 +1,6 @@
 """What a scenario file may hold."""
 
 import re
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal
 
@@ -24,7 +23,6 @@ from graphville.scenario.values import (
     MOST_ITEMS,
     About,
     Address,
-    ClockOrTime,
     Count,
     Holdings,
     Language,
@@ -35,7 +33,6 @@ from graphville.scenario.values import (
     Traits,
     each_once,
     listed,
-    moment_of,
 )
 from graphville.scenario.values import Name as Name
 from graphville.scenario.values import Text as Text
@@ -43,7 +40,6 @@ from graphville.scenario.values import Time as Time
 from graphville.scenario.values import parse_time as parse_time
 from graphville.scenario.values import split_address as split_address
 from graphville.scenario.values import statements as statements
-from graphville.world.clock import stamp
 from graphville.world.things import MOST_THINGS
 from graphville.world.tiles import FLOOR, WALL, Tile
 
