@@ -16,7 +16,8 @@ LONGEST_PASSAGE = LONGEST_MEMORY - 60
 async def take_in(thinker: Thinker, delivery: Delivery, **fields: Any) -> list[Memory]:
     """`fields` are those of a memory of someone's own words."""
     channel, cause = thinker.context.channels[delivery.kind], delivery.cause
-    if not thinker.can("observation"):
+    # A feed's screenful is read by a node of its own.
+    if delivery.screen or not thinker.can("observation"):
         return []
     delivery = delivery.model_copy(update={"to": thinker.short(delivery.to or thinker.name)})
     if channel.is_personal:
