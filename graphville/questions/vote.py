@@ -22,7 +22,7 @@ class Vote(Informed[Choice]):
     kind = "vote"
     answer = Choice
     instruction = (
-        "A person votes at a meeting, by their own interests and what they have heard. Give their "
+        "A person votes, by their own interests and what they have heard. Give their "
         "reason in one short sentence, then their choice, then the numbers of the facts that it "
         "rests on."
     )

@@ -12,6 +12,7 @@ from graphville.runs.roster import Roster
 from graphville.scenario.linking import EVERYONE
 from graphville.scenario.meetings import Meeting, sittings
 from graphville.text.phrases import worded
+from graphville.text.times import say_clock, say_date
 from graphville.text.words import listed
 from graphville.world.channels.channel import Delivery
 from graphville.world.clock import stamp
@@ -30,7 +31,8 @@ def outcome_id(name: str) -> str:
 
 
 class Meetings:
-    """A meeting sits for a tick a round, with those who were asked and have come on purpose."""
+    """A meeting sits for a tick a round, with those who were asked and have come on purpose.
+    One with no place is a poll, in which all who are asked vote wherever they are."""
 
     def __init__(self, setup: Setup, roster: Roster, world: World, post: Post) -> None:
         self._setup, self._clock = setup, setup.clock
@@ -40,6 +42,7 @@ class Meetings:
         self._ticks: dict[str, range] = {}
         self._called: dict[int, list[str]] = defaultdict(list)
         self._sitting: dict[int, list[str]] = defaultdict(list)
+        self._polled: dict[int, list[str]] = defaultdict(list)
         self._ticks_listed = 0
         notices = (meeting.notice for meeting in setup.scenario.meetings.values())
         self._longest_notice = setup.clock.ticks_in(max(notices, default=timedelta()))
@@ -57,11 +60,11 @@ class Meetings:
                 self._ticks[name] = range(first, first + max(1, meeting.rounds))
                 self._called[max(0, setup.tick_of(meeting.at - meeting.notice))].append(name)
                 for each in self._ticks[name]:
-                    self._sitting[each].append(name)
+                    (self._sitting if meeting.place else self._polled)[each].append(name)
         return by_tick.get(tick, [])
 
     def is_any_sitting(self, tick: int) -> bool:
-        return bool(self._listed(self._sitting, tick))
+        return bool(self._listed(self._sitting, tick) or self._listed(self._polled, tick))
 
     def invite(self, tick: int) -> Iterator[Event]:
         for name in self._listed(self._called, tick):
@@ -74,6 +77,8 @@ class Meetings:
                 start=self._clock.at(ticks.start),
                 end=self._clock.at(ticks.stop),
             )
+            if not meeting.place:
+                invitation = _announced(_notice_of(meeting), invitation.cause)
             for resident in (asked := self._asked(meeting)):
                 self._post.send(resident, invitation)
             about = {"matter": meeting.matter, "place": meeting.place, "at": stamp(meeting.at)}
@@ -105,18 +110,27 @@ class Meetings:
         attending = self.attending(tick)
         for name in self._listed(self._sitting, tick):
             meeting, is_last = self._meetings[name], tick == self._ticks[name][-1]
-            ballot = meeting.vote and Ballot(
-                question=meeting.vote.question or meeting.matter,
-                choices=meeting.vote.choices,
-                secret=meeting.vote.secret,
-            )
             yield self._sit(
                 name,
                 present=[resident for resident, where in attending.items() if where == name],
                 has_a_round=bool(meeting.rounds),
                 is_last=is_last,
-                ballot=ballot if is_last else None,
+                ballot=_ballot(meeting) if is_last else None,
             )
+
+    def polls(self, tick: int) -> Iterator[Sitting]:
+        for name in self._listed(self._polled, tick):
+            meeting = self._meetings[name]
+            voters = [each for each in self._asked(meeting) if each not in self._roster.controlled]
+            yield self._sit(name, present=voters, ballot=_ballot(meeting))
+
+    def count(self, poll: Sitting, events: Iterable[Event]) -> Event:
+        """The result is announced to all who were asked."""
+        votes = [event for event in events if event.kind == "vote"]
+        result = outcome(poll, poll.present, poll.present, votes)
+        for resident in self._asked(self._meetings[poll.name]):
+            self._post.send(resident, _announced(result.data["text"], result.data["id"]))
+        return result.model_copy(update={"data": result.data | {"poll": True}})
 
     def _sit(self, name: str, **fields: Any) -> Sitting:
         meeting, minutes = self._meetings[name], self._minutes(name)
@@ -131,6 +145,28 @@ class Meetings:
         residents = self._roster.residents
         asked: Iterable[str] = residents if meeting.asked == EVERYONE else meeting.asked
         return [name for name in asked if name in residents]
+
+
+def _ballot(meeting: Meeting) -> Ballot | None:
+    vote = meeting.vote
+    return vote and Ballot(
+        question=vote.question or meeting.matter, choices=vote.choices, secret=vote.secret
+    )
+
+
+def _notice_of(poll: Meeting) -> str:
+    assert poll.vote
+    return worded(
+        'On {day} at {clock} there is a secret vote on "{question}", with the choices {choices}',
+        day=say_date(poll.at),
+        clock=say_clock(poll.at),
+        question=poll.matter,
+        choices=listed(poll.vote.choices),
+    )
+
+
+def _announced(text: str, cause: str) -> Delivery:
+    return Delivery(kind="announcement", text=text, cause=cause)
 
 
 def minuted(sitting: Sitting, lines: Sequence[Utterance], present: Collection[str]) -> Minutes:
@@ -155,7 +191,8 @@ def outcome(sitting: Sitting, came: list[str], asked: list[str], votes: Sequence
             for choice in ballot.choices
         }
         data["tally"] = {choice: len(names) for choice, names in voters.items()}
-        if missing := [name for name in asked if all(vote.resident != name for vote in votes)]:
+        voted = {vote.resident for vote in votes}
+        if missing := [name for name in asked if name not in voted]:
             data["missing"] = missing
         counts = worded(", ").join(worded('"{}" got {}', *each) for each in data["tally"].items())
         question = ballot.in_brief

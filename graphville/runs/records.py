@@ -153,6 +153,13 @@ class Meeting(Job):
     guests: list[Talk] = []
 
 
+class Voting(Job):
+    """One resident's vote in a poll."""
+
+    poll: str
+    ballot: Ballot
+
+
 class Answering(Job):
     """A player's talk so far, of which the last line awaits its answer."""
 

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from graphville.scenario.feeds import FEED_EVENTS
+from graphville.scenario.networks.resolving import with_networks_drawn
 from graphville.scenario.schema import AIMED_BY, FOR_AN_AUDIENCE, Scenario, ScheduledEvent
 
 
 def drawn(scenario: Scenario, seed: int) -> Scenario:
     """A run stores this, so its log says who was in each group and whom each treatment reached."""
     scenario = with_groups(scenario.starting_at(scenario.start), seed)
+    scenario = with_networks_drawn(scenario, seed)
     return scenario.model_copy(update={"events": with_names(scenario.events, scenario, seed)})
 
 

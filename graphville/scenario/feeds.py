@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from graphville.scenario.networks import Network
 from graphville.scenario.part import Part
 from graphville.scenario.values import Name, Text, listed
 from graphville.world.channels import CHANNELS
@@ -31,6 +32,7 @@ class Feed(Part):
     accounts: Annotated[list[Name], listed(",\uff0c")] = Field(
         [], description="Accounts from outside the town. Everyone follows them at first."
     )
+    follows: Network | None = Field(None, description="Everyone follows everyone if left out.")
     screenful: int = Field(5, ge=1, le=20, description="The most posts that one look shows.")
     looks: int = Field(4, ge=1, le=48, description="The most times that a resident looks in a day.")
 

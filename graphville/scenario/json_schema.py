@@ -27,6 +27,8 @@ def json_schema() -> dict[str, Any]:
     parts["Supply"] = _either(parts["Supply"], {"type": "integer", "minimum": 0})
     for part in (parts["Survey"], parts["ScheduledEvent"]):
         part["properties"]["to"] = _either(part["properties"]["to"], {"type": "object"})
+    parts["Network"] = _either(parts["Network"], _TEXT, {"type": "array", "items": _NAMES})
+    parts["Meeting"]["required"].append("place")
     parts["Item"] = _either(parts["Item"], _NOTHING)
     keys["items"] = _either(keys["items"], _NAMES)
     rows = parts["Map"]["properties"]

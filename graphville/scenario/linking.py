@@ -79,9 +79,16 @@ class Linker:
             name: self.survey(name, s, scenario) for name, s in scenario.surveys.items()
         }
         self.check_attributes(scenario)
+        called = {("meetings", name): meeting for name, meeting in scenario.meetings.items()}
+        called |= {
+            ("polls", name): poll.as_a_meeting(scenario.start)
+            for name, poll in scenario.polls.items()
+        }
+        for name in (name for name in scenario.polls if name in scenario.meetings):
+            self.faults.append(Fault(("polls", name), "is a meeting's name too. Rename one."))
+        linked["polls"] = {}
         linked["meetings"] = {
-            name: self._meeting(meeting, scenario, ("meetings", name))
-            for name, meeting in scenario.meetings.items()
+            path[1]: self._meeting(meeting, scenario, path) for path, meeting in called.items()
         }
         return scenario.model_copy(
             update={**linked, "map": scenario.map and self._map(scenario.map)}
@@ -192,7 +199,8 @@ class Linker:
         return event
 
     def _meeting(self, meeting: Meeting, scenario: Scenario, path: KeyPath) -> Meeting:
-        place, asked = self._address(meeting.place, (*path, "place")), meeting.asked
+        place = meeting.place and self._address(meeting.place, (*path, "place"))
+        asked = meeting.asked
         if isinstance(asked, str) and asked.casefold() == EVERYONE:
             asked = EVERYONE
         else:
@@ -205,8 +213,8 @@ class Linker:
             ("place", "should be a whole place."): place != place_of(place),
             **dict.fromkeys(meeting.problems(scenario.start).items(), True),
             ("at", f"{place} is closed {when} (open {hours})."): shut,
-            ("asked_at", "is after the meeting."): meeting.notice < timedelta(),
-            ("place", "a feed alone has no place to meet."): scenario.is_a_feed_alone,
+            ("asked_at", "is later than `at`."): meeting.notice < timedelta(),
+            ("place", "a feed alone has no place to meet."): place and scenario.is_a_feed_alone,
             ("rounds", "can be 0 only with a `vote`."): not (meeting.rounds or meeting.vote),
             ("asked", "needs two people or more to talk."): meeting.rounds and len(asked) < 2,
         }

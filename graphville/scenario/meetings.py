@@ -1,25 +1,41 @@
-"""What a meeting in a scenario may hold, and the name of each time that it sits."""
+"""What a meeting or a poll in a scenario may hold, and the name of each time that it sits."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Annotated, Any
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from graphville.scenario.part import Part
 from graphville.scenario.recurring import Timed
+from graphville.scenario.selection import EVERYONE
 from graphville.scenario.values import Address, ClockOrTime, Name, Target, Text, listed, moment_of
 from graphville.world.clock import stamp
 
 USUAL_NOTICE = timedelta(hours=2)
 
 
+def _differing(choices: list[str]) -> list[str]:
+    if len({choice.casefold() for choice in choices}) < len(choices):
+        raise ValueError("has the same choice twice.")
+    return choices
+
+
+def _someone(asked: str | list[str]) -> str | list[str]:
+    if not asked:
+        raise ValueError("names nobody. List who is asked, or write `everyone`.")
+    return asked
+
+
+Choices = Annotated[
+    list[Name], Field(min_length=2, max_length=100), listed(",\uff0c"), AfterValidator(_differing)
+]
+Asked = Annotated[Target, AfterValidator(_someone)]
+
+
 class Vote(Part):
     question: Text | None = Field(None, description="The meeting's matter if left out.")
-    choices: Annotated[list[Name], Field(min_length=2, max_length=100), listed(",\uff0c")] = [
-        "yes",
-        "no",
-    ]
+    choices: Choices = ["yes", "no"]
     secret: bool = Field(False, description="Whether voters learn only the count.")
 
     @model_validator(mode="before")
@@ -29,29 +45,21 @@ class Vote(Part):
             raise ValueError("should be open, secret, or keys like {choices: [mend, rebuild]}.")
         return {"secret": data.lower() == "secret"} if isinstance(data, str) else data
 
-    @field_validator("choices")
-    @classmethod
-    def _differ(cls, choices: list[str]) -> list[str]:
-        if len({choice.casefold() for choice in choices}) < len(choices):
-            raise ValueError("has the same choice twice.")
-        return choices
-
 
 class Meeting(Timed):
-    place: Address
-    asked: Target = Field(description="A list of residents in speaking order, or `everyone`.")
+    place: Address = ""
+    asked: Asked = Field(description="A list of residents in speaking order, or `everyone`.")
     matter: Text
     asked_at: ClockOrTime | None = Field(None, description="Two hours before if left out.")
     rounds: int = Field(2, ge=0, le=100, description="A round takes a tick, and gives all a turn.")
     private: bool = Field(False, description="Whether it cannot be overheard.")
     vote: Vote | None = None
 
-    @field_validator("asked")
-    @classmethod
-    def _asks_someone(cls, asked: str | list[str]) -> str | list[str]:
-        if not asked:
-            raise ValueError("names nobody. List who is asked, or write `everyone`.")
-        return asked
+    @model_validator(mode="after")
+    def _has_a_place(self) -> "Meeting":
+        if not self.place and (self.rounds or not self.vote):
+            raise ValueError("needs a `place`. A vote with no meeting goes under `polls`.")
+        return self
 
     @property
     def notice(self) -> timedelta:
@@ -59,6 +67,22 @@ class Meeting(Timed):
         if not self.asked_at:
             return USUAL_NOTICE
         return self.at - moment_of(self.asked_at, self.at - timedelta(hours=23, minutes=59))
+
+
+class Poll(Timed):
+    """A secret vote with no meeting. A run keeps it as a meeting with no place and no rounds."""
+
+    question: Text
+    choices: Choices = ["yes", "no"]
+    asked: Asked = Field(EVERYONE, description="A list of residents, or `everyone`.")
+    asked_at: ClockOrTime | None = Field(
+        None, description="When it is announced, or two hours before."
+    )
+
+    def as_a_meeting(self, start: datetime) -> Meeting:
+        keys = self.model_dump(exclude={"question", "choices"})
+        vote = Vote(choices=self.choices, secret=True)
+        return Meeting(**keys, matter=self.question, rounds=0, vote=vote).counted_from(start)
 
 
 def sittings(

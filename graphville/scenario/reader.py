@@ -11,6 +11,7 @@ from graphville.faults import Fault, describe, did_you_mean
 from graphville.scenario.included import include_files
 from graphville.scenario.linking import Linker
 from graphville.scenario.maps import MapFitter, misplaced
+from graphville.scenario.networks.linking import with_linked_networks
 from graphville.scenario.partial_reading import NOBODY, with_stand_ins
 from graphville.scenario.privacy import made_private
 from graphville.scenario.schema import MOST_PLACES, MOST_RESIDENTS, Scenario
@@ -45,10 +46,10 @@ def load_scenario(source: str | Path, notes: list[str] | None = None) -> Scenari
     for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):
         if len(document.data.get(key) or ()) > most:
             raise document.refuse([Fault((key,), f"is over the limit of {most:,} items.")])
-    return made_private(_scenario_in(document), notes)
+    return made_private(_scenario_in(document, path.parent, notes), notes)
 
 
-def _scenario_in(document: Document) -> Scenario:
+def _scenario_in(document: Document, folder: Path, notes: list[str]) -> Scenario:
     faults = list(document.faults)
     try:
         scenario: Scenario | None = Scenario.model_validate(document.data)
@@ -60,6 +61,9 @@ def _scenario_in(document: Document) -> Scenario:
         linker = Linker(scenario)
         scenario, unsound = linker.scenario(scenario), {fault.path for fault in faults}
         more = [*linker.faults, *_other_faults(scenario), *_map_faults(scenario, unsound)]
+        if not any(path[:1] == ("residents",) for path in unsound):
+            scenario, in_networks = with_linked_networks(scenario, folder, notes)
+            more += in_networks
         faults += [f for f in more if not _is_of_a_stand_in(f, unsound)]
     if faults or not scenario:
         raise document.refuse(faults)

@@ -14,7 +14,8 @@ from pydantic import (
 )
 
 from graphville.scenario.feeds import FEED_EVENTS, ONLINE, FeedKeys, Feeds, with_all_online
-from graphville.scenario.meetings import Meeting, sitting_named
+from graphville.scenario.meetings import Meeting, Poll, sitting_named
+from graphville.scenario.networks import Network
 from graphville.scenario.part import Part as Part
 from graphville.scenario.recurring import Timed, in_minutes
 from graphville.scenario.selection import EVERYONE, AttributeNames, Attributes, Groups, Selection
@@ -344,9 +345,11 @@ class Scenario(Part):
     wording: Attributes = Field({}, description="The question that an attribute answers.")
     groups: Groups = Field({}, description="Each is drawn once, and is an attribute: yes or no.")
     map: Map | None = None
+    network: Network | None = Field(None, description="Who knows whom at the start.")
     feeds: Feeds = {}
     events: list[ScheduledEvent] = []
     meetings: dict[Name, Meeting] = {}
+    polls: dict[Name, Poll] = {}
     topics: dict[Name, Topic] = {}
     surveys: dict[Name, Survey] = {}
     settings: dict[str, Any] = {}
