@@ -198,6 +198,7 @@ def check(
     schema: Annotated[
         bool, Option("--schema", help="Print the JSON Schema of scenarios, for an editor.")
     ] = False,
+    plugins: o.Plugins = None,
     as_json: o.Json = False,
 ) -> None:
     """Check a scenario, and list each error with its line."""
@@ -214,6 +215,11 @@ def check(
     notes: list[str] = []
     try:
         town = load_scenario(scenario, notes)
+        if town.feeds or plugins or any(event.channel for event in town.events):
+            from graphville.graphs.plugin_loader import load
+            from graphville.runs.feeds import check_additions
+
+            check_additions(town, load(plugins or ()))
     except InputError as error:
         if as_json:
             faults = error.faults if isinstance(error, Refusal) else [(scenario, None, str(error))]
