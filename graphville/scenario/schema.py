@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from graphville.scenario.feeds import FEED_EVENTS, ONLINE, FeedKeys, Feeds, with_all_online
-from graphville.scenario.meetings import Meeting, Poll, sitting_named
+from graphville.scenario.meetings import Meeting, Poll, sitting_named, sittings
 from graphville.scenario.networks import Network
 from graphville.scenario.part import Part as Part
 from graphville.scenario.recurring import Timed, in_minutes
@@ -372,6 +372,11 @@ class Scenario(Part):
     @property
     def end(self) -> datetime:
         return self.start + timedelta(hours=self.hours)
+
+    def meetings_before(self, end: datetime) -> dict[str, Meeting]:
+        """By their names in the log: all that happen once, and each sitting of those that recur."""
+        once = {name: meeting for name, meeting in self.meetings.items() if not meeting.every}
+        return once | dict(sittings(self.meetings, self.start, end - timedelta(minutes=1)))
 
     def meeting(self, name: str) -> Meeting:
         """By the name that it has in the log."""
