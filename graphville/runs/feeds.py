@@ -9,6 +9,7 @@ from graphville.memory.records import Embed, Utterance
 from graphville.runs.records import Setup
 from graphville.runs.storage.log import EVERY_TICK, RunLog
 from graphville.scenario.feeds import ON_A_POST
+from graphville.scenario.networks import edges
 from graphville.scenario.schema import Intervention, Scenario
 from graphville.scenario.selection import hint_among
 from graphville.world.channels import CHANNELS
@@ -26,7 +27,13 @@ Additions = dict[str, list[str]]
 def new_boards(setup: Setup) -> dict[str, Board]:
     scenario, seed = setup.scenario, setup.settings.seed
     return {
-        name: Board(name, feed.ranking, None, feed.accounts, seed)
+        name: Board(
+            name,
+            feed.ranking,
+            edges(feed.follows, scenario, seed) if feed.follows else None,
+            feed.accounts,
+            seed,
+        )
         for name, feed in scenario.feeds.items()
     }
 

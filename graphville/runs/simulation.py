@@ -34,6 +34,7 @@ from graphville.runs.records import (
     StateKey,
     Thinking,
     TickRecord,
+    Voting,
 )
 from graphville.runs.roster import Resident, Roster
 from graphville.runs.staleness import Staleness
@@ -245,12 +246,21 @@ class Simulation:
         end = self.setup.clock.at(self.ticks + 1)
         talks = kernel.decide(proposals, now, end, self._away(), unaware)
         self._publish(history, kernel.take_events())
+        await self._poll(history, prefix)
         for number, circle in enumerate(circles(await self._meet(history, talks, prefix))):
             names = [name for talk in circle for name in (talk.resident, talk.partner)]
             self._send(Chatting, f"talk {self.ticks}.{number}", prefix, names, talks=circle)
         await self._land(history, talks=True, for_all=strict)
         self._publish(history, self._interventions.unsaid())
         self._interventions.drop_answers()
+
+    async def _poll(self, history: History, prefix: str) -> None:
+        for poll in self._meetings.polls(self.ticks):
+            job, task = f"vote {self.ticks} {poll.name}", {"poll": poll.name, "ballot": poll.ballot}
+            votes = [self._send(Voting, f"{job} {n}", prefix, [n], **task) for n in poll.present]
+            await self._finish(history, votes)
+            cast = (event for work in votes for event in work.history.events)
+            self._publish(history, [self._meetings.count(poll, cast)])
 
     async def _meet(self, history: History, talks: list[Talk], prefix: str) -> list[Talk]:
         """Starts the meetings' sittings, and returns the talks of those who are in none. A player
