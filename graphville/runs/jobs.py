@@ -30,6 +30,7 @@ from graphville.runs.records import (
     Overhearing,
     Setup,
     Thinking,
+    Voting,
 )
 from graphville.world.proposals import Event, Proposal
 from graphville.world.things import Deed
@@ -103,6 +104,8 @@ class JobRunner:
                 await self._chat(work, job)
             case Meeting():
                 await self._meet(work, job)
+            case Voting():
+                await self._vote(work, job)
             case Answering():
                 await self._answer(work, job)
             case Overhearing():
@@ -150,6 +153,14 @@ class JobRunner:
                 told = outcome.data["text"], outcome.data["id"]
                 await self._listen(work, name, Listening(outcome=told))
             work.minutes = Minutes()
+
+    async def _vote(self, work: RunningJob, job: Voting) -> None:
+        """As the end of a meeting in which nothing was said."""
+        (name,), key = job.stances, meetings.meeting_id(job.poll)
+        alone = Dialogue(
+            id=key, others=[], partner=name, lines=[], meeting=job.poll, ballot=job.ballot
+        )
+        await self._take_part(work, name, alone)
 
     async def _answer(self, work: RunningJob, job: Answering) -> None:
         """A player may never speak again, so the resident looks back after each answer."""
