@@ -67,6 +67,7 @@ class Event(Frozen):
         "act", "walk", "rejection", "object", "plan", "reflection", "conversation", "utterance",
         "intervention", "state", "intention", "decision",
         "meeting", "vote", "message", "deal", "forgetting", "looks", "exposure", "reaction",
+        "tie", "review",
     ]  # fmt: skip
     resident: str | None = None
     data: dict[str, Any]

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from graphville.text.phrases import worded
-from graphville.text.words import the
 from graphville.world.proposals import Act, Rejection, Talk
 from graphville.world.senses import situated
 from graphville.world.state import World
-from graphville.world.tree import name_of, place_of, room_of
+from graphville.world.tree import place_of, room_of
 
 # Beyond this many, those who would join a talk wait for the next tick.
 MOST_JOINING = 30
@@ -25,7 +24,6 @@ class Situation:
     end: datetime
     headcount: Counter[str] = field(default_factory=Counter)
     hosts: Counter[str] = field(default_factory=Counter)
-    menders: dict[str, str] = field(default_factory=dict)
     # For each who is talking, the approaches that make up their conversation.
     talking: dict[str, list[Talk]] = field(default_factory=dict)
 
@@ -33,10 +31,6 @@ class Situation:
         for area in areas(act.address):
             self.headcount[area] += change
         self.hosts[place_of(act.address)] += change * act.welcomes_guests
-        if act.leaves_object and change > 0:
-            self.menders[act.address] = act.resident
-        elif act.leaves_object:
-            self.menders.pop(act.address, None)
 
 
 def areas(address: str) -> Iterator[str]:
@@ -106,13 +100,6 @@ def unreachable(now: Situation, act: Act) -> str | None:
     return worded("there is no way to {}", described(room_of(act.address)))
 
 
-def taken(now: Situation, act: Act) -> str | None:
-    mender = now.menders.get(act.address, act.resident)
-    if act.leaves_object and mender != act.resident:
-        return worded("{} is already seeing to {}", mender, the(name_of(act.address)))
-    return None
-
-
 def absent(now: Situation, talk: Talk) -> str | None:
     world = now.world
     if talk.partner == talk.resident or talk.partner not in world.bodies:
@@ -123,9 +110,8 @@ def absent(now: Situation, talk: Talk) -> str | None:
 
 
 def busy(now: Situation, talk: Talk) -> str | None:
-    act = now.world.bodies[talk.partner].act
-    if act.asleep or act.leaves_object:
-        return worded("{} is asleep" if act.asleep else "{} is busy {}", talk.partner, act.step)
+    if now.world.bodies[talk.partner].act.asleep:
+        return worded("{} is asleep", talk.partner)
     under_way = now.talking.get(talk.partner, [])
     if under_way and (talk.private or under_way[0].private or len(under_way) >= MOST_JOINING):
         first = under_way[0]
@@ -139,5 +125,5 @@ TalkRule = Callable[[Situation, Talk], str | None]
 
 # These two go on applying to those who are inside.
 STAYING_RULES: tuple[ActRule, ...] = (closed, private)
-ACT_RULES: tuple[ActRule, ...] = (*STAYING_RULES, locked, full, unreachable, taken)
+ACT_RULES: tuple[ActRule, ...] = (*STAYING_RULES, locked, full, unreachable)
 TALK_RULES: tuple[TalkRule, ...] = (absent, busy)

@@ -112,12 +112,12 @@ def test_nobody_talks_to_someone_elsewhere_or_joins_a_private_talk():
     assert len(stage.pairs) == 1
 
 
-def test_a_sleeper_is_not_talked_to_and_only_one_person_mends_a_thing():
+def test_a_sleeper_is_not_talked_to_and_one_who_mends_a_thing_can_be_helped():
     stage, oven = Stage(), "Bakery: kitchen: oven"
     stage.decide(go("Nora Quist", "Mill House: bedroom", asleep=True))
     assert stage.decide(Talk(resident="Ada Roe", partner="Nora Quist")) == {"Ada Roe": "busy"}
     menders = [go(name, oven, leaves_object="mended") for name in NAMES[:2]]
-    assert list(Stage().decide(*menders).values()) == ["taken"]
+    assert Stage().decide(*menders, Talk(resident=NAMES[0], partner=NAMES[1])) == {}
 
 
 def test_a_long_walk_takes_several_ticks_and_crosses_no_wall():
