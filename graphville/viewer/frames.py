@@ -133,7 +133,7 @@ class Frames:
             cast = [
                 v for v in votes_in(self.log, step, step + 1) if v["meeting"] == data["meeting"]
             ]
-            meeting = self.log.setup.scenario.meetings[data["meeting"]]
+            meeting = self.log.setup.scenario.meeting(data["meeting"])
             question = (meeting.vote and meeting.vote.question) or meeting.matter
             tally = tally_of(cast, list(data["tally"]))
             data = data | {"question": question, "votes": cast, "tally": tally}

@@ -10,6 +10,7 @@ from graphville.errors import InputError, RunStopped
 from graphville.runs.storage import inbox
 from graphville.runs.storage.folder import owning
 from graphville.runs.storage.log import RunLog
+from graphville.scenario.recurring import occurring
 from graphville.scenario.schema import Intervention
 from graphville.text.phrases import worded
 from graphville.text.words import capitalised, unstopped
@@ -47,7 +48,10 @@ def ahead(log: RunLog) -> list[Moment]:
     # The run's status says what is wrong with a spoilt inbox.
     with suppress(RunStopped):
         coming += [(now, each, name) for name, each in inbox.waiting(log).items()]
-    later = [(setup.tick_of(e.at), e) for e in setup.scenario.events if setup.tick_of(e.at) > now]
+    # What recurs is shown to the planned end, and what happens once wherever it falls.
+    last = max([setup.clock.at(log.planned_ticks - 1), *(e.at for e in setup.scenario.events)])
+    events = occurring(setup.scenario.events, setup.stretch(now + 1, 1)[0], last)
+    later = [(setup.tick_of(e.at), e) for e in events]
     inherited = log.db.execute("SELECT DISTINCT tick FROM interventions WHERE tick > ?", [now])
     coming += [(step, each, None) for step, each in later]
     coming += [(n, each, None) for (n,) in inherited.fetchall() for each in log.interventions(n)]

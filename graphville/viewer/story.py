@@ -94,7 +94,7 @@ class Story:
             if event.kind in ("meeting", "conversation") and "meeting" in data:
                 who = data.get("members") or data.get("came") or []
                 if told := self._meeting(step, data, who):
-                    place = self._log.setup.scenario.meetings[data["meeting"]].place
+                    place = self._log.setup.scenario.meeting(data["meeting"]).place
                     yield _moment(step, *told, who, place or None, [data["meeting"]])
 
     def _meeting(
@@ -102,7 +102,7 @@ class Story:
     ) -> tuple[str, str, int] | None:
         """The moment's kind, its text and its weight."""
         name, setup = data["meeting"], self._log.setup
-        meeting = setup.scenario.meetings[name]
+        meeting = setup.scenario.meeting(name)
         if "asked" in data:
             when = wording.when(meeting.at, setup.clock.at(step).date())
             called = "A meeting is called at {who} for {when}: {it}"

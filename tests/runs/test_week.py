@@ -105,7 +105,6 @@ def test_nobody_works_or_is_let_in_on_a_closed_day_and_nobody_works_on_a_day_off
     assert refusals[0] == ("Sat 11", "Bakery is closed (open Mon-Sat 08:00-11:00, 14:00-16:00)")
 
 
-@pytest.mark.xfail(reason="The report does not know of meetings that recur.")
 def test_what_recurs_goes_on_in_a_run_that_is_extended_and_in_its_forks(cli, tmp_path):
     bell = {"at": "09:00", "every": "day", "announce": "Bread", "to": ["Nora", "Piet"]}
     keys = {
@@ -128,6 +127,10 @@ def test_what_recurs_goes_on_in_a_run_that_is_extended_and_in_its_forks(cli, tmp
         (f"{day} 15:00", f"council 2024-05-0{date} 17:00")
         for day, date in (("Mon", 6), ("Tue", 7), ("Wed", 8))
     ]
+    reported = cli("report", "parts", "--json").json["meetings"]
+    assert {name: len(each["votes"]) for name, each in reported.items()} == {
+        name: voters for (_, name), voters in zip(called, (2, 1, 1), strict=True)
+    }
 
 
 def test_a_time_of_day_moves_with_the_start(cli, tmp_path):

@@ -24,7 +24,7 @@ def votes_in(log: RunLog, since: int, before: int) -> Iterator[dict[str, Any]]:
     fallbacks = set(log.db.execute(failed))
     for tick, event in log.events("vote", "meeting", since=since, before=before):
         data = event.data
-        ballot = log.setup.scenario.meetings[data["meeting"]].vote
+        ballot = log.setup.scenario.meeting(data["meeting"]).vote
         blank = dict.fromkeys(VOTE_COLUMNS) | {
             "meeting": data["meeting"],
             "time": stamp(log.setup.clock.at(tick)),
@@ -50,7 +50,8 @@ def meetings(past: "Past") -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     every = list(votes(past))
     logged = [event.data for _, event in past.log.events("meeting", before=past.ticks)]
-    for name, meeting in past.log.setup.scenario.meetings.items():
+    setup, ticks = past.log.setup, max(past.ticks, past.log.planned_ticks)
+    for name, meeting in setup.scenario.meetings_before(setup.clock.at(ticks)).items():
         told = {
             key: value for data in logged if data["meeting"] == name for key, value in data.items()
         }
