@@ -12,6 +12,7 @@ from graphville.errors import InputError, RunStopped
 if TYPE_CHECKING:
     from graphville.lab.experiments.runner import Results
 
+Rows = list[dict[str, Any]]
 Folder = Annotated[Path, Argument(help="Give the folder that holds an experiment's results.")]
 Added = Annotated[
     list[str] | None,
@@ -75,7 +76,7 @@ def experiment(
     if as_json:
         cells = [cell.row() | {"figures": cell.values} for cell in results.cells]
         return say_json(vars(results) | {"cells": cells})
-    _say_summary(results.summary, results.published)
+    _say_summary(results.summary, results.contrasts, results.subgroups, results.published)
     if (spent := results.model)["calls"]:
         tokens = counted(spent["prompt_tokens"] + spent["completion_tokens"], "token")
         cost = f", ${spent['cost_usd']:.4f}" if spent["cost_usd"] else ""
@@ -109,9 +110,9 @@ def _run(file: Path, out: Path, given: dict[str, Any], seeds: int | None) -> "Re
         return asyncio.run(run_experiment(towns, out, terminal))
 
 
-def _say_summary(summary: list[dict[str, Any]], published: list[dict[str, Any]]) -> None:
+def _say_summary(summary: Rows, contrasts: Rows, subgroups: Rows, published: Rows) -> None:
     from graphville.commands.output import say, say_table
-    from graphville.lab.experiments.results import ENOUGH_SEEDS
+    from graphville.lab.intervals import ENOUGH_SEEDS
 
     rows = [
         [
@@ -137,14 +138,33 @@ def _say_summary(summary: list[dict[str, Any]], published: list[dict[str, Any]])
         ],
         rows,
     )
+    if contrasts:
+        _say_effects(contrasts, ["measure", "contrast"], "effect", "effect [95%]")
+    if subgroups:
+        named = [row | {"subgroup": "{attribute}: {subgroup}".format(**row)} for row in subgroups]
+        _say_effects(named, ["measure", "contrast", "subgroup"], "gap", "gap from the first [95%]")
     if published:
         _say_published(published)
-    if any(row["too_few_seeds"] for row in summary):
+    if any(row["too_few_seeds"] for row in (*summary, *contrasts, *subgroups)):
         say(
             f"\nToo few seeds: the unit is the run, and some figures rest on fewer than "
             f"{ENOUGH_SEEDS}. Treat them as a trial, and raise `seeds` before you conclude.",
             "yellow",
         )
+
+
+def _say_effects(rows: Rows, names: list[str], last: str, heading: str) -> None:
+    from graphville.commands.output import say, say_table
+
+    say()
+    say_table(
+        [*names, "difference [95%]", heading],
+        [
+            [row[name] for name in names]
+            + [_with_interval(row, key, f"{key}_") for key in ("difference", last)]
+            for row in rows
+        ],
+    )
 
 
 def _say_sweep(rows: list[dict[str, str]]) -> None:
@@ -158,7 +178,7 @@ def _say_sweep(rows: list[dict[str, str]]) -> None:
         say_table([f"condition {number}", ""], [[key, shown(cell)] for key, cell in row.items()])
 
 
-def _say_published(published: list[dict[str, Any]]) -> None:
+def _say_published(published: Rows) -> None:
     from graphville.commands.output import say, say_table
 
     sources = list(dict.fromkeys(row["source"] for row in published))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scipy import special
 
-TAIL = 0.025
+TAIL, ENOUGH_SEEDS = 0.025, 5
 # A figure, and the ends of its interval if it has one.
 Estimate = tuple[float | None, float | None, float | None]
 NO_ESTIMATE: Estimate = (None, None, None)

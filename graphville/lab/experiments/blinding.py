@@ -59,7 +59,9 @@ def comparisons(folder: Path, added: dict[str, Path]) -> list[Comparison]:
                 comparison[name] = next(iter(comparison.values())) | {
                     "answer": one_line(row["answer"])
                 }
-    usable = [c for c in found.values() if 1 < len(c) <= len(string.ascii_uppercase)]
+    if any(len(c) > len(string.ascii_uppercase) for c in found.values()):
+        raise InputError("Answers are lettered, so at most 26 conditions can be ranked together.")
+    usable = [c for c in found.values() if len(c) > 1]
     if not usable:
         raise InputError(
             "No question was answered under two conditions, so there is nothing to rank."

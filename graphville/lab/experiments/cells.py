@@ -34,6 +34,10 @@ class Cell:
     tables: dict[str, list[Row]] = field(default_factory=dict)
     # What sets its condition apart, such as the size of a team.
     factors: Row = field(default_factory=dict)
+    # The figures of those with each value of an attribute.
+    subgroups: dict[str, dict[str, Figures]] = field(default_factory=dict)
+    # The file, among its run's measures, with the answers that it was computed from.
+    observed: str | None = None
 
     @property
     def values(self) -> dict[str, float]:

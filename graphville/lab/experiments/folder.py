@@ -17,8 +17,11 @@ from graphville.runs.storage.account import MARKER, RUNS, is_experiment
 
 RESULTS, SUMMARY, PUBLISHED = "results.csv", "summary.csv", "published.csv"
 ANSWERS, SURVEYED = "answers.jsonl", "survey-answers.csv"
-_TABLES = (RESULTS, SUMMARY, PUBLISHED, ANSWERS, SURVEYED)
-_PLOTS = ("measures.png", "spread-*.png", "size-against-time.png", "consolidation.png")
+CONTRASTS, SUBGROUPS, STUDY = "contrasts.csv", "subgroups.csv", "study.json"
+TABLES = (SUMMARY, CONTRASTS, SUBGROUPS, RESULTS, PUBLISHED, ANSWERS, SURVEYED)
+PLOTS = (
+    "measures.png", "contrasts.png", "spread-*.png", "size-against-time.png", "consolidation.png",
+)  # fmt: skip
 # It did not write its number in the marker.
 FIRST_VERSION = "0.1.0"
 
@@ -36,7 +39,7 @@ def claim(out: Path, uses_a_model: bool, progress: Progress) -> None:
             f"{out} holds a model's results, which the rules' would replace. Choose another "
             f"--out. To see those results, with no endpoint: graphville experiment {out}"
         )
-    if (version := _version_of(out)) != __version__:
+    if (version := version_of(out)) != __version__:
         progress.note(
             f"{out} was made by Graphville {version}, which may behave differently. None of its "
             "runs or answers is reused: every condition is run again. Its runs stay in "
@@ -48,7 +51,7 @@ def replace_results(out: Path, writers: Writers, progress: Progress) -> list[Pat
     """The files replace the earlier ones together, so that they never tell of two experiments.
     Those that cannot be had again for nothing are saved first."""
     paths = [out / name for name in writers]
-    earlier = [path for name in (*_TABLES, *_PLOTS) for path in out.glob(name)]
+    earlier = [path for name in (*TABLES, *PLOTS, STUDY) for path in out.glob(name)]
     with written_together(paths) as drafts:
         for write, draft in zip(writers.values(), drafts, strict=True):
             write(draft)
@@ -56,9 +59,9 @@ def replace_results(out: Path, writers: Writers, progress: Progress) -> list[Pat
         is_changed = any(
             path not in new or path.read_bytes() != new[path].read_bytes()
             for path in earlier
-            if path.name in _TABLES
+            if path.name in TABLES
         )
-        if is_changed and (_models_in(out) != set() or _version_of(out) != __version__):
+        if is_changed and (_models_in(out) != set() or version_of(out) != __version__):
             progress.note(f"The earlier results are saved in {_save(out, earlier)}.")
     for outdated in set(earlier) - set(paths):
         outdated.unlink()
@@ -72,7 +75,7 @@ def results_of(out: Path, version: str) -> Path:
 
 
 def _save(out: Path, files: list[Path]) -> Path:
-    first = results_of(out, _version_of(out))
+    first = results_of(out, version_of(out))
     names = (Path(f"{first}-{number}") if number > 1 else first for number in count(1))
     saved = next(name for name in names if not name.exists())
     saved.mkdir()
@@ -95,5 +98,5 @@ def _mark(out: Path) -> None:
     write_whole(out / MARKER, json.dumps({"made_by": __version__}))
 
 
-def _version_of(out: Path) -> str:
+def version_of(out: Path) -> str:
     return str(json.loads((out / MARKER).read_bytes()).get("made_by", FIRST_VERSION))

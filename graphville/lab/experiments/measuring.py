@@ -1,23 +1,25 @@
 """Surveys, interviews and judges one finished run of an experiment, and makes a cell of it."""
 
-import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
 from datetime import timedelta
+from pathlib import Path
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_jsonable_python
 
+from graphville.errors import InputError
 from graphville.files import write_whole
-from graphville.lab.experiments import outcomes, retelling
+from graphville.lab.experiments import outcomes, retelling, subgroups
 from graphville.lab.experiments.cells import Cell, Figures
 from graphville.lab.experiments.folder import ANSWERS, SURVEYED
-from graphville.lab.experiments.schema import Condition, Experiment, Item
+from graphville.lab.experiments.schema import Account, Condition, Experiment, Item
 from graphville.lab.fingerprint import fingerprint
 from graphville.lab.intervals import share
 from graphville.lab.past import Past
 from graphville.lab.questioning.inquiry import RULES, Inquiry, inquiring
 from graphville.lab.questioning.interview import Interviewer
+from graphville.lab.questioning.judgements import Judgement
 from graphville.lab.questioning.marking import is_right
 from graphville.lab.questioning.questionnaire import addressed_to
 from graphville.lab.reports import population
@@ -32,58 +34,104 @@ from graphville.questions.verify import Verify
 from graphville.runs.storage.account import RUNS
 from graphville.runs.storage.measures import MEASURES
 from graphville.scenario.linking import match_name
-from graphville.scenario.schema import Scenario
+from graphville.scenario.schema import Scenario, Topic
 from graphville.settings import merge
 
-_CELL = TypeAdapter(Cell)
+
+class Observed(BaseModel):
+    """All that was asked about a run, and by whom it was answered. With the run's log, it gives
+    every figure again, with no model and no embedder."""
+
+    topics: dict[str, Topic]
+    waves: list[Wave]
+    answers: list[Row]
+    judgements: dict[str, Judgement | None]
+    details: Figures
+    interviewed: str
+    judged_by: str
+    # A verdict that is missing is asked for again next time.
+    is_whole: bool
 
 
-async def measured(
-    plan: Experiment, town: Scenario, condition: str, past: Past, progress: Progress
-) -> Cell:
-    """The cell is kept with its run, so that reading it again needs no model and no embedder."""
-    log, hide = past.log, sorted(set(plan.conditions[condition].hide))
-    asked = plan.model_dump_json(include={"questions", "accounts", "judge"})
-    name = fingerprint(
+async def observe(plan: Experiment, condition: str, past: Past, progress: Progress) -> str:
+    """Returns the name of the file that has the answers. They are kept with their run."""
+    arm, log = plan.arm(condition), past.log
+    assert arm.town
+    town, hide = arm.filled(arm.town), sorted(set(arm.hide))
+    items, accounts = list(map(arm.filled, plan.questions)), plan.accounts
+    accounts = {name: arm.filled(account) for name, account in accounts.items()}
+    asked = to_jsonable_python([items, accounts, plan.judge])
+    digest = fingerprint(
         log.digest(), hide, asked, town.model_dump_json(include={"topics", "surveys"})
     )
-    path = log.folder / MEASURES / f"cell-{name}.json"
-    with suppress(FileNotFoundError, ValueError):
-        return replace(_CELL.validate_python(json.loads(path.read_bytes())), condition=condition)
+    path = log.folder / MEASURES / f"observed-{digest}.json"
+    with suppress(InputError):
+        if observed_in(log.folder, path.name).is_whole:
+            return path.name
     async with inquiring(past, progress) as inquiry:
-        answers = await _answers(plan.questions, past, hide, inquiry, progress)
-        waves = await _waves(town, plan.conditions[condition], past, inquiry, progress)
+        answers = await _answers(items, past, hide, inquiry, progress)
+        waves = await _waves(town, arm, past, inquiry, progress)
         if plan.judge:
-            knowledge, details = await _knowledge(plan, town, past, inquiry, progress)
+            knowledge, details = await _knowledge(accounts, town, past, inquiry, progress)
     if not plan.judge:
         by_words = Past(log, given=merge(past.given, {"routes": {Verify.kind: RULE}}))
         async with inquiring(by_words, progress) as rules:
-            knowledge, details = await _knowledge(plan, town, by_words, rules, progress)
-    figures = details | outcomes.of_topics(knowledge, town.topics) | outcomes.of_surveys(waves)
-    figures |= outcomes.of_votes(past) | outcomes.of_things(past) | _marks(answers, inquiry)
+            knowledge, details = await _knowledge(accounts, town, by_words, rules, progress)
+    observed = Observed(
+        topics=town.topics,
+        waves=waves,
+        answers=answers,
+        judgements=dict(knowledge.judgements),
+        details=details,
+        interviewed=inquiry.mind_for(Interview),
+        judged_by=knowledge.judged_by or inquiry.mind_for(Verify),
+        is_whole=not (plan.judge and unjudged(past, town.topics)),
+    )
+    path.parent.mkdir(exist_ok=True)
+    write_whole(path, observed.model_dump_json())
+    return path.name
+
+
+def observed_in(run: Path, name: str) -> Observed:
+    try:
+        return Observed.model_validate_json((run / MEASURES / name).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        raise InputError(f"{RUNS}/{run.name}/{MEASURES}/{name} is missing or damaged.") from None
+
+
+def cell_of(past: Past, name: str, condition: str, factors: Row, by: Sequence[str]) -> Cell:
+    """`name` is that of the file with the answers, and `by` are the attributes of subgroups."""
+    seen, run = observed_in(past.log.folder, name), f"{RUNS}/{past.log.folder.name}"
+    knowledge, waves, start = (
+        Knowledge(seen.judgements, past),
+        seen.waves,
+        past.log.setup.clock.start,
+    )
+    figures = seen.details | outcomes.of_topics(knowledge, seen.topics) | outcomes.of_surveys(waves)
+    figures |= outcomes.of_votes(past) | outcomes.of_things(past) | _marks(seen)
     attributes = population.attributes(past)
-    minds, notes = _who_answered(past, waves, answers)
-    cell = Cell(
+    minds, notes = _who_answered(past, waves, seen.answers)
+    return Cell(
         condition,
         past.settings.seed,
         minds,
-        f"{RUNS}/{log.folder.name}",
+        run,
         figures | outcomes.of_the_town(past),
-        notes | {"judged_by": knowledge.judged_by or inquiry.mind_for(Verify)},
+        notes | {"judged_by": seen.judged_by},
         curves={
-            topic: [(memory.created - town.start) / timedelta(hours=1) for memory in own.values()]
+            topic: [(memory.created - start) / timedelta(hours=1) for memory in own.values()]
             for topic, own in knowledge.learnt.items()
         },
         tables={
-            ANSWERS: [{"run": f"{RUNS}/{log.folder.name}", **answer} for answer in answers],
-            SURVEYED: [row | attributes[row["resident"]] for wave in waves for row in wave.rows()],
+            ANSWERS: [{"run": run, **answer} for answer in seen.answers],
+            SURVEYED: [
+                factors | row | attributes[row["resident"]] for w in waves for row in w.rows()
+            ],
         },
+        factors=factors,
+        subgroups={key: subgroups.figures_by(key, knowledge, waves) for key in by},
+        observed=name,
     )
-    # A verdict that is missing is asked for again next time.
-    if not (plan.judge and unjudged(past, town.topics)):
-        path.parent.mkdir(exist_ok=True)
-        write_whole(path, json.dumps(asdict(cell)))
-    return cell
 
 
 async def _waves(
@@ -122,20 +170,20 @@ async def _answers(
 
 
 async def _knowledge(
-    plan: Experiment, town: Scenario, past: Past, inquiry: Inquiry, progress: Progress
+    accounts: dict[str, Account], town: Scenario, past: Past, inquiry: Inquiry, progress: Progress
 ) -> tuple[Knowledge, Figures]:
     """Who knows each topic, and how much of each account."""
-    details = await retelling.shares_known(past, plan.accounts, inquiry, progress)
+    details = await retelling.shares_known(past, accounts, inquiry, progress)
     return await knowledge_as_judged(past, town.topics, inquiry, progress), details
 
 
-def _marks(answers: Sequence[Row], inquiry: Inquiry) -> Figures:
-    marks: dict[str, list[bool]] = {}
+def _marks(seen: Observed) -> Figures:
+    answers, marks = seen.answers, dict[str, list[bool]]()
     for answer in answers:
         if answer["right"] is not None:
             marks.setdefault(f"right: {answer['group']}", []).append(answer["right"])
     marks["answers flagged"] = [not answer["backed"] for answer in answers]
-    if inquiry.mind_for(Interview) != RULES:
+    if seen.interviewed != RULES:
         marks["answers by rule"] = [answer["mind"] == RULES for answer in answers]
     return {measure: share(sum(own), len(own)) for measure, own in marks.items() if own}
 

@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from graphville.lab.intervals import interval
 from graphville.lab.reports.plots import BLUE, GREY, drawing
 from graphville.lab.reports.tables import Row
 
-MOST_CONDITIONS_DRAWN = 60
+MOST_CONDITIONS_DRAWN, LONGEST_LABEL = 60, 120
 
 
 def caption(cells: Sequence[Cell]) -> str:
@@ -23,27 +24,22 @@ def caption(cells: Sequence[Cell]) -> str:
 
 
 def plot_measures(cells: Sequence[Cell], summary: Sequence[Row], path: Path) -> None:
-    names, conditions = list(dict.fromkeys(row["measure"] for row in summary)), by_condition(cells)
-    heights = {name: -n for n, name in enumerate(list(conditions)[:MOST_CONDITIONS_DRAWN])}
-    columns = min(3, len(names))
-    lines = math.ceil(len(names) / columns)
-    with drawing(path, 2 + 3 * columns, 0.5 + lines * (0.9 + 0.32 * len(heights))) as figure:
-        figure.suptitle(_with_intervals(cells).capitalize())
-        grid: Any = figure.subplots(lines, columns, squeeze=False, sharey=True).flatten()
-        for axes in grid[len(names) :]:
-            axes.axis("off")
-        for axes, measure in zip(grid, names, strict=False):
-            for row in (
-                r for r in summary if r["measure"] == measure and r["condition"] in heights
-            ):
-                y, own = heights[row["condition"]], conditions[row["condition"]]
-                values = [cell.figures[measure].value for cell in own if measure in cell.figures]
-                axes.plot(values, [y - 0.2] * len(values), ".", color=GREY, alpha=0.6)
-                if row["low"] is not None:
-                    axes.plot([row["low"], row["high"]], [y, y], "|-", color=BLUE)
-                axes.plot(row["mean"], y, "o", color=BLUE)
-            axes.set(title=textwrap.fill(measure, 28), ylim=(0.4 - len(heights), 0.6))
-            axes.set_yticks(list(heights.values()), list(heights))
+    conditions = by_condition(cells)
+    with _panels(path, cells, summary, "condition") as panels:
+        for axes, row, y in panels:
+            own, measure = conditions[row["condition"]], row["measure"]
+            values = [cell.figures[measure].value for cell in own if measure in cell.figures]
+            axes.plot(values, [y - 0.2] * len(values), ".", color=GREY, alpha=0.6)
+            _draw_estimate(axes, y, row["mean"], row["low"], row["high"])
+
+
+def plot_contrasts(cells: Sequence[Cell], contrasts: Sequence[Row], path: Path) -> None:
+    with _panels(path, cells, contrasts, "contrast") as panels:
+        for axes, row, y in panels:
+            axes.axvline(0, color=GREY, lw=0.8)
+            _draw_estimate(
+                axes, y, row["difference"], row["difference_low"], row["difference_high"]
+            )
 
 
 def plot_spread(cells: Sequence[Cell], topic: str, hours: float, path: Path) -> None:
@@ -69,3 +65,33 @@ def plot_spread(cells: Sequence[Cell], topic: str, hours: float, path: Path) -> 
 
 def _with_intervals(cells: Sequence[Cell]) -> str:
     return caption(cells) + " with 95% interval" * (len({cell.seed for cell in cells}) > 1)
+
+
+@contextmanager
+def _panels(
+    path: Path, cells: Sequence[Cell], rows: Sequence[Row], label: str
+) -> Iterator[list[tuple[Any, Row, int]]]:
+    """A panel for each measure, with a line for each value of `label`. Yields where each row goes."""
+    measures, labels = (list(dict.fromkeys(row[key] for row in rows)) for key in ("measure", label))
+    order = [name for name in by_condition(cells) if name in labels] or labels
+    heights = {name: -n for n, name in enumerate(order[:MOST_CONDITIONS_DRAWN])}
+    columns = min(3, len(measures))
+    lines = math.ceil(len(measures) / columns)
+    shown = [textwrap.shorten(name, LONGEST_LABEL, placeholder="…") for name in heights]
+    width = max(2, 0.08 * max(map(len, shown))) + 3 * columns
+    with drawing(path, width, 0.5 + lines * (0.9 + 0.32 * len(heights))) as figure:
+        figure.suptitle(_with_intervals(cells).capitalize())
+        grid: Any = figure.subplots(lines, columns, squeeze=False, sharey=True).flatten()
+        for axes in grid[len(measures) :]:
+            axes.axis("off")
+        panels = dict(zip(measures, grid, strict=False))
+        for measure, axes in panels.items():
+            axes.set(title=textwrap.fill(measure, 28), ylim=(0.4 - len(heights), 0.6))
+            axes.set_yticks(list(heights.values()), shown)
+        yield [(panels[r["measure"]], r, heights[r[label]]) for r in rows if r[label] in heights]
+
+
+def _draw_estimate(axes: Any, y: int, value: float, low: float | None, high: float | None) -> None:
+    if low is not None:
+        axes.plot([low, high], [y, y], "|-", color=BLUE)
+    axes.plot(value, y, "o", color=BLUE)

@@ -9,18 +9,26 @@ from pathlib import Path
 from typing import Any
 
 from graphville.errors import InputError
+from graphville.lab.experiments import effects
 from graphville.lab.experiments.cells import Cell, Writers, by_condition
-from graphville.lab.experiments.folder import PUBLISHED, RESULTS, SUMMARY
-from graphville.lab.experiments.plots import plot_measures
+from graphville.lab.experiments.folder import CONTRASTS, PUBLISHED, RESULTS, SUBGROUPS, SUMMARY
+from graphville.lab.experiments.plots import plot_contrasts, plot_measures
 from graphville.lab.experiments.schema import Published
-from graphville.lab.intervals import NO_ESTIMATE, difference, effect_size, interval
+from graphville.lab.experiments.study import Study
+from graphville.lab.intervals import ENOUGH_SEEDS, NO_ESTIMATE, difference, effect_size, interval
 from graphville.lab.reports.tables import Row, read_csv, write_csv, write_jsonl
 
-ENOUGH_SEEDS = 5
 ESTIMATES = (
     "mean", "low", "high", "difference", "difference_low", "difference_high",
     "effect", "effect_low", "effect_high",
 )  # fmt: skip
+_NUMBERS = (*ESTIMATES, *effects.NUMBERS, "seeds", "median", "published", "too_few_seeds")
+OWN_COLUMNS = (
+    *_NUMBERS, "condition", "seed", "measure", "mind", "run", "model", "surveyed_by", "judged_by",
+    "density", "conversations", "rejections", "calls", "fallbacks",
+)  # fmt: skip
+# The tables that the command prints, by their keys in its JSON.
+SHOWN = {"summary": SUMMARY, "contrasts": CONTRASTS, "subgroups": SUBGROUPS, "published": PUBLISHED}
 
 
 def summarise(cells: Sequence[Cell], baselines: Mapping[str, str]) -> list[Row]:
@@ -70,36 +78,50 @@ def beside_published(summary: list[Row], published: list[Published]) -> list[Row
     return rows
 
 
-def writers(cells: Sequence[Cell], summary: list[Row], published: list[Row]) -> Writers:
-    tables = {SUMMARY: summary, RESULTS: [cell.row() for cell in cells], PUBLISHED: published}
+def tables(study: Study) -> dict[str, list[Row]]:
+    """By the name of its file. Some may be empty."""
+    cells, summary = study.cells, summarise(study.cells, study.baselines)
+    found = {
+        SUMMARY: summary,
+        CONTRASTS: effects.overall(cells, study.comparisons),
+        SUBGROUPS: effects.by_subgroup(cells, study.compared),
+        RESULTS: [cell.row() for cell in cells],
+        PUBLISHED: beside_published(summary, study.published),
+    }
     for cell in cells:
         for name, rows in cell.tables.items():
             named = {"condition": cell.condition, "seed": cell.seed}
-            tables.setdefault(name, []).extend(named | row for row in rows)
-    found: Writers = {name: partial(_write, rows) for name, rows in tables.items() if rows}
-    return found | {"measures.png": partial(plot_measures, cells, summary)}
+            found.setdefault(name, []).extend(named | row for row in rows)
+    return found
+
+
+def writers(cells: Sequence[Cell], tables: Mapping[str, list[Row]]) -> Writers:
+    found: Writers = {name: partial(write_table, rows) for name, rows in tables.items() if rows}
+    if contrasts := tables[CONTRASTS]:
+        found["contrasts.png"] = partial(plot_contrasts, cells, contrasts)
+    return found | {"measures.png": partial(plot_measures, cells, tables[SUMMARY])}
 
 
 def stored_tables(out: Path) -> dict[str, list[Row]]:
-    """The summary and the published figures, as any version wrote them."""
+    """The tables that are shown, as any version wrote them."""
     if not (out / SUMMARY).is_file():
         raise InputError(f"The experiment in {out} is not finished. Give its file, to go on.")
     # Up to 0.3, a team's sweep had a column for each measure.
     with suppress(InputError):
         return {"sweep": [row for _, row in read_csv(out / SUMMARY, ["aas", "aas_low"])]}
-    tables = {"summary": out / SUMMARY, "published": out / PUBLISHED}
+    paths = {key: out / name for key, name in SHOWN.items()}
     return {
         name: [
             dict.fromkeys(ESTIMATES * (name == "summary"))
             | {key: _typed(key, text) for key, text in row.items()}
-            for _, row in (read_csv(path, ["measure", "mean"]) if path.is_file() else ())
+            for _, row in (read_csv(path, ["measure", "seeds"]) if path.is_file() else ())
         ]
-        for name, path in tables.items()
+        for name, path in paths.items()
     }
 
 
 def _typed(column: str, text: str) -> Any:
-    if column not in (*ESTIMATES, "seeds", "median", "published", "too_few_seeds"):
+    if column not in _NUMBERS:
         return text
     try:
         return json.loads(text.lower() or "null")
@@ -107,6 +129,6 @@ def _typed(column: str, text: str) -> Any:
         raise InputError(f"A table of results has '{text}' where its {column} should be.") from None
 
 
-def _write(rows: list[Row], path: Path) -> None:
+def write_table(rows: list[Row], path: Path) -> None:
     columns = list(dict.fromkeys(key for row in rows for key in row))
     (write_csv if path.suffix == ".csv" else write_jsonl)(path, rows, columns)

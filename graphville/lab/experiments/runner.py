@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from graphville.lab.experiments import results
 from graphville.lab.experiments.cells import Cell, Design
-from graphville.lab.experiments.folder import claim, replace_results
+from graphville.lab.experiments.folder import STUDY, claim, replace_results
+from graphville.lab.experiments.study import Study
 from graphville.lab.reports.report import usage
 from graphville.lab.reports.tables import Row
 from graphville.minds.mind import models_in_use
@@ -24,6 +25,8 @@ class Results:
 
     cells: list[Cell]
     summary: list[Row]
+    contrasts: list[Row]
+    subgroups: list[Row]
     published: list[Row]
     model: Row
     files: list[Path]
@@ -39,8 +42,13 @@ async def run_experiment(design: Design[W], out: Path, watcher: W) -> Results:
                 for seed in plan.seeds
                 for condition in design.baselines
             ]
-            summary = results.summarise(cells, design.baselines)
-            published = results.beside_published(summary, plan.published)
-            writers = results.writers(cells, summary, published) | design.plots(cells)
+            baselines = dict(design.baselines)
+            study = Study(
+                baselines, plan.comparisons(baselines), plan.published, cells, plan.files()
+            )
+            tables = results.tables(study)
+            writers = results.writers(cells, tables) | design.plots(cells) | {STUDY: study.write}
             files = replace_results(out, writers, watcher)
-            return Results(cells, summary, published, usage(calls_paid_by(out, settings[0])), files)
+            shown = {key: tables[name] for key, name in results.SHOWN.items()}
+            spent = usage(calls_paid_by(out, settings[0]))
+            return Results(cells, **shown, model=spent, files=files)

@@ -1,39 +1,36 @@
 """What an experiment file may hold."""
 
+import math
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field, PrivateAttr, ValidationError, model_validator
 
 from graphville.errors import InputError
 from graphville.faults import Fault, describe
 from graphville.graphs.plugin_loader import load
+from graphville.lab.experiments import checks, contrasts
+from graphville.lab.experiments.conditions import CONDITION, Arm, Factors, crossed
+from graphville.lab.experiments.conditions import Condition as Condition
+from graphville.lab.experiments.conditions import Sources as Sources
+from graphville.lab.experiments.conditions import as_list as as_list
+from graphville.lab.experiments.contrasts import Comparison, Contrast, Levels
 from graphville.lab.questioning.questionnaire import PAPER, load_questionnaire
 from graphville.runs.records import Setup
 from graphville.runs.starting import set_up
-from graphville.scenario.linking import Linker, match_name
+from graphville.scenario.linking import Linker
 from graphville.scenario.reader import load_scenario
-from graphville.scenario.schema import (
-    MOST_HOURS,
-    Name,
-    Part,
-    Scenario,
-    ScheduledEvent,
-    Text,
-    Time,
-    Topic,
-)
-from graphville.scenario.selection import Groups
+from graphville.scenario.schema import MOST_HOURS, Name, Part, Scenario, Text, Time, Topic
+from graphville.scenario.selection import AttributeNames, Groups
 from graphville.scenario.surveys import Survey
-from graphville.scenario.yaml_file import Document, KeyPath, read_yaml
-from graphville.settings import Faculty, merge, with_implied_mind
+from graphville.scenario.yaml_file import Document, read_yaml
+from graphville.settings import merge, with_implied_mind, without_keys
 
-MOST_SEEDS, MOST_CONDITIONS = 1000, 26
-# A fork shares these with its past.
-_SHARED_WITH_THE_PAST = ("stride", "embedder", "embedder_url")
+MOST_SEEDS, MOST_CONDITIONS = 1000, 256
+EXPERIMENT_FILE = "experiment.yaml"
 
 
 def _seeds_from_count(seeds: Any) -> Any:
@@ -41,26 +38,10 @@ def _seeds_from_count(seeds: Any) -> Any:
     return list(range(min(int(seeds), MOST_SEEDS + 1))) if is_count else seeds
 
 
-def as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
 Seeds = Annotated[
     list[int], BeforeValidator(_seeds_from_count), Field(min_length=1, max_length=MOST_SEEDS)
 ]
-Faculties = Annotated[list[Faculty], BeforeValidator(as_list)]
-Sources = Annotated[list[str], BeforeValidator(as_list)]
 Phrases = Annotated[list[Text], BeforeValidator(as_list)]
-
-
-class Condition(Part):
-    """`without` switches faculties off. `hide` only hides their memories in questioning."""
-
-    settings: dict[str, Any] = {}
-    events: list[ScheduledEvent] = []
-    plugins: Sources = []
-    without: Faculties = []
-    hide: Faculties = []
 
 
 class Item(Part):
@@ -87,7 +68,7 @@ class Published(Part):
     measure: Text
     value: float = Field(allow_inf_nan=False)
     source: Text
-    condition: Name | None = None
+    condition: Text | None = None
 
 
 class Plan(Part):
@@ -97,18 +78,41 @@ class Plan(Part):
     settings: dict[str, Any] = {}
     plugins: Sources = []
     published: list[Published] = []
+    contrasts: dict[Text, Contrast] = {}
 
     def faults(self, conditions: Collection[str]) -> list[Fault]:
         twice = [Fault(("seeds",), "has a seed twice.")] * (len(set(self.seeds)) < len(self.seeds))
-        return twice + [
+        unknown = [
             Fault(("published", i, "condition"), f"there is no condition called '{p.condition}'.")
             for i, p in enumerate(self.published)
             if p.condition not in (None, *conditions)
         ]
+        return twice + unknown + contrasts.chosen(self.contrasts, self.levels(conditions))[1]
+
+    def levels(self, conditions: Collection[str]) -> Levels:
+        return {name: {CONDITION: name} for name in conditions}
+
+    def comparisons(self, conditions: Collection[str]) -> dict[str, Comparison]:
+        """Those that are wanted besides each condition's with its baseline."""
+        return contrasts.chosen(self.contrasts, self.levels(conditions))[0]
+
+    def files(self) -> dict[str, Any]:
+        """What the files that it was read from hold, by name, with no key and no path."""
+        return {EXPERIMENT_FILE: _shareable(self.model_dump(mode="json", exclude_defaults=True))}
+
+
+def _shareable(plan: Any, key: str = "") -> Any:
+    if key == "settings":
+        return without_keys(plan)
+    if key == "plugins":
+        return [Path(source).name for source in plan]
+    return {k: _shareable(v, k) for k, v in plan.items()} if isinstance(plan, dict) else plan
 
 
 class Experiment(Plan):
-    scenario: str
+    """Once it is loaded, each of its `conditions` is an `Arm`."""
+
+    scenario: str | None = None
     hours: float | None = Field(None, gt=0, le=MOST_HOURS)
     groups: Groups = {}
     fork_at: Time | None = None
@@ -116,9 +120,36 @@ class Experiment(Plan):
     accounts: dict[Name, Account] = {}
     judge: bool = True
     surveys: dict[Name, Survey] = {}
-    conditions: dict[Name, Condition] = Field(min_length=1, max_length=MOST_CONDITIONS)
+    conditions: dict[Name, Condition] = {}
+    factors: Factors = {}
+    subgroups: AttributeNames = []
     questions: list[Item] = []
     questionnaire: str | None = None
+    _files: dict[str, Any] = PrivateAttr({})
+
+    @model_validator(mode="after")
+    def _has_conditions(self) -> "Experiment":
+        if not (self.conditions or self.factors):
+            raise ValueError("an experiment needs `conditions`, `factors` or both.")
+        count = math.prod(map(len, self.factors.values())) * max(1, len(self.conditions))
+        if count > MOST_CONDITIONS:
+            raise ValueError(f"there are {count:,} conditions, and the limit is {MOST_CONDITIONS}.")
+        return self
+
+    def arm(self, condition: str) -> Arm:
+        assert isinstance(arm := self.conditions[condition], Arm)
+        return arm
+
+    def levels(self, conditions: Collection[str]) -> Levels:
+        return {name: self.arm(name).levels for name in conditions}
+
+    def comparisons(self, conditions: Collection[str]) -> dict[str, Comparison]:
+        if self.factors and not self.contrasts:
+            return contrasts.main_effects(self.levels(conditions))
+        return super().comparisons(conditions)
+
+    def files(self) -> dict[str, Any]:
+        return self._files
 
     def setup(self, town: Scenario, condition: Condition, seed: int) -> Setup:
         without = {"without": condition.without} if condition.without else {}
@@ -131,18 +162,9 @@ class Experiment(Plan):
         # Plug-ins first: the settings may route their questions.
         plugin_set = load([*self.plugins, *condition.plugins])
         # Surveys only measure, so they are no part of a run, and editing one repeats none.
-        town = town.model_copy(update={"events": events, "surveys": {}})
-        return replace(set_up(town, *layers), plugin_set=plugin_set)
-
-    def with_paths_from(self, folder: Path) -> "Experiment":
-        """With the paths of its plug-ins starting from a folder. Installed names stay."""
-
-        def found(part: Experiment | Condition) -> dict[str, Any]:
-            paths = ((folder / source, source) for source in part.plugins)
-            return {"plugins": [str(path) if path.is_file() else name for path, name in paths]}
-
-        conditions = {name: c.model_copy(update=found(c)) for name, c in self.conditions.items()}
-        return self.model_copy(update={**found(self), "conditions": conditions})
+        setup = set_up(town.model_copy(update={"events": events, "surveys": {}}), *layers)
+        # Lots are drawn first, so that every wording reaches the same people.
+        return replace(setup, scenario=condition.filled(setup.scenario), plugin_set=plugin_set)
 
 
 P = TypeVar("P", bound=Plan)
@@ -167,11 +189,69 @@ def read_plan(
 def load_experiment(
     path: Path, settings: dict[str, Any] | None = None, seeds: int | None = None
 ) -> tuple[Experiment, Scenario]:
-    """Checks every condition before anything is run. Paths in it start from its own folder."""
-    document = read_yaml(path)
-    plan = read_plan(Experiment, document, settings, seeds).with_paths_from(path.parent)
-    beside = path.parent / plan.scenario
-    town = load_scenario(beside if beside.is_file() else plan.scenario)
+    """With the baseline's town. Checks every condition before anything is run. Paths in the file
+    start from its own folder."""
+    document, folder = read_yaml(path), path.parent
+    plan = read_plan(Experiment, document, settings, seeds)
+    items = list(plan.questions)
+    if source := plan.questionnaire:
+        groups = load_questionnaire(source if source == PAPER else str(folder / source))
+        items += [Item(ask=ask, group=group) for group, asks in groups.items() for ask in asks]
+    written = plan.model_copy(update={"questions": items, "questionnaire": None})
+    arms, faults = crossed(plan.conditions, plan.factors)
+    sources = {name: arm.scenario or plan.scenario or "" for name, arm in arms.items()}
+    if not all(sources.values()):
+        raise document.refuse([Fault(("scenario",), "is required.")])
+    scenarios = {
+        source: load_scenario(folder / source if (folder / source).is_file() else source)
+        for source in dict.fromkeys(sources.values())
+    }
+    towns = {source: _town(plan, each, faults) for source, each in scenarios.items()}
+    arms = {
+        name: arm.model_copy(update={"town": towns[sources[name]], **_plugins(arm, folder)})
+        for name, arm in arms.items()
+    }
+    plan = written.model_copy(update={"conditions": arms, **_plugins(plan, folder)})
+    plan._files = _files(written, scenarios)
+    faults += plan.faults(arms) + checks.of_wording(plan, list(towns.values()))
+    # A fault of one level would show in every condition that has it.
+    first: dict[tuple[Any, str], Fault] = {}
+    for name in arms:
+        for fault in checks.of_a_condition(plan, name, towns[sources[name]]):
+            first.setdefault((fault.path[-1] if plan.factors else fault.path, fault.problem), fault)
+    if faults := faults + list(first.values()):
+        raise document.refuse(list(dict.fromkeys(faults)))
+    return plan, next(iter(towns.values()))
+
+
+def _plugins(part: Experiment | Condition, folder: Path) -> dict[str, list[str]]:
+    """Installed names stay as they are."""
+    paths = ((folder / source, source) for source in part.plugins)
+    return {"plugins": [str(path) if path.is_file() else name for path, name in paths]}
+
+
+def _files(plan: Experiment, scenarios: dict[str, Scenario]) -> dict[str, Any]:
+    """Each scenario is written out with the files that it names, so that they stand alone."""
+    stems = Counter(Path(source).stem.casefold() for source in scenarios)
+    names = {
+        source: f"scenarios/{stem}{f'-{n}' * (stems[stem.casefold()] > 1)}.yaml"
+        for n, source in enumerate(scenarios, 1)
+        if (stem := Path(source).stem)
+    }
+    data = Plan.files(plan)[EXPERIMENT_FILE]
+    factors = (data.get("conditions", {}), *data.get("factors", {}).values())
+    for part in (data, *(level for levels in factors for level in levels.values())):
+        if (source := part.pop("scenario", None)) in names:
+            part["scenario"] = names[source]
+    towns = {
+        names[s]: each.model_dump(mode="json", exclude_defaults=True)
+        for s, each in scenarios.items()
+    }
+    return {EXPERIMENT_FILE: data, **towns}
+
+
+def _town(plan: Experiment, town: Scenario, faults: list[Fault]) -> Scenario:
+    """A scenario with what the experiment adds to it."""
     town = town.model_copy(update={"groups": town.groups | plan.groups})
     linker = Linker(town)
     linker.check_attributes(town)
@@ -182,49 +262,5 @@ def load_experiment(
     surveys = {
         name: linker.survey(name, s, town) for name, s in (town.surveys | plan.surveys).items()
     }
-    town = town.model_copy(update={"surveys": surveys})
-    items = list(plan.questions)
-    if source := plan.questionnaire:
-        groups = load_questionnaire(source if source == PAPER else str(path.parent / source))
-        items += [Item(ask=ask, group=group) for group, asks in groups.items() for ask in asks]
-
-    faults = linker.faults + plan.faults(plan.conditions)
-    common = plan.setup(town, Condition(), 0)
-    last_tick = common.clock.ticks_in(timedelta(hours=town.hours)) - 1
-    if plan.fork_at and not 0 < common.tick_of(plan.fork_at) <= last_tick:
-        faults.append(Fault(("fork_at",), "should be after the start and before the end."))
-    named: list[tuple[KeyPath, list[str]]] = [
-        *((("questions", i, "to"), item.to) for i, item in enumerate(plan.questions)),
-        *((("accounts", name, "known_by"), a.known_by) for name, a in plan.accounts.items()),
-    ]
-    for name, condition in plan.conditions.items():
-        here, linker = ("conditions", name), Linker(town)
-        for event in sorted([*town.events, *condition.events], key=lambda event: event.at):
-            linker.intervention(event, (*here, "events"))
-        faults += linker.faults
-        if any(
-            e.at < (plan.fork_at or town.start) or common.tick_of(e.at) > last_tick
-            for e in condition.events
-        ):
-            faults.append(
-                Fault((*here, "events"), "has one outside the time that this condition runs.")
-            )
-        faults += [
-            Fault(where, f"there is nobody called '{who}'.")
-            for where, names in named
-            for who in names
-            if not match_name(who, list(linker.standing))
-        ]
-        if plan.fork_at and set(condition.settings) & set(_SHARED_WITH_THE_PAST):
-            faults.append(Fault((*here, "settings"), "cannot change a fork's stride or embedder."))
-        if plan.fork_at and condition.plugins:
-            problem = "must be those of the fork's past: list them at the top of the file."
-            faults.append(Fault((*here, "plugins"), problem))
-        try:
-            plan.setup(town, condition, 0).plugin_set.blueprint()
-        except InputError as error:
-            key = "plugins" if "plug-in" in str(error) else "settings"
-            faults.append(Fault((*here, key), " ".join(str(error).split())))
-    if faults:
-        raise document.refuse(list(dict.fromkeys(faults)))
-    return plan.model_copy(update={"questions": items}), town
+    faults += linker.faults + checks.of_subgroups(plan.subgroups, town)
+    return town.model_copy(update={"surveys": surveys})
