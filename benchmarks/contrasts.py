@@ -25,7 +25,7 @@ CONTRASTS = {
 
 @dataclass(frozen=True)
 class Measure:
-    """A share of so many `people`, whose answers correlate by `herding`. With none, it is a mean."""
+    """A share of so many `people`, whose answers correlate by `herding`. With none, a mean."""
 
     people: int
     herding: float = 0

@@ -15,17 +15,18 @@ if TYPE_CHECKING:
     from graphville.nodes.me import Me
     from graphville.questions.custom import Question
     from graphville.teams.api import arun_team, run_team
-    from graphville.world.channels.channel import Channel
+    from graphville.world.channels.channel import Channel, Delivery
 
 __version__ = "0.4.0"
 __all__ = [
-    "Channel", "GraphvilleError", "InputError", "Me", "MemoryStream", "Plugin", "Question",
-    "RunStopped", "Town", "__version__", "aload", "arun_team", "load", "read", "run_team",
+    "Channel", "Delivery", "GraphvilleError", "InputError", "Me", "MemoryStream", "Plugin",
+    "Question", "RunStopped", "Town", "__version__", "aload", "arun_team", "load", "read",
+    "run_team",
 ]  # fmt: skip
 
 # Loaded on first use, which keeps `graphville --help` quick.
 _HOMES = {
-    "Channel": "world.channels.channel",
+    "Channel": "world.channels.channel", "Delivery": "world.channels.channel",
     "Me": "nodes.me", "Plugin": "graphs.plugins", "Question": "questions.custom",
     "Town": "api.town", "aload": "api.town", "load": "api.town",
     "arun_team": "teams.api", "run_team": "teams.api",

@@ -35,7 +35,7 @@ COMMANDS = (
     intervene.whisper, intervene.set_, intervene.add, intervene.remove, intervene.visit,
     intervene.control, intervene.release, intervene.move, intervene.speak,
     intervene.give, intervene.announce, intervene.notice, intervene.forget, talk.talk,
-    view.view, team.team,
+    intervene.post, intervene.moderate, view.view, team.team,
 )  # fmt: skip
 
 

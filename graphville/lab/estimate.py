@@ -66,7 +66,7 @@ def cautions(setup: Setup) -> list[str]:
             "and `graphville resume` carries on. `graphville estimate` gives a closer figure. "
             f"--hours shortens it{shorter}."
         )
-    if missed := sum(setup.tick_of(event.at) < 0 for event in scenario.events):
+    if missed := sum(setup.tick_of(e.at) < 0 and not e.every for e in scenario.events):
         notes.append(f"{missed} of the scenario's events come before --start, and will not happen.")
     language = language_named(scenario.language)
     models = [model.name for model in models_in_use(settings).values()]

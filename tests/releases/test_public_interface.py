@@ -19,7 +19,7 @@ from graphville.viewer.server import Viewer
 from tests.towns import lane, lived
 
 IMPORTS = {
-    "graphville": "Channel MemoryStream read run_team arun_team GraphvilleError InputError Me Plugin Question RunStopped Town __version__ aload load",
+    "graphville": "Channel Delivery MemoryStream read run_team arun_team GraphvilleError InputError Me Plugin Question RunStopped Town __version__ aload load",
 }
 
 # Each is written as it was defined. The names after * can only be given as keywords.
@@ -47,6 +47,7 @@ SIGNATURES = """
     Plugin.act_rule(self, function)
     Plugin.talk_rule(self, function)
     Plugin.channel(self, kind)
+    Plugin.ranking(self, function)
     async Me.send(self, channel, text, to=None, because=())
     Me.state(self, model)
     Me.chance(self, *keys)

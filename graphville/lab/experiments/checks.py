@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from graphville.errors import InputError
 from graphville.faults import Fault, describe, did_you_mean
 from graphville.lab.experiments.conditions import Condition, blanks_in
+from graphville.runs.feeds import check_additions
 from graphville.scenario.linking import Linker, match_name
 from graphville.scenario.schema import Scenario
 from graphville.scenario.selection import hint_among
@@ -91,7 +92,9 @@ def of_a_condition(plan: "Experiment", name: str, town: Scenario) -> list[Fault]
     try:
         for part in (town, *condition.events, *plan.questions, *plan.accounts.values()):
             condition.filled(part)
-        plan.setup(town, condition, 0).plugin_set.blueprint()
+        plugin_set, events = plan.setup(town, condition, 0).plugin_set, condition.events
+        plugin_set.blueprint()
+        check_additions(town.model_copy(update={"events": [*town.events, *events]}), plugin_set)
     except ValidationError as error:
         faults.append(Fault((*here, "wording"), f"with it, {describe(error, type(part))[0]}"))
     except InputError as error:

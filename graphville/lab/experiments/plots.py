@@ -71,7 +71,7 @@ def _with_intervals(cells: Sequence[Cell]) -> str:
 def _panels(
     path: Path, cells: Sequence[Cell], rows: Sequence[Row], label: str
 ) -> Iterator[list[tuple[Any, Row, int]]]:
-    """A panel for each measure, with a line for each value of `label`. Yields where each row goes."""
+    """A panel for each measure, with a line for each `label`. Yields where each row goes."""
     measures, labels = (list(dict.fromkeys(row[key] for row in rows)) for key in ("measure", label))
     order = [name for name in by_condition(cells) if name in labels] or labels
     heights = {name: -n for n, name in enumerate(order[:MOST_CONDITIONS_DRAWN])}

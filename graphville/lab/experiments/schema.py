@@ -137,7 +137,8 @@ class Experiment(Plan):
         return self
 
     def arm(self, condition: str) -> Arm:
-        assert isinstance(arm := self.conditions[condition], Arm)
+        arm = self.conditions[condition]
+        assert isinstance(arm, Arm)
         return arm
 
     def levels(self, conditions: Collection[str]) -> Levels:
@@ -207,10 +208,10 @@ def load_experiment(
         for source in dict.fromkeys(sources.values())
     }
     towns = {source: _town(plan, each, faults) for source, each in scenarios.items()}
-    arms = {
-        name: arm.model_copy(update={"town": towns[sources[name]], **_plugins(arm, folder)})
-        for name, arm in arms.items()
-    }
+    for name, arm in arms.items():
+        town = towns[sources[name]]
+        events = [event.counted_from(plan.fork_at or town.start) for event in arm.events]
+        arms[name] = arm.model_copy(update={"town": town, "events": events} | _plugins(arm, folder))
     plan = written.model_copy(update={"conditions": arms, **_plugins(plan, folder)})
     plan._files = _files(written, scenarios)
     faults += plan.faults(arms) + checks.of_wording(plan, list(towns.values()))

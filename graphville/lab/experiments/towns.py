@@ -25,6 +25,7 @@ from graphville.runs.storage import inbox
 from graphville.runs.storage.account import RUNS
 from graphville.runs.storage.log import LOG_NAME, RunLog
 from graphville.scenario.aiming import with_names
+from graphville.scenario.recurring import occurring
 from graphville.scenario.schema import Scenario
 from graphville.settings import Settings, with_models_named
 
@@ -139,7 +140,7 @@ def _apply_condition(log: RunLog, setup: Setup, condition: Condition) -> None:
         planned_ticks=ticks_in(setup, setup.scenario.hours),
     )
     events = with_names(condition.events, setup.scenario, setup.settings.seed)
-    for number, event in enumerate(events):
+    for number, event in enumerate(occurring(events, setup.scenario.start, setup.scenario.end)):
         inbox.store(log, setup.tick_of(event.at), {f"condition {number}": condition.filled(event)})
 
 
