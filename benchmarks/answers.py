@@ -8,7 +8,7 @@ with Snowball's stemmer in place of Porter's. A question of its fifth category h
 scores 1 if the reply says so. A reply that could not be used scores 0.
 
 Each reply is kept as it comes, in the file that is named at the start. If the benchmark is stopped,
-the same command goes on from there. The file is deleted at the end, unless --replies names it.
+the same command goes on from there. A higher --limit asks only the questions that it adds.
 """
 
 import hashlib
@@ -165,7 +165,8 @@ def main(arguments: list[str] | None = None) -> int:
     settings = {key: v for key in (*SETTINGS, "mind", "embedder") if (v := getattr(given, key))}
     try:
         samples = json.loads(given.file.read_text("utf-8-sig"))
-        asked = samples, settings, AnswerFromMemory.instruction, AnswerFromMemory.examples
+        model = {key: value for key, value in settings.items() if key != "timeout"}
+        asked = samples, model, AnswerFromMemory.instruction, AnswerFromMemory.examples
         study = hashlib.sha256(repr((graphville.__version__, asked)).encode()).hexdigest()[:16]
         path = given.replies or Path(f"answers-{study}.jsonl")
         print(f"Replies are kept in {path}.", file=sys.stderr)
@@ -177,8 +178,6 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error(str(error))
     except (ValueError, KeyError, TypeError) as error:
         parser.error(f"{given.file} is not a LoCoMo file that can be read: {error!r}")
-    if not given.replies:
-        path.unlink()
     print(json.dumps(found))
     return 0
 

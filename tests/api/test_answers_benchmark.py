@@ -62,4 +62,6 @@ def test_a_stopped_benchmark_goes_on_where_it_was(tmp_path, monkeypatch, server,
     found = json.loads(capsys.readouterr().out)
     assert found["f1_by_category"] == {"multi_hop": 0.5, "single_hop": 0.6667, "adversarial": 0}
     assert found["f1"] == found["nearest_neighbour"]["f1"] == 0.3889
-    assert [path.name for path in tmp_path.iterdir()] == ["talks.json"]
+    server.requests.clear()
+    assert answers.main([*command, "--limit", "2", "--timeout", "99"]) == 0
+    assert not server.requests
