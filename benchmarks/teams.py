@@ -31,7 +31,7 @@ def run(folder: Path, seed: int, experience: Path | None = None, **options: Any)
     setup = set_up_team("helpdesk", options, {"mind": "rules", "seed": seed})
     asyncio.run(run_team(folder, setup, TeamWatcher(), experience))
     with open_log(folder) as log:
-        turns = [turn for done in log.records("team") for turn in done.turns if turn.text]
+        turns = [turn for done in log.records("team") for turn in done.turns_with_notes]
         notes = ["".join(f"- {note}\n" for note in turn.notes) for turn in turns]
         return team_report(log, setup) | {"notes": notes}
 

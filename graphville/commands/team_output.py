@@ -72,6 +72,12 @@ def say_report(report: dict[str, Any]) -> None:
             f"Left out, as the judge gave no marks: {counted(report['unmarked'], 'task')}.",
             "yellow",
         )
+    if (trials := report["trials"])["compared"]:
+        say(
+            f"Notes made the answer better in {trials['better']} and worse in {trials['worse']} "
+            f"of the {counted(trials['compared'], 'task')} that the team answered both ways. "
+            f"It followed them in {counted(trials['followed'], 'task')}."
+        )
     if report["tool_calls"]:
         say(f"Tools: {counted(report['tool_calls'], 'call')}; {report['tool_errors']:,} failed.")
     if members := report["members"]:

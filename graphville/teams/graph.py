@@ -1,4 +1,4 @@
-"""A team's task: assign, recall, use tools, work and hand over, score, learn, consolidate."""
+"""A team's task: assign, recall, use tools, work, try notes, score, learn, consolidate."""
 
 from typing import Literal
 
@@ -7,12 +7,14 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
 from graphville.teams.memory.a_mem import AMem
+from graphville.teams.nodes.assigning import assign
 from graphville.teams.nodes.learning import consolidate, due, learn
 from graphville.teams.nodes.scoring import score
 from graphville.teams.nodes.state import TaskContext, TaskState
 from graphville.teams.nodes.taking_notes import take_notes
+from graphville.teams.nodes.trying_notes import try_notes
 from graphville.teams.nodes.using_tools import use_tool
-from graphville.teams.nodes.working import assign, recall, work
+from graphville.teams.nodes.working import recall, work
 
 Team = CompiledStateGraph[TaskState, TaskContext, TaskState, TaskState]
 TaskRuntime = Runtime[TaskContext]
@@ -20,13 +22,18 @@ TaskRuntime = Runtime[TaskContext]
 
 def build_team() -> Team:
     graph = StateGraph(TaskState, context_schema=TaskContext)
-    for node in (assign, recall, use_tool, work, score, learn, consolidate, take_notes):
+    for node in (assign, recall, use_tool, work, try_notes, score, learn, consolidate, take_notes):
         graph.add_node(node)
     graph.add_edge(START, "assign")
     graph.add_edge("assign", "recall")
     graph.add_conditional_edges("recall", after_recall, {"rounds": "use_tool", "answer": "work"})
     graph.add_edge("use_tool", "recall")
-    graph.add_conditional_edges("work", after_work, {"hand over": "recall", "answered": "score"})
+    graph.add_conditional_edges(
+        "work", after_work, {"hand over": "recall", "answered": "try_notes"}
+    )
+    graph.add_conditional_edges(
+        "try_notes", after_trying, {"with notes": "recall", "done": "score"}
+    )
     graph.add_conditional_edges(
         "score", after_score, {"remember": "learn", "A-Mem": "take_notes", "forget": END}
     )
@@ -43,6 +50,10 @@ async def after_recall(state: TaskState) -> Literal["rounds", "answer"]:
 async def after_work(state: TaskState, runtime: TaskRuntime) -> Literal["hand over", "answered"]:
     taken = runtime.context.task.cleared and state["turns"][-1].text is not None
     return "answered" if taken or len(state["turns"]) == len(state["assignments"]) else "hand over"
+
+
+async def after_trying(state: TaskState) -> Literal["with notes", "done"]:
+    return "done" if state["turns"] else "with notes"
 
 
 async def after_score(

@@ -12,6 +12,7 @@ from graphville.lab.reports.plots import file_name
 from graphville.progress import Progress
 from graphville.settings import Settings
 from graphville.teams.log import TeamLog, holds_team, open_log
+from graphville.teams.questions.write import ANSWERING
 from graphville.teams.setup import TeamSetup
 
 
@@ -82,10 +83,7 @@ def _marks_stand(log: TeamLog, setup: TeamSetup) -> bool:
         for records in (log.records("team"), log.records("baseline"))
         for task, done in zip(setup.tasks, records, strict=False)
         for turn in done.turns
-        if task.mark
-        and turn.text is not None
-        and done.outcome.marks
-        and turn.role in ("solver", "reviewer")
+        if task.mark and turn.text is not None and done.outcome.marks and turn.role in ANSWERING
     )
 
 

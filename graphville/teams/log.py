@@ -14,6 +14,7 @@ from graphville.runs.storage.folder import LOCK_NAME
 from graphville.runs.storage.log import RunLog, _connect
 from graphville.teams.memory.a_mem import LinkedNote
 from graphville.teams.memory.records import Episode
+from graphville.teams.memory.trials import Trial
 from graphville.teams.nodes.state import NewProcedure, Outcome, Step, Turn
 
 TEAM_LOG, TEAM_FORMAT = "team.sqlite", 1
@@ -37,6 +38,18 @@ class TaskRecord(BaseModel, frozen=True):
     steps: list[Step] = []
     # A-Mem's new notes, and those that they changed.
     linked_notes: list[LinkedNote] = []
+    trial: Trial | None = None
+    # If the team answered both without notes and with them, the turns that did not count.
+    set_aside: list[Turn] = []
+    # The score that guessing would have earned, as the task was marked.
+    chance: float | None = None
+
+    @property
+    def turns_with_notes(self) -> list[Turn]:
+        """Those of the attempt with notes, or of the only attempt."""
+        was_tried = self.set_aside and self.trial and not self.trial.followed
+        turns = self.set_aside if was_tried else self.turns
+        return [turn for turn in turns if turn.text is not None]
 
 
 class TeamLog(RunLog):

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -101,6 +102,8 @@ def rebuild_memory(
     for done in records:
         for episode in done.episodes:
             memory.add_episode(episode)
+        if done.trial and done.episodes:
+            memory.add_trial(done.gist, done.trial)
         for drawn in done.drawn:
             memory.add_procedure(drawn.procedure, drawn.replacing)
     return memory
@@ -123,7 +126,9 @@ async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: T
         stack.callback(lambda: _archive(log.folder, rows[:committed], had))
         stack.push_async_callback(mind.close)
         stack.push_async_callback(environment.close)
-        for tick, task in enumerate(setup.tasks):
+        for tick, given in enumerate(setup.tasks):
+            # A user's scorer may be costly, so it sees each answer once.
+            task = replace(given, mark=cache(given.mark)) if given.mark else given
             tools = [sql_tool(environment, task.database)] if task.database else []
             tools += setup.user_tools.tools
             toolbox = Toolbox(tools, log.db, options.tool_timeout) if tools else None
@@ -144,7 +149,7 @@ async def _work(log: TeamLog, setup: TeamSetup, done: dict[Arm, int], watcher: T
 
 async def _do_task(graph: Team, context: TaskContext, journal: LogJournal) -> TaskRecord:
     """A task that was cut short is done again, with the replies and results in the journal."""
-    limit: Any = {"recursion_limit": 2 * len(context.members) * (context.options.rounds + 2) + 10}
+    limit: Any = {"recursion_limit": 2 * len(context.members) * (context.options.rounds + 3) + 12}
     try:
         state = cast(TaskState, await graph.ainvoke({}, limit, context=context))
     except UnusableReplies:
@@ -159,6 +164,9 @@ async def _do_task(graph: Team, context: TaskContext, journal: LogJournal) -> Ta
         drawn=state.get("drawn", []),
         steps=state["steps"],
         linked_notes=state.get("linked_notes", []),
+        trial=state.get("trial"),
+        set_aside=state["set_aside"].turns if "set_aside" in state else [],
+        chance=context.task.chance,
     )
 
 

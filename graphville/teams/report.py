@@ -51,7 +51,7 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
         "judge": setup.judge,
         "unmarked": scores.count(None),
         "ts": metrics.mean(done.outcome.ts for done in records),
-        "chance": _chance(setup),
+        "chance": _chance(setup, records),
         "cs": metrics.mean(done.outcome.cs for done in records),
         "as": metrics.mean(scores),
         "aas": metrics.aas(scores),
@@ -59,6 +59,7 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
         "baseline_aas": metrics.aas(plain) if gains else None,
         "tokens": sum(call.prompt_tokens + call.completion_tokens for call in own),
         "memory_tokens": _memory_tokens(records),
+        "trials": _trials(records),
         "tool_calls": len(tool_calls),
         "tool_errors": sum(call.failed for call in tool_calls),
         "model": {
@@ -74,7 +75,10 @@ def team_report(log: TeamLog, setup: TeamSetup) -> dict[str, Any]:
         },
         "episodes": len(episodes),
         "linked_notes": len(memory.notes) if isinstance(memory, AMem) else 0,
-        "procedures": [p.model_dump() | {"reliability": p.reliability} for p in procedures],
+        "procedures": [
+            p.model_dump() | {"reliability": p.reliability, "shown": ours and ours.is_shown(p)}
+            for p in procedures
+        ],
         "members": _members(episodes, procedures),
         "teams": [
             {"team": team, **vars(record), "reliability": record.reliability}
@@ -130,11 +134,25 @@ def _evidence(memory: TeamMemory | AMem | None) -> "nx.DiGraph[str]":
     return graph
 
 
-def _chance(setup: TeamSetup) -> float | None:
-    """The task score that guessing earns on the database tasks."""
-    if setup.options.scorer or not all(task.database for task in setup.tasks):
+def _chance(setup: TeamSetup, records: Sequence[TaskRecord]) -> float | None:
+    """The task score that guessing earns. Where a record does not say, every guess counted."""
+    if any(task.chance is None for task in setup.tasks):
         return None
-    return fmean(100 * task.brief.picks / len(task.brief.choices) for task in setup.tasks)
+    return metrics.mean(
+        done.chance or 100 * task.brief.picks / len(task.brief.choices)
+        for task, done in zip(setup.tasks, records, strict=False)
+    )
+
+
+def _trials(records: Sequence[TaskRecord]) -> Row:
+    trials = [done.trial for done in records if done.trial]
+    gains = [t.aided - t.unaided for t in trials if t.aided is not None and t.unaided is not None]
+    return {
+        "compared": len(gains),
+        "better": sum(gain > 0 for gain in gains),
+        "worse": sum(gain < 0 for gain in gains),
+        "followed": sum(trial.followed for trial in trials),
+    }
 
 
 def _members(episodes: Sequence[Episode], procedures: Sequence[Procedure]) -> list[Row]:
@@ -153,7 +171,7 @@ def _members(episodes: Sequence[Episode], procedures: Sequence[Procedure]) -> li
 
 def _memory_tokens(records: Sequence[TaskRecord]) -> float:
     """The mean for a prompt, estimated from bytes so that it compares across minds."""
-    prompts = [turn.notes for done in records for turn in done.turns if turn.text is not None]
+    prompts = [turn.notes for done in records for turn in done.turns_with_notes]
     prompts += [step.notes for done in records for step in done.steps]
     sizes = [sum(len(f"- {note}\n".encode()) for note in notes) for notes in prompts]
     return fmean(sizes or [0]) / BYTES_A_TOKEN

@@ -6,6 +6,7 @@ import networkx as nx
 import pytest
 
 from graphville.teams.memory.a_mem import AMem, LinkedNote
+from graphville.teams.questions.notes import NOTES
 from tests.teams.helpers import LEXICAL, RULES, prompts, rounds, write
 from tests.teams.test_memory import at_angles
 from tests.teams.test_tools import PLUGIN, TASKS
@@ -25,15 +26,15 @@ def test_marble_pastes_a_members_own_log_and_clears_it_between_tasks(cli, model)
     assert "<agent2" not in marble[6] and marble[8:] == marble[:8]
 
 
-@pytest.mark.parametrize("memory", ["local", "a-mem"])
+@pytest.mark.parametrize("memory", [("local", "--profile", "paper"), ("a-mem",)])
 def test_notes_are_read_for_each_call_and_the_answer_but_not_for_the_last_report(
     cli, model, memory
 ):
     Path("doors.py").write_text(PLUGIN)
-    options = ("--plugin", "doors.py", "--size", 2, "--rounds", 2, "--memory", memory)
+    options = ("--plugin", "doors.py", "--size", 2, "--rounds", 2, "--memory", *memory)
     cli("team", write(TASKS[:1] * 2), "--base-url", model.url, *LEXICAL, *options)
-    has_notes = ["Your notes:" in each for each in prompts(model, "use_tool")[6:]]
-    assert has_notes == [True] * 4 + [False] * 2 and "Notes:" in prompts(model, "solve")[2]
+    has_notes = [NOTES in each for each in prompts(model, "use_tool")[6:]]
+    assert has_notes == [True] * 4 + [False] * 2 and NOTES in prompts(model, "solve")[3]
 
 
 @pytest.mark.parametrize(("memory", "errors"), [("none", 0), ("marble", 1), ("a-mem", 0)])

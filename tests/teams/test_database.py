@@ -25,11 +25,11 @@ from tests.teams.helpers import (
 
 _STATEMENTS = "SELECT count(*) > 0 FROM pg_stat_statements WHERE"
 TELLING = {
-    "INSERT_LARGE_DATA": f"{_STATEMENTS} query LIKE 'INSERT%' AND calls > 5 AND rows / calls > 1000",
-    "LOCK_CONTENTION": f"{_STATEMENTS} query LIKE 'UPDATE%' AND calls > 5 AND mean_exec_time > 20",
+    "INSERT_LARGE_DATA": f"{_STATEMENTS} query LIKE 'INSERT%' AND calls > 50 AND rows / calls = 100",
+    "LOCK_CONTENTION": f"{_STATEMENTS} query LIKE 'UPDATE%' AND calls > 5 AND max_exec_time > 4",
     "VACUUM": f"{_STATEMENTS} query LIKE 'VACUUM%' AND calls > 5",
-    "REDUNDANT_INDEX": "SELECT count(*) > 0 FROM (SELECT FROM pg_index GROUP BY indrelid, indkey HAVING count(*) > 1) twins",
-    "FETCH_LARGE_DATA": f"{_STATEMENTS} query LIKE 'SELECT%' AND calls > 5 AND rows / calls > 1000",
+    "REDUNDANT_INDEX": f"{_STATEMENTS} query LIKE 'CREATE INDEX%'",
+    "FETCH_LARGE_DATA": f"{_STATEMENTS} query LIKE 'SELECT%' AND calls > 50 AND rows / calls = 100",
 }
 HEALTHY = Database("1", SCHEMA, ())
 
@@ -59,12 +59,15 @@ def found(query, database):
 @pytest.mark.parametrize(
     "causes", [(), *zip(LABELS), ("LOCK_CONTENTION", "REDUNDANT_INDEX")], ids=str
 )
-def test_a_fixed_query_tells_each_fault_from_the_others_and_from_health(query, causes):
+def test_each_fault_leaves_the_traces_that_it_leaves_in_the_benchmark(query, causes):
     database = Database("1", SCHEMA, tuple(Fault(anomaly=cause) for cause in causes))
-    assert found(query, database) == set(causes)
+    # The workload for redundant indexes is that for lock contention, with indexes.
+    implied = {"LOCK_CONTENTION"} if "REDUNDANT_INDEX" in causes else set()
+    assert found(query, database) == {*causes, *implied}
     names = query(
         database, "SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace"
     ).result
+    assert "table1" not in names
     assert "boats" in names and not any(
         word in names.upper() for label in LABELS for word in label.split("_")
     )
@@ -112,7 +115,7 @@ def test_the_server_is_private_and_a_tasks_own_sql_has_no_special_rights(query, 
 @pytest.mark.slow
 def test_the_rules_mind_answers_from_query_results_and_not_from_the_labels(cli):
     mislabelled = database_task("VACUUM") | {"task": database_task("FETCH_LARGE_DATA")["task"]}
-    tasks = write([database_task("VACUUM"), database_task("REDUNDANT_INDEX"), mislabelled])
+    tasks = write([database_task("VACUUM"), database_task("INSERT_LARGE_DATA"), mislabelled])
     report = cli("team", tasks, *RULES, "--in-order", "--memory", "none", "--out", "team").json
     assert (report["curves"]["score"], report["chance"], report["tool_errors"]) == (
         [100, 100, 0],
@@ -128,7 +131,7 @@ def test_until_a_member_reads_the_evidence_no_prompt_depends_on_the_fault(cli, m
     options = ("--memory", "none", "--size", 2, "--rounds", 1, "--json")
     report = cli("team", tasks, "--base-url", model.url, *options).json
     asked = [prompt_of(request) for request in model.requests[1:]]
-    assert asked[:6] == asked[6:] and report["tool_errors"] == 4 and "syntax error" in asked[2]
+    assert asked[:7] == asked[7:] and report["tool_errors"] == 4 and "syntax error" in asked[2]
 
 
 @pytest.mark.slow

@@ -88,11 +88,23 @@ def test_procedures_come_first_but_only_if_relevant_and_reliable():
     assert memory.recall("a", "5", "episodes") == sources
     assert memory.recall("a", "55", "procedures") == sources[:1]
 
-    for score in (100, 0, 0, 0, 0):
+    for score in (0, 0, 100, 0, 0):
         live(memory, "a", "180", score, used=(procedure.id,))
     used = memory.procedures[procedure.id]
     assert (used.successes, used.failures, used.reliability, used.updated) == (3, 4, 3 / 7, 7)
     assert memory.recall("a", "5", "procedures") == sources
+
+
+def test_advice_that_has_begun_to_fail_is_not_shown_or_drawn_again_whatever_its_past():
+    memory = memory_of("shared")
+    sources = [live(memory, "a", "0") for _ in range(9)]
+    procedure = draw(memory, "a", sources)
+    for time, score in [(20, 0), (21, 100), (22, 0), (22, 0), (22, 0), (23, 0), (24, 0)]:
+        assert memory.recall("a", "0", "procedures")[0].id == procedure.id
+        live(memory, "a", "180", score, time, used=(procedure.id,))
+    live(memory, "a", "1")
+    assert [note.task for note in memory.recall("a", "0", "procedures")] == ["1"]
+    assert new_clusters(memory, "a") == []
 
 
 def test_who_knows_what():

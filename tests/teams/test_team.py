@@ -352,13 +352,15 @@ def test_a_broken_array_is_refused_with_the_place(cli, text, said):
 @pytest.mark.parametrize(
     ("causes", "answer", "score"),
     [(["VACUUM"], "LOCK_CONTENTION; VACUUM", 100), (["VACUUM"], "LOCK_CONTENTION; REDUNDANT_INDEX; VACUUM", 0),
-     (["VACUUM", "LOCK_CONTENTION"], "VACUUM; VACUUM; FETCH_LARGE_DATA", 50)],
+     (["VACUUM", "LOCK_CONTENTION"], "VACUUM; VACUUM; FETCH_LARGE_DATA", 50),
+     (["VACUUM", "LOCK_CONTENTION"], "FETCH_LARGE_DATA; VACUUM; LOCK_CONTENTION", 50)],
 )  # fmt: skip
-def test_a_database_task_scores_the_share_of_true_causes_among_the_allowed_guesses(
+def test_a_database_task_scores_the_share_of_true_causes_among_the_first_two(
     tmp_path, causes, answer, score
 ):
     (task,) = read_tasks(write([database_task(*causes)], tmp_path / "tasks"), None)
     mark = task.mark(answer)
+    assert task.chance == 40
     assert mark.score == score and not any(cause in mark.model_dump_json() for cause in causes)
 
 

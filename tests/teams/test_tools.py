@@ -134,7 +134,7 @@ def test_a_key_that_a_tool_lets_slip_is_not_kept(monkeypatch):
     assert passed == "OPENAI_API_KEY=[key]"
 
 
-def test_members_call_in_rounds_and_hear_each_other_but_see_only_their_own_results(cli, model):
+def test_members_call_in_rounds_and_see_only_their_own_results(cli, model):
     Path("doors.py").write_text(PLUGIN)
     command = (
         "team",
@@ -157,11 +157,7 @@ def test_members_call_in_rounds_and_hear_each_other_but_see_only_their_own_resul
         (round_, member, round_ < 3) for round_ in (1, 2, 3) for member in ("agent1", "agent2")
     ]
     asked = prompts(model, "use_tool")
-    assert (
-        "- agent2: 2 to go." in asked[2]
-        and "<agent1-2 opens>" in asked[2]
-        and "<agent2" not in asked[2]
-    )
+    assert "<agent1-2 opens>" in asked[2] and "<agent2" not in asked[2]
     shared = [prompt.partition("\nYou are")[0] for prompt in asked[:6]]
     assert all(later.startswith(earlier) for earlier, later in pairwise(shared))
     assert "<agent2-1 opens>" in prompts(model, "solve")[0]
@@ -172,9 +168,7 @@ def test_members_call_in_rounds_and_hear_each_other_but_see_only_their_own_resul
         "<agent2-1 opens>",
     ]
     assert "knock(agent2-2) gave: <agent2-2 opens>" in prompts(model, "lesson")[0]
-    assert episode["lesson"] in [
-        note["lesson"] for step in second["steps"] for note in step["notes"]
-    ]
+    assert episode["lesson"] == second["set_aside"][0]["notes"][0]["lesson"]
 
     Path("doors.py").write_text(PLUGIN.replace("opens", "stays shut"))
     assert "differs in tools" in cli(*command, expect=2).err

@@ -83,8 +83,8 @@ class Environment:
         await self._run(SUPERUSER, "postgres", _FOR_EACH_TASK)
         await self._run(SUPERUSER, DATABASE, ["SELECT pg_stat_statements_reset()"])
         await as_owner([database.init_sql])
-        for number, fault in enumerate(database.faults, 1):
-            await WORKLOADS[fault.anomaly](Workload(fault, f"table{number}", as_owner))
+        for fault in database.faults:
+            await WORKLOADS[fault.anomaly](Workload(fault, as_owner))
         await self._run(SUPERUSER, DATABASE, [_UNTIL_COUNTED])
 
     async def _run(self, role: str, database: str, script: Script) -> None:

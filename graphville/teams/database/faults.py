@@ -1,14 +1,19 @@
-"""A workload for each fault of MultiAgentBench. Each does a fixed amount of real work on a scratch
-table, which is the benchmark's in shape and far smaller in size."""
+"""A workload for each fault of MultiAgentBench. Each sends the kinds of statement that the
+benchmark's does, but a fixed number of them, where the benchmark goes on for a minute."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from graphville.chance import pick
 from graphville.teams.tasks.task import Fault
 
-MOST_CONNECTIONS, MOST_ROWS, MOST_COLUMNS, WIDEST_COLUMN = 10, 2_000, 20, 100
+MOST_CONNECTIONS, MOST_COLUMNS, WIDEST_COLUMN = 10, 20, 100
+# The benchmark never passes a task's `nrow` on, so its tables have their default size.
+TABLE, ROWS = "table1", 100
+# For each connection. An update is held for a moment, or so few connections would never meet.
+TRANSACTIONS, SECONDS_HELD = 40, 0.005
 # Statements, and between them seconds to wait.
 Script = Sequence[str | float]
 
@@ -18,33 +23,49 @@ class Workload:
     """`run` plays a script on a new connection."""
 
     fault: Fault
-    table: str
     run: Callable[[Script], Coroutine[Any, Any, None]]
 
     @property
-    def rows(self) -> int:
-        return min(self.fault.nrow, MOST_ROWS)
+    def connections(self) -> int:
+        return min(self.fault.threads, MOST_CONNECTIONS)
 
     @property
     def columns(self) -> list[str]:
         return [f"name{number}" for number in range(min(self.fault.ncolumn, MOST_COLUMNS))]
 
     @property
-    def create(self) -> str:
-        columns = ", ".join(f"{name} varchar({self._width})" for name in self.columns)
-        return f"CREATE TABLE {self.table} (id int, {columns})"
-
-    @property
     def fill(self) -> str:
-        values = ", ".join([f"(SELECT {self._text})"] * len(self.columns))
-        return f"INSERT INTO {self.table} SELECT generate_series(1, {self.rows}), {values}"
+        values = ", ".join([self._text] * len(self.columns))
+        return f"INSERT INTO {TABLE} SELECT generate_series(1, {ROWS}), {values}, now()"
 
-    def update(self, row: int) -> str:
-        return f"UPDATE {self.table} SET name0 = {self._text} WHERE id = {row}"
+    async def create(self, *then: str) -> None:
+        columns = ", ".join(f"{name} varchar({self._width})" for name in self.columns)
+        await self.run([f"CREATE TABLE {TABLE} (id int, {columns}, time timestamp)", *then])
 
-    async def run_together(self, script: Script) -> None:
+    async def drop(self, *first: str) -> None:
+        await self.run([*first, f"DROP TABLE {TABLE}"])
+
+    async def repeat(self, statement: str) -> None:
+        script = ["BEGIN", statement, "COMMIT"] * TRANSACTIONS
+        await self._run_together([script] * self.connections)
+
+    async def update(self) -> None:
+        """Any column of any row, among as many rows as connections, as in the benchmark."""
+
+        def transaction(*when: int) -> Script:
+            column = pick(self.columns, "column", *when)
+            row = pick(range(1, self.connections + 1), "row", *when)
+            statement = f"UPDATE {TABLE} SET {column} = {self._text} WHERE id = {row}"
+            return ["BEGIN", statement, SECONDS_HELD, "COMMIT"]
+
+        await self._run_together(
+            [step for turn in range(TRANSACTIONS) for step in transaction(connection, turn)]
+            for connection in range(self.connections)
+        )
+
+    async def _run_together(self, scripts: Iterable[Script]) -> None:
         async with asyncio.TaskGroup() as group:
-            for _ in range(min(self.fault.threads, MOST_CONNECTIONS)):
+            for script in scripts:
                 group.create_task(self.run(script))
 
     @property
@@ -53,36 +74,42 @@ class Workload:
 
     @property
     def _text(self) -> str:
-        return f"left(md5(random()::text), {self._width})"
+        return f"(SELECT left(md5(random()::text), {self._width}))"
 
 
 async def insert_large_data(work: Workload) -> None:
-    await work.run([work.create])
-    await work.run_together([work.fill] * 2)
+    await work.create()
+    await work.repeat(work.fill)
+    await work.drop()
 
 
 async def lock_contention(work: Workload) -> None:
-    """Each transaction holds the same row for a moment, while the others wait for it."""
-    await work.run([work.create, work.fill])
-    await work.run_together(["BEGIN", work.update(1), 0.01, "COMMIT"] * 5)
+    await work.create(work.fill)
+    await work.update()
+    await work.drop()
 
 
 async def redundant_index(work: Workload) -> None:
-    indexes = [f"CREATE INDEX ON {work.table} ({name})" for name in ["id", *work.columns[:5]]]
-    updates = [work.update(row) for row in range(1, 51)]
-    await work.run([work.create, work.fill, *indexes * 3, *updates])
+    indexes = {f"{TABLE}_{c}": c for c in [*work.columns[: len(work.columns) // 2], "id"]}
+    await work.create(
+        work.fill, *(f"CREATE INDEX {i} ON {TABLE} ({c})" for i, c in indexes.items())
+    )
+    await work.update()
+    await work.drop(*(f"DROP INDEX {index}" for index in indexes))
 
 
 async def vacuum(work: Workload) -> None:
-    no_autovacuum = f"ALTER TABLE {work.table} SET (autovacuum_enabled = false)"
-    delete = f"DELETE FROM {work.table} WHERE id % 10 <> 0"
-    vacuums = [f"VACUUM FULL {work.table}"] * 10
-    await work.run([work.create, no_autovacuum, work.fill, delete, *vacuums])
+    await work.create(f"ALTER TABLE {TABLE} SET (autovacuum_enabled = false)", work.fill)
+    delete = f"DELETE FROM {TABLE} WHERE id < {ROWS * 9 // 10}"
+    await work.drop(delete, *[f"VACUUM FULL {TABLE}"] * work.connections)
 
 
 async def fetch_large_data(work: Workload) -> None:
-    await work.run([work.create, work.fill])
-    await work.run_together([f"SELECT * FROM {work.table}"] * 3)
+    """This is the one table that the benchmark leaves standing."""
+    create = "CREATE TABLE IF NOT EXISTS table2 (id int, label varchar(15), day date)"
+    fill = "INSERT INTO table2 SELECT generate_series(1, 10000), 'ordinary', current_date"
+    await work.run([create, *[fill] * 3])
+    await work.repeat("SELECT * FROM table2 LIMIT 100")
 
 
 WORKLOADS: dict[str, Callable[[Workload], Awaitable[None]]] = {

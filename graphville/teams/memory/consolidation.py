@@ -44,7 +44,7 @@ def clusters(vectors: Vectors, threshold: float) -> list[list[int]]:
 
 def new_clusters(memory: TeamMemory, member: str) -> list[Cluster]:
     """Those with successes in enough different tasks, and one that no procedure has yet."""
-    episodes = [episode for episode in memory.episodes_for(member) if episode.lesson][-WINDOW:]
+    episodes = memory.lessons_for(member)[-WINDOW:]
     holder, in_window = memory.holder(member), {episode.id for episode in episodes}
     held = [
         (procedure, set(procedure.sources) & in_window)

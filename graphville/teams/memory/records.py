@@ -33,11 +33,18 @@ class Episode(BaseModel, frozen=True):
     context: str = ""
     lesson: str = ""
     procedures_used: tuple[str, ...] = ()
+    episodes_used: tuple[str, ...] = ()
+    # If the answer that it gave with those notes did not count, whether that answer passed.
+    worked_on_trial: bool | None = None
     tool_calls: tuple[ToolCall, ...] = ()
 
     @property
     def success(self) -> bool:
         return self.credit > PASS_MARK
+
+    @property
+    def notes_worked(self) -> bool:
+        return self.success if self.worked_on_trial is None else self.worked_on_trial
 
     @property
     def text(self) -> str:
@@ -78,7 +85,7 @@ class Procedure(BaseModel, frozen=True):
         return f"{self.title} -> {self.strategy}"
 
     def after(self, episode: Episode) -> "Procedure":
-        count = "successes" if episode.success else "failures"
+        count = "successes" if episode.notes_worked else "failures"
         return self.model_copy(update={count: getattr(self, count) + 1, "updated": episode.time})
 
     def as_memory(self) -> Memory:

@@ -14,10 +14,13 @@ from graphville.memory.stream import Stream
 from graphville.teams.memory import transactive
 from graphville.teams.memory.records import POOL, Episode, Procedure, Recall, Topology, holder_of
 from graphville.teams.memory.transactive import LineUps, Record
+from graphville.teams.memory.trials import Trial, Trials
 
 TOP = 3
 # In a bid for a task, the weight of the record of the line-ups that the member has led.
 LEADING = 0.05
+# A note that has failed in so many tasks in a row is no longer shown.
+MOST_FAILURES = 3
 
 
 class TeamMemory:
@@ -34,6 +37,9 @@ class TeamMemory:
         self.episodes: dict[str, list[Episode]] = defaultdict(list)
         self.procedures: dict[str, Procedure] = {}
         self.rows: list[Row] = []
+        self.trials = Trials(thresholds.relevant)
+        # For each note, the times at which it has failed since it last worked.
+        self._failures: dict[str, set[int]] = defaultdict(set)
         self._line_ups: dict[str, LineUps] = defaultdict(LineUps)
         self._vectors: dict[str, Vectors] = {}
         self._streams: dict[str, Stream] = defaultdict(Stream)
@@ -47,6 +53,13 @@ class TeamMemory:
 
     def episodes_for(self, member: str) -> list[Episode]:
         return self.episodes[self.holder(member)]
+
+    def lessons_for(self, member: str) -> list[Episode]:
+        return [e for e in self.episodes_for(member) if e.lesson and self.is_shown(e)]
+
+    def is_shown(self, note: Episode | Procedure) -> bool:
+        is_reliable = isinstance(note, Episode) or note.reliability >= LEAST_RELIABILITY
+        return is_reliable and len(self._failures.get(note.id, ())) < MOST_FAILURES
 
     def procedures_for(self, member: str) -> list[Procedure]:
         private = self.topology == "local"
@@ -68,16 +81,15 @@ class TeamMemory:
         """The best by cosine plus importance: procedures if any is relevant enough, or else
         episodes. Importance would lift a success at anything over a lesson about this very task,
         so only what is near the best match competes."""
-        episodes = [episode for episode in self.episodes_for(member) if episode.lesson]
         if mode == "history":
-            return episodes[::-1]
-        query, limits = self.embed([task])[0], self.thresholds
+            return [episode for episode in reversed(self.episodes_for(member)) if episode.lesson]
+        episodes, query, limits = self.lessons_for(member), self.embed([task])[0], self.thresholds
         cosines = self._streams[self.holder(member)].cosines(query)
         lived = [(float(cosines[position_of(e.id)]), e.score / 100, e) for e in episodes]
         drawn = [
             (float(self._vectors[p.id] @ query), p.reliability, p)
             for p in (self.procedures_for(member) if mode == "procedures" else ())
-            if p.reliability >= LEAST_RELIABILITY
+            if self.is_shown(p)
         ]
         near = max((cosine for cosine, _, _ in [*lived, *drawn]), default=0) - limits.margin
         return best(drawn, max(near, limits.trusted)) or best(lived, max(near, limits.relevant))
@@ -86,8 +98,19 @@ class TeamMemory:
         self._store(episode, self.embed([episode.task])[0])
         self.episodes[holder_of(episode.id)].append(episode)
         self._line_ups[self._keeper(episode.agent)].add(episode)
+        notes = [*episode.episodes_used, *episode.procedures_used]
         for used in episode.procedures_used:
             self.procedures[used] = self.procedures[used].after(episode)
+            # Otherwise the same advice would come back in the lessons that it was drawn from.
+            notes += self.procedures[used].sources
+        for note in notes:
+            if episode.notes_worked:
+                self._failures.pop(note, None)
+            else:
+                self._failures[note].add(episode.time)
+
+    def add_trial(self, task: str, trial: Trial) -> None:
+        self.trials.add(self.embed([task])[0], trial)
 
     def add_procedure(self, procedure: Procedure, replacing: Sequence[str]) -> None:
         """What it replaces is out of use, but stays in the evidence."""

@@ -11,6 +11,7 @@ from graphville.teams.nodes.state import NewProcedure, TaskContext, TaskState, T
 from graphville.teams.nodes.using_tools import calls_of, evidence_of
 from graphville.teams.questions.distil import Distil, ProcedureText
 from graphville.teams.questions.lesson import Lesson, ToolLesson
+from graphville.teams.questions.write import ANSWERING
 from graphville.teams.tools.tool import ToolCall
 from graphville.text.words import clip, one_line
 
@@ -27,6 +28,7 @@ async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     lessons = await asyncio.gather(*(_lesson(state, context, turn) for turn in state["turns"]))
     for turn, lesson in zip(state["turns"], lessons, strict=True):
         mark = outcome.marks[turn.member]
+        used, worked = _use_of_notes(state, context, turn)
         episode = Episode(
             id=memory.next_id(turn.member),
             agent=turn.member,
@@ -39,12 +41,29 @@ async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
             credit=mark.score,
             context=mark.feedback,
             lesson=lesson,
-            procedures_used=tuple(used for used in turn.recalled if used in memory.procedures),
+            procedures_used=tuple(note for note in used if note in memory.procedures),
+            episodes_used=tuple(note for note in used if note not in memory.procedures),
+            worked_on_trial=worked,
             tool_calls=tuple(calls_of(turn.member, state["steps"])),
         )
         memory.add_episode(episode)
         episodes.append(episode)
+    if trial := state.get("trial"):
+        memory.add_trial(context.task.brief.gist, trial)
     return {"episodes": episodes}
+
+
+def _use_of_notes(
+    state: TaskState, context: TaskContext, turn: Turn
+) -> tuple[list[str], bool | None]:
+    """The notes that a member read, and whether they worked if their answer was set aside."""
+    if state["plan"] != "try notes" or turn.text is None:
+        return turn.recalled, None
+    assert context.task.mark
+    turns = state["set_aside"].turns
+    tried = next(each for each in turns if each.member == turn.member)
+    answer = tried.text if tried.role in ANSWERING else turns[-1].text
+    return tried.recalled, context.task.mark(answer or "").score > PASS_MARK
 
 
 async def _lesson(state: TaskState, context: TaskContext, turn: Turn) -> str:

@@ -12,6 +12,7 @@ from graphville.teams.nodes.using_tools import messages
 from graphville.teams.nodes.working import handover
 from graphville.teams.questions.notes import abridged
 from graphville.teams.questions.rate import Rate, Ratings
+from graphville.teams.questions.write import ANSWERING
 from graphville.teams.tasks.task import Mark
 
 # What is left of a ticket's score each time that it reaches someone who cannot take it.
@@ -75,7 +76,7 @@ def _credit(
     if task.cleared:
         # To be the right member for a ticket is half of it, and no pass.
         return final.model_copy(update={"score": max(final.score, PASS_MARK)})
-    if task.mark and turn.role in ("solver", "reviewer"):
+    if task.mark and turn.role in ANSWERING:
         return final if turn.text == last.text else task.mark(turn.text)
     own = teamwork.get(_part_of(turn), final.score)
     return final.model_copy(update={"score": (final.score + own) / 2})

@@ -1,7 +1,7 @@
 """What flows through a team's graph for one task, and what its nodes are lent."""
 
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from pydantic import BaseModel
 
@@ -11,6 +11,7 @@ from graphville.minds.question import A, Question
 from graphville.teams.memory.a_mem import AMem, LinkedNote
 from graphville.teams.memory.records import Episode, Procedure
 from graphville.teams.memory.team_memory import TeamMemory
+from graphville.teams.memory.trials import Trial
 from graphville.teams.options import TeamOptions
 from graphville.teams.questions.notes import Note
 from graphville.teams.questions.write import Role
@@ -19,6 +20,8 @@ from graphville.teams.tools.tool import ToolCall
 from graphville.teams.tools.toolbox import Toolbox
 
 JUDGE, BASELINE = "judge", "baseline "
+# The last two answer without notes and then with them. Notes that are only tried do not count.
+Plan = Literal["no notes", "notes", "try notes", "check notes"]
 
 
 class Assignment(BaseModel, frozen=True):
@@ -27,12 +30,19 @@ class Assignment(BaseModel, frozen=True):
 
 
 class Turn(Assignment, frozen=True):
-    """`text` is None if the member was not cleared for the task, and only handed it over."""
+    """`text` is None if the member was not cleared for the task, and only handed it over.
+    `own_view` is what it answered before it read the others and gave the team's answer."""
 
     text: str | None = None
+    own_view: str | None = None
     reason: str = ""
     recalled: list[str] = []
     notes: list[Note] = []
+
+
+class Attempt(NamedTuple):
+    ranking: list[str]
+    turns: list[Turn]
 
 
 class Step(BaseModel, frozen=True):
@@ -64,6 +74,8 @@ class NewProcedure(BaseModel, frozen=True):
 
 
 class TaskState(TypedDict, total=False):
+    plan: Plan
+    with_notes: bool
     # The members from the highest bid down, and then in the order of their turns.
     ranking: list[str]
     assignments: list[Assignment]
@@ -74,6 +86,9 @@ class TaskState(TypedDict, total=False):
     recalled: list[str]
     notes: list[Note]
     turns: list[Turn]
+    # Of two attempts, the one that is not under way, or that does not count.
+    set_aside: Attempt
+    trial: Trial
     outcome: Outcome
     episodes: list[Episode]
     drawn: list[NewProcedure]
@@ -95,6 +110,12 @@ class TaskContext:
     judged: bool = False
     is_baseline: bool = False
 
+    @property
+    def memory_on_trial(self) -> TeamMemory | None:
+        """The paper's notes need no proof. Work that a judge marks is not done twice."""
+        is_tried = self.task.mark and self.mind.ledger.settings.profile != "paper"
+        return self.memory if is_tried and isinstance(self.memory, TeamMemory) else None
+
     def profile(self, member: str) -> str:
         """A database task has a profile for each cause. A smaller team shares them all out, and a
         member who works alone has no part of its own."""
@@ -115,4 +136,5 @@ def note_of(item: Episode | Procedure | LinkedNote) -> Note:
         return Note(about=about, lesson=item.content)
     if isinstance(item, Episode):
         return Note(about=item.task, lesson=item.lesson)
-    return Note(about=item.title, lesson=item.strategy)
+    record = f"worked {item.successes} of {item.successes + item.failures} times"
+    return Note(about=f"{item.title} ({record})", lesson=item.strategy)

@@ -9,14 +9,16 @@ from graphville.teams.tools.tool import NO_TOOL, ToolCall
 
 async def use_tool(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     """A member who calls no tool leaves the rounds. After its last call it speaks once more, if
-    there is anyone to tell."""
+    there is anyone to tell. It reads the others only to choose a call, and not before it has
+    said what its own first result shows."""
     context, (member, *waiting), steps = runtime.context, state["waiting"], state["steps"]
     assert context.toolbox
     calls = calls_of(member, steps)
+    hears = 1 < len(calls) < context.options.rounds
     question = UseTool(
         tools=context.toolbox.descriptions,
         task=context.task.brief.text,
-        messages=messages(steps),
+        messages=messages(steps, None if hears else member),
         member=member,
         profile=context.profile(member),
         memories=state["notes"],
@@ -38,8 +40,8 @@ async def use_tool(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState
     return {"waiting": waiting, "steps": [*steps, step]}
 
 
-def messages(steps: list[Step]) -> list[str]:
-    return [f"{step.member}: {step.message}" for step in steps if step.message]
+def messages(steps: list[Step], only: str | None = None) -> list[str]:
+    return [f"{s.member}: {s.message}" for s in steps if s.message and only in (None, s.member)]
 
 
 def calls_of(member: str, steps: list[Step]) -> list[ToolCall]:

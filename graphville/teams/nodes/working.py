@@ -1,51 +1,17 @@
-"""Assign, recall and work: how a team gets a task done."""
+"""Recall and work: a member's notes, and its turn."""
 
 from langgraph.runtime import Runtime
 
 from graphville.chance import number
 from graphville.teams.memory.team_memory import TeamMemory
-from graphville.teams.nodes.state import Assignment, TaskContext, TaskState, Turn, note_of
+from graphville.teams.nodes.state import TaskContext, TaskState, Turn, note_of
 from graphville.teams.nodes.using_tools import calls_of, evidence_of, messages
 from graphville.teams.questions.choose import Choose
 from graphville.teams.questions.choose_several import ChooseSeveral
 from graphville.teams.questions.notes import Handover, Note, listed
 from graphville.teams.questions.solve import Solve
-from graphville.teams.questions.write import Role, Write
-from graphville.teams.tasks.task import SEPARATOR, Task
-
-
-async def assign(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
-    """Members bid by what they know of themselves. Without memory, they go in their order."""
-    context = runtime.context
-    ranking, gist = context.members, context.task.brief.gist
-    if isinstance(memory := context.memory, TeamMemory):
-        ranking = sorted(ranking, key=lambda member: -memory.bid(member, gist))
-    cleared = context.task.cleared
-    at_work = list(filter(cleared, ranking))[:1] if cleared else ranking
-    return {
-        "ranking": ranking,
-        "assignments": _assignments(context.task, ranking),
-        "waiting": at_work if context.toolbox else [],
-        "steps": [],
-        "turns": [],
-    }
-
-
-def _assignments(task: Task, ranking: list[str]) -> list[Assignment]:
-    if task.cleared:
-        return [Assignment(member=member, role="solver") for member in ranking]
-    if task.brief.form != "long":
-        # Everyone answers, and the best has the last word.
-        first, *others = reversed(ranking)
-        return [Assignment(member=first, role="solver")] + [
-            Assignment(member=m, role="reviewer") for m in others
-        ]
-    by_rank: list[Role] = ["solver", "reviewer", "planner"]
-    roles = [*by_rank, *["adviser"] * len(ranking)]
-    assignments = [
-        Assignment(member=member, role=role) for member, role in zip(ranking, roles, strict=False)
-    ]
-    return assignments[2:] + assignments[:2]
+from graphville.teams.questions.write import Write
+from graphville.teams.tasks.task import SEPARATOR
 
 
 async def recall(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
@@ -63,7 +29,7 @@ async def recall(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
         ]
         return {"recalled": [], "notes": notes}
     only_reports = bool(waiting) and len(calls_of(member, state["steps"])) == options.rounds
-    if memory is None or only_reports:
+    if memory is None or only_reports or not state["with_notes"]:
         return {"recalled": [], "notes": []}
     found = (
         memory.recall(member, gist, options.recall)
@@ -75,44 +41,60 @@ async def recall(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
 
 async def work(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
     context, turns = runtime.context, state["turns"]
-    assignment = state["assignments"][len(turns)]
-    turn = Turn(member=assignment.member, role=assignment.role)
+    turn = Turn(**state["assignments"][len(turns)].model_dump())
     if not context.task.cleared or context.task.cleared(turn.member):
-        text, reason = await _answer(state, context, assignment)
-        remembered = {"recalled": state["recalled"], "notes": state["notes"]}
-        turn = turn.model_copy(update={"text": text, "reason": reason, **remembered})
+        turn = turn.model_copy(update={"recalled": state["recalled"], "notes": state["notes"]})
+        take_turn = _open_turn if context.task.brief.form == "long" else _closed_turn
+        turn = await take_turn(state, context, turn)
     return {"turns": [*turns, turn]}
 
 
-async def _answer(state: TaskState, context: TaskContext, who: Assignment) -> tuple[str, str]:
-    """A prompt holds the brief, what the others said, and the member's own notes and last result:
-    nothing else."""
-    brief, notes, member = context.task.brief, state["notes"], who.member
-    handed = [handover(earlier) for earlier in state["turns"] if earlier.text is not None]
-    said, call = messages(state["steps"]), evidence_of(member, state["steps"])
+async def _open_turn(state: TaskState, context: TaskContext, turn: Turn) -> Turn:
+    """Each builds on the work so far, but an adviser does not read the other advisers."""
+    earlier = [each for each in state["turns"] if each.role != turn.role]
+    return await _answered(state, context, turn, earlier, messages(state["steps"]))
+
+
+async def _closed_turn(state: TaskState, context: TaskContext, turn: Turn) -> Turn:
+    """Each answers alone. Then the reviewer reads the others, if they have anything to add."""
+    own, said = messages(state["steps"], turn.member), messages(state["steps"])
+    view = await _answered(state, context, turn, [], own)
+    is_agreed = said == own and all(each.text == view.text for each in state["turns"])
+    if turn.role != "reviewer" or is_agreed:
+        return view
+    decided = await _answered(state, context, turn, [view, *state["turns"]], said)
+    return decided.model_copy(update={"own_view": view.text})
+
+
+async def _answered(
+    state: TaskState, context: TaskContext, turn: Turn, earlier: list[Turn], said: list[str]
+) -> Turn:
+    """A prompt holds the brief, what was said, and the member's own notes and last result: nothing
+    else."""
+    brief, notes, member, reason = context.task.brief, turn.notes, turn.member, ""
+    handed, call = list(map(handover, earlier)), evidence_of(member, state["steps"])
     seen = call.shown(context.options.result_length) if call else ""
-    luck, options = (
-        number(context.mind.ledger.settings.seed, context.tick, "guess"),
-        [*brief.choices],
-    )
+    luck = number(context.mind.ledger.settings.seed, context.tick, "guess")
+    evidence = [*listed("Messages:", said), *(("Your last result:", seen) if seen else ())]
+    task, options = "\n".join([brief.text, *evidence]), list(brief.choices)
     if brief.form == "several":
         several = ChooseSeveral(
             task=brief.text, messages=said, handed=handed, memories=notes, last_result=seen,
             options=options, count=brief.picks, luck=luck,
         )  # fmt: skip
-        return SEPARATOR.join((await context.ask(several, member, "work")).choices), ""
-    evidence = [*listed("Messages:", said), *(("Your last result:", seen) if seen else ())]
-    task = "\n".join([brief.text, *evidence])
-    if brief.form == "choice":
+        text = SEPARATOR.join((await context.ask(several, member, "work")).choices)
+    elif brief.form == "choice":
         choose = Choose(task=task, options=options, memories=notes, handed=handed, luck=luck)
-        return (await context.ask(choose, member, "work")).choice, ""
-    if brief.form == "short":
+        text = (await context.ask(choose, member, "work")).choice
+    elif brief.form == "short":
         solve = Solve(task=task, memories=notes, handed=handed)
         solution = await context.ask(solve, member, "work")
-        return solution.answer, solution.reason
-    profile = context.profile(member)
-    write = Write(task=task, role=who.role, profile=profile, memories=notes, handed=handed)
-    return (await context.ask(write, member, "work")).text, ""
+        text, reason = solution.answer, solution.reason
+    else:
+        profile = context.profile(member)
+        write = Write(task=task, role=turn.role, profile=profile, memories=notes, handed=handed)
+        text = (await context.ask(write, member, "work")).text
+    return turn.model_copy(update={"text": text, "reason": reason})
 
 
 def handover(turn: Turn) -> Handover:

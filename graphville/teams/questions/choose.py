@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from graphville.chance import pick
 from graphville.minds.question import Embed, Question
-from graphville.teams.questions.notes import Handover, Note, listed, nearest_first
+from graphville.teams.questions.notes import ANSWERS, NOTES, Handover, Note, listed, nearest_first
 
 
 class Choice(BaseModel):
@@ -17,13 +17,13 @@ class Choose(Question[Choice]):
     kind = "choose"
     answer = Choice
     instruction = (
-        "Choose the option that answers the task. Notes are what you learnt from earlier tasks: "
-        "if one is about the same kind of thing, follow it."
+        "Choose the option that answers the task. If a note is about the same kind of thing, "
+        "follow it, unless what this task shows goes against it."
     )
     examples = (
         (
-            "Options: red bin, blue bin, shelf\nNotes:\n- An empty jam jar -> the answer is shelf\n"
-            "Task: A glass bottle",
+            f"Options: red bin, blue bin, shelf\nTask: A glass bottle\n{NOTES}\n"
+            "- An empty jam jar -> Glass goes on the shelf.\n- Old letters -> Use the red bin.",
             Choice(choice="shelf"),
         ),
     )
@@ -40,9 +40,9 @@ class Choose(Question[Choice]):
         return "\n".join(
             [
                 f"Options: {separator.join(self.options)}",
-                *listed("Notes:", self.memories),
-                *listed("Colleagues answered, rightly or not:", self.handed),
                 f"Task: {self.task}",
+                *listed(ANSWERS, self.handed),
+                *listed(NOTES, self.memories),
             ]
         )
 

@@ -12,7 +12,16 @@ from pydantic import BaseModel
 from graphville.chance import chance
 from graphville.minds.grammar import Case, Shape, one_of
 from graphville.minds.question import Embed, Question, Unusable
-from graphville.teams.questions.notes import IS, IS_NOT, SENTENCE, Handover, Note, listed
+from graphville.teams.questions.notes import (
+    ANSWERS,
+    IS,
+    IS_NOT,
+    NOTES,
+    SENTENCE,
+    Handover,
+    Note,
+    listed,
+)
 from graphville.text.words import one_line
 
 # Up to so many answers are spelt out in the grammar, which then allows no repeat.
@@ -33,13 +42,15 @@ class ChooseSeveral(Question[Choices]):
     instruction = (
         "In one short sentence, say what stands out most in what was seen. Then choose the options "
         "that it supports best, the likeliest first, and exactly as many as you are asked for. A "
-        "check that failed or was only planned shows nothing. Notes are from earlier tasks."
+        "check that failed or was only planned shows nothing. Notes may say how to read a result, "
+        "but earlier tasks had other answers."
     )
     examples = (
         (
             "Task: Why did the cake sink?\nMessages:\n- agent1: I will check the eggs.\n"
             "- agent1: My call failed.\n- agent2: The oven was at only 120 degrees.\n"
             "Your last result:\nevent | times\ndoor opened | 4\nlight on | 1\n"
+            f"{NOTES}\n- A flat loaf -> No flour was the cause, so check the flour.\n"
             f"Choose 2 of: old eggs, open door, no flour, cold oven\n{CUE}",
             Choices(
                 evidence="The oven was at 120 degrees, and the door was opened 4 times.",
@@ -63,9 +74,9 @@ class ChooseSeveral(Question[Choices]):
             [
                 f"Task: {self.task}",
                 *listed("Messages:", self.messages),
-                *listed("Colleagues answered, rightly or not:", self.handed),
-                *listed("Notes:", self.memories),
                 *(("Your last result:", self.last_result) if self.last_result else ()),
+                *listed(ANSWERS, self.handed),
+                *listed(NOTES, self.memories),
                 f"Choose {self.count} of: {', '.join(self.options)}",
                 CUE,
             ]

@@ -21,7 +21,8 @@ class Distil(Question[ProcedureText]):
     kind = "distil"
     answer = ProcedureText
     instruction = (
-        "These tasks went well. Give a short title for their kind, and one strategy for it."
+        "These tasks went well. Give a short title for their kind, and the way of working that "
+        "they share. Name an answer only if it held for them all."
     )
     examples = (
         (

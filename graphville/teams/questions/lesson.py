@@ -10,6 +10,7 @@ from graphville.teams.questions.notes import IS, IS_NOT, QUOTED_FIELD
 from graphville.text.words import clip
 
 LONGEST_LESSON = 240
+METHOD = "Say what to call next time, and how to read its result."
 
 
 class LessonLearnt(BaseModel):
@@ -19,12 +20,20 @@ class LessonLearnt(BaseModel):
 class Lesson(Question[LessonLearnt]):
     kind = "lesson"
     answer = LessonLearnt
-    instruction = "From an attempt and its feedback, draw one short lesson for tasks of its kind."
+    instruction = (
+        "From an attempt and its feedback, draw one short lesson on how to do tasks of its kind. "
+        "Name an answer only if it will hold for all of them."
+    )
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Task: Write a guide to pruning.\nYou gave: Pruning is cutting.\nScore: 25 of 100\n"
             "Feedback: completeness 1 of 5, clarity 3 of 5",
             LessonLearnt(lesson="Cover every step in a guide, with an example of each."),
+        ),
+        (
+            "Task: How many days are there from 3 to 9 May?\nYou gave: 7\nScore: 0 of 100\n"
+            "Right answer: 6",
+            LessonLearnt(lesson="Subtract the first date from the last, and do not count both."),
         ),
         (
             "Task: Where does a jam jar go?\nYou gave: red bin\nScore: 0 of 100\n"
@@ -54,6 +63,12 @@ class Lesson(Question[LessonLearnt]):
             return f"{self.action} (it scored {self.credit}{'; ' * bool(feedback)}{feedback})"
         return f"{self._verdict()} ({feedback})" if feedback else self._verdict()
 
+    def check(self, answer: LessonLearnt) -> LessonLearnt:
+        """What the feedback gave away is kept, as a fact about that one task."""
+        if self.right.casefold() in answer.lesson.casefold():
+            return answer
+        return LessonLearnt(lesson=f"{answer.lesson} That time the answer was {self.right}.")
+
     def rule(self, embed: Embed) -> LessonLearnt:
         marks = clip(self.feedback, LONGEST_LESSON) or f"it scored {self.credit}"
         return LessonLearnt(lesson=marks if self.is_open else self.facts())
@@ -67,14 +82,20 @@ class ToolLesson(Lesson):
     """For a task in which the member called tools."""
 
     instruction = (
-        "From your calls, their results and the feedback, draw one short lesson for tasks of this "
-        "kind: what to call, and how to read the result."
+        "From your calls, their results and the feedback, draw one short lesson on method: what "
+        "to call, what not to call, and what in a result points to what. The next task will have "
+        "other results and another answer, so never advise an answer for its own sake."
     )
     examples = (
         (
             "Task: Why is order 7 late?\nYou gave: no parts\nScore: 100 of 100\n"
-            "stock(bolts) gave: 0",
-            LessonLearnt(lesson="Call stock for each part; a count of 0 explains a late order."),
+            f"stock(bolts) gave: 0\n{METHOD}",
+            LessonLearnt(lesson="Call stock for each part; if a count is 0, suspect the parts."),
+        ),
+        (
+            "Task: Why is the lamp dark?\nYou gave: dead bulb\nScore: 0 of 100\n"
+            f"meter(bulb) gave: 40 ohms\nmeter(lamp) gave: Error: No such part.\n{METHOD}",
+            LessonLearnt(lesson="Call meter on each named part; one good reading proves nothing."),
         ),
     )
 
@@ -83,7 +104,7 @@ class ToolLesson(Lesson):
     evidence: str
 
     def prompt(self) -> str:
-        return "\n".join([super().prompt(), *self.calls])
+        return "\n".join([super().prompt(), *self.calls, METHOD])
 
     def facts(self) -> str:
         is_clear = self.right or self.success or not self.credit

@@ -10,6 +10,8 @@ from graphville.minds.question import Embed
 from graphville.text.words import STOP_WORDS, words
 
 IS, IS_NOT = "the answer is ", "the answer is not "
+ANSWERS = "Answers so far, right or wrong:"
+NOTES = "Notes from earlier tasks:"
 # For grammars: any text on one line, between bars or between quotation marks.
 FIELD, QUOTED_FIELD = Shape("[^\\n|{]{1,300}"), Shape('[^\\n"{]{1,300}')
 # Up to forty words, of which only the last may end in a full stop. A small model would number it.

@@ -6,7 +6,15 @@ from pydantic import BaseModel
 
 from graphville.minds.grammar import Shape
 from graphville.minds.question import Embed, Question
-from graphville.teams.questions.notes import FIELD, Handover, Note, listed, nearest_first
+from graphville.teams.questions.notes import (
+    ANSWERS,
+    FIELD,
+    NOTES,
+    Handover,
+    Note,
+    listed,
+    nearest_first,
+)
 
 UNKNOWN = "unknown"
 
@@ -20,8 +28,8 @@ class Solve(Question[Solution]):
     kind = "solve"
     answer = Solution
     instruction = (
-        "Solve the task. Give your reason in a sentence, and then the bare answer. Notes are what "
-        "you learnt from earlier tasks."
+        "Solve the task. Give your reason in a sentence, and then the bare answer. Use a note only "
+        "where it fits: what this task shows comes first."
     )
     examples = (
         (
@@ -29,8 +37,8 @@ class Solve(Question[Solution]):
             Solution(reason="Each has 4, and 3 times 4 is 12", answer="12"),
         ),
         (
-            "Notes:\n- Which van takes the fish? -> the answer is Bluebell\n"
-            "Task: Name the van for a crate of cod.",
+            f"Task: Name the van for a crate of cod.\n{NOTES}\n"
+            "- Which van takes the fish? -> the answer is Bluebell",
             Solution(reason="Cod is fish, and fish goes in Bluebell", answer="Bluebell"),
         ),
     )
@@ -41,8 +49,8 @@ class Solve(Question[Solution]):
     handed: list[Handover] = []
 
     def prompt(self) -> str:
-        handed = listed("Colleagues answered, rightly or not:", self.handed)
-        return "\n".join([*listed("Notes:", self.memories), *handed, f"Task: {self.task}"])
+        handed, notes = listed(ANSWERS, self.handed), listed(NOTES, self.memories)
+        return "\n".join([f"Task: {self.task}", *handed, *notes])
 
     def rule(self, embed: Embed) -> Solution:
         for note in nearest_first(self.memories, self.task, embed):

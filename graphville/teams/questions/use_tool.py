@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from graphville.minds.grammar import Case, Shape
 from graphville.minds.question import Embed, Question, Unusable
-from graphville.teams.questions.notes import SENTENCE, Note, listed
+from graphville.teams.questions.notes import NOTES, SENTENCE, Note, listed
 from graphville.teams.tools.tool import NO_TOOL, ToolDescription
 from graphville.text.words import clip, one_line
 
@@ -31,8 +31,8 @@ class Action(BaseModel):
 
 
 class UseTool(Question[Action]):
-    """The prompt has first what the team shares, then what is the member's for the whole task, and
-    then the messages, which only grow. A server that caches reads little but what is new."""
+    """The prompt has first what the team shares, then what is the member's for the whole task, so a
+    server that caches reads little but what is new. Notes come after the result."""
 
     kind = "use_tool"
     answer = Action
@@ -90,9 +90,9 @@ class UseTool(Question[Action]):
                 *listed("Tools:", self.tools),
                 f"Task: {self.task}",
                 f"You are {self.member}. {clip(self.profile, LONGEST_PROFILE)}".strip(),
-                *listed("Your notes:", self.memories),
                 *listed("Messages:", self.messages),
                 *(seen if self.last_call else ()),
+                *listed(NOTES, self.memories),
                 f"Calls left: {self.calls_left}. {cue}",
                 *(self._working_calls() if cue in (FIRST, FAILED) else ()),
             ]

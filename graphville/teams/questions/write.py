@@ -12,6 +12,8 @@ from graphville.teams.questions.notes import Handover, Note, abridged, listed
 from graphville.text.words import clip, one_line, sentences
 
 Role = Literal["planner", "adviser", "solver", "reviewer"]
+# Those whose turn is an answer to the task, and can be marked as one.
+ANSWERING = ("solver", "reviewer")
 DUTIES: dict[Role, str] = {
     "planner": "Break the task into three steps, in one short paragraph. Do not do them.",
     "adviser": "Add one idea or warning from your own field, in two sentences.",

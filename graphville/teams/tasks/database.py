@@ -10,6 +10,9 @@ from graphville.teams.database.faults import WORKLOADS
 from graphville.teams.tasks.task import SEPARATOR, Brief, Database, Fault, Mark, Task
 from graphville.text.words import clip, one_line
 
+# The benchmark's scorer takes two causes from an answer, even where the task asks for three.
+MOST_COUNTED = 2
+
 
 class _Environment(BaseModel):
     init_sql: str
@@ -47,15 +50,17 @@ def database_task(row: dict[str, Any], brief: Brief) -> Task:
     opening, _, instructions = brief.text.partition("\n")
     text, subject = f"{instructions}\n{opening}".strip(), f"Slow database: {clip(opening, 100)}"
     form = {"form": "several", "choices": labels, "picks": picks, "subject": subject}
+    counted = min(picks, max(MOST_COUNTED, len(question.root_causes)))
     return Task(
         brief.model_copy(update={"text": text, **form}),
-        partial(_mark, frozenset(question.root_causes), picks),
+        partial(_mark, frozenset(question.root_causes), counted),
         database=Database(brief.id, environment.init_sql, tuple(environment.anomalies)),
+        chance=100 * counted / len(labels),
     )
 
 
-def _mark(causes: frozenset[str], picks: int, answer: str) -> Mark:
-    """The share of the true causes that are among the guesses. It never names a cause."""
-    found = len(causes.intersection(answer.split(SEPARATOR)[:picks]))
+def _mark(causes: frozenset[str], counted: int, answer: str) -> Mark:
+    """The share of the true causes that are among the first guesses. It never names a cause."""
+    found = len(causes.intersection(answer.split(SEPARATOR)[:counted]))
     feedback = f"true causes found: {found} of {len(causes)}"
     return Mark(score=100 * found / len(causes), feedback=feedback)

@@ -77,7 +77,9 @@ def _task(row: Row, line: str, scorer: Scorer | None) -> Task:
     task = _benchmark_task(row, line) if from_benchmark else _own_task(row, line, bool(scorer))
     if len(task.brief.text) > LONGEST_TASK:
         raise ValueError(f"the task is over the limit of {LONGEST_TASK:,} characters.")
-    return replace(task, mark=partial(scorer.mark, row), criteria=()) if scorer else task
+    return (
+        replace(task, mark=partial(scorer.mark, row), criteria=(), chance=None) if scorer else task
+    )
 
 
 def _benchmark_task(row: Row, line: str) -> Task:

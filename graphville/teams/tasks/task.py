@@ -43,12 +43,11 @@ class Mark(BaseModel, frozen=True):
 
 
 class Fault(BaseModel, frozen=True):
-    """One of MultiAgentBench's `anomalies`, under its own keys."""
+    """One of MultiAgentBench's `anomalies`, under its own keys. The benchmark ignores `nrow`."""
 
     anomaly: str
     threads: int = Field(100, ge=1)
     ncolumn: int = Field(20, ge=1)
-    nrow: int = Field(20_000, ge=1)
     colsize: int = Field(100, ge=1)
 
 
@@ -74,6 +73,8 @@ class Task:
     criteria: tuple[str, ...] = ()
     cleared: Callable[[str], bool] | None = None
     database: Database | None = None
+    # The score that guessing earns, where that is known.
+    chance: float | None = None
 
 
 def member_names(size: int) -> list[str]:
