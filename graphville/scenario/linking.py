@@ -21,7 +21,7 @@ from graphville.scenario.schema import (
 )
 from graphville.scenario.selection import EVERYONE as EVERYONE
 from graphville.scenario.selection import hint_among
-from graphville.scenario.surveys import Survey
+from graphville.scenario.surveys import MOST_TIMES, Survey
 from graphville.scenario.world_tree import addresses
 from graphville.scenario.yaml_file import KeyPath
 from graphville.world.clock import stamp
@@ -100,8 +100,12 @@ class Linker:
 
     def survey(self, name: str, survey: Survey, scenario: Scenario) -> Survey:
         path, start = ("surveys", name), scenario.start
-        end = start + timedelta(hours=scenario.hours)
-        for moment in (m for m in survey.moments(start) if not start <= m <= end):
+        end = scenario.end
+        moments = survey.moments(start, end)
+        if survey.every and not 0 < len(moments) <= MOST_TIMES:
+            problem = f"falls {len(moments):,} times in the run, and not 1 to {MOST_TIMES:,} times."
+            self.faults.append(Fault((*path, "every"), problem))
+        for moment in (m for m in moments if not start <= m <= end):
             problem = (
                 f"{stamp(moment)} is outside the run, which is {stamp(start)} to {stamp(end)}."
             )

@@ -1,12 +1,13 @@
 """What a survey in a scenario or an experiment may hold."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from graphville.scenario.recurring import Recurring
 from graphville.scenario.selection import Selection, Value, as_list
-from graphville.scenario.values import ClockOrTime, Target, Text, listed
+from graphville.scenario.values import ClockOrTime, Target, Text, listed, moment_of
 
 MOST_POINTS, MOST_CHOICES, MOST_TIMES, LARGEST = 101, 50, 1000, 999_999_999
 
@@ -23,7 +24,7 @@ def _bounds(value: Any) -> Any:
 Bound = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 
 
-class Survey(Selection):
+class Survey(Selection, Recurring):
     """Only ever measured: asking changes nothing in the town."""
 
     ask: Text
@@ -71,13 +72,9 @@ class Survey(Selection):
             raise ValueError("`labels` go with a `scale` or a `number`, and not with `choices`.")
         return self
 
-    def moments(self, start: datetime) -> list[datetime]:
-        """A time of day is its first from the start on."""
-
-        def moment(text: str) -> datetime:
-            if " " in text:
-                return datetime.fromisoformat(text)
-            today = datetime.fromisoformat(f"{start.date()} {text}")
-            return today + timedelta(days=today < start)
-
-        return sorted(set(map(moment, self.at)))
+    def moments(self, start: datetime, end: datetime) -> list[datetime]:
+        """With no times it is put at the end or, if it recurs, counted from the start."""
+        firsts = [moment_of(at, start) for at in self.at] or [start if self.every else end]
+        if not self.every:
+            return sorted(set(firsts))
+        return sorted({at for first in firsts for at in self.recurrences(first, start, end)})

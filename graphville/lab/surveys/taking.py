@@ -22,6 +22,7 @@ from graphville.progress import Progress
 from graphville.questions.survey import Poll
 from graphville.runs.starting import Layer
 from graphville.runs.storage.log import RunLog
+from graphville.scenario.recurring import Recurring, occurring
 from graphville.scenario.schema import ScheduledEvent
 from graphville.scenario.surveys import Survey
 from graphville.text.words import one_line
@@ -38,7 +39,7 @@ def schedule(log: RunLog, surveys: Surveys) -> Iterator[Occasion]:
     """With no times, a survey is for the planned end."""
     clock = log.setup.clock
     for name, survey in surveys.items():
-        moments = survey.moments(clock.start) or [clock.at(log.planned_ticks)]
+        moments = survey.moments(clock.start, clock.at(log.planned_ticks))
         yield from ((name, moment) for moment in moments if moment >= clock.start)
 
 
@@ -82,8 +83,8 @@ def _needs_its_tick(log: RunLog, moment: datetime, more_events: Sequence[Schedul
     """A wave comes before the tick that begins at its time, and so before a treatment of that time.
     But an earlier event may have waited for that tick, or a player may have begun it just now."""
     setup, tick = log.setup, log.setup.tick_of(moment)
-    events = (*setup.scenario.events, *more_events)
-    return tick >= log.ticks or any(e.at < moment and setup.tick_of(e.at) == tick for e in events)
+    events = occurring([*setup.scenario.events, *more_events], *setup.stretch(tick, 1))
+    return tick >= log.ticks or any(event.at < moment for event in events)
 
 
 async def take_scheduled(past: Past, inquiry: Inquiry, progress: Progress) -> None:
@@ -135,7 +136,7 @@ async def survey_on_request(
             f"This run has a survey called '{name}', with another question or mind. "
             "Give this one another name."
         )
-    moments = survey.moments(log.setup.clock.start) or [past.now]
+    moments = survey.moments(log.setup.clock.start, past.now)
     times, waves = [(name, moment) for moment in moments], []
     planned = set(schedule(log, log.setup.scenario.surveys))
     async with inquiring(past, progress) as inquiry:
@@ -146,7 +147,9 @@ async def survey_on_request(
 
 
 def _definition(survey: Survey) -> dict[str, Any]:
-    return survey.model_dump(mode="json", exclude={"at"}, exclude_none=True)
+    return survey.model_dump(
+        mode="json", exclude={"at", *Recurring.model_fields}, exclude_none=True
+    )
 
 
 def _checked(past: Past, keys: Mapping[str, Any]) -> Survey:
