@@ -187,7 +187,8 @@ def _say_published(published: Rows) -> None:
             row["measure"],
             row["condition"] or "",
             row["mind"] or "",
-            _with_interval(row, "mean", "") or "no run gave this measure",
+            _with_interval(row, "mean", "")
+            or ("no ratio" if row["seeds"] else "no run gave this measure"),
             f"{row['published']:g} ({sources.index(row['source']) + 1})",
         ]
         for row in published

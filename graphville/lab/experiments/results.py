@@ -63,12 +63,11 @@ def beside_published(summary: list[Row], published: list[Published]) -> list[Row
     measure, its row has no figure of ours."""
     rows = []
     for each in published:
-        ours = [
-            row
-            for row in summary
-            if row["measure"].casefold() == each.measure.casefold()
-            and each.condition in (None, row["condition"])
-        ]
+        given = [row for row in summary if row["measure"].casefold() == each.measure.casefold()]
+        ours = [row for row in given if each.condition in (None, row["condition"])]
+        if base := each.relative_to:
+            mean = next((row["mean"] for row in given if row["condition"] == base), None)
+            ours = [_relative(row, base, mean) for row in ours if row["condition"] != base]
         for row in ours or [{"measure": each.measure, "condition": each.condition, "seeds": 0}]:
             keys = ("measure", "condition", "mind", "seeds", "mean", "low", "high")
             rows.append(
@@ -76,6 +75,13 @@ def beside_published(summary: list[Row], published: list[Published]) -> list[Row
                 | {"published": each.value, "source": each.source}
             )
     return rows
+
+
+def _relative(row: Row, base: str, mean: float | None) -> Row:
+    """A ratio of means has no interval here, and no meaning unless the base is above zero."""
+    ratio = row["mean"] / mean if mean and mean > 0 else None
+    named = {"condition": f"{row['condition']} / {base}"}
+    return row | named | {"mean": ratio, "low": None, "high": None}
 
 
 def tables(study: Study) -> dict[str, list[Row]]:

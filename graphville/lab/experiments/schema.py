@@ -69,6 +69,7 @@ class Published(Part):
     value: float = Field(allow_inf_nan=False)
     source: Text
     condition: Text | None = None
+    relative_to: Text | None = Field(None, description="The value is a ratio to this condition.")
 
 
 class Plan(Part):
@@ -83,9 +84,10 @@ class Plan(Part):
     def faults(self, conditions: Collection[str]) -> list[Fault]:
         twice = [Fault(("seeds",), "has a seed twice.")] * (len(set(self.seeds)) < len(self.seeds))
         unknown = [
-            Fault(("published", i, "condition"), f"there is no condition called '{p.condition}'.")
+            Fault(("published", i, key), f"there is no condition called '{name}'.")
             for i, p in enumerate(self.published)
-            if p.condition not in (None, *conditions)
+            for key, name in (("condition", p.condition), ("relative_to", p.relative_to))
+            if name not in (None, *conditions)
         ]
         return twice + unknown + contrasts.chosen(self.contrasts, self.levels(conditions))[1]
 
