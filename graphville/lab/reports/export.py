@@ -176,10 +176,10 @@ def _timeline(past: Past) -> Iterator[str]:
         Narrator(len(past.residents), past.log.setup.scenario.language),
         None,
     )
-    yield f"# {_escaped(log.setup.scenario.name)}\n"
+    yield f"# {escaped(log.setup.scenario.name)}\n"
     calls = list(LogJournal(log).all_calls())
     models = ", ".join(dict.fromkeys(call.model for call in calls)) or "rules"
-    yield f"Mind: {_escaped(f'{past.minds} ({models})')}. Seed: {past.settings.seed}."
+    yield f"Mind: {escaped(f'{past.minds} ({models})')}. Seed: {past.settings.seed}."
     if fallbacks := sum(call.outcome == "fallback" for call in calls):
         yield f"Questions that got no usable reply: {fallbacks:,}."
     for tick, event in log.events():
@@ -189,8 +189,8 @@ def _timeline(past: Past) -> Iterator[str]:
             yield f"\n## {now:%A, %B} {now.day}, {now.year}\n"
         if passage:
             bullet = "  -" if passage.is_speech else f"- **{now:%H:%M}**"
-            yield f"{bullet} {_escaped(passage.headline)}"
-            yield from (f"  - {_escaped(detail)}" for detail in passage.details)
+            yield f"{bullet} {escaped(passage.headline)}"
+            yield from (f"  - {escaped(detail)}" for detail in passage.details)
     yield from _markdown_table("Residents", *population.table(past))
     yield from _markdown_table(
         "Survey answers", surveys.answers(past), [*surveys.COLUMNS[:6], "mind"]
@@ -199,11 +199,11 @@ def _timeline(past: Past) -> Iterator[str]:
 
 def _markdown_table(heading: str, rows: Iterator[Row], columns: list[str]) -> Iterator[str]:
     def line(cells: Iterable[Any]) -> str:
-        return f"| {' | '.join('' if c is None else _escaped(str(c)) for c in cells)} |"
+        return f"| {' | '.join('' if c is None else escaped(str(c)) for c in cells)} |"
 
     if body := [line(map(row.get, columns)) for row in rows]:
         yield from (f"\n## {heading}\n", line(columns), line(["---"] * len(columns)), *body)
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return re.sub(r"[\\`*_\[\]#|~$]", r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")

@@ -33,7 +33,9 @@ def attributes(past: Past) -> dict[str, Row]:
         numbers = [_NUMBER.fullmatch(own[key]) for own in people.values() if key in own]
         kind: Any = str if not all(numbers) else float if any(n and n[1] for n in numbers) else int
         for name, own in people.items():
-            rows[name][f"attribute_{key}" if key in _TAKEN else key] = (
-                kind(own[key]) if key in own else None
-            )
+            rows[name][column_of(key)] = kind(own[key]) if key in own else None
     return rows
+
+
+def column_of(attribute: str) -> str:
+    return f"attribute_{attribute}" if attribute in _TAKEN else attribute
