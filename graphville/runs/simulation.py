@@ -21,6 +21,7 @@ from graphville.runs.interventions import Interventions
 from graphville.runs.jobs import JobRunner, RunningJob
 from graphville.runs.meetings import Meetings
 from graphville.runs.open_tick import OpenTick
+from graphville.runs.overhearing import overhearers
 from graphville.runs.records import (
     Answering,
     Chatting,
@@ -48,7 +49,6 @@ from graphville.settings import Settings
 from graphville.text.phrases import speaking
 from graphville.world import senses
 from graphville.world.channels.channel import NOTED, Delivery
-from graphville.world.channels.speech import Earshot
 from graphville.world.dealer import Dealer
 from graphville.world.kernel import Kernel
 from graphville.world.post import Mailbox, Post, delivery_of, exposure
@@ -346,7 +346,8 @@ class Simulation:
             jobs.show(work)
         self._dealer.settle(deed for work in landed for deed in work.deeds)
         self._publish(history, self._kernel.take_events())
-        overhearing = self._overhear([work for work in landed if work.said])
+        talks = [work for work in landed if work.said]
+        overhearing = self._overhear(talks) if talks else []
         gone = set(landed)
         jobs.running = [work for work in jobs.running if work not in gone]
         if overhearing:
@@ -373,23 +374,12 @@ class Simulation:
         self._post.note(event, self.now, self.setup.clock.at(self.ticks + 1))
 
     def _overhear(self, talks: list[RunningJob]) -> list[RunningJob]:
-        """Only the nearest few do, so that a crowded room does not fill everyone's memory."""
-        settings, started = self.setup.settings, []
-        if not talks:
-            return []
-        sittings = (work.job.sitting for work in talks if isinstance(work.job, Meeting))
-        busy = self._away().union(*(sitting.minutes.left for sitting in sittings))
-        free = (n for n, r in self.residents.items() if n not in busy and r.state.awake)
-        earshot = Earshot(self.world, free, settings.body.sight)
-        for work in talks:
-            if aloud := [line for line in work.said if not line.private]:
-                anchor = aloud[0].listener
-                for name in earshot.nearest(anchor, settings.talk.overhearers):
-                    job = f"overhear {work.job.id} {name}"
-                    started.append(
-                        self._send(Overhearing, job, work.job.prefix, [name], lines=aloud)
-                    )
-        return started
+        away = self._away()
+        idle = (n for n, r in self.residents.items() if n not in away and r.state.awake)
+        return [
+            self._send(Overhearing, f"overhear {talk.id} {name}", talk.prefix, [name], lines=lines)
+            for talk, name, lines in overhearers(talks, self.world, idle, self.setup.settings)
+        ]
 
     def _publish(self, history: History, events: list[Event]) -> None:
         history.events += events
