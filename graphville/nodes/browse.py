@@ -80,7 +80,8 @@ async def _recalled(
 
 async def _remember(thinker: Thinker, feed: Feed, post: Shown) -> Memory:
     """As a quotation, so that what a post claims stays its author's."""
-    evidence, source = [post.id, *filter(None, [post.labelled_by])], post.account
+    labels = (each.labelled_by for each in (post, post.answers) if each and each.label)
+    evidence, source = [post.id, *labels], post.account
     return await thinker.remember(
         feed.worded(post),
         "dialogue",
@@ -100,7 +101,7 @@ async def _post(
     if parent and move.does == "repost":
         form, own = "repost", parent.model_copy(update={"id": key, "reposter": thinker.name})
     elif parent:
-        form, own = "reply", own.model_copy(update={"answers": (parent.author, parent.text)})
+        form, own = "reply", own.model_copy(update={"answers": parent.model_copy(update={"answers": None})})
     said = {"speaker": thinker.name, "listener": "", "text": own.text, "evidence": evidence}
     sent = Utterance.model_validate({"id": key, "conversation": key, **said})
     place = {"channel": feed.name, "form": form, "parent": parent and parent.id}

@@ -108,12 +108,15 @@ def _can(deed: Deed, post: Shown) -> bool:
 def _shown(post: Shown, now: datetime) -> str:
     who = f"{post.account}{'' if post.is_followed else ' (not followed)'}, {_ago(now - post.time)}"
     who += f", reposts {post.author}" * bool(post.reposter)
-    if post.answers:
-        who += f', in reply to {post.answers[0]}\'s "{clip(post.answers[1], LONGEST_MEMORY)}"'
+    if quoted := post.answers:
+        who += f", in reply to {quoted.author}'s {_quoted(quoted, LONGEST_MEMORY)}"
     marks = [f"likes: {post.likes}", f"dislikes: {post.dislikes}"]
     marks += ["already rated"] * post.has_voted + ["already reposted"] * post.has_reposted
-    label = f" [Label: {post.label}]" * bool(post.label)
-    return f'{who}: "{clip(post.text, LONGEST_SEED)}"{label} ({", ".join(marks)})'
+    return f"{who}: {_quoted(post, LONGEST_SEED)} ({', '.join(marks)})"
+
+
+def _quoted(post: Shown, longest: int) -> str:
+    return f'"{clip(post.text, longest)}"' + f" [Label: {post.label}]" * bool(post.label)
 
 
 def _ago(age: timedelta) -> str:

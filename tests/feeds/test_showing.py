@@ -152,3 +152,15 @@ def test_a_faulty_ranking_stops_the_run_and_is_named():
 
     with pytest.raises(RunStopped, match=r"ranking 'wordy' of the plug-in 'mine'.*returns posts"):
         ranked_by(wordy)
+
+
+def test_a_reply_quotes_a_post_with_its_label_until_that_is_taken_down():
+    def browse(question, who):
+        return browses(("reply", on(question, "one"), "Not so")) if who == "Ada" else None
+
+    happenings = at("09:00", label="first", text="False"), at("09:30", take_down="first")
+    looks = {"Ada": ["08:30"], "Ben": ["09:00"], "Cat": ["10:00"]}
+    town = staged(online(THREE[0], *happenings, screenful=1), looks, browse=browse).live(2.5)
+    assert 'Gazette\'s "one" [Label: False]: "Not so" (' in town.asked("browse", "Ben")[0].prompt()
+    assert town.memories(BEN)[-1].text.endswith('"one" (labelled "False"): "Not so"')
+    assert town.memories(CAT)[-1].text == 'Ada Fox posted on chirp: "Not so"'

@@ -17,8 +17,8 @@ class Shown(Frozen):
     text: str
     time: datetime
     reposter: str = ""
-    # The author and the words of the post that it answers.
-    answers: tuple[str, str] | None = None
+    # A reply quotes this.
+    answers: "Shown | None" = None
     likes: int = 0
     dislikes: int = 0
     label: str = ""

@@ -153,14 +153,12 @@ class Board:
             and self._is_up(post.original, reader)
         )
 
-    def shown(self, reader: str, post: Entry) -> Shown:
+    def shown(self, reader: str, post: Entry, quotes: bool = True) -> Shown:
         original = self.posts[post.original]
         likes, dislikes = self.votes_seen(post.id, reader)
-        answered = self.posts[self.posts[original.parent].original] if original.parent else None
-        answered = answered if answered and self._is_up(answered.id, reader) else None
-        # A reply shows the words that it answers, so it must show their label too.
-        labels = [self._label(each.id, reader) for each in (original, answered) if each]
-        label, labelled_by = next(filter(None, labels), ("", ""))
+        label, labelled_by = self._label(original.id, reader)
+        quoted = self.posts[original.parent].original if original.parent and quotes else None
+        answered = self.posts[quoted] if quoted and self._is_up(quoted, reader) else None
         return Shown(
             id=post.id,
             original=original.id,
@@ -168,7 +166,7 @@ class Board:
             text=original.text,
             time=post.time,
             reposter=post.author if post is not original else "",
-            answers=(answered.author, answered.text) if answered else None,
+            answers=answered and self.shown(reader, answered, quotes=False),
             likes=likes,
             dislikes=dislikes,
             label=label,
@@ -235,9 +233,9 @@ class Board:
         given = self._treated[post].planted.reaching(reader) if post in self._treated else []
         return sum(likes for likes, _ in given), sum(dislikes for _, dislikes in given)
 
-    def _label(self, post: str, reader: str) -> tuple[str, str] | None:
+    def _label(self, post: str, reader: str) -> tuple[str, str]:
         given = self._treated[post].labels.reaching(reader) if post in self._treated else []
-        return given[-1] if given else None
+        return given[-1] if given else ("", "")
 
     def _is_up(self, post: str, reader: str) -> bool:
         return not (post in self._treated and self._treated[post].removals.reaching(reader))

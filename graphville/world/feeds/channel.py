@@ -38,9 +38,10 @@ class Feed(Channel):
     def worded(self, post: Shown) -> str:
         """The text of the memory of a post on a screen."""
         how = worded(', under the label "{label}"', label=post.label) * bool(post.label)
-        if post.answers:
-            author, text = post.answers[0], clip(post.answers[1], LONGEST_QUOTED)
-            how = worded(', in reply to {author}\'s "{text}"', author=author, text=text) + how
+        if quoted := post.answers:
+            text = clip(quoted.text, LONGEST_QUOTED)
+            how += worded(', in reply to {author}\'s "{text}"', author=quoted.author, text=text)
+            how += worded(' (labelled "{label}")', label=quoted.label) * bool(quoted.label)
         parts = post.model_dump(include={"author", "reposter", "text"})
         return worded(REPOSTED if post.reposter else POSTED, feed=self.name, how=how, **parts)
 
