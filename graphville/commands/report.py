@@ -75,10 +75,12 @@ def report(
             knowledge, more = knowledge_as_stored(past, log.setup.scenario.topics), {}
         summary = report(past, knowledge) | more
         if plots:
+            from graphville.lab.reports.network.plots import plot_network
             from graphville.lab.reports.plots import plot_run
             from graphville.lab.reports.survey_plots import plot_surveys
 
             drawn = [*plot_run(past, knowledge, plots), *plot_surveys(past, plots)]
+            drawn += plot_network(past, summary["network"], plots)
             summary["plots"] = list(map(str, drawn))
     if as_json:
         return say_json(summary)
@@ -117,6 +119,7 @@ async def _judged(past: "Past", ask: bool) -> "tuple[Knowledge, dict[str, Any]]"
 
 def say_report(summary: dict[str, Any]) -> None:
     from graphville.commands.output import counted, say
+    from graphville.commands.report_network import say_network
 
     model, memories = summary["model"], summary["memories"]
     span = f"{summary['start']} to {summary['now']}"
@@ -140,8 +143,9 @@ def say_report(summary: dict[str, Any]) -> None:
         ),
         "Digest": summary["digest"],
     }
+    idle = () if model["calls"] else ("Usage", "Faults")
     for label, line in lines.items():
-        if model["calls"] or label not in ("Usage", "Faults"):
+        if label not in (*idle, *(("Talk", "Kernel") if summary["feed_alone"] else ())):
             say(f"  {label:<9}{line}")
     for name, meeting in summary["meetings"].items():
         _say_meeting(name, meeting)
@@ -154,6 +158,8 @@ def say_report(summary: dict[str, Any]) -> None:
     if invented := summary.get("invented_acquaintance"):
         say("  Invented acquaintance: {invented} of {answers} answers".format(**invented))
     say_surveys(summary["surveys"])
+    if summary["network"]:
+        say_network(summary["network"])
 
 
 def _say_topics(summary: dict[str, Any]) -> None:

@@ -15,7 +15,7 @@ from graphville.runs.fork import fork
 from graphville.runs.storage import inbox
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.schema import Intervention
-from graphville.viewer import interventions, lives, schemas, thoughts
+from graphville.viewer import feed_schemas, interventions, lives, schemas, thoughts
 from graphville.viewer.frames import check_step, origin_of
 from graphville.viewer.kin import forks_of
 from graphville.viewer.run_reader import RunReader, import_slow_modules
@@ -184,6 +184,29 @@ def memory_routes(reader: RunReader) -> APIRouter:
         """This run's forks, among the runs beside it."""
         with RunLog.open(reader.folder) as log:
             return forks_of(log)
+
+    return router
+
+
+def feed_routes(reader: RunReader) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/screens")
+    async def screens(resident: str) -> list[feed_schemas.Screen]:
+        """Each of a resident's looks at a feed, as it saw it, oldest first."""
+        with reader.frames() as frames:
+            name = frames.resident(resident).name
+        return (await asyncio.to_thread(reader.feeds)).screens[name]
+
+    @router.get("/cascades")
+    def cascades() -> list[feed_schemas.Cascade]:
+        """Every post and reply, with how its cascade grew."""
+        return reader.feeds().cascades()
+
+    @router.get("/cascade")
+    def cascade(post: str) -> list[feed_schemas.Told]:
+        """One post's tree: its reposts and replies, and the talks and posts that drew on it."""
+        return reader.feeds().cascade(post)
 
     return router
 

@@ -60,6 +60,8 @@ class Frames:
             "residents": [
                 {"name": r.name, "short": people.short(r.name), "home": r.home} for r in residents
             ],
+            "feeds": list(setup.scenario.feeds),
+            "is_a_feed_alone": setup.scenario.is_a_feed_alone,
         }
 
     def marks(self) -> list[TimelineEntry]:

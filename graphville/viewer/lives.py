@@ -12,6 +12,7 @@ from graphville.viewer.schemas import Life
 from graphville.world.proposals import Event
 
 KINDS = ("intention", "decision")
+_OF_A_TIE = {"kind", "liking", "trust", "feeling", "talks", "last_talk"}
 # A resident's open intentions, and its ties.
 Held = tuple[list[dict[str, Any]], dict[str, dict[str, Any]]]
 
@@ -63,8 +64,6 @@ def _held(log: RunLog, name: str, before: int) -> Held:
 
 def _read(stored: bytes) -> Held:
     state = resident_state(zlib.decompress(stored))
-    return [intention.model_dump(mode="json") for intention in state.intentions], {
-        other: tie.model_dump(mode="json", include={"feeling", "talks", "last_talk"})
-        for other, tie in state.ties.items()
-        if tie.feeling or tie.talks
-    }
+    ties = {other: tie.model_dump(mode="json", include=_OF_A_TIE) for other, tie in state.ties.items()}
+    intentions = [intention.model_dump(mode="json") for intention in state.intentions]
+    return intentions, {other: tie for other, tie in ties.items() if any(tie.values())}

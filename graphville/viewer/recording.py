@@ -7,7 +7,7 @@ import gzip
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from graphville.rules.answers.verifying import DENIAL, NEGATION
 from graphville.runs.records import StepTrace
 from graphville.runs.storage.log import RunLog
 from graphville.viewer import forks, lives, matching, page, questioning, surveys, thoughts
+from graphville.viewer.feeds import Feeds
 from graphville.viewer.frames import Frames, origin_of
 from graphville.viewer.schemas import Remembered
 from graphville.viewer.society import society
@@ -34,6 +35,8 @@ def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
     yield "surveys", surveys.waves(log)
     yield "society", society(past)
     yield "evidence", questioning.why_remember(past, list(past.memories))["links"]
+    if log.setup.scenario.feeds:
+        yield from _of_feeds(Feeds(past), frames.residents())
     texts = {memory.text for memory in past.memories.values()}
     yield "residents", list(frames.residents())
     yield "lexicon", matching.lexicon(texts, log.setup.scenario.language)
@@ -64,6 +67,12 @@ def parts(log: RunLog) -> Iterator[tuple[str, Any]]:
                 for step, passes in traces[name].items()
             ],
         )
+
+
+def _of_feeds(feeds: Feeds, residents: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    yield "cascades", (cascades := feeds.cascades())
+    yield from ((f"cascade {post['id']}", feeds.cascade(post["id"])) for post in cascades)
+    yield from ((f"screens {name}", feeds.screens[name]) for name in residents)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from graphville.viewer.story import Story
 
 if TYPE_CHECKING:
     from graphville.lab.past import Past
+    from graphville.viewer.feeds import Feeds
 
 _importing = threading.Lock()
 
@@ -25,7 +26,7 @@ _importing = threading.Lock()
 def import_slow_modules() -> None:
     """Chroma and the model clients take seconds to import, and the first frame needs neither."""
     with _importing:
-        for module in ("questioning", "society", "forks", "surveys"):
+        for module in ("questioning", "society", "forks", "surveys", "feeds"):
             import_module(f"graphville.viewer.{module}")
 
 
@@ -41,6 +42,7 @@ class RunReader:
         self._reel: Frames | None = None
         self._story: Story | None = None
         self._society: tuple[object, Society] | None = None
+        self._feeds: tuple[object, Feeds] | None = None
         self._summing = threading.Lock()
 
     @contextmanager
@@ -109,6 +111,17 @@ class RunReader:
             if not self._society or self._society[0] != state:
                 self._society = state, society(past)
             return self._society[1]
+
+    def feeds(self) -> "Feeds":
+        import_slow_modules()
+        from graphville.lab.past import Past
+        from graphville.viewer.feeds import Feeds
+
+        with self._summing, RunLog.open(self.folder) as log:
+            state = log.ticks, len(log.done_early())
+            if not self._feeds or self._feeds[0] != state:
+                self._feeds = state, Feeds(Past(log))
+            return self._feeds[1]
 
     def close(self) -> None:
         self.resuming.stop()

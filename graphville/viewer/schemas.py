@@ -26,6 +26,8 @@ class Town(TypedDict):
     areas: dict[str, list[tuple[int, int, int, int]]]
     private: list[str]
     residents: list[InitialResident]
+    feeds: NotRequired[list[str]]
+    is_a_feed_alone: NotRequired[bool]
 
 
 class Status(TypedDict):

@@ -93,6 +93,7 @@ class Viewer:
         for router in (
             api.playback_routes(reader),
             api.memory_routes(reader),
+            api.feed_routes(reader),
             api.control_routes(reader, self._show_fork),
             talk_routes(reader.folder, self._plugins),
         ):

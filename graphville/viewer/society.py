@@ -45,8 +45,9 @@ def _talks(past: Past) -> list[list[str | int]]:
 
 
 def _ties(past: Past) -> list[tuple[str, str, int]]:
-    """A tie begins when each of the two has a memory that names the other."""
-    since: dict[tuple[str, str], int] = {}
+    """A tie begins when each of the two has a memory that names the other, unless the
+    scenario's network gives it."""
+    since = dict.fromkeys(sorted(measures.given_pairs(past)), -1)
     for memory in past.memories.values():
         for other in memory.people:
             if (memory.resident, other) not in since:

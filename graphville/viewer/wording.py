@@ -31,6 +31,12 @@ _INTERVENTIONS = {
     "move": "{who} walks to {to}",
     "speak": "{who} says to {to}: “{it}”",
     "talk": "{who} says to {to}: “{it}”",
+    "post": "{who} posts: “{it}”",
+    "like": "Likes are planted on “{who}”: {it}",
+    "dislike": "Dislikes are planted on “{who}”: {it}",
+    "label": "“{who}” is labelled “{it}”",
+    "take_down": "“{who}” is taken down",
+    "ranking": "{who} now ranks its posts by “{it}”",
 }
 
 
@@ -92,6 +98,10 @@ def intervention(given: Mapping[str, Any]) -> str:
             who, it = _address(given.get("in", "")) * (kind == "notice"), who
         case "add":
             who = who["name"]
+        case "post" | "ranking":
+            who, it = given.get("by") or given.get("feed") or given.get("channel", ""), who
+        case "like" | "dislike":
+            it = str(given.get("count", 1))
         case "give":
             it = f"{given.get('count', 1)} {given['item']}"
     return sentence(_INTERVENTIONS[kind], who, it, to=_address(str(given.get("to", ""))))

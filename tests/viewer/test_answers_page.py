@@ -171,7 +171,7 @@ def test_a_large_vote_shows_every_vote_and_the_tally(served, runs):
         *_, (step, ended) = log.events("meeting")
     seek(served, step)
     tab(served, "Town", "Happening")
-    card = served.locator(".feed [data-kind=vote]")
+    card = served.locator(".happenings [data-kind=vote]")
     expect(card.locator(".votes li")).to_have_count(len(VOTERS))
     tally = [f"{count}{choice}" for choice, count in ended.data["tally"].items()]
     expect(card.locator(".figures div")).to_have_text(tally)

@@ -193,8 +193,8 @@ def test_interventions_wait_and_then_happen_when_the_run_lives_on(visit, serve, 
     page.get_by_role("button", name="Fork", exact=True).click()
     expect(page.get_by_role("link", name="Open the fork at 2023-02-13 11:00")).to_be_visible()
     tab(page, "Town", "Happening")
-    expect(page.locator(".feed")).to_contain_text("piano is now broken")
-    expect(page.locator(".feed .line", has_text="Good morning to you")).to_be_visible()
+    expect(page.locator(".happenings")).to_contain_text("piano is now broken")
+    expect(page.locator(".happenings .line", has_text="Good morning to you")).to_be_visible()
     with RunLog.open(own_morning) as log:
         assert "lost your keys" in str([m.text for m in log.memories("Klaus Mueller", since=18)])
 
@@ -221,7 +221,7 @@ def test_markup_in_a_name_or_an_utterance_shows_as_text(visit, serve, cli, tmp_p
     expect(page.locator("h1")).to_have_text(words)
     expect(page.locator(".story")).to_contain_text(words)
     tab(page, "Happening")
-    expect(page.locator(".feed .line").first).to_have_text(words)
+    expect(page.locator(".happenings .line").first).to_have_text(words)
     page.locator(".roll button").first.click()
     expect(page.locator(".profile h2")).to_contain_text(name)
     for tabs in (["Memories"], ["Plan"], ["Society"], ["Take part"]):

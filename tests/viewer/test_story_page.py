@@ -132,11 +132,11 @@ def test_a_group_and_a_meeting_each_read_as_one_conversation(page, eventful):
     tab(page, "Town", "Happening")
     for steps in ([e.GROUP_TALK], [e.MEETING, e.VOTE]):
         seek(page, steps[-1])
-        lines = page.locator(".feed .now[data-kind=dialogue] .line")
+        lines = page.locator(".happenings .now[data-kind=dialogue] .line")
         expect(lines).to_contain_text([text for step, text in said if step in steps])
-        expect(page.locator(".feed .now[data-kind=dialogue]")).to_have_count(1)
-    expect(page.locator(".feed article", has_text="Meeting “oven”")).to_have_count(1)
-    expect(page.locator(".feed .votes li")).to_have_count(2)
+        expect(page.locator(".happenings .now[data-kind=dialogue]")).to_have_count(1)
+    expect(page.locator(".happenings article", has_text="Meeting “oven”")).to_have_count(1)
+    expect(page.locator(".happenings .votes li")).to_have_count(2)
 
 
 def test_a_talk_is_drawn_on_the_conversations_own_graph(page):
@@ -262,8 +262,8 @@ def test_a_click_that_fast_play_overtakes_still_selects(page):
 def test_the_feed_stays_where_it_was_scrolled_to(page):
     seek(page, e.VOTE)
     tab(page, "Town", "Happening")
-    line = page.locator(".feed article").last
-    expect(page.locator(".feed [data-kind=vote]").first).to_be_attached()
+    line = page.locator(".happenings article").last
+    expect(page.locator(".happenings [data-kind=vote]").first).to_be_attached()
     line.scroll_into_view_if_needed()
     before = line.text_content(), line.bounding_box()
     assert page.evaluate("pages.scrollTop") > 0
@@ -271,7 +271,7 @@ def test_the_feed_stays_where_it_was_scrolled_to(page):
     at_step(page, e.LAST)
     assert (line.text_content(), line.bounding_box()) == before
     page.get_by_role("button", name="Back to the latest").click()
-    expect(page.locator(".feed")).to_contain_text("Nora Quist leaves town")
+    expect(page.locator(".happenings")).to_contain_text("Nora Quist leaves town")
 
 
 def test_on_the_map_bubbles_stay_readable_and_a_walker_takes_a_click(screen, api, eventful):

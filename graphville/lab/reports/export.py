@@ -20,6 +20,7 @@ from graphville.lab.questioning.why import Tracer
 from graphville.lab.reports import holdings, measures, population, surveys, tables
 from graphville.lab.reports.movement import movement
 from graphville.lab.reports.narration import Narrator
+from graphville.lab.reports.network import feeds, links
 from graphville.lab.reports.tables import Row
 from graphville.lab.reports.votes import VOTE_COLUMNS, votes
 from graphville.memory.records import Memory
@@ -105,6 +106,7 @@ def history_tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         | {key: event.data.get(key, "message") for key in MESSAGE_COLUMNS[1:]}
         | {"listener": event.data["listener"] or None}
         for tick, event in log.events("message", before=before)
+        if event.data["listener"] or event.data.get("channel") not in log.setup.scenario.feeds
     ]
     found: dict[str, tuple[Iterator[Row], list[str]]] = {
         "events": (events, ["tick", "time", "kind", "resident", "data"]),
@@ -115,6 +117,7 @@ def history_tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         "answers": (surveys.answers(past), surveys.COLUMNS),
         "calls": (calls, [field.name for field in fields(Call)]),
         **holdings.tables(past),
+        **feeds.tables(past),
     }
     if any(meeting.vote for meeting in log.setup.scenario.meetings.values()):
         found["votes"] = votes(past), VOTE_COLUMNS
@@ -155,7 +158,21 @@ def _graphs(past: Past) -> dict[str, Any]:
     world: nx.DiGraph[str] = nx.DiGraph()
     town = past.log.setup.scenario.name
     world.add_edges_from((a or f"{town} (town)", b) for a, b in past.tree.graph.edges)
-    return {"evidence": evidence, "social": social, "world": world}
+    graphs = {"evidence": evidence, "social": social, "world": world}
+    if followed := list(links.follows(past)):
+        graphs["follows"] = _follows(followed, social)
+    return graphs
+
+
+def _follows(rows: Iterable[Row], social: "nx.Graph[str]") -> "nx.MultiDiGraph[str]":
+    """As they now stand, with an edge for each feed."""
+    graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(**social.graph)
+    graph.add_nodes_from(social.nodes(data=True))
+    last = {(r["follower"], r["followed"], r["feed"]): r for r in rows if r["change"] != "mute"}
+    for (follower, followed, feed), row in last.items():
+        if row["change"] != "unfollow":
+            graph.add_edge(follower, followed, feed=feed, since=row["time"])
+    return graph
 
 
 def _fit_for_xml(graph: Any) -> Any:

@@ -21,6 +21,7 @@ from graphville.lab.reports import attendance
 from graphville.memory.records import Memory
 from graphville.progress import Progress
 from graphville.questions.verify import Verify
+from graphville.scenario.networks import acquaintances
 from graphville.scenario.schema import Topic
 
 Learnt = dict[str, Memory]
@@ -146,12 +147,19 @@ def acquaintance(pairs: set[tuple[str, str]], residents: list[str]) -> "nx.Graph
 
 
 def networks(past: Past) -> "tuple[nx.Graph[str], nx.Graph[str]]":
-    """Who knew of each other from their seeds, and who does now."""
+    """Who knew of each other from their seeds or the scenario's network, and who does now."""
     founders = [resident.name for resident in past.log.setup.scenario.residents]
     seeds = (memory for memory in past.memories.values() if memory.source == "seed")
-    return acquaintance(knows_of(seeds), founders), acquaintance(
-        knows_of(past.memories.values()), past.residents
+    given = given_pairs(past)
+    return acquaintance(knows_of(seeds) | given, founders), acquaintance(
+        knows_of(past.memories.values()) | given, past.residents
     )
+
+
+def given_pairs(past: Past) -> set[tuple[str, str]]:
+    """Those of the scenario's `network`."""
+    known = acquaintances(past.log.setup.scenario)
+    return {(name, other) for name in known for other in known[name]}
 
 
 def density(past: Past) -> dict[str, float]:

@@ -23,6 +23,23 @@ _INTERVENTIONS = {
     "visit": "A visitor, {visit}, comes to town",
     "control": "{control} is now under the user's control",
     "release": "{release} is free again",
+    "like": "Likes are planted on “{like}”: {count}",
+    "dislike": "Dislikes are planted on “{dislike}”: {count}",
+    "label": "“{label}” is labelled “{text}”",
+    "take_down": "“{take_down}” is taken down",
+    "ranking": "{feed} now ranks its posts by “{ranking}”",
+}
+_POSTS = {
+    "post": "{speaker} posts on {channel}: “{text}”",
+    "reply": "{speaker} replies on {channel}: “{text}”",
+    "repost": "{speaker} reposts on {channel}: “{text}”",
+}
+_REACTIONS = {
+    "like": "{who} likes a post by {account}",
+    "dislike": "{who} dislikes a post by {account}",
+    "follow": "{who} follows {account}",
+    "unfollow": "{who} unfollows {account}",
+    "mute": "{who} mutes {account}",
 }
 
 
@@ -52,6 +69,10 @@ class Narrator:
             case "conversation" if "members" in data:
                 group = {"names": listed(data["members"]), "place": place_of(data["where"])}
                 return Passage("💬 " + worded("{names} talk together at {place}", **group))
+            case "message" if "form" in data:
+                return Passage("📱 " + worded(_POSTS[data["form"]], **data))
+            case "reaction" if self._in_detail:
+                return Passage("📱 " + worded(_REACTIONS[data["reaction"]], who=who, **data))
             case "meeting" | "vote" | "message":
                 return _of_a_group(event)
             case "conversation":
@@ -176,4 +197,5 @@ def _intervention(data: dict[str, Any]) -> Passage | None:
     if "skipped" in data:
         return Passage(f"⚠️ An intervention was skipped: {data['skipped']}")
     kind = next((kind for kind in _INTERVENTIONS if kind in data), None)
-    return Passage(f"⚡ {worded(_INTERVENTIONS[kind]).format_map(data)}") if kind else None
+    told = kind and worded(_INTERVENTIONS[kind]).format_map({"count": 1} | data)
+    return Passage(f"⚡ {told}") if told else None

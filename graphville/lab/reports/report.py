@@ -8,7 +8,9 @@ from graphville.lab.past import Past
 from graphville.lab.questioning.beliefs import matched_by
 from graphville.lab.reports import holdings, surveys
 from graphville.lab.reports.measures import Knowledge, density, knowledge_as_stored, topic_figures
+from graphville.lab.reports.network.summary import network_figures
 from graphville.lab.reports.votes import meetings
+from graphville.lab.surveys.waves import waves_in
 from graphville.memory.records import Kind
 from graphville.minds.journal import Call
 from graphville.runs.storage.account import calls_of
@@ -33,6 +35,7 @@ def report(past: Past, knowledge: Knowledge | None = None) -> dict[str, Any]:
         "profile": settings.profile,
         "seed": settings.seed,
         "residents": len(past.residents),
+        "feed_alone": setup.scenario.is_a_feed_alone,
         "start": stamp(setup.clock.start),
         "now": stamp(setup.clock.at(log.ticks)),
         "end": stamp(setup.clock.at(log.planned_ticks)),
@@ -50,6 +53,7 @@ def report(past: Past, knowledge: Knowledge | None = None) -> dict[str, Any]:
         "meetings": meetings(past),
         "surveys": surveys.figures(past),
         "density": density(past),
+        "network": network_figures(past, knowledge, waves_in(log.folder)),
         **holdings.figures(past),
         "model": {
             "name": settings.name,

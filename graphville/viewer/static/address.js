@@ -1,7 +1,5 @@
 // The page's address keeps the view, so that a link leads to the same moment.
 
-import { TABS } from "./panels/panel.js";
-
 /** @import { Panel } from "./panels/panel.js" */
 /** @import { Show } from "./show.js" */
 /** @import { Camera } from "./town/camera.js" */
@@ -20,6 +18,7 @@ const OF_PANELS = [
   "memory",
   "survey",
   "wave",
+  "cascade",
 ];
 const opened = new URLSearchParams(location.search);
 
@@ -33,7 +32,7 @@ export function numberGiven(key) {
 export const openedInPanels = () => new Map([...opened].filter(([key]) => OF_PANELS.includes(key)));
 
 /** @param {Show} show */
-const usualPanel = (show) => (show.resident ? "mind" : "town");
+const usualPanel = (show) => show.town.is_a_feed_alone ? "feed" : show.resident ? "mind" : "town";
 
 /** @param {Show} show @param {Camera} camera @param {Panel} panel */
 export function readAddress(show, camera, panel) {
@@ -45,7 +44,7 @@ export function readAddress(show, camera, panel) {
   if (zoom && zoom > 0) camera.jump(x ?? i, y ?? j, zoom * TILE);
   if (person) show.pick(person.name, zoom !== null && x === null);
   const [asked, topic] = [opened.get("panel") ?? "", opened.get("topic")];
-  const tab = Object.hasOwn(TABS, asked) ? asked : usualPanel(show);
+  const tab = panel.has(asked) ? asked : usualPanel(show);
   panel.books.get(tab)?.turn(opened.get("page") ?? "");
   panel.open(tab);
   // The Society panel fills in who knows it.

@@ -46,6 +46,7 @@ export function setUpKeys(show, camera, panel) {
     2: () => panel.open("mind", true),
     3: () => panel.open("society", true),
     4: () => panel.open("take-part", true),
+    5: () => panel.has("feed") && panel.open("feed", true),
   };
   byId("help", HTMLElement).onclick = () => byId("keys", HTMLDialogElement).showModal();
   addEventListener("keydown", (event) => {

@@ -1,6 +1,7 @@
 import { keepAddress, numberGiven, openedInPanels, readAddress } from "./address.js";
 import { byId } from "./dom.js";
 import { setUpKeys } from "./keys.js";
+import { setUpFeed } from "./panels/feed.js";
 import { setUpMind } from "./panels/mind.js";
 import { Panel } from "./panels/panel.js";
 import { setUpSociety } from "./panels/society.js";
@@ -38,6 +39,7 @@ async function main() {
   setUpTown(show, panel);
   setUpMind(show, panel);
   setUpSociety(show, panel);
+  setUpFeed(show, panel);
   setUpPointer(stage, panel, setUpTakingPart(show, panel));
   setUpKeys(show, stage.camera, panel);
   readAddress(show, stage.camera, panel);

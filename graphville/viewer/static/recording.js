@@ -45,6 +45,11 @@ export class Recording {
   surveys = () => this.#part("surveys");
   origin = () => this.#part("origin");
   comparison = () => this.#part("comparison");
+  cascades = () => this.#part("cascades");
+  /** @type {Source["cascade"]} */
+  cascade = (post) => this.#part(`cascade ${post}`);
+  /** @type {Source["screens"]} */
+  screens = (resident) => this.#part(`screens ${resident}`);
   /** @type {Source["story"]} */
   story = async (since) => from(since, await this.#part("story"));
   /** @type {Source["life"]} */

@@ -14,6 +14,8 @@ interface Town {
   areas: Record<string, Rectangle[]>;
   private: string[];
   residents: { name: string; short: string; home: string }[];
+  feeds?: string[];
+  is_a_feed_alone?: boolean;
 }
 
 interface Status {
@@ -272,11 +274,20 @@ interface Intention {
   change?: string;
 }
 
+interface Tie {
+  kind?: string;
+  liking?: number;
+  trust?: number;
+  feeling: string;
+  talks: number;
+  last_talk: string | null;
+}
+
 interface Life {
   step: number;
   intentions: Intention[];
   closed: Intention[];
-  ties: Record<string, { feeling: string; talks: number; last_talk: string | null }>;
+  ties: Record<string, Tie>;
   decision: {
     on: string[];
     thought: string;
@@ -339,4 +350,7 @@ interface Source {
   evidence(memory: string): Promise<Why>;
   search(step: number, query: string): Promise<Found[]>;
   society(): Promise<Society>;
+  screens(resident: string): Promise<FeedScreen[]>;
+  cascades(): Promise<Cascade[]>;
+  cascade(post: string): Promise<Told[]>;
 }

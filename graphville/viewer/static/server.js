@@ -82,6 +82,11 @@ export class Server {
   /** @type {() => Promise<Fork[]>} */
   forks = () => this.get("forks");
   society = () => this.get("society");
+  cascades = () => this.get("cascades");
+  /** @type {Source["cascade"]} */
+  cascade = (post) => this.get("cascade", { post });
+  /** @type {Source["screens"]} */
+  screens = (resident) => this.get("screens", { resident });
   /** @type {Source["timeline"]} */
   timeline = (since) => this.get("timeline", { since });
   /** @type {Source["story"]} */

@@ -1,171 +1,29 @@
-// What has just happened: conversations, reflections, deals and interventions, latest first.
+// The Feed tab: a feed as any resident saw it, and what came of each post.
 
-import { h } from "../dom.js";
-import { isEventful } from "../show.js";
-import { lookOf } from "../town/figures.js";
-import { counted, lastLevel, whereabouts } from "../words.js";
-import { figures, hint, person, stepLink } from "./parts.js";
+import { byId, fill, h } from "../dom.js";
+import { cascadesPage } from "./cascades.js";
+import { screensPage } from "./screens.js";
 
-/** @import { Child } from "../dom.js" */
+/** @import { Show } from "../show.js" */
 /** @import { Panel } from "./panel.js" */
 
-const [MOST_CARDS, MOST_STEPS_BACK] = [14, 6];
-
-/** @param {Panel} panel */
-export async function feedOf(panel) {
-  const { show } = panel;
-  const { frame } = show;
-  const told = new Set(show.story.map(({ step }) => step));
-  const earlier = [...show.marks.keys()].filter(
-    (step) => step < frame.step && (isEventful(show.marks[step]) || told.has(step)),
-  );
-  const frames = [frame];
-  for (const step of earlier.slice(-MOST_STEPS_BACK).reverse()) {
-    const cards = frames.reduce((sum, f) => sum + f.conversations.length + f.events.length, 0);
-    if (cards < MOST_CARDS && show.wanted === frame.step) frames.push(await show.frameAt(step));
-  }
-  /** A meeting takes a step for each round, and is told once. @type {Set<string>} */
-  const meetings = new Set();
-  const cards = [];
-  for (const each of frames) {
-    const talks = [];
-    for (const talk of each.conversations) {
-      if (!talk.meeting) talks.push(talk);
-      else if (!meetings.has(talk.meeting)) talks.push(await wholeMeeting(panel, talk, each.step));
-      meetings.add(talk.meeting ?? "");
-    }
-    cards.push(...cardsOf(panel, each, talks));
-  }
-  return cards.length ? cards : hint("Nothing to tell yet. Click a resident to look inside.");
-}
-
-/** @param {Panel} panel @param {Conversation} talk @param {number} step */
-async function wholeMeeting({ show }, talk, step) {
-  let whole = talk;
-  for (let before = step - 1; before >= 0; before--) {
-    const { conversations } = await show.frameAt(before);
-    const round = conversations.find(({ meeting }) => meeting === talk.meeting);
-    if (!round) break;
-    const between = [...new Set([...round.between, ...whole.between])];
-    whole = { ...whole, between, lines: [...round.lines, ...whole.lines] };
-  }
-  return whole;
-}
-
-/** @param {Panel} panel @param {Frame} frame @param {Conversation[]} talks */
-function cardsOf(panel, frame, talks) {
-  const { show } = panel;
-  /** @param {string} kind @param {Child} head @param {Child} body */
-  const card = (kind, head, body = null) =>
-    h(
-      "article",
-      { class: frame.step === show.step ? "now" : "", "data-kind": kind },
-      h("header", {}, h("span", {}, head), stepLink(show, frame.step)),
-      body,
-    );
-  const given = show.story.filter(({ step, outcome }) => outcome && step === frame.step);
-  /** @param {Conversation} talk */
-  const isPicked = ({ between }) => +between.includes(show.resident ?? "");
-  const others = frame.events.flatMap((event) => {
-    const told = tell(panel, event);
-    return told ? [{ kind: event.kind, told }] : [];
+/** @param {Show} show @param {Panel} panel */
+export function setUpFeed(show, panel) {
+  if (!show.town.feeds?.length) return;
+  document.body.classList.toggle("feed-alone", Boolean(show.town.is_a_feed_alone));
+  /** @param {string | null} post */
+  const follow = (post) => {
+    show.note({ cascade: post });
+    inside.open("Cascades");
+    byId("pages", HTMLElement).scrollTop = 0;
+  };
+  const pages = { Screens: screensPage(panel, follow), Cascades: cascadesPage(panel, follow) };
+  const inside = panel.divide("feed", {
+    Screens: pages.Screens.element,
+    Cascades: pages.Cascades.element,
   });
-  const counts = frame.events.flatMap(({ data }) =>
-    "votes" in data ? [/** @type {Count} */ (data)] : [],
+  fill(byId("feed", HTMLElement), h("div", {}, inside.element));
+  panel.keep("feed", ["frame", "resident", "status"], () =>
+    (inside.current === "Screens" ? pages.Screens : pages.Cascades).update(),
   );
-  const unshown = talks.length - MOST_CARDS;
-  return [
-    ...given.map((moment) =>
-      card("intervention", [
-        moment.text,
-        moment.outcome?.state === "refused" && `. ${moment.outcome.reason}`,
-      ]),
-    ),
-    ...counts.map((count) => card("vote", count.question, votes(panel, count))),
-    ...talks
-      .toSorted((a, b) => isPicked(b) - isPicked(a))
-      .slice(0, MOST_CARDS)
-      .map((talk) => card("dialogue", talkers(panel, talk), transcript(panel, talk))),
-    ...(unshown > 0 ? [hint(`And ${counted(unshown, "more conversation")}.`)] : []),
-    ...others.slice(0, MOST_CARDS).map(({ kind, told }) => card(kind, told[0], told[1])),
-    ...(others.length > MOST_CARDS
-      ? [hint(`And ${counted(others.length - MOST_CARDS, "more event")}.`)]
-      : []),
-  ];
-}
-
-/** @param {Panel} panel @param {Conversation} talk */
-const talkers = (panel, { between }) =>
-  between.map((name, at) => [
-    at > 0 && (at + 1 < between.length ? " " : " and "),
-    person(panel, name),
-  ]);
-
-/** Two speakers take a side each, and those of a group are named.
- * @param {Panel} panel @param {Conversation} talk */
-function transcript({ show }, { between, where, lines, meeting }) {
-  const isGroup = between.length > 2;
-  return [
-    h("small", {}, meeting && `Meeting “${meeting}” · `, whereabouts(where)),
-    lines.map(({ speaker, text }) =>
-      h(
-        "p",
-        {
-          class: isGroup || speaker === between[0] ? "line" : "line reply",
-          "--who": lookOf(speaker).shirt,
-          title: speaker,
-          dir: "auto",
-        },
-        isGroup && h("b", {}, show.short(speaker), " "),
-        text,
-      ),
-    ),
-  ];
-}
-
-/** The tally, and then every vote. @param {Panel} panel @param {Count} count */
-function votes(panel, { tally, votes: cast }) {
-  const missing = cast.filter(({ choice }) => choice === null).length;
-  const counts = Object.entries(tally).map(([choice, count]) => [String(count), choice]);
-  const rows = cast.map(({ resident, choice, reason, secret }) =>
-    h(
-      "li",
-      {},
-      person(panel, resident),
-      choice === null
-        ? " has no vote: the model gave no usable reply"
-        : ` voted “${choice}”${secret ? " in secret" : ""}`,
-      h("small", { dir: "auto" }, reason),
-    ),
-  );
-  return [
-    figures(missing ? [...counts, [String(missing), "missing"]] : counts),
-    h("ul", { class: "votes" }, rows),
-  ];
-}
-
-/** A card's head and its body. @param {Panel} panel @param {Happening} event @returns {Child[] | null} */
-function tell(panel, { kind, resident, data }) {
-  if (kind === "deal") return [data.text];
-  if (kind === "meeting") {
-    if ("votes" in data) return null;
-    return [
-      data.matter ? `A meeting is called: ${data.matter}` : `The meeting “${data.meeting}” is over`,
-    ];
-  }
-  if (kind === "message") {
-    const { speaker, listener, channel = "message" } = data;
-    const text = h("p", { class: "line", "--who": lookOf(speaker).shirt, dir: "auto" }, data.text);
-    const how = channel === "message" ? " wrote" : `${resident ? ", on" : "On"} ${channel}`;
-    return [
-      [resident && person(panel, resident), how, listener && [" to ", person(panel, listener)]],
-      text,
-    ];
-  }
-  if (!resident || kind === "intervention" || kind === "vote") return null;
-  const who = person(panel, resident);
-  if (kind === "object") return [[who, ` left ${lastLevel(data.address)} ${data.state}`]];
-  if (kind === "rejection") return [[who, ` was stopped: ${data.reason}`]];
-  const insights = data.insights.map((text) => h("li", {}, text));
-  return [[who, " reflected"], h("ul", {}, insights)];
 }

@@ -1,13 +1,14 @@
 // A resident as of now: its last decision, its intentions, its ties and what it holds.
 
 import { fill, h } from "../dom.js";
-import { counted, day, moment, when } from "../words.js";
-import { hint, memoryCard, person, stepLink } from "./parts.js";
+import { day, moment, when } from "../words.js";
+import { hint, memoryCard, stepLink } from "./parts.js";
+import { ties } from "./ties.js";
 
 /** @import { Mind, Page } from "./mind.js" */
 /** @import { Panel } from "./panel.js" */
 
-const [MOST_CLOSED, MOST_TIES] = [5, 12];
+const MOST_CLOSED = 5;
 /** @type {Record<string, string>} */
 const ENDINGS = { done: "kept", dropped: "given up", missed: "missed" };
 
@@ -42,7 +43,7 @@ export function lifePage(panel) {
         !open.length && hint("Nothing beyond the day's plan."),
         h("ul", { class: "cards" }, open, closed),
       ]),
-      section("With others", ties(panel, now?.ties ?? {})),
+      section("With others", ties(panel, mind.life)),
     );
   };
   return { element, update };
@@ -100,31 +101,4 @@ function intentionCard(panel, { name, memories }, intention, closedAt) {
         ),
       ),
   );
-}
-
-/** Those talked with last come first. @param {Panel} panel @param {Life["ties"]} all */
-function ties(panel, all) {
-  const rows = Object.entries(all)
-    .sort(([, a], [, b]) => (b.last_talk ?? "").localeCompare(a.last_talk ?? ""))
-    .map(([name, { feeling, talks }]) =>
-      h(
-        "li",
-        {},
-        person(panel, name),
-        h("span", { class: "grow", dir: "auto" }, feeling),
-        h("small", {}, counted(talks, "talk")),
-      ),
-    );
-  if (!rows.length) return hint("Nobody yet.");
-  const rest = rows.splice(MOST_TIES);
-  return [
-    h("ul", { class: "ties" }, rows),
-    rest.length > 0 &&
-      h(
-        "details",
-        {},
-        h("summary", { "data-key": "other ties" }, `${rest.length} more`),
-        h("ul", { class: "ties" }, rest),
-      ),
-  ];
 }

@@ -5,7 +5,8 @@ import { book, tabs } from "./parts.js";
 
 /** @import { Change, Show } from "../show.js" */
 
-export const TABS = { town: "Town", mind: "Mind", society: "Society", "take-part": "Take part" };
+const USUAL_TABS = { town: "Town", mind: "Mind", society: "Society", "take-part": "Take part" };
+const TABS = { ...USUAL_TABS, feed: "Feed" };
 
 export class Panel {
   current = "";
@@ -20,8 +21,14 @@ export class Panel {
   /** @param {Show} show */
   constructor(show) {
     this.show = show;
-    this.tabs = tabs("Panels", TABS, (name) => this.open(name));
+    this.names = show.town.feeds?.length ? TABS : USUAL_TABS;
+    this.tabs = tabs("Panels", this.names, (name) => this.open(name));
     byId("panel", HTMLElement).prepend(this.tabs.element);
+  }
+
+  /** @param {string} name */
+  has(name) {
+    return Object.hasOwn(this.names, name);
   }
 
   /** @param {string} name @param {Change[]} changes @param {() => Promise<unknown>} update */

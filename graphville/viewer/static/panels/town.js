@@ -3,7 +3,7 @@
 import { byId, fill, h } from "../dom.js";
 import { portrait } from "../town/figures.js";
 import { levels } from "../words.js";
-import { feedOf } from "./feed.js";
+import { happeningsOf } from "./happenings.js";
 import { forkPage } from "./fork.js";
 import { hint, input } from "./parts.js";
 import { storyPage } from "./story.js";
@@ -15,7 +15,7 @@ const MOST_LISTED = 60;
 
 /** @param {Show} show @param {Panel} panel */
 export function setUpTown(show, panel) {
-  const [faces, feed] = [h("div", { class: "faces" }), h("div", { class: "feed" })];
+  const [faces, list] = [h("div", { class: "faces" }), h("div", { class: "happenings" })];
   const [roll, scroller] = [h("ul", { class: "roll" }), byId("pages", HTMLElement)];
   const filter = input("Find by name, place or doing", { type: "search", input: () => update() });
   const back = h("button", { click: () => scroller.scrollTo(0, 0) }, "Back to the latest");
@@ -23,13 +23,13 @@ export function setUpTown(show, panel) {
   const [story, fork] = [storyPage(show), show.origin && forkPage(show, show.origin)];
   const pages = panel.divide("town", {
     Story: story.element,
-    Happening: h("div", {}, held, faces, feed),
+    Happening: h("div", {}, held, faces, list),
     Residents: h("div", {}, filter, roll),
     ...(fork && { Fork: fork.element }),
   });
   fill(byId("town", HTMLElement), pages.element);
 
-  // The feed holds still for someone who has scrolled back while the run plays.
+  // The list holds still for someone who has scrolled back while the run plays.
   const isHeld = () => scroller.scrollTop > 0 && (show.playing || !held.hidden);
   scroller.addEventListener("scroll", () => !held.hidden && !scroller.scrollTop && update());
 
@@ -38,11 +38,11 @@ export function setUpTown(show, panel) {
     if (pages.current === "Story") return story.update();
     if (pages.current === "Fork") return fork?.update();
     if (pages.current === "Residents") return fill(roll, rollOf(panel, people, filter.value));
-    const cards = isHeld() ? null : await feedOf(panel);
+    const cards = isHeld() ? null : await happeningsOf(panel);
     held.hidden = Boolean(cards) && !isHeld();
     if (!held.hidden) return;
     fill(faces, people.length <= 6 && h("ul", { class: "roll" }, rollOf(panel, people, "")));
-    fill(feed, cards);
+    fill(list, cards);
   });
 }
 

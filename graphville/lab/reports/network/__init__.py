@@ -1,0 +1,1 @@
+"""Feeds and networks as things to measure: cascades, opinions, and who is linked to whom."""
