@@ -4,7 +4,7 @@ from graphville.scenario.schema import Scenario
 from tests.towns import PLACES
 
 START = "2024-05-06 16:00"
-CRIER, RUMOUR = "Town <b>Crier", "The harbour bridge collapsed in a fire last night"
+CRIER, RUMOUR = "Town <b>Crier", "The harbour bridge collapsed in a fire"
 MARKUP = '=1+1 <img src=x onerror="console.error(1)"> is for sale'
 LABEL = "<i>Disputed</i>"
 NAMES = ["Ada Roe", "Ben Ito", "Cas Ney", "Dot Fry", "Eli Kay", "Fay Orr", "Gil Pym", "Hal Uz"]
@@ -22,7 +22,7 @@ def keys(alone=False):
     at = {"at": START, "feed": "chirp"}
     return ({} if alone else {"places": PLACES}) | {
         "start": START,
-        "hours": 5,
+        "hours": 2.5,
         "residents": residents,
         "network": [NAMES[:2], NAMES[1:3], [NAMES[0], NAMES[7], "cousin"]],
         "feeds": {"chirp": {"accounts": [CRIER], "follows": PAIRS, "looks": 30}},
@@ -33,7 +33,9 @@ def keys(alone=False):
             at | {"label": "bridge", "text": LABEL, "to": NAMES[:1]},
         ],
         "topics": {"fire": {"statement": RUMOUR}},
-        "surveys": {"calm": {"ask": "Is the bridge safe?", "scale": [1, 7], "at": [START, "21:00"]}},
+        "surveys": {
+            "calm": {"ask": "Is the bridge safe?", "scale": [1, 7], "at": [START, "18:30"]}
+        },
     }
 
 

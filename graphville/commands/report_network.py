@@ -15,10 +15,14 @@ def say_network(figures: dict[str, Any]) -> None:
         say(f"  {', '.join(told).capitalize()}")
     if cascades := figures["cascades"]:
         _say_cascades(cascades)
+    if figures["heard"]:
+        say("How those who know first heard", "bold")
     for topic, heard in figures["heard"].items():
         feed, mouth, rest = (len(heard[key]) for key in ("by_feed", "by_mouth", "otherwise"))
-        say(f"  {topic}: {feed:,} heard by feed, {mouth:,} by mouth, and {rest:,} knew otherwise")
+        say(f"  {topic}: {feed:,} by feed, {mouth:,} by mouth, and {rest:,} in another way")
     for name, rows in figures["opinions"].items():
+        if all(row["spread"] is None for row in rows):
+            continue
         say(f"How opinion divides: {name}", "bold")
         _say_over_time(rows, "spread", {"gap": "gap by", "assortativity": "assortativity in"})
     for name, rows in figures["links"].items():

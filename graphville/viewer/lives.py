@@ -64,6 +64,8 @@ def _held(log: RunLog, name: str, before: int) -> Held:
 
 def _read(stored: bytes) -> Held:
     state = resident_state(zlib.decompress(stored))
-    ties = {other: tie.model_dump(mode="json", include=_OF_A_TIE) for other, tie in state.ties.items()}
+    ties = {
+        other: tie.model_dump(mode="json", include=_OF_A_TIE) for other, tie in state.ties.items()
+    }
     intentions = [intention.model_dump(mode="json") for intention in state.intentions]
     return intentions, {other: tie for other, tie in ties.items() if any(tie.values())}

@@ -32,7 +32,7 @@ export function numberGiven(key) {
 export const openedInPanels = () => new Map([...opened].filter(([key]) => OF_PANELS.includes(key)));
 
 /** @param {Show} show */
-const usualPanel = (show) => show.town.is_a_feed_alone ? "feed" : show.resident ? "mind" : "town";
+const usualPanel = (show) => (show.town.is_a_feed_alone ? "feed" : show.resident ? "mind" : "town");
 
 /** @param {Show} show @param {Camera} camera @param {Panel} panel */
 export function readAddress(show, camera, panel) {

@@ -69,9 +69,12 @@ type Happening = { resident: string | null } & (
   | { kind: "intervention"; data: Intervention }
   | { kind: "object"; data: { address: string; state: string } }
   | { kind: "deal"; data: { text: string } }
-  | { kind: "meeting"; data: { meeting: string; matter?: string } | Count }
+  | { kind: "meeting"; data: { meeting: string; matter?: string; place?: string } | Count }
   | { kind: "vote"; data: { choice: string; reason: string; secret: boolean } }
-  | { kind: "message"; data: { speaker: string; listener: string; text: string; channel?: string } }
+  | {
+      kind: "message";
+      data: { speaker: string; listener: string; text: string; channel?: string; form?: string };
+    }
   | { kind: "rejection"; data: { reason: string } }
 );
 

@@ -90,5 +90,7 @@ def _links(past: Past, networks: Networks, divided: Divisions) -> dict[str, list
     for moment in dict.fromkeys([*days, past.now]):
         for name, links in networks.at(moment).items():
             mixing = {key: assortativity(links, groups, False) for key, groups in divided.items()}
-            found[name].append({"time": stamp(moment), "links": len(links), "assortativity": mixing})
+            found[name].append(
+                {"time": stamp(moment), "links": len(links), "assortativity": mixing}
+            )
     return dict(found)

@@ -34,7 +34,9 @@ export function cascadesPage(panel, follow) {
       ),
       now
         ? [
-            figures(measuresOf(now).map(([count, meaning]) => [count.toLocaleString("en"), meaning])),
+            figures(
+              measuresOf(now).map(([count, meaning]) => [count.toLocaleString("en"), meaning]),
+            ),
             tree(panel, tellings.slice(0, MOST_TELLINGS)),
             tellings.length > MOST_TELLINGS &&
               hint(`And ${tellings.length - MOST_TELLINGS} more. The figures count them all.`),
@@ -67,20 +69,32 @@ function listOf(panel, all, query, follow) {
     return now && fits ? [{ post, now, reach: now.reached_by_feed + now.reached_by_mouth }] : [];
   });
   found.sort((a, b) => b.now.size - a.now.size || b.reach - a.reach);
-  const cards = found.slice(0, MOST_LISTED).map(({ post, now, reach }) =>
-    h(
-      "li",
-      { class: "post" },
-      h("div", { class: "meta" }, account(panel, post.author), post.feed, stepLink(panel.show, post.growth[0].step)),
-      h("p", { dir: "auto" }, post.text),
+  const cards = found
+    .slice(0, MOST_LISTED)
+    .map(({ post, now, reach }) =>
       h(
-        "div",
-        { class: "meta" },
-        `${counted(now.size - 1, "repost")} · reached ${reach.toLocaleString("en")}`,
-        h("button", { class: "link", "data-key": post.id, click: () => follow(post.id) }, "cascade"),
+        "li",
+        { class: "post" },
+        h(
+          "div",
+          { class: "meta" },
+          account(panel, post.author),
+          post.feed,
+          stepLink(panel.show, post.growth[0].step),
+        ),
+        h("p", { dir: "auto" }, post.text),
+        h(
+          "div",
+          { class: "meta" },
+          `${counted(now.size - 1, "repost")} · reached ${reach.toLocaleString("en")}`,
+          h(
+            "button",
+            { class: "link", "data-key": post.id, click: () => follow(post.id) },
+            "cascade",
+          ),
+        ),
       ),
-    ),
-  );
+    );
   return [
     !found.length && hint(wanted ? "No post has those words." : "Nothing has been posted yet."),
     h("ul", { class: "cards" }, cards),

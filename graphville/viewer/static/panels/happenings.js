@@ -128,17 +128,19 @@ function transcript({ show }, { between, where, lines, meeting }) {
 function votes(panel, { tally, votes: cast }) {
   const missing = cast.filter(({ choice }) => choice === null).length;
   const counts = Object.entries(tally).map(([choice, count]) => [String(count), choice]);
-  const rows = cast.slice(0, MOST_VOTES).map(({ resident, choice, reason, secret }) =>
-    h(
-      "li",
-      {},
-      person(panel, resident),
-      choice === null
-        ? " has no vote: the model gave no usable reply"
-        : ` voted “${choice}”${secret ? " in secret" : ""}`,
-      h("small", { dir: "auto" }, reason),
-    ),
-  );
+  const rows = cast
+    .slice(0, MOST_VOTES)
+    .map(({ resident, choice, reason, secret }) =>
+      h(
+        "li",
+        {},
+        person(panel, resident),
+        choice === null
+          ? " has no vote: the model gave no usable reply"
+          : ` voted “${choice}”${secret ? " in secret" : ""}`,
+        h("small", { dir: "auto" }, reason),
+      ),
+    );
   return [
     figures(missing ? [...counts, [String(missing), "missing"]] : counts),
     h("ul", { class: "votes" }, rows),

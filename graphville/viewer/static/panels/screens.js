@@ -74,7 +74,13 @@ function screenCard(panel, { step, feed, ranking, posts, thought, wrote }, follo
   return h(
     "article",
     { class: "screen" },
-    h("div", { class: "meta" }, h("b", {}, feed), `ranked by ${ranking}`, stepLink(panel.show, step)),
+    h(
+      "div",
+      { class: "meta" },
+      h("b", {}, feed),
+      `ranked by ${ranking}`,
+      stepLink(panel.show, step),
+    ),
     !posts.length && hint("Nothing new."),
     h(
       "ol",
@@ -94,7 +100,12 @@ function postCard(panel, post, follow) {
   return h(
     "li",
     { class: "post" },
-    h("div", { class: "row" }, reposter && [account(panel, reposter), "reposted"], account(panel, author)),
+    h(
+      "div",
+      { class: "row" },
+      reposter && [account(panel, reposter), "reposted"],
+      account(panel, author),
+    ),
     answers && h("blockquote", { dir: "auto" }, `In reply to ${answers[0]}: ${answers[1]}`),
     h("p", { dir: "auto" }, text),
     label && h("p", { class: "label", dir: "auto" }, label),

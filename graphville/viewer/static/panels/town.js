@@ -3,8 +3,8 @@
 import { byId, fill, h } from "../dom.js";
 import { portrait } from "../town/figures.js";
 import { levels } from "../words.js";
-import { happeningsOf } from "./happenings.js";
 import { forkPage } from "./fork.js";
+import { happeningsOf } from "./happenings.js";
 import { hint, input } from "./parts.js";
 import { storyPage } from "./story.js";
 
