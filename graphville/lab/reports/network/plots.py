@@ -46,8 +46,8 @@ def _draw(axes: Any, label: str, points: list[tuple[str, Any]], now: datetime) -
 
 def _charts(figures: dict[str, Any]) -> dict[str, Lines]:
     cascades = {
-        f"{c['author']}: {clip(c['text'], 30)}": c["over_time"]
-        for c in figures["cascades"][:MOST_LINES]
+        f"{rank}. {c['called'] or clip(c['text'], 40)}": c["over_time"]
+        for rank, c in enumerate(figures["cascades"][:MOST_LINES], 1)
     }
     opinions = figures["opinions"]
     return {

@@ -49,14 +49,19 @@ export function screensPage(panel, follow) {
     const name = reader();
     const isVisitor = show.person?.standing === "visitor";
     const all = name && !isVisitor ? await screensOf(name) : [];
-    const seen = all.filter(({ step }) => step <= show.step).reverse();
-    const next = all[seen.length];
+    const looks = all.filter(({ step }) => step <= show.step);
+    const next = all[looks.length];
+    const seen = looks.filter(({ posts, wrote }) => posts.length + wrote.length).reverse();
+    const idle = looks.length - seen.length;
     const earlier = seen[MOST_SCREENS];
     fill(
       list,
       h("h3", {}, `What ${name ?? "anyone"} saw`),
-      !seen.length && hint("No look at a feed yet."),
-      next && hint("The next look is at ", stepLink(show, next.step), "."),
+      hint(
+        looks.length ? `${counted(looks.length, "look")} so far` : "No look at a feed yet",
+        idle ? `, of which ${idle} showed nothing new.` : ".",
+        next && [" The next is at ", stepLink(show, next.step), "."],
+      ),
       seen.slice(0, MOST_SCREENS).map((screen) => screenCard(panel, screen, follow)),
       earlier &&
         hint(
