@@ -13,6 +13,7 @@ from graphville.files import write_whole
 from graphville.lab.experiments import outcomes, retelling, subgroups
 from graphville.lab.experiments.cells import Cell, Figures
 from graphville.lab.experiments.folder import ANSWERS, SURVEYED
+from graphville.lab.experiments.network_outcomes import of_the_network
 from graphville.lab.experiments.schema import Account, Condition, Experiment, Item
 from graphville.lab.fingerprint import fingerprint
 from graphville.lab.intervals import share
@@ -109,6 +110,7 @@ def cell_of(past: Past, name: str, condition: str, factors: Row, by: Sequence[st
     )
     figures = seen.details | outcomes.of_topics(knowledge, seen.topics) | outcomes.of_surveys(waves)
     figures |= outcomes.of_votes(past) | outcomes.of_things(past) | _marks(seen)
+    figures |= of_the_network(knowledge, waves)
     attributes = population.attributes(past)
     minds, notes = _who_answered(past, waves, seen.answers)
     return Cell(
