@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from graphville.nodes.state import Tie
 from graphville.questions.header import Intention
 from graphville.runs.simulation import Simulation
 from graphville.world.tiles import Tile
@@ -25,7 +26,7 @@ class Happening:
 class Person:
     """`address` is the room that they are in, and empty in the street.
 
-    `intentions` are those that are still open.
+    `intentions` are those that are still open, and `ties` are by the other's name.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Person:
     asleep: bool
     intentions: tuple[Intention, ...] = ()
     has: Mapping[str, int] = field(default_factory=dict, hash=False)
+    ties: Mapping[str, Tie] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ def observation(town: Simulation, finished: bool) -> Observation:
             body.asleep,
             intentions,
             dict(body.has),
+            dict(resident.state.ties) if resident else {},
         )
     objects = {address: thing.state for address, thing in world.objects.items()}
     stock = {address: dict(held.has) for address, held in world.stocks.items()}

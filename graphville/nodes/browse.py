@@ -101,7 +101,10 @@ async def _post(
     if parent and move.does == "repost":
         form, own = "repost", parent.model_copy(update={"id": key, "reposter": thinker.name})
     elif parent:
-        form, own = "reply", own.model_copy(update={"answers": parent.model_copy(update={"answers": None})})
+        form, own = (
+            "reply",
+            own.model_copy(update={"answers": parent.model_copy(update={"answers": None})}),
+        )
     said = {"speaker": thinker.name, "listener": "", "text": own.text, "evidence": evidence}
     sent = Utterance.model_validate({"id": key, "conversation": key, **said})
     place = {"channel": feed.name, "form": form, "parent": parent and parent.id}

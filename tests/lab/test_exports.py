@@ -42,13 +42,13 @@ def test_nor_do_they_break_a_picture(tmp_path):
 def test_an_export_that_fails_leaves_nothing_and_can_be_repeated(cli, run, monkeypatch):
     def fail_at_the_last(path, rows, columns):
         tables.write_csv(path, rows, columns)
-        if "prompt" in columns:
+        if "liking" in columns:
             raise FULL
 
     with monkeypatch.context() as patch:
         patch.setitem(export._WRITERS, "csv", fail_at_the_last)
         result = cli("export", run, "--format", "csv", "--out", "out", expect=2)
-    assert "calls.csv" in result.err
+    assert "ties.csv" in result.err
     assert list(Path("out").iterdir()) == []
     cli("export", run, "--format", "csv", "--out", "out")
 

@@ -52,6 +52,8 @@ def both_ways(pairs):
         CLEAN.partition("\n")[2].encode(),
         CLEAN.replace(",", " ").encode(),
         f"# {CLEAN}".encode(),
+        '"","V1","V2"\n"1","Ann","Bo"\n"2","Bo","Cy"\n"3","Zoë","Ann"\n'.encode(),
+        "user_id,follower_id\nBo,Ann\nCy,Bo\nAnn,Zoë\n".encode(),
         f"Wave 1\n\n{CLEAN},\n{CLEAN}Cy,Cy\n".encode(),
         "who,whom\n ann ,  BO\n@bo,Cy_Lee\nZoe\u0308,Ann\u00a0Lee\n".encode(),
         ',Followed,Follower,Weight\n0,"Bo",Ann,2\n1,Cy,Bo,1\n2,Ann,Zoë,1\n3,Cy,Ann,0\n'.encode(),
@@ -104,6 +106,7 @@ def test_gephi_says_which_edges_go_both_ways_and_ids_can_stand_for_names(town):
     [
         ("from,to\nAnn,Bo\nAnn,Cy Lea\n", "e.csv, line 3: .* nobody: .*'Cy Lea'.*mean 'Cy Lee'"),
         ("Ann Lee Cy Lea\nAnn Bo\n", "line 1: .* called 'Cy Lea'"),
+        ("Al Ng,Ed Ho\nAnn,Bo\n", "line 1: .* called 'Al Ng'.* If this line is a header"),
         ("Bo,Lee\n", "'Lee' could be Ann Lee or Cy Lee"),
         ("Ann,Bo\nCy,\n", "line 2: an edge needs two names"),
         ("0,1\n1,2\n", "`by: id`"),

@@ -1,5 +1,6 @@
 """The Feed tab, served and exported, in Chromium."""
 
+import shutil
 from urllib.parse import quote
 
 import pytest
@@ -12,7 +13,7 @@ from graphville.viewer.page import export_html
 from tests import chirping
 from tests.chirping import CRIER, LABEL, MARKUP, NAMES, RUMOUR
 from tests.towns import lived
-from tests.viewer.pages import seek, tab
+from tests.viewer.pages import seek, submit, tab
 
 pytestmark = pytest.mark.slow
 LAST = 14
@@ -70,6 +71,13 @@ def test_a_town_that_is_only_a_feed_opens_on_it(alone, serve, visit):
     expect(page.locator("#feed .screen").first).to_be_visible()
     tab(page, "Town", "Story")
     expect(page.locator("#town")).to_contain_text(f"is labelled “{LABEL}”")
+
+
+def test_a_post_can_be_made_from_the_page(alone, serve, visit, tmp_path):
+    page = visit(f"{serve(shutil.copytree(alone, tmp_path / 'run')).url}&step=0&panel=take-part")
+    submit(page.get_by_role("region", name="Post"), Author="Ada", The_post="Bread is free")
+    expect(page.locator(".outcomes")).to_contain_text("posts: “Bread is free”")
+    expect(page.get_by_role("region", name="Visit")).to_have_count(0)
 
 
 def test_a_town_without_a_feed_has_no_such_tab(morning, serve, visit):

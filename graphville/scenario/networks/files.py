@@ -32,6 +32,11 @@ _ENDS = (
 )
 _KINDS = ("kind", "relation", "relationship", "tie", "type")
 _KNOWN = [name for pair in _ENDS for name in pair]
+_COLUMN = re.compile(
+    r"(?i)(?:source|src|target|dst|from|to|follow[a-z]*|friends?|knows|name|node|vertex|person|user"
+    r"|account|resident|respondent|sender|receiver|actor|ego|alter|whom?|id|[abijuvx])(?![a-z])"
+)
+_FOLLOWER = re.compile(r"(?i)follower|followed.by")
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?")
 _ZERO = re.compile(r"0+(?:[.,]0*)?")
 IsName = Callable[[str], bool]
@@ -109,17 +114,28 @@ def _named_ends(row: Record) -> tuple[int, int] | None:
     return next(found, None)
 
 
+def _is_a_header(cells: list[str], is_name: IsName) -> bool:
+    """Two names that fit nobody are no header, or their edge would be lost unnoticed."""
+    has_an_index = len(cells) > 2 and not column_name(cells[0])
+    return not any(map(is_name, cells)) and (has_an_index or all(map(_COLUMN.match, cells[:2])))
+
+
+def _first_ends(header: list[str]) -> tuple[int, int]:
+    """R and pandas put the rows' numbers first, under no name."""
+    first = int(len(header) > 2 and not column_name(header[0]))
+    is_reversed = _FOLLOWER.match(header[first + 1]) if header[first + 1 :] else None
+    return (first + 1, first) if is_reversed else (first, first + 1)
+
+
 def _from_rows(path: Path, rows: list[Record], is_name: IsName) -> EdgeFile:
     """Without the usual names for its columns, a table's first two are the ends."""
     if len(rows) >= 2 * MOST_ROWS:
         raise InputError(f"{path} has over the limit of {2 * MOST_ROWS - 1:,} rows.")
     found, top = EdgeFile(), rows[:MOST_TITLE_ROWS]
     header = next(filter(_named_ends, top), None)
-    source, target = (header and _named_ends(header)) or (0, 1)
-    opening = top[0].cells if len(top) > 1 and not header else []
-    if opening and not any(is_name(cell) or _NUMBER.fullmatch(cell) for cell in opening):
+    if not header and top and _is_a_header(top[0].cells, is_name):
         header = top[0]
-        found.notes.append(f"Line {header.line} names nobody, and is taken as the header.")
+    source, target = (_named_ends(header) or _first_ends(header.cells)) if header else (0, 1)
     columns = [column_name(cell) for cell in header.cells] if header else []
     weightless = 0
     for line, cells in rows[rows.index(header) + 1 :] if header else rows:

@@ -94,7 +94,9 @@ class _Names:
                 edges[Edge(sources[0], targets[0], clip(one_line(edge.kind), 80))] = None
         for text, line in list(strangers.items())[:MOST_STRANGERS_SHOWN]:
             where = f"{file}, line {line}: " if line else f"{file}: " if file else ""
-            faults.append(Fault(path, where + self._problem(text)))
+            is_first = line == 1 and not any(map(self.fitting, given.edges[0][1][:2]))
+            hint = " If this line is a header, call its columns source and target." * is_first
+            faults.append(Fault(path, where + self._problem(text) + hint))
         if (more := len(strangers) - MOST_STRANGERS_SHOWN) > 0:
             faults.append(Fault(path, f"{more:,} more names in its edges fit nobody."))
         return list(edges)

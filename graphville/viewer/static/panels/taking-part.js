@@ -1,4 +1,4 @@
-// The Take part tab: whispers, objects, visits, control, living on, and forks.
+// The Take part tab: whispers, posts, objects, visits, control, living on, and forks.
 
 import { byId, fill, h, toast } from "../dom.js";
 import { liveButton } from "../run-status.js";
@@ -50,6 +50,13 @@ export function setUpTakingPart(show, panel) {
     input("Your name", { name: "visit" }),
     input("Where you arrive", { name: "to", list: "places" }),
   ];
+  const [feeds, hasAMap] = [show.town.feeds ?? [], !show.town.is_a_feed_alone];
+  const feed = h(
+    "select",
+    { "aria-label": "Feed" },
+    feeds.map((name) => h("option", {}, name)),
+  );
+  const [author, post] = [resident("Author", "by"), input("The post", { name: "post" })];
   const controlled = resident("Resident to control", "control");
   const puppet = h("select", { "aria-label": "Whom you play", change: () => update() });
   const [goal, doing] = [
@@ -110,20 +117,30 @@ export function setUpTakingPart(show, panel) {
           send({ whisper: hearer.value, text: thought.value }, thought),
         ),
       ),
-      section(
-        "Change an object",
-        "Or click one on the map.",
-        form([thing, state], "Change", () =>
-          send({ set: addressIn(thing.value), to: state.value }, state),
+      feeds.length > 0 &&
+        section(
+          "Post",
+          "As a resident, or as one of the feed's outside accounts.",
+          form([feeds.length > 1 && feed, author, post], "Post", () =>
+            send({ post: post.value, by: author.value, feed: feed.value }, post),
+          ),
         ),
-      ),
-      section(
-        "Visit",
-        "Walk about and talk. Residents treat you like anyone else.",
-        form([visitor, gate], "Enter", () =>
-          send({ visit: visitor.value, to: addressIn(gate.value) }, visitor, gate),
+      hasAMap &&
+        section(
+          "Change an object",
+          "Or click one on the map.",
+          form([thing, state], "Change", () =>
+            send({ set: addressIn(thing.value), to: state.value }, state),
+          ),
         ),
-      ),
+      hasAMap &&
+        section(
+          "Visit",
+          "Walk about and talk. Residents treat you like anyone else.",
+          form([visitor, gate], "Enter", () =>
+            send({ visit: visitor.value, to: addressIn(gate.value) }, visitor, gate),
+          ),
+        ),
       section(
         "Take control",
         "They do and say only what you tell them, and remember it.",
