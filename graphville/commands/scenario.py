@@ -158,11 +158,17 @@ def import_(
     path: Annotated[
         Path,
         Argument(
-            help="Give the folder of a Stanford simulation or of GenerativeAgentsCN, or a Tiled "
-            "map file."
+            help="Give the folder of a Stanford simulation or of GenerativeAgentsCN, a Tiled "
+            "map file, or a Qualtrics .qsf file."
         ),
     ],
-    out: Out = Path("town.yaml"),
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Write to this file.  [default: town.yaml, or questionnaire.yaml]",
+        ),
+    ] = None,
     history: Annotated[
         Path | None,
         Option(
@@ -179,16 +185,35 @@ def import_(
     ] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Convert another tool's town or map into a scenario."""
+    """Convert another tool's town or map into a scenario, or its survey into a questionnaire."""
     from graphville.commands.output import say
     from graphville.lab.authoring.importing.detect import import_town
     from graphville.scenario.text_file import check_unused
 
-    check_unused(out)
+    if path.suffix.lower() == ".qsf":
+        return _import_survey(path, out or Path("questionnaire.yaml"), as_json)
+    check_unused(out := out or Path("town.yaml"))
     imported = import_town(path, history, maze)
     for note in imported.notes:
         say(note, "yellow", stderr=True)
     _save(imported.scenario, f"Imported from {imported.source}.", out, as_json)
+
+
+def _import_survey(path: Path, out: Path, as_json: bool) -> None:
+    from graphville.commands.output import counted, say, say_json
+    from graphville.commands.survey import say_lost
+    from graphville.scenario.questionnaire import questions_in
+    from graphville.scenario.questionnaire_file import as_yaml, read_questionnaire
+    from graphville.scenario.text_file import write_new
+
+    questionnaire, lost = read_questionnaire(path)
+    write_new(out, as_yaml(questionnaire, lost))
+    count = len(questions_in(questionnaire.questions))
+    if as_json:
+        return say_json({"file": out, "questions": count, "not_carried_over": lost})
+    say_lost(lost)
+    say(f"Wrote {out}, with {counted(count, 'question')}.")
+    say(f"To put it to a run or a table: graphville survey RUN --questionnaire {shlex.quote(str(out))}")
 
 
 def check(

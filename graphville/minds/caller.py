@@ -75,6 +75,7 @@ class Caller:
         if endpoint.model.mind == "embedded":
             self._pacing.without_ramp()
         self._pacing.unmeasured = endpoint.dialect.format != "grammar"
+        self.seats = asyncio.Semaphore(settings.concurrency)
         self._unusable_in_a_row = 0
         self._fell_back: deque[bool] = deque(maxlen=LATEST_QUESTIONS)
         self._billing = Billing(endpoint.model, ledger.budget.usual_tokens)
@@ -82,7 +83,10 @@ class Caller:
     async def count_slots(self) -> None:
         """Requests beyond a server's slots would only queue there, and time out."""
         if slots := await self.endpoint.slots():
-            self._pacing.at_most(slots)
+            self.seats = asyncio.Semaphore(slots)
+            # The embedded model's own queue chooses the best slot for each request.
+            if self.endpoint.model.mind != "embedded":
+                self._pacing.at_most(slots)
 
     async def probe(self, origin: Origin) -> None:
         """Finds out whether the endpoint enforces grammars, and how fast it is."""

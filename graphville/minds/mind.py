@@ -6,7 +6,7 @@ import hashlib
 import math
 import time
 from collections import Counter, deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 MAIN, RULE = "model", "rule"
 # What whoever is asking wants done before a question goes to a model.
 before_a_call: ContextVar[Callable[[], Awaitable[None]] | None] = ContextVar("hook", default=None)
+# The seats that a row of questions holds, by model.
+_seated: ContextVar[dict[str, asyncio.Semaphore] | None] = ContextVar("seated", default=None)
 
 
 class Unanswered(Exception):
@@ -123,8 +125,27 @@ class Mind:
         if not is_settled:
             if prepare := before_a_call.get():
                 await prepare()
+            await self._take_a_seat(name)
             answer = await self._wait_for(question, key, name, origin)
         return self._stand_in(question, origin) if answer is None else answer
+
+    @contextlib.asynccontextmanager
+    async def in_a_row(self) -> AsyncIterator[None]:
+        """For questions that begin alike and follow each other. No more such rows are under way
+        than the server has slots, or each would push another's text out of its cache."""
+        seats: dict[str, asyncio.Semaphore] = {}
+        token = _seated.set(seats)
+        try:
+            yield
+        finally:
+            _seated.reset(token)
+            for seat in seats.values():
+                seat.release()
+
+    async def _take_a_seat(self, name: str) -> None:
+        if (seats := _seated.get()) is not None and name in self._callers and name not in seats:
+            await self._callers[name].seats.acquire()
+            seats[name] = self._callers[name].seats
 
     def _from_journal(self, question: Question[A], key: str) -> tuple[bool, A | None]:
         """Whether the journal settles a question, and its answer unless no reply was usable."""

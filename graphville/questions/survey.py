@@ -1,15 +1,22 @@
-"""How does the resident answer a survey? It is asked only in measuring."""
+"""How does someone answer a survey? It is asked only in measuring."""
 
 import math
-from typing import Annotated
+from itertools import groupby
+from typing import Annotated, Generic, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from graphville.minds.grammar import CELLS, Case, Label, optional
-from graphville.minds.question import Unusable
+from graphville.minds.grammar import CELLS, Case, Label, Shape, one_of, optional
+from graphville.minds.odds import Letter, Lettered
+from graphville.minds.question import A, Embed, Question, Unusable
+from graphville.questions.header import Header, Memo
 from graphville.questions.informed import Citations, Informed
 
 _ANSWER = Label("answer: ")
+# A question and its answer. A text that was only read has no answer.
+Said = tuple[str, str]
+# A bound as large as this is none.
+UNBOUNDED, LONGEST_RECALLED = 999_999_999, 320
 
 
 class Opinion(BaseModel):
@@ -22,10 +29,111 @@ class Opinion(BaseModel):
     because: Citations = []
 
 
-class Poll(Informed[Opinion]):
-    """It has `options`, or else `bounds` for a number, which is whole on a scale."""
+class Selection(BaseModel):
+    """With an empty `answer`, the resident declines."""
+
+    reason: str
+    answer: list[str] = []
+    because: Citations = []
+
+
+class Surveyed(Question[A], Generic[A]):
+    """A resident of a town has a `header`. A person from a table has `answers` instead.
+
+    What is the same for everyone comes first, then the person, and then the questionnaire so far,
+    so that a server reads each of them once.
+    """
 
     kind = "survey"
+    may_be_refused = True
+
+    opening: list[str] = []
+    header: Header | None = None
+    memories: list[Memo] = []
+    # The numbers of what retrieval found, among which may be the header's facts.
+    recalled: list[int] = []
+    answers: list[Said] = []
+    so_far: list[Said] = []
+    question: str
+
+    @property
+    def view(self) -> Informed[A] | None:
+        return self.header and Informed(header=self.header, memories=self.memories)
+
+    @property
+    def numbered(self) -> dict[int, Memo]:
+        return self.view.numbered if self.view else {}
+
+    @property
+    def name(self) -> str:
+        return self.header.name if self.header else "this person"
+
+    def known(self) -> list[str]:
+        opening = ["The survey began:", *self.opening, ""] if self.opening else []
+        person = ["A person's answers to a survey:", *transcript(self.answers), ""]
+        so_far = [f"In the survey, {self.name} has just seen:", *transcript(self.so_far), ""]
+        return [
+            *opening,
+            *(self.view.known() if self.view else person if self.answers else []),
+            *(so_far if self.so_far else []),
+        ]
+
+    def shortened(self) -> Self | None:
+        """The texts that were read go last, since a question may mean nothing without them."""
+        answered = next((n for n, (_, answer) in enumerate(self.so_far) if answer), None)
+        if self.opening:
+            return self.model_copy(update={"opening": self.opening[1:]})
+        if answered is not None:
+            rest = self.so_far[:answered] + self.so_far[answered + 1 :]
+            return self.model_copy(update={"so_far": rest})
+        if self.memories or self.answers:
+            fewer = {"memories": self.memories[:-1], "answers": self.answers[:-1]}
+            return self.model_copy(update=fewer)
+        return self.model_copy(update={"so_far": self.so_far[1:]}) if self.so_far[1:] else None
+
+
+class Pick(Surveyed[Letter], Lettered):
+    """For an answer that is drawn from the model's probabilities."""
+
+    instruction = (
+        "You predict how a person answers a survey, from all that is known of them. Give their own "
+        "view, however unwise or unpopular, and never yours."
+    )
+
+    def prompt(self) -> str:
+        options = (f"{letter}) {option}" for letter, option in self.lettered.items())
+        ending = f"Which letter does {self.name} most likely choose?"
+        return "\n".join([*self.known(), f"Question: {self.question}", *options, ending])
+
+    def rule(self, embed: Embed) -> Letter:
+        """At random."""
+        return Letter(answer="A").with_odds(dict.fromkeys(self.lettered, 1 / len(self.options)))
+
+
+class Reasoned(Surveyed[A], Generic[A]):
+    """For an answer that comes with its reason, and with what it rests on."""
+
+    max_tokens = 120
+
+    options: list[str] = []
+
+    def wanted(self) -> str:
+        raise NotImplementedError
+
+    def prompt(self) -> str:
+        asked = [f"Survey: {self.question}", self.wanted(), f"What does {self.name} answer?"]
+        return "\n".join([*self.known(), *asked])
+
+    def cases(self) -> list[Case]:
+        return self.view.cases() if self.view else [{"because": []}]
+
+    def check(self, answer: A) -> A:
+        return self.view.check(answer) if self.view else answer
+
+
+class Poll(Reasoned[Opinion]):
+    """It has `options`, or `bounds` for a number, which is whole on a scale, or else is open."""
+
     answer = Opinion
     instruction = (
         "A person answers a private survey truthfully, by their own character, views and memories. "
@@ -59,28 +167,21 @@ class Poll(Informed[Opinion]):
             ),
         ),
     )
-    max_tokens = 120
-    may_be_refused = True
 
-    # The numbers of what retrieval found, among which may be the header's facts.
-    recalled: list[int] = []
-    question: str
-    options: list[str] = []
     bounds: tuple[float, float] = (0, 0)
     is_scale: bool = False
+    is_open: bool = False
     labels: tuple[str, str] | None = None
 
-    def prompt(self) -> str:
-        return "\n".join(
-            [
-                *self.known(),
-                f"Survey: {self.question}",
-                f"Choices: {'; '.join(self.options)}"
-                if self.options
-                else f"Answer with {self._range()}.",
-                f"What does {self.header.name} answer?",
-            ]
-        )
+    def wanted(self) -> str:
+        if self.is_open:
+            return f"Answer in up to three sentences, in the words that {self.name} would write."
+        if self.options:
+            return f"Choices: {'; '.join(self.options)}"
+        return f"Answer with {self._range()}."
+
+    def reply_limit(self) -> int:
+        return self.max_tokens * (1 + self.is_open)
 
     def choices(self) -> dict[str, list[str]]:
         points = range(int(self.bounds[0]), int(self.bounds[1]) + 1) if self.is_scale else ()
@@ -88,8 +189,8 @@ class Poll(Informed[Opinion]):
         return {"answer": listed} if listed else {}
 
     def cases(self) -> list[Case]:
-        number = optional(f'"{_ANSWER}" {CELLS[float]}')
-        return [{**case, "answer": None if self.choices() else number} for case in super().cases()]
+        number = None if self.choices() or self.is_open else optional(f'"{_ANSWER}" {CELLS[float]}')
+        return [{**case, "answer": number} for case in super().cases()]
 
     def check(self, answer: Opinion) -> Opinion:
         if answer.answer is not None and self.value(answer.answer) is None:
@@ -99,8 +200,8 @@ class Poll(Informed[Opinion]):
 
     def value(self, text: str) -> str | int | float | None:
         """An answer as its type, or None if it is not one that may be given."""
-        if self.options:
-            return text if text in self.options else None
+        if self.options or self.is_open:
+            return text if self.is_open or text in self.options else None
         try:
             number = float(text)
         except ValueError:
@@ -111,8 +212,88 @@ class Poll(Informed[Opinion]):
 
     def _range(self) -> str:
         labels = self.labels or (("lowest", "highest") if self.is_scale else ("", ""))
-        low, high = (
-            f"{end:.12g}" + f" ({label})" * bool(label)
-            for end, label in zip(self.bounds, labels, strict=True)
+        ends = (
+            f" {word} {end:.12g}" + f" ({label})" * bool(label)
+            for word, end, label in zip(("from", "to"), self.bounds, labels, strict=True)
+            if abs(end) < UNBOUNDED
         )
-        return f"a {'whole ' * self.is_scale}number from {low} to {high}"
+        return f"a {'whole ' * self.is_scale}number{''.join(ends)}"
+
+
+class PollOfSeveral(Reasoned[Selection]):
+    """With `is_ranking`, the answer has every option."""
+
+    answer = Selection
+    instruction = (
+        "A person answers a private survey with a list of choices, truthfully, by their own "
+        "character, views and memories. Give their reason in one short sentence, then the list, "
+        "then the numbers of the facts that it rests on. Leave the list empty only if they would "
+        "refuse to give one."
+    )
+    examples = (
+        (
+            "Di\n1. Di keeps bees\n2. Di cannot swim\nSurvey: What did you do last summer?\n"
+            "Choices: Diving; Selling honey; Gardening\nList all that apply.\n"
+            "What does Di answer?",
+            Selection(
+                reason="She stays by her hives.", answer=["Selling honey", "Gardening"], because=[1]
+            ),
+        ),
+    )
+
+    most: int
+    is_ranking: bool = False
+
+    def wanted(self) -> str:
+        limit = f", up to {self.most}" * (self.most < len(self.options))
+        how = "List them all, from first to last" if self.is_ranking else "List all that apply"
+        return f"Choices: {'; '.join(self.options)}\n{how}{limit}."
+
+    def reply_limit(self) -> int:
+        return self.max_tokens + sum(len(option.encode()) // 2 for option in self.options)
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"answer": self.options}
+
+    def cases(self) -> list[Case]:
+        one, more = one_of(self.options), self.most - 1
+        listed = Shape(f'{one} (", " {one}){{{more * self.is_ranking},{more}}}')
+        return [{**case, "answer": optional(listed)} for case in super().cases()]
+
+    def check(self, answer: Selection) -> Selection:
+        chosen = list(dict.fromkeys(answer.answer))
+        if chosen and self.is_ranking and len(chosen) < len(self.options):
+            raise Unusable("the list should have every choice once")
+        if len(chosen) > self.most:
+            raise Unusable(f"the list should have at most {self.most} choices")
+        return super().check(answer.model_copy(update={"answer": chosen}))
+
+
+class DrawnPoll(Poll):
+    """For a draw that has too many outcomes to weigh, and that the server therefore makes."""
+
+    temperature = 1.0
+
+
+class DrawnPollOfSeveral(PollOfSeveral):
+    temperature = 1.0
+
+
+def transcript(said: list[Said]) -> list[str]:
+    """The rows of a matrix have their stem once."""
+    lines = []
+    for stem, group in groupby(said, lambda each: each[1] and each[0].rpartition(" - ")[0]):
+        if len(rows := list(group)) > 1 and stem:
+            lines.append(f"Q: {_abridged(stem)}")
+            lines += [f"{_abridged(ask[len(stem) + 1 :])}: {answer}" for ask, answer in rows]
+        else:
+            lines += [f"Q: {_abridged(ask)}\nA: {answer}" if answer else ask for ask, answer in rows]
+    return lines
+
+
+def _abridged(question: str) -> str:
+    """What is asked stands at the beginning or at the end."""
+    half = LONGEST_RECALLED // 2
+    if len(question) <= LONGEST_RECALLED:
+        return question
+    return f"{question[:half].rsplit(' ', 1)[0]} … {question[-half:].split(' ', 1)[-1]}"

@@ -1,42 +1,28 @@
 """What a survey in a scenario or an experiment may hold."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from graphville.faults import Fault
+from graphville.scenario.questionnaire import (
+    Questionnaire,
+    SurveyQuestion,
+    SurveyStep,
+    questions_in,
+)
 from graphville.scenario.recurring import Recurring
-from graphville.scenario.selection import Selection, Value, as_list
-from graphville.scenario.values import ClockOrTime, Target, Text, listed, moment_of
+from graphville.scenario.selection import People, Selection, as_list
+from graphville.scenario.values import ClockOrTime, Target, moment_of
+from graphville.scenario.yaml_file import KeyPath
 
-MOST_POINTS, MOST_CHOICES, MOST_TIMES, LARGEST = 101, 50, 1000, 999_999_999
-
-
-def _bounds(value: Any) -> Any:
-    if isinstance(value, dict) and set(value) == {"min", "max"}:
-        return value["min"], value["max"]
-    ends = value.split(",") if isinstance(value, str) else value
-    if not isinstance(ends, list | tuple) or len(ends) != 2:
-        raise ValueError("should be its two ends, like [1, 7].")
-    return ends
+MOST_TIMES = 1000
 
 
-Bound = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
+class Survey(Questionnaire, SurveyQuestion, Selection, Recurring):
+    """One question, or several. Only ever measured: asking changes nothing in the town."""
 
-
-class Survey(Selection, Recurring):
-    """Only ever measured: asking changes nothing in the town."""
-
-    ask: Text
-    scale: Annotated[tuple[int, int], BeforeValidator(_bounds)] | None = None
-    number: Annotated[tuple[Bound, Bound], BeforeValidator(_bounds)] | None = None
-    choices: (
-        Annotated[list[Value], Field(min_length=2, max_length=MOST_CHOICES), listed(",\uff0c")]
-        | None
-    ) = None
-    labels: Annotated[tuple[Text, Text], BeforeValidator(_bounds)] | None = Field(
-        None, description="What the ends of the scale mean, like [not at all, completely]."
-    )
     at: Annotated[
         list[ClockOrTime],
         Field(max_length=MOST_TIMES),
@@ -44,33 +30,35 @@ class Survey(Selection, Recurring):
     ] = Field([], description="The end of the run if left out.")
     to: Target | None = Field(None, description="Who is asked. Everyone if left out.")
 
-    @field_validator("scale", "number")
-    @classmethod
-    def _rises(cls, ends: tuple[float, float] | None) -> tuple[float, float] | None:
-        if ends and ends[0] > ends[1]:
-            raise ValueError(f"is reversed. Put the lower end first: [{ends[1]:g}, {ends[0]:g}].")
-        if ends and ends[0] == ends[1]:
-            raise ValueError("needs two different ends, like [1, 7].")
-        return ends
-
-    @field_validator("choices")
-    @classmethod
-    def _can_be_told_apart(cls, choices: list[str] | None) -> list[str] | None:
-        if choices and len(set(map(str.casefold, choices))) < len(choices):
-            raise ValueError("has the same choice twice.")
-        if any("|" in choice or not any(map(str.isalnum, choice)) for choice in choices or ()):
-            raise ValueError("each needs a letter or a digit, and no '|'.")
-        return choices
-
     @model_validator(mode="after")
-    def _has_one_kind_of_answer(self) -> "Survey":
-        if sum(map(bool, (self.scale, self.choices, self.number))) != 1:
-            raise ValueError("a survey needs just one of: scale, choices, number.")
-        if self.scale and self.scale[1] - self.scale[0] >= MOST_POINTS:
-            raise ValueError(f"a scale has at most {MOST_POINTS} points. Use `number` instead.")
-        if self.labels and self.choices:
-            raise ValueError("`labels` go with a `scale` or a `number`, and not with `choices`.")
+    def _asks(self) -> Self:
+        if bool(self.ask) == bool(self.questions):
+            raise ValueError("a survey needs either `ask` or `questions`.")
         return self
+
+    def questionnaire(self, name: str) -> Questionnaire:
+        """A single question has the survey's own name."""
+        keys = {key: getattr(self, key) for key in SurveyQuestion.model_fields}
+        steps = self.questions or [SurveyStep.model_construct(name=name, **keys)]
+        return Questionnaire.model_construct(
+            questions=steps, remember=self.remember, draw=self.draw, fields=self.fields
+        )
+
+    def wave_name(self, name: str, question: str) -> str:
+        return f"{name}.{question}" if self.questions else question
+
+    def asked(self, name: str) -> dict[str, SurveyQuestion]:
+        """Each question with one answer, by the name of its waves."""
+        questions = questions_in(self.questionnaire(name).questions)
+        return {self.wave_name(name, key): question for key, question in questions.items()}
+
+    def narrowed_to(self, question: SurveyQuestion) -> Self:
+        return self.model_copy(update=dict(question) | {"questions": []})
+
+    def faults(self, people: People, path: KeyPath) -> list[Fault]:
+        attributes = {key for own in people.values() for key in own}
+        problem = self.questionnaire("").name_problem(attributes)
+        return [*super().faults(people, path), *([Fault(path, problem)] if problem else [])]
 
     def moments(self, start: datetime, end: datetime) -> list[datetime]:
         """With no times it is put at the end or, if it recurs, counted from the start."""

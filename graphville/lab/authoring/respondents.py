@@ -18,10 +18,10 @@ from graphville.scenario.tables.table import Table, listing, read_table
 from graphville.text.words import clip, one_line
 
 # Names that a header may well have, and a person's answer hardly.
-_LIKELY = ("age", "weight", "traits", "id", "name", "sex", "gender", "occupation", "responseid")
+LIKELY = ("age", "weight", "traits", "id", "name", "sex", "gender", "occupation", "responseid")
 # The generator makes these up. A row that is drawn, perhaps twice, is no longer one person.
 _MADE_UP, _OF_ONE_PERSON = ("home", "about"), ("id", "name")
-_WEIGHT = re.compile(r"(?:(?:sampl\w+|survey|person|final|p) ?_?)?(?:weights?|wt|wgt)")
+WEIGHT = re.compile(r"(?:(?:sampl\w+|survey|person|final|p) ?_?)?(?:weights?|wt|wgt)")
 _HOUSEHOLD = re.compile(r"(?:household|hh|family|dwelling)(?:[ _]?(?:id|no|code|serial))?")
 _NO_ANSWER = re.compile(r"(?i)refused?|unknown|missing|none|no answer|don.t know|prefer not\b.*")
 
@@ -35,9 +35,9 @@ def by_rows(
     questions: Path | None = None,
 ) -> Population:
     """With a number of `residents`, whole rows are drawn, so attributes still go together."""
-    table = read_table(path, _LIKELY, questions)
+    table = read_table(path, LIKELY, questions)
     held, wanted = table.named(hold_out), table.named(include)
-    weight = next((k for k in table.columns if _WEIGHT.fullmatch(k) and k not in wanted), None)
+    weight = next((k for k in table.columns if WEIGHT.fullmatch(k) and k not in wanted), None)
     drawn = _drawn(table, weight, residents, seed) if residents else range(len(table.lines))
     unused = [*_MADE_UP, *([*_OF_ONE_PERSON, weight] if residents else [])]
     for key in [key for key in table.columns if key in unused and key not in (*held, *wanted)]:

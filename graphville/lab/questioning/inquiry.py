@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -72,6 +72,9 @@ class Inquiry:
             return Reply(answer, self.mind_for(type(question)))
         with speaking(self._language):
             return Reply(self._mind.by_rule(question), RULES, fell_back=True)
+
+    def in_a_row(self) -> AbstractAsyncContextManager[None]:
+        return self._mind.in_a_row()
 
     async def each(
         self, items: Sequence[T], do: Callable[[T], Awaitable[None]], progress: Progress, title: str

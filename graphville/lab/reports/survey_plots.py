@@ -18,7 +18,12 @@ Groups = dict[str, list[tuple[str, dict[str, Any]]]]
 
 
 def plot_surveys(past: Past, folder: Path) -> list[Path]:
-    taken = {name: survey for name, survey in surveys.figures(past).items() if survey["waves"]}
+    """Free text has no picture. That of a ranking is of its first places."""
+    taken = {
+        name: survey | {"choices": survey["choices"] or survey["several"] or survey["rank"]}
+        for name, survey in surveys.figures(past).items()
+        if survey["waves"] and not survey["text"]
+    }
     paths = {name: folder / f"survey-{stem}.png" for name, stem in file_names(taken).items()}
     for name, path in paths.items():
         _plot(name, taken[name], path)
@@ -90,5 +95,6 @@ def _shares(axes: Any, groups: Groups, survey: dict[str, Any]) -> None:
         axes.barh(range(len(rows)), widths, left=left, color=colours(number % colours.N))
         left = [start + width for start, width in zip(left, widths, strict=True)]
     axes.set_yticks(range(len(rows)), [f"{label} (n={own['answered']})" for label, own in rows])
-    axes.set(xlim=(0, 1), xlabel="share of answers")
+    label = "share of first places" if survey["rank"] else "share of answers"
+    axes.set(xlim=(0, max([1, *left])), xlabel=label)
     axes.invert_yaxis()

@@ -7,12 +7,13 @@ from typing import Any
 from graphville.lab.past import Past
 from graphville.lab.reports.tables import Row
 from graphville.lab.surveys.kinds import KINDS, kind_of
-from graphville.lab.surveys.taking import schedule
+from graphville.lab.surveys.taking import schedule, untaken
 from graphville.lab.surveys.waves import Wave, waves_in
-from graphville.scenario.surveys import Survey
+from graphville.scenario.questionnaire import SurveyQuestion
 from graphville.world.clock import stamp
 
 COLUMNS = ["survey", "time", "resident", "answer", "reason", "missing", "because", "value"]
+COLUMNS += ["probabilities", "arms"]
 # An attribute with more values than this, such as an id, does not divide people into groups.
 MOST_GROUPS = 10
 
@@ -27,20 +28,19 @@ def figures(past: Past, waves: list[Wave] | None = None) -> dict[str, Any]:
     log, found = past.log, dict[str, Any]()
     surveys, kept = log.setup.scenario.surveys, waves_in(log.folder)
 
-    def entry(name: str, survey: Survey) -> Any:
+    def entry(name: str, survey: SurveyQuestion) -> Any:
         asked = survey.model_dump(mode="json", include={"ask", *(kind.key for kind in KINDS)})
         return found.setdefault(name, asked | {"waves": [], "pending": []})
 
     for wave in kept if waves is None else waves:
         entry(wave.name, wave.survey)["waves"].append(_of_a_wave(past, wave))
-    taken = {(wave.name, wave.time) for wave in kept}
-    for name, moment in schedule(log, surveys if waves is None else {}):
-        if (name, moment) not in taken:
-            entry(name, surveys[name])["pending"].append(stamp(moment))
+    for name, moment in untaken(schedule(log, surveys if waves is None else {}), surveys, kept):
+        for part, question in surveys[name].asked(name).items():
+            entry(part, question)["pending"].append(stamp(moment))
     return found
 
 
-def summary(survey: Survey, given: Collection[Any]) -> dict[str, Any]:
+def summary(survey: SurveyQuestion, given: Collection[Any]) -> dict[str, Any]:
     """Missing answers are no part of a mean or of a share."""
     return {"answered": len(given), **kind_of(survey).summary(given)}
 

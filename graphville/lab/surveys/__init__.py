@@ -1,1 +1,1 @@
-"""Surveys: one question to many residents, at set times, with typed answers."""
+"""Surveys: questions to many residents, at set times, with typed answers."""

@@ -1,6 +1,7 @@
 """Puts surveys to a run's past. They are taken after the fact, so they cannot change it."""
 
-from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from operator import call
@@ -20,8 +21,9 @@ from graphville.lab.surveys.polling import Polling
 from graphville.lab.surveys.waves import Wave, waves_in
 from graphville.progress import Progress
 from graphville.questions.survey import Poll
-from graphville.runs.starting import Layer
-from graphville.runs.storage.log import RunLog
+from graphville.runs.starting import Layer, create_run, set_up
+from graphville.runs.storage.log import LOG_NAME, RunLog
+from graphville.scenario.reader import load_scenario
 from graphville.scenario.recurring import Recurring, occurring
 from graphville.scenario.schema import ScheduledEvent
 from graphville.scenario.surveys import Survey
@@ -53,6 +55,12 @@ def due(log: RunLog, surveys: Surveys) -> list[Occasion]:
     return [(name, moment) for name, moment in schedule(log, surveys) if is_due(log, moment)]
 
 
+def untaken(times: Iterable[Occasion], surveys: Surveys, kept: Iterable[Wave]) -> list[Occasion]:
+    taken = {(wave.name, wave.time) for wave in kept}
+    asked = {name: survey.asked(name) for name, survey in surveys.items()}
+    return [(name, at) for name, at in times if any((n, at) not in taken for n in asked[name])]
+
+
 async def take(
     past: Past,
     surveys: Surveys,
@@ -76,7 +84,8 @@ async def take(
         if len(asks) >= FULL_ROUNDS * inquiry.settings.concurrency or moment == moments[-1]:
             await inquiry.each(asks, call, progress, f"Surveying, up to {stamp(moment)}")
             while batch:
-                yield batch.pop(0).wave()
+                for wave in batch.pop(0).waves():
+                    yield wave
 
 
 def _needs_its_tick(log: RunLog, moment: datetime, more_events: Sequence[ScheduledEvent]) -> bool:
@@ -90,8 +99,7 @@ def _needs_its_tick(log: RunLog, moment: datetime, more_events: Sequence[Schedul
 async def take_scheduled(past: Past, inquiry: Inquiry, progress: Progress) -> None:
     """The scenario's waves that are due. One that has been taken stays as it is."""
     log, surveys = past.log, past.log.setup.scenario.surveys
-    taken = {(wave.name, wave.time) for wave in waves_in(log.folder)}
-    times = [occasion for occasion in due(log, surveys) if occasion not in taken]
+    times = untaken(due(log, surveys), surveys, waves_in(log.folder))
     async for wave in take(past, surveys, times, inquiry, progress):
         wave.save(log.folder)
 
@@ -117,21 +125,24 @@ async def survey_on_request(
     past.note_missing_plugins(progress)
     kept = waves_in(log.folder)
     known = {wave.name: wave.survey for wave in kept} | log.setup.scenario.surveys
-    if "ask" not in given and name and name not in known:
+    is_new = "ask" in given or "questions" in given
+    if not is_new and name and name not in known:
         raise InputError(f"This run has no survey called '{name}'.{did_you_mean(name, known)}")
     if not given:
         if not known:
             raise InputError("This run has no surveys. Give a question, and a scale or choices.")
         async with inquiring(past, progress) as inquiry:
             await take_scheduled(past, inquiry, progress)
-        return [wave for wave in waves_in(log.folder) if name in (None, wave.name)]
-    earlier = _definition(known[name]) if name in known and "ask" not in given else {}
+        return [wave for wave in waves_in(log.folder) if name in (None, wave.name, wave.part_of or "")]
+    earlier = _definition(known[name]) if name in known and not is_new else {}
     survey, mind = _checked(past, earlier | given), mind_for(settings_for(past), Poll)
-    if "ask" in given:
+    if is_new:
         survey = survey.drawn_as(f"survey {name or survey.ask}")
     name = one_line(name or "") or f"survey-{fingerprint(_definition(survey), mind)[:6]}"
     is_other = name in known and _definition(known[name]) != _definition(survey)
-    if is_other or any(wave.name == name and wave.mind != mind for wave in kept):
+    asked = {key: _definition(survey.narrowed_to(own)) for key, own in survey.asked(name).items()}
+    same = [wave for wave in kept if name in (wave.name, wave.part_of)]
+    if is_other or any((w.mind, _definition(w.survey)) != (mind, asked.get(w.name)) for w in same):
         raise InputError(
             f"This run has a survey called '{name}', with another question or mind. "
             "Give this one another name."
@@ -146,17 +157,36 @@ async def survey_on_request(
     return waves
 
 
+def unlived_run(
+    file: Path, folder: Path, given: Layer, plugin_set: PluginSet, progress: Progress
+) -> Path:
+    """A run of a scenario that has had no tick, for surveying its residents as they begin."""
+    setup = replace(set_up(load_scenario(file), given), plugin_set=plugin_set)
+    if not (folder / LOG_NAME).exists():
+        create_run(folder, setup, progress)
+    with RunLog.open(folder) as log:
+        stored = log.setup.scenario, log.setup.settings.seed, log.ticks
+        if stored != (setup.scenario, setup.settings.seed, 0):
+            raise InputError(f"{folder} holds another run. Choose a new folder for --out.")
+    progress.note(f"The answers are kept in {folder}, for `graphville report` and `export`.")
+    return folder
+
+
 def _definition(survey: Survey) -> dict[str, Any]:
     return survey.model_dump(
         mode="json", exclude={"at", *Recurring.model_fields}, exclude_none=True
     )
 
 
-def _checked(past: Past, keys: Mapping[str, Any]) -> Survey:
+def survey_of(keys: Mapping[str, Any]) -> Survey:
     try:
-        survey = Survey.model_validate(keys)
+        return Survey.model_validate(keys)
     except ValidationError as error:
         raise InputError("\n".join(map(str, describe(error, Survey)))) from None
+
+
+def _checked(past: Past, keys: Mapping[str, Any]) -> Survey:
+    survey = survey_of(keys)
     scenario, linker = past.log.setup.scenario, past.roster.linker
     so_far = scenario.model_copy(update={"hours": (past.now - scenario.start) / timedelta(hours=1)})
     survey = linker.survey("", survey, so_far)

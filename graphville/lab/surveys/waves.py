@@ -1,4 +1,4 @@
-"""A wave is one survey at one time. Each is a file in the run's folder, beside the log."""
+"""A wave is one question at one time. Each is a file in the run's folder, beside the log."""
 
 import hashlib
 from datetime import datetime
@@ -16,19 +16,24 @@ from graphville.world.clock import stamp
 
 
 class Response(BaseModel):
-    """`missing` says why there is no `answer`. `because` holds memory ids."""
+    """`missing` says why there is no `answer`. `because` holds memory ids. An answer that was drawn
+    has the `probabilities` of all. `arms` are what the questionnaire's randomisers gave."""
 
     resident: str
     answer: int | float | str | None = None
     reason: str | None = None
     missing: Literal["declined", "unusable"] | None = None
     because: list[str] = []
+    probabilities: dict[str, float] | None = None
+    arms: dict[str, list[str]] | None = None
 
 
 class Wave(BaseModel):
-    """One that was taken `on_request`, and not on schedule, stays when the run goes on."""
+    """One that was taken `on_request`, and not on schedule, stays when the run goes on.
+    A question of a questionnaire, or a row of a matrix, is `part_of` the survey of that name."""
 
     name: str
+    part_of: str | None = None
     time: datetime
     survey: Survey
     mind: str

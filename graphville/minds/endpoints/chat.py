@@ -4,7 +4,7 @@ import asyncio
 import sys
 import warnings
 from collections import Counter
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
 from graphville import keys
-from graphville.minds import forms
+from graphville.minds import forms, odds
 from graphville.minds.endpoints.access import Access
 from graphville.minds.endpoints.dialect import (
     CHANCES,
@@ -26,7 +26,7 @@ from graphville.minds.endpoints.dialect import (
 from graphville.minds.endpoints.failures import ErrorInReply, Failure, classify
 from graphville.minds.endpoints.replies import Reply, Usage, read_reply
 from graphville.minds.journal import Call
-from graphville.minds.question import Question
+from graphville.minds.question import Question, Unusable
 from graphville.settings import DEFAULT_CONTEXT, OPENAI_URL, Model, ReplyFormat
 from graphville.text.chinese.words import HAN
 from graphville.text.words import clip
@@ -141,8 +141,8 @@ class Endpoint:
         room, theirs = dialect.ceiling - length, self._limit_in_extra_body()
         answer = min(dialect.context - length, wanted * (1 + retries))
         limit = theirs or min(room, answer + dialect.thinking_tokens)
-        # Asking again at temperature 0 would only buy the same reply.
-        sampling = {"temperature": min(1, question.temperature + 0.2 * retries), "seed": seed}
+        sampling = {"temperature": self._temperature(question, retries), "seed": seed}
+        sampling |= odds.PARAMETERS if isinstance(question, odds.Lettered) else {}
         body = {name: value for name, value in sampling.items() if name not in dialect.omitted}
         body |= {dialect.limit_name: limit, **_constraint(question, reply_format)}
         replies = n if isinstance(n := self._extra_body.get("n"), int) and n > 0 else 1
@@ -173,6 +173,9 @@ class Endpoint:
             reply = Reply(usage=request.most, cut_off=True)
         self._note_accepted(request.format)
         text = keys.scrub(reply.text, self.access.key).encode(errors="replace").decode()
+        if isinstance(question := request.question, odds.Lettered) and not reply.cut_off:
+            with suppress(Unusable):
+                text = question.with_odds(text, body["choices"][0].get("logprobs"))
         return replace(reply, text=text)
 
     def shorten_if_cut(self, request: Request, usage: Usage) -> bool:
@@ -196,11 +199,20 @@ class Endpoint:
         """Meets a server's complaint. False if there is no other way to put this question."""
         tried = request.most.prompt + request.most.completion
         self.dialect = self.dialect.adapted_to(complaint, tried)
+        if "temperature" in self.dialect.omitted and self.model.temperature is not None:
+            raise Failure("fatal", "this model takes no such `temperature`. Leave that setting out")
         if request.dialect.adapted_to(complaint, tried) != request.dialect:
             return True
         rejections[request.format] += chances_lost(complaint)
         following = self.dialect.format_after(rejections)
         return following is not None and self.model.format in (None, following)
+
+    def _temperature(self, question: Question[Any], retries: int) -> float:
+        """One that the user has set is a condition of a study, so it holds for retries too."""
+        if self.model.temperature is not None:
+            return self.model.temperature
+        # Asking again at temperature 0 would only buy the same reply.
+        return min(1, question.temperature + 0.2 * retries)
 
     def _note_accepted(self, reply_format: ReplyFormat) -> None:
         """Gives up a format only if it has never worked, and has failed for several questions."""

@@ -21,6 +21,7 @@ NO_SYSTEM_ROLE = re.compile(
     r"(?i)system (?:role|messages?|prompts?).{0,20}(?:not |un)supported|roles must alternate"
     r"|not support.{0,20}system|only user and assistant roles|developer instruction is not enabled"
 )
+_ABOUT_PROBABILITIES = re.compile(r"(?i)log.?prob")
 _ABOUT_THE_FORMAT = re.compile(r"(?i)response.?format|json.(?:object|mode)|schema|grammar")
 
 # How often one question has been rejected in each format.
@@ -53,6 +54,8 @@ class Dialect:
         if self.limit_name == "max_tokens" and _OTHER_LIMIT_NAME.search(complaint):
             return replace(self, limit_name="max_completion_tokens")
         refused = {name for name in ("temperature", "seed") if name in complaint}
+        if _ABOUT_PROBABILITIES.search(complaint):
+            refused |= {"logprobs", "top_logprobs"}
         return replace(self, omitted=self.omitted | refused)
 
     def within(self, tokens: int) -> Self:

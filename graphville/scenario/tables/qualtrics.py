@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphville.errors import InputError
-from graphville.scenario.tables.qsf import Question, plain, read_qsf
-from graphville.scenario.tables.sheet import Record, Sheet, column_name, with_ends
+from graphville.scenario.tables.qsf import NO_ANSWERS, Question, plain, read_qsf
+from graphville.scenario.tables.sheet import Record, Sheet, Source, column_name, with_ends
 
 _BOOKKEEPING = frozenset(
     """startdate enddate status ipaddress progress durationinseconds finished recordeddate
@@ -21,7 +21,6 @@ _MACHINERY = re.compile(
     r"|_(?:(?:first|last)[ _]click|page[ _]submit|click[ _]count|browser|version|os"
     r"|operating[ _]system|resolution)$"
 )
-_NO_ANSWERS = ("Timing", "Meta", "Captcha", "DB")
 _TRIALS = ("1", "2", "Survey Preview", "Survey Test")
 _SEEN_BUT_UNANSWERED = "-99"
 _IMPORT_ID = re.compile(r"(?:\w+?_)?(QID\d+)(?:_(x?\d+))?(.*)")
@@ -70,6 +69,10 @@ def translate(path: Path, sheet: Sheet, questions: Path | None) -> list[str]:
     for name, column in zip(names, kept, strict=True):
         if wording := _wording(column):
             sheet.wording[name] = wording
+        if column.question:
+            sheet.sources[name] = _source(column, column.question)
+    for randomiser, cells in _display_orders(columns).items():
+        sheet.orders[randomiser] = dict(zip(lines, cells, strict=True))
     rows = zip(lines, *(column.cells for column in kept), strict=True)
     trials = {n for n, s in zip(lines, standing.get("status", ()), strict=False) if s in _TRIALS}
     if trials:
@@ -126,7 +129,7 @@ def _is_an_export(columns: list[_Column]) -> bool:
 def _is_bookkeeping(column: _Column) -> bool:
     if column.question:
         is_order = re.search(r"_DO(?:_|$)", column.import_id or column.tag)
-        return column.question.kind in _NO_ANSWERS or bool(is_order)
+        return column.question.kind in NO_ANSWERS or bool(is_order)
     is_asked = column.import_id.startswith("QID")
     is_own = _squashed(column.tag) in _BOOKKEEPING and not is_asked
     return is_own or bool(_MACHINERY.search(column.import_id or column.tag))
@@ -141,7 +144,7 @@ def _is_embedded(column: _Column) -> bool:
 
 def _match(path: Path, columns: list[_Column], source: Path) -> None:
     """By id, or else by tag. Any two surveys share ids, so the tag or the words must fit too."""
-    survey = read_qsf(source)
+    survey = read_qsf(source).questions
     by_tag = {question.tag.lower(): question for question in survey.values()}
     for column in columns:
         if found := _IMPORT_ID.fullmatch(column.import_id):
@@ -205,6 +208,37 @@ def _wording(column: _Column) -> str:
         return with_ends(column.wording, question.scale())
     parts = [question.text, question.display(column.item), question.option(column.choice)]
     return with_ends(" - ".join(filter(None, parts)), question.scale())
+
+
+def _source(column: _Column, question: Question) -> Source:
+    """A workbook has no ids, so there the tag says which row or choice a column is for."""
+    loop = re.match(r"(x?\d+_)QID", column.import_id)
+    numbers = re.findall(r"_(\d+)", column.tag[len(question.tag) :]) if not column.import_id else []
+    item, choice = (column.item, column.choice) if column.import_id else [*numbers, "", ""][:2]
+    name = (loop[1] if loop else "") + question.name
+    if question.kind in ("MC", "RO"):
+        is_typed = column.tag.upper().endswith("_TEXT")
+        return Source(name, "" if is_typed else question.display(choice or item), is_typed)
+    is_typed = question.kind != "TE" and column.tag.upper().endswith("_TEXT")
+    return Source(f"{name}_{item}" if item else name, question.option(choice), is_typed)
+
+
+def _display_orders(columns: list[_Column]) -> dict[str, list[str]]:
+    """By randomiser, what it showed to each person. That is one column, with bars between the
+    names, or a column for each name, with its place in the order."""
+    parts: dict[str, dict[str, list[str]]] = {}
+    for column in columns:
+        if found := re.fullmatch(r"(.+?)_DO(?:_(.+))?", column.import_id or column.tag):
+            parts.setdefault(found[1].lower(), {})[column.choice or found[2] or ""] = column.cells
+
+    def in_order(names: list[str], places: tuple[str, ...]) -> str:
+        shown = [(place.zfill(9), name) for name, place in zip(names, places, strict=True) if place]
+        return "|".join(name for _, name in sorted(shown))
+
+    return {
+        randomiser: own.get("") or [in_order([*own], row) for row in zip(*own.values(), strict=True)]
+        for randomiser, own in parts.items()
+    }
 
 
 def _names(columns: list[_Column]) -> list[str]:

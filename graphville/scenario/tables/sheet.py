@@ -15,6 +15,15 @@ class Record(NamedTuple):
     cells: list[str]
 
 
+class Source(NamedTuple):
+    """The question that a column answers. With an `option`, the column says who ticked that, or
+    where they ranked it. One that `is_aside` has what they typed beside a choice."""
+
+    question: str
+    option: str = ""
+    is_aside: bool = False
+
+
 @dataclass
 class Sheet:
     """`wording` is by the column's name. `separator` is blank unless the file is text.
@@ -26,6 +35,9 @@ class Sheet:
     # The lines on which a space follows a separator, as it does in prose.
     spaced: set[int] = field(default_factory=set)
     wording: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, Source] = field(default_factory=dict)
+    # By randomiser and then by line, what was shown, with bars between the names.
+    orders: dict[str, dict[int, str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 

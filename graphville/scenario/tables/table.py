@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from graphville.errors import InputError
@@ -14,7 +15,7 @@ from graphville.scenario.tables.numbers import decimal_marks, is_numeric, plain_
 from graphville.scenario.tables.personal import is_personal
 from graphville.scenario.tables.programs import DATA_SETS, WORKBOOKS, read_saved
 from graphville.scenario.tables.rows import header_of, without_summaries
-from graphville.scenario.tables.sheet import MOST_ROWS, column_name
+from graphville.scenario.tables.sheet import MOST_ROWS, Source, column_name
 from graphville.scenario.values import LONGEST_NAME
 from graphville.scenario.yaml_file import Document, KeyPath
 from graphville.text.words import clip, one_line
@@ -43,6 +44,8 @@ class Table:
     unasked: Collection[str] = ()
     notes: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    sources: dict[str, Source] = field(default_factory=dict)
+    orders: dict[str, dict[int, str]] = field(default_factory=dict)
 
     def rows(self) -> list[dict[str, str]]:
         cells = zip(*self.columns.values(), strict=True)
@@ -74,12 +77,14 @@ class Table:
 
     def withheld(self, besides: Collection[str]) -> list[str]:
         """The columns that reach no prompt unless the user names them."""
-        return [
-            key
-            for key, cells in self.columns.items()
-            if key not in besides
-            and (key in self.unasked or is_personal(key, self.wording.get(key, ""), cells))
-        ]
+        hidden = {*self.unasked, *self.personal}
+        return [key for key in self.columns if key in hidden and key not in besides]
+
+    @cached_property
+    def personal(self) -> list[str]:
+        """The columns that identify a person, or reach them."""
+        columns = self.columns.items()
+        return [key for key, cells in columns if is_personal(key, self.wording.get(key, ""), cells)]
 
 
 def read_table(
@@ -103,6 +108,7 @@ def read_table(
     if twice := [key for key, count in Counter(filter(None, keys)).items() if count > 1]:
         raise InputError(f"{path}, line {line}: the column '{twice[0]}' appears twice.")
     table = Table(path, line, [], {}, sheet.separator, sheet.wording, unasked, sheet.notes)
+    table.sources, table.orders = sheet.sources, sheet.orders
     if not sheet.is_tidy:
         records = without_summaries([r for r in records if r.cells != titles], table.notes)
     if not 0 < len(records) <= MOST_ROWS:

@@ -1,12 +1,13 @@
 """The answer is any number within bounds."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
+from contextlib import suppress
 from statistics import fmean
 from typing import Any
 
 from graphville.lab.intervals import Figure
 from graphville.lab.surveys.kinds.kind import Kind
-from graphville.questions.survey import Poll
+from graphville.scenario.questionnaire import LARGEST
 
 
 class Number(Kind):
@@ -17,8 +18,15 @@ class Number(Kind):
         low, high = getattr(self.survey, self.key)
         return low, high
 
-    def question(self, briefed: Mapping[str, Any], seed: int, who: str) -> Poll:
-        return Poll(**briefed, bounds=self.bounds, labels=self.survey.labels)
+    def form(self, seed: int, who: str) -> dict[str, Any]:
+        return {"bounds": self.bounds, "labels": self.survey.labels}
+
+    def read(self, text: str) -> float:
+        low, high = self.bounds
+        with suppress(ValueError):
+            if low <= (number := float(text)) <= high:
+                return number
+        raise ValueError(f"a number from {low:.12g} to {high:.12g}")
 
     def summary(self, answers: Collection[Any]) -> dict[str, Any]:
         return {"mean": fmean(answers) if answers else None}
@@ -32,3 +40,13 @@ class Number(Kind):
 
     def number(self, answer: float) -> float:
         return answer
+
+    def coordinates(self, answer: float) -> list[float]:
+        return [answer]
+
+    def axes(self) -> list[None]:
+        return [None]
+
+    def farthest(self) -> float | None:
+        low, high = self.bounds
+        return high - low if max(-low, high) < LARGEST else None

@@ -1,0 +1,1 @@
+"""Makes a questionnaire of a Qualtrics survey. `tables/` reads its file, and its responses."""
