@@ -213,7 +213,7 @@ def _import_survey(path: Path, out: Path, as_json: bool) -> None:
         return say_json({"file": out, "questions": count, "not_carried_over": lost})
     say_lost(lost)
     say(f"Wrote {out}, with {counted(count, 'question')}.")
-    say(f"To put it to a run or a table: graphville survey RUN --questionnaire {shlex.quote(str(out))}")
+    say(f"To put it: graphville survey RUN --questionnaire {shlex.quote(str(out))}")
 
 
 def check(

@@ -90,10 +90,15 @@ def _say_scores(found: dict[str, Any]) -> None:
     say_lost(found["not_carried_over"])
     for note in found["notes"]:
         say(note, "yellow", stderr=True)
-    say(f"{found['rows']:,} people, {found['mind']} mind. The scores are of {found['scored']}.\n".strip(), "bold")
+    say(
+        f"{found['rows']:,} people, {found['mind']} mind. The scores are of {found['scored']}.",
+        "bold",
+    )
     everyone = {"Residents": found, "Residents' expected values": found["expected"]}
     everyone |= {_WHO[who]: own for who, own in found["baselines"].items()}
-    say_table(["overall", *MEASURES], [[who, *figures(own)] for who, own in everyone.items() if own])
+    say_table(
+        ["overall", *MEASURES], [[who, *figures(own)] for who, own in everyone.items() if own]
+    )
     say()
     questions = found["questions"].items()
     say_table(
@@ -112,7 +117,10 @@ def _say_scores(found: dict[str, Any]) -> None:
             [
                 " ".join(filter(None, [each["question"], each["option"]])),
                 f"{each['arm']} against {each['against']}",
-                *(_figure(own["effect"], own["interval"]) if (own := each[g]) else "-" for g in groups),
+                *(
+                    _figure(own["effect"], own["interval"]) if (own := each[g]) else "-"
+                    for g in groups
+                ),
             ]
             for each in found["effects"]
         ]

@@ -38,7 +38,7 @@ class Selection(BaseModel):
 
 
 class Surveyed(Question[A], Generic[A]):
-    """A resident of a town has a `header`. A person from a table has `answers` instead.
+    """A resident of a town has a `header`. A person from a table has a `profile` of answers.
 
     What is the same for everyone comes first, then the person, and then the questionnaire so far,
     so that a server reads each of them once.
@@ -52,7 +52,7 @@ class Surveyed(Question[A], Generic[A]):
     memories: list[Memo] = []
     # The numbers of what retrieval found, among which may be the header's facts.
     recalled: list[int] = []
-    answers: list[Said] = []
+    profile: list[Said] = []
     so_far: list[Said] = []
     question: str
 
@@ -70,11 +70,11 @@ class Surveyed(Question[A], Generic[A]):
 
     def known(self) -> list[str]:
         opening = ["The survey began:", *self.opening, ""] if self.opening else []
-        person = ["A person's answers to a survey:", *transcript(self.answers), ""]
+        person = ["A person's answers to a survey:", *transcript(self.profile), ""]
         so_far = [f"In the survey, {self.name} has just seen:", *transcript(self.so_far), ""]
         return [
             *opening,
-            *(self.view.known() if self.view else person if self.answers else []),
+            *(self.view.known() if self.view else person if self.profile else []),
             *(so_far if self.so_far else []),
         ]
 
@@ -86,8 +86,8 @@ class Surveyed(Question[A], Generic[A]):
         if answered is not None:
             rest = self.so_far[:answered] + self.so_far[answered + 1 :]
             return self.model_copy(update={"so_far": rest})
-        if self.memories or self.answers:
-            fewer = {"memories": self.memories[:-1], "answers": self.answers[:-1]}
+        if self.memories or self.profile:
+            fewer = {"memories": self.memories[:-1], "profile": self.profile[:-1]}
             return self.model_copy(update=fewer)
         return self.model_copy(update={"so_far": self.so_far[1:]}) if self.so_far[1:] else None
 
@@ -287,7 +287,9 @@ def transcript(said: list[Said]) -> list[str]:
             lines.append(f"Q: {_abridged(stem)}")
             lines += [f"{_abridged(ask[len(stem) + 1 :])}: {answer}" for ask, answer in rows]
         else:
-            lines += [f"Q: {_abridged(ask)}\nA: {answer}" if answer else ask for ask, answer in rows]
+            lines += [
+                f"Q: {_abridged(ask)}\nA: {answer}" if answer else ask for ask, answer in rows
+            ]
     return lines
 
 

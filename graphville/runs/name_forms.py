@@ -114,7 +114,8 @@ def _sets_of_values(scenario: Scenario, residents: Sequence[Resident]) -> Iterat
             by_attribute.setdefault(key, set()).add(value)
     yield from by_attribute.values()
     yield from ({*meeting.vote.choices} for meeting in scenario.meetings.values() if meeting.vote)
-    yield from ({*(survey.choices or ())} for survey in scenario.surveys.values())
+    for name, survey in scenario.surveys.items():
+        yield from ({*question.options} for question in survey.asked(name).values())
 
 
 def _as_a_word(name: str) -> str:

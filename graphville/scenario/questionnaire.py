@@ -106,13 +106,14 @@ class SurveyQuestion(Part):
 
     def parts(self, name: str) -> dict[str, "SurveyQuestion"]:
         """By name, the questions with one answer each that this one consists of."""
-        own = {key: getattr(self, key) for key in SurveyQuestion.model_fields} | {"rows": None}
-        asks = {f"{name}_{key}": f"{self.ask} - {row}" for key, row in (self.rows or {}).items()}
-        return {
-            part: SurveyQuestion.model_construct(**own | {"ask": ask})
-            for part, ask in (asks or {name: self.ask}).items()
-            if ask
-        }
+        if not (self.ask and self.rows):
+            return {name: self} if self.ask else {}
+        asks = {f"{name}_{key}": f"{self.ask} - {row}" for key, row in self.rows.items()}
+        return {k: self.model_copy(update={"ask": ask, "rows": None}) for k, ask in asks.items()}
+
+    def question_keys(self) -> dict[str, Any]:
+        """Without those of a step or a survey."""
+        return {key: getattr(self, key) for key in SurveyQuestion.model_fields}
 
 
 class When(Part):
@@ -179,7 +180,10 @@ class SurveyStep(SurveyQuestion):
 
     def needs(self) -> list[str]:
         """The names that it pipes or tests."""
-        return [*self.piped(), *(test.of or "" for test in (self.when.tests() if self.when else ()))]
+        return [
+            *self.piped(),
+            *(test.of or "" for test in (self.when.tests() if self.when else ())),
+        ]
 
 
 def each_step(steps: Iterable[SurveyStep]) -> Iterator[SurveyStep]:
@@ -193,7 +197,7 @@ def questions_in(steps: Iterable[SurveyStep]) -> dict[str, SurveyQuestion]:
     found: dict[str, SurveyQuestion] = {}
     for step in each_step(steps):
         for name, question in step.parts(step.name or "").items():
-            found.setdefault(name, question)
+            found.setdefault(name, SurveyQuestion.model_construct(**question.question_keys()))
     return found
 
 

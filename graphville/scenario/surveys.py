@@ -38,8 +38,7 @@ class Survey(Questionnaire, SurveyQuestion, Selection, Recurring):
 
     def questionnaire(self, name: str) -> Questionnaire:
         """A single question has the survey's own name."""
-        keys = {key: getattr(self, key) for key in SurveyQuestion.model_fields}
-        steps = self.questions or [SurveyStep.model_construct(name=name, **keys)]
+        steps = self.questions or [SurveyStep.model_construct(name=name, **self.question_keys())]
         return Questionnaire.model_construct(
             questions=steps, remember=self.remember, draw=self.draw, fields=self.fields
         )
@@ -53,7 +52,7 @@ class Survey(Questionnaire, SurveyQuestion, Selection, Recurring):
         return {self.wave_name(name, key): question for key, question in questions.items()}
 
     def narrowed_to(self, question: SurveyQuestion) -> Self:
-        return self.model_copy(update=dict(question) | {"questions": []})
+        return self.model_copy(update=question.question_keys() | {"questions": []})
 
     def faults(self, people: People, path: KeyPath) -> list[Fault]:
         attributes = {key for own in people.values() for key in own}

@@ -107,7 +107,11 @@ async def survey_a_table(
             found[row] = [
                 {"row": row + 1, "question": name, "mind": mind, "arms": arms or None}
                 | each.model_dump(include=set(_COLUMNS) - {"arms"})
-                | {"value": None if each.missing else kind_of(people.questions[name]).number(each.answer)}
+                | {
+                    "value": None
+                    if each.missing
+                    else kind_of(people.questions[name]).number(each.answer)
+                }
                 for name, each in sitting.responses.items()
             ]
 

@@ -63,7 +63,9 @@ class People:
             self.columns_of.setdefault(self.source(column).question, []).append(column)
         withheld = table.withheld([*self.included, *self.hidden, "age", "traits", "interview"])
         # An arm is told by what it shows, and never by its name.
-        design = {name for step in steps for name in (step.shuffle and step.name, *(step.set or ()))}
+        design = {
+            name for step in steps for name in (step.shuffle and step.name, *(step.set or ()))
+        }
         others = (c for c in table.columns if c not in (*withheld, *self.included, *self.hidden))
         withheld += [column for column in others if column in design or WEIGHT.fullmatch(column)]
         if withheld:
@@ -145,7 +147,7 @@ class Row:
         self.fits = _size(self.answers) <= self._room
 
     def brief(self, question: str) -> Briefed:
-        return {"answers": self.answers if self.fits else self._nearest(question)}, lambda cited: []
+        return {"profile": self.answers if self.fits else self._nearest(question)}, lambda cited: []
 
     def is_asked(self, question: str) -> bool:
         if not self.people.has_answered:

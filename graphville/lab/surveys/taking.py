@@ -133,7 +133,9 @@ async def survey_on_request(
             raise InputError("This run has no surveys. Give a question, and a scale or choices.")
         async with inquiring(past, progress) as inquiry:
             await take_scheduled(past, inquiry, progress)
-        return [wave for wave in waves_in(log.folder) if name in (None, wave.name, wave.part_of or "")]
+        return [
+            wave for wave in waves_in(log.folder) if name in (None, wave.name, wave.part_of or "")
+        ]
     earlier = _definition(known[name]) if name in known and not is_new else {}
     survey, mind = _checked(past, earlier | given), mind_for(settings_for(past), Poll)
     if is_new:

@@ -66,7 +66,9 @@ def described(compared: Floats) -> dict[str, Any]:
     for name, (value, *resampled) in zip(MEASURES, compared.T, strict=True):
         found[name], usable = rounded(value), [each for each in resampled if np.isfinite(each)]
         has_one = found[name] is not None and usable
-        intervals[name] = list(map(rounded, np.quantile(usable, [TAIL, 1 - TAIL]))) if has_one else None
+        intervals[name] = (
+            list(map(rounded, np.quantile(usable, [TAIL, 1 - TAIL]))) if has_one else None
+        )
     return found | {"intervals": intervals}
 
 

@@ -28,7 +28,11 @@ def effects(record: Record, points: Points) -> Iterator[dict[str, Any]]:
             found = {
                 who: _difference(
                     *(
-                        [p[axis] for p, arms in zip(own[name], had, strict=True) if p and arms == [a]]
+                        [
+                            p[axis]
+                            for p, arms in zip(own[name], had, strict=True)
+                            if p and arms == [a]
+                        ]
                         for name, a in ((treated, arm), (control, first))
                     )
                 )
@@ -36,8 +40,16 @@ def effects(record: Record, points: Points) -> Iterator[dict[str, Any]]:
             }
             if found["people"]:
                 tags = dict.fromkeys(record.tags[name] for name in (treated, control))
-                named = {"question": " against ".join(tags), "option": option, "randomiser": shuffle}
-                yield named | {"arm": _label(record, shuffle, arm), "against": _label(record, shuffle, first), **found}
+                named = {
+                    "question": " against ".join(tags),
+                    "option": option,
+                    "randomiser": shuffle,
+                }
+                yield named | {
+                    "arm": _label(record, shuffle, arm),
+                    "against": _label(record, shuffle, first),
+                    **found,
+                }
 
 
 def missing_twins(record: Record) -> list[str]:
@@ -62,7 +74,9 @@ def _contrasts(record: Record) -> Iterator[tuple[str, str, str, str, str]]:
                 {k: q for k, q in inside[a].items() if k not in inside[b]}
                 for a, b in ((first, arm), (arm, first))
             )
-            for control, treated in zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ():
+            for control, treated in (
+                zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ()
+            ):
                 forms = (q.model_dump(exclude={"ask"}) for q in (ours[control], theirs[treated]))
                 if next(forms) == next(forms):
                     yield name, first, arm, control, treated
@@ -70,7 +84,9 @@ def _contrasts(record: Record) -> Iterator[tuple[str, str, str, str, str]]:
 
 def _label(record: Record, shuffle: str, arm: str) -> str:
     """Qualtrics' own name for an arm that only sets fields says nothing."""
-    step: SurveyStep = next(s for s in treatments(record.questionnaire) if s.name == shuffle).arms[arm]
+    step: SurveyStep = next(s for s in treatments(record.questionnaire) if s.name == shuffle).arms[
+        arm
+    ]
     fields = [f"{k}={v}" for each in each_step([step]) for k, v in (each.set or {}).items()]
     short = [each for each in fields if len(each) < 30][:2]
     return f"{arm} ({', '.join(short)})" if short else arm

@@ -30,7 +30,11 @@ def plot_scores(scores: dict[str, Any], path: Path) -> None:
             marks = [
                 {
                     who: (own[measure], own["intervals"][measure])
-                    for who, own in {"residents": row, "expected": row["expected"], **row["baselines"]}.items()
+                    for who, own in {
+                        "residents": row,
+                        "expected": row["expected"],
+                        **row["baselines"],
+                    }.items()
                     if own
                 }
                 for _, row in rows
@@ -38,7 +42,10 @@ def plot_scores(scores: dict[str, Any], path: Path) -> None:
             labels = [name * (measure == MEASURES[0]) for name, _ in rows]
             _dots(panels[measure], measure.capitalize(), labels, marks, _PERFECT.get(measure))
         if effects:
-            labels = [" ".join(filter(None, [e["question"], e["option"]])) + f"\n{e['arm']}" for e in effects]
+            labels = [
+                " ".join(filter(None, [e["question"], e["option"]])) + f"\n{e['arm']}"
+                for e in effects
+            ]
             marks = [
                 {who: (own["effect"], own["interval"]) for who in _SERIES if (own := each.get(who))}
                 for each in effects

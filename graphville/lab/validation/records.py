@@ -14,7 +14,7 @@ RECORD, PEOPLE, SCORES, PLOT = "validation.json", "people.json", "scores.json", 
 
 
 class Resident(BaseModel):
-    """`row` counts the table's people from 1. `arms` are those that the table shows it to have had."""
+    """`row` counts people from 1. `arms` are those that the table shows the person to have had."""
 
     row: int
     arms: dict[str, list[str]]

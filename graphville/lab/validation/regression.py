@@ -1,4 +1,4 @@
-"""The statistical model that residents are compared with: a ridge regression on the other answers."""
+"""The statistical model that residents are compared with, which is a ridge regression."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -34,7 +34,7 @@ def features(columns: Iterable[Sequence[str]], rows: int) -> Floats:
 
 def predicted(known: Floats, answers: Mapping[int, Sequence[float]]) -> dict[int, list[float]]:
     """Each row's answer, by the coefficients that all the other rows give. The mean is taken over
-    all rows, since a mean of the others would correlate perfectly, and negatively, with one's own."""
+    all rows, since the mean of the others falls as one's own answer rises."""
     if not answers:
         return {}
     x, y = known[list(answers)], np.array(list(answers.values()), float)

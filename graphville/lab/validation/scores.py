@@ -34,7 +34,9 @@ def scores(record: Record, people: Sequence[Person]) -> dict[str, Any]:
         }
         for name, kind in kinds.items()
     }
-    means = {who: overall([own[who] for own in compared.values()]) for who in points if who != "people"}
+    means = {
+        who: overall([own[who] for own in compared.values()]) for who in points if who != "people"
+    }
     questions = {
         record.tags[name]: _about(record, people, name, kind, points) | _figures(compared[name])
         for name, kind in kinds.items()
@@ -43,14 +45,18 @@ def scores(record: Record, people: Sequence[Person]) -> dict[str, Any]:
     if twins := missing_twins(record):
         notes.append(f"For a treatment effect, hold out the other arms too: {listing(twins)}.")
     if unscored := [tag for tag, own in questions.items() if own["accuracy"] is None]:
-        notes.append(f"Free text, or too few pairs of answers, gives no score: {listing(unscored)}.")
+        notes.append(
+            f"Free text, or too few pairs of answers, gives no score: {listing(unscored)}."
+        )
     return {
         "mind": record.mind,
         "rows": len(people),
         "scored": _how_answered(record),
         **_figures(means),
         "questions": questions,
-        "effects": list(effects(record, {k: points[k] for k in ("people", "residents", "told_nothing")})),
+        "effects": list(
+            effects(record, {k: points[k] for k in ("people", "residents", "told_nothing")})
+        ),
         "not_carried_over": record.not_carried_over,
         "notes": notes,
     }

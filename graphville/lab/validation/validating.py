@@ -86,14 +86,17 @@ def _prepared(design: Design, context: int) -> tuple[People, dict[str, str], lis
     # A question that was not carried over may have offered the held-out answers as its choices.
     unknown = {source.question for source in table.sources.values()} - {*people.questions}
     telling = holding_out.giveaways(questionnaire, tags) | unknown
-    held, aside = ([c for n in each for c in people.columns_of.get(n, ())] for each in (tags, sorted(telling)))
+    held, aside = (
+        [c for n in each for c in people.columns_of.get(n, ())] for each in (tags, sorted(telling))
+    )
     people = replace(
         people,
         questionnaire=holding_out.with_numbers(people, tags),
         hidden=[*held, *aside, *table.named(design.leave_out)],
         included=table.named(design.include),
         asked=tags,
-        notes=[f"These could give a held-out answer away, and reach no prompt: {listing(aside)}."] * bool(aside),
+        notes=[f"These could give a held-out answer away, and reach no prompt: {listing(aside)}."]
+        * bool(aside),
     )
     return people, tags, lost
 
@@ -113,7 +116,9 @@ async def _asked(
         crowded += not person.fits
         arms = {s.name or "": person.arms_in(s) for s in randomisers if s.name in sitting.arms}
         unplaced.update([row] * (not all(arms.values())))
-        residents[row] = Resident(row=row + 1, arms=arms, answers=sitting.responses, told_nothing={})
+        residents[row] = Resident(
+            row=row + 1, arms=arms, answers=sitting.responses, told_nothing={}
+        )
 
     async def ask_untold(row: int) -> None:
         nobody = people.respondent(row, is_told=False)
@@ -145,7 +150,9 @@ def _persons(
     predicted = {}
     for name, answers in real.items():
         point = kind_of(people.questions[name]).coordinates
-        predicted[name] = regression.predicted(known, {r: p for r, a in answers.items() if (p := point(a))})
+        predicted[name] = regression.predicted(
+            known, {r: p for r, a in answers.items() if (p := point(a))}
+        )
     return [
         Person(
             row=row + 1,

@@ -33,13 +33,15 @@ def imported(path: Path) -> tuple[Keys, list[str]]:
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
         cause = describe(error, SurveyStep)[0] if isinstance(error, ValidationError) else ""
         raise InputError(
-            f"{path} cannot be imported: its flow or its blocks are damaged. Export it again. {cause}"
+            f"{path} cannot be imported: its flow is damaged. Export it again. {cause}".strip()
         ) from None
     every = list(each_step(checked))
     own = {*questions_in(checked), *(n for step in every for n in (step.name, *(step.set or ())))}
     fields = list(dict.fromkeys(name for step in every for name in step.needs() if name not in own))
     for name in fields:
-        refer.lose(name, "nothing here sets this, so it is blank unless a column or an attribute has it")
+        refer.lose(
+            name, "nothing here sets this, so it is blank unless a column or an attribute has it"
+        )
     notes = [f"{name}: {'; '.join(losses)}." for name, losses in refer.lost.items()]
     return {"questions": steps} | ({"fields": fields} if fields else {}), notes
 
@@ -89,7 +91,9 @@ def _fields(fields: Any, refer: References) -> Iterator[Keys]:
             continue
         die = _DIE.fullmatch(value.strip())
         if die and 1 < len(faces := range(int(die[1]), int(die[2]) + 1)) <= MOST_POINTS:
-            yield _shuffle(f"{name} draw", [{"name": str(n), "set": {name: str(n)}} for n in faces], 1)
+            yield _shuffle(
+                f"{name} draw", [{"name": str(n), "set": {name: str(n)}} for n in faces], 1
+            )
         elif "$e{" in value or len(text := refer.text(value, name)) > LONGEST_STATEMENT:
             refer.lose(name, "its formula, or its long value, is not carried over")
         else:
@@ -97,7 +101,10 @@ def _fields(fields: Any, refer: References) -> Iterator[Keys]:
 
 
 def _block(block: Keys, refer: References) -> Keys:
-    name, options = _name(block.get("Description")) or _name(block["ID"]), keyed(block.get("Options"))
+    name, options = (
+        _name(block.get("Description")) or _name(block["ID"]),
+        keyed(block.get("Options")),
+    )
     elements = [each for each in block.get("BlockElements") or () if each["Type"] == "Question"]
     if options.get("Looping") in (None, "None"):
         return {"name": name, "block": _ordered(block, _questions(elements, refer), refer)}
@@ -135,7 +142,11 @@ def _ordered(block: Keys, steps: list[Keys], refer: References) -> list[Keys]:
     order, shuffled = details.get("FixedOrder") or [], listed(details.get("RandomizeAll"))
     some = _shuffle(name, listed(details.get("RandomSubSet")), details.get("TotalRandSubset"))
     if shuffled:
-        some = _shuffle(f"{name} order", [*shuffled, some]) if "shuffle" in some else _shuffle(name, shuffled)
+        some = (
+            _shuffle(f"{name} order", [*shuffled, some])
+            if "shuffle" in some
+            else _shuffle(name, shuffled)
+        )
     places = [n for n, each in enumerate(order) if each == _ANY_OF_THEM] or [len(order)]
     if places[-1] - places[0] >= len(places):
         refer.lose(_name(block.get("Description")), "its shuffled questions come together")

@@ -36,7 +36,9 @@ def _answers(question: Question, refer: References) -> Keys:
         case "Matrix", "Likert" | "Bipolar":
             if question.selector == "Bipolar":
                 ends = {key: label.partition(":") for key, label in labels.items()}
-                rows = {"rows": {k: f"from {a} to {b}" if b else a for k, (a, _, b) in ends.items()}}
+                rows = {
+                    "rows": {k: f"from {a} to {b}" if b else a for k, (a, _, b) in ends.items()}
+                }
             return rows | _options(question, refer.labels(question, of_answers=True), refer)
         case "Slider", _:
             return rows | _slider(question, refer)
@@ -48,10 +50,18 @@ def _answers(question: Question, refer: References) -> Keys:
             return rows | {"text": True}
         case "TE", _:
             settings = keyed(question.get("Validation", "Settings"))
-            if (settings.get("Type"), settings.get("ContentType")) != ("ContentType", "ValidNumber"):
+            if (settings.get("Type"), settings.get("ContentType")) != (
+                "ContentType",
+                "ValidNumber",
+            ):
                 return {"text": True}
             limits = keyed(settings.get("ValidNumber"))
-            return {"number": [_number(limits.get("Min"), -LARGEST), _number(limits.get("Max"), LARGEST)]}
+            return {
+                "number": [
+                    _number(limits.get("Min"), -LARGEST),
+                    _number(limits.get("Max"), LARGEST),
+                ]
+            }
     raise NotCarried(f"a question of the type {question.kind} ({question.selector})")
 
 
@@ -61,7 +71,9 @@ def _options(question: Question, labels: dict[str, str], refer: References) -> K
         options.append("Leave it unticked")
     if question.is_multiple:
         settings = keyed(question.get("Validation", "Settings"))
-        is_limited = settings.get("Type") == "ChoiceRange" and _number(settings.get("MaxChoices"), 0)
+        is_limited = settings.get("Type") == "ChoiceRange" and _number(
+            settings.get("MaxChoices"), 0
+        )
         limit = {"at_most": settings["MaxChoices"]} if is_limited else {}
         return {"several": options, "order": order} | limit
     analysed = keyed(question.get("AnalyzeChoices"))

@@ -90,7 +90,9 @@ class References:
         if operator == "NotEmpty" or (operator == "EqualTo" and not str(value).strip()):
             return {"of": name, "answered": True} if operator == "NotEmpty" else _blank(name)
         is_number = re.fullmatch(r"-?\d*\.?\d+", value := str(value).strip())
-        is_plain = is_number or (operator in ("EqualTo", "Contains") and value and "${" not in value)
+        is_plain = is_number or (
+            operator in ("EqualTo", "Contains") and value and "${" not in value
+        )
         if operator not in _COMPARISONS or option or not is_plain:
             raise NotCarried(f"the test '{operator}' of {name}")
         return {"of": name, _COMPARISONS[operator]: value}
@@ -101,7 +103,9 @@ class References:
             test: Test = {"all" if str(expression.get("Value")).lower() == "true" else "any": []}
         elif kind in ("Question", "EmbeddedField"):
             locator = left if kind == "Question" else f"e://Field/{left}"
-            test = self.test(locator, str(expression.get("Operator")), expression.get("RightOperand", ""))
+            test = self.test(
+                locator, str(expression.get("Operator")), expression.get("RightOperand", "")
+            )
         else:
             raise NotCarried(f"a test of {kind}")
         # This is how Qualtrics spells it.
@@ -120,12 +124,16 @@ class References:
             return name, ""
         if part == "ChoiceGroup" and ids[:1] in (["SelectedChoices"], ["SelectedChoicesTextEntry"]):
             return name, ""
-        if part in ("SelectableChoice", "SelectableAnswer") and len(ids) == 1 + has_rows:
-            if option := self.labels(question, of_answers=has_rows).get(ids[-1]):
-                return (f"{name}_{ids[0]}" if has_rows else name), option
-        elif has_rows and part in ("ChoiceTextEntryValue", "ChoiceNumericEntryValue", "ChoiceDisplayed"):
+        is_a_choice = part in ("SelectableChoice", "SelectableAnswer") and len(ids) == 1 + has_rows
+        if is_a_choice and (option := self.labels(question, has_rows).get(ids[-1])):
+            return (f"{name}_{ids[0]}" if has_rows else name), option
+        if has_rows and part in (
+            "ChoiceTextEntryValue",
+            "ChoiceNumericEntryValue",
+            "ChoiceDisplayed",
+        ):
             return (f"{name}_{ids[0]}" if ids and ids[0] in question.choices else name), ""
-        elif has_rows and part == "ChoiceGroup" and ids[:1] == ["SelectedAnswers"] and ids[1:]:
+        if has_rows and part == "ChoiceGroup" and ids[:1] == ["SelectedAnswers"] and ids[1:]:
             return f"{name}_{ids[1]}", ""
         raise NotCarried(f"a reference to {part} of {question.tag}")
 
@@ -133,9 +141,9 @@ class References:
         if locator.startswith("lm://Field/") and self.merged:
             return plain(str(self.merged.get(locator.rpartition("/")[2], "")))
         found = _LOCATOR.fullmatch(locator)
-        if found and (question := self.qsf.questions.get(found[1])):
-            if found[2] in ("QuestionText", "ChoiceDescription"):
-                return question.display(found[3][1:]) if found[3] else question.text
+        question = self.qsf.questions.get(found[1]) if found else None
+        if found and question and found[2] in ("QuestionText", "ChoiceDescription"):
+            return question.display(found[3][1:]) if found[3] else question.text
         try:
             return f"${{{self._subject(locator)[0]}}}"
         except NotCarried:

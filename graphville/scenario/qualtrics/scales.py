@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 
 _NO_VIEW = re.compile(
-    r"(?i)\b(?:do ?n.?t|do not|can.?t|cannot) (?:know|remember|recall|choose|say|tell)\W*(?:$|/|or )"
+    r"(?i)\b(?:do ?n.?t|do not|can.?t|cannot) (?:know|remember|recall|choose|say|tell)"
+    r"\W*(?:$|/|or )"
     r"|^(?:dk|n/?a|refused?|no answer|no response|none of (?:these|the above)|skip\b.*)\W*$"
     r"|\b(?:prefer not|rather not|decline) (?:to )?(?:say|answer|state|respond|disclose)"
     r"|not applicable|does ?n.?t apply|does not apply|never heard of|^other\W*(?:$|please|specify)"

@@ -138,7 +138,9 @@ def read_qsf(path: Path) -> Qsf:
     elements = read_json(path, _Survey).elements
     payloads = {k: [e.payload for e in elements if e.kind == k] for k in ("SQ", "BL", "FL")}
     questions = validated_as(path, payloads["SQ"], list[Question])
-    listed = [block for each in validated_as(path, payloads["BL"], list[Keyed]) for block in each.values()]
+    listed = [
+        block for each in validated_as(path, payloads["BL"], list[Keyed]) for block in each.values()
+    ]
     blocks = {str(block.get("ID")): block for block in validated_as(path, listed, list[Keyed])}
     trash = str([block for block in blocks.values() if block.get("Type") == "Trash"])
     names: set[str] = set()

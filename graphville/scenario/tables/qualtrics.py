@@ -70,7 +70,8 @@ def translate(path: Path, sheet: Sheet, questions: Path | None) -> list[str]:
         if wording := _wording(column):
             sheet.wording[name] = wording
         if column.question:
-            sheet.sources[name] = _source(column, column.question)
+            is_closed = bool(column.labels)
+            sheet.sources[name] = _source(column, column.question)._replace(is_closed=is_closed)
     for randomiser, cells in _display_orders(columns).items():
         sheet.orders[randomiser] = dict(zip(lines, cells, strict=True))
     rows = zip(lines, *(column.cells for column in kept), strict=True)
@@ -236,7 +237,8 @@ def _display_orders(columns: list[_Column]) -> dict[str, list[str]]:
         return "|".join(name for _, name in sorted(shown))
 
     return {
-        randomiser: own.get("") or [in_order([*own], row) for row in zip(*own.values(), strict=True)]
+        randomiser: own.get("")
+        or [in_order([*own], row) for row in zip(*own.values(), strict=True)]
         for randomiser, own in parts.items()
     }
 

@@ -83,7 +83,8 @@ class Table:
     @cached_property
     def personal(self) -> list[str]:
         """The columns that identify a person, or reach them."""
-        columns = self.columns.items()
+        closed = {key for key, source in self.sources.items() if source.is_closed}
+        columns = ((key, cells) for key, cells in self.columns.items() if key not in closed)
         return [key for key, cells in columns if is_personal(key, self.wording.get(key, ""), cells)]
 
 
