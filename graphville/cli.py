@@ -23,6 +23,7 @@ from graphville.commands import (
     survey,
     talk,
     team,
+    validate,
     view,
 )
 from graphville.errors import GraphvilleError, RunStopped
@@ -31,7 +32,8 @@ COMMANDS = (
     run.run, run.resume, run.fork, run.replay, report.report, graph.graph,
     scenario.new, scenario.import_, scenario.check,
     estimate.estimate, doctor.doctor, interview.interview, interview.recall, interview.why,
-    survey.survey, export.export, experiment.experiment, experiment.blind, experiment.rate,
+    survey.survey, validate.validate,
+    export.export, experiment.experiment, experiment.blind, experiment.rate,
     intervene.whisper, intervene.set_, intervene.add, intervene.remove, intervene.visit,
     intervene.control, intervene.release, intervene.move, intervene.speak,
     intervene.give, intervene.announce, intervene.notice, intervene.forget, talk.talk,
