@@ -22,6 +22,9 @@ class Checked(Channel):
         # The events that a memory could cite.
         self._causes: set[str] = set()
 
+    def anew(self) -> Channel:
+        return Checked(self._plugin, self._given.anew())
+
     def note(self, event: Event, now: datetime) -> None:
         self._causes.update([event.data["id"]] if "id" in event.data else [])
         with blaming(_PART, self._plugin, self._given.note, event.resident or "the town"):

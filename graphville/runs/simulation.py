@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -87,8 +86,8 @@ class Simulation:
         self._kernel = Kernel(self.world, settings.seed, settings.body.speed * settings.stride)
         if setup.plugin_set.act_rules or setup.plugin_set.talk_rules:
             self._kernel.more_rules = self.roster.rules_for
-        feeds = live_feeds(setup, self.roster, mind.embed)
-        self._post = Post(deepcopy(setup.plugin_set.channels) | feeds)
+        channels = {name: each.anew() for name, each in setup.plugin_set.channels.items()}
+        self._post = Post(channels | live_feeds(setup, self.roster, mind.embed))
         self._dealer = Dealer(self.world, self._kernel, settings.seed, scenario.start)
         self._dealer.more_actions = lambda name: self.residents[name].plugin_set.actions
         self._interventions = Interventions(

@@ -30,8 +30,8 @@ class Delivery(Frozen):
 
 
 class Channel:
-    """Only `note` may change its state, so that a run can be resumed and forked. Each run has its
-    own copy. This is public API."""
+    """Only `note` may change its state, so that a run can be resumed and forked. This is
+    public API."""
 
     # For how long what is sent to nobody in particular can still be delivered. None is for ever.
     minutes: float | None = 60
@@ -41,6 +41,10 @@ class Channel:
     @property
     def name(self) -> str:
         return snake_case(type(self).__name__)
+
+    def anew(self) -> "Channel":
+        """One that has noted nothing, for a run to have to itself."""
+        return type(self)()
 
     def note(self, event: Event, now: datetime) -> None:
         """Takes each event of the `NOTED` kinds in order, and all of them again after a stop."""
