@@ -118,6 +118,14 @@ def answer(request: Json) -> Json:
             return {"questions": [f"{words(6)}?", f"{words(6)}?"]}
         case "insights":
             return {"insights": [{"insight": words(10), "because": numbers[:2]} for _ in range(2)]}
+        case "survey" if "\nWhich letter " in prompt:
+            return {"answer": luck.choice(re.findall(r"(?m)^([A-Z])\) ", prompt))}
+        case "survey" if asked := re.search(r"\nChoices: (.*)\nList (them )?all.*?(\d*)\.", prompt):
+            options = asked[1].split("; ")
+            count = len(options) if asked[2] else luck.randint(1, int(asked[3] or len(options)))
+            return {"reason": words(8), "answer": luck.sample(options, count), "because": []}
+        case "survey" if re.search(r"\nAnswer (?:in up to|with a number\.)", prompt):
+            return {"reason": words(8), "answer": str(luck.randint(0, 40)), "because": []}
         case "survey":
             offered = re.findall(r"(?m)^Choices: (.*)", prompt)
             ends = re.findall(r"(?m)^Answer with a .*?from (\S+).* to (-?[\d.]*\d)", prompt)
