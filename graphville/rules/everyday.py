@@ -2,11 +2,17 @@
 
 import re
 
-from graphville.scenario.room_kinds import BATHROOM as BATHROOM
-from graphville.scenario.room_kinds import BED as BED
 from graphville.text.phrases import worded
 from graphville.text.words import any_of
 
+BATHROOM = any_of(
+    """bathrooms?, toilets?, restrooms?, washrooms?, lavatory, wc, showers?, privy, 浴室, 卫生间,
+    厕, 洗手间, 盥洗, 茅房, 淋浴"""
+)
+BED = any_of(
+    """beds?, bunks?, cots?, hammocks?, berths?, mattress, futon, bedroll, sleeping \\w+,
+    (?<![车机花苗])床(?!头), 炕, 铺位"""
+)
 MEAL = any_of("breakfast, lunch, dinner, supper, [早午中晚][饭餐]")
 _MEALS = {"supper": "dinner", "早": "breakfast", "午": "lunch", "中": "lunch", "晚": "dinner"}
 SLEEPING = re.compile(

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from graphville.graphs.plugin_set import PluginSet
 from graphville.memory.records import Memory, Utterance
 from graphville.nodes.state import Ballot, Visit
+from graphville.runs.room_kinds import guessed
 from graphville.scenario.items import Items
 from graphville.scenario.recurring import occurring
 from graphville.scenario.schema import Scenario, ScheduledEvent
@@ -41,6 +42,9 @@ class Setup:
     map: TileMap
     settings: Settings
     plugin_set: PluginSet = field(default_factory=PluginSet)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "scenario", guessed(self.scenario))
 
     @cached_property
     def clock(self) -> Clock:

@@ -12,6 +12,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
 from graphville.scenario.feeds import FEED_EVENTS, ONLINE, FeedKeys, Feeds, with_all_online
 from graphville.scenario.meetings import Meeting, Poll, sitting_named, sittings
@@ -55,6 +56,10 @@ def _named_only(value: Any) -> Any:
     if isinstance(names, dict) and len({" ".join(name.split()) for name in names}) < len(names):
         raise ValueError("has two names that differ only in their spaces. Rename one.")
     return names
+
+
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
 
 
 class Item(Part):
@@ -111,11 +116,25 @@ class Area(Part):
 
 class Room(Area):
     objects: Annotated[list[Name], Field(max_length=200), listed(",\uff0c、")] = []
+    kind: Annotated[Literal["bathroom", "bedroom", "other"], BeforeValidator(_lower)] | None = Field(
+        None, description="A bathroom is for one, and a bedroom private. The mind says if left out."
+    )
+    bed: Name | None = Field(None, description="The object in which its dwellers sleep.")
+    # Whether the rules gave those two, so that a model is still to be asked.
+    guessed: SkipJsonSchema[bool] = False
 
     @model_validator(mode="before")
     @classmethod
     def _from_list(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("bed") and not data.get("kind"):
+            return data | {"kind": "bedroom"}
         return {"objects": data} if isinstance(data, list | str) else data
+
+    @model_validator(mode="after")
+    def _has_its_bed(self) -> "Room":
+        if self.bed and self.bed.casefold() not in map(str.casefold, self.objects):
+            raise ValueError(f"its `bed`, '{self.bed}', should be one of its `objects`.")
+        return self
 
 
 class Place(Area):

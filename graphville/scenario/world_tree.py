@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from graphville.scenario.items import Items
-from graphville.scenario.room_kinds import BATHROOM, BED
 from graphville.scenario.schema import Area, Place, Resident, Room, Scenario
 from graphville.text.names import Places
 from graphville.world.hours import ALL_WEEK
@@ -45,11 +44,12 @@ def build_tree(scenario: Scenario) -> WorldTree:
         tree.add(name, _rules(place, is_home, keyholders, items))
         for room_name, room in rooms_of(place).items():
             address = join(name, room_name)
-            is_bedroom = bool(dwellers[name]) and any(map(BED.search, [*room.objects, room_name]))
+            is_bedroom = bool(dwellers[name]) and room.kind == "bedroom"
             private = len(place.rooms) > 1 and bool(dwellers[address] or is_bedroom)
-            for_one = BATHROOM.search(room_name) and len(place.rooms) > 1 and not dwellers[address]
+            for_one = room.kind == "bathroom" and len(place.rooms) > 1 and not dwellers[address]
             rules = _rules(room, private, dwellers[address] or keyholders, items)
-            tree.add(address, rules._replace(capacity=room.capacity or (1 if for_one else None)))
+            capacity = room.capacity or (1 if for_one else None)
+            tree.add(address, rules._replace(capacity=capacity, bed=_bed(address, room)))
             for thing in room.objects:
                 tree.add(join(address, thing))
     return tree
@@ -60,18 +60,18 @@ def own_room(resident: Resident, tree: WorldTree) -> str:
     if resident.home != place_of(resident.home):
         return room_of(resident.home)
 
-    def suitability(room: str) -> tuple[bool, bool, bool, bool]:
-        has_bed = any(BED.search(name_of(thing)) for thing in tree.children(room))
-        named_for = resident.name.split()[0] in name_of(room)
-        shared = tree.rules(room).capacity != 1
-        return tree.is_open_to(resident.name, room), named_for, has_bed, shared
+    def suitability(room: str) -> tuple[bool, bool, bool, bool, int]:
+        rules, named = tree.rules(room), [part in name_of(room) for part in resident.name.split()]
+        is_open = tree.is_open_to(resident.name, room)
+        # The first word of a name may be a title, so the others settle a tie.
+        return is_open, named[0], bool(rules.bed), rules.capacity != 1, sum(named)
 
     return max(tree.children(resident.home), key=suitability)
 
 
 def own_bed(room: str, tree: WorldTree) -> str:
     """Where a resident sleeps: the room itself, if it has no bed."""
-    return next((thing for thing in tree.children(room) if BED.search(name_of(thing))), room)
+    return tree.rules(room).bed or room
 
 
 class Knowledge:
@@ -102,6 +102,13 @@ class Knowledge:
         (xs, ys), (x, y, *_) = self._corners, self._map.areas[home][0]
         order = np.argsort(abs(xs - x) + abs(ys - y), kind="stable")
         return [self._public[i] for i in order[:PLACES_KNOWN_AT_FIRST]]
+
+
+def _bed(address: str, room: Room) -> str | None:
+    """A bedroom that lists no bed is slept in all the same, unless the rules only guessed at it."""
+    beds = (thing for thing in room.objects if thing.casefold() == (room.bed or "").casefold())
+    is_slept_in = room.bed or (room.kind == "bedroom" and not room.guessed)
+    return join(address, next(beds, "")) if is_slept_in else None
 
 
 def _rules(area: Area, private: bool, keyholders: set[str], items: Items) -> Rules:

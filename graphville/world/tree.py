@@ -42,6 +42,8 @@ class Rules(NamedTuple):
     keyholders: frozenset[str] = frozenset()
     # The item that opens its door.
     key: str | None = None
+    # The address at which those who live in a room sleep.
+    bed: str | None = None
 
     @property
     def hours(self) -> Hours:
