@@ -1,4 +1,4 @@
-"""What is each room for? Asked once, before a town's first tick, where the scenario does not say."""
+"""What is each room for? Asked before the first tick, where the scenario does not say."""
 
 from typing import Annotated, Literal
 

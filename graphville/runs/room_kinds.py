@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from graphville.minds.journal import Origin
-from graphville.minds.mind import Answerer
+from graphville.minds.mind import Mind
 from graphville.questions.rooms import NO_BED, Furnished, Rooms, Use
 from graphville.rules.answers.rooms import use_of
 from graphville.scenario.schema import Room, Scenario
@@ -30,7 +30,7 @@ def guessed(scenario: Scenario) -> Scenario:
     return _changed(scenario, changes)
 
 
-async def as_read_by(mind: Answerer, scenario: Scenario) -> Scenario:
+async def as_read_by(mind: Mind, scenario: Scenario) -> Scenario:
     """Rooms that are alike are asked about once. It matters only in a home, or among others."""
     newcomers = (event.add for event in scenario.events if event.add)
     homes = {place_of(resident.home) for resident in (*scenario.residents, *newcomers)}
@@ -41,15 +41,18 @@ async def as_read_by(mind: Answerer, scenario: Scenario) -> Scenario:
         if (room.guessed or not room.kind) and (place in homes or len(given.rooms) > 1)
     }
     questions = [Rooms(rooms=some) for some in _in_batches(sorted({room for _, room in unread}))]
-    answers = await asyncio.gather(*(mind.ask(each, Origin(0, "", "rooms")) for each in questions))
+    # Where no reply is usable, the guess stands.
+    mind.by_rule = lambda question: None
+    answers = await asyncio.gather(*(mind.ask(each, Origin(0, "", "start")) for each in questions))
     uses = {
         room: use
         for question, answer in zip(questions, answers, strict=True)
+        if answer
         for room, use in zip(question.rooms, answer.rooms, strict=True)
     }
 
     def changes(place: str, room: Furnished, given: Room) -> dict[str, object]:
-        is_unread = (place, room) in unread
+        is_unread = (place, room) in unread and room in uses
         return _keys(uses[room]) | {"guessed": False} if is_unread else {}
 
     return _changed(scenario, changes)

@@ -116,8 +116,11 @@ class Area(Part):
 
 class Room(Area):
     objects: Annotated[list[Name], Field(max_length=200), listed(",\uff0c、")] = []
-    kind: Annotated[Literal["bathroom", "bedroom", "other"], BeforeValidator(_lower)] | None = Field(
-        None, description="A bathroom is for one, and a bedroom private. The mind says if left out."
+    kind: Annotated[Literal["bathroom", "bedroom", "other"], BeforeValidator(_lower)] | None = (
+        Field(
+            None,
+            description="A bathroom is for one, and a bedroom private. The mind says if left out.",
+        )
     )
     bed: Name | None = Field(None, description="The object in which its dwellers sleep.")
     # Whether the rules gave those two, so that a model is still to be asked.

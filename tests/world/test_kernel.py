@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphville.runs.room_kinds import guessed
 from graphville.scenario.layout import lay_out
 from graphville.scenario.world_tree import addresses, build_tree
 from graphville.world.kernel import Kernel
@@ -15,7 +16,7 @@ from graphville.world.tiles import distance
 from tests.towns import NORA, PIET, lane
 
 ADA = {"name": "Ada Roe", "home": "Mill House", "about": "Ada is a weaver"}
-SCENARIO = lane(NORA, PIET, ADA)
+SCENARIO = guessed(lane(NORA, PIET, ADA))
 NAMES = [resident.name for resident in SCENARIO.residents]
 TICK = timedelta(minutes=10)
 
