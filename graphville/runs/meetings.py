@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from graphville.memory.records import Utterance
-from graphville.nodes.state import Ballot
+from graphville.nodes.state import Ballot, Listening
 from graphville.runs.records import TICKS_AHEAD, Minutes, Setup, Sitting
 from graphville.runs.roster import Roster
 from graphville.scenario.linking import EVERYONE
@@ -167,6 +167,21 @@ def _notice_of(poll: Meeting) -> str:
 
 def _announced(text: str, cause: str) -> Delivery:
     return Delivery(kind="announcement", text=text, cause=cause)
+
+
+def catching_up(sitting: Sitting) -> tuple[list[Utterance], dict[str, Listening]]:
+    """The minutes once the latecomers have read them, and what each of those takes in. A private
+    line was meant only for those who were there."""
+    lines, late = list(sitting.minutes.lines), {}
+    for name in sitting.present:
+        missed = [n for n, line in enumerate(lines) if not (line.private or name in line.people)]
+        for n in missed:
+            lines[n] = lines[n].model_copy(update={"audience": (*lines[n].people[1:], name)})
+        if missed:
+            text = worded("{name} came late to the meeting, and read its minutes", name=name)
+            told = text, meeting_id(sitting.name)
+            late[name] = Listening(lines=[lines[n] for n in missed], outcome=told)
+    return lines, late
 
 
 def minuted(sitting: Sitting, lines: Sequence[Utterance], present: Collection[str]) -> Minutes:
