@@ -65,7 +65,8 @@ def set_aside_final_waves(log: RunLog) -> None:
     for path in (log.folder / MEASURES).glob("survey-*.json"):
         # Whoever reads a damaged wave says so.
         with suppress(ValueError, KeyError, TypeError):
-            wave = json.loads(path.read_bytes())
-            is_scheduled = wave["name"] in log.setup.scenario.surveys and not wave.get("on_request")
+            wave = dict(json.loads(path.read_bytes()))
+            name = wave.get("part_of") or wave["name"]
+            is_scheduled = name in log.setup.scenario.surveys and not wave.get("on_request")
             if is_scheduled and datetime.fromisoformat(wave["time"]) == now:
                 set_aside(path)
