@@ -16,6 +16,7 @@ from graphville.questions import KINDS
 from graphville.questions.custom import custom_kinds
 from graphville.runs.feeds import additions_of, check_additions
 from graphville.runs.records import Setup
+from graphville.runs.room_kinds import guessed
 from graphville.runs.roster import Roster
 from graphville.runs.storage.folder import check_vacant, new_log, this_user
 from graphville.runs.storage.log import RunLog
@@ -56,7 +57,7 @@ def town_defaults(language: str, *layers: Layer) -> Layer:
 def set_up(scenario: Scenario, *layers: Layer) -> Setup:
     layers = (scenario.settings, *layers)
     settings = settings_from(town_defaults(scenario.language, *layers), *layers)
-    return Setup(drawn(scenario, settings.seed), map_of(scenario), settings)
+    return Setup(drawn(scenario, settings.seed), map_of(guessed(scenario)), settings)
 
 
 def ticks_in(setup: Setup, hours: float) -> int:
