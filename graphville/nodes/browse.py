@@ -6,7 +6,6 @@ from graphville.memory.records import Memory, Utterance
 from graphville.nodes.context import Context
 from graphville.nodes.find_time import habit_of, keep_habit
 from graphville.nodes.state import Step
-from graphville.nodes.talk.debrief import _note
 from graphville.nodes.thinker import Thinker
 from graphville.questions.browse import Browse, Move
 from graphville.world.channels.screen import Form, Shown
@@ -60,8 +59,6 @@ async def _look(thinker: Thinker, feed: Feed, posts: list[Shown]) -> None:
             )
     if any(move.does == "post" for move in answer.moves):
         thinker.share(because, feed.name)
-    for learnt in answer.learnt if read else ():
-        await _note(thinker, learnt, read, None)
     habit.posted, habit.learnt = habit.posted[-OWN_POSTS_SHOWN:], thinker.state.learnt
     keep_habit(thinker, feed, habit)
 

@@ -137,7 +137,7 @@ def _person(name: str, body: Body, is_free: bool) -> Percept:
     act = body.act
     seen = worded("passing the time") if act.is_inward else act.activity
     doing = activity_with_place(seen, act.address) if body.arrived else worded("walking by")
-    free = is_free and body.arrived and not act.asleep and not act.leaves_object
+    free = is_free and body.arrived and not act.asleep
     return Percept(
         kind="person", subject=name, state=doing, text=_is_doing(name, doing), approachable=free
     )

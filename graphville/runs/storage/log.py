@@ -25,7 +25,7 @@ from graphville.settings import Settings
 from graphville.world.proposals import Event
 from graphville.world.tiles import TileMap
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 LOG_NAME = "run.sqlite"
 EVERY_TICK = 2**62
 _MEMORY_FIELDS = list(Memory.model_fields)

@@ -2,7 +2,7 @@
 
 Format 1 kept `news`, with the gatherings that were promised among it, and a `closeness` for each
 tie. It had no hours and no secrets, which the resident works out when it next thinks.
-Formats 1 and 2 had one type for all jobs.
+Formats 1 and 2 had one type for all jobs. Up to format 3, `arrived` was `met` without the people.
 """
 
 import json
@@ -41,6 +41,7 @@ def resident_state(stored: bytes) -> ResidentState:
     state = json.loads(stored)
     if "awake" not in state:
         _from_format_1(state)
+    state.setdefault("met", {memory: [] for memory in state.get("arrived", ())})
     return ResidentState.model_validate(state)
 
 
