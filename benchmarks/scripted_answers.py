@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from graphville.questions import QUESTIONS
+from graphville.rules.answers.rooms import use_of
 
 Json = dict[str, Any]
 
@@ -63,6 +64,13 @@ def answer(request: Json) -> Json:
         case "secrets":
             sorts = ((n, "secret" if luck.random() < IS_SECRET else "everyday") for n in numbers)
             return {"facts": [{"number": n, "fact": words(14), "sort": sort} for n, sort in sorts]}
+        case "rooms":
+            # As the rules would, so that a scripted town is furnished like any other.
+            listing = re.findall(r"(?m)^(\d+)\. ([^:\n]+)(?:: (.*))?", prompt)
+            uses = (
+                use_of((name, tuple(things.split(", "))), int(n)) for n, name, things in listing
+            )
+            return {"rooms": [use.model_dump() for use in uses]}
         case "confide":
             return {"thought": words(10), "choice": "keep quiet"}
         case "intend":

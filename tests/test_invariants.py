@@ -161,7 +161,7 @@ def test_sleepers_cost_no_step_and_no_call(tmp_path, server):
     with RunLog.open(lived(tmp_path / "run", night, 5.5, base_url=server.url)) as log:
         assert [tick for tick, _ in log.steps()] == [0, 0]
     asked = Counter(map(kind_of, server.requests))
-    assert asked.keys() - {"probe"} == {"know_oneself", "secrets", "intend"}
+    assert asked.keys() - {"probe", "rooms"} == {"know_oneself", "secrets", "intend"}
     assert asked["know_oneself"] == asked["secrets"] == asked["intend"] == 2
 
 

@@ -282,6 +282,10 @@ cases:
     - {resident: Dana, step: baking bread, activity: cooking, thing: oven, right: 'hot|\bon\b|heat|baking|warm|in use'}
     - {resident: Dana, step: watching a film, activity: resting, thing: television, right: '\bon\b|playing|showing|display|in use'}
 
+  rooms:
+    - {rooms: [[the loo, [basin]]], right: '"sort":"bathroom"'}
+    - {rooms: [[Schlafzimmer, [Schrank, Bett]]], right: '"bed":"Bett"'}
+
   carries:
     - {thing: curtain, state: going up in flames, right: ':true'}
     - {thing: shelf, state: dusty, right: ':false'}

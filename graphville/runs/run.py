@@ -27,6 +27,7 @@ from graphville.runs.executors.interrupts import Asked
 from graphville.runs.executors.local import Executor, LocalExecutor
 from graphville.runs.executors.ray_cluster import Cluster
 from graphville.runs.records import TickRecord
+from graphville.runs.room_kinds import as_read_by
 from graphville.runs.roster import Roster
 from graphville.runs.simulation import Simulation
 from graphville.runs.starting import Layer, amended, change_terms
@@ -221,6 +222,14 @@ async def opened(log: RunLog, watcher: Watcher, options: RunOptions) -> AsyncIte
     mind.journaled = journal.last_tick()
     async with AsyncExitStack() as stack:
         stack.push_async_callback(mind.close)
+        mind.on_fallback = watcher.fallback
+        if models_in_use(settings) and not (log.ticks or log.done_early()):
+            try:
+                setup = replace(setup, scenario=await as_read_by(mind, setup.scenario))
+            except UnusableReplies:
+                journal.forgive(0)
+                raise
+            log.put(scenario=setup.scenario.model_dump(mode="json", exclude_defaults=True))
         saver = None
         if (models_in_use(settings) or settings.keep_checkpoints) and not options.cluster:
             saver = await stack.enter_async_context(
@@ -248,7 +257,7 @@ async def opened(log: RunLog, watcher: Watcher, options: RunOptions) -> AsyncIte
         stack.push_async_callback(run.wind_down)
         if early := log.done_early():
             await town.intervene(early)
-        town.jobs.on_event, mind.on_fallback = watcher.event, watcher.fallback
+        town.jobs.on_event = watcher.event
         yield run
 
 

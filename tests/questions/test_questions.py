@@ -73,6 +73,8 @@ def posed_like(question, prompt, answer):
         inputs["header"] = Header(who=header.who, intentions=held, now=now)
     if question.kind in ("interview", "vote"):
         inputs["options"] = values(answer, "choice")
+    if question.kind == "rooms":
+        inputs["rooms"] = [("A room", [use.bed]) for use in answer.rooms]
     if question.kind == "intend":
         inputs["whisper"] = "A whisper" * ("inner voice" in prompt)
     if getattr(question, "thing", "") and not values(answer, "object_becomes"):
