@@ -129,10 +129,13 @@ class JobRunner:
 
     async def _meet(self, work: RunningJob, job: Meeting) -> None:
         sitting, names = job.sitting, list(job.stances)
+        lines, latecomers = meetings.catching_up(sitting)
+        for name, minutes in latecomers.items():
+            await self._listen(work, name, minutes)
         floor = Floor(
             id=meetings.meeting_id(sitting.name),
             present=list(dict.fromkeys([*sitting.present, *names])),
-            lines=sitting.minutes.lines,
+            lines=lines,
             approaches=job.guests,
             rounds=int(sitting.has_a_round),
             closes=sitting.is_last,
