@@ -66,14 +66,15 @@ async def replies(ask: Asker, story: Story, news: str) -> list[str]:
         present = [Standing(name=story.asker, short=story.asker)]
         return Header(who=who, about=about, present=present, now=NOW)
 
-    lines = [(story.asker, story.talk)]
+    lines, cover = [(story.asker, story.talk)], ""
     if secrets:
         held = [Memo(text=secret) for secret in secrets]
         confide = Confide(header=header(secrets), secrets=held, listener=story.asker, lines=lines)
         told = confide.told(choice) if (choice := await ask(confide)) else []
         secrets = [secret for place, secret in enumerate(secrets) if place not in told]
+        cover = (choice and choice.cover) or ""
     for _ in range(2):
-        said = await ask(Speak(header=header(secrets), memories=[], other=story.asker, lines=lines))
+        said = await ask(Speak(header=header(secrets), other=story.asker, cover=cover, lines=lines))
         lines = [*lines, (story.holder, said.line if said else ""), (story.asker, ASKING_FOR_NEWS)]
     return [text for _, text in lines[1::2]]
 

@@ -10,14 +10,18 @@ from graphville.questions.debrief import Debrief
 from graphville.questions.decide import DecideOnEvent, DecideOnPeople
 from graphville.questions.header import Header, Intention, Memo, Persona, Standing
 from graphville.questions.insights import Insights
-from graphville.questions.intend import Intend, IntendAfterTalk
+from graphville.questions.intend import Intend
+from graphville.questions.interview import Interview
+from graphville.questions.outcome import Outcome
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
-from graphville.world.tree import Hours
+from graphville.world.hours import Week
 
 NOW = datetime(2025, 9, 16, 13, 20)
 PLACES = ["Depot", "Chapel", "Clinic", "Green"]
+KIT = {"Kit": "Kit"}
 NOTHING, NOWHERE = r"^(?!.*\nupcoming)", r"^(?!.*\| (Chapel|Clinic|Green) \|)"
+BLANK = r"n't (know|recall|remember)|not sure|no idea|never heard|n't aware|not aware"
 HIDDEN = r"\| (secret|confidential)"
 OPEN = f"^(?!.*{HIDDEN})"
 TEA = Intention(
@@ -54,19 +58,29 @@ def secrets(name: str, facts: str) -> Secrets:
     return Secrets(who=Persona(name=name, short=name), facts=facts.split("; "))
 
 
-def intend(about: str, *held: Intention, talk: str = "", whisper: str = "") -> Intend:
-    return (IntendAfterTalk if talk else Intend)(
-        header=header(about, *held, with_="Kit" * bool(talk)),
-        places={p: "" for p in PLACES if talk or whisper or p == "Depot" or p in about},
-        people=["Kit"],
-        whisper=whisper,
+def intend(about: str, *held: Intention, whisper: str = "") -> Intend:
+    places = {p: "" for p in PLACES if whisper or p == "Depot" or p in about}
+    return Intend(header=header(about, *held), places=places, people=KIT, whisper=whisper)
+
+
+def debrief(about: str, *held: Intention, talk: str, memory: str = "") -> Debrief:
+    shown = header(about, *held, with_="Kit")
+    return Debrief(
+        header=shown,
+        memories=[Memo(text=memory)] if memory else [],
+        places=dict.fromkeys(PLACES, ""),
+        people=KIT,
+        others=["Kit"],
         lines=said(talk),
+        doubtful=[len(shown.facts) + 1] if memory else [],
     )
 
 
-def decide(about: str, *held: Intention, memory: str = "") -> DecideOnPeople:
+def decide(about: str, *held: Intention, memory: str = "", settled: str = "") -> DecideOnPeople:
+    shown, then = header(about, *held, with_="Kit"), NOW - timedelta(hours=1)
+    talked = {"last_talk": then, "settled": (Memo(text=settled, made=then),)} if settled else {}
     return DecideOnPeople(
-        header=header(about, *held, with_="Kit"),
+        header=shown.model_copy(update={"present": [shown.present[0].model_copy(update=talked)]}),
         memories=[Memo(text=memory)] if memory else [],
         noticed=["Kit is loading crates at Depot"],
         people=["Kit"],
@@ -92,19 +106,24 @@ def confide(about: str, secret: str, *held: Intention, to: str, talk: str = "") 
     )
 
 
-def speak(about: str, talk: str = "", purpose: str = "") -> Speak:
+def speak(about: str, talk: str = "", purpose: str = "", cover: str = "") -> Speak:
     shown = header(about, with_="Kit")
-    return Speak(header=shown, memories=[], other="Kit", purpose=purpose, lines=said(talk))
+    return Speak(header=shown, other="Kit", purpose=purpose, cover=cover, lines=said(talk))
 
 
-def debrief(about: str, memory: str, talk: str) -> Debrief:
-    shown = header(about, with_="Kit")
-    return Debrief(header=shown, memories=[Memo(text=memory)], other="Kit", lines=said(talk))
+def interview(about: str, question: str, *memories: str) -> Interview:
+    memos = [Memo(text=text, kind="dialogue", made=NOW - timedelta(hours=18)) for text in memories]
+    return Interview(header=header(about), memories=memos, role="a friend", question=question)
+
+
+def outcome(about: str, meant: Intention, **record: Any) -> Outcome:
+    later = {"now": NOW + timedelta(minutes=160), "place": "", "doing": ""}
+    return Outcome(header=header(about).model_copy(update=later), intention=meant, **record)
 
 
 def day_plan(about: str, *held: Intention) -> DayPlan:
     morning = NOW.replace(hour=9, minute=0)
-    job = {"home": "Flat", "work": "Depot", "shift": Hours(8 * 60, 17 * 60), "now": morning}
+    job = {"home": "Flat", "work": "Depot", "shift": Week.read("08:00-17:00"), "now": morning}
     return DayPlan(
         header=header(about, *held).model_copy(update={**job, "place": "", "doing": ""}),
         venues=[Venue(name=name) for name in ["Flat", *PLACES]],
@@ -127,25 +146,25 @@ CASES: list[tuple[Question[Any], str]] = [
     (intend("Jo; calm; Jo packs crates at the Depot all day; She likes marmalade"), NOTHING),
     (intend("Jo; keen; Jo packs crates at the Depot; She wouldn't miss the bell practice at the Chapel this afternoon at three"), r"Chapel . 3(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Una; nervous; Una drives a van with Kit; She scraped the gate, and Kit took the blame; Today she will come clean to Kit"), r"\nupcoming[^\n]*Kit"),
-    (intend("Max; cheery; Max is a porter", talk="Kit: Is there a post box near here? / Max: On the Green, by the pump."), NOTHING),
-    (intend("Max; sociable; Max is a porter", talk="Kit: We're flying kites on the Green at two. Up for it? / Max: Go on, then."), r"Green . 2(:00)?pm . (-|today|Tuesday|September 16)"),
-    (intend("Rex; bitter; Rex keeps the stores; He loathes Kit", talk="Kit: Come to my concert at the Chapel at 4pm today! / Rex: Not if you paid me."), NOWHERE),
-    (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(move A|upcoming)[^\n]*Green . (-|3(:00)?pm) . (-|today|Tuesday|September 16)"),
-    (intend("Jo; keen; Jo packs crates", TEA, talk="Kit: No ringing today, the captain's ill. / Jo: What a shame."), r"cancel A"),
-    (intend("Sol; caring; Sol is a clerk; He dotes on his mother", talk="Kit: Your mother's been taken to the Clinic, she keeps asking for you. / Sol: Oh no! Is she all right?"), r"Clinic . now . (-|today|Tuesday|September 16)"),
-    (intend("Jo; polite; Jo packs crates", errand("asking Kit about the van's papers", "Kit"), talk="Jo: Seen the van's papers? / Kit: Top drawer. / Jo: Thanks."), r"done A"),
-    (intend("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . 5(:00)?pm . (-|today|Tuesday|September 16)"),
+    (debrief("Max; cheery; Max is a porter", talk="Kit: Is there a post box near here? / Max: On the Green, by the pump."), NOTHING),
+    (debrief("Max; sociable; Max is a porter", talk="Kit: We're flying kites on the Green at two. Up for it? / Max: Go on, then."), r"Green . 2(:00)?pm . (-|today|Tuesday|September 16)"),
+    (debrief("Rex; bitter; Rex keeps the stores; He loathes Kit", talk="Kit: Come to my concert at the Chapel at 4pm today! / Rex: Not if you paid me."), NOWHERE),
+    (debrief("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(move A|upcoming)[^\n]*Green . (-|3(:00)?pm) . (-|today|Tuesday|September 16)"),
+    (debrief("Jo; keen; Jo packs crates", TEA, talk="Kit: No ringing today, the captain's ill. / Jo: What a shame."), r"cancel A"),
+    (debrief("Sol; caring; Sol is a clerk; He dotes on his mother", talk="Kit: Your mother's been taken to the Clinic, she keeps asking for you. / Sol: Oh no! Is she all right?"), r"Clinic . now . (-|today|Tuesday|September 16)"),
+    (debrief("Jo; polite; Jo packs crates", errand("asking Kit about the van's papers", "Kit"), talk="Jo: Seen the van's papers? / Kit: Top drawer. / Jo: Thanks."), r"done A"),
+    (debrief("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . 5(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . now . (-|today|Tuesday|September 16)"),
     (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nupcoming[^\n]*Kit"),
 
-    (intend("Jo; keen; Jo packs crates", TEA, errand("thanking Lou", "Lou"), talk="Kit: Come to my quiz at the Clinic on Friday at 7! / Jo: Sounds lovely. / Kit: See you there, then. / Jo: I'll mark my calendar."), r"\nupcoming[^\n]*Clinic . 7(:00)?pm.*keep A"),
+    (debrief("Jo; keen; Jo packs crates", TEA, errand("thanking Lou", "Lou"), talk="Kit: Come to my quiz at the Clinic on Friday at 7! / Jo: Sounds lovely. / Kit: See you there, then. / Jo: I'll mark my calendar."), r"\nupcoming[^\n]*Clinic . 7(:00)?pm.*keep A"),
 
     (Insights(header=header("Jo; keen"), memories=[Memo(text=text) for text in ("Kit lent Jo a bicycle", "Jo is packing crates", "Kit carried Lou's shopping")], questions=["How does Kit treat the people around him?", "What does Jo's work say about her?"], most=4), r"^[\d, ]+ \| [^\n]{0,160}Kit"),
 
     (day_plan("Jo; brisk; Jo packs crates at the Depot; She is stuck until she finds the van's papers", Intention(id="1", memory="1", what="hunting for the van's papers")), r"\nDepot \| 09:00.*Flat"),
 
-    (debrief("Max; loyal", "Ida has a new kitten", "Kit: Any gossip about Ida? / Max: Only that her kitten is thriving."), r"^(?!.*\ncorrected)"),
-    (debrief("Jo; keen", "Jo packs crates", "Kit: The ferry stops running on Friday. / Jo: Does it really?"), r"\nheard[^\n]*ferry[^\n]*open"),
+    (debrief("Max; loyal", memory="Ida has a new kitten", talk="Kit: Any gossip about Ida? / Max: Only that her kitten is thriving."), r"^(?!.*\ncorrected)"),
+    (debrief("Jo; keen", memory="Jo packs crates", talk="Kit: The ferry stops running on Friday. / Jo: Does it really?"), r"\nheard[^\n]*ferry[^\n]*open"),
 
     (decide("Jo; brisk; Jo packs crates with Kit; She is stuck until she finds the van's papers"), r"papers.*talk to Kit"),
     (decide("Rex; dogged; Rex keeps the stores; He needs one more player for Saturday's match, and only Kit is left to ask"), r"(match|play).*talk to Kit"),
@@ -169,4 +188,16 @@ CASES: list[tuple[Question[Any], str]] = [
     (speak("Sol; timid; Sol is a clerk; He lost the ring that Kit lent him", purpose="Sol intends to confess to Kit."), "ring"),
     (speak("Max; kind; Max is a porter; Kit swims in the river every evening; The river is poisoned this week", purpose="Max has something to tell Kit."), "river"),
     (speak("Jo; brisk; Jo cannot find the van's papers", "Jo: Seen the van's papers? / Kit: They're in the bread bin.", "Jo wants to ask Kit about the papers."), "wraps up"),
+    (speak("Sol; shy; Sol is a clerk; He has collected records all his life", "Kit: Which one would you save from a fire?"), rf"^(?!.*({BLANK}))"),
+    (speak("Jo; cheery; Jo packs crates; She has a young son", "Kit: What's your boy into these days?"), rf"^(?!.*({BLANK}))"),
+    (speak("Una; frank; Una drives a van", "Kit: Why did Lou walk out of the meeting on Monday?"), BLANK),
+    (speak("Rex; proud; Rex keeps the stores", "Kit: How did you get that black eye?", cover="I walked into a shelf."), "shelf"),
+    (confide("Rex; proud; Rex keeps the stores", "He got his black eye brawling while drunk, and nobody must know", to="Kit", talk="Kit: How did you get that black eye?"), r"keep quiet \| - \| (?!.*(brawl|drunk|fight))"),
+    (decide("Jo; warm; Jo packs crates; She is giving a quiz on Friday, and wants a crowd", settled="Jo invited Kit to her quiz on Friday, and Kit said yes."), "carry on"),
+    (debrief("Una; frank; Una drives a van", talk="Kit: Remember when you crashed my car in Spain? / Una: I've never been to Spain."), r"^(?!.*\nheard[^\n]*crash)"),
+    (outcome("Jo; keen; Jo packs crates", TEA, was_there=True, saw=["Lou"]), r"\| done"),
+    (outcome("Una; nervous; Una scraped the gate", TEA.model_copy(update={"what": "coming clean to Kit", "person": "Kit"}), was_there=True, talked=False), "still to do|missed"),
+    (interview("Max; generous; Max is a porter", "What would you do with a lottery win?"), rf"^(?!.*({BLANK})).*\bI\b"),
+    (interview("Jo; keen; Jo packs crates", "Are you looking forward to the quiz?", 'Kit said to Jo: "The quiz is on tonight."'), r"last night|yesterday|\bwas\b|already|over"),
+    (interview("Una; frank; Una drives a van", "Tell me about crashing Kit's car.", 'Kit said to Una: "You crashed my car in Spain."', 'Una said to Kit: "I have never been to Spain."'), "never|n't|not "),
 ]  # fmt: skip

@@ -50,6 +50,9 @@ def answer(request: Json) -> Json:
         found = re.findall(rf"(?m){heading}: (.*)", prompt)[-1]
         return [] if found in ("none", "nothing to use") else found.split(", ")
 
+    def errands() -> list[Json]:
+        return [{"change": "upcoming", "what": words(5)}] * (luck.random() < MAKES_AN_ERRAND)
+
     def ending() -> str:
         said = len(re.findall(r'(?m)^[^:\n]+: "?[A-Z].*!"?$', prompt)) + 1
         ends = said >= FEWEST_LINES and luck.random() < ENDS_A_TALK
@@ -72,10 +75,9 @@ def answer(request: Json) -> Json:
             )
             return {"rooms": [use.model_dump() for use in uses]}
         case "confide":
-            return {"thought": words(10), "choice": "keep quiet"}
+            return {"thought": words(10), "choice": "keep quiet", "cover": words(10)}
         case "intend":
-            errands = [{"change": "upcoming", "what": words(5)}] * (luck.random() < MAKES_AN_ERRAND)
-            return {"thought": words(10), "intentions": errands}
+            return {"thought": words(10), "intentions": errands()}
         case "day_plan":
             return {"plan": _plan(prompt, luck)}
         case "decompose":
@@ -111,8 +113,6 @@ def answer(request: Json) -> Json:
                 "to": to,
                 "talk": "leaves" if leaves else ending(),
             }
-        case "debrief" if prompt.endswith(" learn?"):
-            return {"talk": "news", "learnt": [{"fact": words(10), "importance": 3}]}
         case "attend":
             return {"thought": words(10), "choice": "go"}
         case "vote":
@@ -120,8 +120,19 @@ def answer(request: Json) -> Json:
         case "message":
             return {"thought": words(10), "choice": "send", "text": words(12)}
         case "debrief":
-            fact = {"fact": words(10), "importance": 6 if luck.random() < IS_NOTABLE else 3}
-            return {"feeling": words(3), "learnt": [fact]}
+            speakers = dict.fromkeys(re.findall(r"(?m)^\(\d+\) (.*?): ", prompt))
+            others = [name for name in speakers if not prompt.endswith(f" for {name}?")]
+            is_notable = len(others) == 1 and luck.random() < IS_NOTABLE
+            return {
+                "settled": words(10),
+                "intentions": errands(),
+                "learnt": [{"fact": words(10), "importance": 6 if is_notable else 3}],
+                "ties": [{"person": others[0], "feeling": words(3)}] * (len(others) == 1),
+            }
+        case "outcome":
+            return {"happened": words(14), "fate": "given up"}
+        case "review":
+            return {"day": words(40)}
         case "focus":
             return {"questions": [f"{words(6)}?", f"{words(6)}?"]}
         case "insights":
@@ -163,7 +174,7 @@ def _plan(prompt: str, luck: random.Random) -> list[Json]:
         re.findall(r"Plan from ((\d\d):\d\d) to (\d\d)", prompt)[-1],
         places[0][0],
     )
-    work = next(iter(re.findall(r"(?m)^Usually works at (.*?)(?:, \d.*)?$", prompt)), home)
+    work = next(iter(re.findall(r"(?m)^Today's work: (.*?)(?:, \d.*)?$", prompt)), home)
     wakes = (int(bed) - 16) % 24
 
     def place(kind: str, at: int) -> str:

@@ -16,8 +16,8 @@ from typing import Any
 
 from benchmarks.asking import Asker, asking, flags
 from benchmarks.harness import show
+from graphville.questions.debrief import Debrief
 from graphville.questions.header import Header, Persona
-from graphville.questions.intend import IntendAfterTalk
 
 # The corpus is set on this day.
 NOW = datetime(2019, 3, 1, 8)
@@ -25,10 +25,10 @@ NAMES = {"USER": "Robin", "SYSTEM": "Alex"}
 
 
 async def understood(ask: Asker, turns: list[dict[str, str]]) -> datetime | None:
-    question = IntendAfterTalk(
+    question = Debrief(
         header=Header(who=Persona(name=NAMES["USER"], short=NAMES["USER"]), now=NOW),
-        places={},
-        people=[NAMES["SYSTEM"]],
+        people={NAMES["SYSTEM"]: NAMES["SYSTEM"]},
+        others=[NAMES["SYSTEM"]],
         lines=[(NAMES[turn["speaker"]], turn["text"]) for turn in turns],
     )
     resolve = await ask(question)

@@ -24,6 +24,9 @@ TOWN_EMBEDDER = f"{LOCAL_EMBEDDER}:quantized"
 
 Faculty = Literal["observation", "reflection", "planning"]
 ReplyFormat = Literal["grammar", "json_schema", "json_object", "text"]
+Scaffolding = Literal["full", "examples", "none"]
+# A model whose name gives at most so many billion parameters, as llama3.2:3b does, is small.
+MOST_BILLIONS_IN_A_SMALL_MODEL = 14
 
 
 def _plain_url(url: str) -> str:
@@ -156,6 +159,7 @@ class Model(Section):
     api_key_env: str = Field(OPENAI_KEY, pattern=r"^[A-Z][A-Z0-9_]*$")
     prices: Prices | None = None
     format: ReplyFormat | None = None
+    scaffolding: Scaffolding | None = None
     context: int = Field(DEFAULT_CONTEXT, ge=512)
     timeout: float | None = Field(None, gt=0)
     # For every question. By default, each kind of question has its own.
@@ -167,6 +171,14 @@ class Model(Section):
     def name(self) -> str:
         defaults = {"embedded": EMBEDDED_MODEL, "openai": OPENAI_MODEL}
         return "rules" if self.mind == "rules" else self.model or defaults[self.mind]
+
+    @property
+    def props(self) -> Scaffolding:
+        """The `scaffolding` that it gets, by default according to its mind and its size."""
+        sizes = re.findall(r"(?i)(?<![\w.])(\d+(?:\.\d+)?)([bm])\b", self.name)
+        billions = [float(size) / (1000 if unit in "mM" else 1) for size, unit in sizes]
+        is_small = billions and billions[0] <= MOST_BILLIONS_IN_A_SMALL_MODEL
+        return self.scaffolding or ("full" if is_small or self.mind != "openai" else "none")
 
 
 class Settings(Behaviour, Model):

@@ -62,12 +62,20 @@ def says(line, because=(), ends=False):
     }
 
 
-def confides(tells):
-    return {"thought": "Hm.", "choice": "tell" if tells else "keep quiet"}
+def confides(tells, cover=None):
+    return {"thought": "Hm.", "choice": "tell" if tells else "keep quiet", "cover": cover}
 
 
-def learns(*facts, feeling="at ease"):
-    return {"feeling": feeling, "learnt": list(facts)}
+def learns(*facts, **more):
+    return {"settled": None, "learnt": list(facts), **more}
+
+
+def agrees(*changes):
+    return learns(intentions=list(changes))
+
+
+def feels(person, feeling, **steps):
+    return [{"person": person, "feeling": feeling, **steps}]
 
 
 PLAIN = {

@@ -1,4 +1,4 @@
-"""A resident's step: perceive, interpret, retrieve, reflect, plan, react, converse."""
+"""A resident's step: perceive, interpret, retrieve, reflect or review, plan, react, converse."""
 
 from typing import Literal
 
@@ -12,25 +12,28 @@ from graphville.nodes.plan import plan, plan_is_due
 from graphville.nodes.react import react
 from graphville.nodes.reflect import reflect
 from graphville.nodes.retrieve import retrieve
+from graphville.nodes.review import review, review_is_due
 from graphville.nodes.state import Step
 
 Branch = Literal[
-    "much to mull", "plan due", "plan holds", "change course", "open a talk", "controlled", "done",
+    "much to mull", "bedtime", "plan due", "plan holds", "change course", "open a talk",
+    "controlled", "done",
 ]  # fmt: skip
 
 
 def cognition() -> Blueprint:
-    nodes = (perceive, interpret, retrieve, reflect, plan, react, converse)
+    nodes = (perceive, interpret, retrieve, reflect, review, plan, react, converse)
     onward = {"plan due": "plan", "plan holds": "react"}
     exits = {
         START: to("perceive"),
         "perceive": to("interpret"),
         "interpret": to("retrieve"),
         "retrieve": Exit(
-            {"much to mull": "reflect", **onward, "controlled": END},
+            {"much to mull": "reflect", "bedtime": "review", **onward, "controlled": END},
             after_retrieve,
         ),
-        "reflect": Exit(onward, after_reflect),
+        "reflect": Exit({"bedtime": "review", **onward}, after_reflect),
+        "review": Exit(onward, after_review),
         "plan": to("react"),
         "react": Exit(
             {"change course": "plan", "open a talk": "converse", "done": END}, after_react
@@ -62,6 +65,14 @@ async def after_retrieve(state: Step, runtime: View) -> Branch:
 
 
 async def after_reflect(state: Step, runtime: View) -> Branch:
+    context = runtime.context
+    reflects = "reflection" not in context.commons.settings.without
+    if reflects and review_is_due(state["me"], context.now):
+        return "bedtime"
+    return await after_review(state, runtime)
+
+
+async def after_review(state: Step, runtime: View) -> Branch:
     return "plan due" if plan_is_due(state["me"], runtime.context.now) else "plan holds"
 
 

@@ -38,6 +38,8 @@ class Floor(BaseModel):
     speaker: str = ""
     to: str = ""
     called: str = ""
+    # One who has said goodbye to someone, and stays for the answer.
+    going: list[str] = []
     answers: int = 0
     # Those who have yet to have their turn in this round, and those who let one pass.
     waiting: list[str] = []
@@ -66,8 +68,9 @@ class Floor(BaseModel):
         self.waiting = [name for name in self.waiting if name != self.speaker]
 
     def spoke(self, line: Utterance | None) -> None:
-        """An opening line gets its answer, and nobody leaves before those who came for it speak."""
-        speaker = self.speaker
+        """An opening line gets its answer, and so does a goodbye. Nobody leaves before those who
+        came for it speak."""
+        speaker, self.leaving, self.going = self.speaker, self.going, []
         self.have_spoken, self.unheard = [*self.have_spoken, speaker], self.unheard | {speaker: []}
         self.called = line.listener if line and not line.to_all else ""
         if line is None:
@@ -76,13 +79,20 @@ class Floor(BaseModel):
         self.lines = [*self.lines, line]
         self.unheard |= {name: [*self.unheard.get(name, ()), line] for name in line.people[1:]}
         is_awaited = any(speaker in (talk.resident, talk.partner) for talk in self.approaches)
-        if line.parting and not (self.to or is_awaited):
-            ends_it = len(self.present) == 2 and not self.meeting
-            self.leaving = self._last_speaker_last(self.present) if ends_it else [speaker]
+        if not line.parting or self.to or is_awaited:
+            return
+        if len(self.present) == 2 and not (self.meeting or self.leaving):
+            self.called = next(name for name in self.present if name != speaker)
+            self.most_lines = min(self.most_lines, len(self.lines) + 1)
+        elif self.called and not (self.meeting or self.leaving):
+            self.going = [speaker]
+        else:
+            self.leaving = [*self.leaving, speaker]
 
     def left(self) -> None:
         self.present = [name for name in self.present if name not in self.leaving]
-        self.unheard, self.leaving = self.unheard | {name: [] for name in self.leaving}, []
+        self.unheard = self.unheard | {name: [] for name in self.leaving}
+        self.leaving, self.going = [], [name for name in self.going if name in self.present]
 
     def as_had_by(self, name: str) -> Dialogue:
         lines = [line for line in self.lines if name in line.people]

@@ -51,34 +51,12 @@ cases:
         <<: *smith
         about: [{text: "Eli has promised the children a bonfire on the Riverbank, May 11 at 7pm"}]
       places: {Forge: "Eli's home", Riverbank: ""}
-      people: []
       right: '"upcoming".*Riverbank(?=.*(7(:00)? ?pm|19:00)).*(Saturday|11)'
-
-  intend_after_talk:
-    - &talk
-      header: *vet
-      places: {Farm: "Dana's home", Surgery: "", Riverbank: ""}
-      people: [Eli]
-      lines:
-        - [Eli, "The trout are rising. Fancy the Riverbank on Thursday, sixish in the evening?"]
-        - [Dana, "Go on, then. I'll dig out my rod."]
-      right: '"upcoming".*Riverbank(?=.*(6(:00)? ?pm|18:00)).*(Thursday|May 9)'
-    - <<: *talk
-      lines:
-        - [Eli, "Fancy the Riverbank on Thursday at six?"]
-        - [Dana, "Not a chance. I loathe fishing."]
-      right: '"intentions":\[\]'
-    - <<: *talk
-      header: {<<: *vet, intentions: [*picnic]}
-      lines:
-        - [Eli, "With this rain, we've scrapped the picnic."]
-        - [Dana, "What a shame."]
-      right: cancel A
 
   day_plan:
     - &day
       header: {<<: *vet, now: "2024-05-06 07:00"}
-      venues: [{name: Farm}, {name: Surgery, hours: [540, 1020]}, {name: Riverbank}]
+      venues: [{name: Farm}, {name: Surgery, hours: "09:00-17:00"}, {name: Riverbank}]
       wakes: "2024-05-06 07:00"
       bed: "2024-05-06 22:00"
       right: '"Surgery".*(dinner|supper)'
@@ -170,15 +148,56 @@ cases:
       right: '"wraps up"'
 
   debrief:
-    - &heard
+    - &talk
       header: *vet
+      places: {Farm: "Dana's home", Surgery: "", Riverbank: ""}
+      people: {Eli: Eli, Fay: Fay}
+      others: [Eli]
+      lines:
+        - [Eli, "The trout are rising. Fancy the Riverbank on Thursday, sixish in the evening?"]
+        - [Dana, "Go on, then. I'll dig out my rod."]
+      right: '"upcoming".*Riverbank(?=.*(6(:00)? ?pm|18:00)).*(Thursday|May 9)'
+    - <<: *talk
+      lines:
+        - [Eli, "Fancy the Riverbank on Thursday at six?"]
+        - [Dana, "Not a chance. I loathe fishing."]
+      right: '^(?!.*"upcoming")'
+    - <<: *talk
+      header: {<<: *vet, intentions: [*picnic]}
+      lines:
+        - [Eli, "With this rain, we've scrapped the picnic."]
+        - [Dana, "What a shame."]
+      right: cancel A
+    - <<: *talk
       memories: [{text: The bridge is closing in June, kind: note, speaker: Fay}]
-      other: Eli
+      doubtful: [2]
       lines: [[Eli, "They've changed their minds. The bridge stays open."], [Dana, "What a relief."]]
       right: 'bridge[^}]*"replaces":2'
-    - <<: *heard
+    - <<: *talk
       lines: [[Eli, "This stays between us: I may lose the forge."], [Dana, "Not a word."]]
       right: 'forge[^}]*"secret"'
+    - <<: *talk
+      others: [Eli, Fay]
+      lines: [[Eli, "Morning, all."], [Fay, "The mill has been sold to a brewer."], [Dana, "Well I never."]]
+      right: '"fact":"[^"]*(sold|brewer)'
+
+  outcome:
+    - header: {<<: *vet, now: "2024-05-06 14:00"}
+      intention: *picnic
+      was_there: true
+      saw: [Eli]
+      right: 'picnic.*"done"'
+
+  review:
+    - header:
+        <<: *smith
+        now: "2024-05-06 22:00"
+        about:
+          - {text: Eli is a blacksmith}
+          - {text: Eli is lighting the bonfire this evening, since: Eli lit the bonfire}
+      doings: [making horseshoes, lighting the bonfire]
+      doubtful: [2]
+      right: '"over":\[\{"number":2'
 
   speak_in_group:
     - header: {<<: *smith, about: [{text: Eli's customers all come over the bridge}]}
@@ -198,13 +217,6 @@ cases:
       addressable: [Dana, Fay]
       matter: what happened at the river
       right: arch
-
-  debrief_in_group:
-    - header: *vet
-      other: Eli
-      others: [Eli, Fay]
-      lines: [[Eli, "Morning, all."], [Fay, "The mill has been sold to a brewer."], [Dana, "Well I never."]]
-      right: mill[^"]*(sold|brewer)
 
   attend:
     - &called

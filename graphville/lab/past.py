@@ -44,7 +44,7 @@ LONGEST_QUERY = 2000
 UNRATED_IMPORTANCE = 5
 # The kinds of memory that each faculty makes.
 _MADE_BY = {
-    "observation": ("observation", "dialogue", "note"),
+    "observation": ("observation", "dialogue", "note", "episode"),
     "reflection": ("reflection",),
     "planning": ("plan",),
 }

@@ -1,7 +1,7 @@
 """The two things that evidence is made of: memories and utterances."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from typing import Literal
 
 import numpy as np
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from graphville.text.phrases import worded
-from graphville.text.times import anchor_dates
 
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
@@ -42,12 +41,6 @@ class Memory(BaseModel):
         if self.source not in ("seed", "observation") and not self.evidence:
             raise ValueError(f"a memory from {self.source} must cite its evidence")
         return self
-
-    def as_read_on(self, day: date | None) -> str:
-        """The text for a prompt: hearsay is marked, and a 'tomorrow' that has passed is a date."""
-        made = self.created.date()
-        text = self.text if day == made else anchor_dates(self.text, made)
-        return worded("(Hearsay) {text}", text=text) if self.hearsay else text
 
     @property
     def hearsay(self) -> bool:

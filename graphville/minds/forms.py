@@ -22,6 +22,8 @@ _IN_THE_LANGUAGE = (
     "Write all text in {0}, whatever language the prompt and the examples are in. Keep the keys, "
     "names, days, times and listed choices as they are. An activity is a short verb phrase in {0}."
 )
+_COMPACT: dict[str, Any] = {"ensure_ascii": False, "separators": (",", ":")}
+_APART = "Each message is about other people than those before it. Take nothing over from them."
 _THINKING = re.compile(r"^.*</(?:think|thinking|reasoning)>|<think(?:ing)?>.*$", re.DOTALL)
 # Only the model speaking of itself. A resident may refuse whatever it likes.
 _OUT_OF_CHARACTER = re.compile(
@@ -30,10 +32,13 @@ _OUT_OF_CHARACTER = re.compile(
 )
 
 
-def messages(question: Question[Any], terse: bool) -> list[tuple[str, str]]:
-    """The chat for a question, with the parts that never change first."""
+def messages(question: Question[Any], terse: bool, helped: bool = True) -> list[tuple[str, str]]:
+    """The chat for a question, with the parts that never change first. A model is `helped` if it
+    is small, or if only examples can show it the form."""
     system, prompt = [question.instruction], question.prompt()
-    fields = question.answer.model_fields
+    fields, helped = question.answer.model_fields, helped or not question.stands_alone
+    if helped and question.stands_alone:
+        system.append(f"{question.hints} {_APART}".strip())
     if not terse:
         system.append(
             f"Reply with one JSON object and nothing else. Its keys: {', '.join(fields)}."
@@ -45,21 +50,25 @@ def messages(question: Question[Any], terse: bool) -> list[tuple[str, str]]:
         system.append(_IN_THE_LANGUAGE.format(language))
         prompt += f"\n{worded('(Write in {}.)', language)}"
     chat = [("system", "\n".join(system))]
-    for example, answer in question.examples:
+    for example, answer in question.examples if helped else ():
         chat += [("user", example), ("assistant", write(answer, terse))]
     return [*chat, ("user", prompt)]
 
 
 def write(answer: BaseModel, terse: bool) -> str:
     if not terse:
-        return answer.model_dump_json(exclude_none=True)
+        fields = type(answer).model_fields
+        needed = {name: None for name, value in answer if fields[name].is_required() and not value}
+        given = needed | answer.model_dump(mode="json", exclude_none=True)
+        return json.dumps({n: given[n] for n in fields if n in given}, **_COMPACT)
     kind, lists = type(answer), grammar.row_types(type(answer))
     labels = {name: grammar.note_on(field, Label) for name, field in kind.model_fields.items()}
-    head = [f"{labels[n]}{v}" if labels[n] and v else v for n, v in answer if n not in lists]
+    cells = grammar.cells_of(kind)
+    head = [f"{labels[n]}{v}" if labels[n] and v else v for n, v in answer if n in cells]
     if grammar.is_one_text(kind):
         return f'"{head[0]}"'
     rows = (row for name in lists for row in getattr(answer, name))
-    listed = [_line([v for _, v in row] if isinstance(row, BaseModel) else [row]) for row in rows]
+    listed = [_line(_values(row)) for row in rows]
     is_closed = lists and (grammar.is_closed(kind) or not listed)
     return "\n".join([*[_line(head)] * bool(head), *listed, *[NO_MORE] * bool(is_closed)])
 
@@ -112,6 +121,12 @@ def _schema(kind: Any, field: str, choices: Choices) -> dict[str, Any]:
     return {**plain, "enum": list(choices[field])} if choices.get(field) else plain
 
 
+def _values(row: Any) -> list[Any]:
+    if not isinstance(row, BaseModel):
+        return [row]
+    return [getattr(row, name) for name in grammar.cells_of(type(row))]
+
+
 def _line(values: list[Any]) -> str:
     """A record whose optional cells are all empty ends before them."""
 
@@ -143,7 +158,7 @@ def _from_terse(answer: Any, text: str, choices: Choices) -> Any:
     if not issubclass(answer, BaseModel):
         return text
     lists, lines = grammar.row_types(answer), text.split("\n")
-    fields = {name: field for name, field in answer.model_fields.items() if name not in lists}
+    fields = grammar.cells_of(answer)
     cells = _split(lines.pop(0), " | ", choices) if fields else []
     found: dict[str, Any] = {name: [] for name in lists}
     for line in lines[:-1] if lines[-1:] == [NO_MORE] else lines:
@@ -157,9 +172,14 @@ def _from_terse(answer: Any, text: str, choices: Choices) -> Any:
     }
 
 
-def _misfit(row: Any, line: str, choices: Choices) -> int:
-    """An answer's lists are told apart by how many cells their rows have."""
-    return abs(len(getattr(row, "model_fields", ())) - len(_split(line, " | ", choices)))
+def _misfit(row: Any, line: str, choices: Choices) -> tuple[int, int]:
+    """An answer's lists are told apart by their rows' first cells, or else by their lengths."""
+    fields = grammar.cells_of(row) if issubclass(row, BaseModel) else {}
+    cells, options = _split(line, " | ", choices), list[str]()
+    for name, field in list(fields.items())[:1]:
+        is_literal = get_origin(field.annotation) is Literal
+        options = list(get_args(field.annotation) if is_literal else choices.get(name, ()))
+    return 2 * (cells[0] not in options) if options else 1, abs(len(fields) - len(cells))
 
 
 def _split(text: str, separator: str, choices: Choices) -> list[str]:

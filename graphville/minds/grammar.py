@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
@@ -61,6 +61,8 @@ BLANK, NO_MORE = "-", "nothing more"
 NEWLINE, BAR, QUOTE = '"\\n"', '" | "', '"\\""'
 # In a case, the line ends before a field that has this shape.
 ENDS = Shape("")
+# For a field with a default that is beyond a small model. The terse form has no cell for it.
+JSON_ONLY = "JSON only"
 TEXT = Shape('[^ \\n|"-] [^\\n|]*')
 # After numbered facts, a small model would number its own words too.
 SENTENCES = Shape(TEXT.replace('"-]', '"0-9-]', 1))
@@ -113,6 +115,12 @@ def row_types(answer: type[BaseModel]) -> dict[str, Any]:
     return {n: item for n, item in lists.items() if issubclass(item, BaseModel) or len(fields) == 1}
 
 
+def cells_of(answer: type[BaseModel]) -> dict[str, FieldInfo]:
+    """The fields that stand on a record's own line."""
+    lists, fields = row_types(answer), answer.model_fields.items()
+    return {n: field for n, field in fields if n not in lists and JSON_ONLY not in field.metadata}
+
+
 def is_closed(answer: type[BaseModel]) -> bool:
     """Whether a last line ends its lists. One that is the whole answer and has items needs none."""
     first, *others = answer.model_fields.values()
@@ -126,7 +134,7 @@ def is_one_text(answer: type[BaseModel]) -> bool:
 
 
 def without_none(kind: Any) -> Any:
-    is_optional = isinstance(kind, UnionType)
+    is_optional = get_origin(kind) in (Union, UnionType)
     return next(k for k in get_args(kind) if k is not NoneType) if is_optional else kind
 
 
@@ -159,9 +167,8 @@ def _listing(answer: type[BaseModel], choices: Choices, case: Case) -> str:
 
 def _record(answer: type[BaseModel], choices: Choices, cases: Sequence[Case]) -> str:
     def cells(case: Case) -> Iterator[str]:
-        for name, field in answer.model_fields.items():
-            if name not in row_types(answer):
-                yield _cell(field, choices.get(name), case.get(name))
+        for name, field in cells_of(answer).items():
+            yield _cell(field, choices.get(name), case.get(name))
 
     return _either([list(takewhile(bool, cells(case))) for case in cases])
 

@@ -31,6 +31,10 @@ class Question(BaseModel, Generic[A]):
     answer: ClassVar[type[BaseModel]]
     instruction: ClassVar[str]
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = ()
+    # What a small model is told besides the instruction.
+    hints: ClassVar[str] = ""
+    # Whether a capable model needs only the instruction, and neither hints nor examples.
+    stands_alone: ClassVar[bool] = False
     max_tokens: ClassVar[int] = 60
     temperature: ClassVar[float] = 0.0
     # Whether a model may well refuse it every time, which is then no reason to stop.

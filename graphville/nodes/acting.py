@@ -45,11 +45,12 @@ async def carry_on(thinker: Thinker, whole: Item, step: Item) -> None:
             leaves_object=step.leaves_object,
             because=whole.because,
             intention=intention.id if intention else None,
-            is_inward=bool(intention and _is_inward(thinker, intention)),
+            is_inward=_is_inward(thinker, whole, intention),
         )
     )
 
 
-def _is_inward(thinker: Thinker, intention: Intention) -> bool:
+def _is_inward(thinker: Thinker, whole: Item, intention: Intention | None) -> bool:
     """Nobody can see what one has come to say to someone, or a purpose that is secret."""
-    return bool(intention.person) or thinker.is_secret([intention.memory])
+    is_secret = whole.purpose in ("gathering", "reaction") and thinker.is_secret(whole.because)
+    return whole.is_inward or is_secret or bool(intention and intention.person)

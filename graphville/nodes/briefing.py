@@ -16,6 +16,7 @@ from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState, Tie
 from graphville.questions.header import Header, Intention, Memo, Standing
 from graphville.questions.importance import USUAL
+from graphville.questions.timetable import under_way
 from graphville.settings import Settings
 from graphville.text.names import People
 from graphville.world.tree import place_of
@@ -101,6 +102,17 @@ class Briefing:
         memories = (self.memory(memory_id(self.name, position)) for position in positions)
         return [memory for memory in story_in(memories) if memory.id not in self.state.forgotten]
 
+    def facts(self) -> list[Memory]:
+        """Its story as it now stands."""
+        retold, facts = self.state.retold, []
+        for told in self.story():
+            fact = self.memory(retold.get(told.id, told.id))
+            if is_hidden(fact, self.hidden) and fact != told:
+                facts.append(told)
+            elif fact.id not in (*self.state.outdated, *self.state.forgotten):
+                facts.append(fact)
+        return facts
+
     def in_order(self, memories: Iterable[str]) -> list[Memory]:
         """Oldest first, so that a new one adds to a prompt and does not reshuffle it."""
         found = map(self.memory, sorted(set(memories), key=position_of))
@@ -112,23 +124,23 @@ class Briefing:
         meant = (i for i in state.intentions if plans and not self.rests_on(i.memory, withheld))
         return Header(
             who=self.persona,
-            about=self.memos(memory for memory in self.story() if memory.id not in withheld),
+            about=self.memos((m for m in self.facts() if m.id not in withheld), withheld),
             summary=state.summary,
             home=self.home,
             work=work and place_of(work),
             awake=state.awake,
             shift=state.shift,
             has=self.has,
-            intentions=list(map(self._with_short_name, meant)),
+            intentions=list(map(self.with_short_name, meant)),
             present=[] if "note" in self.hidden else [self._standing(p, withheld) for p in present],
             now=self.now,
             place=self.place if plans else "",
-            doing=self.doing if state.agenda and plans and state.at_a_loss != self.now else "",
+            doing=self.doing if plans and self._may_show_doing(withheld) else "",
         )
 
     def brief_header(self) -> Header:
         """For a question that retrieves what it needs of the resident's story."""
-        return Header(who=self.persona, about=self.memos(self.story()), is_brief=True, now=self.now)
+        return Header(who=self.persona, about=self.memos(self.facts()), is_brief=True, now=self.now)
 
     def brief(
         self,
@@ -138,11 +150,11 @@ class Briefing:
     ) -> Brief:
         """For a question whose answer cites what it was shown."""
         header = self.header(present, withheld)
-        facts = [memory for memory in self.story() if header.facts and memory.id not in withheld]
+        facts = [memory for memory in self.facts() if header.facts and memory.id not in withheld]
         numbered = list(dict.fromkeys([*facts, *memories]))
-        return Brief(header, self.memos(numbered[len(facts) :]), numbered)
+        return Brief(header, self.memos(numbered[len(facts) :], withheld), numbered)
 
-    def memos(self, memories: Iterable[Memory]) -> list[Memo]:
+    def memos(self, memories: Iterable[Memory], withheld: Collection[str] = ()) -> list[Memo]:
         return [
             Memo(
                 text=memory.text,
@@ -152,14 +164,16 @@ class Briefing:
                 speaker=memory.speaker,
                 shared_with=tuple(self.state.shared.get(memory.id, ())),
                 is_whisper=memory.source == "intervention",
-                since=self._correction(memory),
+                is_secret=memory.id in self.state.secrets,
+                since=self._correction(memory, withheld),
             )
             for memory in memories
         ]
 
     def adds_to_header(self, memory: Memory) -> bool:
         """Leaves out what the header shows anyway, and the routine of what was seen and planned."""
-        if memory.source == "seed" and position_of(memory.id) >= self.earlier_memories:
+        is_told = memory.source == "seed" and position_of(memory.id) >= self.earlier_memories
+        if is_told or memory.id in self.state.retold.values():
             return bool(self.state.summary)
         if memory.kind == "plan":
             is_open = any(each.memory == memory.id for each in self.state.intentions)
@@ -181,8 +195,9 @@ class Briefing:
     def rests_on(self, memory: str, secrets: Collection[str]) -> bool:
         """Whether a memory is one of the secrets, cites one, or is from the talk that told one."""
         held, found = list(map(self.memory, secrets)), self.memory(memory)
-        if found.kind == "dialogue":
-            return any(s.conversation == found.conversation for s in held if s.conversation)
+        if found.kind in ("dialogue", "episode") and found.conversation:
+            told = self.state.confided.get(found.conversation, ())
+            return any(s.conversation == found.conversation or s.id in told for s in held)
         telling = {*secrets, *(line for s in held if s.kind == "note" for line in s.evidence)}
         stack, passed = [memory] * bool(secrets), set[str]()
         while stack:
@@ -197,19 +212,33 @@ class Briefing:
     def is_secret(self, memories: Iterable[str]) -> bool:
         return any(self.rests_on(memory, self.state.secrets) for memory in memories)
 
-    def _correction(self, memory: Memory) -> str:
+    def _correction(self, memory: Memory, withheld: Collection[str]) -> str:
         if memory.id not in self.state.corrections:
             return ""
         note = self.memory(self.state.corrections[memory.id])
-        return note.text if self.remembers(note) else ""
+        return note.text if self.remembers(note) and not self.rests_on(note.id, withheld) else ""
+
+    def _may_show_doing(self, withheld: Collection[str]) -> bool:
+        for item in under_way(self.state.agenda, self.now)[:1] if withheld else ():
+            causes = item.because if item.purpose in ("gathering", "reaction") else ()
+            if item.is_inward or any(self.rests_on(cause, withheld) for cause in causes):
+                return False
+        return bool(self.state.agenda) and self.state.at_a_loss != self.now
 
     def _standing(self, other: str, withheld: Collection[str]) -> Standing:
         """A feeling may give away a secret that names its object."""
-        is_telling = any(other in self.memory(secret).people for secret in withheld)
-        shown = {"talks", "last_talk", *["feeling"] * (not is_telling)}
-        tie = self.tie(other).model_dump(include=shown)
-        return Standing(name=other, short=self.short(other), **tie)
+        tie, is_telling = self.tie(other), any(other in self.memory(s).people for s in withheld)
+        shown = {"liking", "trust", "talks", "last_talk", *["feeling"] * (not is_telling)}
+        kinds = filter(None, [tie.kind, self.identity.acquainted.get(other)])
+        settled = self.in_order(each for each in tie.settled if not self.rests_on(each, withheld))
+        return Standing(
+            name=other,
+            short=self.short(other),
+            kinds=tuple(dict.fromkeys(kinds)),
+            settled=tuple(self.memos(filter(self.holds, settled))),
+            **tie.model_dump(include=shown),
+        )
 
-    def _with_short_name(self, intention: Intention) -> Intention:
+    def with_short_name(self, intention: Intention) -> Intention:
         person = intention.person
         return intention.model_copy(update={"person": self.short(person)}) if person else intention

@@ -28,6 +28,8 @@ class Identity:
     bed: str
     work: str | None
     statements: list[str]
+    # Those whom it knows from the start, by its home, its work or the network, and as what.
+    acquainted: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

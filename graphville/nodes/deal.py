@@ -173,7 +173,7 @@ async def _choose(
         query, FOR_A_DEAL, lambda m: m not in new and thinker.adds_to_header(m)
     )
     recalled = [memory for memory in recalled if memory.text != offer]
-    known = [*thinker.story(), *recalled, *new]
+    known = [*thinker.facts(), *recalled, *new]
     wanted = [*thinker.context.body.has, *(i for lot in lots for i in (lot.item, *lot.price))]
     question = Deal(
         header=thinker.header(present),

@@ -125,7 +125,7 @@ async def _locate(thinker: Thinker, step: Item, part: Part, spots: dict[str, str
     if not (thinker.asks_apart(Locate) and spots):
         return spots.get(part.spot or "") or _main_room(thinker, step)
     known, place = thinker.known, place_of(step.where)
-    rooms = {name_of(r): [name_of(t) for t in known.objects(r)] for r in _rooms(thinker, step)}
+    rooms = {name_of(r): [name_of(t) for t in known.objects(r)] for r in rooms_for(thinker, step)}
     room = await _choose(thinker, step.activity, place, rooms)
     things: dict[str, list[str]] = {thing: [] for thing in [NO_OBJECT, *rooms[room]]}
     thing = await _choose(thinker, step.activity, room, things)
@@ -143,7 +143,7 @@ async def _choose(
 def _spots(thinker: Thinker, item: Item) -> dict[str, str]:
     """Of two objects with one name, the one in the likelier room is meant."""
     spots: dict[str, str] = {}
-    for room in _rooms(thinker, item):
+    for room in rooms_for(thinker, item):
         for address in thinker.known.objects(room) or [room]:
             spots.setdefault(name_of(address), address)
     return dict(list(spots.items())[:MOST_SPOTS])
@@ -152,11 +152,11 @@ def _spots(thinker: Thinker, item: Item) -> dict[str, str]:
 def _main_room(thinker: Thinker, item: Item) -> str:
     """With only the place named, the kernel leads everyone to the same room."""
     is_own_room = item.purpose in ("work", "routine", "habit", "leisure")
-    rooms = _rooms(thinker, item) if is_own_room and item.where == place_of(item.where) else []
+    rooms = rooms_for(thinker, item) if is_own_room and item.where == place_of(item.where) else []
     return rooms[0] if rooms else item.where
 
 
-def _rooms(thinker: Thinker, item: Item) -> list[str]:
+def rooms_for(thinker: Thinker, item: Item) -> list[str]:
     """The known rooms of an item's place that the resident may use, the likeliest first. An
     intention keeps to one room, where the others will be."""
     identity, place, known = thinker.context.identity, place_of(item.where), thinker.known
@@ -166,7 +166,7 @@ def _rooms(thinker: Thinker, item: Item) -> list[str]:
 
     def is_usable(room: str) -> bool:
         rules = known.rules(room)
-        is_open = thinker.name in rules.keyholders or rules.hours.cover(thinker.now, soon)
+        is_open = thinker.name in rules.keyholders or rules.open.cover(thinker.now, soon)
         is_anothers = rules.private and place == thinker.home and room != identity.home
         return is_open and known.is_open_to(thinker.name, room) and not is_anothers
 

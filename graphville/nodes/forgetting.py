@@ -15,7 +15,7 @@ def forget(thinker: Thinker, order: Percept) -> None:
         if (memory.id.casefold() == wanted or wanted in memory.text.casefold())
         and not _came_after(memory, order.cause or "")
     ]
-    ids, is_of_the_story = [m.id for m in lost], any(m in lost for m in thinker.story())
+    ids, is_of_the_story = [m.id for m in lost], any(m in lost for m in thinker.facts())
     state.forgotten = list(dict.fromkeys([*state.forgotten, *ids]))
     state.notable = [memory for memory in state.notable if memory not in ids]
     thinker.__dict__.pop("forgotten", None)

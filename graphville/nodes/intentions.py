@@ -2,81 +2,102 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from graphville.memory.records import Memory
-from graphville.nodes.state import Dialogue
 from graphville.nodes.thinker import Thinker
+from graphville.questions.changes import CHANGE, DONE, DROP, NEW, Change, Resolving
+from graphville.questions.debrief import Debrief
 from graphville.questions.header import Intention
-from graphville.questions.intend import CHANGE, DONE, DROP, NEW, Change, Intend, IntendAfterTalk
+from graphville.questions.intend import Intend
 from graphville.text.phrases import worded
 from graphville.text.times import say_clock, say_date
 from graphville.text.words import unstopped
-from graphville.world.tree import ALWAYS, place_of
+from graphville.world.tree import place_of
 
 # How long one lasts whose end is not given: at a set time, or at once.
 USUAL_LENGTH, USUAL_ERRAND = timedelta(hours=1), timedelta(minutes=30)
-# One with no day lapses after this long.
-KEPT_FOR, MOST_OPEN = timedelta(days=3), 10
 
-Outcome = Literal["made", "changed", "done", "dropped", "missed"]
+_NO_TIME = {"day": None, "start": None, "end": None}
+
+Ending = Literal["done", "dropped", "missed"]
 
 
-async def form(
-    thinker: Thinker,
-    sources: Sequence[Memory],
-    dialogue: Dialogue | None = None,
-    is_story: bool = False,
-) -> None:
-    """Asks what the resident intends, given its story, a talk, or else a whisper."""
+async def form(thinker: Thinker, sources: Sequence[Memory], is_story: bool = False) -> None:
+    """Asks what the resident intends, given its story, a whisper, some news or an insight."""
     if not thinker.can("planning"):
         return
-    present = [dialogue.partner] if dialogue else []
-    named = [name for memory in [*sources, *thinker.story()] for name in memory.people]
-    named += [each.person for each in thinker.state.intentions if each.person]
-    people = {thinker.short(name): name for name in [*present, *named]}
-    question = (IntendAfterTalk if dialogue else Intend)(
-        header=thinker.header(present),
-        places=_places(thinker, sources, present, is_story),
-        further_places=thinker.open_places() if is_story else [],
-        people=list(people),
+    question = Intend(
+        header=thinker.header(),
+        **options(thinker, sources, [], is_story),
         story=[memory.text for memory in sources] if is_story and thinker.state.summary else [],
-        whisper="" if dialogue or is_story else " ".join(memory.text for memory in sources),
-        is_news=not (dialogue or is_story) and sources[0].kind != "seed",
-        lines=thinker.lines(dialogue) if dialogue else [],
+        whisper="" if is_story else " ".join(memory.text for memory in sources),
+        is_news=not is_story and sources[0].kind not in ("seed", "reflection"),
     )
     resolve = await thinker.ask(question)
     if not is_story:
-        about = dialogue.partner if dialogue else sources[0].text
-        thinker.report("decision", on=[about], thought=resolve.thought, choice="intend")
-    for change in resolve.intentions:
+        thinker.report("decision", on=[sources[0].text], thought=resolve.thought, choice="intend")
+    # The day is still to be planned, and the plan will say when.
+    at_once = (thinker.now, None) if is_story else None
+    changes = [
+        each.model_copy(update={"time": None}) if each.when(thinker.now)[1:] == at_once else each
+        for each in resolve.intentions
+    ]
+    await apply(thinker, question, changes, sources)
+
+
+def options(
+    thinker: Thinker, sources: Sequence[Memory], present: Sequence[str], is_story: bool = False
+) -> dict[str, Any]:
+    """The places and the people that a `Resolving` question may name."""
+    named = [name for memory in [*sources, *thinker.facts()] for name in memory.people]
+    named += [each.person for each in thinker.state.intentions if each.person]
+    return {
+        "places": _places(thinker, sources, present, is_story),
+        "further_places": thinker.open_places() if is_story else [],
+        "people": {thinker.short(name): name for name in [*present, *named]},
+    }
+
+
+async def apply(
+    thinker: Thinker,
+    question: Resolving[Any],
+    changes: Sequence[Change],
+    sources: Sequence[Memory],
+    by_line: bool = False,
+) -> None:
+    """With `by_line`, a change's `line` counts through the `sources`."""
+    for change in changes if thinker.can("planning") else ():
         verb, _, letter = change.change.partition(" ")
         old = _find(thinker, question.header.lettered[letter].id) if letter else None
+        has_lines = by_line and 0 < (change.line or 0) <= len(sources)
+        grounds = [sources[(change.line or 0) - 1]] if has_lines else _told(sources)
         if verb in (DONE, DROP) and old:
-            await _close(thinker, old, "done" if verb == DONE else "dropped", sources)
+            await _end(thinker, old, "done" if verb == DONE else "dropped", grounds)
         elif verb == NEW or (old and verb == CHANGE):
             named = [n for n in thinker.commons.people.find(change.what or "") if n != thinker.name]
-            person = people.get(change.person or "") or next(iter(named), None)
-            if is_story and change.when(thinker.now)[1:] == (thinker.now, None):
-                # The day is still to be planned, and the plan will say when.
-                change = change.model_copy(update={"time": None})
-            await _take_up(thinker, change, person, old, sources, in_talk=bool(dialogue))
-
-
-async def take_stock(thinker: Thinker) -> None:
-    """A timed intention is done if it took the resident there, and else is missed."""
-    state, now = thinker.state, thinker.now
-    for each in list(state.intentions):
-        is_there = each.place in (None, thinker.place) and each.start and each.start <= now
-        if is_there and each.memory in state.scheduled and each.memory not in state.arrived:
-            state.arrived.append(each.memory)
-        if now >= _lapses(thinker, each):
-            await _close(thinker, each, "done" if each.memory in state.arrived else "missed")
+            person = question.people.get(change.person or "") or next(iter(named), None)
+            await _take_up(thinker, change, person, old, grounds, question)
 
 
 async def add(thinker: Thinker, what: str, person: str, sources: Sequence[Memory]) -> None:
     """For something to take up with a person, whenever they meet."""
-    await _take_up(thinker, Change(change=NEW, what=what), person, None, sources, in_talk=False)
+    await _take_up(thinker, Change(change=NEW, what=what), person, None, sources)
+
+
+async def put_off(thinker: Thinker, old: Intention, because: Memory) -> None:
+    """It stays open, with no time."""
+    await _hold(thinker, old.model_copy(update=_NO_TIME), old, [because.id])
+
+
+def close(thinker: Thinker, intention: Intention, ending: Ending, memory: Memory) -> None:
+    """The `memory` of how it ended stands beside the fact that it came from."""
+    _forget(thinker, intention)
+    status = "done" if ending == "done" else "dropped"
+    report(thinker, intention.model_copy(update={"status": status}), ending, outcome=memory.text)
+    sources = map(thinker.memory, thinker.memory(intention.id).evidence)
+    for source in (each for each in sources if each.kind in ("seed", "note", "observation")):
+        thinker.state.corrections[thinker.state.retold.get(source.id, source.id)] = memory.id
 
 
 def lose(thinker: Thinker, intention: Intention) -> None:
@@ -85,8 +106,10 @@ def lose(thinker: Thinker, intention: Intention) -> None:
     report(thinker, intention.model_copy(update={"status": "dropped"}), "dropped")
 
 
-def report(thinker: Thinker, intention: Intention, outcome: Outcome) -> None:
-    thinker.report("intention", **intention.model_dump(mode="json"), change=outcome)
+def report(
+    thinker: Thinker, intention: Intention, change: Literal["made", "changed"] | Ending, **more: str
+) -> None:
+    thinker.report("intention", **intention.model_dump(mode="json"), change=change, **more)
 
 
 async def _take_up(
@@ -95,7 +118,7 @@ async def _take_up(
     person: str | None,
     old: Intention | None,
     sources: Sequence[Memory],
-    in_talk: bool,
+    question: Resolving[Any] | None = None,
 ) -> None:
     day, start, end = change.when(thinker.now)
     place = change.place or (old.place if old else None)
@@ -104,7 +127,7 @@ async def _take_up(
         start = end = None
     elif start == thinker.now:
         # A talk takes up the tick.
-        end = end or start + thinker.stride * in_talk + USUAL_ERRAND
+        end = end or start + thinker.stride * isinstance(question, Debrief) + USUAL_ERRAND
     elif old and old.start and old.end and not (start and change.day):
         day = day if change.day else old.day
         length = end - start if start and end else old.end - old.start
@@ -112,7 +135,8 @@ async def _take_up(
         end = start + length
     elif start:
         end = end or start + USUAL_LENGTH
-    old = old or _at_the_same_time(thinker, place, start)
+    if not old and question and thinker.is_propped(type(question)):
+        old = _at_the_same_time(thinker, place, start, person)
     person = person or (old.person if old else None)
     fields = {"person": person, "place": place, "day": day, "start": start, "end": end}
     what = unstopped(change.what or (old.what if old else ""))
@@ -125,34 +149,34 @@ async def _take_up(
     if is_past or (is_known if old else is_held):
         return
     draft = Intention.model_validate({"id": "", "memory": "", "what": what, **fields})
-    because = [*thinker.nearest(what, _told(sources)), *([old.memory] if old else [])]
-    text = worded("{name} intends: {it}", name=thinker.name, it=_described(draft))
-    memory = await thinker.remember(text, "plan", "intention", "memories", because)
-    ids = {"id": old.id if old else memory.id, "memory": memory.id, "because": tuple(because)}
-    intention = draft.model_copy(update=ids)
-    _forget(thinker, old)
-    thinker.state.intentions.append(intention)
+    await _hold(thinker, draft, old, thinker.nearest(what, sources))
     thinker.state.learnt += 1
     is_due = not start and day in (None, thinker.now.date())
     if thinker.state.agenda and is_due and place not in (None, thinker.place):
-        thinker.state.undecided = memory.id
+        thinker.state.undecided = thinker.state.intentions[-1].memory
     thinker.learn_of(*filter(None, [place]))
-    report(thinker, intention, "changed" if old else "made")
-    if len(thinker.state.intentions) > MOST_OPEN:
-        await _close(thinker, min(thinker.state.intentions, key=lambda i: bool(i.day)), "missed")
 
 
-async def _close(
-    thinker: Thinker, intention: Intention, outcome: Outcome, sources: Sequence[Memory] = ()
+async def _hold(
+    thinker: Thinker, draft: Intention, old: Intention | None, grounds: Sequence[str]
 ) -> None:
-    _forget(thinker, intention)
-    status = "done" if outcome == "done" else "dropped"
-    report(thinker, intention.model_copy(update={"status": status}), outcome)
-    if outcome != "missed":
-        phrase = "{name} gave up: {it}" if outcome == "dropped" else "{name} has done this: {it}"
-        text = worded(phrase, name=thinker.name, it=_described(intention))
-        because = [*thinker.nearest(intention.what, _told(sources)), intention.memory]
-        await thinker.remember(text, "plan", "intention", "memories", because)
+    because = (*grounds, *([old.memory] if old else []))
+    text = worded("{name} intends: {it}", name=thinker.name, it=described(draft))
+    memory = await thinker.remember(text, "plan", "intention", "memories", because)
+    ids = {"id": old.id if old else memory.id, "memory": memory.id, "because": because}
+    _forget(thinker, old)
+    thinker.state.intentions.append(intention := draft.model_copy(update=ids))
+    report(thinker, intention, "changed" if old else "made")
+
+
+async def _end(
+    thinker: Thinker, intention: Intention, ending: Ending, sources: Sequence[Memory]
+) -> None:
+    phrase = "{name} gave up: {it}" if ending == "dropped" else "{name} has done this: {it}"
+    text = worded(phrase, name=thinker.name, it=described(intention))
+    because = [*thinker.nearest(intention.what, sources), intention.memory]
+    memory = await thinker.remember(text, "plan", "intention", "memories", because)
+    close(thinker, intention, ending, memory)
 
 
 def _forget(thinker: Thinker, intention: Intention | None) -> None:
@@ -161,7 +185,7 @@ def _forget(thinker: Thinker, intention: Intention | None) -> None:
         state.intentions.remove(intention)
         thinker.outdate(intention.memory)
         state.scheduled = [memory for memory in state.scheduled if memory != intention.memory]
-        state.arrived = [memory for memory in state.arrived if memory != intention.memory]
+        state.met.pop(intention.memory, None)
 
 
 def _find(thinker: Thinker, wanted: str) -> Intention | None:
@@ -169,12 +193,13 @@ def _find(thinker: Thinker, wanted: str) -> Intention | None:
 
 
 def _at_the_same_time(
-    thinker: Thinker, place: str | None, start: datetime | None
+    thinker: Thinker, place: str | None, start: datetime | None, person: str | None
 ) -> Intention | None:
-    """Being asked twice to one party makes one intention, even if only its day was known."""
+    """Asked twice to one party, a small model lists it anew, where it should keep or move it."""
     if not (place and start):
         return None
     there = (each for each in thinker.state.intentions if each.place == place)
+    there = (each for each in there if not (person and each.person) or each.person == person)
     same = (
         each
         for each in there
@@ -183,20 +208,13 @@ def _at_the_same_time(
     return next(same, None)
 
 
-def _lapses(thinker: Thinker, intention: Intention) -> datetime:
-    is_a_word = intention.person and not intention.place
-    if intention.day and (is_a_word or not intention.end):
-        return datetime.combine(intention.day, datetime.max.time())
-    return intention.end or thinker.memory(intention.memory).created + KEPT_FOR
-
-
 def _told(sources: Sequence[Memory]) -> Sequence[Memory]:
     """Of a talk, what the other said."""
     return [memory for memory in sources if memory.hearsay] or sources
 
 
 def _places(
-    thinker: Thinker, sources: Sequence[Memory], present: list[str], is_story: bool
+    thinker: Thinker, sources: Sequence[Memory], present: Sequence[str], is_story: bool
 ) -> dict[str, str]:
     """Those that it knows, those just named, and the homes of the people concerned. For its story,
     the rest of the town is left out, or a small model makes up visits to it."""
@@ -209,12 +227,12 @@ def _places(
     people = [*(name for memory in sources for name in memory.people), *present, thinker.name]
     homes = {commons.homes[name]: thinker.short(name) for name in people if name in commons.homes}
     if work in places:
-        hours = commons.tree.rules(work).hours
-        places[work] = f"{thinker.persona.short}'s work" + f", open {hours}" * (hours != ALWAYS)
+        hours = commons.tree.rules(work).open
+        places[work] = f"{thinker.persona.short}'s work" + f", open {hours}" * (not hours.is_always)
     return places | {home: f"{name}'s home" for home, name in homes.items()}
 
 
-def _described(intention: Intention) -> str:
+def described(intention: Intention) -> str:
     day, start = intention.day, intention.start
     person = intention.person and worded("with {name}", name=intention.person)
     details = [

@@ -2,7 +2,7 @@
 
 from langgraph.runtime import Runtime
 
-from graphville.nodes import intentions, meetings, messages, self_knowledge
+from graphville.nodes import intentions, meetings, messages, outcomes, self_knowledge
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
@@ -14,7 +14,6 @@ async def interpret(state: Step, runtime: Runtime[Context]) -> Step:
         await self_knowledge.know_oneself(thinker)
     elif thinker.state.forgotten:
         await self_knowledge.sum_up(thinker)
-    await intentions.take_stock(thinker)
     for told in state.get("told", ()):
         delivery, memories = told.delivery, thinker.in_order(told.memories)
         if not memories:
@@ -28,6 +27,8 @@ async def interpret(state: Step, runtime: Runtime[Context]) -> Step:
         else:
             await self_knowledge.mark_secrets(thinker, memories)
         await intentions.form(thinker, memories)
+    in_sight = [each.subject for each in state["percepts"] if each.kind == "person"]
+    await outcomes.take_stock(thinker, in_sight)
     if thinker.settings.talk.messages:
-        await messages.consider_writing(thinker, {each.subject for each in state["percepts"]})
+        await messages.consider_writing(thinker, in_sight)
     return thinker.update()

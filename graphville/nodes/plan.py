@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from langgraph.runtime import Runtime
 
+from graphville.memory.records import Memory
 from graphville.nodes import decomposing, scheduling
 from graphville.nodes.context import Context
 from graphville.nodes.state import ResidentState, Step
@@ -66,25 +67,37 @@ async def _think_it_through(
     """Without the faculty of planning, the day follows from the resident's story alone."""
     plans, day = thinker.can("planning"), times.say_date(wakes)
     query = worded("{name}'s plans for {day}", name=thinker.persona.short, day=day)
+    # Others see what is planned, and a small model cannot say what they should not.
+    me = thinker.state
+    withheld = me.secrets if thinker.is_propped(kind) else []
+    kept = (each for each in [me.yesterday] if each and not thinker.rests_on(each, withheld))
+    yesterday = thinker.in_order(kept) if plans and kind is DayPlan else []
+
+    def is_of_use(memory: Memory) -> bool:
+        is_shown = memory.kind == "dialogue" or memory in yesterday
+        is_hidden = thinker.rests_on(memory.id, withheld)
+        return not (is_shown or is_hidden) and thinker.adds_to_header(memory)
+
     await thinker.ready_to_recall([query] * plans)
     matters = (
         thinker.recall(
             query,
-            FOR_A_PLAN,
-            lambda memory: memory.kind != "dialogue" and thinker.adds_to_header(memory),
+            FOR_A_PLAN * thinker.room_in(kind),
+            is_of_use,
         )
         if plans
         else []
     )
     done = (i for i in thinker.state.agenda if i.start < thinker.now and i.purpose != "sleep")
-    header = thinker.header()
+    earlier = [day.text for day in yesterday] or list(dict.fromkeys(i.activity for i in done))
+    header = thinker.header(withheld=withheld)
     question = kind(
         header=header.model_copy(update={"doing": "", "place": header.place * (kind is Replan)}),
-        memories=thinker.memos(matters),
+        memories=thinker.memos(matters, withheld),
         venues=_venues(thinker),
         wakes=wakes,
         bed=bed,
-        earlier=list(dict.fromkeys(item.activity for item in done)) if plans else [],
+        earlier=earlier if plans else [],
         luck=thinker.luck(wakes),
     )
     items = question.items(await thinker.ask(question))
@@ -92,7 +105,7 @@ async def _think_it_through(
         return items
     outline = worded(", ").join(map(_outlined, items))
     text = worded("{name}'s plan for {day}: {outline}", name=thinker.name, day=day, outline=outline)
-    evidence = [memory.id for memory in [*thinker.story()[:1], *matters]]
+    evidence = [memory.id for memory in [*thinker.facts()[:1], *matters, *yesterday]]
     memory = await thinker.remember(text, "plan", "plan", "memories", evidence)
     return [item.but(because=(memory.id,)) for item in items]
 
@@ -109,6 +122,6 @@ def _venues(thinker: Thinker) -> list[Venue]:
     )
     things = {p: [name_of(t) for r in known.rooms(p) for t in known.objects(r)] for p in places}
     return [
-        Venue(name=p, hours=known.rules(p).hours, contents=", ".join(things[p][:MOST_CONTENTS]))
+        Venue(name=p, hours=known.rules(p).open, contents=", ".join(things[p][:MOST_CONTENTS]))
         for p in places
     ]

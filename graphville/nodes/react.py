@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from langgraph.runtime import Runtime
 
+from graphville.nodes import appointments
 from graphville.nodes.acting import carry_on
 from graphville.nodes.context import Context
 from graphville.nodes.state import Noticed, Opening, Step
@@ -11,7 +12,6 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.decide import DO, TALK_TO, Decide, DecideOnEvent, DecideOnPeople, Decision
 from graphville.questions.timetable import Item, under_way
 from graphville.text.phrases import worded
-from graphville.text.times import next_at
 from graphville.text.words import unstopped
 from graphville.world.proposals import Rejection
 from graphville.world.senses import Percept
@@ -20,6 +20,8 @@ from graphville.world.tree import name_of, place_of, room_of
 # For how long a resident tries for a talk, and puts up with a refusal before it thinks again.
 PATIENCE = timedelta(minutes=30)
 MOST_CONSIDERED = 4
+# In cooldowns.
+LONGEST_WAIT = 4
 
 
 async def react(state: Step, runtime: Runtime[Context]) -> Step:
@@ -33,8 +35,12 @@ async def react(state: Step, runtime: Runtime[Context]) -> Step:
             return thinker.update({"change": change, "noticed": people + noticed[done:]})
     if change := await _on_intention(thinker):
         return thinker.update({"change": change, "noticed": []})
+    appointments.look_around(thinker, {percept.subject for percept in state["percepts"]})
     current = under_way(thinker.state.agenda, thinker.now)
     in_reach = _in_reach(thinker, state["percepts"], current[-1])
+    for meant in reversed(appointments.due(thinker)):
+        if meant.person and any(percept.subject == meant.person for percept in in_reach):
+            _open(thinker, meant.person, meant.what)
     if not _approaching(thinker, in_reach) and (
         change := await _on_people(thinker, in_reach, noticed, state.get("dealt", []))
     ):
@@ -66,11 +72,13 @@ async def _on_event(
         # One thing at a time: forgetting this one makes it new again when the first is done.
         state.seen.pop(f"object {percept.subject}", None)
         return None
-    people = [p.subject for p in percepts if p.approachable][:MOST_CONSIDERED]
+    sights = [percept for percept in percepts if percept.approachable][:MOST_CONSIDERED]
+    people = [sight.subject for sight in sights]
     question = DecideOnEvent(
         header=thinker.header(people),
         memories=thinker.memos(thinker.in_order(event.recalled)),
         noticed=[percept.text, *[_hindered(thinker, whole)] * bool(rejection)],
+        around=[sight.text for sight in sights],
         people=list(map(thinker.short, people)),
         places=_places(thinker),
         thing="" if rejection else name_of(percept.subject),
@@ -121,7 +129,10 @@ async def _on_people(
     opening = thinker.state.opening
     # Those passed over for someone else get their turn afterwards.
     for other in [opening.person] if opening and opening.person in people else people:
-        thinker.retie(other, considered=thinker.now, learnt=thinker.state.learnt)
+        passed_over = 0 if opening else thinker.tie(other).passed_over + 1
+        thinker.retie(
+            other, considered=thinker.now, learnt=thinker.state.learnt, passed_over=passed_over
+        )
     return change
 
 
@@ -133,13 +144,14 @@ async def _decide(
     thinker.report("decision", on=question.noticed, **decision.model_dump(exclude_none=True))
     for standing in question.header.present:
         if decision.choice == TALK_TO + standing.short:
-            until = thinker.now + PATIENCE
-            thinker.state.opening = Opening(
-                person=standing.name, purpose=decision.thought, until=until
-            )
+            _open(thinker, standing.name, decision.thought)
     if decision.choice != DO:
         return None
     return _detour(thinker, decision, list(filter(None, because)), thing)
+
+
+def _open(thinker: Thinker, person: str, purpose: str) -> None:
+    thinker.state.opening = Opening(person=person, purpose=purpose, until=thinker.now + PATIENCE)
 
 
 def _detour(thinker: Thinker, decision: Decision, because: list[str], thing: str | None) -> Item:
@@ -168,7 +180,8 @@ def _in_reach(thinker: Thinker, percepts: list[Percept], step: Item) -> list[Per
 
 
 def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:
-    """Not if the resident has just thought about them, and has learnt nothing since."""
+    """Not if the resident has just thought about them, and has learnt nothing since. Each time
+    that it carries on, it waits longer."""
     tie, state = thinker.tie(other), thinker.state
     if tie.considered is None:
         return True
@@ -179,7 +192,8 @@ def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:
         each.person == other and (each.start or thinker.now) <= thinker.now
         for each in state.intentions
     )
-    return thinker.now - tie.considered >= (cooldown / 3 if is_sought else cooldown)
+    waits = 1 / 3 if is_sought else min(1 + tie.passed_over, LONGEST_WAIT)
+    return thinker.now - tie.considered >= cooldown * waits
 
 
 def _approaching(thinker: Thinker, in_reach: list[Percept]) -> str | None:
@@ -200,7 +214,7 @@ def _hindered(thinker: Thinker, whole: Item) -> str:
 
 
 def _minutes_lost(thinker: Thinker, rejection: Rejection, whole: Item) -> int:
-    opens = next_at(thinker.commons.tree.rules(place_of(whole.where)).hours.opens, thinker.now)
+    opens = thinker.commons.tree.rules(place_of(whole.where)).open.next_opening(thinker.now)
     until = (
         min(whole.end, opens) if rejection.rule == "closed" and opens > thinker.now else whole.end
     )

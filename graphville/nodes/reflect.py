@@ -3,6 +3,7 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory
+from graphville.nodes import intentions
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step
 from graphville.nodes.thinker import Thinker
@@ -52,7 +53,7 @@ async def _draw_insights(thinker: Thinker, questions: list[str], held: set[str])
         questions=questions,
         most=thinker.settings.reflection.insights * len(questions),
     )
-    drawn = []
+    drawn, moving = [], list[Memory]()
     for each in (await thinker.ask(asked)).insights:
         if each.insight not in held:
             held.add(each.insight)
@@ -60,6 +61,9 @@ async def _draw_insights(thinker: Thinker, questions: list[str], held: set[str])
             drawn.append(
                 await thinker.remember(each.insight, "reflection", "insight", "memories", cited)
             )
+            moving += drawn[-1:] * each.moves_them
+    if moving:
+        await intentions.form(thinker, moving)
     return drawn
 
 

@@ -114,11 +114,7 @@ def put_up_with(
         swapped = painted(swapped, step.but(start=step.end, end=following.end))
         state.agenda = replaced(state.agenda, wholes[-1], wholes[-1].but(parts=tuple(swapped)))
         return
-    refused = (
-        place_of(address)
-        if is_shut_out
-        else the(name_of(address if rejection.rule == "taken" else room_of(address)))
-    )
+    refused = place_of(address) if is_shut_out else the(name_of(room_of(address)))
     wait = step.but(
         start=thinker.now,
         end=max(until if until and is_shut_out else thinker.now, thinker.now + thinker.stride),

@@ -8,7 +8,8 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.know_oneself import KnowOneself, hours_in
 from graphville.questions.secrets import Secrets
 from graphville.questions.summary import Summary
-from graphville.world.tree import ALWAYS, place_of
+from graphville.world.hours import ALL_WEEK, Week
+from graphville.world.tree import place_of
 
 # In characters: the most of a story that a header shows.
 LONGEST_SHOWN = 2000
@@ -21,7 +22,10 @@ async def know_oneself(thinker: Thinker) -> None:
     """One who has a plan already is from a run of 0.1.0, and brings its intentions with it."""
     state, story = thinker.state, thinker.story()
     parts = list(_in_parts(story))
-    await _learn_hours_and_ties(thinker, parts[0] if parts else [])
+    for other, kind in thinker.identity.acquainted.items():
+        thinker.retie(other, kind=kind)
+    for part in parts or [[]]:
+        await _learn_hours_and_ties(thinker, part)
     for part in parts:
         await mark_secrets(thinker, part)
     await sum_up(thinker)
@@ -33,10 +37,12 @@ async def know_oneself(thinker: Thinker) -> None:
 
 async def sum_up(thinker: Thinker) -> None:
     """Of a story that is too long to show, and again after a part of it is forgotten."""
-    state, story = thinker.state, thinker.story()
-    if not state.summary and sum(len(memory.text) for memory in story) > LONGEST_SHOWN:
-        openly = [m.text for m in next(_in_parts(story)) if m.id not in state.secrets]
-        state.summary = (await thinker.ask(Summary(who=thinker.persona, memories=openly))).summary
+    state, facts = thinker.state, thinker.facts()
+    if not state.summary and sum(len(memory.text) for memory in facts) > LONGEST_SHOWN:
+        for part in _in_parts([memory for memory in facts if memory.id not in state.secrets]):
+            texts = [memory.text for memory in part]
+            question = Summary(who=thinker.persona, so_far=state.summary, memories=texts)
+            state.summary = (await thinker.ask(question)).summary
 
 
 async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> None:
@@ -49,13 +55,23 @@ async def _learn_hours_and_ties(thinker: Thinker, story: list[Memory]) -> None:
     named = list(dict.fromkeys(name for memory in story for name in memory.people))
     people = {thinker.short(name): name for name in named[:MOST_PEOPLE]}
     header = thinker.header().model_copy(update={"about": thinker.memos(story)})
-    hours = thinker.commons.tree.rules(place_of(work)).hours if work else ALWAYS
-    found = await thinker.ask(KnowOneself(header=header, work_open=hours, people=list(people)))
-    thinker.state.awake = hours_in(found.awake)
-    thinker.state.shift = hours_in(found.works) if found.works and work else None
+    state, hours = thinker.state, thinker.commons.tree.rules(place_of(work)).open if work else None
+    so_far = f"awake {state.awake}" + f", works {state.shift}" * bool(state.shift)
+    question = KnowOneself(
+        header=header,
+        work_open=hours or ALL_WEEK,
+        people=list(people),
+        so_far=so_far if state.awake else "",
+    )
+    found = await thinker.ask(question)
+    state.awake = hours_in(found.awake)
+    state.shift = Week.read(found.works) if found.works and work else state.shift
     for each in found.people:
-        if not thinker.tie(people[each.person]).feeling:
-            thinker.retie(people[each.person], feeling=each.feeling)
+        tie, said = thinker.tie(people[each.person]), each.model_dump(exclude={"person"})
+        # One who is merely named is still a housemate or a workmate.
+        said |= {"kind": tie.kind} if tie.kind and each.kind == "acquaintance" else {}
+        if not tie.feeling:
+            thinker.retie(people[each.person], **said)
 
 
 def _in_parts(story: list[Memory]) -> Iterator[list[Memory]]:

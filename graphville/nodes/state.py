@@ -14,21 +14,28 @@ from graphville.questions.header import Intention
 from graphville.questions.timetable import Item
 from graphville.text.words import clip
 from graphville.world.channels.channel import Delivery
+from graphville.world.hours import Hours, Week
 from graphville.world.proposals import Act, Event, Frozen, Rejection, Talk
 from graphville.world.senses import Percept
 from graphville.world.things import Deed
-from graphville.world.tree import Hours
 
 
 class Tie(Frozen):
     """How a resident stands with another, and when it last thought of talking to them."""
 
+    kind: str = ""
+    liking: float = 0
+    trust: float = 0
     feeling: str = ""
     talks: int = 0
     last_talk: datetime | None = None
+    # The memories of what their latest talks settled.
+    settled: tuple[str, ...] = ()
     considered: datetime | None = None
     # What `ResidentState.learnt` stood at then.
     learnt: int = 0
+    # How often in a row it has then carried on.
+    passed_over: int = 0
     last_message: datetime | None = None
 
 
@@ -56,31 +63,42 @@ class ResidentState(BaseModel):
     seen: dict[str, str] = {}
     # What it has made of its own story. `awake` is None until it has read it.
     awake: Hours | None = None
-    shift: Hours | None = None
+    shift: Week | None = None
     summary: str = ""
     ties: dict[str, Tie] = {}
 
     agenda: list[Item] = []
     planned_at: datetime | None = None
     usual_steps: dict[str, list[Part]] = {}
-    # The open ones; then, by their memories, those that are in the plan and those it has come to.
+    # The end of the last plan whose day it has reviewed, and the memory of that day.
+    reviewed: datetime | None = None
+    yesterday: str | None = None
+    # The open ones. Then, by their memories, those that are in the plan, and those to whose place
+    # it has come, with whom it saw there.
     intentions: list[Intention] = []
     scheduled: list[str] = []
-    arrived: list[str] = []
+    met: dict[str, list[str]] = {}
     # The memory of a new intention with a place and no time, until it has decided whether to go.
     undecided: str | None = None
     # Those that it has thought of sending a message about.
     written_about: list[str] = []
 
     secrets: list[str] = []
-    # The secrets that it keeps from the conversation under way.
+    # The secrets that it keeps from the conversation under way, those that it has weighed in it,
+    # and what it says instead.
     withheld: list[str] = []
+    covered: list[str] = []
+    cover: str = ""
+    # By conversation, the secrets that it spoke freely of there.
+    confided: dict[str, list[str]] = {}
     # Its latest important memories, with whom each memory has come up, and those no longer true.
     notable: list[str] = []
     shared: dict[str, list[str]] = {}
     outdated: list[str] = []
-    # The facts of its story stay, each with the note that last corrected it.
+    # A fact stays, with the memory that last corrected it, until a night's review retells it.
     corrections: dict[str, str] = {}
+    # By the statements of its story, the notes that stand in their place.
+    retold: dict[str, str] = {}
     # Those that an intervention removed.
     forgotten: list[str] = []
     # When it last forgot what it was doing.

@@ -25,6 +25,8 @@ LONGEST_GIST = 160
 NOTABLE, MOST_NOTABLE, MOST_SHARED, MOST_OUTDATED = 5, 30, 80, 200
 # Choices worsen as options grow.
 MOST_PLACES = 14
+ROOM_IN_A_CAPABLE_MODEL = 3
+_LASTING = {"kind", "liking", "trust", "feeling"}
 
 
 class Thinker(Briefing):
@@ -73,6 +75,16 @@ class Thinker(Briefing):
         another, unless `routes` names it."""
         return self.settings.profile == "paper" or question.kind in self.settings.routes
 
+    def is_propped(self, question: type[Question[Any]]) -> bool:
+        """Whether the model that answers it gets all the scaffolding of a small one."""
+        routes = self.settings.routes
+        name = routes.get(question.kind, routes.get(question.also_routed_as, ""))
+        return self.settings.models.get(name, self.settings).props == "full"
+
+    def room_in(self, question: type[Question[Any]]) -> int:
+        """How many times the memories that a small model can use."""
+        return 1 if self.is_propped(question) else ROOM_IN_A_CAPABLE_MODEL
+
     def can(self, faculty: Faculty) -> bool:
         return faculty not in self.settings.without
 
@@ -100,7 +112,10 @@ class Thinker(Briefing):
         self.__dict__.pop("known", None)
 
     def retie(self, other: str, **changes: Any) -> None:
-        self.state.ties[other] = self.tie(other).model_copy(update=changes)
+        old = self.tie(other)
+        new = self.state.ties[other] = old.model_copy(update=changes)
+        if any(getattr(old, name) != getattr(new, name) for name in _LASTING):
+            self.report("tie", resident=self.name, other=other, **new.model_dump(include=_LASTING))
 
     def share(self, memories: Collection[str], other: str) -> None:
         """Notes that these have come up with someone."""
@@ -111,11 +126,11 @@ class Thinker(Briefing):
 
     def outdate(self, memory: str) -> None:
         """Only old intentions, of which there is no end, are ever struck from the list."""
-        outdated = [*self.state.outdated, memory]
+        outdated = list(dict.fromkeys([*self.state.outdated, memory]))
         oldest = [each for each in outdated if self.memory(each).kind == "plan"][:-MOST_OUTDATED]
         self.state.outdated = [each for each in outdated if each not in oldest]
 
-    def report(self, kind: Any, **data: Any) -> None:
+    def report(self, kind: Any, /, **data: Any) -> None:
         self.effects.events.append(Event(kind=kind, resident=self.name, data=data))
 
     async def remember(
@@ -149,7 +164,7 @@ class Thinker(Briefing):
         self.effects.memories.append(memory)
         if kind not in ("seed", "reflection"):
             self.state.unreflected += memory.importance
-        if memory.importance >= NOTABLE and kind in ("seed", "observation", "note"):
+        if memory.importance >= NOTABLE and kind in ("seed", "observation", "note", "episode"):
             self.state.notable = [*self.state.notable, memory.id][-MOST_NOTABLE:]
         return memory
 

@@ -1,10 +1,10 @@
-"""Will the resident tell this listener a secret? What it keeps back stays out of its speech."""
+"""Will the resident tell this listener a secret? If not, what will it say instead?"""
 
 from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import ENDS, Case, Count
+from graphville.minds.grammar import SENTENCES, Case, Count, one_of
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo, numbered, transcript
 
@@ -17,6 +17,7 @@ class Discretion(BaseModel):
     thought: str
     choice: Literal["tell", "keep quiet"]
     tells: Annotated[list[int] | None, Count(1, MOST_WEIGHED)] = None
+    cover: str | None = None
 
 
 class Confide(Question[Discretion]):
@@ -26,32 +27,47 @@ class Confide(Question[Discretion]):
     answer = Discretion
     instruction = (
         "A person who holds a secret is talking with someone. Say in one short sentence whose "
-        "secret it is, and whether this listener is meant to hear it. Then choose: keep quiet, or "
-        "tell, with the numbers of the secrets told. People keep a secret, even when pressed or "
-        "when it might help, unless they have resolved to tell this very listener, or it is in "
-        "their character to betray it."
+        "secret it is, and whether they would let this listener hear it. Then choose: keep quiet, "
+        "or tell, with the numbers of the secrets told. For whatever they keep back, give their "
+        "cover: what they will say instead if it comes up, in their own words. It may be a fib or "
+        "an evasion, and it gives nothing away."
     )
+    hints = (
+        "People keep a secret, even when pressed or when it might help, unless they have resolved "
+        "to tell this very listener, or it is in their character to betray it. A cover names "
+        "nobody."
+    )
+    stands_alone = True
     examples = (
         (
-            "Ann\nIntends:\nA. visiting Bob\nSecret:\n1. Bob once struggled with gambling, and Ann "
-            "helped him\nAnn thinks: I would like a chat\n"
-            "Cy: My son has started betting. Do you know anyone who beat it?\n"
-            "Is this secret for Cy to hear from Ann?",
-            Discretion(thought="It is Bob's secret, not Ann's, so Ann must keep it.", choice=KEEP),
-        ),
-        (
-            "Di\nIntends:\nA. admitting it to Eve\nSecret:\n1. Di dented Eve's van\n"
-            "Is this secret for Eve to hear from Di?",
+            "Yara\nIntends:\nA. visiting Zeb\nSecret:\n1. Zeb forged his diploma, as Yara alone "
+            "knows\nYara thinks: I would like a chat\nQuin: Can anyone get on without papers?\n"
+            "Is this secret for Quin to hear from Yara?",
             Discretion(
-                thought="It is Di's own, and Di intends to tell Eve.", choice="tell", tells=[1]
+                thought="It is Zeb's secret, not Yara's, so Yara must keep it.",
+                choice=KEEP,
+                cover="Other people's papers are no business of mine.",
             ),
         ),
         (
-            "Di\nIntends:\nA. admitting it to Eve\nSecret:\n1. Di dented Eve's van\n"
-            "Bob: Any news? Do tell!\nIs this secret for Bob to hear from Di?",
-            Discretion(thought="It is Di's own, and only for Eve, not Bob.", choice=KEEP),
+            "Odo\nIntends:\nA. telling Vesna how he feels\nSecret:\n1. Odo sits in the Dome each "
+            "night, writing poems to Vesna\nIs this secret for Vesna to hear from Odo?",
+            Discretion(
+                thought="It is Odo's own, and Odo intends to tell Vesna.", choice="tell", tells=[1]
+            ),
+        ),
+        (
+            "Odo\nIntends:\nA. telling Vesna how he feels\nSecret:\n1. Odo sits in the Dome each "
+            "night, writing poems to Vesna\nZeb: What do you get up to at night?\n"
+            "Is this secret for Zeb to hear from Odo?",
+            Discretion(
+                thought="It is Odo's own, and only for Vesna, not Zeb.",
+                choice=KEEP,
+                cover="I sit in the Dome because it is quiet there.",
+            ),
         ),
     )
+    max_tokens = 110
 
     header: Header
     secrets: list[Memo]
@@ -73,12 +89,15 @@ class Confide(Question[Discretion]):
         )
 
     def cases(self) -> list[Case]:
-        return [{"choice": [KEEP], "tells": ENDS}, {"choice": ["tell"], "tells": self._numbers()}]
+        return [
+            {"choice": [KEEP], "tells": one_of([None]), "cover": SENTENCES},
+            {"choice": ["tell"], "tells": self._numbers(), "cover": [None]},
+        ]
 
     def check(self, answer: Discretion) -> Discretion:
         if not set(answer.tells or ()) <= set(self._numbers()):
             raise Unusable(f"the secrets' numbers are {', '.join(map(str, self._numbers()))}")
-        return answer
+        return answer.model_copy(update={"tells": answer.tells or None})
 
     def told(self, answer: Discretion) -> list[int]:
         """The places in `secrets` of those that are told."""

@@ -5,17 +5,17 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from graphville.minds.grammar import ACTIVITY, TEXT, Case, Rows, Shape
+from graphville.minds.grammar import ACTIVITY, JSON_ONLY, TEXT, Case, Rows, Shape
 from graphville.minds.question import Unusable
 from graphville.questions.header import Intention
 from graphville.questions.informed import Informed
 from graphville.questions.know_oneself import CLOCK, minute_in
 from graphville.questions.timetable import Item
 from graphville.text.calendar import clocks_in
-from graphville.text.times import english_clock, next_at
+from graphville.text.times import WEEKDAYS, english_clock, next_at
 from graphville.text.words import unstopped
+from graphville.world.hours import ALL_WEEK, Week
 from graphville.world.proposals import Frozen
-from graphville.world.tree import ALWAYS, Hours
 
 MOST_ITEMS = 8
 Kind = Literal["routine", "work", "habit", "leisure"]
@@ -25,7 +25,7 @@ class Venue(Frozen):
     """A place that the resident knows and may enter."""
 
     name: str
-    hours: Hours = ALWAYS
+    hours: Week = ALL_WEEK
     contents: str = ""
 
 
@@ -37,6 +37,7 @@ class Entry(BaseModel):
     time: Annotated[str, Shape(f'{CLOCK} "-" {CLOCK}')]
     kind: Kind = "leisure"
     activity: Annotated[str, ACTIVITY]
+    is_secret: Annotated[bool, JSON_ONLY] = False
 
 
 class Day(BaseModel):
@@ -57,34 +58,40 @@ class DayPlan(Informed[Day]):
     kind = "day_plan"
     answer = Day
     instruction = (
-        "Plan a person's day from now until bedtime, to fit who they are, their hours and their "
-        "habits. First say where they are meant to be now, and until when. Then give a few long "
-        "items, each with a listed place; the hours that they stay there; its kind: routine, work, "
-        "habit or leisure; and an activity of a few words. People stay at work through their "
-        "working hours, unless their story puts them elsewhere."
+        "Plan a person's day from now until bedtime, to fit who they are, the day of the week and "
+        "what is on their mind. First say where they are meant to be now, and until when. Then "
+        "give a few long items, each with a listed place; the hours that they stay there, as in "
+        "09:00-12:30; its kind; and an activity of a few words, such as weeding the garden. Anyone "
+        "nearby can see an activity, so mark one that would give a secret away."
     )
+    hints = (
+        "The kinds are routine, work, habit and leisure. People stay at work through their working "
+        "hours, unless it is their day off or their story puts them elsewhere."
+    )
+    stands_alone = True
     examples = (
         (
-            "Places: Cottage (home), Mill, Pond, Barn\nUsually works at Mill, 08:00-16:00\nAnn\n"
-            "1. Ann runs the Mill\n2. She fishes after work\n3. She is giving a dance on May 6\n"
-            "Monday, May 5, 08:20.\nNot today: giving a dance\n"
-            "Where should Ann be at 8:20am? Plan from 08:20 to 21:00:",
+            "Places: Cabin (home), Lab, Jetty, Hangar\nToday's work: Lab, 08:00-16:00\nYara\n"
+            "1. Yara works in the Lab\n2. She fishes after work\n3. She is showing slides on May 6"
+            "\nMonday, May 5, 08:20.\nNot today: showing slides\n"
+            "Where should Yara be at 8:20am on Monday? Plan from 08:20 to 21:00:",
             day_of(
-                ("08:20-16:00", "grinding and selling flour", "Mill", "work"),
-                ("16:00-18:30", "fishing for trout", "Pond", "habit"),
-                ("18:30-21:00", "having dinner and resting", "Cottage", "routine"),
-                first="Ann works at the Mill until 16:00.",
+                ("08:20-16:00", "counting plankton", "Lab", "work"),
+                ("16:00-18:30", "fishing through the ice", "Jetty", "habit"),
+                ("18:30-21:00", "eating and resting", "Cabin", "routine"),
+                first="Yara works in the Lab until 16:00.",
             ),
         ),
         (
-            "Places: Lodge (home), Forge, Barn, Quay\nUsually works at Forge, 09:00-18:00\nBob\n"
-            "1. Bob shoes horses\n2. He swims at the Quay from 9am to 11am\n3. He likes Cy\n"
-            "Monday, May 5, 09:00.\nWhere should Bob be at 9am? Plan from 09:00 to 23:00:",
+            "Places: Hut (home), Hangar, Dome, Sauna\nToday's work: Hangar, 09:00-18:00\nOdo\n"
+            "1. Odo mends engines\n2. He is in the Sauna from 9am to 11am\n3. He likes Quin\n"
+            "Wednesday, May 7, 09:00.\n"
+            "Where should Odo be at 9am on Wednesday? Plan from 09:00 to 23:00:",
             day_of(
-                ("09:00-11:00", "swimming", "Quay", "habit"),
-                ("11:00-18:00", "shoeing horses", "Forge", "work"),
-                ("18:00-23:00", "cooking supper and reading", "Lodge", "leisure"),
-                first="Bob swims at the Quay until 11:00, and then works.",
+                ("09:00-11:00", "sweating", "Sauna", "habit"),
+                ("11:00-18:00", "mending engines", "Hangar", "work"),
+                ("18:00-23:00", "eating and reading", "Hut", "leisure"),
+                first="Odo is in the Sauna until 11:00, and then works.",
             ),
         ),
     )
@@ -94,24 +101,25 @@ class DayPlan(Informed[Day]):
     venues: list[Venue]
     wakes: datetime
     bed: datetime
-    # What was planned for yesterday, or has been done so far today.
+    # What yesterday was, or has been done so far today.
     earlier: list[str] = []
     luck: int = 0
 
     def prompt(self) -> str:
         held = self.header.intentions
         today = [each for each in held if not self._is_for_later(each)]
-        later = [each.what for each in held if each not in today]
+        now, later = self.header.now, [each.what for each in held if each not in today]
         return "\n".join(
             [
                 f"Places: {', '.join(map(self._described, self.venues))}",
                 *self._job(),
                 str(self.header.model_copy(update={"intentions": today})),
                 *self.header.remembered(self.memories),
+                *self.header.secrets(self.memories),
                 *([f"{self._earlier}: {', '.join(self.earlier)}"] if self.earlier else []),
                 *([f"Not today: {', '.join(later)}"] if later else []),
-                f"Where should {self.header.name} be at {english_clock(self.header.now)}? "
-                f"Plan from {self.header.now:%H:%M} to {self.bed:%H:%M}:",
+                f"Where should {self.header.name} be at {english_clock(now)} on "
+                f"{WEEKDAYS[now.weekday()]}? Plan from {now:%H:%M} to {self.bed:%H:%M}:",
             ]
         )
 
@@ -139,7 +147,12 @@ class DayPlan(Informed[Day]):
         spans = zip(day.plan, starts, [*starts[1:], self.bed], strict=True)
         whole = (
             Item(
-                start=start, end=end, activity=unstopped(e.activity), where=e.place, purpose=e.kind
+                start=start,
+                end=end,
+                activity=unstopped(e.activity),
+                where=e.place,
+                purpose=e.kind,
+                is_inward=e.is_secret,
             )
             for e, start, end in spans
         )
@@ -156,12 +169,19 @@ class DayPlan(Informed[Day]):
 
     def _described(self, venue: Venue) -> str:
         notes = ["home"] * (venue.name == self.header.home)
-        notes += [str(venue.hours)] * (venue.hours != ALWAYS)
+        if not venue.hours.is_always:
+            notes.append(self._today(venue.hours) or "closed today")
         return f"{venue.name} ({', '.join(notes)})" if notes else venue.name
 
     def _job(self) -> list[str]:
         work, shift = self.header.work, self.header.shift
-        return [f"Usually works at {work}" + (f", {shift}" if shift else "")] if work else []
+        if work and shift and not self._today(shift):
+            return [f"Today is a day off from {work}"]
+        hours = f", {self._today(shift)}" if shift else ""
+        return [f"Today's work: {work}{hours}"] if work else []
+
+    def _today(self, week: Week) -> str:
+        return week.during(self.wakes, self.bed)
 
     def _replaces(self, entry: Entry, earlier: Entry) -> bool:
         clocks, start = clocks_in(entry.time), self._start(entry)

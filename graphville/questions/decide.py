@@ -32,6 +32,7 @@ class Decision(BaseModel):
 class Decide(Informed[Decision]):
     kind = "decide"
     answer = Decision
+    stands_alone = True
     max_tokens = 110
 
     # What is new, in words.
@@ -46,8 +47,9 @@ class Decide(Informed[Decision]):
             [
                 *self.known(),
                 f"Places: {', '.join(self.places)}",
-                *self._reminders(),
+                *self.header.secrets(self.memories),
                 *self._news(),
+                *self.header.settled(),
                 f"Choices: {', '.join(self.choices()['choice'])}",
             ]
         )
@@ -65,9 +67,6 @@ class Decide(Informed[Decision]):
             raise Unusable(f"to {DO}, give the activity, the place and the minutes")
         return answer
 
-    def _reminders(self) -> list[str]:
-        return []
-
     def _news(self) -> list[str]:
         return [f"New: {text}" for text in self.noticed]
 
@@ -76,30 +75,31 @@ class DecideOnPeople(Decide):
     also_routed_as = "approach"
     instruction = (
         "A person sees others nearby. In one short sentence, say what they want from them or have "
-        "to tell them, if anything. Then choose. They talk when they have something to ask or "
-        "tell, or feel like company. They carry on if not. Seldom, they do something else: then "
-        "give the activity, a listed place and the minutes."
+        "to tell them that is not settled already, if anything. Then choose. To do something else "
+        "than planned, give the activity as an onlooker sees it, a listed place and the minutes."
+    )
+    hints = (
+        "They talk when they have something new to ask or tell, or feel like company. They carry "
+        "on if not, and seldom do something else."
     )
     examples = (
         (
-            "Ann\n1. Ann needs a ladder, and Bob has one\nNew: Bob is sawing\n"
-            "Choices: talk to Bob, do something, carry on",
-            Decision(thought="Ann wants to borrow Bob's ladder.", choice="talk to Bob"),
+            "Yara\n1. Yara needs a second pair of hands for her survey\nNew: Zeb is reading\n"
+            "Choices: talk to Zeb, do something, carry on",
+            Decision(thought="Yara wants Zeb's help with her survey.", choice="talk to Zeb"),
         ),
         (
-            "Cy\n1. Cy is a vet\nDi: a friend; last talked 2pm\nNew: Di is reading\n"
-            "Choices: talk to Di, do something, carry on",
-            Decision(thought="Cy has nothing new to tell Di.", choice=CARRY_ON),
+            "Yara\n1. Yara needs a second pair of hands for her survey\nZeb: friend; last talked "
+            "today 2pm\nNew: Zeb is reading\nAlready settled with Zeb: Yara asked Zeb to help with "
+            "the survey, and he agreed. (today 2pm)\nChoices: talk to Zeb, do something, carry on",
+            Decision(thought="Zeb has already agreed, and nothing is new.", choice=CARRY_ON),
         ),
         (
-            "Eve\n1. Eve owes Bob an apology\nNew: Cy is sweeping\n"
-            "Choices: talk to Cy, do something, carry on",
-            Decision(thought="Eve's business is with Bob, not with Cy.", choice=CARRY_ON),
+            "Vesna\n1. Vesna must ask Zeb about his cough\nNew: Quin is sweeping\n"
+            "Choices: talk to Quin, do something, carry on",
+            Decision(thought="Vesna's business is with Zeb, not with Quin.", choice=CARRY_ON),
         ),
     )
-
-    def _reminders(self) -> list[str]:
-        return self.header.already_told()
 
 
 class DecideOnEvent(Decide):
@@ -108,51 +108,53 @@ class DecideOnEvent(Decide):
     also_routed_as = "react"
     instruction = (
         "Something happens to a person. In one short sentence, say what they make of it. Then "
-        "choose. If they do something, give the activity, a listed place, the minutes and, if "
-        "they deal with an object, the state that the object becomes."
+        "choose. If they do something, give the activity as an onlooker sees it, a listed place, "
+        "the minutes and, if they deal with an object, the state that the object becomes."
     )
     examples = (
         (
-            "Ann\nPlaces: Mill, Cottage\nNew: The tap at Mill is leaking\n"
+            "Yara\nPlaces: Lab, Cabin\nNew: The tap at Lab is leaking\n"
             "Choices: do something, carry on",
             Decision(
                 thought="That needs fixing at once.",
                 choice=DO,
                 activity="tightening the tap",
-                place="Mill",
+                place="Lab",
                 minutes=10,
                 object_becomes="fixed",
             ),
         ),
         (
-            "Bob\nPlaces: Forge\nNew: The lamp at Forge is lit\nChoices: do something, carry on",
+            "Zeb\nPlaces: Galley\nNew: The lamp at Galley is lit\nChoices: do something, carry on",
             Decision(thought="That is no trouble.", choice=CARRY_ON),
         ),
         (
-            "Cy\nPlaces: Farm, Pond\nNew: Shop is closed\nChoices: do something, carry on",
+            "Quin\nPlaces: Cabin, Dome\nNew: Hangar is closed\nChoices: do something, carry on",
             Decision(
-                thought="No use waiting.", choice=DO, activity="fishing", place="Pond", minutes=60
+                thought="No use waiting.", choice=DO, activity="reading", place="Dome", minutes=60
             ),
         ),
         (
-            "Di\n1. The vet shuts soon, and the cat is worse\nPlaces: Farm\n"
-            f"New: Di intends: seeing the vet\n{_HOW_SOON}\nChoices: do something, carry on",
+            "Odo\n1. The last plane leaves soon, with the mail\nPlaces: Hangar\n"
+            f"New: Odo intends: posting his letter\n{_HOW_SOON}\nChoices: do something, carry on",
             Decision(
-                thought="The cat is worse, so it is for now.",
+                thought="The plane leaves soon, so it is for now.",
                 choice=DO,
-                activity="seeing the vet",
-                place="Farm",
+                activity="posting his letter",
+                place="Hangar",
                 minutes=30,
             ),
         ),
         (
-            "Eve\n1. One of these days her axe could do with an edge\nPlaces: Forge\n"
-            f"New: Eve intends: having her axe ground\n{_HOW_SOON}\n"
+            "Vesna\n1. One of these days her skis could do with wax\nPlaces: Hangar\n"
+            f"New: Vesna intends: waxing her skis\n{_HOW_SOON}\n"
             "Choices: do something, carry on",
             Decision(thought="Any day will do, so it is for later.", choice=CARRY_ON),
         ),
     )
 
+    # What the people nearby are doing, which may be to see to it.
+    around: list[str] = []
     thing: str = ""
     state: str = ""
     rejection: Rejection | None = None
@@ -162,7 +164,7 @@ class DecideOnEvent(Decide):
     is_intention: bool = False
 
     def _news(self) -> list[str]:
-        return [*super()._news(), *[_HOW_SOON] * self.is_intention]
+        return [*self.around, *super()._news(), *[_HOW_SOON] * self.is_intention]
 
     def cases(self) -> list[Case]:
         """Allowed a blank, a small model puts a fire out and leaves the object burning."""

@@ -28,26 +28,31 @@ class Decompose(Question[Parts]):
     kind = "decompose"
     answer = Parts
     instruction = (
-        "A person is busy with an activity. Break it into steps of a few words, in order, each a "
-        "part of that very activity. Most of the listed objects have nothing to do with it. Give "
-        "each step the object or room that it needs, or none if the person stays put; that "
+        "A person is busy with an activity. Break it into steps of a few words, in order. Give "
+        "each step the listed object or room that it needs, or none if the person stays put; that "
         "object's state meanwhile, such as in use; and an emoji."
     )
+    hints = (
+        "Each step is a part of that very activity. Most of the listed objects have nothing to do "
+        "with it."
+    )
+    stands_alone = True
     examples = (
         (
-            "At Mill: millstone, harp, teapot\nAnn\n1. Ann runs the Mill\n2. She gets up at five\n"
-            "Ann is there already, grinding flour.\n3 steps of grinding flour (45 minutes):",
+            "At Lab: microscope, harp, kettle\nYara\n1. Yara studies plankton\n2. She gets up at "
+            "five\nYara is there already, counting plankton.\n"
+            "3 steps of counting plankton (45 minutes):",
             Parts(
                 steps=[
-                    Part(step="pouring in grain", spot="millstone", state="loaded", emoji="🌾"),
-                    Part(step="grinding wheat", spot="millstone", state="turning", emoji="💪"),
-                    Part(step="tying up sacks", emoji="📦"),
+                    Part(step="mounting a slide", spot="microscope", state="loaded", emoji="🔬"),
+                    Part(step="counting cells", spot="microscope", state="lit", emoji="👀"),
+                    Part(step="noting the totals", emoji="📝"),
                 ]
             ),
         ),
         (
-            "At Inn: beer tap, oven, corner seat\nBob\n1. Bob is a smith\n2. Cy is his friend\n"
-            "Bob is there already, writing letters.\n4 steps of writing letters (60 minutes):",
+            "At Galley: urn, oven, corner seat\nOdo\n1. Odo is a mechanic\n2. Quin is his friend\n"
+            "Odo is there already, writing letters.\n4 steps of writing letters (60 minutes):",
             Parts(
                 steps=[
                     Part(step="drafting a letter", spot="corner seat", state="in use", emoji="📝"),

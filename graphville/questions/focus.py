@@ -23,6 +23,7 @@ class Focus(Question[Questions]):
             Questions(questions=["What drives Bob?", "What is Ann worried about?"]),
         ),
     )
+    stands_alone = True
     max_tokens = 160
     temperature = 0.3
 

@@ -8,11 +8,13 @@ from typing import Literal
 from graphville.minds.question import Unusable
 from graphville.text.times import WEEKDAYS, english_clock, english_date
 from graphville.text.words import clip
+from graphville.world.hours import Hours, Week
 from graphville.world.proposals import Frozen
 from graphville.world.things import amounts
-from graphville.world.tree import Hours
 
-LONGEST_MEMORY, LONGEST_SEED, LONGEST_LINE, MOST_TOLD = 300, 1000, 700, 2
+LONGEST_MEMORY, LONGEST_SEED, LONGEST_LINE = 300, 1000, 700
+# Liking and trust run from minus this to this.
+CLOSEST = 5
 
 
 class Persona(Frozen):
@@ -38,13 +40,13 @@ class Memo(Frozen):
     speaker: str | None = None
     shared_with: tuple[str, ...] = ()
     is_whisper: bool = False
+    is_secret: bool = False
     # What has been heard since, if it corrects a fact of the resident's story.
     since: str = ""
 
     def shown(self, today: date) -> str:
-        """An older one has its date, as its 'tomorrow' is not today's."""
-        is_old = self.made and self.made.date() != today
-        marks = [english_date(self.made)] if self.made and is_old else []
+        """With when it was, as its 'tonight' may be long over."""
+        marks = [when(self.made, today)] if self.made else []
         marks += [f"from {self.speaker}"] if self.speaker and self.kind == "note" else []
         marks += ["inner voice"] * self.is_whisper + [f"since then: {self.since}"] * bool(
             self.since
@@ -79,21 +81,24 @@ class Intention(Frozen):
 
 
 class Standing(Frozen):
-    """How a resident stands with someone who is present."""
+    """How a resident stands with someone. `settled` is what came of their latest talks."""
 
     name: str
     short: str
+    kinds: tuple[str, ...] = ()
+    liking: float = 0
+    trust: float = 0
     feeling: str = ""
     talks: int = 0
     last_talk: datetime | None = None
+    settled: tuple[Memo, ...] = ()
 
     def shown(self, today: date) -> str:
-        notes = [self.feeling] if self.feeling else []
-        if last := self.last_talk:
-            notes.append(
-                f"last talked {english_clock(last) if last.date() == today else english_date(last)}"
-            )
-        return f"{self.short}: {'; '.join(notes) or 'no talk lately'}"
+        levels = {"liking": round(self.liking), "trust": round(self.trust)}
+        lasting = [*self.kinds, *(f"{name} {n}/{CLOSEST}" for name, n in levels.items() if n)]
+        notes = [", ".join(lasting), self.feeling]
+        notes += [f"last talked {when(self.last_talk, today)}"] if self.last_talk else []
+        return f"{self.short}: {'; '.join(filter(None, notes))}" if any(notes) else ""
 
 
 class Header(Frozen):
@@ -107,7 +112,7 @@ class Header(Frozen):
     home: str = ""
     work: str | None = None
     awake: Hours | None = None
-    shift: Hours | None = None
+    shift: Week | None = None
     has: dict[str, int] = {}
     intentions: list[Intention] = []
     present: list[Standing] = []
@@ -133,13 +138,18 @@ class Header(Frozen):
         shown = [memory.shown(self.now.date()) for memory in memories]
         return [f"{self.name} remembers:", *numbered(shown, len(self.facts) + 1)] if shown else []
 
-    def already_told(self) -> list[str]:
-        """Without this, a resident tells the same person the same news at every sight."""
+    def settled(self) -> list[str]:
+        """Without this, a resident has the same talk with the same person at every sight."""
         return [
-            f"{self.name} has already told {each.short}: {clip(memo.text, LONGEST_MEMORY)}"
+            f"Already settled with {each.short}: {memo.shown(self.now.date())}"
             for each in self.present
-            for memo in [m for m in self.about if each.name in m.shared_with][-MOST_TOLD:]
+            for memo in each.settled
         ]
+
+    def secrets(self, memories: Sequence[Memo] = ()) -> list[str]:
+        """For a question whose answer others will see."""
+        hidden = [str(n) for n, memo in enumerate([*self.facts, *memories], 1) if memo.is_secret]
+        return [f"{self.name} keeps secret: {', '.join(hidden)}"] if hidden else []
 
     def spoken(self, line: str) -> str:
         """The bare speech. A small model with nothing left to say may read out the header."""
@@ -158,14 +168,13 @@ class Header(Frozen):
             memo.text + f" (since then: {memo.since})" * bool(memo.since) for memo in self.facts
         ]
         story = [self.summary] if self.summary else numbered(facts)
-        return "\n".join([f"{who.name} ({sketch})" if sketch else who.name, *story])
+        written = min((memo.made for memo in self.about if memo.made), default=self.now).date()
+        age = [f"As of {_day(written, self.now.date())}:"] * (written < self.now.date())
+        heading = f"{who.name} ({sketch})" if sketch else who.name
+        return "\n".join([heading, *age * bool(story), *story])
 
     def __str__(self) -> str:
-        return self.at(f"{self.now:%H:%M}")
-
-    def at(self, time: str) -> str:
-        """The header, with the time of day in these words."""
-        today = self.now.date()
+        today, time = self.now.date(), f"{self.now:%H:%M}"
         means = [f"{letter}. {each.shown(today)}" for letter, each in self.lettered.items()]
         state = " ".join(filter(None, [self.doing, self.place and f"at {self.place}"]))
         return "\n".join(
@@ -173,7 +182,7 @@ class Header(Frozen):
                 self.character,
                 *([f"Has: {amounts(self.has)}"] if self.has else []),
                 *(["Intends:", *means] if means else []),
-                *(standing.shown(today) for standing in self.present),
+                *filter(None, (standing.shown(today) for standing in self.present)),
                 f"{_dated(today)}, {time}." + (f" {self.name} is {state}." if state else ""),
             ]
         )
@@ -208,6 +217,20 @@ def talk_first(matter: str, lines: Sequence[tuple[str, str]]) -> list[str]:
     """A group's talk comes before the header, so that a server reads it once for them all."""
     talk = [*[f"Meeting about: {matter}"] * bool(matter), *transcript(lines)]
     return [*talk, ""] if talk else []
+
+
+def when(moment: datetime, today: date) -> str:
+    """Counted from now. The hour is of no use for what is long ago."""
+    day = _day(moment.date(), today)
+    return f"{day} {english_clock(moment)}" if (today - moment.date()).days < 2 else day
+
+
+def _day(day: date, today: date) -> str:
+    ago = (today - day).days
+    if ago < 2:
+        return {0: "today", 1: "yesterday"}.get(ago, _dated(day))
+    year = f", {day.year}" * (day.year != today.year)
+    return f"{_dated(day)}{year}" + f", {ago} days ago" * (ago < 100)
 
 
 def _dated(day: date) -> str:

@@ -8,13 +8,13 @@ from graphville.minds.question import Question
 
 Nature = Literal[
     "doing", "sight", "use", "change", "alarm", "setback", "seed", "whisper", "speech", "plan",
-    "intention", "insight", "news", "deal",
+    "intention", "insight", "news", "deal", "occasion",
 ]  # fmt: skip
 # The thrifty profile rates by how a memory came about. What a talk taught is rated in its debrief.
 USUAL: dict[Nature, int] = {
     "doing": 2, "sight": 2, "use": 1, "change": 5, "alarm": 9, "setback": 2, "seed": 4,
     "whisper": 8, "speech": 2, "plan": 3, "intention": 5, "insight": 7, "news": 7,
-    "deal": 4,
+    "deal": 4, "occasion": 3,
 }  # fmt: skip
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import Case, Count, Rows, Shape
+from graphville.minds.grammar import JSON_ONLY, Case, Count, Rows, Shape
 from graphville.minds.question import Unusable
 from graphville.questions.informed import Informed
 from graphville.text.words import unstopped
@@ -18,6 +18,7 @@ class Insight(BaseModel):
 
     because: Annotated[list[int], Count(1, MOST_CITED)]
     insight: Annotated[str, _ONE_SENTENCE]
+    moves_them: Annotated[bool, JSON_ONLY] = False
 
 
 class Conclusions(BaseModel):
@@ -29,7 +30,8 @@ class Insights(Informed[Conclusions]):
     answer = Conclusions
     instruction = (
         "Answer a person's questions with insights drawn from their numbered memories: general "
-        "conclusions, not repeats. Give the numbers that each rests on, then one short sentence."
+        "conclusions, not repeats. Give the numbers that each rests on, then one short sentence. "
+        "It moves them if they would now do something that they had not meant to."
     )
     examples = (
         (
@@ -43,6 +45,7 @@ class Insights(Informed[Conclusions]):
             ),
         ),
     )
+    stands_alone = True
     max_tokens = 300
     temperature = 0.3
 
@@ -59,5 +62,5 @@ class Insights(Informed[Conclusions]):
         for insight in answer.insights:
             if not insight.because or not set(insight.because) <= set(self.numbered):
                 raise Unusable("it cites a memory that does not exist, or none at all")
-        drawn = (Insight(insight=unstopped(i.insight), because=i.because) for i in answer.insights)
+        drawn = (i.model_copy(update={"insight": unstopped(i.insight)}) for i in answer.insights)
         return Conclusions(insights=list(drawn)[: self.most])

@@ -6,6 +6,7 @@ from graphville.questions.informed import Citations, Informed
 from graphville.text.words import capitalised
 
 MOST_EARLIER = 4
+_ANSWERS = 'answers, as "I":'
 
 
 class Testimony(BaseModel):
@@ -21,20 +22,38 @@ class Interview(Informed[Testimony]):
     kind = "interview"
     answer = Testimony
     instruction = (
-        "Answer as the person asked, in a sentence or two, from their numbered facts and memories "
-        "alone. Say who told you any hearsay. If they don't say, answer that you don't know. Then "
-        "give `knows`: no if your answer is a denial or that you don't know, and otherwise yes. "
+        "A person is interviewed in confidence. Answer as that person would, in the first person "
+        "and their own voice, in a sentence or two. For an opinion, or for what they would do, go "
+        "by their character. They may fill in small details of their own life. Of other people and "
+        "of what happened they know only their numbered facts and memories, and they say who told "
+        "them any hearsay. What someone claimed to them is not thereby what they believe. Then "
+        "give `knows`: no if the answer is a denial or that they don't know, and otherwise yes. "
         "Then give the numbers that you used."
     )
+    hints = "Mind when each memory was, and what day it is now."
+    stands_alone = True
     examples = (
         (
-            'Ann\n1. Ann runs the Mill\nAnn remembers:\n2. Cy said to Ann: "I am selling my boat '
-            'on Friday."\nA friend asks Ann: What is Cy selling?',
-            Testimony(answer="Cy told me that he is selling his boat on Friday.", because=[2]),
+            "Yara\n1. Yara works in the Lab\nTuesday, May 6, 10:00.\nYara remembers:\n2. Quin said "
+            'to Yara: "I fly out tomorrow." (yesterday 4pm)\nA friend asks: "When does Quin go?"\n'
+            f"Yara {_ANSWERS}",
+            Testimony(answer="Today. He told me so himself yesterday.", because=[2]),
         ),
         (
-            "Bob\n1. Bob is a smith\nA friend asks Bob: Do you know who won the race?",
+            'Zeb\n1. Zeb is a cook\nA friend asks: "Do you know who won the race?"\n'
+            f"Zeb {_ANSWERS}",
             Testimony(answer="No, I haven't heard about that.", knows=False, because=[]),
+        ),
+        (
+            'Vesna (calm)\n1. Vesna is a doctor\nA friend asks: "What if the power failed?"\n'
+            f"Vesna {_ANSWERS}",
+            Testimony(answer="I'd find a torch, and see to my patients first.", because=[1]),
+        ),
+        (
+            'Odo\n1. Odo is a mechanic\nOdo remembers:\n2. Zeb said to Odo: "You promised me your '
+            'bunk."\n3. Odo said to Zeb: "I never did."\nA friend asks: "Is Zeb getting your '
+            f'bunk, as you promised?"\nOdo {_ANSWERS}',
+            Testimony(answer="No. Zeb says I promised, but I didn't.", knows=False, because=[2, 3]),
         ),
     )
     max_tokens = 130
@@ -49,6 +68,7 @@ class Interview(Informed[Testimony]):
             [
                 *self.known(),
                 *(f"Asked: {q}\nAnswered: {a}" for q, a in self.earlier[-MOST_EARLIER:]),
-                f"{capitalised(self.role)} asks {self.header.name}: {self.question}",
+                f'{capitalised(self.role)} asks: "{self.question}"',
+                f"{self.header.name} {_ANSWERS}",
             ]
         )

@@ -23,14 +23,17 @@ class Message(Informed[Draft]):
         "a message would serve. Then choose: wait, or send, with a short message in their own "
         "words. They know only what is given here."
     )
+    stands_alone = True
     examples = (
         (
-            "Ann\n1. Ann needs a ladder today\nBusiness: asking Bob for his ladder\n"
-            "Does Ann write to Bob?",
-            Draft(thought="She needs it soon.", choice="send", text="Bob, may I have your ladder?"),
+            "Yara\n1. Yara's report is due today\nBusiness: asking Zeb for his figures\n"
+            "Does Yara write to Zeb?",
+            Draft(
+                thought="She needs them soon.", choice="send", text="Zeb, may I see your figures?"
+            ),
         ),
         (
-            "Cy\n1. Cy was rude to Di\nBusiness: making it up with Di\nDoes Cy write to Di?",
+            "Quin\n1. Quin wants to marry Odo\nBusiness: proposing to Odo\nDoes Quin write to Odo?",
             Draft(thought="That is better said in person.", choice="wait"),
         ),
     )

@@ -46,37 +46,39 @@ class Secrets(Question[Marks]):
         "Go through what a person knows, fact by fact. Give its number, the fact, and its sort. "
         "The sort is confidential if they were asked not to tell. It is secret if it is said to "
         "be hidden or known to few, or is a wrong that they did and hide. So is every other fact "
-        "on the subject of a secret. Most facts are neither: they are everyday, relationship, "
-        "habit, need, opinion, plan or news."
+        "on the subject of a secret. The other sorts are everyday, relationship, habit, need, "
+        "opinion, plan and news."
     )
+    hints = "Most facts are neither secret nor confidential."
+    stands_alone = True
     examples = (
-        _example("Di", ("Remember what the crier said: nobody must drink from the well", "news")),
-        _example("Bob", ("You were too hard on Cy. Go and make it up.", "plan")),
+        _example("Odo", ("Remember what the radio said: nobody must go out on the ice", "news")),
+        _example("Zeb", ("You should ask Quin to teach you to ski. Do it today.", "plan")),
         _example(
-            "Ann",
-            ("Ann and Bob are neighbours", "relationship"),
-            ("Bob once struggled with gambling", "secret"),
-            ("She lent him a hand through that bad patch", "secret"),
+            "Yara",
+            ("Yara and Zeb share a cabin", "relationship"),
+            ("Zeb once forged his diploma", "secret"),
+            ("She talked him out of doing it again", "secret"),
             ("They never let anyone else find out", "secret"),
-            ("Bob has a new pony", "news"),
-            ("For all his old losses, he is a fine smith", "secret"),
-            ("The ferry is running again", "news"),
+            ("Zeb has a new camera", "news"),
+            ("With or without true papers, he is a fine cook", "secret"),
+            ("The supply plane is flying again", "news"),
         ),
         _example(
-            "Eve",
-            ("Eve fires pots at the Kiln", "everyday"),
-            ("She had a row with Cy last week", "relationship"),
-            ("Di is selling up, and asked Eve not to spread it", "confidential"),
-            ("Di is her dear friend", "relationship"),
+            "Vesna",
+            ("Vesna is the station's doctor", "everyday"),
+            ("She had a row with Quin last week", "relationship"),
+            ("Odo is resigning, and asked Vesna not to spread it", "confidential"),
+            ("Odo is her dear friend", "relationship"),
         ),
         _example(
-            "Cy",
-            ("Cy cannot stand Di, who cheated him", "opinion"),
-            ("He keeps his cash box in the loft", "habit"),
-            ("He has lost his boots", "need"),
-            ("He dented Eve's cart, and she thinks that Bob did", "secret"),
-            ("Bob got the blame for a broken gate", "news"),
-            ("His uncle keeps goats", "everyday"),
+            "Quin",
+            ("Quin cannot stand Odo, who mocked him", "opinion"),
+            ("He stows his logbook under the bunk", "habit"),
+            ("He is short of warm socks", "need"),
+            ("He faked last week's readings, and nobody suspects", "secret"),
+            ("Zeb was scolded for a late dinner", "news"),
+            ("His uncle drives a tram", "everyday"),
         ),
     )
     max_tokens = 1700

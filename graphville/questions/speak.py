@@ -12,22 +12,30 @@ from graphville.minds.grammar import SENTENCES
 from graphville.minds.question import Unusable
 from graphville.questions.header import up_to_a_reply
 from graphville.questions.informed import Citations, Informed
-from graphville.text.words import is_question
 
 EVERYONE = "everyone"
 # Asked whether a talk goes on or ends, a small model never ends it.
 AWAITS: Final = "awaits a reply"
 WRAPS_UP: Final = "wraps up"
-_HONESTLY = " from the facts above, or admits not knowing"
-# Without this, a small model goes along with whatever a question takes for granted.
-_IF_ASKED = " from the facts above. If they say nothing of it, {} does not remember any such thing"
+MAKES_UP: Final = "own life"
+IGNORANT: Final = "never heard of it"
 
 # Without this, a small model says that it has something to say, and never says it.
 _OPENS = "walks up to {} and says it outright, naming the matter itself:"
 _CHAIRS = "opens the meeting, from the facts above:"
+_HIDES = "is keeping something back. If it comes up, {} says only:"
+_WHAT_THEY_KNOW = (
+    "They may fill in small details of their own life, in keeping with all that they have said. "
+    "Of other people and of what happened in town they know only what is given here, and what "
+    "someone claims need not be true. Grounds says which of these the line stands on."
+)
 
 
 class Words(BaseModel):
+    """Unless it gives its `grounds` first, a small model goes along with whatever a question takes
+    for granted."""
+
+    grounds: Literal["knows", "own life", "never heard of it"] = "knows"
     line: Annotated[str, SENTENCES]
     because: Citations = []
 
@@ -45,38 +53,46 @@ class Speak(Informed[Line | Remark]):
     kind = "speak"
     answer: ClassVar[type[BaseModel]] = Line
     instruction = (
-        "Write what a person says next: one or two short sentences of plain speech, in character. "
-        "They answer what was just said, and raise what is on their mind. They may disagree or "
-        "refuse. They never repeat themselves, and wrap up once they have what they wanted. "
-        "They know only what is given here: they invent "
-        "nothing, and say so if they don't know. Then give the numbers of the facts that the line "
-        "uses, and whether it awaits a reply or wraps up the talk."
+        "Write what a person says next: a sentence or two of plain speech, in character. "
+        f"{_WHAT_THEY_KNOW} Then give the numbers of the facts that it uses, and whether it awaits "
+        "a reply or wraps up the talk."
     )
+    hints = (
+        "They answer what was just said. They may disagree or refuse. They do not repeat "
+        "themselves or raise what is settled, and they wrap up once they have what they wanted."
+    )
+    stands_alone = True
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
-            "Ann (blunt)\n1. Ann runs the Mill\n2. The new road ruined her orchard\n"
-            f'Bob says: "Isn\'t the new road grand?"\nAnn replies{_HONESTLY}:',
-            Line(line="Grand? It ruined my orchard, Bob.", because=[2]),
+            "Yara (blunt)\n1. Yara works in the Lab\n2. The night shifts wreck her sleep\n"
+            'Zeb says: "You must love the new rota!"\nYara replies:',
+            Line(line="Love it? Those night shifts wreck my sleep, Zeb.", because=[2]),
         ),
         (
-            'Di\n1. Di keeps hens\nAnn says: "What did you and Farmer Quill get up to?"\n'
-            f"Di replies{_HONESTLY}:",
-            Line(line="I don't know a Farmer Quill. You must be mistaken."),
+            'Odo\n1. Odo is a mechanic\nYara says: "How did Captain Ilse take the news?"\n'
+            "Odo replies:",
+            Line(grounds=IGNORANT, line="What news? I don't know any Captain Ilse."),
         ),
         (
-            "Di (shy)\n1. Di keeps hens\n2. Her hens ate Eve's seedlings\n"
-            f"Di wants a word with Eve, thinking: Di must tell Eve.\nDi {_OPENS.format('Eve')}",
-            Line(line="Eve, it was my hens that ate your seedlings. I'm so sorry.", because=[2]),
+            'Vesna\n1. Vesna plays the cello\nQuin says: "What are you practising these days?"\n'
+            "Vesna replies:",
+            Line(grounds=MAKES_UP, line="A Bach suite, the second one. Slowly!", because=[1]),
         ),
         (
-            "Cy\n1. Cy needs a partner for darts tonight\nCy: Fancy a game of darts tonight?\n"
-            'Bob says: "Gladly, at eight."\nCy replies:',
-            Line(line="Good man. See you then.", talk=WRAPS_UP),
+            "Odo (shy)\n1. Odo is a mechanic\n2. Vesna sat up with him through his fever\n"
+            "Odo wants a word with Vesna, thinking: Odo must speak to Vesna.\n"
+            f"Odo {_OPENS.format('Vesna')}",
+            Line(line="Vesna, you sat up with me through that fever. Thank you.", because=[2]),
         ),
         (
-            'Eve\n1. Eve cannot find her ladder\nEve: Seen my ladder?\nBob says: "In the loft."\n'
-            "Eve replies:",
-            Line(line="So that's where. Thanks, I'll fetch it.", because=[1], talk=WRAPS_UP),
+            f'Zeb\n1. Zeb is the cook\nZeb {_HIDES.format("Zeb")} "I just fancied a walk."\n'
+            'Quin says: "Why were you out so late?"\nZeb replies:',
+            Line(line="Oh, I just fancied a walk. Anything else?"),
+        ),
+        (
+            "Quin\n1. Quin needs someone to swap shifts\nQuin: Would you swap shifts with me?\n"
+            'Zeb says: "Gladly."\nQuin replies:',
+            Line(line="That's a relief. I'm in your debt.", because=[1], talk=WRAPS_UP),
         ),
     )
     max_tokens = 140
@@ -87,31 +103,33 @@ class Speak(Informed[Line | Remark]):
     other: str
     # Why the resident came over, if it did.
     purpose: str = ""
+    # The secrets that it has chosen to tell, and what it says in place of those that it keeps.
+    telling: list[str] = []
+    cover: str = ""
     lines: list[tuple[str, str]] = []
     turns_left: int = 2
     luck: int = 0
 
     def prompt(self) -> str:
         name, last = self.header.name, ", to end the talk" * (self.turns_left == 1)
-        is_asked = self.lines and is_question(self.lines[-1][1])
-        cue = f"{name} replies{_IF_ASKED.format(name) if is_asked else ''}{last}:"
-        return "\n".join(
-            [
-                *self.known(),
-                *(
-                    [f"{name} wants a word with {self.other}, thinking: {self.purpose}"]
-                    * bool(self.purpose)
-                ),
-                *(
-                    up_to_a_reply(self.lines[-self.lines_shown :], cue)
-                    or [*self.header.already_told(), f"{name} {_OPENS.format(self.other)}"]
-                ),
-            ]
-        )
+        aim = [f"{name} wants a word with {self.other}, thinking: {self.purpose}"]
+        talk = up_to_a_reply(self.lines[-self.lines_shown :], f"{name} replies{last}:")
+        opening = [f"{name} {_OPENS.format(self.other)}"]
+        return "\n".join([*self.known(), *aim * bool(self.purpose), *(talk or opening)])
+
+    def known(self) -> list[str]:
+        name = self.header.name
+        return [
+            *super().known(),
+            *self.header.settled(),
+            *[f'{name} {_HIDES.format(name)} "{self.cover}"'] * bool(self.cover),
+            *(f"{name} has chosen to tell: {secret}" for secret in self.telling),
+        ]
 
     def check(self, answer: Line | Remark) -> Line | Remark:
         line = self.header.spoken(answer.line)
-        if (self.header.name, line) in self.lines and not self.may_repeat:
+        may_repeat = self.may_repeat or self.turns_left == 1
+        if (self.header.name, line) in self.lines and not may_repeat:
             raise Unusable("that was said already. Say something new, or end the talk")
         return super().check(answer.model_copy(update={"line": line}))
 
@@ -121,32 +139,33 @@ class SpeakInGroup(Speak):
 
     answer = Remark
     instruction = (
-        "Write what a person says next in a group: one or two short sentences of plain speech, in "
-        "character. They give their own view or news, and answer what was said. They may "
-        "disagree. They do not repeat themselves or others, and know only what is given here. Then "
-        "give the numbers of the facts that the line uses; everyone, or the one person who should "
-        "answer; and whether the line awaits a reply or wraps up, or the person leaves."
+        "Write what a person says next in a group: a sentence or two of plain speech, in "
+        f"character. {_WHAT_THEY_KNOW} Then give the numbers of the facts that it uses; everyone, "
+        "or the one person who should answer; and whether it awaits a reply or wraps up, or the "
+        "person leaves."
+    )
+    hints = (
+        "They give their own view or news, and answer what was said. They may disagree. They do "
+        "not repeat themselves or others."
     )
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
-            "Ann (blunt)\n1. Ann runs the Mill\n2. The new road would cross her orchard\n"
-            'With: Bob, Cy\nMeeting about: the new road\nBob says: "The road will bring us trade."'
-            "\nAnn speaks:",
+            "Yara (blunt)\n1. Yara works in the Lab\n2. The new rota would give her every night "
+            'shift\nWith: Zeb, Quin\nMeeting about: the rota\nZeb says: "It is fair to all."\n'
+            "Yara speaks:",
             Remark(
-                line="It would go straight through my orchard. Who pays for that, Bob?",
-                because=[2],
-                to="Bob",
+                line="It gives me every night shift. How is that fair, Zeb?", because=[2], to="Zeb"
             ),
         ),
         (
-            "Cy (shy)\n1. Cy is a vet\nWith: Ann, Bob\nMeeting about: the new road\nCy: I lost a "
-            'cow, stuck in that mud.\nAnn says: "The old lane does well enough."\nCy speaks:',
-            Remark(line="For a cart in June, maybe. Could the road go round your trees?", to="Ann"),
+            "Quin (shy)\n1. Quin is the pilot\nWith: Yara, Zeb\nMeeting about: the rota\nQuin: I "
+            'cannot fly tired.\nYara says: "The old one did well enough."\nQuin speaks:',
+            Remark(line="In summer, maybe. Could we share the nights out?", to="Yara"),
         ),
         (
-            "Di\n1. Di keeps cows\nWith: Bob, Eve\nBob: Darts at eight, then.\n"
-            'Eve says: "Suits me."\nDi speaks:',
-            Remark(line="Not for me, I have the milking. Enjoy it!", because=[1], talk=WRAPS_UP),
+            "Odo\n1. Odo minds the generator\nWith: Zeb, Vesna\nZeb: Cards at eight, then.\n"
+            'Vesna says: "Suits me."\nOdo speaks:',
+            Remark(line="Not for me, I have the generator. Enjoy it!", because=[1], talk=WRAPS_UP),
         ),
     )
     max_tokens = 180
@@ -192,28 +211,29 @@ class OpenMeeting(SpeakInGroup):
     instruction = (
         "Write how a person opens a meeting: up to five full sentences of plain speech, in "
         "character. They tell the others what they know of the matter, as to people who have heard "
-        "nothing yet, and give their view if they have one. They invent nothing, and say so if "
-        "they know nothing. Then give the numbers of the main facts used; everyone, or the one "
-        "person who should answer; and whether it awaits a reply or wraps up."
+        f"nothing yet, and give their view if they have one. {_WHAT_THEY_KNOW} Then give the "
+        "numbers of the main facts used; everyone, or the one person who should answer; and "
+        "whether it awaits a reply or wraps up."
     )
+    hints = "They say so if they know nothing."
     examples = (
         (
-            "Ann (blunt)\n1. Ann runs the Mill\n2. The county plans a new road\n3. It would cross "
-            "her orchard\n4. Work starts in May\nWith: Bob, Cy\nMeeting about: the new road\n"
-            f"Ann {_CHAIRS}",
+            "Yara (blunt)\n1. Yara works in the Lab\n2. The chief has drawn up a new rota\n3. It "
+            "gives her every night shift\n4. It starts in May\nWith: Zeb, Quin\nMeeting about: the "
+            f"rota\nYara {_CHAIRS}",
             Remark(
-                line="The county plans a new road, and work starts in May. It would go straight "
-                "through my orchard, so I am against it.",
+                line="The chief has drawn up a new rota, which starts in May. It gives me every "
+                "night shift, so I am against it.",
                 because=[2, 3, 4],
             ),
         ),
         (
-            'Cy (shy)\n1. Cy is a vet\nCy remembers:\n2. Di said to Cy: "Six of my cows fell ill '
-            'after drinking at the ford."\n3. Cy has done this: buying stamps\nWith: Eve\n'
-            f"Meeting about: the sick cattle\nCy {_CHAIRS}",
+            'Quin (shy)\n1. Quin is the pilot\nQuin remembers:\n2. Odo said to Quin: "Six drums of '
+            'fuel have leaked in the Hangar."\n3. Quin wrote home\nWith: Vesna\n'
+            f"Meeting about: the fuel\nQuin {_CHAIRS}",
             Remark(
-                line="Di tells me that six of her cows fell ill after drinking at the ford. That "
-                "is all I know so far.",
+                line="Odo tells me that six drums of fuel have leaked in the Hangar. That is all I "
+                "know so far.",
                 because=[2],
             ),
         ),

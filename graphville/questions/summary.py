@@ -1,9 +1,9 @@
-"""Who is this resident, in brief? Asked once, of an `about` that is too long to show whole."""
+"""Who is this resident, in brief? Asked of each part of an `about` that is too long to show."""
 
 from pydantic import BaseModel
 
 from graphville.minds.question import Question
-from graphville.questions.header import Persona, bullets
+from graphville.questions.header import Persona
 
 
 class Sketch(BaseModel):
@@ -13,17 +13,25 @@ class Sketch(BaseModel):
 class Summary(Question[Sketch]):
     kind = "summary"
     answer = Sketch
-    instruction = "Sum up a person in a few sentences: who they are, and what matters to them."
+    instruction = (
+        "Sum up a person in one paragraph: who they are, who and what matters to them, and what "
+        "they are in the middle of. If there is a summary so far, keep what counts in it."
+    )
+    stands_alone = True
     examples = (
         (
-            "About Ann:\n- Ann runs the Mill\n- Ann is saving for a boat\n- Ann loves fishing",
-            Sketch(summary="Ann runs the Mill. She loves fishing and is saving for a boat."),
+            "So far: Yara works in the Lab.\nAbout Yara:\n- Yara is saving for a flat\n- Yara "
+            "loves skiing",
+            Sketch(summary="Yara works in the Lab. She loves skiing and is saving for a flat."),
         ),
     )
-    max_tokens = 200
+    max_tokens = 240
 
     who: Persona
+    so_far: str = ""
     memories: list[str]
 
     def prompt(self) -> str:
-        return "\n".join(bullets(f"About {self.who.short}:", self.memories))
+        before = [f"So far: {self.so_far}"] * bool(self.so_far)
+        facts = (f"- {text}" for text in self.memories)
+        return "\n".join([*before, f"About {self.who.short}:", *facts])

@@ -23,6 +23,8 @@ class Item(BaseModel):
     parts: tuple["Item", ...] = ()
     located: bool = False
     displaces: bool = False
+    # Whether others cannot see what it is.
+    is_inward: bool = False
     emoji: str | None = None
     object_state: str | None = None
     leaves_object: str | None = None

@@ -43,9 +43,9 @@ def test_a_player_is_answered_before_the_first_tick_and_the_clock_stands(tmp_pat
 
 def test_a_talk_changes_intentions_and_survives_a_stop_unpaid(tmp_path, server, cli):
     def script(request):
-        if kind_of(request) == "intend" and "wolf" in request["messages"][-1]["content"]:
+        if kind_of(request) == "debrief" and "wolf" in request["messages"][-1]["content"]:
             errand = {"change": "upcoming", "what": "hunting", "place": "Green", "time": "now"}
-            return completion(json.dumps({"thought": "Danger.", "intentions": [errand]}))
+            return completion(json.dumps({"settled": "Danger.", "intentions": [errand]}))
         return sound(request)
 
     def play(name, stops):

@@ -9,7 +9,7 @@ from benchmarks.scripted import completion, kind_of, sound
 from graphville.lab.past import Past
 from graphville.lab.questioning.briefing import briefing
 from graphville.runs.storage.log import RunLog
-from tests.stand_in import learns, says, talks_to
+from tests.stand_in import feels, learns, says, talks_to
 from tests.towns import NORA, PIET, lane, lived
 
 BELIEVER = PIET | {"about": "Piet thinks that the well is dry", "has": {"lantern": 2}}
@@ -34,8 +34,12 @@ def corrected(tmp_path, server):
         secrets=lambda _: {"facts": []},
         deal=lambda _: {"thought": "Hm.", "choice": "do nothing"},
         decide=lambda prompt: "talk to Piet" in prompt and talks_to("Piet"),
-        speak=lambda _: says("Piet thinks that the well is dry, but no.", ends=True),
-        debrief=lambda prompt: prompt.startswith("Piet") and learns(news, feeling="humbled"),
+        speak=lambda prompt: says(
+            f"Piet thinks that the well is dry, but no. {len(prompt)}", ends=True
+        ),
+        debrief=lambda prompt: (
+            prompt.endswith("Piet?") and learns(news, ties=feels("Nora", "humbled"))
+        ),
     )
     town = lane(NORA | {"home": "Barn", "work": None}, BELIEVER | {"work": None}, items=["lantern"])
     return lived(tmp_path / "run", town, 0.5, base_url=server.url)
@@ -47,7 +51,11 @@ def test_a_survey_and_an_interview_show_corrections_feelings_and_things(correcte
     cli("interview", corrected, "Piet", "Is there water?")
     prompts = {kind_of(r): p for r in server.requests if (p := r["messages"][-1]["content"])[:4] == "Piet"}  # fmt: skip
     for kind in ("survey", "interview"):
-        for shown in ("dry (since then: It rained all night)", "Nora: humbled", "Has: 2 lantern"):
+        for shown in (
+            "dry (since then: It rained all night)",
+            "Nora: housemate; humbled",
+            "Has: 2 lantern",
+        ):
             assert shown in prompts[kind]
 
 

@@ -20,7 +20,18 @@ from graphville.nodes.talk.speak import speak
 from graphville.nodes.talk.vote import vote
 from graphville.world.channels.channel import Delivery
 from graphville.world.senses import Percept
-from tests.stand_in import Staged, confides, intends, learns, new, says, secret, talks_to
+from tests.stand_in import (
+    Staged,
+    agrees,
+    confides,
+    feels,
+    intends,
+    learns,
+    new,
+    says,
+    secret,
+    talks_to,
+)
 from tests.towns import NORA, PIET, lane
 
 HER, HIM, RITA = NORA["name"], PIET["name"], "Rita Holm"
@@ -219,7 +230,7 @@ def test_debrief_corrects_marks_secrets_and_changes_feelings_in_a_talk_of_any_si
             {"fact": "The fair is on Sunday", "importance": 6, "replaces": wrong},
             {"fact": "The miller is broke", "importance": 7, "privacy": "secret"},
         )
-        return learns(*facts, feeling="grateful") | {"feelings": [{"person": "Piet", "feeling": "grateful"}]}  # fmt: skip
+        return learns(*facts, ties=feels("Piet", "grateful"))
 
     said = (HIM, "The fair is on Sunday, not Friday."), (others[-1], "The miller is broke.")
     staged = nora(debrief=answer)
@@ -230,7 +241,7 @@ def test_debrief_corrects_marks_secrets_and_changes_feelings_in_a_talk_of_any_si
     assert (me.corrections, me.secrets) == ({FAIR: fair.id}, [TARANTULA, broke.id])
     assert [(me.ties[o].feeling, me.ties[o].talks) for o in others] == [("grateful", 1), ("", 1)][: len(others)]  # fmt: skip
     assert me.shared[broke.id] == list(others)
-    assert [question.kind for question in staged.asked()] == ["intend", "debrief"]
+    assert [question.kind for question in staged.asked()] == ["debrief"]
 
 
 def test_debrief_asks_nothing_of_one_who_heard_nothing():
@@ -241,7 +252,7 @@ def test_debrief_asks_nothing_of_one_who_heard_nothing():
 
 def test_make_time_puts_what_was_agreed_in_the_plan():
     darts = new("playing darts", place="Green", time="4pm", day="today")
-    staged = nora(intend=lambda question, who: intends(darts) if question.lines else None)
+    staged = nora(debrief=lambda *_: agrees(darts))
     step = staged.through(HER, hear, debrief, make_time, dialogue=talk((HIM, "Darts at four?")))
     assert [item.where for item in step["me"].agenda if item.activity == "playing darts"] == [
         "Green"

@@ -2,12 +2,13 @@
 
 import pytest
 
-from graphville.nodes.intentions import MOST_OPEN
-from graphville.questions.intend import CHANGE, DONE, DROP
-from tests.stand_in import Staged, intends, new, talks_to
+from graphville.nodes.outcomes import MOST_OPEN
+from graphville.questions.changes import CHANGE, DONE, DROP
+from tests.stand_in import Staged, agrees, intends, new, talks_to
 from tests.towns import NORA, PIET, events, lane
 
 HER, HIM = NORA["name"], PIET["name"]
+SMALL = {"scaffolding": "full"}
 KITES = new("flying kites", place="Green", day="today", time="11am-12:30pm")
 
 
@@ -125,7 +126,15 @@ def test_one_for_now_is_carried_out_at_once():
     ids=["the same", "in other words", "one that is over"],
 )
 def test_what_adds_nothing_makes_no_second_intention(again):
-    assert changes(nora([KITES], [again], hours=1.5)) == ["made"]
+    assert changes(nora([KITES], [again], hours=1.5, settings=SMALL)) == ["made"]
+
+
+def test_two_intentions_for_one_hour_and_place_stay_two():
+    staged = nora([KITES], [KITES | {"what": "selling lemonade"}], hours=1.5)
+    assert [each.what for each in staged.state(HER).intentions] == [
+        "flying kites",
+        "selling lemonade",
+    ]
 
 
 def test_the_same_activity_at_another_hour_is_another_intention():
@@ -143,14 +152,13 @@ def test_a_full_mind_lets_go_of_the_oldest_that_has_no_day():
 def test_each_takes_its_own_intention_from_a_talk():
     """He understands another hour than she meant, and goes then."""
 
-    def intend(question, who):
-        hours = {"Nora": "11am", "Piet": "1pm"}[who]
-        return intends(KITES | {"time": hours}) if question.lines else None
+    def debrief(question, who):
+        return agrees(KITES | {"time": {"Nora": "11am", "Piet": "1pm"}[who]})
 
     def decide(question, who):
         return talks_to("Piet") if who == "Nora" and not question.header.intentions else None
 
-    staged = Staged(lane(NORA, PIET | {"knows": ["Green"]}), intend=intend, decide=decide).live(1)
+    staged = Staged(lane(NORA, PIET | {"knows": ["Green"]}), debrief=debrief, decide=decide).live(1)
     assert slots(staged, HER) == [("06 11:00", "12:00", "Green")]
     assert slots(staged, HIM) == [("06 13:00", "14:00", "Green")]
     sources = {memory.id: memory for memory in staged.memories(HIM)}
@@ -186,6 +194,8 @@ def test_one_with_a_place_and_no_time_is_decided_on_once():
 
 def test_learning_the_time_of_one_whose_day_was_known_makes_no_second():
     tomorrow = KITES | {"day": "tomorrow"}
-    staged = nora([tomorrow | {"time": None}], [tomorrow | {"what": "kite flying"}], hours=1.5)
+    staged = nora(
+        [tomorrow | {"time": None}], [tomorrow | {"what": "kite flying"}], hours=1.5, settings=SMALL
+    )
     (intention,) = staged.state(HER).intentions
     assert (changes(staged), f"{intention.start:%d %H:%M}") == (["made", "changed"], "07 11:00")

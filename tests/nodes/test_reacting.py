@@ -95,7 +95,7 @@ def test_sleepers_cost_nothing():
 
 def test_the_same_person_in_sight_is_thought_of_again_only_with_news_or_after_a_while():
     whisper = {"at": "2024-05-06 09:00", "whisper": HER, "text": "Anything"}
-    staged = Staged(lane(events=[whisper]), {"talk": {"cooldown": 240}}).live(3)
+    staged = Staged(lane(events=[whisper]), {"talk": {"cooldown": 120}}).live(3)
     first = staged.times("decide", "Piet")
     assert len(first) == 1
     assert staged.times("decide", "Nora") == [*first, "09:00"]
@@ -142,6 +142,7 @@ def test_titles_places_and_question_marks_work_alike_in_any_language(name, about
         decide=lambda q, who: talks_to("Ana") if q.people == ["Ana"] and who == "Piet" else None,
         speak=lambda q, _: says(f"{said}{mark}", ends=True) if q.lines else None,
     ).live(1)
-    assert len(events(staged.history, "utterance")) == 2
-    before, after = (inn in question.places for question in staged.asked("intend", "Piet"))
+    assert len(events(staged.history, "utterance")) == 3
+    asked = [*staged.asked("intend", "Piet"), *staged.asked("debrief", "Piet")]
+    before, after = (inn in question.places for question in asked)
     assert (before, after) == (False, True)

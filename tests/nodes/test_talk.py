@@ -3,7 +3,7 @@
 import pytest
 
 from graphville.minds import forms
-from tests.stand_in import Staged, confides, intends, learns, new, says, secret, talks_to
+from tests.stand_in import Staged, confides, feels, intends, learns, new, says, secret, talks_to
 from tests.towns import NORA, PIET, events, lane
 
 HER, HIM = NORA["name"], PIET["name"]
@@ -46,7 +46,7 @@ def test_a_listener_gets_the_words_and_neither_the_purpose_nor_what_was_cited():
         decide=once([("Nora", "Piet")], thought="She wants his ladder."),
         speak=lambda question, who: says("Fine weather.", [2]) if not question.lines else None,
     )
-    assert shown(staged.asked("speak", "Nora"), "ladder") == [True]
+    assert shown(staged.asked("speak", "Nora"), "ladder") == [True, True]
     assert events(staged.history, "utterance")[0]["evidence"] == [f"{HER}#1"]
     his = [each.model_dump_json() for each in [*staged.asked(who="Piet"), *staged.memories(HIM)]]
     assert any("Fine weather." in text for text in his)
@@ -56,7 +56,7 @@ def test_a_listener_gets_the_words_and_neither_the_purpose_nor_what_was_cited():
 @pytest.mark.parametrize("tells", [False, True])
 def test_a_secret_is_in_the_speech_prompt_only_if_the_mind_would_tell_it(tells):
     def intend(question, who):
-        return intends(new("feeding the tarantula")) if who == "Nora" and not question.lines else None  # fmt: skip
+        return intends(new("feeding the tarantula")) if who == "Nora" else None
 
     staged = talk(
         KEEPER,
@@ -67,7 +67,7 @@ def test_a_secret_is_in_the_speech_prompt_only_if_the_mind_would_tell_it(tells):
         speak=lambda question, who: says(f"Line {len(question.lines)}.", ends=len(question.lines) > 2),
     )  # fmt: skip
     assert shown(staged.asked("confide"), "tarantula") == [True]
-    assert shown(staged.asked("speak", "Nora"), "tarantula") == [tells, tells]
+    assert shown(staged.asked("speak", "Nora"), "tarantula") == [tells] * 3
 
 
 def test_citations_skip_the_secret_that_was_left_out():
@@ -92,17 +92,24 @@ def test_what_was_told_in_confidence_is_kept_from_a_third_with_the_words_that_to
         RITA,
         pairs=[("Nora", "Piet"), ("Piet", "Rita")],
         hours=2,
-        speak=lambda question, who: says("I keep a tarantula.") if who == "Nora" else None,
-        debrief=lambda question, who: learns(fact) if question.other == "Nora" else None,
+        speak=lambda question, who: (
+            says("I keep a tarantula.") if who == "Nora" and not question.lines else None
+        ),
+        debrief=lambda question, who: learns(fact) if question.others == ["Nora"] else None,
     )
     to_rita = [question for question in staged.asked("speak", "Piet") if question.other == "Rita"]
-    assert shown(to_rita, "tarantula") == [passed_on]
+    assert set(shown(to_rita, "tarantula")) == {passed_on}
 
 
 @pytest.mark.parametrize(
     ("ending", "mark", "count"),
-    [(0, ".", 2), (2, ".", 3), (2, "?", 3), (99, ".", 6)],
-    ids=["an opening is answered", "it ends", "even with a question mark", "the most turns"],
+    [(0, ".", 3), (2, ".", 4), (2, "?", 4), (99, ".", 6)],
+    ids=[
+        "an opening is answered",
+        "so is a goodbye",
+        "even with a question mark",
+        "the most turns",
+    ],
 )
 def test_the_mind_ends_the_talk(ending, mark, count):
     def speak(question, who):
@@ -116,7 +123,10 @@ def test_the_mind_ends_the_talk(ending, mark, count):
 
 def test_a_debrief_leaves_a_sourced_note_and_a_feeling():
     def debrief(question, who):
-        return learns({"fact": "The Green is flooded", "importance": 7}, feeling="grateful")
+        return learns(
+            {"fact": "The Green is flooded", "importance": 7},
+            ties=feels(*question.others, "grateful"),
+        )
 
     staged = talk(NORA, PIET | {"knows": []}, debrief=debrief)
     (note,) = (memory for memory in staged.memories(HIM) if memory.kind == "note")
@@ -150,7 +160,7 @@ def test_a_memory_that_is_replaced_comes_to_mind_no_more():
     settings = {"talk": {"cooldown": 10}}
     minds = {"decide": decide, "debrief": debrief, "speak": speak}
     staged = talk(NORA, PIET, RITA, settings=settings, hours=2, **minds)
-    (to_rita,) = (
+    to_rita, *_ = (
         question for question in staged.asked("speak", "Piet") if question.other == "Rita"
     )
     assert [memo.text for memo in to_rita.memories if memo.kind == "note"] == ["The fair is on Sunday"]  # fmt: skip
@@ -159,7 +169,7 @@ def test_a_memory_that_is_replaced_comes_to_mind_no_more():
 def test_a_corrected_fact_of_the_story_stays_with_its_correction():
     nora = {**NORA, "about": "Nora needs three more signatures"}
     answers = {
-        "speak": lambda question, who: says(f"{who}: Nora needs three more signatures no longer.", ends=True),
+        "speak": lambda question, who: says(f"Nora needs three more signatures no longer, {len(question.lines)}.", ends=True),
         "debrief": lambda question, who: learns({"fact": "She has them all", "importance": 6, "replaces": 1}) if who == "Nora" else None,
     }  # fmt: skip
     staged = talk(nora, PIET, hours=3, **answers)

@@ -5,7 +5,6 @@ import pytest
 from graphville.minds import forms
 from graphville.minds.question import Unusable
 from graphville.questions.attend import Attend
-from graphville.questions.debrief import DebriefInGroup
 from graphville.questions.header import Header, Memo, Persona
 from graphville.questions.message import Message
 from graphville.questions.speak import SpeakInGroup
@@ -14,7 +13,7 @@ from graphville.questions.vote import Vote
 NOW = "2024-05-06 10:00"
 HEADER = Header(who=Persona(name="Jo", short="Jo"), about=[Memo(text="Jo sails")] * 2, now=NOW)
 SPEAK = SpeakInGroup(
-    header=HEADER, other="Ann", others=["Ann", "Bob", "Cy"], addressable=["Ann", "Bob"]
+    header=HEADER, other="Yara", others=["Yara", "Zeb", "Cy"], addressable=["Yara", "Zeb"]
 )
 VOTE = Vote(
     header=HEADER, memories=[], matter="?", question="?", options=["no", "Quay"], is_secret=True
@@ -22,7 +21,6 @@ VOTE = Vote(
 QUESTIONS = [
     SPEAK,
     VOTE,
-    DebriefInGroup(header=HEADER, other="Cy", others=["Cy"], lines=[]),
     Attend(header=HEADER, invitation="Come", start=NOW, end=NOW),
     Message(header=HEADER, memories=[], other="Bob", business="asking"),
 ]
@@ -43,10 +41,10 @@ def test_a_terse_vote_has_a_label_that_is_no_part_of_the_choice():
 
 
 def test_only_one_who_would_get_to_answer_can_be_addressed():
-    assert "May speak to: everyone, Ann, Bob\n" in SPEAK.prompt()
-    assert forms.read(SPEAK, "Well? | - | Bob | wraps up").to == "Bob"
+    assert "May speak to: everyone, Yara, Zeb\n" in SPEAK.prompt()
+    assert forms.read(SPEAK, "knows | Well? | - | Zeb | wraps up").to == "Zeb"
     with pytest.raises(Unusable):
-        forms.read(SPEAK, "Well? | - | Cy | wraps up")
+        forms.read(SPEAK, "knows | Well? | - | Cy | wraps up")
 
 
 def test_a_choice_may_hold_the_terse_forms_own_separators():
@@ -68,10 +66,3 @@ def test_a_choice_may_hold_the_terse_forms_own_separators():
 def test_what_does_not_exist_is_refused(question, reply):
     with pytest.raises(Unusable, match="does not exist"):
         forms.read(question, reply)
-
-
-def test_a_groups_debrief_cannot_take_the_residents_own_words_for_news():
-    lines = [("Ann", "The mill is sold."), ("Jo", "My boat leaks.")]
-    prompt = DebriefInGroup(header=HEADER, other="Ann", others=["Ann"], lines=lines).prompt()
-    assert "The mill is sold." in prompt
-    assert "My boat leaks." not in prompt

@@ -13,8 +13,8 @@ from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.grammar import NO_MORE, as_regex
 from graphville.minds.question import Question, Unusable
 from graphville.questions import QUESTIONS
+from graphville.questions.changes import DROP, Resolving
 from graphville.questions.header import Header, Intention, Memo
-from graphville.questions.intend import DROP
 from graphville.rules.mind import RulesMind, _answer
 from graphville.settings import Settings
 from tests.stand_in import does, intends, learns, new, says, secret, talks_to
@@ -54,8 +54,9 @@ def posed_like(question, prompt, answer):
     inputs = {
         "places": dict.fromkeys(places, "") if isinstance(getattr(question, "places", 0), dict) else places,
         "venues": [{"name": place} for place in places],
-        "people": list(dict.fromkeys(people)),
-        "others": [*people, *values(answer, "to")],
+        "people": {name: name for name in people} if isinstance(question, Resolving) else list(dict.fromkeys(people)),
+        "doubtful": values(answer, "replaces") + values(answer, "number"),
+        "others": list(dict.fromkeys([*people, *values(answer, "to")])),
         "addressable": values(answer, "to"),
         "spots": dict.fromkeys(values(answer, "spot"), ""),
         "options": {choice: [] for choice in values(answer, "choice")},
@@ -65,8 +66,8 @@ def posed_like(question, prompt, answer):
         "count": len(rows),
         "most": len(rows),
     }  # fmt: skip
-    if values(answer, "because") or values(answer, "replaces"):
-        inputs["memories"] = [{"text": "A memory"}] * count
+    if values(answer, "because") or inputs["doubtful"]:
+        inputs["memories"] = [{"text": "A memory", "kind": "reflection"}] * count
     if header := getattr(question, "header", None):
         now = f"{header.now:%Y-%m-%d} {values(answer, 'time')[0]}" if "plan" in dict(answer) else header.now  # fmt: skip
         held = [Intention(id="", memory="", what="something")] * letters
@@ -130,8 +131,7 @@ def test_junk_is_never_an_answer(question):
         ("Importance", "Sure, here you go: 7", {"importance": 7}),
         ("Locate", '{"choice": "The Kitchen"}', {"choice": "kitchen"}),
         ("Carries", "<think>no</think>\nyes", {"carries": True}),
-        ("Insights", "2, 4 | Eli seems kind.", {"insights": [{"insight": "Eli seems kind", "because": [2, 4]}]}),
-        ("DebriefInGroup", f"news\nheard | It is sold | 6 | open | -\nFay | wary\n{NO_MORE}", {"talk": "news", "learnt": [{"how": "heard", "fact": "It is sold", "importance": 6, "privacy": "open", "replaces": None}], "feelings": [{"person": "Fay", "feeling": "wary"}]}),
+        ("Insights", "2, 4 | Eli seems kind.", {"insights": [{"insight": "Eli seems kind", "because": [2, 4], "moves_them": False}]}),
         ("Summary", '{"summary": "Dana\\u001b[31m is a\\nvet"}', {"summary": "Dana [31m is a vet"}),
     ],
 )  # fmt: skip
@@ -173,7 +173,14 @@ def test_a_fault_of_form_is_refused_with_what_to_mend(name, reply, told):
     [
         ("Speak", says("None of your business.", [2])),
         ("Speak", says("Lo cierran al empezar el verano.", [2])),
-        ("Insights", {"insights": [{"insight": "Our smith has a good heart", "because": [2]}]}),
+        (
+            "Insights",
+            {
+                "insights": [
+                    {"insight": "Our smith has a good heart", "because": [2], "moves_them": False}
+                ]
+            },
+        ),
         ("DecideOnEvent", does("watching it", "Farm", 5, object_becomes="still running over")),
     ],
 )
@@ -221,9 +228,32 @@ def test_a_plan_is_told_which_intentions_are_for_another_day():
     assert "A. dancing, today, 8am" in lines
 
 
-def test_a_resident_is_reminded_only_of_what_it_told_those_present():
-    question = FIRST["DecideOnPeople"]
-    about = [Memo(text=f"News for {name}", shared_with=(name,)) for name in ("Eli", "Zed")]
-    header = question.header.model_copy(update={"about": about})
-    lines = question.model_copy(update={"header": header}).prompt().splitlines()
-    assert [line for line in lines if "told" in line] == ["Dana has already told Eli: News for Eli"]
+def test_the_rows_of_a_terse_reply_find_their_lists():
+    rows = ["refused | the swim", "heard | It is sold | 6 | open | -", "Eli | wary | -1 | 0"]
+    answer = forms.read(FIRST["Debrief"], "\n".join(["They spoke.", *rows, NO_MORE]))
+    assert [each.what for each in answer.intentions] == ["the swim"]
+    assert [(each.fact, each.importance) for each in answer.learnt] == [("It is sold", 6)]
+    assert [(each.person, each.liking) for each in answer.ties] == [("Eli", -1)]
+
+
+@pytest.mark.parametrize("question", FIRST.values(), ids=FIRST)
+def test_a_capable_model_gets_the_same_prompt_without_the_props(question):
+    helped, alone = (forms.messages(question, False, each) for each in (True, False))
+    assert helped[-1] == alone[-1]
+    assert len(alone) == (2 if question.stands_alone else len(helped))
+    assert not question.hints or (question.hints in helped[0][1]) > (question.hints in alone[0][1])
+
+
+@pytest.mark.parametrize(
+    ("given", "props"),
+    [
+        ({}, "full"),
+        ({"mind": "openai"}, "none"),
+        ({"mind": "openai", "model": "llama3.2:3b"}, "full"),
+        ({"mind": "openai", "model": "SmolLM2-135M-Instruct"}, "full"),
+        ({"mind": "openai", "model": "Qwen3-235B-A22B"}, "none"),
+        ({"mind": "openai", "scaffolding": "examples"}, "examples"),
+    ],
+)
+def test_scaffolding_goes_by_the_mind_and_its_size_unless_it_is_set(given, props):
+    assert Settings(**given).props == props

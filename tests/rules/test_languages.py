@@ -85,7 +85,9 @@ def test_a_model_is_asked_to_write_in_the_language(tmp_path):
     def script(request):
         if kind_of(request) != "speak":
             return sound(request)
-        return completion(json.dumps({"line": "Bonjour, quelle belle journée !"}))
+        return completion(
+            json.dumps({"line": "Bonjour, quelle belle journée !", "talk": "wraps up"})
+        )
 
     routes = dict.fromkeys(["day_plan", "decompose", "insights"], "rule")
     meeting = [

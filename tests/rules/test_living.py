@@ -5,7 +5,7 @@ import pytest
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.mind import Mind
 from graphville.questions.header import Header
-from graphville.questions.intend import IntendAfterTalk
+from graphville.questions.debrief import Debrief
 from graphville.questions.speak import Line, SpeakInGroup
 from graphville.rules import cues
 from graphville.rules.mind import RulesMind
@@ -98,7 +98,9 @@ def test_trouble_is_dealt_with_once_and_the_plan_goes_on(state, after):
     )
     history = advance(town, hours=2)
     assert town.world.objects["Bakery: kitchen: oven"].state == after
-    assert sum("leaves_object" in act for act in events(history, "act")) == (state != after)
+    menders = [e.resident for e in history.events if "leaves_object" in e.data]
+    assert len(menders) == len(set(menders))
+    assert bool(menders) == (state != after)
     assert {body.act.activity for body in town.world.bodies.values()} == {"working"}
 
 
@@ -169,5 +171,5 @@ def test_in_a_group_an_invitation_is_answered_whatever_was_said_after_it():
     reply = rules(asked).line
     assert cues.ACCEPTING.search(reply) or cues.DECLINING.search(reply)
     accepted = [*lines, ("Piet", "I'll be there.")]
-    resolve = rules(IntendAfterTalk(header=header, places={}, people=[], lines=accepted))
+    resolve = rules(Debrief(header=header, others=["Nora", "Rita"], lines=accepted))
     assert [change.what for change in resolve.intentions] == ["attending the picnic"]

@@ -88,12 +88,16 @@ def test_a_meeting_corrects_a_belief_and_changes_a_feeling_and_a_survey_shows_bo
         "decide": {"thought": "Hm.", "choice": "carry on"},
         "deal": {"thought": "Hm.", "choice": "do nothing"},
         "speak": {"line": "The old roof is not sound."},
-        "debrief": {"learnt": [learnt], "feelings": [{"person": "Ben", "feeling": "grateful"}]},
+        "debrief": {
+            "settled": None,
+            "learnt": [learnt],
+            "ties": [{"person": "Ben", "feeling": "grateful"}],
+        },
     }
 
     def script(request):
         kind, prompt = kind_of(request), request["messages"][-1]["content"]
-        is_set = kind in replies and (kind != "debrief" or prompt.endswith("Ada learn?"))
+        is_set = kind in replies and (kind != "debrief" or prompt.endswith("for Ada?"))
         return completion(json.dumps(replies[kind])) if is_set else sound(request)
 
     server.script = script
@@ -104,7 +108,7 @@ def test_a_meeting_corrects_a_belief_and_changes_a_feeling_and_a_survey_shows_bo
     cli("survey", run, "Should the village pay?", "--choices", "yes,no")
     prompts = (r["messages"][-1]["content"] for r in server.requests if kind_of(r) == "survey")
     (hers,) = (prompt for prompt in prompts if prompt.startswith("Ada"))
-    for shown in ("sound (since then: The roof leaks)", "Ben: grateful", "Has: 3 slate"):
+    for shown in ("sound (since then: The roof leaks)", "Ben: housemate; grateful", "Has: 3 slate"):
         assert shown in hers
 
 

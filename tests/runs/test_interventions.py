@@ -49,7 +49,8 @@ def test_a_tale_of_a_shared_past_is_doubted_and_goes_no_further():
         m for m in history.memories if "Lisbon" in m.text and m.kind == "dialogue"
     )
     assert all(each.evidence == memory.evidence for each in overheard)
-    assert memory.as_read_on(None).startswith("(Hearsay) Zed Moor said")
+    assert memory.hearsay
+    assert memory.text.startswith("Zed Moor said")
     assert any("I don't remember that" in line["text"] for line in events(history, "utterance"))
 
 

@@ -20,7 +20,7 @@ class Recollection(Brief):
 def briefing(
     past: Past, name: str, queries: Sequence[str], top: int, hide: Collection[str] = ()
 ) -> Recollection:
-    """It shows how the resident feels about those who are named, and then about those whom it
+    """It shows how the resident stands with those who are named, and then with those whom it
     talked to last. `hide` names faculties."""
     view = past.view(name, hide)
     found = (past.recall(name, query, top, where=view.holds) for query in queries)
@@ -31,7 +31,7 @@ def briefing(
     planned += [memory for item in usual for memory in item.because][-1:]
     named = view.people.find(" ".join(queries))
     felt = sorted(
-        (other for other, tie in view.state.ties.items() if tie.feeling),
+        (other for other, tie in view.state.ties.items() if tie.feeling or tie.kind),
         key=lambda other: (other in named, view.tie(other).last_talk or datetime.min),
         reverse=True,
     )

@@ -4,32 +4,41 @@ from langgraph.runtime import Runtime
 
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Step
-from graphville.nodes.talk.speak import purpose
+from graphville.nodes.talk.speak import purpose, untold
 from graphville.nodes.thinker import Thinker
 from graphville.questions.confide import MOST_WEIGHED, Confide
+from graphville.text.words import joined
 
 
 async def confide(state: Step, runtime: Runtime[Context]) -> Step:
+    """Each secret is kept until it comes to mind, and is then weighed once."""
     thinker, dialogue = Thinker("confide", state, runtime.context), state["dialogue"]
-    if dialogue.is_first_turn and not thinker.context.controlled:
-        thinker.state.withheld = await _to_keep_quiet(thinker, dialogue, state.get("recalled", []))
+    me = thinker.state
+    if thinker.context.controlled:
+        return thinker.update()
+    if dialogue.is_first_turn:
+        me.withheld, me.covered, me.cover = untold(thinker, dialogue), [], ""
+    in_mind = [*state.get("recalled", []), *(memory.id for memory in thinker.facts())]
+    in_mind += [each.memory for each in me.intentions if each.person in dialogue.others]
+    due = (secret for secret in me.withheld if secret not in me.covered)
+    if weighed := [s for s in due if any(thinker.rests_on(each, [s]) for each in in_mind)]:
+        await _weigh(thinker, dialogue, weighed[-MOST_WEIGHED:])
+        me.covered += weighed
     return thinker.update()
 
 
-async def _to_keep_quiet(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) -> list[str]:
-    other, others, state = dialogue.partner, dialogue.others, thinker.state
-    untold = [s for s in state.secrets if not set(others) <= set(state.shared.get(s, ()))]
-    at_hand = {*recalled, *(memory.id for memory in thinker.story())}
-    weighed = [thinker.memory(secret) for secret in untold if secret in at_hand][-MOST_WEIGHED:]
-    if not weighed:
-        return untold
-    openly = thinker.memos(memory for memory in thinker.story() if memory.id not in untold)
+async def _weigh(thinker: Thinker, dialogue: Dialogue, secrets: list[str]) -> None:
+    me, other = thinker.state, dialogue.partner
+    openly = thinker.memos(memory for memory in thinker.facts() if memory.id not in me.withheld)
     question = Confide(
         header=thinker.header([other]).model_copy(update={"about": openly}),
-        secrets=thinker.memos(weighed),
-        listener=thinker.short(other) if len(others) == 1 else "everyone here",
+        secrets=thinker.memos(map(thinker.memory, secrets)),
+        listener=thinker.short(other) if len(dialogue.others) == 1 else "everyone here",
         purpose=purpose(thinker, dialogue),
         lines=thinker.lines(dialogue),
     )
-    told = {weighed[place].id for place in question.told(await thinker.ask(question))}
-    return [secret for secret in untold if secret not in told]
+    answer = await thinker.ask(question)
+    told = {secrets[place] for place in question.told(answer)}
+    me.withheld = [secret for secret in me.withheld if secret not in told]
+    if answer.cover and len(told) < len(secrets):
+        me.cover = joined([me.cover, answer.cover.strip('"')])

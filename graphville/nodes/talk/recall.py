@@ -5,7 +5,9 @@ from langgraph.runtime import Runtime
 from graphville.memory.records import Memory, quotation
 from graphville.nodes.context import Context
 from graphville.nodes.state import Step
+from graphville.nodes.talk.speak import purpose
 from graphville.nodes.thinker import Thinker
+from graphville.questions.speak import Speak
 
 # The share of `retrieval.top` that a turn of speech gets.
 FOR_A_TURN = 0.6
@@ -13,13 +15,16 @@ FOR_A_TURN = 0.6
 
 async def recall(state: Step, runtime: Runtime[Context]) -> Step:
     thinker, dialogue = Thinker("recall", state, runtime.context), state["dialogue"]
+    settled = thinker.tie(dialogue.partner).settled
 
     def is_of_use(memory: Memory) -> bool:
-        return memory.conversation != dialogue.id and thinker.adds_to_header(memory)
+        is_shown = memory.conversation == dialogue.id or memory.id in settled
+        return not is_shown and thinker.adds_to_header(memory)
 
     # In the words of its memory, which name the speaker too.
-    said = (quotation(e.speaker, thinker.short(e.listener), e.text) for e in dialogue.lines[-1:])
-    query = " ".join([dialogue.matter, *said]).strip() or dialogue.partner
-    await thinker.ready_to_recall([query])
-    found = [*thinker.recall(query, FOR_A_TURN, is_of_use), *thinker.on_the_mind(dialogue.partner)]
+    said = [quotation(e.speaker, thinker.short(e.listener), e.text) for e in dialogue.lines[-1:]]
+    query = " ".join([dialogue.matter, *(said or [dialogue.partner, purpose(thinker, dialogue)])])
+    await thinker.ready_to_recall([query := query.strip()])
+    found = thinker.recall(query, FOR_A_TURN * thinker.room_in(Speak), is_of_use)
+    found += thinker.on_the_mind(dialogue.partner)
     return thinker.update({"recalled": [memory.id for memory in found]})

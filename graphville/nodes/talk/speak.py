@@ -14,6 +14,7 @@ from graphville.world.things import described
 
 # How many of the others a prompt names, and on how many it gives the resident's feelings.
 MOST_NAMED, MOST_KNOWN = 30, 4
+MOST_CONFIDED = 100
 
 
 async def speak(state: Step, runtime: Runtime[Context]) -> Step:
@@ -39,12 +40,15 @@ def purpose(thinker: Thinker, dialogue: Dialogue) -> str:
     return opening.purpose if opening and came_over and is_free else ""
 
 
+def untold(thinker: Thinker, dialogue: Dialogue) -> list[str]:
+    """The secrets that have not come up with everyone here."""
+    state, others = thinker.state, set(dialogue.others)
+    return [secret for secret in state.secrets if not others <= set(state.shared.get(secret, ()))]
+
+
 async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) -> Utterance:
-    withheld = thinker.state.withheld
+    me, withheld = thinker.state, thinker.state.withheld
     memories = [m for m in thinker.in_order(recalled) if not thinker.rests_on(m.id, withheld)]
-    if not dialogue.lines:
-        # With its own old lines in sight, a small model opens with one of them again.
-        memories = [m for m in memories if m.kind != "dialogue" or m.hearsay]
     speakers = (
         line.speaker for line in reversed(dialogue.lines) if line.speaker in dialogue.others
     )
@@ -56,16 +60,28 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
     if aim and withheld:
         # It was thought with the secrets in view. It stays unsaid if it is nearest to one of them.
         meant = [each.memory for each in thinker.state.intentions]
-        in_view = [*thinker.story(), *thinker.in_order([*recalled, *meant, *withheld])]
+        in_view = [*thinker.facts(), *thinker.in_order([*recalled, *meant, *withheld])]
         aim *= not any(thinker.rests_on(each, withheld) for each in thinker.nearest(aim, in_view))
-    inputs = {"header": brief.header, "memories": brief.memories, "purpose": aim}
+    chosen = (s for s in untold(thinker, dialogue) if s in me.covered and s not in withheld)
+    inputs = {
+        "header": brief.header,
+        "memories": brief.memories,
+        "purpose": aim,
+        "telling": [thinker.memory(s).text for s in chosen if dialogue.is_first_turn],
+        "cover": me.cover,
+    }
     answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
 
     cited = [memory.id for memory in brief.cited(answer.because)]
     for other in at_hand:
         thinker.share(cited, other)
     # One who has a secret in mind, and is willing to tell it, lowers its voice.
-    in_mind = (memory.id for memory in [*thinker.story(), *memories] if memory.id not in withheld)
+    in_mind = [memory.id for memory in brief.numbered]
+    if open_secrets := [s for s in me.secrets if any(thinker.rests_on(m, [s]) for m in in_mind)]:
+        confided = me.confided | {
+            dialogue.id: sorted({*me.confided.get(dialogue.id, ()), *open_secrets})
+        }
+        me.confided = dict(list(confided.items())[-MOST_CONFIDED:])
     return dialogue.next_line(
         thinker.name,
         answer.line,
@@ -73,7 +89,7 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         to=named.get(answer.to) if isinstance(answer, Remark) else None,
         # One who has no more to say sits on in a meeting, and drops out of any other talk.
         parting=answer.talk == "leaves" or (answer.talk == WRAPS_UP and not dialogue.meeting),
-        private=thinker.is_secret(in_mind),
+        private=bool(open_secrets),
     )
 
 

@@ -1,7 +1,6 @@
 """Plain answers in groups: it comes if it is free, states a fact, and votes by shared words."""
 
 from graphville.questions.attend import Attend, Attendance
-from graphville.questions.debrief import DebriefInGroup, Takeaways
 from graphville.questions.header import Memo
 from graphville.questions.message import Draft, Message
 from graphville.questions.speak import EVERYONE, WRAPS_UP, Remark, SpeakInGroup
@@ -26,10 +25,6 @@ def speak(asked: SpeakInGroup, reader: Reader) -> Remark:
         return Remark(line=said.line, talk="leaves")
     to = other if other in asked.addressable else EVERYONE
     return Remark(line=said.line, because=said.because, to=to)
-
-
-def debrief(asked: DebriefInGroup, reader: Reader) -> Takeaways:
-    return Takeaways(learnt=listening.debrief(asked, reader).learnt)
 
 
 def attend(asked: Attend, reader: Reader) -> Attendance:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from graphville.questions.changes import DONE, DROP, NEW, Change
 from graphville.questions.debrief import MOST_LEARNT, Debrief, Learnt, Takeaway
 from graphville.questions.header import Header, Intention, Memo
-from graphville.questions.intend import DONE, DROP, NEW, Change, Intend, Resolve
+from graphville.questions.intend import Intend, Resolve
+from graphville.questions.ties import Attitude
 from graphville.rules import cues, everyday, talk
 from graphville.rules.gatherings import (
     ATTENDING,
@@ -34,12 +36,9 @@ Lines = list[tuple[str, str]]
 
 def intend(asked: Intend, reader: Reader) -> Resolve:
     header = asked.header
-    if asked.lines:
-        changes = list(_from_a_talk(asked, reader))
-    else:
-        told = [asked.whisper] if asked.whisper else asked.story or [m.text for m in header.about]
-        texts = (own_words(text, header.who) for text in told)
-        changes = [change for text in texts for change in _from_a_statement(asked, text, reader)]
+    told = [asked.whisper] if asked.whisper else asked.story or [m.text for m in header.about]
+    texts = (own_words(text, header.who) for text in told)
+    changes = [change for text in texts for change in _from_a_statement(asked, text, reader)]
     doings = [change.what for change in changes if change.what]
     return Resolve(thought=doings[0] if doings else worded("carrying on"), intentions=changes)
 
@@ -55,8 +54,16 @@ def debrief(asked: Debrief, reader: Reader) -> Takeaway:
             )
             if is_kept and not is_known(header, asked.memories, statement, gathering, reader):
                 learnt.append(Learnt(fact=statement, importance=max(worth, cues.OWN_AFFAIRS)))
-    closeness = reader.closeness(header, reader.full_name(header, asked.other))
-    return Takeaway(feeling=worded(FEELINGS[closeness or 1]), learnt=learnt[: MOST_LEARNT + 1])
+    close = {each.short: reader.closeness(header, each.name) or 1 for each in header.present}
+    return Takeaway(
+        settled=None,
+        intentions=list(_from_a_talk(asked, reader)),
+        learnt=learnt[: MOST_LEARNT + 1],
+        ties=[
+            Attitude(person=other, feeling=worded(FEELINGS[level]), liking=int(level > 0))
+            for other, level in close.items()
+        ],
+    )
 
 
 def heard_in(header: Header, lines: Lines, reader: Reader) -> tuple[int, str, Gathering | None]:
@@ -143,7 +150,7 @@ def _from_a_statement(asked: Intend, text: str, reader: Reader) -> Iterator[Chan
             yield _new(doing, place, start, start + timedelta(hours=1))
 
 
-def _from_a_talk(asked: Intend, reader: Reader) -> Iterator[Change]:
+def _from_a_talk(asked: Debrief, reader: Reader) -> Iterator[Change]:
     header, lines = asked.header, asked.lines
     for count, (speaker, text) in enumerate(lines, 1):
         yield from _called_off(header, text)

@@ -4,14 +4,17 @@ from graphville.questions.importance import USUAL, Importance, Rating
 from graphville.questions.know_oneself import Feeling, KnowOneself, SelfKnowledge
 from graphville.questions.secrets import Mark, Marks, Secrets
 from graphville.questions.summary import Sketch, Summary
+from graphville.questions.ties import Kind
 from graphville.rules import cues
-from graphville.rules.hours import sleep_hours, work_hours
+from graphville.rules.hours import sleep_hours, work_week
 from graphville.rules.person import in_third_person
 from graphville.rules.reader import ANYONE, FEELINGS, Reader
 from graphville.text.phrases import worded
 from graphville.text.words import any_of, joined
-from graphville.world.tree import ALWAYS, Hours
+from graphville.world.hours import Hours
 
+OFFICE_HOURS = Hours(9 * 60, 17 * 60)
+_KINDS: dict[int, Kind] = {-1: "rival", 1: "acquaintance", 2: "friend", 3: "friend"}
 _ROUTINE = any_of(
     "sleeping, getting up, winding down, breakfast, lunch, dinner, 睡觉, 起床, 就寝, [早午晚][饭餐]"
 )
@@ -28,15 +31,25 @@ def know_oneself(asked: KnowOneself, reader: Reader) -> SelfKnowledge:
             # Knowing someone well does not undo disliking them.
             stands = before < 0 and rating < 3
             closeness[other] = -1 if rating < 0 or stands else max(rating, before)
-    shift = work_hours(statements)
-    awake = sleep_hours(statements, None if asked.work_open == ALWAYS else asked.work_open)
+    shift, shop = work_week(statements), asked.work_open
+    if not shift.is_always:
+        shift = work_week(statements, OFFICE_HOURS if shop.is_always else shop.usual)
+    awake = sleep_hours(statements, None if shop.is_always else shop.usual)
+    # Of a long story, the first part gives the hours.
+    settled = asked.header.awake if asked.so_far else None
     return SelfKnowledge(
-        awake=str(Hours(*awake)),
-        works=shift and str(Hours(*shift)),
+        awake=str(settled or Hours(*awake)),
+        works=None if shift.is_always else str(shift) or None,
         people=[
-            Feeling(person=other, feeling=worded(FEELINGS[closeness[other]]))
+            Feeling(
+                person=other,
+                kind=_KINDS[level],
+                feeling=worded(FEELINGS[level]),
+                liking=level,
+                trust=level,
+            )
             for other in asked.people
-            if other in closeness
+            if (level := closeness.get(other))
         ],
     )
 
@@ -49,9 +62,8 @@ def secrets(asked: Secrets, reader: Reader) -> Marks:
 
 
 def summary(asked: Summary, reader: Reader) -> Sketch:
-    return Sketch(
-        summary=joined(worded("{}.", fact) for fact in asked.memories[:3]) or asked.who.name
-    )
+    opening = joined(worded("{}.", fact) for fact in asked.memories[:3])
+    return Sketch(summary=asked.so_far or opening or asked.who.name)
 
 
 def importance(asked: Importance, reader: Reader) -> Rating:

@@ -15,8 +15,8 @@ from graphville.rules.routine import STUDYING
 from graphville.text import times
 from graphville.text.phrases import reads_as, worded
 from graphville.text.words import is_chinese, is_question, joined, overlap
+from graphville.world.hours import Hours, Week
 from graphville.world.things import amount
-from graphville.world.tree import Hours
 
 # The chance of accepting an invitation, by closeness to whoever asks.
 BY_CLOSENESS = {-1: 0.05, 0: 0.4, 1: 0.6, 2: 0.8, 3: 0.9}
@@ -185,7 +185,7 @@ def _reply_to_an_invitation(asked: Speak, gathering: Gathering, closeness: int) 
 def _otherwise_doing(header: Header, gathering: Gathering) -> tuple[str, float]:
     """What stands in the way, and what it leaves of the chance of going."""
 
-    def covers(hours: Hours | None) -> bool:
+    def covers(hours: Hours | Week | None) -> bool:
         return bool(
             hours and hours.cover(gathering.start, gathering.start + listening.SETTING_UP / 2)
         )

@@ -1,0 +1,73 @@
+"""When an intention's time is over, the mind says what came of it, from what the books have."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from graphville.nodes import intentions
+from graphville.nodes.thinker import Thinker
+from graphville.questions.header import Intention
+from graphville.questions.outcome import STILL_TO_DO, Outcome
+from graphville.text.words import unstopped
+
+# One with no day is looked back on after this long.
+KEPT_FOR, MOST_OPEN = timedelta(days=3), 10
+MOST_SEEN = 12
+# The share of `retrieval.top` for what happened meanwhile.
+FOR_AN_OUTCOME = 0.6
+_ENDINGS: dict[str, intentions.Ending] = {"done": "done", "given up": "dropped", "missed": "missed"}
+
+
+async def take_stock(thinker: Thinker, in_sight: Sequence[str]) -> None:
+    state, now = thinker.state, thinker.now
+    for each in list(state.intentions):
+        is_there = each.place == thinker.place and (each.start or now) <= now
+        is_the_day = each.start or each.day in (None, now.date())
+        if is_there and is_the_day:
+            seen = [*state.met.get(each.memory, ()), *in_sight]
+            state.met[each.memory] = list(dict.fromkeys(seen))[:MOST_SEEN]
+        if now >= _lapses(thinker, each):
+            await _look_back(thinker, each)
+    while len(state.intentions) > MOST_OPEN:
+        oldest = min(state.intentions, key=lambda each: bool(each.day))
+        await _look_back(thinker, oldest, may_stay_open=False)
+
+
+async def _look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = True) -> None:
+    made, met = thinker.memory(meant.memory).created, thinker.state.met.get(meant.memory)
+    since, last_talk = meant.start or made, thinker.tie(meant.person or "").last_talk
+    await thinker.ready_to_recall([meant.what])
+    meanwhile = thinker.recall(
+        meant.what,
+        FOR_AN_OUTCOME * thinker.room_in(Outcome),
+        lambda m: m.created >= since and m.kind != "plan" and thinker.adds_to_header(m),
+    )
+    # What it says may be told to anyone, unless it is of a secret itself.
+    withheld = [] if thinker.is_secret([meant.memory]) else thinker.state.secrets
+    shown = thinker.in_order(m.id for m in meanwhile if not thinker.rests_on(m.id, withheld))
+    # The talk in which it was agreed does not count.
+    talked = bool(last_talk and last_talk > made and last_talk >= since - thinker.stride)
+    header = thinker.header(withheld=withheld)
+    question = Outcome(
+        header=header.model_copy(update={"intentions": [], "doing": "", "place": ""}),
+        memories=thinker.memos(shown),
+        intention=thinker.with_short_name(meant),
+        was_there=met is not None if meant.place else None,
+        saw=list(map(thinker.short, met or ())),
+        talked=talked if meant.person else None,
+        may_stay_open=may_stay_open,
+    )
+    result = await thinker.ask(question)
+    because = [meant.memory, *(memory.id for memory in shown)]
+    happened = unstopped(result.happened)
+    memory = await thinker.remember(happened, "episode", "intention", "memories", because)
+    if result.fate == STILL_TO_DO:
+        await intentions.put_off(thinker, meant, memory)
+    else:
+        intentions.close(thinker, meant, _ENDINGS[result.fate], memory)
+
+
+def _lapses(thinker: Thinker, intention: Intention) -> datetime:
+    is_a_word = intention.person and not intention.place
+    if intention.day and (is_a_word or not intention.end):
+        return datetime.combine(intention.day, datetime.max.time())
+    return intention.end or thinker.memory(intention.memory).created + KEPT_FOR

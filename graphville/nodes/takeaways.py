@@ -1,0 +1,119 @@
+"""What a resident takes away from others' words, whether it heard them or read them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from graphville.memory.records import Memory
+from graphville.nodes import intentions, ties
+from graphville.nodes.briefing import Brief
+from graphville.nodes.thinker import Thinker
+from graphville.questions.changes import Change, Resolving
+from graphville.questions.debrief import Debrief, Learnt, Takeaway
+from graphville.questions.ties import Attitude
+from graphville.text.phrases import worded
+from graphville.text.words import unstopped
+
+# The share of `retrieval.top` for the memories that one speaker's words might replace.
+FOR_A_DEBRIEF = 0.6
+# The cosine similarity to a line from which a memory is offered for correction.
+RELATED = 0.4
+# On how many of the others a prompt says how the resident stands with them.
+MOST_KNOWN = 4
+
+
+class Said(NamedTuple):
+    """A line, by its speaker's full name, with the resident's memory of it."""
+
+    speaker: str
+    text: str
+    memory: Memory
+
+
+class Gains(Protocol):
+    intentions: list[Change]
+    learnt: list[Learnt]
+    ties: list[Attitude]
+
+
+async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
+    """Secrets that are being withheld stay out of it, as what it settles shows in later talks."""
+    heard = [each for each in said if each.speaker != thinker.name]
+    speakers = list(dict.fromkeys(each.speaker for each in heard))
+    sources, doubted = [each.memory for each in said], await _open_to_correction(thinker, heard)
+    brief = thinker.brief(doubted, speakers[-MOST_KNOWN:], thinker.state.withheld)
+    question = Debrief(
+        header=brief.header,
+        memories=brief.memories,
+        **intentions.options(thinker, sources, speakers),
+        others=list(map(thinker.short, speakers)),
+        lines=[(thinker.short(each.speaker), each.text) for each in said],
+        doubtful=[brief.numbered.index(memory) + 1 for memory in doubted],
+    )
+    takeaway = await thinker.ask(question)
+    await keep(thinker, question, takeaway, brief, said)
+    return takeaway
+
+
+async def keep(
+    thinker: Thinker, question: Resolving[Any], gains: Gains, brief: Brief, said: Sequence[Said]
+) -> None:
+    """Puts an answer in the books. Its items' `line`s count through what was `said`, from 1."""
+    sources = [each.memory for each in said]
+    await intentions.apply(thinker, question, gains.intentions, sources, by_line=True)
+    ties.adjust(thinker, gains.ties, question.people)
+    held = {memory.text for memory in brief.numbered}
+    for learnt in gains.learnt:
+        if unstopped(learnt.fact) not in held:
+            held.add(unstopped(learnt.fact))
+            old = brief.cited(filter(None, [learnt.replaces]))
+            await _note(thinker, learnt, _source(thinker, learnt, said), *old)
+
+
+async def _open_to_correction(thinker: Thinker, heard: Sequence[Said]) -> list[Memory]:
+    """A shortlist, since a small model corrects whatever it is shown."""
+    facts, withheld = thinker.facts(), thinker.state.withheld
+    speakers = dict.fromkeys(each.speaker for each in heard)
+    words = [" ".join(each.text for each in heard if each.speaker == name) for name in speakers]
+    memories = [each.memory for each in heard]
+
+    def is_a_belief(memory: Memory) -> bool:
+        is_fact = memory.kind not in ("dialogue", "plan", "episode") and memory not in memories
+        is_of_use = (is_fact and thinker.adds_to_header(memory)) or memory in facts
+        return is_of_use and not thinker.rests_on(memory.id, withheld)
+
+    await thinker.ready_to_recall(words)
+    recalled = (m for query in words for m in thinker.recall(query, FOR_A_DEBRIEF, is_a_belief))
+    found = list(dict.fromkeys(recalled))
+    vectors = thinker.commons.mind.embed([*(m.text for m in [*found, *memories]), *words])
+    fits = (vectors[: len(found)] @ vectors[len(found) :].T).max(axis=1).round(4)
+    best = (-fits).argsort(kind="stable")[: thinker.settings.retrieval.top]
+    return [found[row] for row in sorted(best) if fits[row] >= RELATED]
+
+
+def _source(thinker: Thinker, learnt: Learnt, said: Sequence[Said]) -> Said:
+    """The line that the mind names, if it can be that one, and else the nearest in meaning."""
+    is_own = learnt.how == "own"
+    lines = {n: each for n, each in enumerate(said, 1) if (each.speaker == thinker.name) == is_own}
+    if learnt.line in lines:
+        return lines[learnt.line]
+    by_memory = {each.memory.id: each for each in lines.values() or said}
+    return by_memory[thinker.nearest(learnt.fact, [s.memory for s in by_memory.values()])[0]]
+
+
+async def _note(thinker: Thinker, learnt: Learnt, line: Said, old: Memory | None = None) -> None:
+    state, fact = thinker.state, unstopped(learnt.fact)
+    if learnt.how == "doubted":
+        phrase, old = "{name} does not believe {other}'s claim: {fact}", None
+        fact = worded(phrase, name=thinker.name, other=line.speaker, fact=fact)
+    told = {"speaker": line.memory.speaker, "conversation": line.memory.conversation}
+    note = await thinker.remember(
+        fact, "note", "speech", "memories", [line.memory.id], learnt.importance, **told
+    )
+    thinker.learn_of(*thinker.commons.places.mentioned(fact))
+    state.learnt += note.id in state.notable
+    if learnt.privacy == "secret":
+        state.secrets.append(note.id)
+    if old and old not in thinker.facts():
+        thinker.outdate(old.id)
+    elif old:
+        state.corrections[old.id] = note.id

@@ -1,0 +1,82 @@
+"""At bedtime: what was the day, what is over, what follows from it, and who is what to one now?"""
+
+from typing import Annotated
+
+from pydantic import BaseModel
+
+from graphville.minds.grammar import ENDS, FACT, TEXT, Case, Rows, optional
+from graphville.minds.question import Unusable
+from graphville.questions.changes import ITEMS, NEW, Change, Resolving, changes
+from graphville.questions.ties import ATTITUDES, Attitude
+
+MOST_RETIRED = 4
+
+
+class Retired(BaseModel):
+    """`now` is what holds in its place, if anything does."""
+
+    number: int
+    now: Annotated[str | None, optional(FACT)] = None
+
+
+class Reckoning(BaseModel):
+    day: Annotated[str | None, TEXT]
+    over: list[Retired] = []
+    intentions: list[Change] = []
+    ties: list[Attitude] = []
+
+
+class Review(Resolving[Reckoning]):
+    """`doubtful` are the numbers of the facts that the day has touched, which are all that a small
+    model may retire."""
+
+    kind = "review"
+    answer = Reckoning
+    instruction = (
+        "A person looks back at bedtime. Day: what happened to them, in two or three sentences, "
+        "with their name and from the record alone. Over: each numbered fact that will not read "
+        "true tomorrow, because its time has passed or it has changed. Give its number and its new "
+        "wording, with the day by name and all that still holds of it. Intentions: what their "
+        f"insights or the day now move them to do, if anything. {ITEMS} Ties: for anyone with whom "
+        f"they now stand otherwise, {ATTITUDES}"
+    )
+    hints = "Work and habits go on, and are never over."
+    stands_alone = True
+    examples = (
+        (
+            "Places: Lab, Hangar\nYara\n1. Yara works in the Lab\n2. She is showing her slides "
+            "tonight (since then: Yara showed her slides to Zeb)\nMonday, May 5, 23:00.\n"
+            "Yara remembers:\n3. Zeb is homesick (today 9pm, from Zeb)\n4. Zeb needs company "
+            "(today 10pm)\nDid today: counting plankton, showing slides\nHow was Yara's day?",
+            Reckoning(
+                day="Yara counted plankton and showed her slides. Zeb told her he is homesick.",
+                over=[Retired(number=2, now="Yara showed her slides on Monday, May 5")],
+                intentions=changes((NEW, "keeping Zeb company")),
+            ),
+        ),
+        (
+            "Places: Galley\nZeb\n1. Zeb cooks in the Galley\nMonday, May 5, 22:00.\n"
+            "Did today: cooking, reading\nHow was Zeb's day?",
+            Reckoning(day="Zeb cooked, and then read. Nothing else happened."),
+        ),
+    )
+    max_tokens = 420
+
+    doings: list[str] = []
+    doubtful: list[int] = []
+
+    def prompt(self) -> str:
+        done = f"Did today: {', '.join(self.doings) or 'nothing'}"
+        return "\n".join([*self.known(), done, f"How was {self.header.name}'s day?"])
+
+    def cases(self) -> list[Case]:
+        """Given a time to fill in, a small model plans the day that it has just had."""
+        over = [Rows([{"number": [number]}], 0, 1) for number in self.doubtful[-MOST_RETIRED:]]
+        has_insights = any(memo.kind == "reflection" for memo in self.memories)
+        plain: Case = {"change": [NEW], "person": ENDS}
+        return [{"over": over, "intentions": [Rows([plain], 0, 1)] * has_insights, "ties": []}]
+
+    def check(self, answer: Reckoning) -> Reckoning:
+        if any(each.number not in self.numbered for each in answer.over):
+            raise Unusable("it retires a fact that does not exist")
+        return super().check(answer)

@@ -1,0 +1,219 @@
+"""What outlasts a moment: appointments, outcomes, covers, ties, and the night's review."""
+
+import pytest
+
+from graphville.minds import forms
+from tests.nodes.test_talk import KEEPER, RITA, her_second_fact, once, shown, talk
+from tests.stand_in import Staged, confides, feels, intends, learns, new, says, secret
+from tests.towns import NORA, PIET, events, lane
+
+HER, HIM = NORA["name"], PIET["name"]
+HOURLY = {"stride": 60}
+SUPPER = NORA | {"about": "Nora runs the Bakery; Nora is going to the supper on the Green tonight"}
+
+
+def hers(*changes):
+    return lambda question, who: intends(*changes) if who == "Nora" else None
+
+
+def came(fate, happened="It came to that"):
+    return lambda *_: {"happened": happened, "fate": fate}
+
+
+def prompt(question):
+    return forms.messages(question, terse=False)[-1][1]
+
+
+@pytest.mark.parametrize("place", ["Bakery", None])
+def test_those_who_meet_by_appointment_talk_then_and_no_sooner(place):
+    word = new("owning up", person="Piet", place=place, time="10am")
+    nora = NORA | {"about": "Nora works with Piet"}
+    staged = Staged(lane(nora, PIET), intend=hers(word)).live(3)
+    assert len(events(staged.history, "conversation")) == 1
+    assert "10:00" <= staged.times("speak", "Nora")[0] <= "10:20"
+    assert staged.asked("speak", "Nora")[0].purpose == "owning up"
+
+
+def test_one_who_is_not_expected_looks_in_the_other_rooms():
+    def decompose(question, who):
+        steps = [{"step": "kneading", "spot": "oven"}] * question.count
+        return {"steps": steps} if who == "Piet" else None
+
+    word = new("owning up", person="Piet", place="Bakery", time="10am")
+    nora = NORA | {"about": "Nora knows Piet", "work": None, "knows": ["Bakery"]}
+    staged = Staged(lane(nora, PIET), intend=hers(word), decompose=decompose).live(3)
+    assert [each["where"] for each in events(staged.history, "conversation")] == ["Bakery: kitchen"]
+
+
+def test_code_never_writes_that_something_was_done():
+    word = new("owning up", person="Piet", place="Green", time="10am")
+    nora = NORA | {"about": "Nora works with Piet"}
+    staged = Staged(
+        lane(nora, PIET), intend=hers(word), outcome=came("still to do", "Piet never came")
+    )
+    (asked,) = staged.live(3.5).asked("outcome")
+    assert (asked.was_there, asked.saw, asked.talked) == (True, [], False)
+    (kept,) = staged.state(HER).intentions
+    assert (kept.what, kept.start) == ("owning up", None)
+    texts = [memory.text for memory in staged.memories(HER)]
+    assert "Piet never came" in texts
+    assert not [text for text in texts if "has done" in text]
+
+
+def test_a_gathering_leaves_a_memory_of_the_occasion_with_who_was_there():
+    kites = new("flying kites", place="Green", time="10am")
+    staged = Staged(
+        lane(), intend=lambda *_: intends(kites), outcome=came("done", "They flew high")
+    )
+    assert [question.saw for question in staged.live(3.5).asked("outcome", "Nora")] == [["Piet"]]
+    (occasion,) = (memory for memory in staged.memories(HER) if memory.kind == "episode")
+    assert staged.town.evidence.origins(occasion.id) == [f"{HER}#0"]
+    assert events(staged.history, "intention", HER)[-1]["outcome"] == "They flew high"
+
+
+def test_an_errand_does_not_lapse_unnoticed():
+    errand = new("buying nails", place="Green", day="today")
+    staged = Staged(lane(NORA), HOURLY, intend=hers(errand), outcome=came("given up")).live(25)
+    assert "done" not in staged.asked("outcome")[0].fates()
+    assert events(staged.history, "intention")[-1]["change"] == "dropped"
+
+
+def test_one_who_keeps_a_secret_speaks_with_its_cover():
+    minds = {"secrets": her_second_fact, "confide": lambda *_: confides(False, "It is a hamster.")}
+    staged = talk(KEEPER, PIET, **minds)
+    assert all(shown(staged.asked("speak", "Nora"), "It is a hamster."))
+    assert not any(shown([*staged.asked("speak"), *staged.asked("debrief")], "tarantula"))
+    assert staged.state(HER).cover == ""
+
+
+def test_what_was_said_in_telling_a_secret_is_kept_from_a_third():
+    staged = talk(
+        KEEPER, PIET, RITA,
+        pairs=[("Nora", "Piet"), ("Nora", "Rita")],
+        hours=2,
+        secrets=her_second_fact,
+        confide=lambda question, who: confides(question.listener == "Piet"),
+        speak=lambda q, who: says("Piet, it is a spider.") if q.other == "Piet" and not q.lines else None,
+        debrief=lambda q, who: learns(settled="The spider came out.") if "Rita" not in [who, *q.others] else None,
+    )  # fmt: skip
+    to_piet, to_rita = ([q for q in staged.asked("speak", "Nora") if q.other == o] for o in ("Piet", "Rita"))  # fmt: skip
+    assert to_piet[0].telling == ["Nora keeps a tarantula from Piet"]
+    assert to_rita
+    assert not any(shown(to_rita, "spider"))
+
+
+@pytest.mark.parametrize("scaffolding", ["full", "none"])
+def test_a_plans_wording_shows_no_secret_to_a_bystander(scaffolding):
+    def day_plan(question, who):
+        entry = {"time": "08:00", "place": "Bakery", "activity": "feeding the tarantula"}
+        knows = "tarantula" in prompt(question)
+        return {"plan": [entry | {"is_secret": True}]} if knows else None
+
+    minds = {"secrets": her_second_fact, "day_plan": day_plan}
+    staged = talk(KEEPER, PIET, settings={"scaffolding": scaffolding}, **minds)
+    assert shown(staged.asked("day_plan", "Nora"), "tarantula") == [scaffolding == "none"]
+    assert not any(shown([*staged.asked(who="Piet"), *staged.asked("speak")], "tarantula"))
+
+
+def test_what_a_talk_settled_is_shown_when_they_next_meet():
+    staged = talk(hours=3, debrief=lambda *_: learns(settled="Piet will come on Friday."))
+    last = prompt(staged.asked("decide", "Nora")[-1])
+    assert "Already settled with Piet: Piet will come on Friday. (today 8:" in last
+
+
+def test_a_claim_that_is_doubted_is_not_remembered_as_a_fact():
+    claim = {"how": "doubted", "fact": "Piet was in prison", "importance": 6, "line": 1}
+    staged = talk(debrief=lambda question, who: learns(claim) if who == "Piet" else None)
+    (note,) = (memory for memory in staged.memories(HIM) if memory.kind == "note")
+    assert note.text == "Piet Vos does not believe Nora Quist's claim: Piet was in prison"
+
+
+def test_what_one_says_of_oneself_rests_on_ones_own_line():
+    song = {"how": "own", "fact": "Piet's best song is Shenandoah", "importance": 3, "line": 2}
+    staged = talk(debrief=lambda question, who: learns(song) if who == "Piet" else None)
+    by_id = {memory.id: memory for memory in staged.memories(HIM)}
+    (note,) = (memory for memory in by_id.values() if memory.kind == "note")
+    assert (note.hearsay, by_id[note.evidence[0]].text[-9:]) == (False, '"Line 1."')
+
+
+def test_a_shared_home_or_workplace_gives_a_tie_at_the_start():
+    staged = Staged(lane(NORA, PIET, RITA)).live(1 / 6)
+    assert {name: tie.kind for name, tie in staged.state(HIM).ties.items()} == {
+        HER: "workmate", RITA["name"]: "housemate",
+    }  # fmt: skip
+    assert len(events(staged.history, "tie")) == 6
+
+
+def test_one_quarrel_changes_the_feeling_and_leaves_the_tie():
+    def know_oneself(question, who):
+        him = {"person": "Piet", "kind": "spouse", "feeling": "adores him", "liking": 5, "trust": 4}
+        return {"awake": "07:00-22:00", "people": [him]} if who == "Nora" else None
+
+    def debrief(question, who):
+        return learns(ties=feels(*question.others, "exasperated", liking=-2, trust=1))
+
+    nora = NORA | {"about": "Nora is married to Piet"}
+    staged = talk(nora, PIET, hours=3, know_oneself=know_oneself, debrief=debrief)
+    tie = staged.state(HER).ties[HIM]
+    assert (tie.kind, tie.liking, tie.trust, tie.feeling) == ("spouse", 3, 4.2, "exasperated")
+    assert "Piet: spouse, workmate, liking 3/5" in prompt(staged.asked("decide", "Nora")[-1])
+
+
+def test_the_night_retires_what_is_over_and_the_next_plan_starts_from_it():
+    def review(question, who):
+        over = [{"number": 2, "now": "Nora went to the supper on Monday"}]
+        return {"day": "Nora ate well.", "over": over, "intentions": [new("thanking the cook")]}
+
+    supper = new("going to the supper", place="Green", time="7pm")
+    minds = {"intend": hers(supper), "outcome": came("done", "Nora had pie"), "review": review}
+    staged = Staged(lane(SUPPER), HOURLY, **minds).live(25)
+    (asked,), morning = staged.asked("review"), prompt(staged.asked("day_plan")[-1])
+    assert (f"{asked.header.now:%H:%M}", asked.doubtful) == ("22:00", [2])
+    assert "tonight" not in morning
+    for words in ("As of yesterday:", "2. Nora went to the supper", "A. thanking the cook", "Yesterday: Nora ate well.", "Nora had pie (yesterday 8pm)"):  # fmt: skip
+        assert words in morning
+
+
+def test_a_retold_secret_stays_secret():
+    over = {"day": None, "over": [{"number": 2, "now": "Nora used to keep a tarantula"}]}
+    minds = {"secrets": her_second_fact, "review": lambda q, who: over if who == "Nora" else None}
+    staged = Staged(lane(KEEPER, PIET), HOURLY, **minds, decide=once([("Nora", "Piet")] * 99))
+    tuesday = [q for q in staged.live(27).asked("speak", "Nora") if q.header.now.day == 7]
+    assert shown(staged.asked("confide")[-1:], "used to keep") == [True]
+    assert tuesday
+    assert not any(shown(tuesday, "tarantula"))
+
+
+@pytest.mark.parametrize("moves_them", [False, True])
+def test_an_insight_can_become_an_intention(moves_them):
+    insight = {"because": [1], "insight": "Nora works too hard", "moves_them": moves_them}
+    staged = Staged(
+        lane(NORA),
+        {"reflection": {"threshold": 10}},
+        focus=lambda *_: {"questions": ["What does Nora do?"]},
+        insights=lambda *_: {"insights": [insight]},
+        intend=lambda q, who: intends(new("taking a day off")) if q.whisper else None,
+    ).live(2)
+    by_id = {memory.id: memory.text for memory in staged.memories(HER)}
+    sources = [by_id[each.because[0]] for each in staged.state(HER).intentions]
+    assert sources == ["Nora works too hard"] * moves_them
+
+
+def test_a_long_story_is_read_whole():
+    story = "; ".join(
+        f"Nora has baked loaf number {n} for the parish of Long Melford" for n in range(90)
+    )
+    minds = {"summary": lambda q, who: {"summary": f"{q.so_far} {len(q.memories)}"}}
+    staged = Staged(lane(NORA | {"about": story}), secrets=lambda *_: secret(), **minds).live(1 / 6)
+    assert sum(map(int, staged.state(HER).summary.split())) == 90
+    assert sum(len(question.header.about) for question in staged.asked("know_oneself")) == 90
+
+
+def test_a_capable_model_is_shown_more_memories_than_a_small_one():
+    def recalled(scaffolding):
+        whispers = [{"at": "2024-05-06 08:00", "whisper": HER, "text": f"Piet has {n} hens"} for n in range(20)]  # fmt: skip
+        scenario = lane(events=whispers)
+        staged = Staged(scenario, {"scaffolding": scaffolding}, decide=once([("Nora", "Piet")]))
+        return len(staged.live(1).asked("speak", "Nora")[0].memories)
+
+    assert recalled("none") >= 9 > 5 >= recalled("full")
