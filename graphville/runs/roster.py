@@ -12,6 +12,7 @@ from graphville.questions.header import Persona
 from graphville.runs.records import Setup
 from graphville.runs.storage.log import EVERY_TICK, RunLog
 from graphville.scenario import schema
+from graphville.scenario.acquaintance import Acquaintance
 from graphville.scenario.earlier_memories import past_of
 from graphville.scenario.linking import Linker
 from graphville.scenario.own_words import known_attributes
@@ -67,6 +68,7 @@ class Roster:
         self.changes: list[tuple[Intervention, str]] = []
         self._plugin_set, self._start = setup.all_plugins, scenario.start
         self._fitted: dict[PluginSet, list[str]] = {}
+        self._acquaintance = Acquaintance(scenario)
         self._knowledge = Knowledge(tree, setup.map, self.places)
         for described in scenario.residents:
             self._settle(described, None)
@@ -140,7 +142,8 @@ class Roster:
         role, traits = clip(statements[0], 160), described.traits or ""
         persona = Persona(name=name, short=short, role=role, age=described.age, traits=traits)
         room = own_room(described, self.tree)
-        identity = Identity(persona, room, own_bed(room, self.tree), described.work, statements)
+        bed, acquainted = own_bed(room, self.tree), self._acquaintance.of(described)
+        identity = Identity(persona, room, bed, described.work, statements, acquainted)
         plugin_set = self._plugin_set.for_resident(identity, self.linker.standing)
         self._fitted.setdefault(plugin_set, []).append(name)
         state = ResidentState(known=self._knowledge.of(described))
