@@ -32,11 +32,12 @@ def _wire(graph: Blueprint) -> None:
 
 
 def _without_a_day(graph: Blueprint) -> None:
-    """Nobody plans or goes anywhere. Those nodes only hold their places, for other plug-ins."""
+    """Nobody plans, moves or sleeps. Those nodes only hold their places, for other plug-ins."""
     if graph.occasion == "step":
-        graph.nodes |= dict.fromkeys(("plan", "react", "converse"))
-        onward = Exit({"much to mull": "reflect", "done": "plan"}, _after_retrieve)
-        graph.exits |= {"retrieve": onward, "reflect": to("plan"), "react": to("converse")}
+        graph.nodes |= dict.fromkeys(("review", "plan", "react", "converse"))
+        onward = Exit({"much to mull": "reflect", "done": "review"}, _after_retrieve)
+        straight = {"reflect": "review", "review": "plan", "react": "converse"}
+        graph.exits |= {"retrieve": onward, **{node: to(then) for node, then in straight.items()}}
 
 
 async def _after_retrieve(state: Step, runtime: View) -> str:

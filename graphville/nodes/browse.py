@@ -3,12 +3,16 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory, Utterance
+from graphville.nodes import intentions, takeaways
+from graphville.nodes.briefing import Brief
 from graphville.nodes.context import Context
 from graphville.nodes.find_time import habit_of, keep_habit
 from graphville.nodes.state import Step
+from graphville.nodes.takeaways import Said
 from graphville.nodes.thinker import Thinker
 from graphville.questions.browse import Browse, Move
-from graphville.world.channels.screen import Form, Shown
+from graphville.scenario.feeds import ONLINE
+from graphville.world.channels.screen import Shown
 from graphville.world.feeds.channel import Feed
 
 # The share of `retrieval.top` for what bears on one post.
@@ -29,81 +33,93 @@ async def _look(thinker: Thinker, feed: Feed, posts: list[Shown]) -> None:
     habit = habit_of(thinker, feed)
     if not posts and habit.learnt == thinker.state.learnt:
         return
-    recalled = await _recalled(thinker, feed, posts, habit.posted)
-    brief = thinker.brief(recalled, withheld=thinker.state.secrets)
     read = [await _remember(thinker, feed, post) for post in posts]
-    question = Browse(
-        header=brief.header,
-        memories=brief.memories,
-        feed=feed.name,
-        about=feed.about,
-        posts=posts,
-        luck=thinker.luck(feed.name, thinker.now),
-    )
+    question, brief = await _question(thinker, feed, posts, read, habit.posted)
     answer = await thinker.ask(question)
     thinker.report("decision", on=[feed.name], thought=answer.thought, choice="browse")
-    because = [memory.id for memory in brief.cited(answer.because)]
-    memory_of = dict(zip(question.on_screen, read, strict=True))
-    for number, move in enumerate(question.possible(answer.moves)):
+    because, written = [memory.id for memory in brief.cited(answer.because)], list[Said]()
+    for move in question.possible(answer.moves):
         post = question.on_screen.get(move.on or 0)
-        if move.does in ("post", "reply", "repost"):
-            key = f"{feed.name} {thinker.context.tick}.{number} {thinker.name}"
-            evidence = [memory_of[move.on].id] if move.on else []
-            evidence += because * (move.does != "repost")
-            habit.posted.append((await _post(thinker, feed, key, move, post, evidence)).id)
-        elif post:
-            is_a_vote = move.does in ("like", "dislike")
-            on = (post.original, post.author) if is_a_vote else (post.id, post.account)
-            thinker.report(
-                "reaction", channel=feed.name, reaction=move.does, post=on[0], account=on[1]
-            )
-    if any(move.does == "post" for move in answer.moves):
-        thinker.share(because, feed.name)
-    habit.posted, habit.learnt = habit.posted[-OWN_POSTS_SHOWN:], thinker.state.learnt
+        if post and move.does not in ("reply", "repost"):
+            _react(thinker, feed, move, post)
+            continue
+        key = f"{feed.name} {thinker.context.tick}.{len(written)} {thinker.name}"
+        evidence = [read[move.on - 1].memory.id] if move.on else []
+        evidence += because * (move.does != "repost")
+        written.append(await _post(thinker, feed, key, move, post, evidence))
+        thinker.share(evidence, feed.name)
+    if said := [*read, *written]:
+        await takeaways.keep(thinker, question, answer, brief, said)
+    # What it learnt from the feed is no news to the feed.
+    notes = [m.id for m in thinker.effects.memories if m.kind == "note"]
+    thinker.share(notes, feed.name)
+    habit.posted = [*habit.posted, *(each.memory.id for each in written)][-OWN_POSTS_SHOWN:]
+    habit.learnt = thinker.state.learnt
     keep_habit(thinker, feed, habit)
 
 
-async def _recalled(
-    thinker: Thinker, feed: Feed, posts: list[Shown], posted: list[str]
-) -> list[Memory]:
-    """What bears on the posts, what is on its mind, and what it last posted. A feed is public, so
-    its secrets stay out of sight."""
-    texts = [post.text for post in posts]
-    await thinker.ready_to_recall(texts)
-    found = [m for text in texts for m in thinker.recall(text, FOR_A_POST, thinker.adds_to_header)]
-    ids = [*(memory.id for memory in [*found, *thinker.on_the_mind(feed.name)]), *posted]
-    return [memory for memory in thinker.in_order(ids) if not thinker.is_secret([memory.id])]
+async def _question(
+    thinker: Thinker, feed: Feed, posts: list[Shown], read: list[Said], posted: list[str]
+) -> tuple[Browse, Brief]:
+    """It shows what bears on the posts, what is on the resident's mind, and what it last posted.
+    A feed is public, so its secrets stay out of sight."""
+    sources, secrets = [each.memory for each in read], thinker.state.secrets
+
+    def is_of_use(memory: Memory) -> bool:
+        return memory not in sources and thinker.adds_to_header(memory)
+
+    await thinker.ready_to_recall([post.text for post in posts])
+    found = [m for post in posts for m in thinker.recall(post.text, FOR_A_POST, is_of_use)]
+    doubted = await takeaways._open_to_correction(thinker, read) if read else []
+    ids = [*(m.id for m in [*found, *doubted, *thinker.on_the_mind(feed.name)]), *posted]
+    memories = [memory for memory in thinker.in_order(ids) if not thinker.is_secret([memory.id])]
+    names = list(dict.fromkeys(name for post in posts for name in (post.account, post.author)))
+    names = [name for name in names if name != thinker.name]
+    known = [name for name in names if name in (*thinker.state.ties, *thinker.identity.acquainted)]
+    brief = thinker.brief(memories, known[: takeaways.MOST_KNOWN], secrets)
+    options = intentions.options(thinker, sources, names)
+    options["places"].pop(ONLINE, None)
+    question = Browse(
+        header=brief.header,
+        memories=brief.memories,
+        **options,
+        feed=feed.name,
+        about=feed.about,
+        posts=posts,
+        doubtful=[number for number, memory in enumerate(brief.numbered, 1) if memory in doubted],
+        luck=thinker.luck(feed.name, thinker.now),
+    )
+    return question, brief
 
 
-async def _remember(thinker: Thinker, feed: Feed, post: Shown) -> Memory:
+async def _remember(thinker: Thinker, feed: Feed, post: Shown) -> Said:
     """As a quotation, so that what a post claims stays its author's."""
     labels = (each.labelled_by for each in (post, post.answers) if each and each.label)
-    evidence, source = [post.id, *labels], post.account
-    return await thinker.remember(
-        feed.worded(post),
-        "dialogue",
-        "speech",
-        "utterance",
-        evidence,
-        speaker=source,
-        conversation=post.id,
+    told = {"speaker": post.account, "conversation": post.id}
+    memory = await thinker.remember(
+        feed.worded(post), "dialogue", "speech", "utterance", [post.id, *labels], None, **told
     )
+    return Said(post.account, post.text, memory)
+
+
+def _react(thinker: Thinker, feed: Feed, move: Move, post: Shown) -> None:
+    """A vote goes to the original, and the rest to whoever put it on the screen."""
+    is_a_vote = move.does in ("like", "dislike")
+    key, account = (post.original, post.author) if is_a_vote else (post.id, post.account)
+    thinker.report("reaction", channel=feed.name, reaction=move.does, post=key, account=account)
 
 
 async def _post(
     thinker: Thinker, feed: Feed, key: str, move: Move, parent: Shown | None, evidence: list[str]
-) -> Memory:
-    own = Shown(id=key, original=key, author=thinker.name, text=move.text or "", time=thinker.now)
-    form: Form = "post"
+) -> Said:
     if parent and move.does == "repost":
-        form, own = "repost", parent.model_copy(update={"id": key, "reposter": thinker.name})
-    elif parent:
-        form, own = (
-            "reply",
-            own.model_copy(update={"answers": parent.model_copy(update={"answers": None})}),
-        )
+        own = parent.model_copy(update={"id": key, "reposter": thinker.name})
+    else:
+        quoted = parent and parent.model_copy(update={"answers": None})
+        mine = {"id": key, "original": key, "author": thinker.name, "time": thinker.now}
+        own = Shown.model_validate({"text": move.text, "answers": quoted, **mine})
     said = {"speaker": thinker.name, "listener": "", "text": own.text, "evidence": evidence}
     sent = Utterance.model_validate({"id": key, "conversation": key, **said})
-    place = {"channel": feed.name, "form": form, "parent": parent and parent.id}
+    place = {"channel": feed.name, "form": move.does, "parent": parent and parent.id}
     thinker.report("message", **sent.model_dump(mode="json"), **place)
     return await _remember(thinker, feed, own)

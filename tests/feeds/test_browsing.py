@@ -1,8 +1,18 @@
 """When a resident looks, what a look costs, and what comes of it."""
 
+import json
+import re
+
+import pytest
+
 from graphville.graphs.plugin_set import PluginSet
-from tests.feeds.towns import ADA, at, browses, news, online, screens, staged
-from tests.stand_in import Staged
+from graphville.minds import forms
+from graphville.minds.grammar import as_regex
+from graphville.minds.question import Unusable
+from graphville.questions.browse import Browse
+from graphville.questions.look_times import LookTimes
+from tests.feeds.towns import ADA, BEN, at, browses, news, online, screens, staged
+from tests.stand_in import Staged, new, secret
 from tests.towns import NORA, events, lane
 
 
@@ -64,3 +74,71 @@ def test_a_post_cites_what_it_drew_on_and_its_reader_learns_only_its_words():
     prompt = town.asked("browse", "Ben")[0].prompt()
     assert "Honey for sale!" in prompt
     assert "bees" not in prompt
+
+
+def test_one_call_changes_a_belief_a_tie_and_an_intention():
+    def browse(question, who):
+        fact = {"how": "corrected", "fact": "Nora has lost the Bakery", "importance": 8, "replaces": 1, "privacy": "secret", "line": 2}  # fmt: skip
+        doubt = {"how": "doubted", "fact": "Pigs fly", "importance": 3, "line": 1}
+        protest = new("protesting", place="Green", time="11am", day="today", line=2)
+        tie = {"person": "Gazette", "feeling": "wary of it", "trust": -2}
+        return browses(learnt=[fact, doubt], intentions=[protest], ties=[tie])
+
+    posts = news("08:00", "The council has seized it"), news("08:10", "Pigs fly")
+    town = staged(in_town(*posts), {"Nora": ["08:30"]}, browse=browse).live(0.5)
+    before, name = len(town.log), NORA["name"]
+    town.live(1 / 6)
+    kinds = {each.question.kind for each in town.log[before:]}
+    assert "browse" in kinds
+    assert not kinds & {"intend", "debrief"}
+    state, memories = town.state(name), {m.text: m for m in town.memories(name)}
+    note, source = memories["Nora has lost the Bakery"], memories['Gazette posted on chirp: "The council has seized it"']  # fmt: skip
+    assert (note.evidence, list(state.corrections.values())) == ((source.id,), [note.id])
+    assert "Nora Quist does not believe Gazette's claim: Pigs fly" in memories
+    assert (state.ties["Gazette"].trust, state.secrets) == (-2, [])
+    assert [(each.what, each.because) for each in state.intentions] == [
+        ("protesting", (source.id,))
+    ]
+    assert any(item.activity == "protesting" for item in state.agenda)
+
+
+def test_a_secret_stays_out_of_the_prompt():
+    ada = {"name": ADA, "about": "Ada keeps bees; Ada waters the honey"}
+    scenario = online(news("08:00", "Who waters the honey?"), residents=[ada])
+    town = staged(scenario, {"Ada": ["08:30"]}, secrets=lambda question, who: secret(2)).live(1)
+    (asked,) = town.asked("browse")
+    assert "Ada keeps bees" in asked.prompt()
+    assert "Ada waters" not in asked.prompt()
+
+
+@pytest.fixture(scope="module")
+def asked():
+    posts = news("08:00", "one"), at("08:00", post="two", by=BEN)
+    town = staged(online(*posts), {"Ada": ["08:30"]}).live(1)
+    browse, looks = town.asked("browse")[0], town.asked("look_times")[0]
+    room = {"places": {"Hangar": ""}, "people": {"Zeb": "Zeb"}, "memories": browse.header.about}
+    return {Browse: browse.model_copy(update=room), LookTimes: looks}
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer"), [(kind, answer) for kind in (Browse, LookTimes) for _, answer in kind.examples]
+)  # fmt: skip
+def test_an_example_fits_the_grammar_and_is_read_back_from_both_forms(asked, kind, answer):
+    assert re.fullmatch(as_regex(asked[kind].grammar()), forms.write(answer, terse=True))
+    for terse in (True, False):
+        assert forms.read(asked[kind], forms.write(answer, terse)) == answer
+
+
+@pytest.mark.parametrize(
+    ("kind", "reply", "told"),
+    [
+        (Browse, browses(("like", 3)), "number of a post"),
+        (Browse, browses(("reply", 1)), "needs its text"),
+        (Browse, browses(("share", 1)), "does"),
+        (LookTimes, {"thought": "Hm.", "times": ["teatime"]}, "07:30"),
+        (LookTimes, {"thought": "Hm.", "times": [f"1{n}:00" for n in range(5)]}, "more than 4"),
+    ],
+)
+def test_a_fault_of_form_is_refused_with_what_to_mend(asked, kind, reply, told):
+    with pytest.raises(Unusable, match=told):
+        forms.read(asked[kind], json.dumps(reply))

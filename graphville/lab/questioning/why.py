@@ -64,7 +64,7 @@ class Link:
             "note": f"{{resident}} took from a {talk}",
             "reflection": "{resident} concluded",
             "plan": "{resident} planned",
-            "episode": "{resident} found",
+            "episode": "{resident} recalls",
             "procedure": "{resident} learnt",
             "intervention": "Intervention",
             "overheard": "{resident} overheard",

@@ -6,8 +6,8 @@ It takes no notice of counts or labels, so a study of those finds no effect that
 from datetime import timedelta
 
 from graphville.chance import chance, number
-from graphville.questions.browse import MOST_LEARNT, Browse, Browsing, Move
-from graphville.questions.debrief import Learnt
+from graphville.questions.browse import Browse, Browsing, Move
+from graphville.questions.debrief import MOST_LEARNT, Learnt
 from graphville.questions.look_times import Looks, LookTimes
 from graphville.rules import cues
 from graphville.rules.answers.listening import is_known
@@ -43,7 +43,7 @@ def browse(asked: Browse, reader: Reader) -> Browsing:
             moves.append(Move(does="like", on=place))
         if is_news and chance(asked.luck, "repost", post.original) < REPOSTS:
             moves.append(Move(does="repost", on=place))
-        learnt += [Learnt(fact=fact, importance=worth)] * is_news
+        learnt += [Learnt(fact=fact, importance=worth, line=place)] * is_news
     own = (
         news
         for news in reader.held(header, asked.memories)
