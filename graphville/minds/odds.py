@@ -14,7 +14,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, PrivateAttr, TypeAdapter, ValidationError
 
 from graphville.minds import forms
-from graphville.minds.grammar import Label
+from graphville.minds.grammar import Case, Label
 from graphville.minds.question import Question
 
 # The most that OpenAI and vLLM give.
@@ -44,7 +44,7 @@ class Lettered(Question[Letter]):
     answer = Letter
     # Where a server gives no probabilities, it makes the draw itself.
     temperature = 1.0
-    max_tokens = 12
+    max_tokens = 16
 
     options: list[str] = []
 
@@ -54,6 +54,9 @@ class Lettered(Question[Letter]):
 
     def choices(self) -> dict[str, list[str]]:
         return {"answer": list(self.lettered)}
+
+    def cases(self) -> list[Case]:
+        return [self.choices()]
 
     def read_whole(self, reply: str) -> Letter | None:
         said, has_odds, odds = reply.rpartition(_OPENING)

@@ -94,8 +94,8 @@ class People:
         cell, question = self.cell(row, name), self.questions.get(name)
         if not (cell and question and question.options) or cell in question.options:
             return cell
-        for option in filter(PIPED.search, question.options):
-            if _FIELD.sub("", cell) == PIPED.sub("", option):
+        for option in question.options:
+            if _FIELD.sub("", cell).replace("|", "/") == PIPED.sub("", option):
                 return option
         with suppress(ValueError):
             return str(kind_of(question).read(cell))

@@ -25,6 +25,7 @@ from graphville.text.words import one_line
 
 # The fields of a question that say who is asked, and the memories that some numbers cite.
 Briefed = tuple[dict[str, Any], Callable[[Sequence[int]], list[str]]]
+_ANYONE = Origin(0, node="survey")
 
 
 class Respondent(Protocol):
@@ -119,7 +120,7 @@ class Sitting:
         said = f"{answer:.12g}" if isinstance(answer, float) else "" if answer is None else answer
         self._set(name, self._piped(str(said)))
         if self.questionnaire.remember is not False:
-            self._so_far.append((ask, self._values[name] or "(no answer)"))
+            self._so_far.append((ask, self._values[name].replace(BETWEEN, ", ") or "(no answer)"))
 
     async def _answer(self, name: str, kind: Kind, ask: str) -> Response:
         who, seed, inquiry = self.respondent.name, self._seed, self.inquiry
@@ -136,7 +137,8 @@ class Sitting:
         options = {self._piped(option): option for option in poll.options}
         ends = {"labels": tuple(map(self._piped, kind.survey.labels))} if kind.survey.labels else {}
         poll = poll.model_copy(update={"options": list(options), **ends})
-        if (said := await inquiry.measure(poll, self.respondent.origin)) is None:
+        origin = _ANYONE if self.is_anyone and not draw else self.respondent.origin
+        if (said := await inquiry.measure(poll, origin)) is None:
             return Response(resident=who, missing="unusable")
         parts = said.answer if isinstance(said.answer, list) else filter(None, [said.answer])
         text = BETWEEN.join(options.get(part, part) for part in parts)
@@ -150,7 +152,7 @@ class Sitting:
 
     async def _drawn(self, name: str, pick: Pick, answers: Sequence[Any]) -> Response:
         who, origin, inquiry = self.respondent.name, self.respondent.origin, self.inquiry
-        said = await inquiry.measure(pick, Origin(0, node=origin.node)) if self.is_anyone else None
+        said = await inquiry.measure(pick, _ANYONE) if self.is_anyone else None
         if not (said and said.odds):
             said = await inquiry.measure(pick, origin)
         if said is None:

@@ -7,7 +7,6 @@ from graphville.faults import did_you_mean
 from graphville.lab.surveys.kinds import kind_of
 from graphville.lab.surveys.kinds.kind import Answer
 from graphville.lab.surveys.rows import People
-from graphville.scenario.qualtrics.scales import off_scale
 from graphville.scenario.questionnaire import (
     LARGEST,
     Questionnaire,
@@ -15,6 +14,7 @@ from graphville.scenario.questionnaire import (
     each_step,
     questions_in,
 )
+from graphville.scenario.scales import is_no_view, is_scale, off_scale
 from graphville.scenario.tables.numbers import readings
 from graphville.scenario.tables.sheet import column_name
 from graphville.scenario.tables.table import listing
@@ -60,8 +60,9 @@ def giveaways(questionnaire: Questionnaire, held: Collection[str]) -> set[str]:
     return found - set(held)
 
 
-def with_numbers(people: People, held: Collection[str]) -> Questionnaire:
-    """A box for text in which people typed numbers becomes a question for a number."""
+def as_answered(people: People, held: Collection[str]) -> Questionnaire:
+    """Fills in what the questionnaire leaves unsaid. Choices are in their written order, some are
+    off the scale, and a box in which people typed numbers asks for a number."""
 
     def is_numeric(name: str) -> bool:
         cells = [people.cell(row, name) for row in range(len(people.table.lines))]
@@ -72,6 +73,10 @@ def with_numbers(people: People, held: Collection[str]) -> Questionnaire:
         names = [name for name in step.parts(step.name or "") if name in held]
         if step.text and names and all(map(is_numeric, names)):
             return step.model_copy(update={"text": None, "number": (-LARGEST, LARGEST)})
+        if step.choices:
+            off = off_scale(step.choices) if step.off_scale is None else step.off_scale
+            usual = "scale" if is_scale([c for c in step.choices if c not in off]) else "fixed"
+            return step.model_copy(update={"off_scale": off, "order": step.order or usual})
         inner = {k: list(map(changed, v)) for k in ("block", "shuffle") if (v := getattr(step, k))}
         return step.model_copy(update=inner)
 
@@ -88,7 +93,7 @@ def real_answers(people: People, name: str) -> dict[int, Answer]:
         try:
             answers |= {row: kind.read(cell)} if (cell := people.answer(row, name)) else {}
         except ValueError as wanted:
-            if kind.farthest() is not None and not off_scale([cell, "", ""]):
+            if kind.farthest() is not None and not is_no_view(cell):
                 raise InputError(
                     f"{table.path}, line {line}: '{clip(cell, 60)}' is not an answer to '{name}', "
                     f"which takes {clip(str(wanted), 300)}. Does the questionnaire match this file?"

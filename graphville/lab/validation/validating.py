@@ -91,7 +91,7 @@ def _prepared(design: Design, context: int) -> tuple[People, dict[str, str], lis
     )
     people = replace(
         people,
-        questionnaire=holding_out.with_numbers(people, tags),
+        questionnaire=holding_out.as_answered(people, tags),
         hidden=[*held, *aside, *table.named(design.leave_out)],
         included=table.named(design.include),
         asked=tags,

@@ -80,7 +80,7 @@ class Endpoint:
         ceiling = sys.maxsize if is_roomy else model.context
         self.dialect = Dialect(reply_format, model.context, ceiling)
         self.accepted: Counter[ReplyFormat] = Counter()
-        self._most_counted = 0
+        self._most_counted, self._takes_logprobs = 0, False
         self._extra_body = keys.reveal(model.extra_body, "extra_body")
         options = access.http_options(body_has_key=self._extra_body != model.extra_body)
         self._http = openai.DefaultAsyncHttpxClient(**options)
@@ -172,6 +172,7 @@ class Endpoint:
                 raise failure from None
             reply = Reply(usage=request.most, cut_off=True)
         self._note_accepted(request.format)
+        self._takes_logprobs |= "logprobs" in request.body
         text = keys.scrub(reply.text, self.access.key).encode(errors="replace").decode()
         if isinstance(question := request.question, odds.Lettered) and not reply.cut_off:
             with suppress(Unusable):
@@ -205,7 +206,14 @@ class Endpoint:
             return True
         rejections[request.format] += chances_lost(complaint)
         following = self.dialect.format_after(rejections)
-        return following is not None and self.model.format in (None, following)
+        if following is not None and self.model.format in (None, following):
+            return True
+        if "logprobs" not in request.body or self._takes_logprobs or "logprobs" in self._extra_body:
+            return False
+        # A server that gives no reason may be refusing to give probabilities.
+        self.dialect = replace(self.dialect, omitted=self.dialect.omitted | {*odds.PARAMETERS})
+        rejections.clear()
+        return True
 
     def _temperature(self, question: Question[Any], retries: int) -> float:
         """One that the user has set is a condition of a study, so it holds for retries too."""

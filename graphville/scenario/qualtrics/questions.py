@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from graphville.scenario.qualtrics.references import NotCarried, References
-from graphville.scenario.qualtrics.scales import is_scale, off_scale
 from graphville.scenario.questionnaire import LARGEST, MOST_POINTS
+from graphville.scenario.scales import is_scale, off_scale
 from graphville.scenario.tables.qsf import Question, keyed
 
 Keys = dict[str, Any]

@@ -1,4 +1,4 @@
-"""Whether some choices are a scale, and which are no point on it. A .qsf file seldom says.
+"""Whether some choices are a scale, and which are no point on it. A questionnaire seldom says.
 
 This decides how answers are scored, and never what anyone answers. It is not left to a model,
 because models can be compared only if they are scored alike.
@@ -33,6 +33,10 @@ def off_scale(choices: Sequence[str]) -> list[str]:
     rest = [choice for choice in choices if not _NO_VIEW.search(choice)]
     middle = rest[len(rest) // 2] if len(rest) % 2 else None
     return [c for c in choices if c not in rest or (c != middle and _UNDECIDED.search(c))]
+
+
+def is_no_view(answer: str) -> bool:
+    return bool(_NO_VIEW.search(answer) or _UNDECIDED.search(answer))
 
 
 def is_scale(points: Sequence[str]) -> bool:
