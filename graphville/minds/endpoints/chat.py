@@ -119,11 +119,13 @@ class Endpoint:
         terse = reply_format == "grammar"
         wanted = question.reply_limit() * (1 if terse else 3)
         correction = _correction(unusable[-1]) if unusable else []
-        chat = forms.messages(question, terse)
+        # Without a schema, only the examples show the form.
+        helped = self.model.props != "none" or reply_format != "json_schema"
+        chat = forms.messages(question, terse, helped)
         while most_tokens(chat + correction) + wanted > dialect.context and (
             shorter := question.shortened()
         ):
-            question, chat = shorter, forms.messages(shorter, terse)
+            question, chat = shorter, forms.messages(shorter, terse, helped)
         prompt = chat[-1][1]
         if most_tokens(chat + correction) + question.reply_limit() <= dialect.context:
             chat += correction
