@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -98,7 +99,7 @@ def test_no_more_people_are_under_way_than_the_server_has_slots(cli, server, mon
     steps = [{"name": f"q{n}", "ask": f"Question {n}?", "scale": [1, 3]} for n in range(4)]
     cli("survey", people(3), *written(steps), *model(server))
     who = [re.search(r"debt\nA: (\d)", prompt)[1] for prompt in sent(server, "Which letter")]
-    assert sum(a != b for a, b in zip(who, who[1:], strict=False)) <= 5
+    assert sum(a != b for a, b in pairwise(who)) <= 5
 
 
 def test_answers_that_do_not_fit_the_context_give_way_to_those_nearest_the_question(cli, server):
