@@ -16,8 +16,9 @@ from graphville.teams.tools.tool import ToolCall
 from graphville.text.words import clip, one_line
 
 LONGEST_ACTION, MOST_EXAMPLES = 300, 4
-# How much of each call, and of its result, a lesson is drawn from.
-LONGEST_REQUEST, LONGEST_EXCERPT = 150, 120
+# How much of each call, and of its result, a lesson is drawn from. It needs more of the result
+# that the member answered from, to say how that should be read.
+LONGEST_REQUEST, LONGEST_EXCERPT, LONGEST_EVIDENCE = 150, 120, 400
 
 
 async def learn(state: TaskState, runtime: Runtime[TaskContext]) -> TaskState:
@@ -86,12 +87,17 @@ def experience(state: TaskState, context: TaskContext, turn: Turn) -> Lesson:
     )
     if not (evidence := evidence_of(turn.member, state["steps"])):
         return lesson
-    calls = list(map(_excerpt, calls_of(turn.member, state["steps"])))
-    return ToolLesson(**lesson.model_dump(), calls=calls, evidence=_excerpt(evidence))
+    calls = [
+        _excerpt(call, LONGEST_EVIDENCE if call is evidence else LONGEST_EXCERPT)
+        for call in calls_of(turn.member, state["steps"])
+    ]
+    return ToolLesson(
+        **lesson.model_dump(), calls=calls, evidence=_excerpt(evidence, LONGEST_EXCERPT)
+    )
 
 
-def _excerpt(call: ToolCall) -> str:
-    result = clip(one_line(call.shown(len(call.result))), LONGEST_EXCERPT)
+def _excerpt(call: ToolCall, length: int) -> str:
+    result = clip(one_line(call.shown(len(call.result))), length)
     return f"{clip(one_line(call.request), LONGEST_REQUEST)} gave: {result}"
 
 
