@@ -4,14 +4,14 @@ from typing_extensions import TypedDict
 
 
 class ShownPost(TypedDict):
-    """With the counts and the label that its reader saw. `answers` is the author and the text of
-    what it replies to. `did` has what the reader then did, each with the text if it is a reply."""
+    """With the counts and the label that its reader saw. `answers` is the author, text and label
+    of what it replies to. `did` has what the reader then did, each with its text if a reply."""
 
     id: str
     original: str
     author: str
     reposter: str | None
-    answers: tuple[str, str] | None
+    answers: tuple[str, str, str] | None
     text: str
     likes: int
     dislikes: int

@@ -22,7 +22,7 @@ class Feeds:
         boards = new_boards(past.log.setup)
         for step, event in past.log.events(*NOTED, "decision", before=past.ticks):
             data, reader = event.data, event.resident or ""
-            feed = data["on"][0] if data.get("choice") == "browse" else data.get("channel")
+            feed = data["on"][0] if data.get("choice") == "browse" else data.get("channel", "")
             if event.kind == "exposure" and feed in boards:
                 self._latest[reader, feed] = _screen(step, event, boards[feed])
                 self.screens[reader].append(self._latest[reader, feed])
@@ -64,13 +64,14 @@ def _screen(step: int, exposure: Event, board: Board) -> Screen:
     posts: list[ShownPost] = []
     for logged in exposure.data["posts"]:
         shown = board.shown(exposure.resident or "", board.posts[logged["id"]])
+        quoted = shown.answers
         posts.append(
             {
                 "id": shown.id,
                 "original": shown.original,
                 "author": shown.author,
                 "reposter": shown.reposter or None,
-                "answers": shown.answers,
+                "answers": (quoted.author, quoted.text, quoted.label) if quoted else None,
                 "text": shown.text,
                 "likes": logged["likes"],
                 "dislikes": logged["dislikes"],

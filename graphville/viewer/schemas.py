@@ -308,12 +308,14 @@ class SurveyAnswer(TypedDict):
 
 
 class Wave(TypedDict):
-    """One survey at one time. It has the `bounds` of a scale or a number, or else `choices`."""
+    """One survey at one time. It has the `bounds` of a scale or a number, or `choices`, or for
+    free text neither. An answer of several choices has " | " between them."""
 
     survey: str
     ask: str
     bounds: tuple[float, float] | None
     choices: list[str] | None
+    is_ranking: NotRequired[bool]
     time: str
     mind: str
     answers: list[SurveyAnswer]

@@ -18,6 +18,7 @@ from graphville.lab.surveys.waves import Response, Wave
 from graphville.memory.records import Memory
 from graphville.runs.storage.log import RunLog
 from graphville.scenario.surveys import Survey
+from graphville.viewer.feeds import Feeds
 from graphville.world.clock import Clock
 from graphville.world.proposals import Event
 from tests import chirping
@@ -88,6 +89,28 @@ def test_a_cascade_goes_from_a_post_to_a_talk_and_back():
     assert routes == ["feed", "mouth", "mouth"]
 
 
+def test_a_screen_has_what_its_reader_saw_and_then_did():
+    def look(step, who, post):
+        seen = [{"id": post, "likes": 0, "dislikes": 0, "label": ""}]
+        run.happen(step, "exposure", who, channel="chirp", ranking="hot", posts=seen)
+
+    run, on = Script(), {"channel": "chirp", "account": "A"}
+    run.tell(0, "p", "A", "")
+    run.happen(0, "intervention", None, id="i", feed="chirp", label="p", text="False", to=["C"])
+    look(1, "B", "p")
+    run.happen(1, "reaction", "B", reaction="dislike", post="p", **on)
+    run.tell(1, "no", "B", "", form="reply", parent="p")
+    run.tell(1, "own", "B", "", form="post")
+    run.tell(2, "planted", "B", "", ["intervention 2.0"], form="post")
+    look(2, "C", "no")
+    run.happen(3, "intervention", None, id="j", feed="chirp", take_down="p")
+    look(3, "D", "no")
+    (b,), (c,), (d,) = map(Feeds(run).screens.get, "BCD")
+    assert b["posts"][0]["did"] == [("dislike", None), ("reply", "no")]
+    assert b["wrote"] == [("own", "own")]
+    assert [each["posts"][0]["answers"] for each in (c, d)] == [("A", "p", "False"), None]
+
+
 def test_networks_change_with_follows_and_ties():
     run, (ada, ben, *_, hal) = Script(), NAMES
     run.happen(1, "reaction", ada, channel="chirp", reaction="unfollow", account=ben)
@@ -131,6 +154,7 @@ def wave(answers, **kind):
 
 def test_an_experiment_gets_each_measure(run):
     waves = [wave([1, 5, 1, 5], scale=[1, 7]), wave("xyxx", choices=["x", "y"])]
+    waves += wave(["x | y", "y", "x", "x"], rank=["x", "y"]), wave("abcd", text=True)
     with RunLog.open(run) as log:
         knowledge = knowledge_as_stored(Past(log), log.setup.scenario.topics)
         found = {key: figure.value for key, figure in of_the_network(knowledge, waves).items()}
@@ -140,6 +164,8 @@ def test_an_experiment_gets_each_measure(run):
     assert found["fire: heard by mouth"] == found["bridge: reached by mouth"] > 0
     assert (found["scale: spread"], found["scale: gap by side"]) == (2, 4)
     assert (found["choices: spread"], found["choices: gap by side"]) == (0.375, 0.5)
+    assert found["rank: spread"] == 0.375
+    assert "text: spread" not in found
     assert found["scale: assortativity in follows on chirp"] == pytest.approx(-1 / 3, abs=1e-4)
     assert found["bridge: share liking"] == found["bridge: likes"] / found["bridge: shown"]
 

@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 
 from graphville.lab.past import Past
 from graphville.lab.reports.report import report
+from graphville.lab.surveys.waves import Response, Wave
 from graphville.runs.storage.log import RunLog
+from graphville.scenario.surveys import Survey
 from graphville.viewer.page import export_html
 from tests import chirping
 from tests.chirping import CRIER, LABEL, MARKUP, NAMES, RUMOUR
@@ -84,6 +86,19 @@ def test_a_town_without_a_feed_has_no_such_tab(morning, serve, visit):
     page = visit(f"{serve(morning).url}&panel=feed")
     expect(page.locator("#town")).to_be_visible()
     expect(page.get_by_role("tab", name="Feed")).to_have_count(0)
+
+
+def test_rankings_and_free_text_can_be_read(alone, serve, visit, tmp_path):
+    run = shutil.copytree(alone, tmp_path / "run")
+    for name, kind in (("order", {"rank": ["x", "y"]}), ("words", {"text": True})):
+        answers = [Response(resident=NAMES[0], answer="y | x")]
+        survey, time = Survey(ask="Well?", **kind), chirping.scenario().start
+        Wave(name=name, time=time, survey=survey, mind="rules", responses=answers).save(run)
+    page = visit(f"{serve(run).url}&step=0&panel=society&page=Surveys")
+    for share in ("x 0%", "y 100%"):
+        expect(page.get_by_role("button", name=share)).to_have_count(1)
+    page.locator(".survey", has_text="words").get_by_role("button").click()
+    expect(page.locator(".survey .cards")).to_contain_text("y | x")
 
 
 def test_the_routes_refuse_what_is_not_there(alone, api):

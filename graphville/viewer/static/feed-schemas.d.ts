@@ -5,7 +5,7 @@ interface ShownPost {
   original: string;
   author: string;
   reposter: string | null;
-  answers: [string, string] | null;
+  answers: [string, string, string] | null;
   text: string;
   likes: number;
   dislikes: number;

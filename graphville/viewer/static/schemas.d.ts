@@ -323,6 +323,7 @@ interface Wave {
   ask: string;
   bounds: [number, number] | null;
   choices: string[] | null;
+  is_ranking?: boolean;
   time: string;
   mind: string;
   answers: {

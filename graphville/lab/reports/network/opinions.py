@@ -9,7 +9,9 @@ from typing import Any
 from graphville.lab.past import Past
 from graphville.lab.reports.network.links import Links
 from graphville.lab.reports.surveys import MOST_GROUPS
+from graphville.lab.surveys.kinds import kind_of
 from graphville.lab.surveys.waves import Wave
+from graphville.scenario.questionnaire import BETWEEN
 from graphville.world.clock import stamp
 
 # By attribute, each resident's group.
@@ -31,8 +33,7 @@ def divisions(past: Past) -> Divisions:
 
 def opinion(wave: Wave, divided: Divisions, networks: Mapping[str, Links]) -> dict[str, Any]:
     """What cannot be worked out, such as a correlation where all agree, is None."""
-    answers = wave.answers
-    is_numeric = not any(isinstance(answer, str) for answer in answers.values())
+    answers, is_numeric = _positions(wave)
     return {
         "time": stamp(wave.time),
         "spread": _rounded(spread(answers.values(), is_numeric)) if answers else None,
@@ -44,6 +45,16 @@ def opinion(wave: Wave, divided: Divisions, networks: Mapping[str, Links]) -> di
             name: assortativity(links, answers, is_numeric) for name, links in networks.items()
         },
     }
+
+
+def _positions(wave: Wave) -> tuple[dict[str, Any], bool]:
+    """Each resident's number or else its one choice, which in a ranking is the first, and whether
+    they are numbers. Free text and several choices at once give no position."""
+    survey, number = wave.survey, kind_of(wave.survey).number
+    numbers = {name: n for name, given in wave.answers.items() if (n := number(given)) is not None}
+    if numbers or not (survey.choices or survey.rank):
+        return numbers, True
+    return {name: answer.partition(BETWEEN)[0] for name, answer in wave.answers.items()}, False
 
 
 def spread(answers: Collection[Any], is_numeric: bool) -> float:

@@ -111,7 +111,13 @@ function postCard(panel, post, follow) {
       reposter && [account(panel, reposter), "reposted"],
       account(panel, author),
     ),
-    answers && h("blockquote", { dir: "auto" }, `In reply to ${answers[0]}: ${answers[1]}`),
+    answers &&
+      h(
+        "blockquote",
+        { dir: "auto" },
+        `In reply to ${answers[0]}: ${answers[1]}`,
+        answers[2] && h("p", { class: "label" }, answers[2]),
+      ),
     h("p", { dir: "auto" }, text),
     label && h("p", { class: "label", dir: "auto" }, label),
     h(

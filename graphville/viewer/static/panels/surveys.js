@@ -43,7 +43,9 @@ export function surveysPage(panel) {
         h("h3", {}, name),
         h("p", { dir: "auto" }, own[0].ask),
         chart(own, wave, open),
-        wave ? answers(panel, wave, most) : hint("Click a point for its answers."),
+        wave
+          ? answers(panel, wave, most)
+          : hint(`Click a ${own[0].bounds || own[0].choices ? "point" : "time"} for its answers.`),
         wave && wave.answers.length > most && h("button", { click: more }, "Show more"),
       );
     });
@@ -59,15 +61,21 @@ export function surveysPage(panel) {
   return { element, update };
 }
 
-/** The mean, or each choice's share. Missing answers are no part of either. @param {Wave[]} waves */
+/** The mean, or each choice's share, which in a ranking is of first places. Missing answers are no
+ * part of either, and free text has neither. @param {Wave[]} waves */
 function seriesOf(waves) {
+  const { bounds, choices, is_ranking } = waves[0];
+  /** @param {string | number} answer */
+  const picks = (answer) => String(answer).split(" | ", is_ranking ? 1 : undefined);
   const given = waves
     .map((wave) => ({ wave, all: wave.answers.flatMap(({ answer }) => answer ?? []) }))
     .filter(({ all }) => all.length);
-  return (waves[0].choices ?? [null]).map((choice) => ({
+  return (choices ?? (bounds ? [null] : [])).map((choice) => ({
     name: choice ?? "mean",
     points: given.map(({ wave, all }) => {
-      const values = all.map((answer) => (choice === null ? +answer : 100 * +(answer === choice)));
+      const values = all.map((answer) =>
+        choice === null ? +answer : 100 * +picks(answer).includes(choice),
+      );
       return { wave, value: values.reduce((a, b) => a + b) / all.length };
     }),
   }));
@@ -75,6 +83,7 @@ function seriesOf(waves) {
 
 /** @param {Wave[]} waves @param {Wave | undefined} opened @param {(wave: Wave) => void} open */
 function chart(waves, opened, open) {
+  if (!waves[0].bounds && !waves[0].choices) return times(waves, opened, open);
   const [[low, high], unit] = waves[0].bounds ? [waves[0].bounds, ""] : [[0, 100], "%"];
   const [first, last] = [waves[0], waves[waves.length - 1]].map(({ time }) => moment(time));
   /** @param {Wave} wave */
@@ -136,6 +145,20 @@ function chart(waves, opened, open) {
     ),
   ];
 }
+
+/** @param {Wave[]} waves @param {Wave | undefined} opened @param {(wave: Wave) => void} open */
+const times = (waves, opened, open) =>
+  h(
+    "div",
+    { class: "row" },
+    waves.map((wave) =>
+      h(
+        "button",
+        { "aria-pressed": wave === opened, click: () => open(wave) },
+        when(moment(wave.time)),
+      ),
+    ),
+  );
 
 /** @param {Panel} panel @param {Wave} wave @param {number} most */
 function answers(panel, { time, mind, answers: all }, most) {
