@@ -145,7 +145,8 @@ async def _waves(
     waves = [wave async for wave in taken]
     for wave in () if hide else waves:
         wave.save(past.log.folder)
-    return sorted(waves, key=lambda wave: times.index((wave.name, wave.time)))
+    names = [each for name, survey in town.surveys.items() for each in survey.asked(name)]
+    return sorted(waves, key=lambda wave: (names.index(wave.name), wave.time))
 
 
 async def _answers(
