@@ -35,9 +35,7 @@ def experiment(
     out: Annotated[
         Path | None, Option(help="Write the results in this folder.  [default: runs/FILE]")
     ] = None,
-    seeds: Annotated[
-        int | None, Option(min=1, help="Run this many seeds.  [default: the file's seeds]")
-    ] = None,
+    seeds: o.Seeds = None,
     mind: o.Mind = None,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
@@ -98,7 +96,7 @@ def _run(file: Path, out: Path, given: dict[str, Any], seeds: int | None) -> "Re
     from graphville.scenario.yaml_file import read_yaml
     from graphville.teams.sweep_file import load_sweep
 
-    if isinstance(data := read_yaml(file).data, dict) and "tasks" in data:
+    if "tasks" in read_yaml(file).data:
         teams = load_sweep(file, given, seeds)
         first = next(iter(teams.setups.values()))
         return asyncio.run(run_experiment(teams, out, TeamTerminal(first, narrate=False)))

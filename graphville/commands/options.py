@@ -51,6 +51,9 @@ Stride = Annotated[
     ),
 ]
 Seed = Annotated[int | None, Option(help="Set the seed for random choices.  [default: 0]")]
+Seeds = Annotated[
+    int | None, Option(min=1, help="Give an experiment this many seeds.  [default: its file's]")
+]
 Mind = Annotated[
     str | None,
     Option(

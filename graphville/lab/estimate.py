@@ -3,26 +3,30 @@
 import math
 import time
 from collections import Counter, defaultdict
-from dataclasses import replace
-from typing import Any, cast
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from graphville.lab.questioning.beliefs import BEST, LATEST, SHORTLIST
+from graphville.lab.surveys.kinds import kind_of
+from graphville.lab.surveys.polling import RETRIEVED
 from graphville.minds import forms
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.journal import Origin, Scratch
 from graphville.minds.local.speed import Speed
 from graphville.minds.local.weights import cached
-from graphville.minds.mind import RULE, Mind, models_in_use, route
+from graphville.minds.mind import Mind, models_in_use, route
 from graphville.minds.question import A, Question
 from graphville.progress import Progress
 from graphville.questions.believe import Believe
 from graphville.questions.header import Memo
+from graphville.questions.informed import Informed
 from graphville.questions.verify import Verify
 from graphville.rules.hours import sleep_hours
 from graphville.runs.records import Setup
 from graphville.runs.simulation import Simulation
 from graphville.runs.starting import ticks_in
-from graphville.scenario.schema import statements
+from graphville.scenario.schema import Scenario, statements
 from graphville.settings import EMBEDDED_MODEL, Model, Settings
 from graphville.text.phrases import CHINESE, ENGLISH, language_named
 from graphville.text.times import DAY, minute_of
@@ -102,43 +106,93 @@ def waking_hours(setup: Setup, ticks: int) -> float:
     return minutes / 60
 
 
-class _CountingMind(Mind):
+class Asked(NamedTuple):
+    origin: Origin
+    question: Question[Any]
+    answer: Any
+    # How many of a whole run's questions this one stands for.
+    times: float = 1
+
+
+class Listener(Mind):
+    """Keeps the questions, and leaves them to the rules."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(
             settings, Scratch(), Embedder(settings.model_copy(update=_local(settings)))
         )
-        self.counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        self.calls_by_tick: dict[int, Counter[str]] = defaultdict(Counter)
-        self._prefixes: set[str] = set()
+        self.asked: list[Asked] = []
 
     async def ask(self, question: Question[A], origin: Origin) -> A:
-        settings, answer = self.ledger.settings, self.by_rule(question)
-        if (name := route(settings, question)) != RULE:
-            model = models_in_use(settings)[name]
-            terse = model.format == "grammar" or (model.mind == "embedded" and not model.format)
-            *prefix, prompt = (text for _, text in forms.messages(question, terse))
-            is_cached = repr(prefix) in self._prefixes
-            self._prefixes.add(repr(prefix))
-            self.counts[name, question.kind].update(
-                calls=1,
-                prompt=count_tokens(*prefix, prompt),
-                fresh=count_tokens(prompt) if is_cached else count_tokens(*prefix, prompt),
-                completion=count_tokens(forms.write(answer, terse)),
-            )
-            self.calls_by_tick[origin.tick][origin.resident] += 1
-        return cast(A, answer)
+        answer: A = self.by_rule(question)
+        self.asked.append(Asked(origin, question, answer))
+        return answer
 
 
-async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
-    """Calls no paid model. The embedded one is timed for a few seconds, if it is already here."""
-    scenario, settings = setup.scenario, setup.settings
+@dataclass(frozen=True)
+class Work:
+    """Questions for a mind, and the engine's own seconds. Each tick stands for `stretch`."""
+
+    asked: list[Asked]
+    seconds: float = 0
+    stretch: float = 1
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The first `ticks` of some of a town's residents, as they were `lived` in so many seconds."""
+
+    setup: Setup
+    lived: Setup
+    mind: Listener
+    ticks: int
+    seconds: float
+
+    def living(self, ticks: int) -> Work:
+        """The whole town's first ticks."""
+        sampled, stride = min(ticks, self.ticks), self.setup.settings.stride
+        awake = waking_hours(self.lived, sampled) or math.inf
+        scale = waking_hours(self.setup, ticks) / awake or 1
+        days = math.ceil(ticks * stride / DAY) / math.ceil(sampled * stride / DAY)
+        crowd = len(self.setup.scenario.residents) / len(self.lived.scenario.residents)
+        scales = dict.fromkeys(ASKED_ONCE, crowd) | dict.fromkeys(ASKED_DAILY, crowd * days)
+        asked = [
+            each._replace(times=scales.get(each.question.kind, scale))
+            for each in self.mind.asked
+            if each.origin.tick < sampled
+        ]
+        return Work(asked, self.seconds * scale * sampled / self.ticks, ticks / sampled)
+
+    def measuring(self, town: Scenario, more: Iterable[tuple[Question[Any], float]] = ()) -> Work:
+        """The judging of a town's topics, its surveys, and `more` questions, each so many times."""
+        seed, judged = self.setup.settings.seed, len(town.residents) * len(town.topics)
+        wanted = [*((question, calls * judged) for question, calls in JUDGING), *more]
+        people = {each.name: each.attributes for each in self.setup.scenario.residents}
+        for name, survey in town.surveys.items():
+            chosen = survey.chosen({who: people.get(who, {}) for who in survey.to or people}, seed)
+            times = len(chosen) * max(1, len(survey.moments(town.start, town.end)))
+            for each in survey.asked(name).values():
+                poll = kind_of(each).question(self.briefed(each.ask or ""), seed, "")
+                wanted.append((poll, times))
+        answer = self.mind.by_rule
+        return Work([Asked(Origin(-1), q, answer(q), times) for q, times in wanted if times])
+
+    def briefed(self, question: str) -> dict[str, Any]:
+        """The fields of a question to a resident who has the usual amount in mind."""
+        questions = (each.question for each in reversed(self.mind.asked))
+        header = next(each.header for each in questions if isinstance(each, Informed))
+        return {"header": header, "memories": [_HEARD] * RETRIEVED, "question": question}
+
+
+async def sample_of(setup: Setup, progress: Progress) -> Sample:
+    scenario = setup.scenario
     ticks, roster = ticks_in(setup, scenario.hours), scenario.residents[:SAMPLE_RESIDENTS]
-    names = {resident.name for resident in roster}
-    events = [e for e in scenario.events if e.set or e.announce or e.notice or e.subject in names]
+    left_out = {resident.name for resident in scenario.residents[SAMPLE_RESIDENTS:]}
+    events = [event for event in scenario.events if event.subject not in left_out]
     sample = replace(
         setup, scenario=scenario.model_copy(update={"residents": roster, "events": events})
     )
-    mind = _CountingMind(settings)
+    mind = Listener(setup.settings)
     town, started = Simulation(sample, mind), time.process_time()
     with progress.task("Living a sample on rules") as advance:
         while (
@@ -146,61 +200,93 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
         ):
             await town.tick()
             advance(int(lived), int(min(SAMPLE_WAKING_HOURS, waking_hours(sample, ticks))))
-    scale = waking_hours(setup, ticks) / (waking_hours(sample, town.ticks) or math.inf) or 1
-    days = [math.ceil(count * settings.stride / DAY) for count in (ticks, town.ticks)]
-    crowd = len(scenario.residents) / len(roster)
-    scales = dict.fromkeys(ASKED_ONCE, crowd) | dict.fromkeys(
-        ASKED_DAILY, crowd * days[0] / days[1]
-    )
-    seconds = (time.process_time() - started) * scale
-    judged = len(scenario.residents) * len(scenario.topics)
-    for question, calls in JUDGING:
-        for resident in roster * calls * bool(judged):
-            await mind.ask(question, Origin(town.ticks, resident.name))
-        scales[question.kind] = judged / len(roster)
+    return Sample(setup, sample, mind, town.ticks, time.process_time() - started)
 
-    total: Counter[str] = Counter()
-    by_question, cost, notes = {}, 0.0, []
-    for name, model in models_in_use(settings).items():
-        used: Counter[str] = Counter()
-        for (target, kind), counts in mind.counts.items():
-            if target == name:
-                factor = scales.get(kind, scale)
-                scaled = {key: round(value * factor) for key, value in counts.items()}
-                used.update(scaled)
-                by_question[kind] = _usage(Counter(scaled))
-        total.update(used)
-        if model.mind == "embedded":
-            speed, how = await _speed(model, progress)
-            seconds += speed.seconds(used["fresh"], used["completion"])
-            notes.append(
-                f"{speed.reading:.0f} prompt and {speed.writing:.0f} new tokens a second ({how})"
-            )
-        else:
-            # Calls overlap, but a resident's own come one after another, as do two talkers'.
-            rounds = sum(
-                max(c.total() / settings.concurrency, 1.5 * max(c.values()))
-                for c in mind.calls_by_tick.values()
-            )
-            seconds += HOSTED_CALL * max(
-                rounds * ticks / town.ticks, used["calls"] / settings.concurrency
-            )
-            cost += (
-                model.prices.of(used["prompt"], used["completion"]) if model.prices else math.nan
-            )
-            notes.append(f"{HOSTED_CALL} s a call to {model.name} (assumed)")
+
+@dataclass
+class Bill:
+    """What work comes to. `usd` is not a number if some model has no prices."""
+
+    by_question: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    usd: float = 0
+    seconds: float = 0
+    speeds: dict[str, None] = field(default_factory=dict)
+
+    async def add(self, work: Work, settings: Settings, progress: Progress, times: int = 1) -> None:
+        """Calls no paid model. The embedded one is timed, if it is already here."""
+        self.seconds += work.seconds * times
+        for name, model in models_in_use(settings).items():
+            asked = [each for each in work.asked if route(settings, each.question) == name]
+            used: Counter[str] = Counter()
+            for kind, counts in _tokens(asked, model).items():
+                used.update(counts)
+                self.by_question[kind].update({key: n * times for key, n in counts.items()})
+            if model.mind == "embedded":
+                speed, how = await _speed(model, progress)
+                self.seconds += speed.seconds(used["fresh"], used["completion"]) * times
+                pace = f"{speed.reading:.0f} prompt and {speed.writing:.0f} new tokens a second"
+                self.speeds[f"{pace} ({how})"] = None
+            else:
+                rounds = _rounds(asked, settings.concurrency, work.stretch)
+                self.seconds += HOSTED_CALL * rounds * times
+                paid = model.prices.of(used["prompt"], used["completion"]) if model.prices else None
+                self.usd += math.nan if paid is None else paid * times
+                self.speeds[f"{HOSTED_CALL} s a call to {model.name} (assumed)"] = None
+
+    def figures(self) -> dict[str, Any]:
+        return {
+            **_usage(sum(self.by_question.values(), Counter())),
+            "cost_usd": None if math.isnan(self.usd) else round(self.usd, 6),
+            "seconds": round(self.seconds),
+            "speed": list(self.speeds),
+            "by_question": {k: _usage(n) for k, n in self.by_question.items() if n["calls"] > 0},
+        }
+
+
+async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
+    scenario, settings = setup.scenario, setup.settings
+    sample, bill = await sample_of(setup, progress), Bill()
+    for work in (sample.living(ticks_in(setup, scenario.hours)), sample.measuring(scenario)):
+        await bill.add(work, settings, progress)
     return {
         "mind": settings.mind,
         "profile": settings.profile,
         "model": settings.name,
         "residents": len(scenario.residents),
         "hours": scenario.hours,
-        **_usage(total),
-        "cost_usd": None if math.isnan(cost) else round(cost, 6),
-        "seconds": round(seconds),
-        "speed": notes,
-        "by_question": by_question,
+        **bill.figures(),
     }
+
+
+def _tokens(asked: Iterable[Asked], model: Model) -> dict[str, dict[str, int]]:
+    """By kind of question. Instructions and examples are `fresh` only the first time."""
+    terse = model.format == "grammar" or (model.mind == "embedded" and not model.format)
+    found = defaultdict[str, dict[str, float]](lambda: defaultdict(float))
+    prefixes: set[str] = set()
+    for _, question, answer, times in asked:
+        *prefix, prompt = (text for _, text in forms.messages(question, terse))
+        counts = found[question.kind]
+        counts["calls"] += times
+        counts["prompt"] += times * count_tokens(*prefix, prompt)
+        counts["fresh"] += times * count_tokens(prompt)
+        counts["fresh"] += 0 if repr(prefix) in prefixes else count_tokens(*prefix)
+        counts["completion"] += times * count_tokens(forms.write(answer, terse))
+        prefixes.add(repr(prefix))
+    return {kind: {key: round(n) for key, n in own.items()} for kind, own in found.items()}
+
+
+def _rounds(asked: Iterable[Asked], at_once: int, stretch: float) -> float:
+    """Calls overlap, but a resident's own come one after another, as do two talkers'."""
+    ticks = defaultdict[int, list[Asked]](list)
+    for each in asked:
+        ticks[each.origin.tick].append(each)
+    return sum(
+        max(
+            sum(each.times for each in own) / at_once,
+            1.5 * max(Counter(each.origin.resident for each in own).values()) * stretch,
+        )
+        for own in ticks.values()
+    )
 
 
 def _usage(counts: Counter[str]) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """What every experiment is made of, whether of towns or of teams."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -65,6 +65,10 @@ class Design(Protocol[W_contra]):
 
     def plots(self, cells: Sequence[Cell]) -> Writers:
         """Those that are particular to this kind of experiment."""
+
+
+def minds_of(cells: Iterable[Cell]) -> str:
+    return " and ".join(dict.fromkeys(mind for c in cells for mind in c.mind.split(" and ")))
 
 
 def by_condition(cells: Sequence[Cell]) -> dict[str, list[Cell]]:

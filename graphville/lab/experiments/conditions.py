@@ -16,6 +16,7 @@ from graphville.settings import Faculty, Settings, merge, without_keys
 # The factor whose levels are the conditions that are written out.
 CONDITION = "condition"
 _BLANK = re.compile(r"\{\s*([^{}\"]+?)\s*\}")
+_SECTIONS = (*(k for k, v in Settings() if isinstance(v, BaseModel | dict)), "prices", "forgetting")
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -80,7 +81,8 @@ def _written_out(factors: Any) -> Any:
         if factor in ("scenario", "without", "hide"):
             return {factor: value}
         path = factor.split(".")
-        if path[0] in Settings.model_fields:
+        # A section, such as `body` or `talk`, takes no bare value, so its name is free.
+        if path[0] in Settings.model_fields and factor not in _SECTIONS:
             return {"settings": reduce(lambda inner, key: {key: inner}, reversed(path), value)}
         return {"wording": {factor: value}}
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 
-from graphville.lab.experiments.cells import Cell, Figures
+from graphville.lab.experiments.cells import Cell, Figures, minds_of
 from graphville.lab.experiments.contrasts import Comparison, paired
 from graphville.lab.intervals import ENOUGH_SEEDS, NO_ESTIMATE, Figure, effect_size
 from graphville.lab.reports.tables import Row
@@ -88,5 +88,4 @@ def _effect(runs: Runs, comparison: Comparison) -> Row | None:
 
 
 def _minds(cells: Sequence[Cell], comparison: Comparison) -> str:
-    own = (cell.mind for cell in cells if cell.condition in comparison.weights)
-    return " and ".join(dict.fromkeys(mind for minds in own for mind in minds.split(" and ")))
+    return minds_of(cell for cell in cells if cell.condition in comparison.of | comparison.against)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from graphville.lab.experiments.cells import Cell, by_condition
+from graphville.lab.experiments.cells import Cell, by_condition, minds_of
 from graphville.lab.intervals import interval
 from graphville.lab.reports.plots import BLUE, GREY, drawing
 from graphville.lab.reports.tables import Row
@@ -18,9 +18,8 @@ MOST_CONDITIONS_DRAWN, LONGEST_LABEL = 60, 120
 
 
 def caption(cells: Sequence[Cell]) -> str:
-    minds = " and ".join(dict.fromkeys(mind for c in cells for mind in c.mind.split(" and ")))
     seeds = len({cell.seed for cell in cells})
-    return f"{minds} mind, " + (f"mean of {seeds} seeds" if seeds > 1 else "one seed")
+    return f"{minds_of(cells)} mind, " + (f"mean of {seeds} seeds" if seeds > 1 else "one seed")
 
 
 def plot_measures(cells: Sequence[Cell], summary: Sequence[Row], path: Path) -> None:

@@ -31,7 +31,10 @@ class Study:
 
     def write(self, path: Path) -> None:
         """Leaves out what tells of single residents, which their runs have."""
-        cells = [replace(cell, tables={}, subgroups={}, curves={}) for cell in self.cells]
+        cells = [
+            replace(cell, tables={}, subgroups={key: {} for key in cell.subgroups}, curves={})
+            for cell in self.cells
+        ]
         # Pydantic's own JSON has no infinity, which is the end of many a figure's range.
         text = json.dumps(_STUDY.dump_python(replace(self, cells=cells)), ensure_ascii=False)
         path.write_text(text, "utf-8")
