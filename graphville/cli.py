@@ -10,6 +10,7 @@ import typer
 
 from graphville import __version__
 from graphville.commands import (
+    bundle,
     doctor,
     estimate,
     experiment,
@@ -38,6 +39,7 @@ COMMANDS = (
     intervene.control, intervene.release, intervene.move, intervene.speak,
     intervene.give, intervene.announce, intervene.notice, intervene.forget, talk.talk,
     intervene.post, intervene.moderate, view.view, team.team,
+    bundle.bundle, bundle.reproduce,
 )  # fmt: skip
 
 
