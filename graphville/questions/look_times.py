@@ -26,7 +26,7 @@ class LookTimes(Question[Looks]):
     instruction = (
         "A person has an account on a social feed. In one short sentence, say how they use it, "
         "given who they are and what their day holds. Then list the times at which they look at "
-        "it, like 07:30, or none."
+        "it, if any, like 07:30."
     )
     examples = (
         (
