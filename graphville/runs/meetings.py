@@ -149,9 +149,10 @@ class Meetings:
 
 def _ballot(meeting: Meeting) -> Ballot | None:
     vote = meeting.vote
-    return vote and Ballot(
-        question=vote.question or meeting.matter, choices=vote.choices, secret=vote.secret
-    )
+    if not vote:
+        return None
+    question = vote.question or meeting.matter
+    return Ballot(question=question, choices=vote.choices, secret=vote.secret)
 
 
 def _notice_of(poll: Meeting) -> str:
