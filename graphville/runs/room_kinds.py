@@ -12,7 +12,7 @@ from graphville.minds.journal import Origin
 from graphville.minds.mind import Mind
 from graphville.questions.rooms import NO_BED, Furnished, Rooms, Use
 from graphville.rules.answers.rooms import use_of
-from graphville.scenario.schema import Room, Scenario
+from graphville.scenario.schema import Place, Room, Scenario
 from graphville.world.tree import place_of
 
 # So many fit one question and its answer in a small model's context, in any script.
@@ -79,7 +79,7 @@ def _changed(
     scenario: Scenario, changes: Callable[[str, Furnished, Room], dict[str, object]]
 ) -> Scenario:
     """The scenario itself, if nothing changes."""
-    places = {}
+    places: dict[str, Place] = {}
     for name, place in scenario.places.items():
         rooms = {
             label: room.model_copy(update=keys)

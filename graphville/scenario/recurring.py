@@ -16,7 +16,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from graphville.scenario.part import Part
 from graphville.scenario.values import ClockOrTime, Text, joined_by, moment_of, parse_time
-from graphville.text.times import minute_of, next_at, read_clock
+from graphville.text.times import NUMBER_WORDS, minute_of, next_at, read_clock
 from graphville.text.weekdays import DAYS, days_of, in_english
 from graphville.world.clock import stamp
 
@@ -36,11 +36,10 @@ _SYNONYMS = {
     r"^小时$": "hour",
     r"^月$": "month",
 }
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
 _NTH = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _NTH["last"] = -1
 _EVERY = re.compile(
-    rf"(?:(?P<count>[1-9]\d{{0,5}}|{'|'.join(_NUMBERS)}) ?)?"
+    rf"(?:(?P<count>[1-9]\d{{0,5}}|{'|'.join(NUMBER_WORDS)}) ?)?"
     rf"(?:(?P<unit>{'|'.join(_UNITS)})s?|(?:weeks? on )?(?P<days>{DAYS.pattern}))"
     rf"|(?P<nth>{'|'.join(_NTH)}) (?P<day>{DAYS.pattern}) (?:of|in) (?:the|each|every|a) month"
 )
@@ -62,7 +61,7 @@ def _read(every: str) -> re.Match[str]:
 def _rule(every: str, first: datetime) -> rrule.rrule:
     found = _read(every)
     count = found["count"] or "1"
-    interval = _NUMBERS.index(count) + 1 if count in _NUMBERS else int(count)
+    interval = NUMBER_WORDS.index(count) + 1 if count in NUMBER_WORDS else int(count)
     keys: dict[str, Any] = {"freq": _UNITS.get(found["unit"], rrule.WEEKLY)}
     if found["nth"]:
         days = [rrule.weekday(day, _NTH[found["nth"]]) for day in days_of(found["day"])]

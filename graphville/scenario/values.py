@@ -28,11 +28,11 @@ _YEAR_FIRST = re.compile(
 )
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:(?:[ ,]|at)+(.+))?")
 _SECONDS_AND_ZONE = re.compile(r"(\d:\d\d)(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d)$)?")
-# The last dot of 'p.m.' or 'U.S.' belongs to the word.
 _REFERS_BACK = re.compile(
     r"(?:It(?! \w+ [\w ]+ who)|This(?! (?:morning|afternoon|evening|week|month|year))|That|They)\b"
     r"|这[是件事]|那是|它"
 )
+# The last dot of 'p.m.' or 'U.S.' belongs to the word.
 _DOTTED_END = re.compile(r"(?<![A-Za-z])[A-Za-z]\. ?[A-Za-z]\.$")
 _LIKE = "like 2023-02-13 14:00."
 

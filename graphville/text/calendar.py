@@ -10,7 +10,7 @@ from datetime import date, datetime, time, timedelta
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
-from graphville.text.times import PARTS_OF_DAY, WEEKDAYS, at_minute, next_at, read_span
+from graphville.text.times import PARTS_OF_DAY, WEEKDAYS, at_minute, next_at, read_clock, read_span
 
 # Each with how far ahead it is.
 NEAR_DAYS = {"today": 0, "tomorrow": 1, "next day": 1, "day after tomorrow": 2}
@@ -79,9 +79,10 @@ def day_meant(said: str, today: date) -> date:
 
 def clock_meant(said: str) -> time:
     """Takes '4:45pm' or '16:45'. Raises ValueError for anything else."""
-    if not re.fullmatch(_CLOCK, said):
+    minute = read_clock(said) if re.fullmatch(_CLOCK, said) else None
+    if minute is None:
         raise ValueError(said)
-    return _parsed(re.sub(r"^24:", "00:", said), date.min).time().replace(second=0)
+    return time(*divmod(minute, 60))
 
 
 def clocks_in(said: str) -> list[str]:

@@ -12,7 +12,7 @@ MONTHS = """January February March April May June July August September October 
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 DAY = 24 * 60
 
-_HOUR_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()
+NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|Sept"
 _ORDINAL = r"(?:st|nd|rd|th)"
 _YEAR = r"(?:,? (?P<year>\d{4})\b)?"
@@ -34,7 +34,7 @@ _RELATIVE = re.compile(
 _CLOCK = re.compile(
     r"(?:\b(?P<lead>at|from|until|till|to|by|around|about|between|and) |(?P<dash>[-\u2013]) ?)?"
     rf"\b(?:(?P<named>noon|midday|midnight)|(?P<half>half past |(?:a )?quarter (?:past|to) )?"
-    rf"(?P<hour>\d\d?|{'|'.join(_HOUR_WORDS)})(?:[:.](?P<minute>\d\d))?"
+    rf"(?P<hour>\d\d?|{'|'.join(NUMBER_WORDS)})(?:[:.](?P<minute>\d\d))?"
     r"(?: ?(?P<half_day>[ap])\.?m\b| (?P<oclock>o'clock))?)\b",
     re.IGNORECASE,
 )
@@ -78,6 +78,8 @@ def read_span(text: str, morning: bool | None = None) -> tuple[int, int | None] 
 
 def read_clock(text: str) -> int | None:
     """A time that stands alone, such as '8', '8:00:00', '8am', '0800', '8h30' or '24:00'."""
+    if is_chinese(text) and read_date(text, date(2000, 1, 1)):
+        return None
     text = chinese.clocks_in_english(text) if is_chinese(text) else " ".join(text.split())
     text = re.sub(r"^(\d\d?)(?:h|(?<=\d\d))(\d\d)$", r"\1:\2", re.sub(r"(?<=\d)h$", "h00", text))
     match = _CLOCK.fullmatch(re.sub(r"(?<=\d:\d\d):\d\d", "", text).rstrip("."))
@@ -180,7 +182,7 @@ def _ends_range(match: re.Match[str]) -> bool:
 
 def _hour(match: re.Match[str]) -> int:
     hour = match["hour"].lower()
-    return _HOUR_WORDS.index(hour) + 1 if hour in _HOUR_WORDS else int(hour)
+    return NUMBER_WORDS.index(hour) + 1 if hour in NUMBER_WORDS else int(hour)
 
 
 def _is_vague(match: re.Match[str]) -> bool:
