@@ -247,9 +247,10 @@ class Outcome(TypedDict):
 
 
 class Moment(TypedDict):
-    """Its kind is news, intention, kept, broken, meeting, vote, trade or intervention.
+    """Its kind is news, intention, kept, broken, meeting, vote, trade, review or intervention.
     Its `text` is in the town's language. Moments with one of their `threads` in common are about
-    the same intention or meeting. An intervention also has an `outcome`."""
+    the same intention or meeting. An intervention also has an `outcome`, and an intention that
+    has ended has the mind's words on how, as its `detail`."""
 
     step: int
     kind: str
@@ -259,17 +260,19 @@ class Moment(TypedDict):
     where: str | None
     threads: list[str]
     outcome: NotRequired[Outcome]
+    detail: NotRequired[str]
 
 
 class Life(TypedDict):
     """A resident's open intentions and its ties from a step on, with that step's last `decision`
-    and the intentions that were `closed` in it."""
+    and the intentions that were `closed` in it. At bedtime it has its `review` of the day."""
 
     step: int
     intentions: list[dict[str, Any]]
     closed: list[dict[str, Any]]
     ties: dict[str, dict[str, Any]]
     decision: dict[str, Any] | None
+    review: NotRequired[str]
 
 
 class Origin(TypedDict):

@@ -20,7 +20,7 @@ MOST_IN_A_STEP = 24
 MOST_NAMED = 3
 _KINDS = (
     "intervention", "rejection", "conversation", "utterance", "decision", "intention", "meeting",
-    "vote", "deal",
+    "vote", "deal", "review",
 )  # fmt: skip
 # By what became of an intention: the moment's kind, and its weight.
 _INTENTIONS = {
@@ -61,6 +61,7 @@ class Story:
             *self._tellings(step, events),
             *self._intentions(step, events),
             *_trades(step, events),
+            *_reviews(step, events),
         ]
         kept = sorted(range(len(found)), key=lambda n: -found[n]["weight"])[:MOST_IN_A_STEP]
         return [*interventions.applied(self._log, step, events), *(found[n] for n in sorted(kept))]
@@ -74,6 +75,7 @@ class Story:
         """Several who mean to do the same make one moment, as do several aims of the same few."""
         today = self._log.setup.clock.at(step).date()
         holders: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+        outcomes = {e.data["id"]: e.data.get("outcome") for e in events if e.kind == "intention"}
         for event in events:
             if event.kind == "intention":
                 data = event.data
@@ -86,7 +88,10 @@ class Story:
             kind, weight = _INTENTIONS[change]
             text = wording.intention(change, self._named(who), len(who) > 1, own)
             threads = [thread for aim in own for thread in holders[change, aim].values()]
-            yield _moment(step, kind, text, weight, who, threads=threads)
+            moment = _moment(step, kind, text, weight, who, threads=threads)
+            if told := list(dict.fromkeys(filter(None, map(outcomes.get, threads)))):
+                moment["detail"] = " · ".join(told[:MOST_NAMED])
+            yield moment
 
     def _meetings(self, step: int, events: Sequence[Event]) -> Iterator[Moment]:
         for event in events:
@@ -137,6 +142,12 @@ def _trades(step: int, events: Sequence[Event]) -> Iterator[Moment]:
             changes_hands = any(move["source"] and move["to"] for move in event.data["moves"])
             weight = 7 if changes_hands else 4
             yield _moment(step, "trade", event.data["text"], weight, [event.resident or ""])
+
+
+def _reviews(step: int, events: Sequence[Event]) -> Iterator[Moment]:
+    for event in events:
+        if event.kind == "review" and event.data["day"]:
+            yield _moment(step, "review", event.data["day"], 4, [event.resident or ""])
 
 
 def _moment(

@@ -191,6 +191,10 @@ def test_the_export_and_the_report_agree_with_the_posts_own_parents(cli, run, tm
     assert treated == NAMES[:1]
     followed = Counter(row["followed"] for row in table("follows") if row["change"] == "start")
     assert followed == dict.fromkeys(ONLINE, 5) | {CRIER: 8}
+    begun = [
+        row for row in table("ties") if (row["resident"], row["other"]) == (NAMES[7], NAMES[0])
+    ]
+    assert (begun[0]["time"], begun[0]["kind"]) == (chirping.START, "cousin")
     cli("export", run, "--format", "graphml", "--out", "out")
     assert nx.read_graphml(tmp_path / "out" / "follows.graphml").size() == followed.total()
 

@@ -112,7 +112,10 @@ def history_tables(past: Past) -> dict[str, tuple[Iterator[Row], list[str]]]:
         "events": (events, ["tick", "time", "kind", "resident", "data"]),
         "memories": (memories, [*Memory.model_fields, "last_access"]),
         "conversations": (turns, [*spoken, "audience", "to_all", "private"]),
-        "intentions": (intentions, ["time", "resident", "change", *Intention.model_fields]),
+        "intentions": (
+            intentions,
+            ["time", "resident", "change", *Intention.model_fields, "outcome"],
+        ),
         "residents": population.table(past),
         "answers": (surveys.answers(past), surveys.COLUMNS),
         "calls": (calls, [field.name for field in fields(Call)]),

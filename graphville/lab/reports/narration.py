@@ -92,6 +92,8 @@ class Narrator:
             case "object":
                 now = worded("Now {} is {}", situated(data["address"]), data["state"])
                 return Passage("✅ " + worded("{}, thanks to {}", now, who) if who else f"⚡ {now}")
+            case "review" if data["day"]:
+                return Passage("🌙 " + worded("{} looks back on the day", who), [data["day"]])
             case "deal":
                 return Passage(f"📦 {data['text']}")
             case "intention":
@@ -181,12 +183,14 @@ def _of_a_group(event: Event) -> Passage:
 
 
 def _intention(who: str | None, data: dict[str, Any]) -> Passage | None:
-    """One that is done has been told by the doing."""
-    what = clip(data["what"], LONGEST_THOUGHT)
+    """One that is done has been told by the doing, unless the mind has said what came of it."""
+    what, outcome = clip(data["what"], LONGEST_THOUGHT), data.get("outcome")
     if data["change"] == "done":
-        return None
+        return Passage(f"🎯 {outcome}") if outcome else None
     if data["change"] in ("dropped", "missed"):
-        return Passage("🎯 " + worded("{name} gave up: {it}", name=who, it=what))
+        return Passage(
+            "🎯 " + worded("{name} gave up: {it}", name=who, it=what), [outcome] if outcome else []
+        )
     when = data["start"][:16].replace("T", " ") if data["start"] else data["day"]
     person = data["person"] and worded("with {name}", name=data["person"])
     described = worded(", ").join(filter(None, [what, person, data["place"], when]))

@@ -13,6 +13,7 @@ const KINDS = {
   meeting: ["Meeting", "M6 3.2v.6M3.5 7.5v.6M8.5 7.5v.6"],
   vote: ["Vote", "M2.5 9.5h7M4 2.5h4v5H4z"],
   trade: ["Trade", "M3 4.5h6L7.5 3M9 7.5H3L4.5 9"],
+  review: ["The day", "M6.5 2.5a3.5 3.5 0 1 0 3 4.5 3 3 0 0 1-3-4.5z"],
   intervention: ["Intervention", "M7 2L3.5 6.5h5L5 10"],
   fork: ["Fork", "M4 10V2.5M4 8c0-2.5 4.5-1.5 4.5-5"],
 };

@@ -264,6 +264,7 @@ interface Moment {
   where: string | null;
   threads: string[];
   outcome?: Outcome;
+  detail?: string;
 }
 
 interface Intention {
@@ -275,6 +276,7 @@ interface Intention {
   memory: string;
   because: string[];
   change?: string;
+  outcome?: string;
 }
 
 interface Tie {
@@ -291,6 +293,7 @@ interface Life {
   intentions: Intention[];
   closed: Intention[];
   ties: Record<string, Tie>;
+  review?: string;
   decision: {
     on: string[];
     thought: string;

@@ -125,9 +125,9 @@ class Cascades:
         return next(filter(None, map(self._source_of, data["evidence"])), None)
 
     def _source_of(self, record: str) -> Telling | None:
-        """An insight is something new to tell, whatever it rests on."""
+        """An insight, or a summary of a talk or a day, rests on too much to be of one post."""
         memory = self._past.memories.get(record)
-        if not memory or memory.kind == "reflection":
+        if not memory or memory.kind in ("reflection", "episode"):
             return self._tellings.get(record)
         if record not in self._sources:
             self._sources[record] = next(filter(None, map(self._source_of, memory.evidence)), None)

@@ -21,6 +21,7 @@ export function lifePage(panel) {
   /** @param {Mind} mind */
   const update = (mind) => {
     const [now, has] = [mind.life.at(-1), Object.entries(panel.show.person?.has ?? {})];
+    const night = mind.life.findLast(({ review }) => review);
     const open = (now?.intentions ?? []).map((each) => intentionCard(panel, mind, each));
     const closed = mind.life
       .flatMap(({ step, closed }) => closed.map((each) => ({ step, each })))
@@ -43,6 +44,11 @@ export function lifePage(panel) {
         !open.length && hint("Nothing beyond the day's plan."),
         h("ul", { class: "cards" }, open, closed),
       ]),
+      night &&
+        section("Looking back on the day", [
+          h("blockquote", { dir: "auto" }, night.review),
+          stepLink(panel.show, night.step),
+        ]),
       section("With others", ties(panel, mind.life)),
     );
   };
@@ -89,6 +95,7 @@ function intentionCard(panel, { name, memories }, intention, closedAt) {
     h("b", { dir: "auto" }, what),
     " ",
     h("small", {}, details.join(" · ")),
+    intention.outcome && h("p", { class: "answer", dir: "auto" }, intention.outcome),
     sources.length > 0 &&
       h(
         "details",

@@ -125,17 +125,18 @@ const areAlike = (a, b) =>
 
 /** @param {Show} show @param {Moment} moment */
 export function storyLine(show, moment, time = clock(show.time(moment.step))) {
-  const { text, kind, who, outcome } = moment;
+  const { text, kind, who, outcome, detail } = moment;
   const [teller, ...hearers] = who.map((name) => show.short(name));
   const more = hearers.length > MOST_NAMED ? ` +${hearers.length - MOST_NAMED}` : "";
-  const told = kind === "news" && `${teller} → ${hearers.slice(0, MOST_NAMED).join(", ")}${more}`;
+  const toWhom = kind === "news" && `${teller} → ${hearers.slice(0, MOST_NAMED).join(", ")}${more}`;
+  const told = kind === "review" ? `${teller}'s day` : toWhom || detail;
   return h(
     "li",
     { "data-step": moment.step },
     h(
       "button",
       {
-        title: [text, outcome?.reason].filter(Boolean).join("\n"),
+        title: [text, detail, outcome?.reason].filter(Boolean).join("\n"),
         "data-key": `${moment.step} ${text}`,
         click: () => goTo(show, moment),
       },
