@@ -58,7 +58,7 @@ class Surveyed(Question[A], Generic[A]):
 
     @property
     def view(self) -> Informed[A] | None:
-        return self.header and Informed(header=self.header, memories=self.memories)
+        return Informed(header=self.header, memories=self.memories) if self.header else None
 
     @property
     def numbered(self) -> dict[int, Memo]:
@@ -81,14 +81,14 @@ class Surveyed(Question[A], Generic[A]):
     def shortened(self) -> Self | None:
         """The texts that were read go last, since a question may mean nothing without them."""
         answered = next((n for n, (_, answer) in enumerate(self.so_far) if answer), None)
-        if self.opening:
-            return self.model_copy(update={"opening": self.opening[1:]})
         if answered is not None:
             rest = self.so_far[:answered] + self.so_far[answered + 1 :]
             return self.model_copy(update={"so_far": rest})
         if self.memories or self.profile:
             fewer = {"memories": self.memories[:-1], "profile": self.profile[:-1]}
             return self.model_copy(update=fewer)
+        if self.opening:
+            return self.model_copy(update={"opening": self.opening[1:]})
         return self.model_copy(update={"so_far": self.so_far[1:]}) if self.so_far[1:] else None
 
 

@@ -12,10 +12,12 @@ import yaml
 from benchmarks.respondents import weighing
 from benchmarks.scripted import Response, completion
 from benchmarks.scripted_answers import prompt_of
+from graphville.lab.surveys.kinds import kind_of
 from graphville.minds import forms
 from graphville.minds.grammar import as_regex
 from graphville.minds.question import Unusable
 from graphville.questions.survey import PollOfSeveral
+from graphville.scenario.questionnaire import SurveyQuestion
 from graphville.scenario.questionnaire_file import read_questionnaire
 from tests.lab.qualtrics_study import block, logic, selected, sets, shows, write_qsf
 from tests.lab.test_surveys import RULES, rows, town
@@ -133,6 +135,12 @@ def test_a_ranking_has_every_choice_once_in_either_form():
     assert forms.read(ranking, reply).answer == ["Pears", "Figs, dried"]
     with pytest.raises(Unusable, match="every choice once"):
         forms.read(ranking, json.dumps({"reason": "So.", "answer": ["Pears", "Pears"]}))
+
+
+@pytest.mark.parametrize("cell", ["Pears,Figs, dried", "Figs, dried; pears", "Pears | Figs, dried"])
+def test_a_list_is_read_whatever_separates_it(cell):
+    kind = kind_of(SurveyQuestion(ask="Which?", several=["Figs", "Figs, dried", "Pears"]))
+    assert kind.read(cell) == "Figs, dried | Pears"
 
 
 def elaborate_qsf():

@@ -27,8 +27,8 @@ from graphville.scenario.tables.sheet import Source, with_ends
 from graphville.scenario.tables.table import Table, listing, read_table
 from graphville.text.words import overlap
 
-# In bytes, as a prompt is measured: three to a token, and so many for all but the person.
-BYTES_A_TOKEN, KEPT_FREE = 3, 3600
+# A prompt is measured in bytes. So many are kept for the instruction and the reply.
+BYTES_A_TOKEN, KEPT_FREE = 3, 2000
 _FIELD = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -76,6 +76,11 @@ class People:
         private = [*(c for c in table.personal if c not in self.included), *self.hidden]
         self.private = {name for c in private for name in (c, self.source(c).question)}
         self._wording = {column: self._worded(column) for column in self.known}
+        asked = (q for name, q in self.questions.items() if name in self.asked or not self.asked)
+        longest = max((" ".join([q.ask, *q.options]) for q in asked), key=len)
+        texts = "".join([longest, *(step.show or "" for step in steps)]).encode()
+        # What is left of a prompt for the person, who always gets a third of it.
+        self.room = max(self.context, BYTES_A_TOKEN * self.context - KEPT_FREE - len(texts))
 
     def source(self, column: str) -> Source:
         return self.table.sources.get(column, Source(column))
@@ -143,8 +148,7 @@ class Row:
         self.origin, self.private = Origin(0, self.name, "survey"), people.private
         unknown = people.asked if people.has_answered else people.questions
         self.values = {name: cell for name, cell in self.recorded.items() if name not in unknown}
-        self._room = max(people.context, BYTES_A_TOKEN * people.context - KEPT_FREE)
-        self.fits = _size(self.answers) <= self._room
+        self.fits = _size(self.answers) <= people.room
 
     def brief(self, question: str) -> Briefed:
         return {"profile": self.answers if self.fits else self._nearest(question)}, lambda cited: []
@@ -179,7 +183,7 @@ class Row:
 
     def _nearest(self, question: str) -> list[Said]:
         """As many answers as fit, of those that share the most words with the question."""
-        kept, room = set(), self._room
+        kept, room = set(), self.people.room
         for said in sorted(self.answers, key=lambda said: -overlap(question, " ".join(said))):
             if (size := _size([said])) <= room:
                 kept.add(said)

@@ -1,6 +1,6 @@
 """Takes one person through a questionnaire. Every survey and every validation goes through here."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -21,6 +21,7 @@ from graphville.scenario.questionnaire import (
     SurveyStep,
     each_step,
 )
+from graphville.scenario.selection import as_list
 from graphville.text.words import one_line
 
 # The fields of a question that say who is asked, and the memories that some numbers cite.
@@ -35,8 +36,8 @@ class Respondent(Protocol):
     name: str
     position: int
     origin: Origin
-    values: Mapping[str, str]
-    private: Collection[str]
+    values: dict[str, str]
+    private: set[str]
 
     def brief(self, question: str) -> Briefed: ...
 
@@ -140,7 +141,7 @@ class Sitting:
         origin = _ANYONE if self.is_anyone and not draw else self.respondent.origin
         if (said := await inquiry.measure(poll, origin)) is None:
             return Response(resident=who, missing="unusable")
-        parts = said.answer if isinstance(said.answer, list) else filter(None, [said.answer])
+        parts: list[str] = as_list(said.answer or [])
         text = BETWEEN.join(options.get(part, part) for part in parts)
         return Response(
             resident=who,

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from graphville.errors import InputError
 from graphville.lab.surveys.kinds.kind import Answer
 from graphville.lab.surveys.waves import Response
-from graphville.scenario.json_file import read_json
 from graphville.scenario.questionnaire import Questionnaire, SurveyQuestion
 
 RECORD, PEOPLE, SCORES, PLOT = "validation.json", "people.json", "scores.json", "scores.png"
@@ -44,5 +44,12 @@ class Person(BaseModel):
     predicted: dict[str, list[float]]
 
 
+PERSONS = TypeAdapter(list[Person])
+
+
 def read(folder: Path) -> tuple[Record, list[Person]]:
-    return read_json(folder / RECORD, Record), read_json(folder / PEOPLE, list[Person])
+    try:
+        record = Record.model_validate_json((folder / RECORD).read_bytes())
+        return record, PERSONS.validate_json((folder / PEOPLE).read_bytes())
+    except ValidationError:
+        raise InputError(f"{RECORD} or {PEOPLE} in {folder} is damaged.") from None

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from graphville import __version__
 from graphville.errors import InputError
 from graphville.files import write_whole
@@ -20,7 +18,16 @@ from graphville.lab.surveys.rows import People, crowded_note, read_people
 from graphville.lab.surveys.sitting import Sitting, treatments
 from graphville.lab.validation import holding_out, regression
 from graphville.lab.validation.plot import plot_scores
-from graphville.lab.validation.records import PEOPLE, PLOT, RECORD, SCORES, Person, Record, Resident
+from graphville.lab.validation.records import (
+    PEOPLE,
+    PERSONS,
+    PLOT,
+    RECORD,
+    SCORES,
+    Person,
+    Record,
+    Resident,
+)
 from graphville.lab.validation.scores import scores
 from graphville.progress import Progress
 from graphville.questions.survey import Pick
@@ -84,7 +91,9 @@ def _prepared(design: Design, context: int) -> tuple[People, dict[str, str], lis
     people = People(table, questionnaire, context, has_answered=True)
     tags = holding_out.named(people, design.hold_out)
     # A question that was not carried over may have offered the held-out answers as its choices.
-    unknown = {source.question for source in table.sources.values()} - {*people.questions}
+    unknown = {s.question for s in table.sources.values() if qsf or s.is_derived} - {
+        *people.questions
+    }
     telling = holding_out.giveaways(questionnaire, tags) | unknown
     held, aside = (
         [c for n in each for c in people.columns_of.get(n, ())] for each in (tags, sorted(telling))
@@ -166,7 +175,7 @@ def _persons(
 def _saved(folder: Path, record: Record, persons: list[Person]) -> dict[str, Any]:
     found, drafts = scores(record, persons), folder / MEASURES
     write_whole(drafts / RECORD, record.model_dump_json(exclude_none=True))
-    write_whole(drafts / PEOPLE, TypeAdapter(list[Person]).dump_json(persons).decode())
+    write_whole(drafts / PEOPLE, PERSONS.dump_json(persons).decode())
     write_whole(drafts / SCORES, json.dumps(found, indent=2))
     write_csv(drafts / panel.ANSWERS, answer_rows(record, persons), _COLUMNS)
     for name in (RECORD, PEOPLE, SCORES, panel.ANSWERS):

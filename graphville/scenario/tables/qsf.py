@@ -43,7 +43,7 @@ Keyed = Annotated[dict[str, Any], BeforeValidator(keyed)]
 
 class Choice(BaseModel, extra="allow"):
     display: Plain = Field("", alias="Display")
-    markup: Markup = Field("", alias="Display")
+    markup: Markup = Field("", validation_alias="Display")
 
 
 _Choices = Annotated[dict[str, Choice], BeforeValidator(keyed)]
@@ -57,7 +57,7 @@ class Question(BaseModel, extra="allow"):
     id: str = Field(alias="QuestionID")
     tag: str = Field("", alias="DataExportTag")
     text: Plain = Field("", alias="QuestionText")
-    markup: Markup = Field("", alias="QuestionText")
+    markup: Markup = Field("", validation_alias="QuestionText")
     name: str = ""
     kind: str = Field(alias="QuestionType")
     selector: str | None = Field(None, alias="Selector")

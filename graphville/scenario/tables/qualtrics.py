@@ -70,8 +70,7 @@ def translate(path: Path, sheet: Sheet, questions: Path | None) -> list[str]:
         if wording := _wording(column):
             sheet.wording[name] = wording
         if column.question:
-            is_closed = bool(column.labels)
-            sheet.sources[name] = _source(column, column.question)._replace(is_closed=is_closed)
+            sheet.sources[name] = _source(column, column.question)
     for randomiser, cells in _display_orders(columns).items():
         sheet.orders[randomiser] = dict(zip(lines, cells, strict=True))
     rows = zip(lines, *(column.cells for column in kept), strict=True)
@@ -217,11 +216,13 @@ def _source(column: _Column, question: Question) -> Source:
     numbers = re.findall(r"_(\d+)", column.tag[len(question.tag) :]) if not column.import_id else []
     item, choice = (column.item, column.choice) if column.import_id else [*numbers, "", ""][:2]
     name = (loop[1] if loop else "") + question.name
+    is_aside = question.kind != "TE" and column.tag.upper().endswith("_TEXT")
     if question.kind in ("MC", "RO"):
-        is_typed = column.tag.upper().endswith("_TEXT")
-        return Source(name, "" if is_typed else question.display(choice or item), is_typed)
-    is_typed = question.kind != "TE" and column.tag.upper().endswith("_TEXT")
-    return Source(f"{name}_{item}" if item else name, question.option(choice), is_typed)
+        option = question.display(choice or item)
+    else:
+        name, option = f"{name}_{item}" if item else name, question.option(choice)
+    is_derived = bool(loop or question.carried_forward)
+    return Source(name, option, is_aside, bool(column.labels), is_derived)
 
 
 def _display_orders(columns: list[_Column]) -> dict[str, list[str]]:

@@ -18,12 +18,14 @@ class Record(NamedTuple):
 class Source(NamedTuple):
     """The question that a column answers. With an `option`, the column says who ticked that, or
     where they ranked it. One that `is_aside` has what they typed beside a choice. One that
-    `is_closed` holds only the survey's own choices."""
+    `is_closed` holds only the survey's own choices. One that `is_derived` takes its choices, or
+    its rounds, from elsewhere."""
 
     question: str
     option: str = ""
     is_aside: bool = False
     is_closed: bool = False
+    is_derived: bool = False
 
 
 @dataclass

@@ -5,7 +5,7 @@ A matrix is no kind of its own: each of its `rows` is a question of one of these
 
 from graphville.lab.surveys.kinds.choice import Choice
 from graphville.lab.surveys.kinds.free_text import FreeText
-from graphville.lab.surveys.kinds.kind import Kind
+from graphville.lab.surveys.kinds.kind import Kind as Kind
 from graphville.lab.surveys.kinds.number import Number
 from graphville.lab.surveys.kinds.ranking import Ranking
 from graphville.lab.surveys.kinds.scale import Scale

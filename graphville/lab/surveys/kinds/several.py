@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from graphville.lab.intervals import Figure, share
@@ -27,16 +28,18 @@ class Several(Kind):
 
     def listed(self, text: str) -> list[str]:
         """Tables put bars, semicolons or commas between choices, which may have commas too."""
-        found, pending = [], ""
         mark = "|" if "|" in text else ";" if ";" in text else ","
-        for piece in text.split(mark):
-            try:
-                found.append(self.option(pending + piece))
-                pending = ""
-            except ValueError:
-                pending += piece + mark
-        if pending:
-            raise ValueError(f"some of: {'; '.join(self.survey.options)}")
+        found, pieces = [], text.split(mark)
+        longest = 1 + max(option.count(mark) for option in self.survey.options)
+        while pieces:
+            for length in range(min(longest, len(pieces)), 1, -1):
+                with suppress(ValueError):
+                    found.append(self.option(mark.join(pieces[:length])))
+                    break
+            else:
+                found.append(self.option(pieces[0]))
+                length = 1
+            del pieces[:length]
         return found
 
     def summary(self, answers: Collection[Any]) -> dict[str, Any]:
