@@ -39,7 +39,6 @@ def test_the_page_has_the_review_the_outcome_and_a_ties_changes(own_morning, ser
         expect(page.locator(".life")).to_contain_text(words)
     page.locator(".ties summary").first.click()
     assert page.locator(".ties details[open] li").count() > 1
-    page.screenshot(path="/tmp/network-scratch/5.png")
     tab(page, "Town", "Story")
     for words in (DAY, OUTCOME):
         expect(page.locator(".story")).to_contain_text(words)
