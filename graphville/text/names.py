@@ -53,8 +53,11 @@ class People(_Index):
             if not (part.islower() or part.endswith("."))
         ]
         uses.update(form for form, _ in familiar)
-        self._familiar = {form: name for form, name in familiar if uses[form] == 1}
-        forms += self._familiar.items()
+        self._familiar: dict[str, list[str]] = {}
+        for form, name in familiar:
+            if uses[form] == 1:
+                self._familiar.setdefault(name, []).append(form)
+                forms.append((form, name))
         self._chinese = {form for form, _ in forms if is_chinese(form)}
         self._all_capitalised = all(form.istitle() for form, _ in forms)
         super().__init__({tuple(words(form)): name for form, name in forms})
@@ -64,8 +67,7 @@ class People(_Index):
 
     def forms(self, name: str) -> list[str]:
         """All that someone is called, the full name first."""
-        familiar = (form for form, owner in self._familiar.items() if owner == name)
-        return [name, self.short(name), *familiar]
+        return [name, self.short(name), *self._familiar.get(name, ())]
 
     def find(self, text: str) -> list[str]:
         text = without_lookalikes(text, self._chinese)
