@@ -19,8 +19,10 @@ class Attend(Question[Attendance]):
     answer = Attendance
     instruction = (
         "A person is asked to a meeting. In one short sentence, say what it means to them. Then "
-        "choose: go, or stay away. People go unless they have a good reason not to."
+        "choose: go, or stay away."
     )
+    hints = "People go unless they have a good reason not to."
+    stands_alone = True
     examples = (
         (
             "Ann\n1. The new road would cross Ann's orchard\nNew: Ann is asked to a meeting at "

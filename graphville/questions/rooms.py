@@ -48,6 +48,7 @@ class Rooms(Question[Uses]):
         "or that is meant for sleeping. The other sorts are kitchen, living room, workplace and "
         "other."
     )
+    stands_alone = True
     examples = (
         _example(
             ("snug", ("settle", "hearth"), "sitting by the fire", "living room", NO_BED),

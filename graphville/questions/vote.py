@@ -26,6 +26,7 @@ class Vote(Informed[Choice]):
         "reason in one short sentence, then their choice, then the numbers of the facts that it "
         "rests on."
     )
+    stands_alone = True
     examples = (
         (
             "Bob: It will bring trade.\n\nAnn\n1. Ann runs the Mill\n2. The new road would cross "

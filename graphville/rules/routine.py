@@ -57,7 +57,7 @@ class Routine(BaseModel):
         return [part for item in _without_scraps(plan) for part in self._filled(item, embed)]
 
     def open_during(self, item: Item) -> list[Venue]:
-        return [venue for venue in self.venues if _open(venue).cover(item.start, item.end)]
+        return [venue for venue in self.venues if venue.hours.cover(item.start, item.end)]
 
     def _item(
         self,
@@ -90,7 +90,7 @@ class Routine(BaseModel):
     def _shift(self) -> list[Item]:
         if not self.work:
             return []
-        opening, stated = _open(self.work), work_week(self.statements)
+        opening, stated = self.work.hours, work_week(self.statements)
         stretches = _shared(self._stretches(opening), self._stretches(stated))
         if stretches and stated.on(stretches[0][0]) == (ALWAYS,):
             all_day = any(h.minutes == ALWAYS.minutes for h in opening.on(stretches[0][0]))
@@ -142,8 +142,8 @@ class Routine(BaseModel):
             habit.place or self._suited_to(habit.activity),
         )
         venue = next((venue for venue in self.venues if venue.name == place), None)
-        if venue and not _open(venue).is_always:
-            start, end = next(iter(_open(venue).within(start, min(end, self.bed))), (end, end))
+        if venue and not venue.hours.is_always:
+            start, end = next(iter(venue.hours.within(start, min(end, self.bed))), (end, end))
         activity = habit.activity or everyday.outing_at(place) or "passing the time"
         return self._item(start, end, activity, place, "habit") if start < end else None
 
@@ -225,14 +225,10 @@ def _shared(some: list[Stretch], others: list[Stretch]) -> list[Stretch]:
     return [(start, end) for start, end in pairs if start < end]
 
 
-def _open(venue: Venue) -> Week:
-    return Week.read(venue.hours)
-
-
 def _is_worth_a_visit(venue: Venue, free: Item) -> bool:
     """Late at night only a pub is, unless a place's own hours say otherwise."""
     outing = everyday.outing_at(venue.name)
-    is_late = _open(venue).is_always and not DAYTIME.cover(free.start, free.end)
+    is_late = venue.hours.is_always and not DAYTIME.cover(free.start, free.end)
     return outing == worded("having a drink") if is_late else bool(outing)
 
 

@@ -89,13 +89,6 @@ def clocks_in(said: str) -> list[str]:
     return re.findall(_CLOCK, said)
 
 
-def span_meant(day: str | None, hours: str, now: datetime) -> tuple[datetime, datetime | None]:
-    _, start, end = when_meant(day, hours, now)
-    if not start:
-        raise ValueError(hours)
-    return start, end
-
-
 def _span(
     day: date | None, hours: str, part: str | None, now: datetime
 ) -> tuple[datetime, datetime | None]:
@@ -137,7 +130,3 @@ def _parsed(said: str, today: date) -> datetime:
         return parser.parse(said, default=datetime.combine(today, time()), ignoretz=True)
     except OverflowError:
         raise ValueError(said) from None
-
-
-def part_of_the_day(moment: datetime) -> str:
-    return ("night", "morning", "afternoon", "evening")[moment.hour // 6]

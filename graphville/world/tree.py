@@ -6,8 +6,6 @@ from typing import NamedTuple
 import networkx as nx
 
 from graphville.world.hours import ALL_WEEK, Week
-from graphville.world.hours import ALWAYS as ALWAYS
-from graphville.world.hours import Hours as Hours
 
 TOWN = ""
 SEPARATOR = ": "
@@ -44,10 +42,6 @@ class Rules(NamedTuple):
     key: str | None = None
     # The address at which those who live in a room sleep.
     bed: str | None = None
-
-    @property
-    def hours(self) -> Hours:
-        return self.open.usual
 
 
 class WorldTree:

@@ -4,8 +4,8 @@ import pytest
 
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.mind import Mind
-from graphville.questions.header import Header
 from graphville.questions.debrief import Debrief
+from graphville.questions.header import Header
 from graphville.questions.speak import Line, SpeakInGroup
 from graphville.rules import cues
 from graphville.rules.mind import RulesMind

@@ -13,7 +13,7 @@ from graphville.questions.timetable import Item, painted
 from graphville.rules.everyday import meal_in
 from graphville.rules.routine import Routine
 from graphville.settings import Settings
-from graphville.world.tree import Hours
+from graphville.world.hours import Hours
 from tests.towns import NORA, advance, events, lane, town_of
 
 EMBED = Embedder(Settings(embedder="lexical"))

@@ -103,7 +103,7 @@ def test_nobody_works_or_is_let_in_on_a_closed_day_and_nobody_works_on_a_day_off
         working = (n for n, body in town.world.bodies.items() if body.act.activity == "working")
         at_work |= {f"{name[0]} {now:%a %H}" for name in working}
     assert {"N Sat 09", "N Sat 14", "P Sun 10"} <= at_work
-    assert not {each for each in at_work if each.startswith(("P Sat",))}
+    assert not {each for each in at_work if each.startswith(("N Sun", "P Sat", "N Sat 12"))}
     assert refusals[0] == ("Sat 11", "Bakery is closed (open Mon-Sat 08:00-11:00, 14:00-16:00)")
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphville.text.calendar import clock_meant, day_meant, span_meant, when_meant
+from graphville.text.calendar import clock_meant, day_meant, when_meant
 from graphville.text.times import MONTHS, WEEKDAYS
 
 WEDNESDAY = datetime(2024, 5, 8, 15)
@@ -83,7 +83,7 @@ def test_clocks(said, meant):
     ],
 )
 def test_spans(day, hours, start, end):
-    found = span_meant(day, hours, WEDNESDAY)
+    _, *found = when_meant(day, hours, WEDNESDAY)
     assert [moment and f"{moment:%d %H:%M}" for moment in found] == [start, end]
 
 
@@ -120,8 +120,8 @@ def test_plain_loose_times_are_taken(day, hours, meant):
 @pytest.mark.parametrize(
     ("day", "hours"),
     [("someday", "5pm"), ("February 30", "5pm"), ("39th", "5pm"), ("9" * 30, "5pm"),
-     ("March 39", "5pm"), ("today", "25:00"), ("today", "teatime"), ("today", "")],
+     ("March 39", "5pm"), ("today", "25:00"), ("today", "teatime")],
 )  # fmt: skip
 def test_anything_else_is_refused(day, hours):
     with pytest.raises(ValueError):
-        span_meant(day, hours, WEDNESDAY)
+        when_meant(day, hours, WEDNESDAY)

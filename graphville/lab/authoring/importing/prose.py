@@ -13,7 +13,7 @@ from graphville.text.phrases import CHINESE, ENGLISH, speaking
 from graphville.text.times import read_date
 from graphville.text.words import is_chinese, overlap, quoted, words
 from graphville.world.clock import stamp
-from graphville.world.tree import Hours
+from graphville.world.hours import Hours
 
 _OPENING = re.compile(r"\bopens?\b|开放|开门")
 _WORKING = re.compile(rf"{_OPENING.pattern}|\b(?:teach\w*|class(?:es)?|shifts?)\b|教书|上课|上班")
