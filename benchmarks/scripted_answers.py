@@ -133,6 +133,16 @@ def answer(request: Json) -> Json:
             return {"happened": words(14), "fate": "given up"}
         case "review":
             return {"day": words(40)}
+        case "look_times":
+            most = re.findall(r"At most (\d*)", prompt)[-1] or 1
+            marks = luck.sample(range(7 * 6, 23 * 6), int(most))
+            return {"thought": words(10), "times": [f"{m // 6:02}:{m % 6}0" for m in marks]}
+        case "browse":
+            posts = re.findall(r"(?m)^\((\d+)\) ", prompt)
+            deeds = ["like", "dislike", "repost", "reply", "post"]
+            moves = [{"does": luck.choice(deeds), "on": n, "text": words(12)} for n in posts[:2]]
+            learnt = [{"fact": words(10), "importance": 3}] * bool(posts)
+            return {"thought": words(10), "moves": moves, "learnt": learnt}
         case "focus":
             return {"questions": [f"{words(6)}?", f"{words(6)}?"]}
         case "insights":

@@ -70,7 +70,7 @@ async def _question(
 
     await thinker.ready_to_recall([post.text for post in posts])
     found = [m for post in posts for m in thinker.recall(post.text, FOR_A_POST, is_of_use)]
-    doubted = await takeaways._open_to_correction(thinker, read) if read else []
+    doubted = await takeaways.open_to_correction(thinker, read) if read else []
     ids = [*(m.id for m in [*found, *doubted, *thinker.on_the_mind(feed.name)]), *posted]
     memories = [memory for memory in thinker.in_order(ids) if not thinker.is_secret([memory.id])]
     names = list(dict.fromkeys(name for post in posts for name in (post.account, post.author)))

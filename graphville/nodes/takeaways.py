@@ -39,7 +39,7 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
     """Secrets that are being withheld stay out of it, as what it settles shows in later talks."""
     heard = [each for each in said if each.speaker != thinker.name]
     speakers = list(dict.fromkeys(each.speaker for each in heard))
-    sources, doubted = [each.memory for each in said], await _open_to_correction(thinker, heard)
+    sources, doubted = [each.memory for each in said], await open_to_correction(thinker, heard)
     brief = thinker.brief(doubted, speakers[-MOST_KNOWN:], thinker.state.withheld)
     question = Debrief(
         header=brief.header,
@@ -69,7 +69,7 @@ async def keep(
             await _note(thinker, learnt, _source(thinker, learnt, said), *old)
 
 
-async def _open_to_correction(thinker: Thinker, heard: Sequence[Said]) -> list[Memory]:
+async def open_to_correction(thinker: Thinker, heard: Sequence[Said]) -> list[Memory]:
     """A shortlist, since a small model corrects whatever it is shown."""
     facts, withheld = thinker.facts(), thinker.state.withheld
     speakers = dict.fromkeys(each.speaker for each in heard)
