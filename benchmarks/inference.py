@@ -17,9 +17,9 @@ from dataclasses import asdict
 from typing import Any
 
 from benchmarks.harness import MORNING, show
+from graphville.lab.estimate import Listener
 from graphville.minds.budget import Budget, Cost
 from graphville.minds.caller import Caller
-from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.endpoints.chat import Request
 from graphville.minds.endpoints.dialect import Rejections
 from graphville.minds.endpoints.replies import Reply
@@ -31,7 +31,6 @@ from graphville.minds.local.options import Options
 from graphville.minds.local.server import Server, serve
 from graphville.minds.local.tuning import fastest_server
 from graphville.minds.local.weights import weights
-from graphville.minds.mind import Mind
 from graphville.minds.question import Question
 from graphville.progress import Progress
 from graphville.runs.simulation import Simulation
@@ -39,18 +38,6 @@ from graphville.runs.starting import set_up, ticks_in
 from graphville.scenario.reader import load_scenario
 from graphville.scenario.schema import parse_time
 from graphville.settings import Settings
-
-
-class Listener(Mind):
-    """Keeps the questions, and leaves them to the rules."""
-
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings, Scratch(), Embedder(settings))
-        self.asked: list[tuple[Origin, Question[Any]]] = []
-
-    async def ask(self, question: Question[Any], origin: Origin) -> Any:
-        self.asked.append((origin, question))
-        return self.by_rule(question)
 
 
 async def morning(count: int) -> list[Question[Any]]:
@@ -64,7 +51,7 @@ async def morning(count: int) -> list[Question[Any]]:
     # Sorting by kind first gives each kind its share of the sample.
     asked = sorted(mind.asked, key=lambda a: (a[1].kind, a[0].tick, a[0].resident, a[1].prompt()))
     sample = [asked[(2 * n + 1) * len(asked) // (2 * count)] for n in range(count)]
-    return [question for _, question in sorted(sample, key=lambda a: (a[0].tick, a[0].resident))]
+    return [each.question for each in sorted(sample, key=lambda a: (a[0].tick, a[0].resident))]
 
 
 class Counting(Embedded):
