@@ -177,7 +177,7 @@ class Past:
             self.roster.people,
             self.settings,
             self.now,
-            place,
+            "" if setup.scenario.is_a_feed_alone else place,
             doing,
             has,
             hidden_kinds(hide),

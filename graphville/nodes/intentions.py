@@ -10,6 +10,7 @@ from graphville.questions.changes import CHANGE, DONE, DROP, NEW, Change, Resolv
 from graphville.questions.debrief import Debrief
 from graphville.questions.header import Intention
 from graphville.questions.intend import Intend
+from graphville.scenario.feeds import ONLINE
 from graphville.text.phrases import worded
 from graphville.text.times import say_clock, say_date
 from graphville.text.words import unstopped
@@ -52,9 +53,10 @@ def options(
     """The places and the people that a `Resolving` question may name."""
     named = [name for memory in [*sources, *thinker.facts()] for name in memory.people]
     named += [each.person for each in thinker.state.intentions if each.person]
+    has_places = thinker.home != ONLINE
     return {
-        "places": _places(thinker, sources, present, is_story),
-        "further_places": thinker.open_places() if is_story else [],
+        "places": _places(thinker, sources, present, is_story) if has_places else {},
+        "further_places": thinker.open_places() if is_story and has_places else [],
         "people": {thinker.short(name): name for name in [*present, *named]},
     }
 
