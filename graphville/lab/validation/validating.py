@@ -82,8 +82,8 @@ async def validate(
 
 def _prepared(design: Design, context: int) -> tuple[People, dict[str, str], list[str]]:
     questionnaire, lost = read_questionnaire(design.survey)
-    # A resident's own draws say nothing new of the person, so by default it does not see them.
     draw = next(each for each in (design.draw, questionnaire.draw, True) if each is not None)
+    # A resident's own draws say nothing new of the person, so by default it does not see them.
     remember = bool(questionnaire.remember if design.remember is None else design.remember)
     questionnaire = questionnaire.model_copy(update={"draw": draw, "remember": remember})
     qsf = design.survey if is_qsf(design.survey) else None
@@ -91,21 +91,18 @@ def _prepared(design: Design, context: int) -> tuple[People, dict[str, str], lis
     people = People(table, questionnaire, context, has_answered=True)
     tags = holding_out.named(people, design.hold_out)
     # A question that was not carried over may have offered the held-out answers as its choices.
-    unknown = {s.question for s in table.sources.values() if qsf or s.is_derived} - {
-        *people.questions
-    }
-    telling = holding_out.giveaways(questionnaire, tags) | unknown
-    held, aside = (
-        [c for n in each for c in people.columns_of.get(n, ())] for each in (tags, sorted(telling))
-    )
+    doubtful = {each.question for each in table.sources.values() if qsf or each.is_derived}
+    telling = holding_out.giveaways(questionnaire, tags) | (doubtful - {*people.questions})
+    held = [column for name in tags for column in people.columns_of[name]]
+    aside = [column for column in table.columns if people.source(column).question in telling]
+    note = f"These could give a held-out answer away, and reach no prompt: {listing(aside)}."
     people = replace(
         people,
         questionnaire=holding_out.as_answered(people, tags),
         hidden=[*held, *aside, *table.named(design.leave_out)],
         included=table.named(design.include),
         asked=tags,
-        notes=[f"These could give a held-out answer away, and reach no prompt: {listing(aside)}."]
-        * bool(aside),
+        notes=[note] * bool(aside),
     )
     return people, tags, lost
 
