@@ -81,7 +81,7 @@ def validate(
 
 
 def _say_scores(found: dict[str, Any]) -> None:
-    from graphville.commands.output import say, say_table
+    from graphville.commands.output import counted, say, say_table
     from graphville.lab.validation.agreement import MEASURES
 
     def figures(own: dict[str, Any]) -> list[str]:
@@ -90,10 +90,8 @@ def _say_scores(found: dict[str, Any]) -> None:
     say_lost(found["not_carried_over"])
     for note in found["notes"]:
         say(note, "yellow", stderr=True)
-    say(
-        f"{found['rows']:,} people, {found['mind']} mind. The scores are of {found['scored']}.",
-        "bold",
-    )
+    asked = counted(found["rows"], "resident")
+    say(f"{asked}, {found['mind']} mind. The scores are of {found['scored']}.", "bold")
     everyone = {"Residents": found, "Residents' expected values": found["expected"]}
     everyone |= {_WHO[who]: own for who, own in found["baselines"].items()}
     say_table(
@@ -109,7 +107,7 @@ def _say_scores(found: dict[str, Any]) -> None:
         reasons = [f"{n:,} {why.replace('_', ' ')}" for why, n in own["left_out"].items()]
         off = f" Off its scale: {'; '.join(own['off_scale'])}." * bool(own["off_scale"])
         if off or set(own["left_out"]) - {"person_gave_no_answer"}:
-            say(f"{tag}: left out: {', '.join(reasons) or 'nobody'}.{off}", "dim")
+            say(f"{tag} leaves out: {', '.join(reasons) or 'no pairs'}.{off}", "dim")
     if found["effects"]:
         say()
         groups = ("people", "residents", "told_nothing")

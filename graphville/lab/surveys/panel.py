@@ -115,7 +115,7 @@ async def survey_a_table(
                 for name, each in sitting.responses.items()
             ]
 
-        await inquiry.each(rows, ask, progress, f"Surveying {len(rows):,} people")
+        await inquiry.each(rows, ask, progress, "Surveying")
     for note in crowded_note(crowded):
         progress.note(note)
     answers = [answer for row in rows for answer in found[row]]

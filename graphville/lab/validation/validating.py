@@ -132,7 +132,7 @@ async def _asked(
         await sitting.take()
         residents[row].told_nothing = sitting.responses
 
-    await inquiry.each(rows, ask, progress, f"Asking {len(rows):,} residents")
+    await inquiry.each(rows, ask, progress, "Asking the residents")
     await inquiry.each(rows, ask_untold, progress, "Asking a resident who is told nothing")
     notes += crowded_note(crowded)
     if unplaced:
