@@ -154,6 +154,12 @@ def test_evidence_comes_before_notes(question, inputs):
     assert prompt.index("SEEN") < prompt.index("NOTED")
 
 
+def test_a_choice_whose_answer_was_told_is_noted_as_it_is_and_then_followed(cli, model):
+    task = {"task": "A boiler leaks. Call:", "choices": ["Ames", "Birk"], "answer": "B"}
+    assert run(cli, model, [task] * 2, "--size", 1)["curves"]["score"] == [0, 100]
+    assert not prompts(model, "lesson")
+
+
 def test_a_lesson_never_loses_the_answer_that_the_feedback_gave():
     asked = Lesson(task="t", action="red", credit=0, success=False, right="Blue")
     assert forms.read(asked, '"Look closely."').lesson.endswith("the answer was Blue.")

@@ -70,7 +70,12 @@ def _use_of_notes(
 async def _lesson(state: TaskState, context: TaskContext, turn: Turn) -> str:
     if turn.text is None:
         return ""
-    return (await context.ask(experience(state, context, turn), turn.member, "learn")).lesson
+    asked = experience(state, context, turn)
+    # With only a choice and the right one to go by, a model makes up reasons that bury the answer.
+    is_told = asked.right and context.task.brief.form == "choice" and not state["steps"]
+    if is_told and not context.follows_the_paper:
+        return asked.facts()
+    return (await context.ask(asked, turn.member, "learn")).lesson
 
 
 def experience(state: TaskState, context: TaskContext, turn: Turn) -> Lesson:

@@ -111,9 +111,13 @@ class TaskContext:
     is_baseline: bool = False
 
     @property
+    def follows_the_paper(self) -> bool:
+        return self.mind.ledger.settings.profile == "paper"
+
+    @property
     def memory_on_trial(self) -> TeamMemory | None:
         """The paper's notes need no proof. Work that a judge marks is not done twice."""
-        is_tried = self.task.mark and self.mind.ledger.settings.profile != "paper"
+        is_tried = self.task.mark and not self.follows_the_paper
         return self.memory if is_tried and isinstance(self.memory, TeamMemory) else None
 
     def profile(self, member: str) -> str:

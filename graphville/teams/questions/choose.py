@@ -23,7 +23,7 @@ class Choose(Question[Choice]):
     examples = (
         (
             f"Options: red bin, blue bin, shelf\nTask: A glass bottle\n{NOTES}\n"
-            "- An empty jam jar -> Glass goes on the shelf.\n- Old letters -> Use the red bin.",
+            "- An empty jam jar -> the answer is shelf\n- Old letters -> the answer is red bin",
             Choice(choice="shelf"),
         ),
     )
