@@ -30,17 +30,14 @@ def guessed(scenario: Scenario) -> Scenario:
     return _changed(scenario, changes)
 
 
+def questions_about(scenario: Scenario) -> list[Rooms]:
+    """Rooms that are alike are asked about once."""
+    rooms = sorted({room for _, room in _unread(scenario)})
+    return [Rooms(rooms=some) for some in _in_batches(rooms)]
+
+
 async def as_read_by(mind: Mind, scenario: Scenario) -> Scenario:
-    """Rooms that are alike are asked about once. It matters only in a home, or among others."""
-    newcomers = (event.add for event in scenario.events if event.add)
-    homes = {place_of(resident.home) for resident in (*scenario.residents, *newcomers)}
-    unread = {
-        (place, (name, tuple(room.objects)))
-        for place, given in scenario.places.items()
-        for name, room in given.rooms.items()
-        if (room.guessed or not room.kind) and (place in homes or len(given.rooms) > 1)
-    }
-    questions = [Rooms(rooms=some) for some in _in_batches(sorted({room for _, room in unread}))]
+    unread, questions = _unread(scenario), questions_about(scenario)
     # Where no reply is usable, the guess stands.
     mind.by_rule = lambda question: None
     answers = await asyncio.gather(*(mind.ask(each, Origin(0, "", "start")) for each in questions))
@@ -56,6 +53,18 @@ async def as_read_by(mind: Mind, scenario: Scenario) -> Scenario:
         return _keys(uses[room]) | {"guessed": False} if is_unread else {}
 
     return _changed(scenario, changes)
+
+
+def _unread(scenario: Scenario) -> set[tuple[str, Furnished]]:
+    """Each with its place. A room's kind matters only in a home, or among other rooms."""
+    newcomers = (event.add for event in scenario.events if event.add)
+    homes = {place_of(resident.home) for resident in (*scenario.residents, *newcomers)}
+    return {
+        (place, (name, tuple(room.objects)))
+        for place, given in scenario.places.items()
+        for name, room in given.rooms.items()
+        if (room.guessed or not room.kind) and (place in homes or len(given.rooms) > 1)
+    }
 
 
 def _keys(use: Use) -> dict[str, object]:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 
 from graphville.faults import MOST_LISTED, Fault, did_you_mean
-from graphville.scenario.schema import Area, Scenario, Supply
+from graphville.scenario.schema import Area, Scenario
+from graphville.scenario.stock import Supply
 from graphville.scenario.yaml_file import KeyPath
 from graphville.world.things import Goods, Growth, Stock, Terms
 from graphville.world.tree import join

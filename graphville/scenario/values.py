@@ -22,7 +22,7 @@ from graphville.world.things import MOST_THINGS
 from graphville.world.tree import join
 
 LONGEST_NAME, LONGEST_STATEMENT, LONGEST_ABOUT = 80, 1000, 20_000
-LONGEST_PASSAGE, MOST_ITEMS, MONEY = 200_000, 1000, "coin"
+LONGEST_PASSAGE, MOST_ITEMS, MOST_HOURS, MONEY = 200_000, 1000, 24 * 3660, "coin"
 _YEAR_FIRST = re.compile(
     r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:(?:[Tt ,_-]|at)+(.+))?"
 )

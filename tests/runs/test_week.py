@@ -139,3 +139,12 @@ def test_a_time_of_day_moves_with_the_start(cli, tmp_path):
     town = written(tmp_path / "t.yaml", events=[{"at": "09:00", "every": "day", "announce": "Up"}])
     cli("run", town, "--mind", "rules", "--start", "2024-05-01 08:50", "--hours", 1, "--out", "r")
     assert [at for at, _ in logged(tmp_path / "r", "intervention")] == ["Wed 09:00"]
+
+
+def test_a_meeting_that_recurs_is_still_reported_after_its_namesake_is_renamed(cli, tmp_path):
+    meetings = {"Nora Quist's circle": COUNCIL | {"at": "09:00", "every": "2 hours"}}
+    town = written(tmp_path / "t.yaml", meetings=meetings, hours=4)
+    cli("run", town, "--mind", "rules", "--stride", 60, "--out", "r")
+    cli("fork", "r", "renamed", "--rename", "Nora Quist=Ada Roe")
+    reported = cli("report", "renamed", "--json").json["meetings"]
+    assert [each["held"] for each in reported.values()] == [True, True]
