@@ -24,6 +24,7 @@ from graphville.questions.informed import Informed
 from graphville.questions.verify import Verify
 from graphville.rules.hours import sleep_hours
 from graphville.runs.records import Setup
+from graphville.runs.room_kinds import questions_about
 from graphville.runs.simulation import Simulation
 from graphville.runs.starting import ticks_in
 from graphville.scenario.schema import Scenario, statements
@@ -161,6 +162,8 @@ class Sample:
             for each in self.mind.asked
             if each.origin.tick < sampled
         ]
+        rooms = questions_about(self.setup.scenario)
+        asked += [Asked(Origin(0), each, self.mind.by_rule(each), 1) for each in rooms]
         return Work(asked, self.seconds * scale * sampled / self.ticks, ticks / sampled)
 
     def measuring(self, town: Scenario, more: Iterable[tuple[Question[Any], float]] = ()) -> Work:
@@ -170,7 +173,7 @@ class Sample:
         people = {each.name: each.attributes for each in self.setup.scenario.residents}
         for name, survey in town.surveys.items():
             chosen = survey.chosen({who: people.get(who, {}) for who in survey.to or people}, seed)
-            times = len(chosen) * max(1, len(survey.moments(town.start, town.end)))
+            times = len(chosen) * len(survey.moments(town.start, town.end))
             for each in survey.asked(name).values():
                 poll = kind_of(each).question(self.briefed(each.ask or ""), seed, "")
                 wanted.append((poll, times))
