@@ -89,7 +89,7 @@ class Browse(Resolving[Browsing]):
                     Move(does="reply", on=1, text="I tested it only yesterday, Zeb."),
                 ],
                 learnt=[Learnt(how="doubted", fact="Quin never tests the mast", importance=4)],
-                ties=[Attitude(person="Zeb", feeling="stung by him", liking=-1)],
+                ties=[Attitude(person="Zeb", feeling="stung by him")],
             ),
         ),
         (
