@@ -38,9 +38,9 @@ export function ties(panel, life) {
 /** @param {number} value */
 const signed = (value) => (value > 0 ? `+${value}` : String(value));
 
-/** The bundled recording's ties have only a feeling. @param {Tie} tie */
-const measures = ({ kind, liking, trust }) =>
-  liking === undefined || trust === undefined
+/** A tie from before 0.5.0 has only a feeling. @param {Tie} tie */
+const measures = ({ kind, liking = 0, trust = 0 }) =>
+  !kind && !liking && !trust
     ? ""
     : [kind, `liking ${signed(liking)}`, `trust ${signed(trust)}`].filter(Boolean).join(" · ");
 
