@@ -16,13 +16,16 @@ pytestmark = pytest.mark.slow
 DAY, OUTCOME = "It was a long day at the counter", "It went off well"
 
 
-def test_a_ties_table_ends_where_the_viewer_does(morning):
-    rows = graphville.read(morning).table("ties").groupby(["resident", "other"]).last()
+def test_a_ties_table_ends_where_the_viewer_and_the_town_do(own_morning):
+    rows = graphville.read(own_morning).table("ties").groupby(["resident", "other"]).last()
+    with graphville.load(own_morning) as town:
+        people = town.observe().people
     assert len(rows)
-    with RunLog.open(morning) as log:
+    with RunLog.open(own_morning) as log:
         for (resident, other), row in rows.iterrows():
             shown = life(log, resident, 0)[-1]["ties"][other]
             assert all(shown[key] == row[key] for key in ("kind", "liking", "trust"))
+            assert people[resident].ties[other].liking == row["liking"]
 
 
 def test_the_page_has_the_review_the_outcome_and_a_ties_changes(own_morning, serve, visit):
