@@ -45,7 +45,7 @@ def test_all_vote_where_they_are_and_learn_only_the_count(cli, town):
 def test_a_stop_on_either_side_of_the_vote_changes_nothing(cli, town, steps):
     cli("run", town(), "--out", "whole", "--mind", "rules")
     cli("run", town(), "--out", "stopped", "--mind", "rules", "--steps", steps)
-    cli("resume", "stopped")
+    cli("resume", "stopped", "--hours", (5.99 - steps) / 6)
     assert digest("stopped") == digest("whole")
 
 
