@@ -48,7 +48,7 @@ def bundle(
         return say_json(
             {"bundle": out, "bytes": packed.bytes, "files": packed.files} | _json(packed.check)
         )
-    say(f"Wrote {out}: {counted(len(packed.files), 'file')}, {packed.bytes / 1e6:.1f} MB.", "bold")
+    say(f"Wrote {out}: {counted(len(packed.files), 'file')}, {packed.bytes / 1e6:.2f} MB.", "bold")
     _say_check(packed.check)
     if packed.check.difference:
         say(f"So `reproduce` will fail. Has {folder} changed since its tables were written?", "red")

@@ -149,7 +149,7 @@ def _advise(folder: Path, effects: list[str], power: float | None, as_json: bool
     rows = advice(study, dict(map(_effect, effects)), power)
     if as_json:
         return say_json({"mind": mind, "power": power, "effects": rows})
-    say(f"Seeds that give a {power:.0%} chance of finding each effect ({mind} mind)\n", "bold")
+    say(f"Seeds needed to find each effect with {power:.0%} power ({mind} mind)\n", "bold")
     say_table(
         ["measure", "contrast", "in the pilot", "to be found", "seeds"],
         [

@@ -129,7 +129,7 @@ def test_a_run_holds_no_key_or_held_out_column_and_still_opens_and_replays(
 
 
 def test_an_experiment_is_computed_again_from_its_answers_and_can_be_run_again(cli):
-    told = {"events": [{"at": "2024-05-06 08:10", "announce": NEWS, "among": {"party": "green"}}]}
+    told = {"events": [{"at": "08:10", "announce": NEWS, "among": {"party": "green"}}]}
     plan = {
         "scenario": private_town(groups={}, surveys={"trust": TRUST | {"at": []}}),
         "settings": {"mind": "rules", "extra_body": {"api_key": PLAIN_KEY}},
@@ -150,7 +150,7 @@ def test_an_experiment_is_computed_again_from_its_answers_and_can_be_run_again(c
     ]
     assert {row["attribute"] for row in rows("copy/subgroups.csv")} == {"party"}
     assert rows("copy/survey-answers.csv")[0]["time"] == "2024-05-06 08:20"
-    assert "The factor message" in Path("copy/methods.md").read_text()
+    assert "at: 08:10)" in Path("copy/methods.md").read_text()
     cli("experiment", "copy/experiment.yaml", "--out", "again")
     assert rows("again/summary.csv") == rows("out/summary.csv")
 
@@ -337,3 +337,14 @@ def test_a_validations_scores_are_computed_again_only_with_the_real_answers(cli)
         scores = json.loads((folder / "scores.json").read_text())
         (folder / "scores.json").write_text(json.dumps(scores | {"correlation": 0.99}))
     assert "scores.json: correlation" in cli("reproduce", "changed.zip", expect=1).out
+
+
+@pytest.mark.slow
+def test_a_column_that_only_one_scenario_holds_out_must_be_asked_for(cli):
+    Path(town(hours=0.1, hold_out=["party"])).rename("blind.yaml")
+    Path("plan.yaml").write_text(
+        json.dumps({"factors": {"scenario": ["blind.yaml", town(hours=0.1)]}})
+    )
+    cli("experiment", "plan.yaml", "--mind", "rules", "--out", "out")
+    assert "--include party" in cli("bundle", "out", expect=2).err
+    assert cli("bundle", "out", "--include", "party", "--json").json["matches"]

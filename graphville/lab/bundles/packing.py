@@ -155,6 +155,13 @@ def _stage_runs(
     redactor = Redactor(keys_in_reach(setup.settings for setup in setups), wanted)
     for setup in setups:
         redactor.read(setup.scenario)
+    for town in (setup.scenario for setup in setups):
+        told = {key for each in town.residents for key in each.attributes}
+        if known := sorted(redactor.held & told - {*town.hold_out, *town.groups}):
+            raise InputError(
+                f"One scenario holds out {listing(known)}, but another's residents know it, so "
+                f"it is in their logs. To share it all the same: --include {','.join(known)}"
+            )
     with progress.task("Packing") as advance:
         for done, run in enumerate(runs, 1):
             target = staged / run.relative_to(folder)

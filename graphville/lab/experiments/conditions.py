@@ -90,7 +90,8 @@ def _written_out(factors: Any) -> Any:
         if isinstance(given, list) and all(isinstance(value, str) for value in given):
             if len(set(given)) < len(given):
                 raise ValueError(f"`{factor}` has a level twice.")
-            given = {without_keys(value): value for value in given}
+            setting = factor if "." in factor else ""
+            given = {without_keys({setting: value})[setting]: value for value in given}
         if not isinstance(given, dict) or len(given) < 2:
             raise ValueError(
                 f"`{factor}` needs two levels or more: a list of values, or a name for each "

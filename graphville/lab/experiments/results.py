@@ -120,7 +120,7 @@ def stored_tables(out: Path) -> dict[str, list[Row]]:
         name: [
             dict.fromkeys(ESTIMATES * (name == "summary"))
             | {key: _typed(key, text) for key, text in row.items()}
-            for _, row in (read_csv(path, ["measure", "seeds"]) if path.is_file() else ())
+            for _, row in (read_csv(path, ["measure"]) if path.is_file() else ())
         ]
         for name, path in paths.items()
     }

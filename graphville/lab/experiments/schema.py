@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -28,6 +29,7 @@ from graphville.scenario.selection import AttributeNames, Groups
 from graphville.scenario.surveys import Survey
 from graphville.scenario.yaml_file import Document, read_yaml
 from graphville.settings import merge, with_implied_mind, without_keys
+from graphville.world.clock import stamp
 
 MOST_SEEDS, MOST_CONDITIONS = 1000, 256
 EXPERIMENT_FILE = "experiment.yaml"
@@ -106,9 +108,16 @@ class Plan(Part):
 def _shareable(plan: Any, key: str = "") -> Any:
     if key == "settings":
         return without_keys(plan)
-    if key == "plugins":
+    if key == "plugins" and isinstance(plan, list):
         return [Path(source).name for source in plan]
+    if key == "events" and isinstance(plan, list):
+        return list(map(_as_it_was_timed, plan))
     return {k: _shareable(v, k) for k, v in plan.items()} if isinstance(plan, dict) else plan
+
+
+def _as_it_was_timed(event: dict[str, Any]) -> dict[str, Any]:
+    at, is_undated = datetime.fromisoformat(event["at"]), event.pop("undated", None)
+    return event | {"at": f"{at:%H:%M}" if is_undated else stamp(at)}
 
 
 class Experiment(Plan):
