@@ -18,7 +18,7 @@ from graphville.scenario.selection import hint_among
 POWER, FEWEST_IN_A_PILOT, MOST_COUNTED = 0.8, 3, 1_000_000
 # A pilot can look steadier than its town is. The spread is taken at this upper confidence limit.
 CAUTION = 0.8
-_NO_SPREAD, _MANY_RUNS = 1e-9, 30
+_NO_SPREAD = 1e-9
 
 
 def advice(study: Study, effects: Mapping[str, float], power: float = POWER) -> list[Row]:
@@ -61,8 +61,8 @@ def seeds_needed(pairs: Pairs, effect: float, power: float = POWER) -> int | Non
     ]
     if len(gaps) < FEWEST_IN_A_PILOT or (spread := statistics.stdev(gaps)) < _NO_SPREAD:
         return None
-    allowance = math.sqrt((len(gaps) - 1) / stats.chi2.ppf(1 - CAUTION, len(gaps) - 1))
-    size = abs(effect) / pairs.scale / (allowance * max(spread, _spread_of_shares(pairs)))
+    spread *= math.sqrt((len(gaps) - 1) / stats.chi2.ppf(1 - CAUTION, len(gaps) - 1))
+    size = abs(effect) / pairs.scale / max(spread, _spread_of_shares(pairs))
 
     def is_enough(seeds: int) -> bool:
         critical = stats.t.ppf(1 - TAIL, seeds - 1)
@@ -73,13 +73,10 @@ def seeds_needed(pairs: Pairs, effect: float, power: float = POWER) -> int | Non
 
 
 def _spread_of_shares(pairs: Pairs) -> float:
-    """The interval for shares is wider than Student's. Over many runs like the pilot's, it is as
-    wide as if their differences had this spread."""
+    """The interval for shares is wider than Student's, as if the runs had this spread."""
     if not all(figure.parts for figure in (*pairs.ours, *pairs.theirs)):
         return 0.0
-    copies = math.ceil(_MANY_RUNS / (seeds := len(pairs.seeds)))
-    _, low, high = difference(pairs.ours * copies, pairs.theirs * copies)
+    _, low, high = difference(pairs.ours, pairs.theirs)
+    seeds = len(pairs.seeds)
     assert low is not None and high is not None
-    error = (high - low) / 2 / stats.norm.ppf(1 - TAIL)
-    # Copies vary less than as many new runs would.
-    return float(error * math.sqrt(copies * seeds * seeds / (seeds - 1)))
+    return float((high - low) / 2 * math.sqrt(seeds) / stats.norm.ppf(1 - TAIL))
