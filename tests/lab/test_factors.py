@@ -93,8 +93,11 @@ def test_the_model_the_temperature_and_a_wording_reach_the_server(cli, server):
     assert asked == {(m, m == "A", w, not w) for m in "AB" for w in (True, False)}
     assert [(c["factor_model"], c["model"]) for c in found["cells"]] == [(m, m) for m in "AABB"]
     assert len({cell["run"] for cell in found["cells"]}) == guess["runs"] == 2
-    assert guess["by_question"]["survey"]["calls"] == 4
-    assert guess["calls"] == pytest.approx(found["model"]["calls"], rel=0.3)
+    # How much is said is the model's to choose, but these are not.
+    for kind in ("survey", "day_plan", "secrets"):
+        assert guess["by_question"][kind]["calls"] == list(map(kind_of, server.requests)).count(
+            kind
+        )
     assert guess["cost_usd"] == pytest.approx(
         (guess["prompt_tokens"] + 2 * guess["completion_tokens"]) / 1e6, abs=1e-5
     )

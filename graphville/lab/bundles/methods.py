@@ -60,7 +60,8 @@ def _of_a_run(run: Path) -> Sections:
     with offline(run) as past:
         topics = past.log.setup.scenario.topics
         judges = {
-            n: j and j.judged_by for n, j in knowledge_as_stored(past, topics).judgements.items()
+            n: j.judged_by if j else None
+            for n, j in knowledge_as_stored(past, topics).judgements.items()
         }
         return {
             "The town": [*town, *_history(past)],
@@ -240,7 +241,7 @@ def _measures(folder: Path, study: Study) -> Iterator[str]:
     seen = [observed_in(folder / run, name) for run, name in files]
     yield from _surveys(wave for each in seen for wave in each.waves)
     for each in seen:
-        judges = {name: own and own.judged_by for name, own in each.judgements.items()}
+        judges = {name: own.judged_by if own else None for name, own in each.judgements.items()}
         yield from _topics(each.topics, judges)
         if asked := list(dict.fromkeys(f'"{answer["item"]}"' for answer in each.answers)):
             yield f"At the end, {_mind(each.interviewed)} answered in interviews: {_listed(asked)}."

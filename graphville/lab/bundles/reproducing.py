@@ -137,7 +137,7 @@ def _unlike(
         for number, pair in enumerate(zip_longest(was, now, fillvalue=NOTHING), 1):
             yield from _unlike(*pair, [*path, f"item {number}"], is_strict)
     elif was != now and not _are_close(was, now):
-        yield path, *(NOTHING if value is None else value for value in (was, now))
+        yield path, NOTHING if was is None else was, NOTHING if now is None else now
 
 
 def _are_close(was: Any, now: Any) -> bool:

@@ -83,7 +83,9 @@ def _written_out(factors: Any) -> Any:
         path = factor.split(".")
         # A section, such as `body` or `talk`, takes no bare value, so its name is free.
         if path[0] in Settings.model_fields and factor not in _SECTIONS:
-            return {"settings": reduce(lambda inner, key: {key: inner}, reversed(path), value)}
+            for key in reversed(["settings", *path]):
+                value = {key: value}
+            return value
         return {"wording": {factor: value}}
 
     def levels(factor: str, given: Any) -> Any:
