@@ -54,7 +54,7 @@ def answer(request: Json) -> Json:
         return [{"change": "upcoming", "what": words(5)}] * (luck.random() < MAKES_AN_ERRAND)
 
     def ending() -> str:
-        said = len(re.findall(r'(?m)^[^:\n]+: "?[A-Z].*!"?$', prompt)) + 1
+        said = len(re.findall(r'(?m)^[^:\n]+: "?[A-Z].*!"?(?: \(today .*)?$', prompt)) + 1
         ends = said >= FEWEST_LINES and luck.random() < ENDS_A_TALK
         return "wraps up" if ends else "awaits a reply"
 

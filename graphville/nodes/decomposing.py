@@ -11,8 +11,8 @@ from graphville.questions.timetable import Item, replaced, under_way
 from graphville.world.clock import stamp
 from graphville.world.tree import is_object, join, name_of, place_of, room_of
 
-# In minutes. A block is what one question turns into steps; batching makes it twice as long.
-LONGEST_STEP, BLOCK = 15, 60
+# In minutes. A block is what one question turns into steps; batching makes it longer.
+LONGEST_STEP, BLOCK, BATCHED_BLOCK = 15, 60, 180
 USUAL_STEPS_KEPT, MOST_SPOTS = 24, 30
 
 
@@ -61,7 +61,7 @@ def _needs_no_steps(thinker: Thinker, item: Item) -> bool:
 
 def _block(thinker: Thinker) -> int:
     settings = thinker.settings
-    return BLOCK * (2 if settings.batching and settings.profile == "thrifty" else 1)
+    return BATCHED_BLOCK if settings.batching and settings.profile == "thrifty" else BLOCK
 
 
 async def _in_blocks(thinker: Thinker, item: Item) -> Item:

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from langgraph.runtime import Runtime
 
+from graphville.chance import number
 from graphville.nodes import appointments
 from graphville.nodes.acting import carry_on
 from graphville.nodes.context import Context
@@ -113,6 +114,8 @@ async def _on_people(
     sights = [p for p in in_reach if _is_worth_a_thought(thinker, p.subject)][:MOST_CONSIDERED]
     people = [sight.subject for sight in sights]
     if not people:
+        thinker.state.has_waited = False
+    if not people or _lets_them_go_first(thinker, people):
         return None
     seen = [each for each in noticed if each.percept.subject in people]
     recalled = [memory for each in seen for memory in each.recalled]
@@ -194,6 +197,20 @@ def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:
     )
     waits = 1 / 3 if is_sought else min(1 + tie.passed_over, LONGEST_WAIT)
     return thinker.now - tie.considered >= cooldown * waits
+
+
+def _lets_them_go_first(thinker: Thinker, people: list[str]) -> bool:
+    """Two who see each other would both be asked, and one talk serves both. So whoever comes later
+    in the tick's order waits one tick, unless it has business with them."""
+    state, first = thinker.state, people[0]
+    has_waited, state.has_waited = state.has_waited, False
+    has_business = any(each.person in people for each in state.intentions)
+    if has_waited or has_business or first not in thinker.commons.homes:
+        return False
+    own, theirs = (number(thinker.settings.seed, thinker.now, n) for n in (thinker.name, first))
+    state.has_waited = theirs < own
+    state.stirred |= state.has_waited
+    return state.has_waited
 
 
 def _approaching(thinker: Thinker, in_reach: list[Percept]) -> str | None:

@@ -106,6 +106,8 @@ class ResidentState(BaseModel):
     # Counts what it has learnt, so that it can tell whether there is anything new to say.
     learnt: int = 0
     opening: Opening | None = None
+    # Whether it has just let someone in sight think of talking first.
+    has_waited: bool = False
     # It thinks in the next tick even if nothing else calls for it.
     stirred: bool = False
     # The last refusal that it thought about, and when.

@@ -162,7 +162,8 @@ class Thinker(Briefing):
             **fields,
         )
         self.effects.memories.append(memory)
-        if kind not in ("seed", "reflection"):
+        # An occasion only sums up what has been counted already.
+        if kind not in ("seed", "reflection") and nature != "occasion":
             self.state.unreflected += memory.importance
         if memory.importance >= NOTABLE and kind in ("seed", "observation", "note", "episode"):
             self.state.notable = [*self.state.notable, memory.id][-MOST_NOTABLE:]
