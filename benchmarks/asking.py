@@ -41,6 +41,10 @@ class Asker:
         return answer
 
     @property
+    def is_small(self) -> bool:
+        return self._mind.ledger.settings.props == "full"
+
+    @property
     def usage(self) -> dict[str, Any]:
         return {
             "model": self._mind.ledger.settings.name,

@@ -18,6 +18,7 @@ from benchmarks.asking import Asker, asking, flags
 from benchmarks.harness import show
 from graphville.questions.debrief import Debrief
 from graphville.questions.header import Header, Persona
+from graphville.questions.intend import IntendAfterTalk
 
 # The corpus is set on this day.
 NOW = datetime(2019, 3, 1, 8)
@@ -25,7 +26,7 @@ NAMES = {"USER": "Robin", "SYSTEM": "Alex"}
 
 
 async def understood(ask: Asker, turns: list[dict[str, str]]) -> datetime | None:
-    question = Debrief(
+    question = (IntendAfterTalk if ask.is_small else Debrief)(
         header=Header(who=Persona(name=NAMES["USER"], short=NAMES["USER"]), now=NOW),
         people={NAMES["SYSTEM"]: NAMES["SYSTEM"]},
         others=[NAMES["SYSTEM"]],

@@ -162,7 +162,8 @@ cases:
         - [Eli, "Fancy the Riverbank on Thursday at six?"]
         - [Dana, "Not a chance. I loathe fishing."]
       right: '^(?!.*"upcoming")'
-    - <<: *talk
+    - &scrapped
+      <<: *talk
       header: {<<: *vet, intentions: [*picnic]}
       lines:
         - [Eli, "With this rain, we've scrapped the picnic."]
@@ -180,6 +181,16 @@ cases:
       others: [Eli, Fay]
       lines: [[Eli, "Morning, all."], [Fay, "The mill has been sold to a brewer."], [Dana, "Well I never."]]
       right: '"fact":"[^"]*(sold|brewer)'
+
+  intend_after_talk:
+    - *talk
+    - *scrapped
+
+  debrief_in_part:
+    - <<: *talk
+      header: {<<: *vet, is_brief: true}
+      lines: [[Eli, "This stays between us: I may lose the forge."], [Dana, "Not a word."]]
+      right: 'forge[^}]*"secret"'
 
   outcome:
     - header: {<<: *vet, now: "2024-05-06 14:00"}

@@ -62,9 +62,7 @@ def write(answer: BaseModel, terse: bool) -> str:
         given = needed | answer.model_dump(mode="json", exclude_none=True)
         return json.dumps({n: given[n] for n in fields if n in given}, **_COMPACT)
     kind, lists = type(answer), grammar.row_types(type(answer))
-    labels = {name: grammar.note_on(field, Label) for name, field in kind.model_fields.items()}
-    cells = grammar.cells_of(kind)
-    head = [f"{labels[n]}{v}" if labels[n] and v else v for n, v in answer if n in cells]
+    head = _values(answer)
     if grammar.is_one_text(kind):
         return f'"{head[0]}"'
     rows = (row for name in lists for row in getattr(answer, name))
@@ -124,7 +122,9 @@ def _schema(kind: Any, field: str, choices: Choices) -> dict[str, Any]:
 def _values(row: Any) -> list[Any]:
     if not isinstance(row, BaseModel):
         return [row]
-    return [getattr(row, name) for name in grammar.cells_of(type(row))]
+    fields = grammar.cells_of(type(row)).items()
+    cells = ((grammar.note_on(field, Label), getattr(row, name)) for name, field in fields)
+    return [f"{label}{value}" if label and value else value for label, value in cells]
 
 
 def _line(values: list[Any]) -> str:

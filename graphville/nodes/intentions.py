@@ -9,7 +9,7 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.changes import CHANGE, DONE, DROP, NEW, Change, Resolving
 from graphville.questions.debrief import Debrief
 from graphville.questions.header import Intention
-from graphville.questions.intend import Intend
+from graphville.questions.intend import Intend, IntendAfterTalk
 from graphville.scenario.feeds import ONLINE
 from graphville.text.phrases import worded
 from graphville.text.times import say_clock, say_date
@@ -129,7 +129,12 @@ async def _take_up(
         start = end = None
     elif start == thinker.now:
         # A talk takes up the tick.
-        end = end or start + thinker.stride * isinstance(question, Debrief) + USUAL_ERRAND
+        end = (
+            end
+            or start
+            + thinker.stride * isinstance(question, Debrief | IntendAfterTalk)
+            + USUAL_ERRAND
+        )
     elif old and old.start and old.end and not (start and change.day):
         day = day if change.day else old.day
         length = end - start if start and end else old.end - old.start

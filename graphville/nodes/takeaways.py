@@ -8,7 +8,8 @@ from graphville.nodes import intentions, ties
 from graphville.nodes.briefing import Brief
 from graphville.nodes.thinker import Thinker
 from graphville.questions.changes import Change, Resolving
-from graphville.questions.debrief import Debrief, Learnt, Takeaway
+from graphville.questions.debrief import Debrief, DebriefInPart, Learnt, Takeaway
+from graphville.questions.intend import IntendAfterTalk
 from graphville.questions.ties import Attitude
 from graphville.text.phrases import worded
 from graphville.text.words import unstopped
@@ -40,15 +41,21 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
     heard = [each for each in said if each.speaker != thinker.name]
     speakers = list(dict.fromkeys(each.speaker for each in heard))
     sources, doubted = [each.memory for each in said], await open_to_correction(thinker, heard)
-    brief = thinker.brief(doubted, speakers[-MOST_KNOWN:], thinker.state.withheld)
-    question = Debrief(
-        header=brief.header,
-        memories=brief.memories,
+    present, withheld = speakers[-MOST_KNOWN:], thinker.state.withheld
+    brief, kind = thinker.brief(doubted, present, withheld), Debrief
+    talk: dict[str, Any] = {
         **intentions.options(thinker, sources, speakers),
-        others=list(map(thinker.short, speakers)),
-        lines=[(thinker.short(each.speaker), each.text) for each in said],
-        doubtful=[brief.numbered.index(memory) + 1 for memory in doubted],
-    )
+        "others": list(map(thinker.short, speakers)),
+        "lines": [(thinker.short(each.speaker), each.text) for each in said],
+    }
+    if thinker.is_propped(Debrief) and thinker.settings.mind != "rules":
+        if thinker.can("planning"):
+            asked = IntendAfterTalk(header=brief.header, **talk)
+            await intentions.apply(thinker, asked, (await thinker.ask(asked)).intentions, sources)
+        bare = brief.header.model_copy(update={"is_brief": True, "summary": "", "intentions": []})
+        brief, kind = Brief(bare, thinker.memos(doubted, withheld), doubted), DebriefInPart
+    doubtful = [brief.numbered.index(memory) + 1 for memory in doubted]
+    question = kind(header=brief.header, memories=brief.memories, doubtful=doubtful, **talk)
     takeaway = await thinker.ask(question)
     await keep(thinker, question, takeaway, brief, said)
     return takeaway
@@ -61,7 +68,7 @@ async def keep(
     sources = [each.memory for each in said]
     await intentions.apply(thinker, question, gains.intentions, sources, by_line=True)
     ties.adjust(thinker, gains.ties, question.people)
-    held = {memory.text for memory in brief.numbered}
+    held = {memory.text for memory in [*brief.numbered, *thinker.facts()]}
     for learnt in gains.learnt:
         if unstopped(learnt.fact) not in held:
             held.add(unstopped(learnt.fact))

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import CLOSEST
-from graphville.questions.ties import Attitude
+from graphville.questions.ties import Attitude, Step
 from graphville.text.words import clip, unstopped
 
 LONGEST_FEELING = 120
+_STEPS: dict[Step, int] = {"much less": -2, "less": -1, "the same": 0, "more": 1, "much more": 2}
 
 
 def adjust(thinker: Thinker, attitudes: Iterable[Attitude], people: Mapping[str, str]) -> None:
@@ -18,8 +19,8 @@ def adjust(thinker: Thinker, attitudes: Iterable[Attitude], people: Mapping[str,
             thinker.retie(
                 other,
                 kind=attitude.kind or tie.kind or "acquaintance",
-                liking=_moved(tie.liking, attitude.liking),
-                trust=_moved(tie.trust, attitude.trust),
+                liking=_moved(tie.liking, _STEPS[attitude.liking]),
+                trust=_moved(tie.trust, _STEPS[attitude.trust]),
                 feeling=clip(unstopped(attitude.feeling), LONGEST_FEELING),
             )
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from graphville.minds.grammar import ENDS, JSON_ONLY, PHRASE, TEXT, Rows, literal, one_of, optional
 from graphville.minds.question import A, Unusable
+from graphville.questions.header import Intention
 from graphville.questions.informed import Informed
 from graphville.text.calendar import NEAR_DAYS, NOW, when_meant
 from graphville.text.times import MONTHS, WEEKDAYS
@@ -24,7 +25,12 @@ _DAY = (
     f'({one_of(NEAR_DAYS)} | "next "? {one_of(WEEKDAYS)}'
     f' | {one_of(MONTHS)} " " {_DATE} | {_DATE} {one_of(["st", "nd", "rd", "th"])})'
 )
-_CLOCK = '("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
+# The header's clock has 24 hours. Held to am and pm, a small model that sets out to write 15:00
+# ends up with 1:30pm.
+_CLOCK = (
+    '(("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
+    ' | ([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9])'
+)
 _SOON = '"in " [1-9] [0-9]? (" minutes" | " hours")'
 _TIME = f'({literal(NOW)} | {_SOON} | {_CLOCK}) ("-" {_CLOCK})?'
 # For an instruction.
@@ -55,6 +61,12 @@ class Change(BaseModel):
 
 def changes(*rows: Sequence[str | None]) -> list[Change]:
     return [Change.model_validate(dict(zip(Change.model_fields, r, strict=False))) for r in rows]
+
+
+def after_a_talk(fates: list[str], held: Intention, others: Sequence[str]) -> list[str]:
+    """A talk cannot finish a stay at a place, unless that was for the sake of the talk."""
+    is_a_stay = held.start and held.place and held.person not in others
+    return [fate for fate in fates if not (is_a_stay and fate.startswith(DONE))]
 
 
 class Resolving(Informed[A], Generic[A]):

@@ -1,18 +1,19 @@
 """What does the resident take away from a talk? Intentions, facts and changed ties."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
 from graphville.minds.grammar import FACT, JSON_ONLY, TEXT, Case, Rows
 from graphville.minds.question import Unusable
-from graphville.questions.changes import DONE, ITEMS, NEW, PAST, REFUSED, Change, Resolving, changes
+from graphville.questions.changes import ITEMS, NEW, Change, Resolving, after_a_talk, changes
 from graphville.questions.header import transcript
 from graphville.questions.secrets import Privacy
 from graphville.questions.ties import ATTITUDES, Attitude
-from graphville.text.calendar import NOW
 
 MOST_LEARNT, MOST_FEELINGS = 3, 3
+_IN_PART = "What did {1} tell {0}, and how does {0} feel about {1}?"
 # For an instruction.
 FACTS = (
     "each a short sentence that stands alone, with names and days. How is heard if they believe "
@@ -58,93 +59,23 @@ class Debrief(Resolving[Takeaway]):
         "Learnt has only what others said in the talk, and no jokes or pleasantries."
     )
     stands_alone = True
-    examples = (
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
-            "Places: Galley, Hangar\nZeb\n1. Zeb cooks in the Galley\nMonday, May 5, 17:20.\n"
-            "(1) Quin: Table tennis in the Hangar, at half past seven?\n(2) Zeb: Why not!\n"
-            "What came of it for Zeb?",
-            Takeaway(
-                settled="Quin asked Zeb to table tennis at 7:30pm today, and Zeb agreed.",
-                intentions=changes(
-                    (NEW, "playing table tennis", "Quin", "Hangar", "7:30pm", "today")
-                ),
-                learnt=[Learnt(fact="Quin plays table tennis in the Hangar", importance=3)],
-                ties=[Attitude(person="Quin", feeling="glad to be asked", liking=1)],
-            ),
-        ),
-        (
-            "Places: Lab, Jetty\nYara\n1. Yara works in the Lab\nIntends:\nA. asking Odo about the "
-            "generator, with Odo\nMonday, May 5, 09:50.\n(1) Yara: Is the generator mended?\n"
-            "(2) Odo: Yes. Join our ice swim at the Jetty at noon!\n(3) Yara: No, thanks. But I'll "
-            "return your gloves.\n(4) Odo: Tell nobody, but I'm resigning.\n"
+            "Places: Lab, Jetty\nYara\n1. Yara works in the Lab\n2. The supply plane comes on "
+            "Friday\nIntends:\nA. asking Odo about the plane, with Odo\nMonday, May 5, 09:50.\n"
+            "(1) Yara: Any word of the plane?\n(2) Odo: Not until Sunday. Join our ice swim at the "
+            "Jetty at noon!\n(3) Yara: Why not.\n(4) Odo: Tell nobody, but I'm resigning.\n"
             "What came of it for Yara?",
             Takeaway(
-                settled="Yara got her answer on the generator, and turned down Odo's swim.",
-                intentions=changes(
-                    (REFUSED, "the ice swim"), (NEW, "returning the gloves", "Odo"), ("done A",)
-                ),
+                settled="Yara asked Odo about the plane, and agreed to swim at noon.",
+                intentions=changes((NEW, "swimming", "Odo", "Jetty", "12pm", "today"), ("done A",)),
                 learnt=[
-                    Learnt(fact="The generator is mended", importance=3),
+                    Learnt(
+                        how="corrected", fact="The plane comes on Sunday", importance=6, replaces=2
+                    ),
                     Learnt(fact="Odo is resigning", importance=7, privacy="secret"),
                 ],
-                ties=[Attitude(person="Odo", feeling="sorry to lose him", trust=1)],
-            ),
-        ),
-        (
-            "Places: Dome, Hangar, Lab\nQuin\n1. The supply plane comes on Friday\nIntends:\n"
-            "A. first aid drill, Dome, today, 6pm\nB. film night, Hangar, today, 9pm\nMonday, "
-            "May 5, 15:00.\n(1) Odo: The film is off. And the drill will be in the Lab.\n"
-            "(2) Vesna: The plane won't come until Sunday.\n(3) Quin: Fine.\n"
-            "What came of it for Quin?",
-            Takeaway(
-                settled="Quin heard that the drill is moved, the film is off and the plane late.",
-                intentions=changes(
-                    ("move A", "first aid drill", None, "Lab", "6pm", "today"), ("cancel B",)
-                ),
-                learnt=[
-                    Learnt(fact="Monday's drill is in the Lab, and the film is off", importance=4),
-                    Learnt(
-                        how="corrected",
-                        fact="The supply plane comes on Sunday",
-                        importance=6,
-                        replaces=1,
-                    ),
-                ],
-            ),
-        ),
-        (
-            "Places: Lab\nYara\nMonday, May 5, 11:30.\n(1) Yara: Book me a radio call at nine.\n"
-            "(2) Odo: Next Thursday, then?\n(3) Yara: Yes.\nWhat came of it for Yara?",
-            Takeaway(
-                settled="Yara booked a radio call for 9am next Thursday.",
-                intentions=changes(
-                    (NEW, "making a radio call", None, None, "9am", "next Thursday")
-                ),
-                ties=[Attitude(person="Odo", feeling="at ease with him")],
-            ),
-        ),
-        (
-            "Places: Dome, Lab\nOdo\nIntends:\nA. stargazing, Dome, today, 8pm\nMonday, May 5, "
-            "13:10.\n(1) Yara: Your ice cores are melting in the Lab!\n(2) Odo: A year's work!\n"
-            "What came of it for Odo?",
-            Takeaway(
-                settled="Yara told Odo that his cores are melting, so he must rush to the Lab.",
-                intentions=changes(
-                    (NEW, "saving the ice cores", None, "Lab", NOW, "today"), ("keep A",)
-                ),
-                learnt=[Learnt(fact="Odo's ice cores are melting in the Lab", importance=8)],
-                ties=[Attitude(person="Yara", feeling="grateful to her", trust=1)],
-            ),
-        ),
-        (
-            "Places: Galley\nVesna\n1. Vesna is the doctor\nMonday, May 5, 10:00.\n(1) Zeb: Who "
-            "has the rota?\n(2) Vesna: Quin has.\n(3) Zeb: And you lost my bag, you fool.\n"
-            "(4) Vesna: I never saw your bag.\nWhat came of it for Vesna?",
-            Takeaway(
-                settled="Vesna told Zeb who has the rota, and denied losing his bag.",
-                intentions=changes((PAST, "answering Zeb")),
-                learnt=[Learnt(how="doubted", fact="Vesna lost Zeb's bag", importance=4)],
-                ties=[Attitude(person="Zeb", feeling="stung by him", liking=-1, trust=-1)],
+                ties=[Attitude(person="Odo", feeling="sorry to lose him", trust="more")],
             ),
         ),
     )
@@ -175,12 +106,69 @@ class Debrief(Resolving[Takeaway]):
         ]
 
     def fates(self, letter: str) -> list[str]:
-        """Nor can a talk finish a stay at a place, unless that was for the sake of the talk."""
-        held = self.header.lettered[letter]
-        is_a_stay = held.start and held.place and held.person not in self.others
-        return [fate for fate in super().fates(letter) if not (is_a_stay and DONE in fate)]
+        return after_a_talk(super().fates(letter), self.header.lettered[letter], self.others)
 
     def check(self, answer: Takeaway) -> Takeaway:
         if any(item.replaces not in (None, 0, *self.numbered) for item in answer.learnt):
             raise Unusable("it replaces a memory that does not exist")
         return super().check(answer)
+
+
+class DebriefInPart(Debrief):
+    """A small model misses intentions if it must list facts too, so `IntendAfterTalk` has those.
+    With its story and its plans in sight, it lists them as what it heard, so the header is bare."""
+
+    instruction = (
+        "After a talk, say in one sentence what was told, asked, agreed or refused. Then list the "
+        "new facts that a person heard from the others, if any. Each is one short sentence with "
+        "its names, places and times. Mark it doubted if the person denied it. Give its "
+        "importance, from 1 for small talk and 5 for news to 10 for life and death, and secret if "
+        "it was told in confidence or else open. Only if it shows a numbered memory to be wrong, "
+        "give that number. Then say how the person feels about the other, and whether they like "
+        "and trust them more, less or the same."
+    )
+    hints = "Leave out jokes and pleasantries."
+    examples = (
+        (
+            "Yara (kind)\nYara remembers:\n1. The plane comes on Friday\nZeb: The plane's been put "
+            "off to Sunday.\nYara: I'm sending my samples on it.\nZeb: Don't tell a soul, but I'm "
+            f"resigning.\n{_IN_PART.format('Yara', 'Zeb')}",
+            Takeaway(
+                settled="Zeb told Yara that the plane is put off, and that he is resigning.",
+                learnt=[
+                    Learnt(
+                        how="corrected", fact="The plane comes on Sunday", importance=6, replaces=1
+                    ),
+                    Learnt(fact="Zeb is resigning", importance=7, privacy="secret"),
+                ],
+                ties=[Attitude(person="Zeb", feeling="sorry for him", trust="more")],
+            ),
+        ),
+        (
+            "Vesna\nOdo: You lost my bag last winter, you fool.\nVesna: I never saw your bag.\n"
+            f"{_IN_PART.format('Vesna', 'Odo')}",
+            Takeaway(
+                settled="Odo accused Vesna of losing his bag, and she denied it.",
+                learnt=[Learnt(how="doubted", fact="Vesna lost Odo's bag", importance=4)],
+                ties=[Attitude(person="Odo", feeling="angry with him", liking="less")],
+            ),
+        ),
+        (
+            "Odo\nOdo remembers:\n1. Odo loves music\nQuin: I'm singing in the Dome at six. Do "
+            f"come!\nOdo: Lovely!\n{_IN_PART.format('Odo', 'Quin')}",
+            Takeaway(
+                settled="Quin invited Odo to hear her sing, and he accepted.",
+                learnt=[Learnt(fact="Quin is singing in the Dome at 6pm", importance=5)],
+                ties=[Attitude(person="Quin", feeling="fond of her")],
+            ),
+        ),
+    )
+    max_tokens = 300
+
+    def prompt(self) -> str:
+        asked = _IN_PART.format(self.header.name, ", ".join(self.others))
+        known = [str(self.header), *self.header.remembered(self.memories)]
+        return "\n".join([*known, *transcript(self.lines), asked])
+
+    def cases(self) -> list[Case]:
+        return [{**case, "intentions": []} for case in super().cases()]

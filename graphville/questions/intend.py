@@ -1,10 +1,23 @@
 """What does the resident now mean to do? Asked of its story, and of words that reach it alone."""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 from pydantic import BaseModel
 
 from graphville.minds.grammar import TEXT, Case, Shape
-from graphville.questions.changes import ITEMS, NEW, USUAL, Change, Resolving, changes
-from graphville.questions.header import bullets
+from graphville.questions.changes import (
+    ITEMS,
+    NEW,
+    PAST,
+    REFUSED,
+    USUAL,
+    Change,
+    Resolving,
+    after_a_talk,
+    changes,
+)
+from graphville.questions.header import bullets, transcript
 from graphville.text.calendar import NOW
 
 
@@ -20,7 +33,8 @@ class Intend(Resolving[Resolve]):
     answer = Resolve
     instruction = (
         "Does what is written give a person an appointment, an errand, or something to ask or tell "
-        "someone? Their usual work and habits do not count. Answer in one short sentence. Then "
+        "someone? Their usual work and habits do not count. Answer in one short sentence, with "
+        "any time as it is written. Then "
         f"list those intentions. {ITEMS}"
     )
     hints = (
@@ -28,13 +42,13 @@ class Intend(Resolving[Resolve]):
         "Invent no intention, and give no time that is not written."
     )
     stands_alone = True
-    examples = (
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Places: Lab, Hangar\nYara\n1. Yara works in the Lab all day\n2. She is showing her "
             "slides in the Hangar on June 6th, 8 till 11\n3. Only Zeb can explain the odd readings "
             "that trouble her\nMonday, May 5, 08:20.\nDoes it say that Yara has a special plan?",
             Resolve(
-                thought="Yes, a slide show at 8pm on June 6, and to ask Zeb about the readings.",
+                thought='Yes, slides on "June 6th, 8 till 11", and to ask Zeb, at no set time.',
                 intentions=changes(
                     (USUAL, "working in the Lab"),
                     (NEW, "showing slides", None, "Hangar", "8pm-11pm", "June 6"),
@@ -83,3 +97,92 @@ class Intend(Resolving[Resolve]):
             {"thought": Shape(f'"Yes, " {TEXT}'), "intentions": rows},
             {"thought": Shape(f'"No, " {TEXT}'), "intentions": self.held_rows()},
         ]
+
+
+class IntendAfterTalk(Intend):
+    """Only for a small model. A capable one gives its intentions in its `Debrief`."""
+
+    instruction = (
+        "What came of a talk, for one of those in it? Say in one short sentence what they agreed "
+        "to, turned down, or must now rush to, true to their character. Say what becomes of each "
+        "intention that they had. Then list what they themselves will now do, and invent nothing. "
+        "Daily work does not count. An item has: upcoming, refused or past, or else keep, move, "
+        "done or cancel with the letter of an intention that they had; the activity; with whom; a "
+        "listed place; the time (4pm, 5pm-7pm, in 20 minutes, now); and the day as it was said."
+    )
+    hints = "Leave out what was not said."
+    examples = (
+        (
+            "Places: Galley, Hangar\nZeb\nMonday, May 5, 17:10.\nQuin: Table tennis in the Hangar, "
+            "at half past seven?\nZeb: Why not!\nWhat came of it for Zeb?",
+            Resolve(
+                thought="Zeb agreed to table tennis in the Hangar at 7:30pm today.",
+                intentions=changes(
+                    (NEW, "playing table tennis", "Quin", "Hangar", "7:30pm", "today")
+                ),
+            ),
+        ),
+        (
+            "Places: Lab, Jetty\nYara\nIntends:\nA. asking Odo about the generator, with Odo\n"
+            "Monday, May 5, 09:50.\nYara: Is the generator mended?\nOdo: Yes. Join our swim at the "
+            "Jetty at noon!\nYara: No, thanks. But I'll return your gloves.\n"
+            "What came of it for Yara?",
+            Resolve(
+                thought="Yara got her answer, turned the swim down, and will return some gloves.",
+                intentions=changes(
+                    (REFUSED, "the swim"), (NEW, "returning the gloves", "Odo"), ("done A",)
+                ),
+            ),
+        ),
+        (
+            "Places: Dome, Hangar, Lab\nQuin\nIntends:\nA. fire drill, Dome, today, 6pm\nB. film "
+            "night, Hangar, today, 9pm\nMonday, May 5, 15:00.\nOdo: The film is off. And the chief "
+            "wants us to drill in the Lab.\nQuin: Fine.\nWhat came of it for Quin?",
+            Resolve(
+                thought="The drill is moved to the Lab, and the film is off.",
+                intentions=changes(
+                    ("move A", "fire drill", None, "Lab", "6pm", "today"), ("cancel B",)
+                ),
+            ),
+        ),
+        (
+            "Places: Lab\nYara\nMonday, May 5, 11:30.\nYara: Book me a radio call at nine.\n"
+            "Odo: Next Thursday, then?\nYara: Yes.\nWhat came of it for Yara?",
+            Resolve(
+                thought="Yara has a radio call at 9am next Thursday.",
+                intentions=changes((NEW, "making a call", None, None, "9am", "next Thursday")),
+            ),
+        ),
+        (
+            "Places: Dome, Lab\nOdo\nIntends:\nA. stargazing, Dome, today, 8pm\nMonday, May 5, "
+            "13:10.\nYara: The freezer in the Lab has failed.\nOdo: Oh no, my ice cores!\n"
+            "What came of it for Odo?",
+            Resolve(
+                thought="Odo must rush to the Lab.",
+                intentions=changes(
+                    (NEW, "saving the ice cores", None, "Lab", NOW, "today"), ("keep A",)
+                ),
+            ),
+        ),
+        (
+            "Places: Galley\nVesna\nMonday, May 5, 10:00.\nZeb: Who has the rota?\n"
+            "Vesna: Quin has. Dodging the dishes again?\nWhat came of it for Vesna?",
+            Resolve(
+                thought="Vesna helped and teased Zeb, and has nothing left to do.",
+                intentions=changes((PAST, "helping Zeb")),
+            ),
+        ),
+    )
+
+    others: list[str]
+    lines: list[tuple[str, str]]
+
+    def prompt(self) -> str:
+        asked = f"What came of it for {self.header.name}?"
+        return "\n".join([*self.known(), *transcript(self.lines), asked])
+
+    def cases(self) -> list[Case]:
+        return [{"intentions": [self.new_rows(), *self.held_rows()]}]
+
+    def fates(self, letter: str) -> list[str]:
+        return after_a_talk(super().fates(letter), self.header.lettered[letter], self.others)

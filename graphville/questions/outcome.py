@@ -30,11 +30,15 @@ class Outcome(Informed[Result]):
         "that anyone else said or did. Then choose: done, still to do, given up, or missed if "
         "the chance is gone."
     )
+    hints = (
+        "One who was at the place did what they went there for, unless it needed a talk that they "
+        "did not have. Such a talk is still to do."
+    )
     stands_alone = True
     examples = (
         (
             "Yara\n1. Yara loves old films\nMonday, May 5, 23:00.\nMeant: film night, Hangar, "
-            "today, 9pm\nRecord: Yara was at Hangar. Yara saw Zeb, Quin there.\nWhat came of it?",
+            "today, 9pm\nRecord: Yara went to Hangar for it. Yara saw Zeb, Quin there.\nWhat came of it?",
             Result(
                 happened="Yara was at the film night in the Hangar with Zeb and Quin, and loved it",
                 fate="done",
@@ -42,7 +46,7 @@ class Outcome(Informed[Result]):
         ),
         (
             "Zeb\nMonday, May 5, 16:00.\nMeant: asking Odo for leave, with Odo, Lab, today, 3pm\n"
-            "Record: Zeb was at Lab. Zeb saw nobody there. Zeb had no talk with Odo.\n"
+            "Record: Zeb went to Lab for it. Zeb saw nobody there. Zeb had no talk with Odo.\n"
             "What came of it?",
             Result(
                 happened="Zeb waited in the Lab to ask for leave, but did not see Odo",
@@ -67,7 +71,10 @@ class Outcome(Informed[Result]):
     def prompt(self) -> str:
         name, meant, record = self.header.name, self.intention, []
         if self.was_there:
-            record += [f"was at {meant.place}", f"saw {', '.join(self.saw) or 'nobody'} there"]
+            record += [
+                f"went to {meant.place} for it",
+                f"saw {', '.join(self.saw) or 'nobody'} there",
+            ]
         elif self.was_there is not None:
             record += [f"did not get to {meant.place}"]
         if self.talked is not None:

@@ -17,8 +17,6 @@ EVERYONE = "everyone"
 # Asked whether a talk goes on or ends, a small model never ends it.
 AWAITS: Final = "awaits a reply"
 WRAPS_UP: Final = "wraps up"
-MAKES_UP: Final = "own life"
-IGNORANT: Final = "never heard of it"
 
 # Without this, a small model says that it has something to say, and never says it.
 _OPENS = "walks up to {} and says it outright, naming the matter itself:"
@@ -27,15 +25,11 @@ _HIDES = "is keeping something back. If it comes up, {} says only:"
 _WHAT_THEY_KNOW = (
     "They may fill in small details of their own life, in keeping with all that they have said. "
     "Of other people and of what happened in town they know only what is given here, and what "
-    "someone claims need not be true. Grounds says which of these the line stands on."
+    "someone claims need not be true."
 )
 
 
 class Words(BaseModel):
-    """Unless it gives its `grounds` first, a small model goes along with whatever a question takes
-    for granted."""
-
-    grounds: Literal["knows", "own life", "never heard of it"] = "knows"
     line: Annotated[str, SENTENCES]
     because: Citations = []
 
@@ -66,23 +60,38 @@ class Speak(Informed[Line | Remark]):
         (
             "Yara (blunt)\n1. Yara works in the Lab\n2. The night shifts wreck her sleep\n"
             'Zeb says: "You must love the new rota!"\nYara replies:',
-            Line(line="Love it? Those night shifts wreck my sleep, Zeb.", because=[2]),
+            Line(
+                line="Love it? Those night shifts wreck my sleep, Zeb.",
+                because=[2],
+            ),
         ),
         (
             'Odo\n1. Odo is a mechanic\nYara says: "How did Captain Ilse take the news?"\n'
             "Odo replies:",
-            Line(grounds=IGNORANT, line="What news? I don't know any Captain Ilse."),
+            Line(
+                line="What news? I don't know any Captain Ilse.",
+            ),
         ),
         (
             'Vesna\n1. Vesna plays the cello\nQuin says: "What are you practising these days?"\n'
             "Vesna replies:",
-            Line(grounds=MAKES_UP, line="A Bach suite, the second one. Slowly!", because=[1]),
+            Line(
+                line="A Bach suite, the second one. Slowly!",
+                because=[1],
+            ),
+        ),
+        (
+            'Zeb\n1. Zeb is the cook\nOdo says: "Where did Quin go last night?"\nZeb replies:',
+            Line(line="I have no idea. Ask her."),
         ),
         (
             "Odo (shy)\n1. Odo is a mechanic\n2. Vesna sat up with him through his fever\n"
             "Odo wants a word with Vesna, thinking: Odo must speak to Vesna.\n"
             f"Odo {_OPENS.format('Vesna')}",
-            Line(line="Vesna, you sat up with me through that fever. Thank you.", because=[2]),
+            Line(
+                line="Vesna, you sat up with me through that fever. Thank you.",
+                because=[2],
+            ),
         ),
         (
             f'Zeb\n1. Zeb is the cook\nZeb {_HIDES.format("Zeb")} "I just fancied a walk."\n'
@@ -92,7 +101,11 @@ class Speak(Informed[Line | Remark]):
         (
             "Quin\n1. Quin needs someone to swap shifts\nQuin: Would you swap shifts with me?\n"
             'Zeb says: "Gladly."\nQuin replies:',
-            Line(line="That's a relief. I'm in your debt.", because=[1], talk=WRAPS_UP),
+            Line(
+                line="That's a relief. I'm in your debt.",
+                because=[1],
+                talk=WRAPS_UP,
+            ),
         ),
     )
     max_tokens = 140
@@ -154,18 +167,27 @@ class SpeakInGroup(Speak):
             'shift\nWith: Zeb, Quin\nMeeting about: the rota\nZeb says: "It is fair to all."\n'
             "Yara speaks:",
             Remark(
-                line="It gives me every night shift. How is that fair, Zeb?", because=[2], to="Zeb"
+                line="It gives me every night shift. How is that fair, Zeb?",
+                because=[2],
+                to="Zeb",
             ),
         ),
         (
             "Quin (shy)\n1. Quin is the pilot\nWith: Yara, Zeb\nMeeting about: the rota\nQuin: I "
             'cannot fly tired.\nYara says: "The old one did well enough."\nQuin speaks:',
-            Remark(line="In summer, maybe. Could we share the nights out?", to="Yara"),
+            Remark(
+                line="In summer, maybe. Could we share the nights out?",
+                to="Yara",
+            ),
         ),
         (
             "Odo\n1. Odo minds the generator\nWith: Zeb, Vesna\nZeb: Cards at eight, then.\n"
             'Vesna says: "Suits me."\nOdo speaks:',
-            Remark(line="Not for me, I have the generator. Enjoy it!", because=[1], talk=WRAPS_UP),
+            Remark(
+                line="Not for me, I have the generator. Enjoy it!",
+                because=[1],
+                talk=WRAPS_UP,
+            ),
         ),
     )
     max_tokens = 180

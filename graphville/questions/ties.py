@@ -2,28 +2,25 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from graphville.minds.grammar import JSON_ONLY, PHRASE
+from graphville.minds.grammar import JSON_ONLY, PHRASE, Label
 
 Kind = Literal[
     "spouse", "partner", "family", "friend", "housemate", "workmate", "neighbour", "acquaintance",
     "rival",
 ]  # fmt: skip
-# The most that liking or trust moves at once, so that a tie outlasts a mood.
-LARGEST_STEP = 2
+Step = Literal["much less", "less", "the same", "more", "much more"]
 # For an instruction.
 ATTITUDES = (
-    "their feeling now, in a few words; the change in liking and in trust, from -2 to 2 and mostly "
-    "0; and the kind of tie, only if that has changed."
+    "their feeling now, in a few words; whether they like and trust them more or less, which is "
+    "seldom; and the kind of tie, only if that has changed."
 )
 
 
 class Attitude(BaseModel):
-    """`liking` and `trust` are changes."""
-
     person: str
     feeling: Annotated[str, PHRASE]
-    liking: int = Field(0, ge=-LARGEST_STEP, le=LARGEST_STEP)
-    trust: int = Field(0, ge=-LARGEST_STEP, le=LARGEST_STEP)
+    liking: Annotated[Step, Label("likes ")] = "the same"
+    trust: Annotated[Step, Label("trusts ")] = "the same"
     kind: Annotated[Kind | None, JSON_ONLY] = None

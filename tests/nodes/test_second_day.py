@@ -4,7 +4,7 @@ import pytest
 
 from graphville.minds import forms
 from tests.nodes.test_talk import KEEPER, RITA, her_second_fact, once, shown, talk
-from tests.stand_in import Staged, confides, feels, intends, learns, new, says, secret
+from tests.stand_in import Staged, confides, feels, intends, learns, new, says, secret, talks_to
 from tests.towns import NORA, PIET, events, lane
 
 HER, HIM = NORA["name"], PIET["name"]
@@ -150,7 +150,7 @@ def test_one_quarrel_changes_the_feeling_and_leaves_the_tie():
         return {"awake": "07:00-22:00", "people": [him]} if who == "Nora" else None
 
     def debrief(question, who):
-        return learns(ties=feels(*question.others, "exasperated", liking=-2, trust=1))
+        return learns(ties=feels(*question.others, "exasperated", liking="much less", trust="more"))
 
     nora = NORA | {"about": "Nora is married to Piet"}
     staged = talk(nora, PIET, hours=3, know_oneself=know_oneself, debrief=debrief)
@@ -217,3 +217,14 @@ def test_a_capable_model_is_shown_more_memories_than_a_small_one():
         return len(staged.live(1).asked("speak", "Nora")[0].memories)
 
     assert recalled("none") >= 9 > 5 >= recalled("full")
+
+
+@pytest.mark.parametrize(("scaffolding", "kinds"), [("none", ["debrief"]), ("full", ["intend", "debrief"])])  # fmt: skip
+def test_a_talk_is_read_once_afterwards_unless_the_model_is_small(scaffolding, kinds):
+    asked = talk(settings={"scaffolding": scaffolding}).asked(who="Piet")
+    assert [each.kind for each in asked if hasattr(each, "others")] == kinds
+
+
+def test_two_who_see_each_other_are_not_both_asked_about_one_talk():
+    staged = Staged(lane(), decide=lambda q, who: talks_to(q.people[0])).live(1)
+    assert (len(staged.asked("decide")), len(events(staged.history, "conversation"))) == (1, 1)

@@ -42,9 +42,9 @@ def test_a_terse_vote_has_a_label_that_is_no_part_of_the_choice():
 
 def test_only_one_who_would_get_to_answer_can_be_addressed():
     assert "May speak to: everyone, Yara, Zeb\n" in SPEAK.prompt()
-    assert forms.read(SPEAK, "knows | Well? | - | Zeb | wraps up").to == "Zeb"
+    assert forms.read(SPEAK, "Well? | - | Zeb | wraps up").to == "Zeb"
     with pytest.raises(Unusable):
-        forms.read(SPEAK, "knows | Well? | - | Cy | wraps up")
+        forms.read(SPEAK, "Well? | - | Cy | wraps up")
 
 
 def test_a_choice_may_hold_the_terse_forms_own_separators():

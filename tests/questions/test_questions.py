@@ -229,11 +229,11 @@ def test_a_plan_is_told_which_intentions_are_for_another_day():
 
 
 def test_the_rows_of_a_terse_reply_find_their_lists():
-    rows = ["refused | the swim", "heard | It is sold | 6 | open | -", "Eli | wary | -1 | 0"]
+    rows = ["refused | the swim", "heard | It is sold | 6 | open | -", "Eli | wary | likes less | trusts the same"]
     answer = forms.read(FIRST["Debrief"], "\n".join(["They spoke.", *rows, NO_MORE]))
     assert [each.what for each in answer.intentions] == ["the swim"]
     assert [(each.fact, each.importance) for each in answer.learnt] == [("It is sold", 6)]
-    assert [(each.person, each.liking) for each in answer.ties] == [("Eli", -1)]
+    assert [(each.person, each.liking) for each in answer.ties] == [("Eli", "less")]
 
 
 @pytest.mark.parametrize("question", FIRST.values(), ids=FIRST)

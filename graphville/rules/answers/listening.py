@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from graphville.questions.changes import DONE, DROP, NEW, Change
 from graphville.questions.debrief import MOST_LEARNT, Debrief, Learnt, Takeaway
 from graphville.questions.header import Header, Intention, Memo
-from graphville.questions.intend import Intend, Resolve
-from graphville.questions.ties import Attitude
+from graphville.questions.intend import Intend, IntendAfterTalk, Resolve
+from graphville.questions.ties import Attitude, Step
 from graphville.rules import cues, everyday, talk
 from graphville.rules.gatherings import (
     ATTENDING,
@@ -43,6 +43,10 @@ def intend(asked: Intend, reader: Reader) -> Resolve:
     return Resolve(thought=doings[0] if doings else worded("carrying on"), intentions=changes)
 
 
+def intend_after_talk(asked: IntendAfterTalk, reader: Reader) -> Resolve:
+    return Resolve(thought=worded("carrying on"), intentions=list(_from_a_talk(asked, reader)))
+
+
 def debrief(asked: Debrief, reader: Reader) -> Takeaway:
     header, learnt = asked.header, list[Learnt]()
     for count, (speaker, _) in enumerate(asked.lines, 1):
@@ -57,13 +61,17 @@ def debrief(asked: Debrief, reader: Reader) -> Takeaway:
     close = {each.short: reader.closeness(header, each.name) or 1 for each in header.present}
     return Takeaway(
         settled=None,
-        intentions=list(_from_a_talk(asked, reader)),
+        intentions=[] if asked.header.is_brief else list(_from_a_talk(asked, reader)),
         learnt=learnt[: MOST_LEARNT + 1],
         ties=[
-            Attitude(person=other, feeling=worded(FEELINGS[level]), liking=int(level > 0))
+            Attitude(person=other, feeling=worded(FEELINGS[level]), liking=_steps(level))
             for other, level in close.items()
         ],
     )
+
+
+def _steps(closeness: int) -> Step:
+    return "more" if closeness > 0 else "the same"
 
 
 def heard_in(header: Header, lines: Lines, reader: Reader) -> tuple[int, str, Gathering | None]:
@@ -150,7 +158,7 @@ def _from_a_statement(asked: Intend, text: str, reader: Reader) -> Iterator[Chan
             yield _new(doing, place, start, start + timedelta(hours=1))
 
 
-def _from_a_talk(asked: Debrief, reader: Reader) -> Iterator[Change]:
+def _from_a_talk(asked: Debrief | IntendAfterTalk, reader: Reader) -> Iterator[Change]:
     header, lines = asked.header, asked.lines
     for count, (speaker, text) in enumerate(lines, 1):
         yield from _called_off(header, text)
