@@ -39,6 +39,7 @@ def messages(question: Question[Any], terse: bool, helped: bool = True) -> list[
     fields, helped = question.answer.model_fields, helped or not question.stands_alone
     if helped and question.stands_alone:
         system.append(f"{question.hints} {_APART}".strip())
+        prompt = question.with_a_reminder(prompt)
     if not terse:
         system.append(
             f"Reply with one JSON object and nothing else. Its keys: {', '.join(fields)}."

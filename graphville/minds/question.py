@@ -45,6 +45,10 @@ class Question(BaseModel, Generic[A]):
     def prompt(self) -> str:
         raise NotImplementedError
 
+    def with_a_reminder(self, prompt: str) -> str:
+        """The prompt for a small model, which heeds a hint only if it comes last."""
+        return prompt
+
     def choices(self) -> Mapping[str, Sequence[str]]:
         """The values that a field of the answer may take."""
         return {}

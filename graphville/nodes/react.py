@@ -201,11 +201,13 @@ def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:
 
 def _lets_them_go_first(thinker: Thinker, people: list[str]) -> bool:
     """Two who see each other would both be asked, and one talk serves both. So whoever comes later
-    in the tick's order waits one tick, unless it has business with them."""
+    in the tick's order waits one tick, unless it has business with them or is about to leave."""
     state, first = thinker.state, people[0]
     has_waited, state.has_waited = state.has_waited, False
+    whole = under_way(state.agenda, thinker.now)[0]
+    is_passing = whole.purpose == "reaction" or whole.end <= thinker.now + thinker.stride
     has_business = any(each.person in people for each in state.intentions)
-    if has_waited or has_business or first not in thinker.commons.homes:
+    if has_waited or is_passing or has_business or first not in thinker.commons.homes:
         return False
     own, theirs = (number(thinker.settings.seed, thinker.now, n) for n in (thinker.name, first))
     state.has_waited = theirs < own

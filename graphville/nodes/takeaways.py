@@ -91,7 +91,8 @@ async def open_to_correction(thinker: Thinker, heard: Sequence[Said]) -> list[Me
     await thinker.ready_to_recall(words)
     recalled = (m for query in words for m in thinker.recall(query, FOR_A_DEBRIEF, is_a_belief))
     found = list(dict.fromkeys(recalled))
-    vectors = thinker.commons.mind.embed([*(m.text for m in [*found, *memories]), *words])
+    lines = [text for each in heard for text in (each.text, each.memory.text)]
+    vectors = thinker.commons.mind.embed([*(memory.text for memory in found), *lines, *words])
     fits = (vectors[: len(found)] @ vectors[len(found) :].T).max(axis=1).round(4)
     best = (-fits).argsort(kind="stable")[: thinker.settings.retrieval.top]
     return [found[row] for row in sorted(best) if fits[row] >= RELATED]

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
-from graphville.minds.grammar import FACT, JSON_ONLY, TEXT, Case, Rows
+from graphville.minds.grammar import FACT, JSON_ONLY, PHRASE, TEXT, Case, Rows, Shape, literal
 from graphville.minds.question import Unusable
 from graphville.questions.changes import ITEMS, NEW, Change, Resolving, after_a_talk, changes
 from graphville.questions.header import transcript
@@ -90,20 +90,20 @@ class Debrief(Resolving[Takeaway]):
         return "\n".join([*self.known(), *lines, f"What came of it for {self.header.name}?"])
 
     def cases(self) -> list[Case]:
+        return [self._case(PHRASE)]
+
+    def _case(self, feeling: Shape) -> Case:
         is_one = len(self.others) == 1
         heard: Case = {"how": ["heard", "doubted"], "replaces": [None]}
         corrected: Case = {"how": ["corrected"], "replaces": self.doubtful}
         facts = [heard, *[corrected] * bool(self.doubtful)]
-        return [
-            {
-                # What is new comes straight after the thought, or a small model forgets it.
-                "intentions": [self.new_rows(), *self.held_rows()],
-                "learnt": [Rows(facts, 0, MOST_LEARNT + (not is_one))],
-                "ties": [
-                    Rows([{"person": self.others}], *((1, 1) if is_one else (0, MOST_FEELINGS)))
-                ],
-            }
-        ]
+        felt: Case = {"person": self.others, "feeling": feeling}
+        return {
+            # What is new comes straight after the thought, or a small model forgets it.
+            "intentions": [self.new_rows(), *self.held_rows()],
+            "learnt": [Rows(facts, 0, MOST_LEARNT + (not is_one))],
+            "ties": [Rows([felt]) if is_one else Rows([felt], 0, MOST_FEELINGS)],
+        }
 
     def fates(self, letter: str) -> list[str]:
         return after_a_talk(super().fates(letter), self.header.lettered[letter], self.others)
@@ -127,21 +127,21 @@ class DebriefInPart(Debrief):
         "give that number. Then say how the person feels about the other, and whether they like "
         "and trust them more, less or the same."
     )
-    hints = "Leave out jokes and pleasantries."
+    hints = "State each fact outright, and not that it was mentioned. Leave out pleasantries."
     examples = (
         (
             "Yara (kind)\nYara remembers:\n1. The plane comes on Friday\nZeb: The plane's been put "
             "off to Sunday.\nYara: I'm sending my samples on it.\nZeb: Don't tell a soul, but I'm "
             f"resigning.\n{_IN_PART.format('Yara', 'Zeb')}",
             Takeaway(
-                settled="Zeb told Yara that the plane is put off, and that he is resigning.",
+                settled="Zeb told Yara that the plane comes on Sunday, and that he is resigning.",
                 learnt=[
                     Learnt(
                         how="corrected", fact="The plane comes on Sunday", importance=6, replaces=1
                     ),
                     Learnt(fact="Zeb is resigning", importance=7, privacy="secret"),
                 ],
-                ties=[Attitude(person="Zeb", feeling="sorry for him", trust="more")],
+                ties=[Attitude(person="Zeb", feeling="Yara is sorry for him", trust="more")],
             ),
         ),
         (
@@ -150,16 +150,16 @@ class DebriefInPart(Debrief):
             Takeaway(
                 settled="Odo accused Vesna of losing his bag, and she denied it.",
                 learnt=[Learnt(how="doubted", fact="Vesna lost Odo's bag", importance=4)],
-                ties=[Attitude(person="Odo", feeling="angry with him", liking="less")],
+                ties=[Attitude(person="Odo", feeling="Vesna is angry with him", liking="less")],
             ),
         ),
         (
             "Odo\nOdo remembers:\n1. Odo loves music\nQuin: I'm singing in the Dome at six. Do "
             f"come!\nOdo: Lovely!\n{_IN_PART.format('Odo', 'Quin')}",
             Takeaway(
-                settled="Quin invited Odo to hear her sing, and he accepted.",
+                settled="Quin invited Odo to her singing in the Dome at 6pm, and he accepted.",
                 learnt=[Learnt(fact="Quin is singing in the Dome at 6pm", importance=5)],
-                ties=[Attitude(person="Quin", feeling="fond of her")],
+                ties=[Attitude(person="Quin", feeling="Odo is fond of her")],
             ),
         ),
     )
@@ -171,4 +171,7 @@ class DebriefInPart(Debrief):
         return "\n".join([*known, *transcript(self.lines), asked])
 
     def cases(self) -> list[Case]:
-        return [{**case, "intentions": []} for case in super().cases()]
+        """Unless the feeling begins with the name, a small model gives the other's."""
+        return [
+            {**self._case(Shape(f'{literal(self.header.name)} " " {PHRASE}')), "intentions": []}
+        ]

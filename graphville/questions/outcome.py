@@ -14,8 +14,10 @@ Fate = Literal["done", "still to do", "given up", "missed"]
 
 
 class Result(BaseModel):
-    happened: Annotated[str, FACT]
+    """With the sentence first, a small model makes a story of it, in which something goes wrong."""
+
     fate: Fate
+    happened: Annotated[str, FACT]
 
 
 class Outcome(Informed[Result]):
@@ -24,11 +26,11 @@ class Outcome(Informed[Result]):
     kind = "outcome"
     answer = Result
     instruction = (
-        "The time for something that a person meant to do is over. In a sentence or two, with "
-        "their name and in the past tense, say what happened, as they will remember it. Keep to "
-        "the record. You may fill in what they themselves did and how they found it, but nothing "
-        "that anyone else said or did. Then choose: done, still to do, given up, or missed if "
-        "the chance is gone."
+        "The time for something that a person meant to do is over. Going by the record, it is "
+        "done, still to do, given up, or missed if the chance is gone. Then, in a sentence or two, "
+        "with their name and in the past tense, say what happened, as they will remember it. You "
+        "may fill in what they themselves did and how they found it, but nothing that anyone else "
+        "said or did."
     )
     hints = (
         "One who was at the place did what they went there for, unless it needed a talk that they "
@@ -38,7 +40,8 @@ class Outcome(Informed[Result]):
     examples = (
         (
             "Yara\n1. Yara loves old films\nMonday, May 5, 23:00.\nMeant: film night, Hangar, "
-            "today, 9pm\nRecord: Yara went to Hangar for it. Yara saw Zeb, Quin there.\nWhat came of it?",
+            "today, 9pm\nRecord: Yara went to Hangar for it. Yara saw Zeb, Quin there.\n"
+            "What came of it?",
             Result(
                 happened="Yara was at the film night in the Hangar with Zeb and Quin, and loved it",
                 fate="done",

@@ -22,6 +22,10 @@ WRAPS_UP: Final = "wraps up"
 _OPENS = "walks up to {} and says it outright, naming the matter itself:"
 _CHAIRS = "opens the meeting, from the facts above:"
 _HIDES = "is keeping something back. If it comes up, {} says only:"
+# Without this, a small model goes along with whatever a question takes for granted.
+_NO_IDEA = (
+    "If asked what someone else said or did, and the facts above say nothing of it, {} has no idea"
+)
 _WHAT_THEY_KNOW = (
     "They may fill in small details of their own life, in keeping with all that they have said. "
     "Of other people and of what happened in town they know only what is given here, and what "
@@ -129,6 +133,10 @@ class Speak(Informed[Line | Remark]):
         talk = up_to_a_reply(self.lines[-self.lines_shown :], f"{name} replies{last}:")
         opening = [f"{name} {_OPENS.format(self.other)}"]
         return "\n".join([*self.known(), *aim * bool(self.purpose), *(talk or opening)])
+
+    def with_a_reminder(self, prompt: str) -> str:
+        reminder = _NO_IDEA.format(self.header.name)
+        return f"{prompt.removesuffix(':')}. {reminder}:" if self.lines else prompt
 
     def known(self) -> list[str]:
         name = self.header.name

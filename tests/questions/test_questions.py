@@ -71,7 +71,9 @@ def posed_like(question, prompt, answer):
     if header := getattr(question, "header", None):
         now = f"{header.now:%Y-%m-%d} {values(answer, 'time')[0]}" if "plan" in dict(answer) else header.now  # fmt: skip
         held = [Intention(id="", memory="", what="something")] * letters
-        inputs["header"] = Header(who=header.who, intentions=held, now=now)
+        felt = values(answer, "feeling") if question.header.is_brief else []
+        who = header.who.model_copy(update={"short": felt[0].split()[0]} if felt else {})
+        inputs["header"] = Header(who=who, intentions=held, now=now)
     if question.kind in ("interview", "vote"):
         inputs["options"] = values(answer, "choice")
     if question.kind == "rooms":
@@ -229,7 +231,11 @@ def test_a_plan_is_told_which_intentions_are_for_another_day():
 
 
 def test_the_rows_of_a_terse_reply_find_their_lists():
-    rows = ["refused | the swim", "heard | It is sold | 6 | open | -", "Eli | wary | likes less | trusts the same"]
+    rows = [
+        "refused | the swim",
+        "heard | It is sold | 6 | open | -",
+        "Eli | wary | likes less | trusts the same",
+    ]
     answer = forms.read(FIRST["Debrief"], "\n".join(["They spoke.", *rows, NO_MORE]))
     assert [each.what for each in answer.intentions] == ["the swim"]
     assert [(each.fact, each.importance) for each in answer.learnt] == [("It is sold", 6)]
@@ -239,7 +245,7 @@ def test_the_rows_of_a_terse_reply_find_their_lists():
 @pytest.mark.parametrize("question", FIRST.values(), ids=FIRST)
 def test_a_capable_model_gets_the_same_prompt_without_the_props(question):
     helped, alone = (forms.messages(question, False, each) for each in (True, False))
-    assert helped[-1] == alone[-1]
+    assert helped[-1][1].startswith(alone[-1][1].removesuffix(":"))
     assert len(alone) == (2 if question.stands_alone else len(helped))
     assert not question.hints or (question.hints in helped[0][1]) > (question.hints in alone[0][1])
 
