@@ -264,10 +264,11 @@ async def estimate(setup: Setup, progress: Progress) -> dict[str, Any]:
 def _tokens(asked: Iterable[Asked], model: Model) -> dict[str, dict[str, int]]:
     """By kind of question. Instructions and examples are `fresh` only the first time."""
     terse = model.format == "grammar" or (model.mind == "embedded" and not model.format)
+    helped = terse or model.props != "none" or model.format not in (None, "json_schema")
     found = defaultdict[str, dict[str, float]](lambda: defaultdict(float))
     prefixes: set[str] = set()
     for _, question, answer, times in asked:
-        *prefix, prompt = (text for _, text in forms.messages(question, terse))
+        *prefix, prompt = (text for _, text in forms.messages(question, terse, helped))
         counts = found[question.kind]
         counts["calls"] += times
         counts["prompt"] += times * count_tokens(*prefix, prompt)

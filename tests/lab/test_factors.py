@@ -11,6 +11,7 @@ from scipy import stats
 from benchmarks import contrasts as simulated
 from benchmarks.scripted import kind_of
 from graphville.errors import InputError
+from graphville.lab.estimate import count_tokens
 from graphville.lab.experiments.contrasts import paired
 from graphville.lab.experiments.pilot import seeds_needed
 from graphville.lab.experiments.schema import load_experiment
@@ -98,6 +99,12 @@ def test_the_model_the_temperature_and_a_wording_reach_the_server(cli, server):
         assert guess["by_question"][kind]["calls"] == list(map(kind_of, server.requests)).count(
             kind
         )
+    size = sum(
+        count_tokens(*(m["content"] for m in request["messages"]))
+        for request in server.requests
+        if kind_of(request) == "secrets"
+    )
+    assert guess["by_question"]["secrets"]["prompt_tokens"] == pytest.approx(size, rel=0.05)
     assert guess["cost_usd"] == pytest.approx(
         (guess["prompt_tokens"] + 2 * guess["completion_tokens"]) / 1e6, abs=1e-5
     )
