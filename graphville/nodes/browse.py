@@ -11,7 +11,6 @@ from graphville.nodes.state import Step
 from graphville.nodes.takeaways import Said
 from graphville.nodes.thinker import Thinker
 from graphville.questions.browse import Browse, Move
-from graphville.scenario.feeds import ONLINE
 from graphville.world.channels.screen import Shown
 from graphville.world.feeds.channel import Feed
 
@@ -77,12 +76,10 @@ async def _question(
     names = [name for name in names if name != thinker.name]
     known = [name for name in names if name in (*thinker.state.ties, *thinker.identity.acquainted)]
     brief = thinker.brief(memories, known[: takeaways.MOST_KNOWN], secrets)
-    options = intentions.options(thinker, sources, names)
-    options["places"].pop(ONLINE, None)
     question = Browse(
         header=brief.header,
         memories=brief.memories,
-        **options,
+        **intentions.options(thinker, sources, names),
         feed=feed.name,
         about=feed.about,
         posts=posts,

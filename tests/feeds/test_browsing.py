@@ -81,7 +81,7 @@ def test_one_call_changes_a_belief_a_tie_and_an_intention():
         fact = {"how": "corrected", "fact": "Nora has lost the Bakery", "importance": 8, "replaces": 1, "privacy": "secret", "line": 2}  # fmt: skip
         doubt = {"how": "doubted", "fact": "Pigs fly", "importance": 3, "line": 1}
         protest = new("protesting", place="Green", time="11am", day="today", line=2)
-        tie = {"person": "Gazette", "feeling": "wary of it", "trust": -2}
+        tie = {"person": "Gazette", "feeling": "wary of it"}
         return browses(learnt=[fact, doubt], intentions=[protest], ties=[tie])
 
     posts = news("08:00", "The council has seized it"), news("08:10", "Pigs fly")
@@ -95,7 +95,7 @@ def test_one_call_changes_a_belief_a_tie_and_an_intention():
     note, source = memories["Nora has lost the Bakery"], memories['Gazette posted on chirp: "The council has seized it"']  # fmt: skip
     assert (note.evidence, list(state.corrections.values())) == ((source.id,), [note.id])
     assert "Nora Quist does not believe Gazette's claim: Pigs fly" in memories
-    assert (state.ties["Gazette"].trust, state.secrets) == (-2, [])
+    assert (state.ties["Gazette"].feeling, state.secrets) == ("wary of it", [])
     assert [(each.what, each.because) for each in state.intentions] == [
         ("protesting", (source.id,))
     ]

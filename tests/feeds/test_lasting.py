@@ -1,41 +1,23 @@
 """A feed through stops, forks and replay, and a belief followed through one."""
 
 import asyncio
-import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import graphville
-from benchmarks.scripted import completion, kind_of, sound
+from benchmarks import isolation
+from benchmarks.stress import stress
 from graphville import Channel, Delivery, Plugin, RunStopped
 from graphville.graphs.plugin_set import PluginSet
 from graphville.progress import Progress
 from graphville.rules.answers import browsing
 from graphville.runs.replay import replay
 from graphville.runs.storage.log import RunLog
-from tests.feeds.towns import CROWD, at, browses, news, online
+from tests.feeds.towns import FLOOD, at, busy, news
 from tests.towns import NORA, PIET, ROOT, advance, digest, lane, lived, town_of
-
-FLOOD = "The river flooded the school"
-MORE = [{"name": f"Guest {letter}", "about": f"Guest {letter} won a prize yesterday"} for letter in "UVW"]  # fmt: skip
-
-
-def busy():
-    """Every kind of event and ranking, with enough looks for them to matter."""
-    return online(
-        news("08:00", FLOOD, called="flood", share=0.5),
-        at("08:30", post="A fire destroyed the boathouse", by="Ben", called="fire"),
-        at("09:00", like="flood", count=4, among={"side": "north"}),
-        at("09:30", label="flood", text="Disputed"),
-        at("10:00", ranking="hot", share=0.5),
-        at("11:00", take_down="fire"),
-        at("12:00", ranking="interest"),
-        residents=CROWD + MORE,
-        hours=4.5,
-        looks=20,
-        screenful=2,
-    )
 
 
 def test_a_fork_goes_on_as_its_parent_did(cli):
@@ -46,29 +28,21 @@ def test_a_fork_goes_on_as_its_parent_did(cli):
     assert digest("fork") == digest(run)
 
 
-def feed_script(request):
-    if (kind := kind_of(request)) == "look_times":
-        return completion(json.dumps({"thought": "Hm.", "times": ["08:10", "08:30", "08:50"]}))
-    if kind == "browse":
-        text = f"Post {len(request['messages'][-1]['content'])}"
-        return completion(json.dumps(browses(("post", None, text))))
-    return sound(request)
+@pytest.mark.slow
+@pytest.mark.skipif(not isolation.is_possible(), reason="needs a network namespace")
+def test_a_feed_on_ray_has_the_local_digest(tmp_path):
+    command = isolation.isolated(sys.executable, "-m", "tests.feeds.on_ray", tmp_path / "ray")
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    assert digest(tmp_path / "ray") == digest(lived(tmp_path / "local", busy()))
 
 
 @pytest.mark.slow
-def test_a_run_stopped_in_mid_look_pays_for_nothing_twice(cli, server):
-    server.script = feed_script
-    Path("town.json").write_text(online(news("08:00", FLOOD), hours=1).model_dump_json(exclude_defaults=True))  # fmt: skip
-    model = "--base-url", server.url
-    cli("run", "town.json", "--out", "whole", *model)
-    kinds = [kind_of(request) for request in server.requests]
-    assert (kinds.count("look_times"), kinds.count("browse")) == (3, 9)
-    server.requests.clear()
-    cli("run", "town.json", "--out", "cut", *model, "--max-calls", len(kinds) - 5, expect=3)
-    cli("resume", "cut", "--max-calls", 999)
-    assert digest("cut") == digest("whole")
-    assert [kind_of(request) for request in server.requests].count("browse") == 9
-    cli("replay", "cut")
+def test_kills_change_nothing_and_no_look_is_paid_for_twice(tmp_path):
+    (town := tmp_path / "town.json").write_text(busy().model_dump_json(exclude_defaults=True))
+    found = stress(tmp_path, str(town), hours=4.5, kills=4, seed=1)
+    assert found["same_digest"]
+    assert found["journaled_requests_sent_again"] == 0
 
 
 def test_why_follows_a_belief_from_a_post_through_a_repost_to_one_who_only_heard_it(

@@ -53,3 +53,24 @@ def screens(town, reader):
     texts = {sent["id"]: sent["text"] for sent in events(town.history, "message")}
     shown = events(town.history, "exposure", reader)
     return [[texts[post["id"]] for post in each["posts"]] for each in shown]
+
+
+FLOOD = "The river flooded the school"
+MORE = [{"name": f"Guest {letter}", "about": f"Guest {letter} won a prize yesterday"} for letter in "UVW"]  # fmt: skip
+
+
+def busy():
+    """Every kind of event and ranking, with enough looks for them to matter."""
+    return online(
+        news("08:00", FLOOD, called="flood", share=0.5),
+        at("08:30", post="A fire destroyed the boathouse", by="Ben", called="fire"),
+        at("09:00", like="flood", count=4, among={"side": "north"}),
+        at("09:30", label="flood", text="Disputed"),
+        at("10:00", ranking="hot", share=0.5),
+        at("11:00", take_down="fire"),
+        at("12:00", ranking="interest"),
+        residents=CROWD + MORE,
+        hours=4.5,
+        looks=20,
+        screenful=2,
+    )
