@@ -286,10 +286,8 @@ class Simulation:
     ) -> Iterable[tuple[str, list[Percept], list[Delivery]]]:
         """Idle is free: a resident thinks after an action or a talk, or on noticing something."""
         settings, now = self.setup.settings.body, self.now
-        engaged, has_places = (
-            self._meetings.attending(self.ticks),
-            not self.setup.scenario.is_a_feed_alone,
-        )
+        engaged = self._meetings.attending(self.ticks)
+        has_places = not self.setup.scenario.is_a_feed_alone
         snapshot, scene = Senses(self.world, settings.sight, engaged), Scene(self.world, now)
         for name, resident in self.residents.items():
             if name in away:
