@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from graphville.minds.journal import Origin
-from graphville.minds.mind import Mind
-from graphville.questions.rooms import NO_BED, Furnished, Rooms, Use
+from graphville.minds.mind import Mind, models_in_use, route
+from graphville.questions.rooms import Furnished, Rooms, Use
 from graphville.rules.answers.rooms import use_of
 from graphville.scenario.schema import Place, Room, Scenario
 from graphville.world.tree import place_of
@@ -37,7 +37,11 @@ def questions_about(scenario: Scenario) -> list[Rooms]:
 
 
 async def as_read_by(mind: Mind, scenario: Scenario) -> Scenario:
-    unread, questions = _unread(scenario), questions_about(scenario)
+    """A small model only adds to the rules' guesses, as it misses some plain bedrooms."""
+    settings, unread, questions = mind.ledger.settings, _unread(scenario), questions_about(scenario)
+    models = models_in_use(settings)
+    asked = (models.get(route(settings, each)) for each in questions)
+    is_small = any(model and model.props != "none" for model in asked)
     # Where no reply is usable, the guess stands.
     mind.by_rule = lambda question: None
     answers = await asyncio.gather(*(mind.ask(each, Origin(0, "", "start")) for each in questions))
@@ -49,8 +53,9 @@ async def as_read_by(mind: Mind, scenario: Scenario) -> Scenario:
     }
 
     def changes(place: str, room: Furnished, given: Room) -> dict[str, object]:
-        is_unread = (place, room) in unread and room in uses
-        return _keys(uses[room]) | {"guessed": False} if is_unread else {}
+        if (place, room) not in unread or room not in uses:
+            return {}
+        return ({} if is_small and given.guessed else _keys(uses[room])) | {"guessed": False}
 
     return _changed(scenario, changes)
 
@@ -70,7 +75,7 @@ def _unread(scenario: Scenario) -> set[tuple[str, Furnished]]:
 def _keys(use: Use) -> dict[str, object]:
     """A bed counts only in a bedroom, or a sofa would shut the guests out of a parlour."""
     if use.sort == "bedroom":
-        return {"kind": use.sort, "bed": use.bed if use.bed != NO_BED else None}
+        return {"kind": use.sort, "bed": use.bed}
     return {"kind": use.sort if use.sort == "bathroom" else "other", "bed": None}
 
 

@@ -39,7 +39,7 @@ def knowing(rooms):
             return sound(request)
         listed = re.findall(r"(?m)^(\d)\. (.+):", request["messages"][-1]["content"])
         uses = [
-            {"number": int(n), "use": "living", "sort": sorts[name], "bed": rooms[name][-1]}
+            {"number": int(n), "room": name, "sort": sorts[name], "bed": rooms[name][-1]}
             for n, name in listed
         ]
         return completion(json.dumps({"rooms": uses}))
@@ -79,3 +79,12 @@ def test_the_guess_stands_if_no_reply_is_usable(tmp_path, server):
         assert log.db.execute("SELECT kind FROM calls WHERE outcome = 'fallback'").fetchall() == [
             ("rooms",)
         ]
+
+
+@pytest.mark.parametrize(("model", "capacity"), [("llama:3b", 1), ("large", None)])
+def test_only_a_capable_model_overrules_the_guess(tmp_path, server, model, capacity):
+    rooms = WORDINGS[0]
+    server.script = knowing(dict(reversed(rooms.items())))
+    run = lived(tmp_path / "run", home(rooms), 0.1, mind="openai", base_url=server.url, model=model)
+    with RunLog.open(run) as log:
+        assert log.setup.tree.rules("Barn: bathroom").capacity == capacity

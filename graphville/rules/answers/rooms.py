@@ -1,6 +1,6 @@
 """What a room is for, by its name and its objects."""
 
-from graphville.questions.rooms import NO_BED, Furnished, Rooms, Sort, Use, Uses
+from graphville.questions.rooms import Furnished, Rooms, Sort, Use, Uses
 from graphville.rules.everyday import BATHROOM, BED
 from graphville.rules.reader import Reader
 
@@ -14,4 +14,4 @@ def use_of(room: Furnished, number: int = 1) -> Use:
     bed = next(filter(BED.search, objects), None)
     sort: Sort = "bedroom" if bed or BED.search(name) else "other"
     sort = "bathroom" if BATHROOM.search(name) else sort
-    return Use(number=number, use=sort, sort=sort, bed=bed or NO_BED)
+    return Use(number=number, room=name, sort=sort, bed=bed)
