@@ -77,7 +77,7 @@ def posed_like(question, prompt, answer):
     if question.kind in ("interview", "vote"):
         inputs["options"] = values(answer, "choice")
     if question.kind == "rooms":
-        inputs["rooms"] = [("A room", [use.bed]) for use in answer.rooms]
+        inputs["rooms"] = [(use.room, [use.bed] if use.bed else []) for use in answer.rooms]
     if question.kind == "intend":
         inputs["whisper"] = "A whisper" * ("inner voice" in prompt)
     if getattr(question, "thing", "") and not values(answer, "object_becomes"):
