@@ -65,7 +65,7 @@ def posted(done: Event, is_by_a_resident: bool) -> Event:
     key, author = f"{channel} {data['id']}", data.get("by", channel)
     said = {"speaker": author, "listener": "", "text": data["post"], "evidence": [data["id"]]}
     sent = Utterance.model_validate({"id": key, "conversation": key, **said})
-    more = {name: data[name] for name in ("called", "to") if name in data}
+    more: dict[str, object] = {name: data[name] for name in ("called", "to") if name in data}
     more |= {"form": "post", "parent": None} if "feed" in data else {}
     return Event(
         kind="message",
