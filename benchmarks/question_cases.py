@@ -149,20 +149,20 @@ CASES: list[tuple[Question[Any], str]] = [
     (secrets("Una", "It was you who took the collection money, and nobody has guessed."), HIDDEN),
 
     (intend("Jo; calm; Jo packs crates at the Depot all day; She likes marmalade"), NOTHING),
-    (intend("Jo; keen; Jo packs crates at the Depot; She wouldn't miss the bell practice at the Chapel this afternoon at three"), r"Chapel . (3(:00)?pm|15:00) . (-|today|Tuesday|September 16)"),
+    (intend("Jo; keen; Jo packs crates at the Depot; She wouldn't miss the bell practice at the Chapel this afternoon at three"), r"Chapel . 3(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Una; nervous; Una drives a van with Kit; She scraped the gate, and Kit took the blame; Today she will come clean to Kit"), r"\nupcoming[^\n]*Kit"),
     (after("Max; cheery; Max is a porter", talk="Kit: Is there a post box near here? / Max: On the Green, by the pump."), NOTHING),
-    (after("Max; sociable; Max is a porter", talk="Kit: We're flying kites on the Green at two. Up for it? / Max: Go on, then."), r"Green . (2(:00)?pm|14:00) . (-|today|Tuesday|September 16)"),
+    (after("Max; sociable; Max is a porter", talk="Kit: We're flying kites on the Green at two. Up for it? / Max: Go on, then."), r"Green . 2(:00)?pm . (-|today|Tuesday|September 16)"),
     (after("Rex; bitter; Rex keeps the stores; He loathes Kit", talk="Kit: Come to my concert at the Chapel at 4pm today! / Rex: Not if you paid me."), NOWHERE),
-    (after("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(move A|upcoming)[^\n]*Green . (-|(3(:00)?pm|15:00)) . (-|today|Tuesday|September 16)"),
+    (after("Jo; keen; Jo packs crates", TEA, talk="Kit: The Chapel's flooded, so they're ringing handbells on the Green. Same hour. / Jo: Right, thanks."), r"(move A|upcoming)[^\n]*Green . (-|3(:00)?pm) . (-|today|Tuesday|September 16)"),
     (after("Jo; keen; Jo packs crates", TEA, talk="Kit: No ringing today, the captain's ill. / Jo: What a shame."), r"cancel A"),
     (after("Sol; caring; Sol is a clerk; He dotes on his mother", talk="Kit: Your mother's been taken to the Clinic, she keeps asking for you. / Sol: Oh no! Is she all right?"), r"Clinic . now . (-|today|Tuesday|September 16)"),
     (after("Jo; polite; Jo packs crates", errand("asking Kit about the van's papers", "Kit"), talk="Jo: Seen the van's papers? / Kit: Top drawer. / Jo: Thanks."), r"done A"),
-    (after("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . (5(:00)?pm|17:00) . (-|today|Tuesday|September 16)"),
+    (after("Luz; golosa; Luz trabaja en el Depot", talk="Kit: Hay churros en el Green a las cinco. ¿Vienes? / Luz: ¡Claro que sí!"), r"Green . 5(:00)?pm . (-|today|Tuesday|September 16)"),
     (intend("Una; stubborn; Una drives a van; She never thanked Kit for the loan", whisper="You owe Kit a word. Kit's over at the Chapel, so don't put it off."), r"Chapel . now . (-|today|Tuesday|September 16)"),
     (intend("Max; kind; Max is a porter, with Kit; Kit swims in the river every evening", whisper="The paper said the river is poisoned this week."), r"\nupcoming[^\n]*Kit"),
 
-    (after("Jo; keen; Jo packs crates", TEA, errand("thanking Lou", "Lou"), talk="Kit: Come to my quiz at the Clinic on Friday at 7! / Jo: Sounds lovely. / Kit: See you there, then. / Jo: I'll mark my calendar."), r"\nupcoming[^\n]*Clinic . (7(:00)?pm|19:00).*keep A"),
+    (after("Jo; keen; Jo packs crates", TEA, errand("thanking Lou", "Lou"), talk="Kit: Come to my quiz at the Clinic on Friday at 7! / Jo: Sounds lovely. / Kit: See you there, then. / Jo: I'll mark my calendar."), r"\nupcoming[^\n]*Clinic . 7(:00)?pm.*keep A"),
 
     (Insights(header=header("Jo; keen"), memories=[Memo(text=text) for text in ("Kit lent Jo a bicycle", "Jo is packing crates", "Kit carried Lou's shopping")], questions=["How does Kit treat the people around him?", "What does Jo's work say about her?"], most=4), r"^[\d, ]+ \| [^\n]{0,160}Kit"),
 

@@ -229,7 +229,7 @@ class Briefing:
         """A feeling may give away a secret that names its object."""
         tie, is_telling = self.tie(other), any(other in self.memory(s).people for s in withheld)
         shown = {"liking", "trust", "talks", "last_talk", *["feeling"] * (not is_telling)}
-        kinds = filter(None, [tie.kind, self.identity.acquainted.get(other)])
+        kinds = filter(None, [tie.kind, *self.identity.acquainted.get(other, ())])
         settled = self.in_order(each for each in tie.settled if not self.rests_on(each, withheld))
         return Standing(
             name=other,

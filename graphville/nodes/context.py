@@ -29,7 +29,7 @@ class Identity:
     work: str | None
     statements: list[str]
     # Those whom it knows from the start, by its home, its work or the network, and as what.
-    acquainted: Mapping[str, str] = field(default_factory=dict)
+    acquainted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from graphville.world.tree import place_of
 # How long one lasts whose end is not given: at a set time, or at once.
 USUAL_LENGTH, USUAL_ERRAND = timedelta(hours=1), timedelta(minutes=30)
 
+# How many of its housemates, workmates and the like it can name unprompted.
+MOST_AT_HAND = 12
 _NO_TIME = {"day": None, "start": None, "end": None}
 
 Ending = Literal["done", "dropped", "missed"]
@@ -53,6 +55,7 @@ def options(
     """The places and the people that a `Resolving` question may name."""
     named = [name for memory in [*sources, *thinker.facts()] for name in memory.people]
     named += [each.person for each in thinker.state.intentions if each.person]
+    named += list(thinker.identity.acquainted)[:MOST_AT_HAND]
     has_places = thinker.home != ONLINE
     return {
         "places": _places(thinker, sources, present, is_story) if has_places else {},
@@ -67,15 +70,17 @@ async def apply(
     changes: Sequence[Change],
     sources: Sequence[Memory],
     by_line: bool = False,
+    how: str = "",
 ) -> None:
-    """With `by_line`, a change's `line` counts through the `sources`."""
+    """With `by_line`, a change's `line` counts through the `sources`. `how` is the mind's own
+    account, for the memory of any that ends."""
     for change in changes if thinker.can("planning") else ():
         verb, _, letter = change.change.partition(" ")
         old = _find(thinker, question.header.lettered[letter].id) if letter else None
         has_lines = by_line and 0 < (change.line or 0) <= len(sources)
         grounds = [sources[(change.line or 0) - 1]] if has_lines else _told(sources)
         if verb in (DONE, DROP) and old:
-            await _end(thinker, old, "done" if verb == DONE else "dropped", grounds)
+            await _end(thinker, old, "done" if verb == DONE else "dropped", grounds, how)
         elif verb == NEW or (old and verb == CHANGE):
             named = [n for n in thinker.commons.people.find(change.what or "") if n != thinker.name]
             person = question.people.get(change.person or "") or next(iter(named), None)
@@ -177,10 +182,10 @@ async def _hold(
 
 
 async def _end(
-    thinker: Thinker, intention: Intention, ending: Ending, sources: Sequence[Memory]
+    thinker: Thinker, intention: Intention, ending: Ending, sources: Sequence[Memory], how: str
 ) -> None:
     phrase = "{name} gave up: {it}" if ending == "dropped" else "{name} has done this: {it}"
-    text = worded(phrase, name=thinker.name, it=described(intention))
+    text = worded(phrase, name=thinker.name, it=described(intention)) + f" ({how})" * bool(how)
     because = [*thinker.nearest(intention.what, sources), intention.memory]
     memory = await thinker.remember(text, "plan", "intention", "memories", because)
     close(thinker, intention, ending, memory)

@@ -22,8 +22,8 @@ async def know_oneself(thinker: Thinker) -> None:
     """One who has a plan already is from a run of 0.1.0, and brings its intentions with it."""
     state, story = thinker.state, thinker.story()
     parts = list(_in_parts(story))
-    for other, kind in thinker.identity.acquainted.items():
-        thinker.retie(other, kind=kind)
+    for other, kinds in thinker.identity.acquainted.items():
+        thinker.retie(other, kind=kinds[0])
     for part in parts or [[]]:
         await _learn_hours_and_ties(thinker, part)
     for part in parts:
@@ -53,8 +53,12 @@ async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> None:
 async def _learn_hours_and_ties(thinker: Thinker, story: list[Memory]) -> None:
     work = thinker.context.identity.work
     named = list(dict.fromkeys(name for memory in story for name in memory.people))
-    people = {thinker.short(name): name for name in named[:MOST_PEOPLE]}
-    header = thinker.header().model_copy(update={"about": thinker.memos(story)})
+    # A small model would only make up feelings about those whom the story does not name.
+    is_first = thinker.state.awake is None
+    around = list(thinker.identity.acquainted) * (is_first and not thinker.is_propped(KnowOneself))
+    people = {thinker.short(n): n for n in list(dict.fromkeys([*named, *around]))[:MOST_PEOPLE]}
+    header = thinker.header([name for name in around if name in people.values()])
+    header = header.model_copy(update={"about": thinker.memos(story)})
     state, hours = thinker.state, thinker.commons.tree.rules(place_of(work)).open if work else None
     so_far = f"awake {state.awake}" + f", works {state.shift}" * bool(state.shift)
     question = KnowOneself(

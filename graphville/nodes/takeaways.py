@@ -55,18 +55,24 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
         bare = brief.header.model_copy(update={"is_brief": True, "summary": "", "intentions": []})
         brief, kind = Brief(bare, thinker.memos(doubted, withheld), doubted), DebriefInPart
     doubtful = [brief.numbered.index(memory) + 1 for memory in doubted]
-    question = kind(header=brief.header, memories=brief.memories, doubtful=doubtful, **talk)
+    talk |= {"doubtful": doubtful, "cover": thinker.state.cover}
+    question = kind(header=brief.header, memories=brief.memories, **talk)
     takeaway = await thinker.ask(question)
-    await keep(thinker, question, takeaway, brief, said)
+    await keep(thinker, question, takeaway, brief, said, takeaway.settled or "")
     return takeaway
 
 
 async def keep(
-    thinker: Thinker, question: Resolving[Any], gains: Gains, brief: Brief, said: Sequence[Said]
+    thinker: Thinker,
+    question: Resolving[Any],
+    gains: Gains,
+    brief: Brief,
+    said: Sequence[Said],
+    settled: str = "",
 ) -> None:
     """Puts an answer in the books. Its items' `line`s count through what was `said`, from 1."""
     sources = [each.memory for each in said]
-    await intentions.apply(thinker, question, gains.intentions, sources, by_line=True)
+    await intentions.apply(thinker, question, gains.intentions, sources, by_line=True, how=settled)
     ties.adjust(thinker, gains.ties, question.people)
     held = {memory.text for memory in [*brief.numbered, *thinker.facts()]}
     for learnt in gains.learnt:

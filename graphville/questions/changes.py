@@ -11,7 +11,7 @@ from graphville.minds.question import A, Unusable
 from graphville.questions.header import Intention
 from graphville.questions.informed import Informed
 from graphville.text.calendar import NEAR_DAYS, NOW, when_meant
-from graphville.text.times import MONTHS, WEEKDAYS
+from graphville.text.times import MONTHS, WEEKDAYS, english_clock
 
 # Given "new" to choose, a small model lists whatever has just happened.
 NEW, KEEP, CHANGE, DONE, DROP = "upcoming", "keep", "move", "done", "cancel"
@@ -25,20 +25,15 @@ _DAY = (
     f'({one_of(NEAR_DAYS)} | "next "? {one_of(WEEKDAYS)}'
     f' | {one_of(MONTHS)} " " {_DATE} | {_DATE} {one_of(["st", "nd", "rd", "th"])})'
 )
-# The header's clock has 24 hours. Held to am and pm, a small model that sets out to write 15:00
-# ends up with 1:30pm.
-_CLOCK = (
-    '(("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
-    ' | ([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9])'
-)
+_CLOCK = '("1" [0-2] | [1-9]) (":" [0-5] [0-9])? ("am" | "pm")'
 _SOON = '"in " [1-9] [0-9]? (" minutes" | " hours")'
 _TIME = f'({literal(NOW)} | {_SOON} | {_CLOCK}) ("-" {_CLOCK})?'
 # For an instruction.
 ITEMS = (
     "Each has its change (upcoming, or move, done or cancel with the letter of one that they had); "
-    "what they will do; whom they mean to meet or speak to; a listed place; the time (4pm, "
-    "5pm-7pm, in 20 minutes, now), as a clock time even if it was put loosely; and the day as it "
-    "was said. Leave out what is open."
+    "what they will be doing, such as 'mending the gate'; whom they mean to meet or speak to; a "
+    "listed place; the time (4pm, in 20 minutes, now, or 5pm-7pm if it lasts over an hour), as a "
+    "clock time even if it was put loosely; and the day as it was said. Leave out what is open."
 )
 
 
@@ -81,7 +76,10 @@ class Resolving(Informed[A], Generic[A]):
 
     def known(self) -> list[str]:
         places = [f"{place} ({note})" if note else place for place, note in self.places.items()]
-        return [f"Places: {', '.join(places) or 'none'}", *super().known()]
+        # Shown a clock of 24 hours, a small model converts the times that it reads, and wrongly.
+        header = self.header.at(english_clock(self.header.now))
+        remembered = self.header.remembered(self.memories)
+        return [f"Places: {', '.join(places) or 'none'}", header, *remembered]
 
     def choices(self) -> dict[str, list[str]]:
         held = self.header.lettered

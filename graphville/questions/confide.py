@@ -28,9 +28,9 @@ class Confide(Question[Discretion]):
     instruction = (
         "A person who holds a secret is talking with someone. Say in one short sentence whose "
         "secret it is, and whether they would let this listener hear it. Then choose: keep quiet, "
-        "or tell, with the numbers of the secrets told. For whatever they keep back, give their "
-        "cover: what they will say instead if it comes up, in their own words. It may be a fib or "
-        "an evasion, and it gives nothing away."
+        "or tell, with the numbers of the secrets told. They would tell it quietly, so that nobody "
+        "else hears. For whatever they keep back, give their cover: what they will say instead if "
+        "it comes up, in their own words. It may be a fib or an evasion, and gives nothing away."
     )
     hints = (
         "People keep a secret, even when pressed or when it might help, unless they have resolved "

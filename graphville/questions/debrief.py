@@ -62,7 +62,7 @@ class Debrief(Resolving[Takeaway]):
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Places: Lab, Jetty\nYara\n1. Yara works in the Lab\n2. The supply plane comes on "
-            "Friday\nIntends:\nA. asking Odo about the plane, with Odo\nMonday, May 5, 09:50.\n"
+            "Friday\nIntends:\nA. asking Odo about the plane, with Odo\nMonday, May 5, 9:50am.\n"
             "(1) Yara: Any word of the plane?\n(2) Odo: Not until Sunday. Join our ice swim at the "
             "Jetty at noon!\n(3) Yara: Why not.\n(4) Odo: Tell nobody, but I'm resigning.\n"
             "What came of it for Yara?",
@@ -84,10 +84,15 @@ class Debrief(Resolving[Takeaway]):
     others: list[str]
     lines: list[tuple[str, str]]
     doubtful: list[int] = []
+    # What the resident had ready in place of a secret.
+    cover: str = ""
 
     def prompt(self) -> str:
         lines = (f"({number}) {line}" for number, line in enumerate(transcript(self.lines), 1))
-        return "\n".join([*self.known(), *lines, f"What came of it for {self.header.name}?"])
+        name = self.header.name
+        cover = [f'Only a cover story, and no fact of {name}\'s life: "{self.cover}"']
+        asked = f"What came of it for {name}?"
+        return "\n".join([*self.known(), *cover * bool(self.cover), *lines, asked])
 
     def cases(self) -> list[Case]:
         return [self._case(PHRASE)]

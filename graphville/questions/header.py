@@ -174,7 +174,11 @@ class Header(Frozen):
         return "\n".join([heading, *age * bool(story), *story])
 
     def __str__(self) -> str:
-        today, time = self.now.date(), f"{self.now:%H:%M}"
+        return self.at(f"{self.now:%H:%M}")
+
+    def at(self, time: str) -> str:
+        """The header, with the time of day in these words."""
+        today = self.now.date()
         means = [f"{letter}. {each.shown(today)}" for letter, each in self.lettered.items()]
         state = " ".join(filter(None, [self.doing, self.place and f"at {self.place}"]))
         return "\n".join(

@@ -46,7 +46,7 @@ class Intend(Resolving[Resolve]):
         (
             "Places: Lab, Hangar\nYara\n1. Yara works in the Lab all day\n2. She is showing her "
             "slides in the Hangar on June 6th, 8 till 11\n3. Only Zeb can explain the odd readings "
-            "that trouble her\nMonday, May 5, 08:20.\nDoes it say that Yara has a special plan?",
+            "that trouble her\nMonday, May 5, 8:20am.\nDoes it say that Yara has a special plan?",
             Resolve(
                 thought='Yes, slides on "June 6th, 8 till 11", and to ask Zeb, at no set time.',
                 intentions=changes(
@@ -59,11 +59,11 @@ class Intend(Resolving[Resolve]):
         (
             "Places: Galley\nZeb\n1. Zeb cooks in the Galley from six to two\n2. He would go "
             "anywhere for a sauna\n3. His aunt has been ill\n4. On Sundays he skis\n"
-            "Monday, May 5, 10:40.\nDoes it say that Zeb has a special plan?",
+            "Monday, May 5, 10:40am.\nDoes it say that Zeb has a special plan?",
             Resolve(thought="No, only his daily work, his habits and his likes.", intentions=[]),
         ),
         (
-            "Places: Dome, Jetty\nQuin\nMonday, May 5, 14:10.\nQuin's inner voice: Odo sails from "
+            "Places: Dome, Jetty\nQuin\nMonday, May 5, 2:10pm.\nQuin's inner voice: Odo sails from "
             "the Jetty any minute, and you still have his passport.\nWhat must Quin do about it?",
             Resolve(
                 thought="Quin must hurry to the Jetty with Odo's passport.",
@@ -113,8 +113,8 @@ class IntendAfterTalk(Intend):
     hints = "Leave out what was not said."
     examples = (
         (
-            "Places: Galley, Hangar\nZeb\nMonday, May 5, 17:10.\nQuin: Table tennis in the Hangar, "
-            "at half past seven?\nZeb: Why not!\nWhat came of it for Zeb?",
+            "Places: Galley, Hangar\nZeb\nMonday, May 5, 5:10pm.\nQuin: Table tennis in the "
+            "Hangar, at half past seven?\nZeb: Why not!\nWhat came of it for Zeb?",
             Resolve(
                 thought="Zeb agreed to table tennis in the Hangar at 7:30pm today.",
                 intentions=changes(
@@ -124,8 +124,8 @@ class IntendAfterTalk(Intend):
         ),
         (
             "Places: Lab, Jetty\nYara\nIntends:\nA. asking Odo about the generator, with Odo\n"
-            "Monday, May 5, 09:50.\nYara: Is the generator mended?\nOdo: Yes. Join our swim at the "
-            "Jetty at noon!\nYara: No, thanks. But I'll return your gloves.\n"
+            "Monday, May 5, 9:50am.\nYara: Is the generator mended?\nOdo: Yes. Join our swim at "
+            "the Jetty at noon!\nYara: No, thanks. But I'll return your gloves.\n"
             "What came of it for Yara?",
             Resolve(
                 thought="Yara got her answer, turned the swim down, and will return some gloves.",
@@ -136,7 +136,7 @@ class IntendAfterTalk(Intend):
         ),
         (
             "Places: Dome, Hangar, Lab\nQuin\nIntends:\nA. fire drill, Dome, today, 6pm\nB. film "
-            "night, Hangar, today, 9pm\nMonday, May 5, 15:00.\nOdo: The film is off. And the chief "
+            "night, Hangar, today, 9pm\nMonday, May 5, 3pm.\nOdo: The film is off. And the chief "
             "wants us to drill in the Lab.\nQuin: Fine.\nWhat came of it for Quin?",
             Resolve(
                 thought="The drill is moved to the Lab, and the film is off.",
@@ -146,7 +146,7 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Places: Lab\nYara\nMonday, May 5, 11:30.\nYara: Book me a radio call at nine.\n"
+            "Places: Lab\nYara\nMonday, May 5, 11:30am.\nYara: Book me a radio call at nine.\n"
             "Odo: Next Thursday, then?\nYara: Yes.\nWhat came of it for Yara?",
             Resolve(
                 thought="Yara has a radio call at 9am next Thursday.",
@@ -155,7 +155,7 @@ class IntendAfterTalk(Intend):
         ),
         (
             "Places: Dome, Lab\nOdo\nIntends:\nA. stargazing, Dome, today, 8pm\nMonday, May 5, "
-            "13:10.\nYara: The freezer in the Lab has failed.\nOdo: Oh no, my ice cores!\n"
+            "1:10pm.\nYara: The freezer in the Lab has failed.\nOdo: Oh no, my ice cores!\n"
             "What came of it for Odo?",
             Resolve(
                 thought="Odo must rush to the Lab.",
@@ -165,7 +165,7 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Places: Galley\nVesna\nMonday, May 5, 10:00.\nZeb: Who has the rota?\n"
+            "Places: Galley\nVesna\nMonday, May 5, 10am.\nZeb: Who has the rota?\n"
             "Vesna: Quin has. Dodging the dishes again?\nWhat came of it for Vesna?",
             Resolve(
                 thought="Vesna helped and teased Zeb, and has nothing left to do.",

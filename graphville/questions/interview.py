@@ -27,7 +27,7 @@ class Interview(Informed[Testimony]):
         "by their character. They may fill in small details of their own life. Of other people and "
         "of what happened they know only their numbered facts and memories, and they say who told "
         "them any hearsay. What someone claimed to them is not thereby what they believe. Then "
-        "give `knows`: no if the answer is a denial or that they don't know, and otherwise yes. "
+        "give `knows`: no if they have not heard of it or deny that it happened, and else yes. "
         "Then give the numbers that you used."
     )
     hints = "Mind when each memory was, and what day it is now."

@@ -46,7 +46,7 @@ class KnowOneself(Question[SelfKnowledge]):
         "the kind of tie, how they feel about them in a few words, and how much they like and "
         "trust them, from -5 to 5."
     )
-    hints = "Give days only if the description does."
+    hints = "Give days only if the description does. A close tie is warm unless it says otherwise."
     stands_alone = True
     examples = (
         (
@@ -89,7 +89,8 @@ class KnowOneself(Question[SelfKnowledge]):
         before = [f"Unless this says otherwise: {self.so_far}"] * bool(self.so_far)
         people = f"{work}. People: {', '.join(self.people) or 'none'}"
         # The time of day has no bearing, and a small model takes it for the waking hour.
-        return "\n".join([self.header.character, *before, people])
+        ties = (each.shown(self.header.now.date()) for each in self.header.present)
+        return "\n".join([self.header.character, *filter(None, ties), *before, people])
 
     def choices(self) -> dict[str, list[str]]:
         return {"person": self.people}

@@ -45,7 +45,7 @@ class Review(Resolving[Reckoning]):
     examples = (
         (
             "Places: Lab, Hangar\nYara\n1. Yara works in the Lab\n2. She is showing her slides "
-            "tonight (since then: Yara showed her slides to Zeb)\nMonday, May 5, 23:00.\n"
+            "tonight (since then: Yara showed her slides to Zeb)\nMonday, May 5, 11pm.\n"
             "Yara remembers:\n3. Zeb is homesick (today 9pm, from Zeb)\n4. Zeb needs company "
             "(today 10pm)\nDid today: counting plankton, showing slides\nHow was Yara's day?",
             Reckoning(
@@ -55,7 +55,7 @@ class Review(Resolving[Reckoning]):
             ),
         ),
         (
-            "Places: Galley\nZeb\n1. Zeb cooks in the Galley\nMonday, May 5, 22:00.\n"
+            "Places: Galley\nZeb\n1. Zeb cooks in the Galley\nMonday, May 5, 10pm.\n"
             "Did today: cooking, reading\nHow was Zeb's day?",
             Reckoning(day="Zeb cooked, and then read. Nothing else happened."),
         ),

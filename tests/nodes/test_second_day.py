@@ -5,7 +5,7 @@ import pytest
 from graphville.minds import forms
 from tests.nodes.test_talk import KEEPER, RITA, her_second_fact, once, shown, talk
 from tests.stand_in import Staged, confides, feels, intends, learns, new, says, secret, talks_to
-from tests.towns import NORA, PIET, events, lane
+from tests.towns import NORA, PIET, PLACES, events, lane
 
 HER, HIM = NORA["name"], PIET["name"]
 HOURLY = {"stride": 60}
@@ -228,3 +228,10 @@ def test_a_talk_is_read_once_afterwards_unless_the_model_is_small(scaffolding, k
 def test_two_who_see_each_other_are_not_both_asked_about_one_talk():
     staged = Staged(lane(), decide=lambda q, who: talks_to(q.people[0])).live(1)
     assert (len(staged.asked("decide")), len(events(staged.history, "conversation"))) == (1, 1)
+
+
+def test_those_with_a_flat_each_are_neighbours():
+    places = PLACES | {"Flats": {"rooms": {"top": ["bed"], "bottom": ["bed"]}}}
+    homes = [NORA | {"home": "Flats: top"}, PIET | {"home": "Flats: bottom"}, RITA | {"home": "Flats: top"}]  # fmt: skip
+    known = Staged(lane(*homes, places=places)).town.residents[HER].identity.acquainted
+    assert known == {HIM: ("neighbour", "workmate"), RITA["name"]: ("housemate", "workmate")}
