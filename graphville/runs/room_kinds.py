@@ -37,7 +37,8 @@ def questions_about(scenario: Scenario) -> list[Rooms]:
 
 
 async def as_read_by(mind: Mind, scenario: Scenario) -> Scenario:
-    """A small model only adds to the rules' guesses, as it misses some plain bedrooms."""
+    """A small model only adds to the rules' guesses, as it misses some plain bedrooms. Its choice
+    of a bed is not used, as it takes a room's first object for one."""
     settings, unread, questions = mind.ledger.settings, _unread(scenario), questions_about(scenario)
     models = models_in_use(settings)
     asked = (models.get(route(settings, each)) for each in questions)
@@ -55,7 +56,10 @@ async def as_read_by(mind: Mind, scenario: Scenario) -> Scenario:
     def changes(place: str, room: Furnished, given: Room) -> dict[str, object]:
         if (place, room) not in unread or room not in uses:
             return {}
-        return ({} if is_small and given.guessed else _keys(uses[room])) | {"guessed": False}
+        keys = _keys(uses[room])
+        if is_small:
+            keys = {} if given.guessed else keys | {"bed": None}
+        return keys | {"guessed": False}
 
     return _changed(scenario, changes)
 
