@@ -112,7 +112,7 @@ def test_the_game_loop_plays(capsys, monkeypatch):
     assert "bridge" in capsys.readouterr().out.splitlines()[-2]
 
 
-@pytest.mark.parametrize("page", ["api.md", "groups.md", "plugins.md"])
+@pytest.mark.parametrize("page", ["api.md", "plugins.md"])
 def test_the_manuals_code_runs(page):
     code = "\n".join(
         re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

@@ -56,7 +56,8 @@ def study(cli, finished):
 @pytest.mark.slow
 def test_the_guides_commands_lead_to_a_plot_with_intervals(cli):
     shutil.copytree(ROOT / "examples", "examples")
-    guide = (ROOT / "docs/rumour-guide.md").read_text("utf-8")
+    sections = (ROOT / "docs/studies.md").read_text("utf-8").split("\n## ")
+    (guide,) = (section for section in sections if section.startswith("A first study"))
     commands = re.findall(r"^graphville (.*)", guide, re.MULTILINE)
     outputs = [cli(*shlex.split(command)).out for command in commands]
     assert any("inner voice said" in out and "Morag Tarbet told" in out for out in outputs)
