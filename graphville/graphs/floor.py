@@ -54,6 +54,9 @@ class Floor(BaseModel):
         has_room = len(self.lines) < self.most_lines
         if self.leaving:
             return
+        if self.approaches and self.lines and self.lines[-1].speaker == self.approaches[0].resident:
+            # It has just had its say, and would be answering itself.
+            self.approaches = self.approaches[1:]
         if self.called in self.present and len(self.present) > 1 and has_room:
             self.speaker = self.called
         elif self.approaches:

@@ -41,6 +41,7 @@ async def carry_on(thinker: Thinker, whole: Item, step: Item) -> None:
             until=step.end,
             asleep=whole.purpose == "sleep",
             welcomes_guests=whole.purpose == "gathering" and place_of(step.where) == thinker.home,
+            calls_on=intention.person if intention else None,
             object_state=state if is_in_use else None,
             leaves_object=step.leaves_object,
             because=whole.because,

@@ -193,16 +193,16 @@ class Briefing:
         return sorted(fresh, key=lambda memory: -memory.importance)[:MOST_ON_THE_MIND]
 
     def rests_on(self, memory: str, secrets: Collection[str]) -> bool:
-        """Whether a memory is one of the secrets, cites one, or is from the talk that told one."""
-        held, found = list(map(self.memory, secrets)), self.memory(memory)
-        if found.kind in ("dialogue", "episode") and found.conversation:
-            told = self.state.confided.get(found.conversation, ())
-            return any(s.conversation == found.conversation or s.id in told for s in held)
+        """Whether a memory is one of the secrets, or rests on one or on a talk that told one."""
+        held, confided = list(map(self.memory, secrets)), self.state.confided
+        talks = {secret.conversation for secret in held if secret.conversation}
         telling = {*secrets, *(line for s in held if s.kind == "note" for line in s.evidence)}
         stack, passed = [memory] * bool(secrets), set[str]()
         while stack:
             found = self.memory(stack.pop())
-            if found.id in telling:
+            talk = found.conversation if found.kind in ("dialogue", "episode") else None
+            is_told_there = talk in talks or not telling.isdisjoint(confided.get(talk or "", ()))
+            if found.id in telling or is_told_there:
                 return True
             if found.source == "memories" and found.kind != "note" and found.id not in passed:
                 stack += found.evidence

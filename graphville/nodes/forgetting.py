@@ -30,6 +30,7 @@ def forget(thinker: Thinker, order: Percept) -> None:
         state.opening = None
     for other in [name for name, tie in state.ties.items() if wanted in tie.feeling.casefold()]:
         thinker.retie(other, feeling="")
+    state.did = [doing for doing in state.did if wanted not in doing.casefold()]
     if any(wanted in step.activity.casefold() for i in state.agenda for step in (i, *i.parts)):
         state.agenda, state.usual_steps, state.at_a_loss = [], {}, thinker.now
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from graphville.memory.records import Memory
+from graphville.memory.records import Kind, Memory
 from graphville.nodes.thinker import Thinker
 from graphville.questions.changes import CHANGE, DONE, DROP, NEW, Change, Resolving
 from graphville.questions.debrief import Debrief
 from graphville.questions.header import Intention
 from graphville.questions.intend import Intend, IntendAfterTalk
+from graphville.questions.review import Review
 from graphville.scenario.feeds import ONLINE
 from graphville.text.phrases import worded
 from graphville.text.times import say_clock, say_date
@@ -30,11 +31,12 @@ async def form(thinker: Thinker, sources: Sequence[Memory], is_story: bool = Fal
     """Asks what the resident intends, given its story, a whisper, some news or an insight."""
     if not thinker.can("planning"):
         return
+    joint = "; " if sources[0].kind == "reflection" else " "
     question = Intend(
         header=thinker.header(),
         **options(thinker, sources, [], is_story),
         story=[memory.text for memory in sources] if is_story and thinker.state.summary else [],
-        whisper="" if is_story else " ".join(memory.text for memory in sources),
+        whisper="" if is_story else joint.join(memory.text for memory in sources),
         is_news=not is_story and sources[0].kind not in ("seed", "reflection"),
     )
     resolve = await thinker.ask(question)
@@ -78,7 +80,8 @@ async def apply(
         verb, _, letter = change.change.partition(" ")
         old = _find(thinker, question.header.lettered[letter].id) if letter else None
         has_lines = by_line and 0 < (change.line or 0) <= len(sources)
-        grounds = [sources[(change.line or 0) - 1]] if has_lines else _told(sources)
+        told = sources if isinstance(question, Review) else _told(sources)
+        grounds = [sources[(change.line or 0) - 1]] if has_lines else told
         if verb in (DONE, DROP) and old:
             await _end(thinker, old, "done" if verb == DONE else "dropped", grounds, how)
         elif verb == NEW or (old and verb == CHANGE):
@@ -102,9 +105,13 @@ def close(thinker: Thinker, intention: Intention, ending: Ending, memory: Memory
     _forget(thinker, intention)
     status = "done" if ending == "done" else "dropped"
     report(thinker, intention.model_copy(update={"status": status}), ending, outcome=memory.text)
-    sources = map(thinker.memory, thinker.memory(intention.id).evidence)
-    for source in (each for each in sources if each.kind in ("seed", "note", "observation")):
-        thinker.state.corrections[thinker.state.retold.get(source.id, source.id)] = memory.id
+    state, sources = thinker.state, thinker.memory(intention.id).evidence
+    notes = [n for n in state.notable if set(sources) & set(thinker.memory(n).evidence)]
+    for source in map(thinker.memory, [*sources, *notes]):
+        if source.kind in ("seed", "note", "observation") and source.id not in state.outdated:
+            state.corrections[source.id] = memory.id
+        elif source.id in state.retold:
+            state.corrections[state.retold[source.id]] = memory.id
 
 
 def lose(thinker: Thinker, intention: Intention) -> None:
@@ -187,7 +194,8 @@ async def _end(
     phrase = "{name} gave up: {it}" if ending == "dropped" else "{name} has done this: {it}"
     text = worded(phrase, name=thinker.name, it=described(intention)) + f" ({how})" * bool(how)
     because = [*thinker.nearest(intention.what, sources), intention.memory]
-    memory = await thinker.remember(text, "plan", "intention", "memories", because)
+    kind: Kind = "episode" if how else "plan"
+    memory = await thinker.remember(text, kind, "intention", "memories", because)
     close(thinker, intention, ending, memory)
 
 

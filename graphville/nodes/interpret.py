@@ -28,7 +28,7 @@ async def interpret(state: Step, runtime: Runtime[Context]) -> Step:
             await self_knowledge.mark_secrets(thinker, memories)
         await intentions.form(thinker, memories)
     in_sight = [each.subject for each in state["percepts"] if each.kind == "person"]
-    await outcomes.take_stock(thinker, in_sight)
+    await outcomes.take_stock(thinker, in_sight * thinker.can("observation"))
     if thinker.settings.talk.messages:
         await messages.consider_writing(thinker, in_sight)
     return thinker.update()

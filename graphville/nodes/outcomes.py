@@ -26,13 +26,13 @@ async def take_stock(thinker: Thinker, in_sight: Sequence[str]) -> None:
             seen = [*state.met.get(each.memory, ()), *in_sight]
             state.met[each.memory] = list(dict.fromkeys(seen))[:MOST_SEEN]
         if now >= _lapses(thinker, each):
-            await _look_back(thinker, each)
+            await look_back(thinker, each)
     while len(state.intentions) > MOST_OPEN:
         oldest = min(state.intentions, key=lambda each: bool(each.day))
-        await _look_back(thinker, oldest, may_stay_open=False)
+        await look_back(thinker, oldest, may_stay_open=False)
 
 
-async def _look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = True) -> None:
+async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = True) -> None:
     made, met = thinker.memory(meant.memory).created, thinker.state.met.get(meant.memory)
     since, last_talk = meant.start or made, thinker.tie(meant.person or "").last_talk
     await thinker.ready_to_recall([meant.what])

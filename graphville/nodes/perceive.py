@@ -11,6 +11,7 @@ from graphville.questions.importance import Nature
 from graphville.world import senses
 from graphville.world.senses import Percept
 
+MOST_DONE = 16
 _NATURES: dict[str, Nature] = {
     "self": "doing", "person": "sight", "use": "use", "object": "change", "rejection": "setback",
     "seed": "seed", "whisper": "whisper", "deal": "deal", "stock": "deal",
@@ -25,6 +26,8 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
     own = senses.own_doing(thinker.name, thinker.context.body)
     if thinker.state.agenda and seen.get(senses.key(own)) != own.state:
         await _observe(thinker, own)
+        if not (act := thinker.context.body.act).asleep:
+            thinker.state.did = list(dict.fromkeys([*thinker.state.did, act.activity]))[-MOST_DONE:]
     new = senses.noticed(percepts, seen, thinker.settings.body.attention)
     noticed = [
         Noticed(percept=percept, memory=await _observe(thinker, percept))

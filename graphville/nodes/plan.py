@@ -57,6 +57,7 @@ async def _plan_from_now(thinker: Thinker, kind: type[DayPlan]) -> None:
         located=True,
     )
     state.agenda, state.planned_at, state.scheduled = [*past, *items, sleep], now, []
+    state.did = state.did if kind is Replan else []
     if items:
         decomposing.report(thinker, "day", [*items, sleep], again=kind is Replan)
 
@@ -88,8 +89,7 @@ async def _think_it_through(
         if plans
         else []
     )
-    done = (i for i in thinker.state.agenda if i.start < thinker.now and i.purpose != "sleep")
-    earlier = [day.text for day in yesterday] or list(dict.fromkeys(i.activity for i in done))
+    earlier = [day.text for day in yesterday] or me.did
     header = thinker.header(withheld=withheld)
     question = kind(
         header=header.model_copy(update={"doing": "", "place": header.place * (kind is Replan)}),

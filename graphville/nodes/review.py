@@ -4,8 +4,8 @@ from datetime import datetime
 
 from langgraph.runtime import Runtime
 
-from graphville.memory.records import Memory
-from graphville.nodes import intentions, ties
+from graphville.memory.records import Kind, Memory
+from graphville.nodes import intentions, self_knowledge, ties
 from graphville.nodes.context import Context
 from graphville.nodes.state import ResidentState, Step
 from graphville.nodes.thinker import NOTABLE, Thinker
@@ -36,20 +36,21 @@ async def review(state: Step, runtime: Runtime[Context]) -> Step:
         header=brief.header.model_copy(update={"doing": "", "place": ""}),
         memories=brief.memories,
         **intentions.options(thinker, shown, met),
-        doings=list(dict.fromkeys(i.activity for i in me.agenda if i.purpose != "sleep")),
+        doings=me.did,
         doubtful=[n for n, memory in enumerate(brief.numbered, 1) if memory.id in me.corrections],
     )
-    reckoning = await thinker.ask(question)
+    reckoning, latest = await thinker.ask(question), thinker.latest(1)
     if reckoning.day:
         # It was drawn with the story's secrets in view, and so is kept as they are.
         secrets = (memory for memory in thinker.facts() if memory.id in me.secrets)
-        because = [memory.id for memory in [*shown, *secrets] or thinker.latest(1)]
-        day = await thinker.remember(reckoning.day, "episode", "occasion", "memories", because)
+        because = [memory.id for memory in [*shown, *secrets] or latest]
+        day = await thinker.remember(reckoning.day, "reflection", "occasion", "memories", because)
         me.yesterday = day.id
     retired = {brief.numbered[each.number - 1]: each for each in reckoning.over}
     for old, each in retired.items():
         await _retire(thinker, old, each)
-    await intentions.apply(thinker, question, reckoning.intentions, brief.numbered)
+    await self_knowledge.sum_up(thinker)
+    await intentions.apply(thinker, question, reckoning.intentions, brief.numbered or latest)
     ties.adjust(thinker, reckoning.ties, question.people)
     thinker.report("review", day=reckoning.day, retired=[memory.id for memory in retired])
     return thinker.update()
@@ -79,12 +80,21 @@ async def _retire(thinker: Thinker, old: Memory, retired: Retired) -> None:
     because = [old.id, *filter(None, [me.corrections.pop(old.id, None)])]
     places = [fact.id for fact in thinker.story() if me.retold.get(fact.id, fact.id) == old.id]
     thinker.outdate(old.id)
+    me.summary = "" if places else me.summary
     if not retired.now:
         return
     # It is no news, and so stays off the resident's mind.
     importance = min(old.importance, NOTABLE - 1)
+    kind: Kind = "reflection" if old.kind == "reflection" else "note"
     note = await thinker.remember(
-        unstopped(retired.now), "note", "speech", "memories", because, importance
+        unstopped(retired.now),
+        kind,
+        "occasion",
+        "memories",
+        because,
+        importance,
+        speaker=old.speaker,
+        conversation=old.conversation,
     )
     me.retold |= dict.fromkeys(places, note.id)
     me.secrets += [note.id] * thinker.is_secret(because)

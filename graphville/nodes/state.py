@@ -69,6 +69,8 @@ class ResidentState(BaseModel):
 
     agenda: list[Item] = []
     planned_at: datetime | None = None
+    # The activities that it has really been at since it planned the day.
+    did: list[str] = []
     usual_steps: dict[str, list[Part]] = {}
     # The end of the last plan whose day it has reviewed, and the memory of that day.
     reviewed: datetime | None = None
@@ -85,10 +87,11 @@ class ResidentState(BaseModel):
 
     secrets: list[str] = []
     # The secrets that it keeps from the conversation under way, those that it has weighed in it,
-    # and what it says instead.
+    # and what it says instead. Those that it is `telling` go into its next line.
     withheld: list[str] = []
     covered: list[str] = []
     cover: str = ""
+    telling: list[str] = []
     # By conversation, the secrets that it spoke freely of there.
     confided: dict[str, list[str]] = {}
     # Its latest important memories, with whom each memory has come up, and those no longer true.

@@ -13,7 +13,7 @@ from graphville.minds.journal import Origin
 from graphville.minds.question import A, Question
 from graphville.nodes.briefing import Briefing
 from graphville.nodes.context import Context
-from graphville.nodes.state import Dialogue, Effects, Step, Visit
+from graphville.nodes.state import Dialogue, Effects, Step, Tie, Visit
 from graphville.questions.importance import USUAL, Importance, Nature
 from graphville.settings import Faculty
 from graphville.text.words import clip
@@ -113,7 +113,11 @@ class Thinker(Briefing):
 
     def retie(self, other: str, **changes: Any) -> None:
         old = self.tie(other)
-        new = self.state.ties[other] = old.model_copy(update=changes)
+        if "talks" in changes or "feeling" in changes:
+            usual, *_ = *self.identity.acquainted.get(other, ()), "acquaintance"
+            changes["kind"] = changes.get("kind") or old.kind or usual
+        # Validated, so that a whole number is stored and logged as it is after a resume.
+        new = self.state.ties[other] = Tie.model_validate(dict(old) | changes)
         if any(getattr(old, name) != getattr(new, name) for name in _LASTING):
             self.report("tie", resident=self.name, other=other, **new.model_dump(include=_LASTING))
 

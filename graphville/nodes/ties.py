@@ -18,7 +18,7 @@ def adjust(thinker: Thinker, attitudes: Iterable[Attitude], people: Mapping[str,
             tie = thinker.tie(other)
             thinker.retie(
                 other,
-                kind=attitude.kind or tie.kind or "acquaintance",
+                kind=attitude.kind,
                 liking=_moved(tie.liking, _STEPS[attitude.liking]),
                 trust=_moved(tie.trust, _STEPS[attitude.trust]),
                 feeling=clip(unstopped(attitude.feeling), LONGEST_FEELING),

@@ -15,7 +15,7 @@ MOST_WEIGHED = 6
 
 class Discretion(BaseModel):
     thought: str
-    choice: Literal["tell", "keep quiet"]
+    choice: Literal["tell", "keep quiet", "need not hide"]
     tells: Annotated[list[int] | None, Count(1, MOST_WEIGHED)] = None
     cover: str | None = None
 
@@ -27,10 +27,12 @@ class Confide(Question[Discretion]):
     answer = Discretion
     instruction = (
         "A person who holds a secret is talking with someone. Say in one short sentence whose "
-        "secret it is, and whether they would let this listener hear it. Then choose: keep quiet, "
-        "or tell, with the numbers of the secrets told. They would tell it quietly, so that nobody "
-        "else hears. For whatever they keep back, give their cover: what they will say instead if "
-        "it comes up, in their own words. It may be a fib or an evasion, and gives nothing away."
+        "secret it is, and whether they would let this listener hear it. Then choose: keep quiet; "
+        "tell, if they mean to bring it up now, with the numbers of the secrets told; or need not "
+        "hide, if the listener knows already or may know. They would speak of it quietly, so that "
+        "nobody else hears. For whatever they keep back, give their cover: what they will say "
+        "instead if it comes up, in their own words. It may be a fib or an evasion, and gives "
+        "nothing away."
     )
     hints = (
         "People keep a secret, even when pressed or when it might help, unless they have resolved "
@@ -100,8 +102,8 @@ class Confide(Question[Discretion]):
         return answer.model_copy(update={"tells": answer.tells or None})
 
     def told(self, answer: Discretion) -> list[int]:
-        """The places in `secrets` of those that are told."""
-        numbers = (answer.tells or self._numbers()) if answer.choice == "tell" else []
+        """The places in `secrets` of those that are not kept back."""
+        numbers = (answer.tells or self._numbers()) if answer.choice != KEEP else []
         return [self._numbers().index(number) for number in numbers]
 
     def _numbers(self) -> range:

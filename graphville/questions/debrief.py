@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from graphville.minds.grammar import FACT, JSON_ONLY, PHRASE, TEXT, Case, Rows, Shape, literal
 from graphville.minds.question import Unusable
-from graphville.questions.changes import ITEMS, NEW, Change, Resolving, after_a_talk, changes
+from graphville.questions.changes import DONE, ITEMS, NEW, Change, Resolving, after_a_talk, changes
 from graphville.questions.header import transcript
 from graphville.questions.secrets import Privacy
 from graphville.questions.ties import ATTITUDES, Attitude
@@ -111,7 +111,12 @@ class Debrief(Resolving[Takeaway]):
         }
 
     def fates(self, letter: str) -> list[str]:
-        return after_a_talk(super().fates(letter), self.header.lettered[letter], self.others)
+        """A word with someone may be had before its time."""
+        held = self.header.lettered[letter]
+        early = [f"{DONE} {letter}"] * (held.person in self.others)
+        return list(
+            dict.fromkeys([*after_a_talk(super().fates(letter), held, self.others), *early])
+        )
 
     def check(self, answer: Takeaway) -> Takeaway:
         if any(item.replaces not in (None, 0, *self.numbered) for item in answer.learnt):

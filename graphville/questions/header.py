@@ -47,6 +47,9 @@ class Memo(Frozen):
     def shown(self, today: date) -> str:
         """With when it was, as its 'tonight' may be long over."""
         marks = [when(self.made, today)] if self.made else []
+        if self.made and self.kind == "seed" and not self.is_whisper:
+            # Its story did not happen at the start. That is only when it was written.
+            marks = [f"as of {_day(self.made.date(), today)}"] * (self.made.date() < today)
         marks += [f"from {self.speaker}"] if self.speaker and self.kind == "note" else []
         marks += ["inner voice"] * self.is_whisper + [f"since then: {self.since}"] * bool(
             self.since

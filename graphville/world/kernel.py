@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 from typing import Any, TypeVar
 
 from graphville.chance import number
@@ -126,7 +127,10 @@ class Kernel:
         if act.address == place_of(act.address):
             rooms = tree.children(act.address)
             common = (room for room in rooms if _is_common(self._world, room))
-            act = act.model_copy(update={"address": next(common, rooms[0])})
+            # In a house of flats, it is the resident's own, or that of whom it calls on.
+            people = (self._world.bodies.get(name or "") for name in (act.calls_on, act.resident))
+            homes = (body.home for body in people if body and body.home in rooms)
+            act = act.model_copy(update={"address": next(chain(common, homes), rooms[0])})
         rejection = _check([*rules.ACT_RULES, *self.more_rules(act)], now, act)
         if rejection is None:
             self._begin(now, act)

@@ -22,6 +22,8 @@ class Act(Frozen):
     until: datetime
     asleep: bool = False
     welcomes_guests: bool = False
+    # Whom it comes to see, who lets it in if they are at home and up.
+    calls_on: str | None = None
     object_state: str | None = None
     leaves_object: str | None = None
     because: tuple[str, ...] = ()

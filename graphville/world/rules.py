@@ -62,9 +62,11 @@ def closed(now: Situation, act: Act) -> str | None:
 
 
 def private(now: Situation, act: Act) -> str | None:
-    place = place_of(act.address)
+    place, host = place_of(act.address), now.world.bodies.get(act.calls_on or "")
+    is_in = host and place_of(host.act.address) == place and not host.act.asleep
+    opened = list(areas(host.home)) if host and is_in else []
     for area in areas(act.address):
-        invited = area == place and now.hosts[place] > 0
+        invited = area in opened or (area == place and now.hosts[place] > 0)
         if not (now.world.tree.is_open_to(act.resident, area) or invited):
             return worded("{} is private", described(area))
     return None

@@ -176,7 +176,7 @@ def test_confide_weighs_a_secret_for_everyone_present_once(tells):
     step = staged.through(HER, confide, dialogue=talk(others=(HIM, RITA)))
     staged.through(HER, confide, dialogue=talk(others=(HIM, RITA), is_first_turn=False))
     assert step["me"].withheld == [TARANTULA] * (not tells)
-    assert [question.listener for question in staged.asked("confide")] == ["everyone here"]
+    assert [question.listener for question in staged.asked("confide")] == ["Piet, Rita"]
 
 
 @pytest.mark.parametrize(

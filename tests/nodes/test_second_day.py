@@ -4,7 +4,18 @@ import pytest
 
 from graphville.minds import forms
 from tests.nodes.test_talk import KEEPER, RITA, her_second_fact, once, shown, talk
-from tests.stand_in import Staged, confides, feels, intends, learns, new, says, secret, talks_to
+from tests.stand_in import (
+    Staged,
+    agrees,
+    confides,
+    feels,
+    intends,
+    learns,
+    new,
+    says,
+    secret,
+    talks_to,
+)
 from tests.towns import NORA, PIET, PLACES, events, lane
 
 HER, HIM = NORA["name"], PIET["name"]
@@ -235,3 +246,65 @@ def test_those_with_a_flat_each_are_neighbours():
     homes = [NORA | {"home": "Flats: top"}, PIET | {"home": "Flats: bottom"}, RITA | {"home": "Flats: top"}]  # fmt: skip
     known = Staged(lane(*homes, places=places)).town.residents[HER].identity.acquainted
     assert known == {HIM: ("neighbour", "workmate"), RITA["name"]: ("housemate", "workmate")}
+
+
+def test_a_tie_is_logged_alike_before_and_after_a_resume():
+    him = {"person": "Piet", "kind": "friend", "feeling": "fond", "liking": 2}
+    knows = {"know_oneself": lambda q, who: {"awake": "07:00-22:00", "people": [him] * (who == "Nora")}}  # fmt: skip
+    logged = events(Staged(lane(), **knows).live(1 / 6).history, "tie", HER)
+    assert repr(logged[-1]["liking"]) == "2.0"
+
+
+def test_an_intention_that_comes_of_confiding_is_kept_from_a_third():
+    staged = talk(
+        KEEPER, PIET, RITA,
+        pairs=[("Nora", "Piet"), ("Nora", "Rita")],
+        hours=2,
+        secrets=her_second_fact,
+        confide=lambda question, who: confides(question.listener == "Piet"),
+        debrief=lambda q, who: agrees(new("rehoming the spider")) if q.others == ["Piet"] else None,
+    )  # fmt: skip
+    to_rita = [question for question in staged.asked("speak", "Nora") if question.other == "Rita"]
+    assert [each.what for each in staged.state(HER).intentions] == ["rehoming the spider"]
+    assert set(shown(to_rita, "spider")) == {False}
+
+
+def test_a_guests_note_of_a_gathering_is_put_before_the_night():
+    news = {"fact": "There is a supper tonight", "importance": 6, "line": 1}
+    supper = new("going to the supper", place="Green", time="7pm", line=1)
+    asks = {"debrief": lambda q, who: learns(news, intentions=[supper]) if who == "Piet" else None}
+    (asked,) = talk(settings=HOURLY, hours=15, **asks).asked("review", "Piet")
+    assert [asked.numbered[number].text for number in asked.doubtful] == [news["fact"]]
+
+
+def test_a_long_story_is_summed_up_anew_when_a_part_of_it_is_over():
+    story = "; ".join(f"Nora has baked loaf number {n} for Long Melford" for n in range(60))
+
+    def review(question, who):
+        (number,) = question.doubtful
+        return {"day": None, "over": [{"number": number, "now": "Nora had her supper"}]}
+
+    staged = Staged(
+        lane(NORA | {"about": f"Nora is going to the supper tonight; {story}"}),
+        HOURLY,
+        intend=lambda q, who: intends(new("going to the supper", place="Green", time="7pm")) if "supper" in q.story[0] else None,
+        summary=lambda q, who: {"summary": q.so_far or q.memories[0]},
+        review=review,
+    )  # fmt: skip
+    assert staged.live(15).state(HER).summary == "Nora had her supper"
+
+
+@pytest.mark.parametrize(("time", "is_in"), [("4pm", True), ("11am", False)])
+def test_one_who_calls_at_a_home_is_let_in_if_they_are_there(time, is_in):
+    call = new("looking in on Piet", person="Piet", place="Barn", time=time)
+    staged = Staged(lane(NORA | {"about": "Nora likes Piet"}, PIET), intend=hers(call)).live(9)
+    assert [each["where"] for each in events(staged.history, "conversation")] == ["Barn: loft"] * is_in  # fmt: skip
+    assert ("looking in on Piet" in staged.state(HER).did) == is_in
+
+
+def test_in_a_house_of_flats_one_goes_home_to_ones_own():
+    places = PLACES | {"Flats": {"rooms": {"top": ["bed"], "bottom": ["bed"]}}}
+    homes = [NORA | {"home": "Flats: bottom"}, PIET | {"home": "Flats: top"}]
+    rest = hers(new("resting", place="Flats", time="9am"))
+    staged = Staged(lane(*homes, places=places), intend=rest).live(1.5)
+    assert staged.town.world.area_of(HER) == "Flats: bottom"

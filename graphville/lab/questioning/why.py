@@ -45,6 +45,7 @@ class Link:
     form: str | None = None
     author: str | None = None
     is_from_a_feed: bool = False
+    is_from_words: bool = True
 
     @property
     def label(self) -> str:
@@ -61,7 +62,9 @@ class Link:
             "observation": "{resident} observed",
             "dialogue": f"{{resident}} {heard if self.hearsay else f'remembers {saying}'}",
             "utterance": "{resident} told {listener} (hearsay)",
-            "note": f"{{resident}} took from a {talk}",
+            "note": f"{{resident}} took from a {talk}"
+            if self.is_from_words
+            else "{resident} noted",
             "reflection": "{resident} concluded",
             "plan": "{resident} planned",
             "episode": "{resident} recalls",
@@ -207,6 +210,7 @@ class Tracer:
                 memory.text,
                 hearsay=memory.hearsay,
                 forgotten=self._past.has_forgotten(memory),
+                is_from_words=bool(memory.conversation or memory.speaker),
                 is_from_a_feed=self._is_a_post(memory.conversation),
             )
         tick, event = self._events[node]

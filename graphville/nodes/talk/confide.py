@@ -4,7 +4,7 @@ from langgraph.runtime import Runtime
 
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Step
-from graphville.nodes.talk.speak import purpose, untold
+from graphville.nodes.talk.speak import MOST_KNOWN, purpose
 from graphville.nodes.thinker import Thinker
 from graphville.questions.confide import MOST_WEIGHED, Confide
 from graphville.text.words import joined
@@ -17,10 +17,12 @@ async def confide(state: Step, runtime: Runtime[Context]) -> Step:
     if thinker.context.controlled:
         return thinker.update()
     if dialogue.is_first_turn:
-        me.withheld, me.covered, me.cover = untold(thinker, dialogue), [], ""
+        others = set(dialogue.others)
+        me.withheld = [s for s in me.secrets if not others <= set(me.shared.get(s, ()))]
+        me.covered, me.cover = [], ""
     in_mind = [*state.get("recalled", []), *(memory.id for memory in thinker.facts())]
     in_mind += [each.memory for each in me.intentions if each.person in dialogue.others]
-    due = (secret for secret in me.withheld if secret not in me.covered)
+    due = (secret for secret in me.withheld if secret not in (*me.covered, *me.outdated))
     if weighed := [s for s in due if any(thinker.rests_on(each, [s]) for each in in_mind)]:
         await _weigh(thinker, dialogue, weighed[-MOST_WEIGHED:])
         me.covered += weighed
@@ -28,17 +30,26 @@ async def confide(state: Step, runtime: Runtime[Context]) -> Step:
 
 
 async def _weigh(thinker: Thinker, dialogue: Dialogue, secrets: list[str]) -> None:
-    me, other = thinker.state, dialogue.partner
+    me, others = thinker.state, dialogue.others[:MOST_KNOWN]
+    listeners = ", ".join(map(thinker.short, others))
     openly = thinker.memos(memory for memory in thinker.facts() if memory.id not in me.withheld)
     question = Confide(
-        header=thinker.header([other]).model_copy(update={"about": openly}),
+        header=thinker.header(others).model_copy(update={"about": openly}),
         secrets=thinker.memos(map(thinker.memory, secrets)),
-        listener=thinker.short(other) if len(dialogue.others) == 1 else "everyone here",
+        listener=listeners + " and others" * (len(dialogue.others) > MOST_KNOWN),
         purpose=purpose(thinker, dialogue),
         lines=thinker.lines(dialogue),
     )
     answer = await thinker.ask(question)
     told = {secrets[place] for place in question.told(answer)}
-    me.withheld = [secret for secret in me.withheld if secret not in told]
+    # A secret that was retold takes its earlier wordings along.
+    former = {old for secret in told for old in _wordings(thinker, secret)}
+    me.withheld = [secret for secret in me.withheld if secret not in former]
+    me.telling = [secret for secret in secrets if secret in told and answer.choice == "tell"]
     if answer.cover and len(told) < len(secrets):
         me.cover = joined([me.cover, answer.cover.strip('"')])
+
+
+def _wordings(thinker: Thinker, secret: str) -> list[str]:
+    former = (old for old in thinker.memory(secret).evidence if old in thinker.state.outdated)
+    return [secret, *(wording for old in former for wording in _wordings(thinker, old))]

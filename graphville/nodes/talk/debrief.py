@@ -3,7 +3,7 @@
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory
-from graphville.nodes import meetings, scheduling
+from graphville.nodes import appointments, meetings, outcomes, scheduling
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.takeaways import Said, take_away
@@ -22,6 +22,7 @@ async def debrief(state: Step, runtime: Runtime[Context]) -> Step:
         meetings.walk_out(thinker, dialogue.id)
     speakers = (memory.speaker or "" for memory in spoken if memory.hearsay)
     company = list(dict.fromkeys([*speakers, *dialogue.others[:MOST_NAMED]]))
+    unanswered = [] if any(memory.hearsay for memory in spoken) else appointments.due(thinker)
     settled = await _look_back(thinker, dialogue, spoken)
     notes = [memory.id for memory in thinker.effects.memories if memory.kind == "note"]
     for other in company:
@@ -29,7 +30,6 @@ async def debrief(state: Step, runtime: Runtime[Context]) -> Step:
         thinker.share(notes, other)
         thinker.retie(
             other,
-            kind=tie.kind or "acquaintance",
             talks=tie.talks + 1,
             last_talk=thinker.now,
             settled=(*tie.settled, *settled)[-TALKS_KEPT_IN_MIND:],
@@ -37,7 +37,10 @@ async def debrief(state: Step, runtime: Runtime[Context]) -> Step:
             learnt=me.learnt,
             passed_over=0,
         )
-    me.withheld, me.covered, me.cover, me.stirred = [], [], "", True
+    # With no answer there is nothing to take away, but it has said what it came to say.
+    for meant in (each for each in unanswered if each.person in company and spoken):
+        await outcomes.look_back(thinker, meant)
+    me.withheld, me.covered, me.telling, me.cover, me.stirred = [], [], [], "", True
     if me.opening and me.opening.person in company:
         me.opening = None
     return thinker.update()

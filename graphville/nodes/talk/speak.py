@@ -40,13 +40,7 @@ def purpose(thinker: Thinker, dialogue: Dialogue) -> str:
     return opening.purpose if opening and came_over and is_free else ""
 
 
-def untold(thinker: Thinker, dialogue: Dialogue) -> list[str]:
-    """The secrets that have not come up with everyone here."""
-    state, others = thinker.state, set(dialogue.others)
-    return [secret for secret in state.secrets if not others <= set(state.shared.get(secret, ()))]
-
-
-async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) -> Utterance:
+async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) -> Utterance | None:
     me, withheld = thinker.state, thinker.state.withheld
     memories = [m for m in thinker.in_order(recalled) if not thinker.rests_on(m.id, withheld)]
     speakers = (
@@ -62,26 +56,29 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         meant = [each.memory for each in thinker.state.intentions]
         in_view = [*thinker.facts(), *thinker.in_order([*recalled, *meant, *withheld])]
         aim *= not any(thinker.rests_on(each, withheld) for each in thinker.nearest(aim, in_view))
-    chosen = (s for s in untold(thinker, dialogue) if s in me.covered and s not in withheld)
+    chosen, me.telling = me.telling, []
     inputs = {
         "header": brief.header,
         "memories": brief.memories,
         "purpose": aim,
-        "telling": [thinker.memory(s).text for s in chosen if dialogue.is_first_turn],
+        "telling": [thinker.memory(secret).text for secret in chosen],
         "cover": me.cover,
     }
     answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
+    if dialogue.is_pair and (thinker.persona.short, answer.line) in thinker.lines(dialogue):
+        # It had the last word, and nothing to add.
+        return None
 
     cited = [memory.id for memory in brief.cited(answer.because)]
     for other in at_hand:
         thinker.share(cited, other)
     # One who has a secret in mind, and is willing to tell it, lowers its voice.
-    in_mind = [memory.id for memory in brief.numbered]
-    if open_secrets := [s for s in me.secrets if any(thinker.rests_on(m, [s]) for m in in_mind)]:
-        confided = me.confided | {
-            dialogue.id: sorted({*me.confided.get(dialogue.id, ()), *open_secrets})
-        }
-        me.confided = dict(list(confided.items())[-MOST_CONFIDED:])
+    in_mind = [*chosen, *(memory.id for memory in brief.numbered)]
+    let_out = [s for s in me.covered if s not in withheld]
+    let_out += [s for s in me.secrets if any(thinker.rests_on(each, [s]) for each in cited)]
+    if let_out:
+        me.confided[dialogue.id] = sorted({*me.confided.get(dialogue.id, ()), *let_out})
+        me.confided = dict(list(me.confided.items())[-MOST_CONFIDED:])
     return dialogue.next_line(
         thinker.name,
         answer.line,
@@ -89,7 +86,7 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         to=named.get(answer.to) if isinstance(answer, Remark) else None,
         # One who has no more to say sits on in a meeting, and drops out of any other talk.
         parting=answer.talk == "leaves" or (answer.talk == WRAPS_UP and not dialogue.meeting),
-        private=bool(open_secrets),
+        private=bool(let_out) or thinker.is_secret(in_mind),
     )
 
 

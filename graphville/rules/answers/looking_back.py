@@ -8,7 +8,7 @@ from graphville.text.phrases import worded
 
 def outcome(asked: Outcome, reader: Reader) -> Result:
     meant, name = asked.intention, asked.header.who.name
-    is_done = bool(meant.start and asked.was_there is not False and "done" in asked.fates())
+    is_done = bool(meant.start and False not in (asked.was_there, asked.talked))
     phrase = "{name} has done this: {it}" if is_done else "{name} missed this: {it}"
     return Result(
         happened=worded(phrase, name=name, it=meant.what), fate="done" if is_done else "missed"
