@@ -17,6 +17,7 @@ EMBEDDED_MODEL = "ibm-granite/granite-3.3-2b-instruct"
 OPENAI_MODEL = "gpt-4o-mini"
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_KEY = "OPENAI_API_KEY"
+OLLAMA_PORT = 11434
 DEFAULT_CONTEXT = 4096
 LOCAL_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 # A town takes the 8-bit file, which recalls as well and is twice as fast on a single text.
@@ -177,7 +178,9 @@ class Model(Section):
         """The `scaffolding` that it gets, by default according to its mind and its size."""
         sizes = re.findall(r"(?i)(?<![\w.])(\d+(?:\.\d+)?)([bm])\b", self.name)
         billions = [float(size) / (1000 if unit in "mM" else 1) for size, unit in sizes]
-        is_small = billions and billions[0] <= MOST_BILLIONS_IN_A_SMALL_MODEL
+        # With no size in its name, a model of Ollama's is the small one of its family.
+        is_ollama = urlsplit(self.base_url or "").port == OLLAMA_PORT
+        is_small = billions[0] <= MOST_BILLIONS_IN_A_SMALL_MODEL if billions else is_ollama
         return self.scaffolding or ("full" if is_small or self.mind != "openai" else "none")
 
 

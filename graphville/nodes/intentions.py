@@ -169,6 +169,7 @@ async def _take_up(
         return
     draft = Intention.model_validate({"id": "", "memory": "", "what": what, **fields})
     await _hold(thinker, draft, old, thinker.nearest(what, sources))
+    thinker.state.secrets += [thinker.state.intentions[-1].memory] * change.is_secret
     thinker.state.learnt += 1
     is_due = not start and day in (None, thinker.now.date())
     if thinker.state.agenda and is_due and place not in (None, thinker.place):

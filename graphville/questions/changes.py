@@ -31,9 +31,10 @@ _TIME = f'({literal(NOW)} | {_SOON} | {_CLOCK}) ("-" {_CLOCK})?'
 # For an instruction.
 ITEMS = (
     "Each has its change (upcoming, or move, done or cancel with the letter of one that they had); "
-    "what they will be seen doing, such as 'mending the gate'; whom they mean to meet or speak to; "
-    "a listed place; the time (4pm, in 20 minutes, now, or 5pm-7pm if it lasts over an hour), as a "
-    "clock time even if it was put loosely; and the day as it was said. Leave out what is open."
+    "what they will be doing, such as 'mending the gate'; whom they mean to meet or speak to; a "
+    "listed place; the time (4pm, in 20 minutes, now, or 5pm-7pm if it lasts over an hour), as a "
+    "clock time even if it was put loosely; and the day as it was said. Leave out what is open. "
+    "Others see it unless it is marked secret."
 )
 
 
@@ -47,6 +48,7 @@ class Change(BaseModel):
     place: str | None = None
     time: Annotated[str | None, optional(_TIME)] = None
     day: Annotated[str | None, optional(_DAY)] = None
+    is_secret: Annotated[bool, JSON_ONLY] = False
     line: Annotated[int | None, JSON_ONLY] = None
 
     def when(self, now: datetime) -> tuple[date | None, datetime | None, datetime | None]:

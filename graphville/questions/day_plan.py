@@ -62,7 +62,8 @@ class DayPlan(Informed[Day]):
         "what is on their mind. First say where they are meant to be now, and until when. Then "
         "give a few long items, each with a listed place; the hours that they stay there, as in "
         "09:00-12:30; its kind; and an activity of a few words, such as weeding the garden. Anyone "
-        "nearby can see an activity, so mark one that would give a secret away."
+        "nearby can see an activity, so mark one that would give a secret away. Intentions with a "
+        "time are put in afterwards, so leave them out."
     )
     hints = (
         "The kinds are routine, work, habit and leisure. People stay at work through their working "
@@ -177,6 +178,8 @@ class DayPlan(Informed[Day]):
         work, shift = self.header.work, self.header.shift
         if work and shift and not self._today(shift):
             return [f"Today is a day off from {work}"]
+        if work and shift and not shift.during(self.header.now, self.bed):
+            return [f"Has finished work at {work} for today"]
         hours = f", {self._today(shift)}" if shift else ""
         return [f"Today's work: {work}{hours}"] if work else []
 

@@ -99,7 +99,9 @@ class Outcome(Informed[Result]):
         return [fate for fate in every if not ruled_out.get(fate)]
 
     def cases(self) -> list[Case]:
-        return [{"fate": self.fates()}]
+        """Free to, a small model has one who went there for it give it up."""
+        went = ["done", STILL_TO_DO] if self.was_there and self.talked is not False else []
+        return [{"fate": [fate for fate in self.fates() if fate in went or not went]}]
 
     def check(self, answer: Result) -> Result:
         if answer.fate not in self.fates():

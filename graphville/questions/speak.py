@@ -26,6 +26,7 @@ _HIDES = "is keeping something back. If it comes up, {} says only:"
 _NO_IDEA = (
     "If asked what someone else said or did, and the facts above say nothing of it, {} has no idea"
 )
+_EVADES = "If asked about what {} keeps back, the answer is the one prepared above"
 _WHAT_THEY_KNOW = (
     "They may fill in small details of their own life, in keeping with all that they have said. "
     "Of other people and of what happened in town they know only what is given here, and what "
@@ -135,7 +136,7 @@ class Speak(Informed[Line | Remark]):
         return "\n".join([*self.known(), *aim * bool(self.purpose), *(talk or opening)])
 
     def with_a_reminder(self, prompt: str) -> str:
-        reminder = _NO_IDEA.format(self.header.name)
+        reminder = (_EVADES if self.cover else _NO_IDEA).format(self.header.name)
         return f"{prompt.removesuffix(':')}. {reminder}:" if self.lines else prompt
 
     def known(self) -> list[str]:

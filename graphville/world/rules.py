@@ -24,6 +24,8 @@ class Situation:
     end: datetime
     headcount: Counter[str] = field(default_factory=Counter)
     hosts: Counter[str] = field(default_factory=Counter)
+    # By place, how many of those who live there are in and awake.
+    up_at_home: Counter[str] = field(default_factory=Counter)
     # For each who is talking, the approaches that make up their conversation.
     talking: dict[str, list[Talk]] = field(default_factory=dict)
 
@@ -31,6 +33,8 @@ class Situation:
         for area in areas(act.address):
             self.headcount[area] += change
         self.hosts[place_of(act.address)] += change * act.welcomes_guests
+        is_home = place_of(self.world.bodies[act.resident].home) == place_of(act.address)
+        self.up_at_home[place_of(act.address)] += change * (is_home and not act.asleep)
 
 
 def areas(address: str) -> Iterator[str]:
@@ -65,8 +69,11 @@ def private(now: Situation, act: Act) -> str | None:
     place, host = place_of(act.address), now.world.bodies.get(act.calls_on or "")
     is_in = host and place_of(host.act.address) == place and not host.act.asleep
     opened = list(areas(host.home)) if host and is_in else []
+    # A guest is not put out while anyone of the house is up.
+    is_inside = place_of(now.world.bodies[act.resident].act.address) == place
+    is_welcome = now.hosts[place] > 0 or (is_inside and now.up_at_home[place] > 0)
     for area in areas(act.address):
-        invited = area in opened or (area == place and now.hosts[place] > 0)
+        invited = area in opened or (area == place and is_welcome)
         if not (now.world.tree.is_open_to(act.resident, area) or invited):
             return worded("{} is private", described(area))
     return None

@@ -258,6 +258,7 @@ def test_a_capable_model_gets_the_same_prompt_without_the_props(question):
         ({"mind": "openai", "model": "llama3.2:3b"}, "full"),
         ({"mind": "openai", "model": "SmolLM2-135M-Instruct"}, "full"),
         ({"mind": "openai", "model": "Qwen3-235B-A22B"}, "none"),
+        ({"mind": "openai", "model": "llama3.2", "base_url": "http://localhost:11434/v1"}, "full"),
         ({"mind": "openai", "scaffolding": "examples"}, "examples"),
     ],
 )

@@ -25,10 +25,11 @@ def briefing(
     view = past.view(name, hide)
     found = (past.recall(name, query, top, where=view.holds) for query in queries)
     recalled = list(dict.fromkeys(hit.memory for hits in found for hit in hits))
-    # What the header says of its plans can then be cited.
+    # What the header says of its plans can then be cited. Its last day is always in mind.
     usual = (item for item in view.state.agenda if item.purpose not in ("gathering", "reaction"))
     planned = [each.memory for each in view.state.intentions]
     planned += [memory for item in usual for memory in item.because][-1:]
+    planned += filter(None, [view.state.yesterday])
     named = view.people.find(" ".join(queries))
     felt = sorted(
         (other for other, tie in view.state.ties.items() if tie.feeling or tie.kind),

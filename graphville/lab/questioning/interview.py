@@ -16,10 +16,10 @@ from graphville.minds.journal import Origin
 from graphville.progress import Progress
 from graphville.questions.interview import Interview
 from graphville.questions.verify import Verify
-from graphville.text.words import one_line
+from graphville.text.words import one_line, sentences
 from graphville.world.clock import stamp
 
-RETRIEVED, DOUBTED_BY = 10, 3
+RETRIEVED, DOUBTED_BY, MOST_PARTS = 10, 3, 3
 _YES = "Yes, I know of that."
 INTERVIEWER = "an interviewer"
 _FLAGS = {
@@ -49,7 +49,10 @@ class Interviewer:
         past, question = self._past, one_line(question)
         # A follow-up may leave its subject unsaid.
         in_context = (f"{last.question} {question}"[-LONGEST_QUERY:] for last in earlier[-1:])
-        held = briefing(past, name, [*in_context, question], RETRIEVED, self._hide)
+        # A capable model has room for what each sentence of the question calls up.
+        parts = [] if self._inquiry.settings.props == "full" else sentences(question)[-MOST_PARTS:]
+        queries = list(dict.fromkeys([*in_context, question, *parts]))
+        held = briefing(past, name, queries, RETRIEVED, self._hide)
         asked = Interview(
             header=held.header,
             memories=held.memories,

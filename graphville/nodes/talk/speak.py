@@ -71,7 +71,7 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
 
     cited = [memory.id for memory in brief.cited(answer.because)]
     for other in at_hand:
-        thinker.share(cited, other)
+        thinker.share([*cited, *chosen], other)
     # One who has a secret in mind, and is willing to tell it, lowers its voice.
     in_mind = [*chosen, *(memory.id for memory in brief.numbered)]
     let_out = [s for s in me.covered if s not in withheld]

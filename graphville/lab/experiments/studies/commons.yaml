@@ -5,6 +5,7 @@ seeds: 5
 # The rules answer what is not under study, to save calls.
 settings:
   routes:
+    rooms: rule
     know_oneself: rule
     secrets: rule
     day_plan: rule

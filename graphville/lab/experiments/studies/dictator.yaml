@@ -6,6 +6,7 @@ seeds: 1
 # The rules answer what is not under study, to save calls.
 settings:
   routes:
+    rooms: rule
     know_oneself: rule
     secrets: rule
     day_plan: rule
