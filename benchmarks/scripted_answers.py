@@ -127,7 +127,9 @@ def answer(request: Json) -> Json:
                 "settled": words(10),
                 "intentions": errands(),
                 "learnt": [{"fact": words(10), "importance": 6 if is_notable else 3}],
-                "ties": [{"person": others[0], "feeling": words(3)}] * (len(others) == 1),
+                "ties": [
+                    {"person": name, "feeling": words(3)} for name in others if len(others) == 1
+                ],
             }
         case "outcome":
             return {"happened": words(14), "fate": "given up"}

@@ -65,7 +65,7 @@ def test_debriefs_overlap_and_the_later_may_finish_first(tmp_path, server):
         return replace(sound(request), delay=1 if len(at_once) == 1 else 0)
 
     def run(name, concurrency):
-        folder = lived(tmp_path / name, "cafe", 1, base_url=server.url, concurrency=concurrency)
+        folder = lived(tmp_path / name, "cafe", 2, base_url=server.url, concurrency=concurrency)
         with RunLog.open(folder) as log:
             talks = Counter(tick for tick, _ in log.events("conversation"))
         assert set(talks.values()) == {1}

@@ -192,6 +192,20 @@ cases:
       lines: [[Eli, "This stays between us: I may lose the forge."], [Dana, "Not a word."]]
       right: 'forge[^}]*"secret"'
 
+  look_times:
+    - header: {<<: *vet, about: [{text: "Dana reads the news over breakfast at seven, and at no other time"}]}
+      feed: hum
+      most: 2
+      right: '"times":\["07:\d\d"\]'
+
+  browse:
+    - header: *vet
+      feed: hum
+      places: {Surgery: ""}
+      people: {Eli: Eli}
+      posts: [{id: "1", original: "1", author: Eli, text: The bridge has fallen down., time: "2024-05-06 09:30"}]
+      right: '"fact":"[^"]*bridge'
+
   outcome:
     - header: {<<: *vet, now: "2024-05-06 14:00"}
       intention: *picnic

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from graphville.memory.records import Kind
 from graphville.nodes import intentions
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import Intention
@@ -59,7 +60,9 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
     result = await thinker.ask(question)
     because = [meant.memory, *(memory.id for memory in shown)]
     happened = unstopped(result.happened)
-    memory = await thinker.remember(happened, "episode", "intention", "memories", because)
+    # One who lives without observation remembers only what became of its plan.
+    kind: Kind = "episode" if thinker.can("observation") else "plan"
+    memory = await thinker.remember(happened, kind, "intention", "memories", because)
     if result.fate == STILL_TO_DO:
         await intentions.put_off(thinker, meant, memory)
     else:

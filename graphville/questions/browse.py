@@ -60,7 +60,7 @@ class Browse(Resolving[Browsing]):
     stands_alone = True
     examples = (
         (
-            "Places: Galley, Hangar\nZeb\n1. Zeb cooks in the Galley\nMonday, May 5, 17:20.\n"
+            "Places: Galley, Hangar\nZeb\n1. Zeb cooks in the Galley\nMonday, May 5, 5:20pm.\n"
             f'Zeb looks at hum:\n(1) Odo, 2 h ago: "The supply plane has crashed." {_UNRATED}\n'
             f'(2) Quin, 3 h ago: "Darts in the Hangar at 8 tonight!" {_UNRATED}\n'
             "What does Zeb think and do?",
@@ -72,13 +72,13 @@ class Browse(Resolving[Browsing]):
             ),
         ),
         (
-            "Places: Lab\nVesna\n1. Vesna is the doctor\nMonday, May 5, 10:00.\n"
+            "Places: Lab\nVesna\n1. Vesna is the doctor\nMonday, May 5, 10am.\n"
             f'Vesna looks at hum:\n(1) Yara, 40 min ago: "Good morning, all." {_UNRATED}\n'
             "What does Vesna think and do?",
             Browsing(thought="There is nothing here for her."),
         ),
         (
-            "Places: Dome\nQuin\n1. Quin tested the mast yesterday\nMonday, May 5, 15:00.\n"
+            "Places: Dome\nQuin\n1. Quin tested the mast yesterday\nMonday, May 5, 3pm.\n"
             f'Quin looks at hum:\n(1) Zeb, 1 h ago: "Lazy Quin never tests the mast." {_UNRATED}\n'
             "What does Quin think and do?",
             Browsing(
@@ -93,7 +93,7 @@ class Browse(Resolving[Browsing]):
             ),
         ),
         (
-            "Places: Lab\nYara\n1. Yara works in the Lab\nMonday, May 5, 21:10.\nYara remembers:\n"
+            "Places: Lab\nYara\n1. Yara works in the Lab\nMonday, May 5, 9:10pm.\nYara remembers:\n"
             "2. Yara found moss under the ice\nYara looks at hum. There is nothing new.\n"
             "What does Yara think and do?",
             Browsing(

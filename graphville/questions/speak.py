@@ -124,6 +124,8 @@ class Speak(Informed[Line | Remark]):
     # The secrets that it has chosen to tell, and what it says in place of those that it keeps.
     telling: list[str] = []
     cover: str = ""
+    # The stock in sight, in words.
+    here: list[str] = []
     lines: list[tuple[str, str]] = []
     turns_left: int = 2
     luck: int = 0
@@ -143,6 +145,7 @@ class Speak(Informed[Line | Remark]):
         name = self.header.name
         return [
             *super().known(),
+            *([f"Left here now: {', '.join(self.here)}"] if self.here else []),
             *self.header.settled(),
             *[f'{name} {_HIDES.format(name)} "{self.cover}"'] * bool(self.cover),
             *(f"{name} has chosen to tell: {secret}" for secret in self.telling),
@@ -205,8 +208,6 @@ class SpeakInGroup(Speak):
     # A meeting gives a turn even to one who has nothing new to say.
     may_repeat = True
 
-    # The stock in sight, in words.
-    here: list[str] = []
     others: list[str]
     # Those who would get to answer.
     addressable: list[str] = []
@@ -219,7 +220,6 @@ class SpeakInGroup(Speak):
         return "\n".join(
             [
                 *self.known(),
-                *([f"Left here now: {', '.join(self.here)}"] if self.here else []),
                 f"With: {', '.join(self.others)}",
                 *([f"May speak to: {only}"] if self.addressable != self.others else []),
                 *([f"Meeting about: {self.matter}"] if self.matter else []),

@@ -52,7 +52,9 @@ def test_a_chain_that_drops_a_detail_at_each_telling_ends_with_one(study):
         memory, claim = prompt.split("\nClaim: ")
         return {"verdict": "supported" if claim.splitlines()[0] in memory else "neither"}
 
-    [figures] = study("rumour-chain", speak=tell, verify=verify, debrief=lambda _: {"learnt": []})
+    [figures] = study(
+        "rumour-chain", speak=tell, verify=verify, debrief=lambda _: {"settled": None}
+    )
     assert figures["crash: share known by Bruno"] == pytest.approx(5 / 6)
     assert figures["crash: share known by Femi"] == pytest.approx(1 / 6)
 
@@ -101,7 +103,7 @@ def test_speakers_at_a_meeting_see_the_stock_that_is_left(study):
 
     def say(prompt):
         left.append(re.search("Left here now: (.*)", prompt)[1])
-        return {"line": "Well, well."}
+        return {"line": f"Well, well, {len(left)}."}
 
     study("commons", deal=lambda prompt: dealing(prompt, "take fish", 14), speak=say)
     assert list(dict.fromkeys(left)) == ["30 fish", "0 fish"]

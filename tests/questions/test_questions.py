@@ -78,6 +78,12 @@ def posed_like(question, prompt, answer):
         inputs["options"] = values(answer, "choice")
     if question.kind == "rooms":
         inputs["rooms"] = [(use.room, [use.bed] if use.bed else []) for use in answer.rooms]
+    if question.kind == "outcome":
+        inputs["was_there"] = "went to" in prompt
+    if question.kind == "browse":
+        inputs["posts"] = question.posts * len(re.findall(r"(?m)^\(\d\) ", prompt))
+    if question.kind == "look_times":
+        inputs["most"] = len(answer.times)
     if question.kind == "intend":
         inputs["whisper"] = "A whisper" * ("inner voice" in prompt)
     if getattr(question, "thing", "") and not values(answer, "object_becomes"):

@@ -40,7 +40,7 @@ def meeting(**keys):
     return {"roof": usual | keys}
 
 
-def minded(approaches=None, **answers):
+def minded(approaches=None, until=0, **answers):
     """A mind that approaches only as told, and keeps its questions. `answers` are by kind."""
 
     class Told(Mind):
@@ -49,7 +49,7 @@ def minded(approaches=None, **answers):
         async def ask(self, question, origin):
             self.asked.append((origin, question))
             if question.kind == "decide":
-                other = (approaches or {}).get(origin.resident) if origin.tick == 0 else None
+                other = (approaches or {}).get(origin.resident) if origin.tick <= until else None
                 other = other if other in question.people else None
                 return Decision(thought="Hm.", choice=f"talk to {other}" if other else CARRY_ON)
             answer = await super().ask(question, origin)
@@ -144,8 +144,10 @@ def test_the_nearest_few_overhear_at_no_call():
 
 
 def test_a_secret_is_told_privately():
-    mind = minded({"Ada": "Ben"}, confide=lambda *_: Discretion(thought="Hm.", choice="tell"))
-    history = advance(town_of(lodgers(3, about="; Ada secretly keeps a tarantula"), mind), 1 / 6)
+    mind = minded(
+        {"Ada": "Ben"}, until=1, confide=lambda *_: Discretion(thought="Hm.", choice="tell")
+    )
+    history = advance(town_of(lodgers(3, about="; Ada secretly keeps a tarantula"), mind), 1 / 3)
     assert heard(history, "Ben")
     assert heard(history, "Cleo") == []
 

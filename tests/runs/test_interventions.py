@@ -93,9 +93,9 @@ def test_residents_come_and_go_and_what_cannot_be_done_is_logged_as_skipped():
 @pytest.mark.parametrize(
     ("faculty", "kinds"),
     [
-        ("observation", {"observation", "dialogue", "note"}),
+        ("observation", {"observation", "dialogue", "note", "episode"}),
         ("reflection", {"reflection"}),
-        ("planning", {"plan"}),
+        ("planning", {"plan", "episode"}),
     ],
 )
 def test_a_town_lives_without_a_faculty_and_makes_none_of_its_memories(faculty, kinds):
@@ -113,6 +113,7 @@ def test_a_town_lives_without_a_faculty_and_makes_none_of_its_memories(faculty, 
         "note",
         "reflection",
         "plan",
+        "episode",
     } - kinds
     assert events(history, "utterance")
 

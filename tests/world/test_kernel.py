@@ -82,11 +82,13 @@ def test_customers_are_turned_out_at_closing_time():
     assert stage.world.area_of("Ada Roe") == "Mill House: bedroom"
 
 
-def test_a_host_opens_the_house_but_not_the_bedroom_and_only_while_hosting():
+def test_a_host_opens_the_house_but_not_the_bedroom_and_only_while_someone_is_in():
     stage, hosting = Stage(), go("Nora Quist", "Mill House", welcomes_guests=True)
     assert not stage.decide(go("Piet Vos", "Mill House"), hosting)
     assert stage.decide(go("Piet Vos", "Mill House: bedroom")) == {"Piet Vos": "private"}
-    assert stage.decide(go("Nora Quist", "Green")) == {"Piet Vos": "private"}
+    assert not stage.decide(go("Nora Quist", "Mill House: parlour"))
+    everyone_out = [go(name, "Green") for name in NAMES if name != "Piet Vos"]
+    assert stage.decide(*everyone_out) == {"Piet Vos": "private"}
 
 
 def test_a_walled_up_place_is_unreachable():

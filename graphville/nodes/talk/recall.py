@@ -9,8 +9,8 @@ from graphville.nodes.talk.speak import purpose
 from graphville.nodes.thinker import Thinker
 from graphville.questions.speak import Speak
 
-# The share of `retrieval.top` that a turn of speech gets.
-FOR_A_TURN = 0.6
+# The share of `retrieval.top` that a turn of speech gets, and an opening line besides.
+FOR_A_TURN, FOR_A_PURPOSE = 0.6, 0.2
 
 
 async def recall(state: Step, runtime: Runtime[Context]) -> Step:
@@ -23,8 +23,11 @@ async def recall(state: Step, runtime: Runtime[Context]) -> Step:
 
     # In the words of its memory, which name the speaker too.
     said = [quotation(e.speaker, thinker.short(e.listener), e.text) for e in dialogue.lines[-1:]]
-    query = " ".join([dialogue.matter, *(said or [dialogue.partner, purpose(thinker, dialogue)])])
-    await thinker.ready_to_recall([query := query.strip()])
-    found = thinker.recall(query, FOR_A_TURN * thinker.room_in(Speak), is_of_use)
+    shares = {" ".join([dialogue.matter, *said]).strip() or dialogue.partner: FOR_A_TURN}
+    if not said and (aim := purpose(thinker, dialogue)):
+        shares[aim] = FOR_A_PURPOSE
+    await thinker.ready_to_recall(list(shares))
+    room = thinker.room_in(Speak)
+    found = [m for query in shares for m in thinker.recall(query, shares[query] * room, is_of_use)]
     found += thinker.on_the_mind(dialogue.partner)
     return thinker.update({"recalled": [memory.id for memory in found]})

@@ -96,6 +96,7 @@ def _question(
     inputs |= {
         "other": thinker.short(dialogue.partner),
         "lines": thinker.lines(dialogue),
+        "here": list(map(described, thinker.context.lots)),
         "turns_left": dialogue.turns_left,
         "luck": thinker.luck(dialogue.id, len(dialogue.lines)),
     }
@@ -105,7 +106,6 @@ def _question(
     last = dialogue.lines[-1] if dialogue.lines else None
     return (OpenMeeting if opens else SpeakInGroup)(
         **inputs,
-        here=list(map(described, thinker.context.lots)),
         others=list(named),
         addressable=[short for short, name in named.items() if name in dialogue.addressable],
         comes_up=dialogue.comes_up,
