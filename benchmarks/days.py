@@ -1,6 +1,6 @@
-"""Smallville over many days: time, memory and disk, and what each day costs.
+"""A town over many days: time, memory and disk, and what each day costs.
 
-python -m benchmarks.days [--days 2] [--scripted]
+python -m benchmarks.days [--days 2] [--town smallville] [--scripted]
 
 On the rules mind, or with --scripted on an instant server, which also gives the prompts' sizes.
 """
@@ -19,11 +19,12 @@ BY_DAY = f"""SELECT count(*), round(avg(prompt_tokens)), max(prompt_tokens) FROM
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=2)
+    parser.add_argument("--town", default="smallville")
     parser.add_argument("--scripted", action="store_true")
     given, watch = parser.parse_args(), Stopwatch()
     with serving() if given.scripted else nullcontext() as url, scratch() as folder:
         mind = {"base_url": url} if url else {"mind": "rules"}
-        run = measured(folder, "smallville", 24 * given.days, watch=watch, **mind)
+        run = measured(folder, given.town, 24 * given.days, watch=watch, **mind)
         with RunLog.open(folder) as log:
             calls = log.db.execute(BY_DAY).fetchall()
     keys = "start_up_seconds seconds cpu_seconds peak_memory_mb disk_mb conversations memories"

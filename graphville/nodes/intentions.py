@@ -76,11 +76,11 @@ async def apply(
 ) -> None:
     """With `by_line`, a change's `line` counts through the `sources`. `how` is the mind's own
     account, for the memory of any that ends."""
+    told = (sources if isinstance(question, Review) else _told(sources)) or thinker.latest(1)
     for change in changes if thinker.can("planning") else ():
         verb, _, letter = change.change.partition(" ")
         old = _find(thinker, question.header.lettered[letter].id) if letter else None
         has_lines = by_line and 0 < (change.line or 0) <= len(sources)
-        told = sources if isinstance(question, Review) else _told(sources)
         grounds = [sources[(change.line or 0) - 1]] if has_lines else told
         if verb in (DONE, DROP) and old:
             await _end(thinker, old, "done" if verb == DONE else "dropped", grounds, how)
@@ -141,12 +141,8 @@ async def _take_up(
         start = end = None
     elif start == thinker.now:
         # A talk takes up the tick.
-        end = (
-            end
-            or start
-            + thinker.stride * isinstance(question, Debrief | IntendAfterTalk)
-            + USUAL_ERRAND
-        )
+        in_talk = isinstance(question, Debrief | IntendAfterTalk)
+        end = end or start + thinker.stride * in_talk + USUAL_ERRAND
     elif old and old.start and old.end and not (start and change.day):
         day = day if change.day else old.day
         length = end - start if start and end else old.end - old.start

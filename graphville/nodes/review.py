@@ -39,18 +39,18 @@ async def review(state: Step, runtime: Runtime[Context]) -> Step:
         doings=me.did,
         doubtful=[n for n, memory in enumerate(brief.numbered, 1) if memory.id in me.corrections],
     )
-    reckoning, latest = await thinker.ask(question), thinker.latest(1)
+    reckoning = await thinker.ask(question)
     if reckoning.day:
         # It was drawn with the story's secrets in view, and so is kept as they are.
         secrets = (memory for memory in thinker.facts() if memory.id in me.secrets)
-        because = [memory.id for memory in [*shown, *secrets] or latest]
+        because = [memory.id for memory in [*shown, *secrets] or thinker.latest(1)]
         day = await thinker.remember(reckoning.day, "reflection", "occasion", "memories", because)
         me.yesterday = day.id
     retired = {brief.numbered[each.number - 1]: each for each in reckoning.over}
     for old, each in retired.items():
         await _retire(thinker, old, each)
     await self_knowledge.sum_up(thinker)
-    await intentions.apply(thinker, question, reckoning.intentions, brief.numbered or latest)
+    await intentions.apply(thinker, question, reckoning.intentions, brief.numbered)
     ties.adjust(thinker, reckoning.ties, question.people)
     thinker.report("review", day=reckoning.day, retired=[memory.id for memory in retired])
     return thinker.update()

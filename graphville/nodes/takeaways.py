@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from graphville.memory.records import Memory
 from graphville.nodes import intentions, ties
 from graphville.nodes.briefing import Brief
+from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import Thinker
 from graphville.questions.changes import Change, Resolving
 from graphville.questions.debrief import Debrief, DebriefInPart, Learnt, Takeaway
@@ -18,8 +19,6 @@ from graphville.text.words import unstopped
 FOR_A_DEBRIEF = 0.6
 # The cosine similarity to a line from which a memory is offered for correction.
 RELATED = 0.4
-# On how many of the others a prompt says how the resident stands with them.
-MOST_KNOWN = 4
 
 
 class Said(NamedTuple):
