@@ -136,6 +136,7 @@ def survey(
     from graphville.lab.surveys.panel import folder_for
     from graphville.lab.surveys.taking import survey_on_request, unlived_run
     from graphville.runs.storage.log import RunLog
+    from graphville.scenario.questionnaire_file import is_qsf
     from graphville.scenario.tables.table import SUFFIXES
 
     asked = _asked(keys | {"text": text or None}, questionnaire, draw, remember)
@@ -144,7 +145,9 @@ def survey(
         if run.suffix.lower() in SUFFIXES and not run.is_dir():
             _refuse(limits | {"plugin": plugins}, "is for a run or a scenario, and not for a table")
             folder = out or folder_for("survey", run)
-            return _of_a_table(run, name, asked, given, folder, as_json, hold_out, include, limit)
+            qsf = questionnaire if questionnaire and is_qsf(questionnaire) else None
+            choice = hold_out, include, limit, qsf
+            return _of_a_table(run, name, asked, given, folder, as_json, *choice)
         _refuse({"hold-out": hold_out, "include": include, "limit": limit}, "is for a table")
         plugin_set = load(plugins or ())
         if run.is_file():
@@ -192,6 +195,7 @@ def _of_a_table(
     hold_out: list[str] | None,
     include: list[str] | None,
     limit: int | None,
+    qsf: Path | None,
 ) -> None:
     import asyncio
 
@@ -203,7 +207,7 @@ def _of_a_table(
     from graphville.scenario.questionnaire import questions_in
 
     questionnaire = survey_of(asked).questionnaire((name or "answer").lower())
-    settings, choice = settings_from(given), (hold_out or (), include or (), limit)
+    settings, choice = settings_from(given), (hold_out or (), include or (), limit, qsf)
     rows, mind = asyncio.run(
         survey_a_table(table, questionnaire, settings, folder, ShownProgress(), *choice)
     )

@@ -179,6 +179,24 @@ def test_an_experiment_is_computed_again_from_its_answers_and_can_be_run_again(c
     assert "leaves its folder" in cli("reproduce", "changed.zip", expect=2).err
 
 
+def test_no_figure_by_a_held_out_column_stays_in_the_study_or_its_plots(cli, monkeypatch):
+    def draw(cells, rows, path):
+        path.write_text("\n".join(row["measure"] for row in rows))
+
+    for name in ("plot_measures", "plot_contrasts"):
+        monkeypatch.setattr(f"graphville.lab.experiments.results.{name}", draw)
+    scenario = private_town(groups={}, events=[], feeds=["chirp"], surveys={"trust": TRUST | {"at": []}})  # fmt: skip
+    plan = {"scenario": scenario, "settings": {"mind": "rules"}, "subgroups": ["vote"]}
+    plan["factors"] = {"recall": {"whole": {}, "none": {"hide": "observation"}}}
+    Path("plan.yaml").write_text(yaml.safe_dump(plan))
+    cli("experiment", "plan.yaml", "--out", "out")
+    files = {"study.json", "measures.png", "contrasts.png"}
+    assert all("gap by vote" in Path("out", name).read_text() for name in files)
+    assert cli("bundle", "out", "--json").json["matches"]
+    assert holding("out.zip", " by vote") == []
+    assert files <= {name for name, _ in holding("out.zip", "gap by party")}
+
+
 def test_the_same_run_gives_the_same_bundle_with_its_digest_and_without_its_vectors(cli, small):
     cli("bundle", small.with_name("run"), "--out", "again.zip")
     assert Path("again.zip").read_bytes() == small.read_bytes()

@@ -1,5 +1,6 @@
 """Questionnaires, from YAML or from Qualtrics, put to a town, a scenario or a table."""
 
+import csv
 import json
 import re
 from collections import Counter
@@ -190,3 +191,19 @@ def test_a_blocks_questions_are_shuffled_as_it_says(cli, options, orders):
     file = write_qsf(questions, [block("all", 1, 2, 3, **options)])
     found = cli("survey", people(6), "--questionnaire", file, "--mind", "rules", "--json").json
     assert orders({"".join(a["question"] for a in found["answers"] if a["row"] == n) for n in range(1, 7)})  # fmt: skip
+
+
+@pytest.mark.parametrize("is_theirs", [True, False], ids=["its own survey", "another survey"])
+def test_no_column_of_a_question_that_is_asked_reaches_a_prompt(cli, server, is_theirs):
+    asked = question(5, "Q5", "Which pets?", "MC", "MAVR", ["Cat", "Other"])
+    unasked = question(1, "Boat", "Do you own a boat?", choices=["A yawl", "None at all"])
+    Path("elsewhere").mkdir()
+    qsf = write_qsf([asked, *[unasked] * is_theirs], [block("one", 5)], path="elsewhere/pets.qsf")
+    ids = [{"ImportId": "QID1"}, {"ImportId": "QID5", "choiceId": "1"}, {"ImportId": "QID5_2_TEXT"}]
+    table = [["Boat", "Q5_1", "Q5_2_TEXT"], ["Do you own a boat?", "Which pets? - Cat", "Which pets? - Text"], [*map(json.dumps, ids)], [1, 1, "axolotl"]]  # fmt: skip
+    with Path("export.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(table)
+    said = cli("survey", "export.csv", "--questionnaire", qsf, *model(server)).err
+    assert sent(server, "own a boat?") and "--questions" not in said
+    assert not sent(server, "axolotl") and not sent(server, "Q: Which pets?")
+    assert bool(sent(server, "A yawl")) == is_theirs

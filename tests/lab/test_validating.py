@@ -182,14 +182,51 @@ def test_a_table_of_codes_is_refused_for_a_questionnaire_of_words(validate):
     assert "line 3: '2' is not an answer to 'tea', which takes one of: Black; Green" in said
 
 
-def test_the_regression_never_sees_the_answer_that_it_predicts():
-    luck = random.Random(0)
-    noise = [[luck.choice("abc") for _ in range(120)] for _ in range(40)]
-    answers = {row: [luck.random()] for row in range(120)}
-    fitted = regression.predicted(regression.features(noise, 120), answers)
-    assert (
-        abs(stats.pearsonr(*(np.ravel([*each.values()]) for each in (answers, fitted)))[0]) < 0.25
-    )
+@pytest.mark.parametrize(("rows", "columns"), [(120, 40), (40, 100)])
+def test_the_regression_finds_nothing_in_noise(rows, columns):
+    def correlation(luck):
+        noise = [[luck.choice("abc") for _ in range(rows)] for _ in range(columns)]
+        answers = {row: [luck.random()] for row in range(rows)}
+        fitted = regression.predicted(regression.features(noise, rows), answers)
+        return stats.pearsonr(*(np.ravel([*each.values()]) for each in (answers, fitted)))[0]
+
+    assert abs(np.mean([correlation(random.Random(seed)) for seed in range(8)])) < 0.2
+
+
+@pytest.mark.parametrize("columns", [0, 4, 30])
+def test_the_regression_is_that_of_a_loop_which_fits_again_without_each_row(columns):
+    luck = np.random.default_rng(0)
+    x = luck.normal(size=(12, columns))
+    y = x[:, :2].sum(1) + luck.normal(size=12)
+
+    def refitted(row, penalty):
+        others, theirs = np.delete(x, row, 0), np.delete(y, row)
+        centred = others - others.mean(0)
+        slopes = np.linalg.solve(centred.T @ centred + penalty * np.eye(columns), centred.T @ theirs)  # fmt: skip
+        return theirs.mean(), (x[row] - others.mean(0)) @ slopes
+
+    fits = (np.array([refitted(row, p) for row in range(12)]) for p in np.logspace(0, 4, 9))
+    best = min(fits, key=lambda fit: ((fit.sum(1) - y) ** 2).sum())
+    found = regression.predicted(x, dict(enumerate(y[:, None])))
+    expected = (y.mean() + best[:, 1]).clip(y.min(), y.max())
+    assert np.ravel([*found.values()]) == pytest.approx(expected, abs=1e-5)
+    assert regression.predicted(x, {0: [1.0]}) == {}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"50,000": 50_000, "45%": 45, "2.5": 2.5, "$1,200": 1200, "7": 7},
+        {"1.500": 1500, "2,5": 2.5, "45 %": 45, "30 €": 30},
+        {"7": 7},
+    ],
+)
+def test_a_number_counts_however_it_was_typed(validate, server, typed):
+    Path("own.yaml").write_text("questions: [{name: pay, ask: How much, text: true}]")
+    Path("own.csv").write_text("\n".join(["pay,town", *(f'"{cell}",Ely' for cell in typed)]))
+    server.script = lambda request: completion(json.dumps({"reason": "So.", "answer": "4"}))
+    validate("own.yaml", "own.csv", "--hold-out", "pay", "--out", "out")
+    assert [each.answers["pay"] for each in records.read(Path("out"))[1]] == [*typed.values()]
 
 
 @given(st.lists(st.tuples(st.integers(1, 5), st.integers(1, 5)), min_size=3, max_size=12))

@@ -196,6 +196,7 @@ def test_spss_and_stata_give_labels_and_wording(tmp_path, suffix):
     }
 
 
+@pytest.mark.filterwarnings("error::DeprecationWarning:graphville")
 def test_a_workbook_gives_the_people_of_its_sheet_of_data(tmp_path):
     with pandas.ExcelWriter(tmp_path / "data.xlsx") as book:
         pandas.DataFrame({"Read me": list("abcdefgh")}).to_excel(book, sheet_name="About")

@@ -16,11 +16,18 @@ from graphville.errors import InputError
 from graphville.files import written_whole
 from graphville.lab.bundles import archive, logs, methods, tables
 from graphville.lab.bundles.archive import FORMAT, Kind, Manifest, inside
-from graphville.lab.bundles.redaction import Redactor, drop_from_table, held_out_in, keys_in_reach
+from graphville.lab.bundles.redaction import (
+    Redactor,
+    drop_from_table,
+    held_out_in,
+    is_by,
+    keys_in_reach,
+)
 from graphville.lab.bundles.reproducing import Reproduction, reproduce
+from graphville.lab.experiments import results
 from graphville.lab.experiments.blinding import KEYS
-from graphville.lab.experiments.folder import PLOTS, STUDY, SUMMARY, TABLES
-from graphville.lab.experiments.study import study_in
+from graphville.lab.experiments.folder import BY_MEASURE, PLOTS, STUDY, SUMMARY, TABLES
+from graphville.lab.experiments.study import Study, study_in
 from graphville.lab.surveys.panel import ANSWERS
 from graphville.lab.validation.records import PEOPLE, PLOT, RECORD, SCORES, Record
 from graphville.progress import Progress
@@ -122,7 +129,20 @@ def _stage_experiment(folder: Path, staged: Path, wanted: Wanted, progress: Prog
         drop_from_table(table, redactor.left_out)
     for name, content in study.files.items() if (study := study_in(staged)) else ():
         _write_yaml(inside(staged, name).with_suffix(".yaml"), content)
+    if study and (whole := study_in(folder)):
+        measures = {measure for cell in whole.cells for measure in cell.figures}
+        if any(is_by(measure, redactor.left_out) for measure in measures):
+            _redraw(study, staged)
     return redactor
+
+
+def _redraw(study: Study, staged: Path) -> None:
+    """The plots that have a panel for each measure."""
+    writers = results.writers(study.cells, results.tables(study))
+    for name in BY_MEASURE:
+        (staged / name).unlink(missing_ok=True)
+        if name in writers:
+            writers[name](staged / name)
 
 
 def _stage_validation(folder: Path, staged: Path, wanted: Wanted, progress: Progress) -> Redactor:

@@ -95,6 +95,10 @@ class Redactor:
             return without_keys(item)
         if key in _LISTS_OF_ATTRIBUTES and isinstance(item, list):
             return [name for name in item if name not in self.held]
+        if key == "subgroups" and isinstance(item, dict):
+            return {k: v for k, v in item.items() if k not in self.held}
+        if key == "figures" and isinstance(item, dict):
+            return {k: v for k, v in item.items() if not is_by(k, self.left_out)}
         if key == "attributes" and isinstance(item, dict):
             return {k: self._shown(k, v) for k, v in item.items() if k not in self.held}
         if key == "among" and isinstance(item, dict) and (held := self.held & set(item)):
@@ -125,6 +129,11 @@ class Redactor:
                 copy.writelines(map(self.text, lines))
 
 
+def is_by(measure: str, columns: Collection[str]) -> bool:
+    """Such as 'trust: gap by vote'."""
+    return any(measure.endswith(f" by {column}") for column in columns)
+
+
 def drop_from_table(path: Path, left_out: Collection[str]) -> None:
     """Takes out of an experiment's table the columns themselves, and all figures by them."""
     if path.suffix != ".csv" or not left_out:
@@ -132,17 +141,16 @@ def drop_from_table(path: Path, left_out: Collection[str]) -> None:
     with path.open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
     columns = set(map(column_of, left_out)) if path.name == SURVEYED else set()
-    by = tuple(f" by {key}" for key in left_out)
 
     def tells(column: str, cell: str) -> bool:
         # A table guards what a spreadsheet would take for a formula.
         is_named = column == "attribute" and not {cell, cell.removeprefix("'")}.isdisjoint(left_out)
-        return is_named or (column == "measure" and cell.endswith(by))
+        return is_named or (column == "measure" and is_by(cell, left_out))
 
     kept = [
         place
         for place, name in enumerate(header)
-        if columns.isdisjoint((name, name.removeprefix("'"))) and not name.endswith(by)
+        if columns.isdisjoint((name, name.removeprefix("'"))) and not is_by(name, left_out)
     ]
     if not (rows := [row for row in rows if not any(map(tells, header, row))]):
         return path.unlink()

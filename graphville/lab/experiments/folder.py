@@ -19,9 +19,8 @@ RESULTS, SUMMARY, PUBLISHED = "results.csv", "summary.csv", "published.csv"
 ANSWERS, SURVEYED = "answers.jsonl", "survey-answers.csv"
 CONTRASTS, SUBGROUPS, STUDY = "contrasts.csv", "subgroups.csv", "study.json"
 TABLES = (SUMMARY, CONTRASTS, SUBGROUPS, RESULTS, PUBLISHED, ANSWERS, SURVEYED)
-PLOTS = (
-    "measures.png", "contrasts.png", "spread-*.png", "size-against-time.png", "consolidation.png",
-)  # fmt: skip
+BY_MEASURE = ("measures.png", "contrasts.png")
+PLOTS = (*BY_MEASURE, "spread-*.png", "size-against-time.png", "consolidation.png")
 # It did not write its number in the marker.
 FIRST_VERSION = "0.1.0"
 

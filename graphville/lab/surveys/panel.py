@@ -20,7 +20,8 @@ from graphville.questions.survey import Pick
 from graphville.runs.storage.account import MARKER, caps_in
 from graphville.runs.storage.log import LOG_NAME
 from graphville.runs.storage.measures import MEASURES, set_aside
-from graphville.scenario.questionnaire import Questionnaire
+from graphville.scenario.questionnaire import Questionnaire, each_step
+from graphville.scenario.tables.qualtrics import OtherSurvey
 from graphville.settings import Settings
 from graphville.text.phrases import ENGLISH
 
@@ -81,13 +82,19 @@ async def survey_a_table(
     hold_out: Sequence[str] = (),
     include: Sequence[str] = (),
     limit: int | None = None,
+    qsf: Path | None = None,
 ) -> tuple[list[dict[str, Any]], str]:
-    """A row for each answer, and the mind that gave them. A column that has the name of a question
-    is held out."""
-    table = read_people(path, questionnaire)
+    """A row for each answer, and the mind that gave them. The columns of a question that is
+    asked are held out. `qsf` is the questionnaire's file, which the people may have answered."""
+    try:
+        table = read_people(path, questionnaire, qsf)
+    except OtherSurvey:
+        table = read_people(path, questionnaire)
     questionnaire = questionnaire.model_copy(update={"draw": questionnaire.draw is not False})
     people = People(table, questionnaire, context_of(settings))
     answered = [c for name in people.questions for c in people.columns_of.get(name, ())]
+    tags = (step.name for step in each_step(questionnaire.questions) if step.ask and step.name)
+    answered += [column for tag in tags for column in table.parts_of(tag)]
     hidden = [*table.named(hold_out), *answered]
     people = People(table, questionnaire, people.context, hidden, table.named(include))
     for note in (*table.notes, *people.notes):

@@ -1,5 +1,6 @@
 """Which questions are held out, what else would give them away, and what people answered."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from graphville.errors import InputError
@@ -15,13 +16,15 @@ from graphville.scenario.questionnaire import (
     questions_in,
 )
 from graphville.scenario.scales import is_no_view, is_scale, off_scale
-from graphville.scenario.tables.numbers import readings
+from graphville.scenario.tables.numbers import decimal_marks, readings
 from graphville.scenario.tables.sheet import column_name
 from graphville.scenario.tables.table import listing
 from graphville.text.words import clip
 
 # The share of typed answers that must be numbers, for the question to be asked as one.
 MOSTLY = 0.9
+# Whoever types 45% means what another means by 45.
+_UNIT = re.compile(r"^[$€£¥] ?| ?[%$€£¥]$")
 
 
 def named(people: People, tags: Sequence[str]) -> dict[str, str]:
@@ -65,9 +68,9 @@ def as_answered(people: People, held: Collection[str]) -> Questionnaire:
     off the scale, and a box in which people typed numbers asks for a number."""
 
     def is_numeric(name: str) -> bool:
-        cells = [people.cell(row, name) for row in range(len(people.table.lines))]
-        typed = list(filter(None, cells))
-        return sum(bool(readings(cell)) for cell in typed) >= max(1, MOSTLY * len(typed))
+        typed = list(filter(None, _cells(people, name)))
+        numbers = _numbers(typed)
+        return sum(cell in numbers for cell in typed) >= max(1, MOSTLY * len(typed))
 
     def changed(step: SurveyStep) -> SurveyStep:
         names = [name for name in step.parts(step.name or "") if name in held]
@@ -89,9 +92,11 @@ def real_answers(people: People, name: str) -> dict[int, Answer]:
     answer."""
     kind, table = kind_of(people.questions[name]), people.table
     answers: dict[int, Answer] = {}
-    for row, line in enumerate(table.lines):
+    cells = _cells(people, name)
+    numbers = _numbers(cells) if people.questions[name].number else {}
+    for row, (line, cell) in enumerate(zip(table.lines, cells, strict=True)):
         try:
-            answers |= {row: kind.read(cell)} if (cell := people.answer(row, name)) else {}
+            answers |= {row: kind.read(str(numbers.get(cell, cell)))} if cell else {}
         except ValueError as wanted:
             if kind.farthest() is not None and not is_no_view(cell):
                 raise InputError(
@@ -99,3 +104,15 @@ def real_answers(people: People, name: str) -> dict[int, Answer]:
                     f"which takes {clip(str(wanted), 300)}. Does the questionnaire match this file?"
                 ) from None
     return answers
+
+
+def _cells(people: People, name: str) -> list[str]:
+    return [people.answer(row, name) for row in range(len(people.table.lines))]
+
+
+def _numbers(cells: Sequence[str]) -> dict[str, float]:
+    """What the cells that are numbers are worth. 1,500 has a decimal comma if the others do."""
+    bare = {cell: _UNIT.sub("", cell) for cell in cells}
+    mark = "," if decimal_marks(list(bare.values())) == {","} else "."
+    found = {cell: readings(text) for cell, text in bare.items()}
+    return {cell: own.get(mark, max(own.values())) for cell, own in found.items() if own}

@@ -35,7 +35,7 @@ def features(columns: Iterable[Sequence[str]], rows: int) -> Floats:
 def predicted(known: Floats, answers: Mapping[int, Sequence[float]]) -> dict[int, list[float]]:
     """Each row's answer, by the coefficients that all the other rows give. The mean is taken over
     all rows, since the mean of the others falls as one's own answer rises."""
-    if not answers:
+    if len(answers) < 2:
         return {}
     x, y = known[list(answers)], np.array(list(answers.values()), float)
     x, mean = x - x.mean(0), y.mean(0)
@@ -44,9 +44,11 @@ def predicted(known: Floats, answers: Mapping[int, Sequence[float]]) -> dict[int
 
     def left_out(penalty: float) -> Floats:
         weighted = turned / (strengths + penalty)
-        own = (weighted * turned).sum(1, keepdims=True)
-        fitted: Floats = (weighted @ (turned.T @ (y - mean)) - own * (y - mean)) / (1 - own) + mean
+        # A row has a part in the intercept too.
+        leverage = (weighted * turned).sum(1, keepdims=True) + 1 / len(y)
+        fitted: Floats = y - (y - mean - weighted @ (turned.T @ (y - mean))) / (1 - leverage)
         return fitted
 
     best = min(map(left_out, _PENALTIES), key=lambda fitted: ((fitted - y) ** 2).sum())
+    best += (y - mean) / (len(y) - 1)  # From the mean of the others to the mean of all.
     return dict(zip(answers, best.clip(y.min(0), y.max(0)).round(6).tolist(), strict=True))

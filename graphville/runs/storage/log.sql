@@ -1,4 +1,4 @@
--- The run log, format 1. A change here needs a new format version and a migration.
+-- The run log. A change here needs a new FORMAT_VERSION in log.py, and a migration.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 

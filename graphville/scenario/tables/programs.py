@@ -40,7 +40,8 @@ def _workbook(path: Path, known: Collection[str]) -> Sheet:
     try:
         with CalamineWorkbook.from_path(path) as book:
             for name in book.sheet_names:
-                rows = book.get_sheet_by_name(name).to_python(False, 2 * MOST_ROWS)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                rows = sheet.to_python(False, 2 * MOST_ROWS)
                 records = (Record(n, list(map(_as_text, row))) for n, row in enumerate(rows, 1))
                 sheets[name] = [record for record in records if any(record.cells)]
     except CalamineError as error:

@@ -26,6 +26,10 @@ _SEEN_BUT_UNANSWERED = "-99"
 _IMPORT_ID = re.compile(r"(?:\w+?_)?(QID\d+)(?:_(x?\d+))?(.*)")
 
 
+class OtherSurvey(InputError):
+    """The table does not hold the answers to that survey."""
+
+
 @dataclass
 class _Column:
     """`item` is a row of a matrix or a slider. With a `choice`, the cells say who ticked it."""
@@ -63,7 +67,7 @@ def translate(path: Path, sheet: Sheet, questions: Path | None) -> list[str]:
     elif not sheet.wording:
         sheet.notes.append(
             "The survey's .qsf file is not at hand, so any codes stay numbers, which tell a "
-            "resident nothing. Name it with --questions."
+            "resident nothing. Put it beside the table, as the only .qsf file there."
         )
     names = _names(kept)
     for name, column in zip(names, kept, strict=True):
@@ -253,7 +257,7 @@ def _names(columns: list[_Column]) -> list[str]:
     return names
 
 
-def _mismatch(path: Path, source: Path, problem: str) -> InputError:
-    return InputError(
+def _mismatch(path: Path, source: Path, problem: str) -> OtherSurvey:
+    return OtherSurvey(
         f"{source} does not match {path}: {problem}. Export both from the same survey."
     )

@@ -67,13 +67,17 @@ class Table:
         )
         for given in (name.strip() for each in lists for name in each):
             name = _key(column_name(given))
-            parts = re.compile(re.escape(name) + r"(?:[_#]\d+)*(?:_text)?")
-            asked = (key for key in self.wording if parts.fullmatch(key))
+            asked = (key for key in self.parts_of(name) if key in self.wording)
             if not (keys := [key for key in (name, *asked) if key in self.columns]):
                 hint = did_you_mean(name, self.columns) or f" It has: {listing(self.columns)}."
                 raise InputError(f"{self.path} has no column called '{given}'.{hint}")
             found += keys
         return list(dict.fromkeys(found))
+
+    def parts_of(self, tag: str) -> list[str]:
+        """The columns that are named as Qualtrics names those of one question."""
+        parts = re.compile(re.escape(tag) + r"(?:[_#]\d+)*(?:_text)?")
+        return [key for key in self.columns if key.startswith(tag) and parts.fullmatch(key)]
 
     def withheld(self, besides: Collection[str]) -> list[str]:
         """The columns that reach no prompt unless the user names them."""
