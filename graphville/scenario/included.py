@@ -45,7 +45,7 @@ def include_files(document: Document, folder: Path, notes: list[str]) -> None:
     table = _named_file(document, "residents", folder)
     if table:
         _include_residents(document, table, include, notes)
-    _include_interviews(document, table.parent if table else folder)
+    _include_interviews(document, table.parent if table else folder, bool(table))
     if path := _named_file(document, "map", folder):
         from graphville.scenario.tiled import read_tiled
 
@@ -97,13 +97,13 @@ def _columns_named(document: Document, key: str) -> list[str]:
         raise document.refuse([Fault((key,), "should be a list of columns.")]) from None
 
 
-def _include_interviews(document: Document, folder: Path) -> None:
+def _include_interviews(document: Document, folder: Path, are_cells: bool) -> None:
     residents: Any = document.data.get("residents")
     for index, resident in enumerate(residents if isinstance(residents, list) else ()):
         for key in resident if isinstance(resident, dict) else ():
             if key.lower() == "interview" and isinstance(given := resident[key], str):
                 try:
-                    resident[key] = read_interview(given, folder)
+                    resident[key] = read_interview(given, folder, are_cells)
                 except InputError as error:
                     resident[key] = None
                     document.faults.append(Fault(("residents", index, "interview"), str(error)))

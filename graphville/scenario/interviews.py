@@ -1,5 +1,6 @@
 """Reads the transcript of an interview into its questions, each with its answer."""
 
+import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from graphville.errors import InputError
 from graphville.scenario.tables.table import SUFFIXES, read_table
 from graphville.scenario.text_file import read_typed
-from graphville.text.words import one_line
+from graphville.text.words import clip, one_line
 
 _CLOCK = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?"
 # A speaker's name and a colon, with the time before or after the name.
@@ -22,11 +23,17 @@ _ANSWERER = re.compile(r"(?i)(?:a|r|p|answer|respondent|participant|interviewee|
 Turn = tuple[str, str]
 
 
-def read_interview(given: str, folder: Path) -> list[dict[str, str]]:
-    """`given` is a transcript, or the name of its file."""
+def read_interview(given: str, folder: Path, is_a_cell: bool = True) -> list[dict[str, str]]:
+    """`given` is a transcript, or the name of its file. Anyone may have typed a table's cell, so
+    that can name only a file in the table's `folder`."""
     if "\n" in given.strip():
         return _exchanges("The interview", _turns_in(given))
     path = folder / given.strip().replace("\\", "/")
+    if is_a_cell and not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
+        raise InputError(
+            f"The interview '{clip(given, 200)}' is outside the table's folder. Move its file "
+            f"into {folder.resolve()}, or into a folder there."
+        )
     if path.suffix.lower() not in SUFFIXES:
         return _exchanges(str(path), _turns_in(read_typed(path)))
     table = read_table(path, ("question", "answer", "speaker", "text"))

@@ -83,3 +83,25 @@ def test_twenty_thousand_words_are_all_kept_and_a_prompt_has_the_answer_with_its
         kept.setdefault(found[1], []).append(found[2])
     assert {question: " ".join(parts) for question, parts in kept.items()} == turns
     assert max(map(len, texts)) <= 1000
+
+
+@pytest.mark.parametrize("cell", ["../jo.txt", "..\\jo.txt", "{here}/jo.txt", "link.txt"])
+def test_a_cell_cannot_name_a_file_outside_its_tables_folder(cli, cell):
+    Path("jo.txt").write_text("Q: Born?\nA: In Leeds.")
+    Path("data").mkdir()
+    Path("data/link.txt").symlink_to(Path("jo.txt").resolve())
+    row = f"Jo,Barn,Jo farms,{cell.format(here=Path.cwd())}"
+    Path("data/people.csv").write_text(f"name,home,about,interview\n{row}\n")
+    for command in (
+        ("check", town("data/people.csv")),
+        ("new", "--population", "data/people.csv", "--mind", "rules"),
+        ("survey", "data/people.csv", "Tea?", "--scale", "1,4", "--mind", "rules"),
+    ):
+        assert "outside the table's folder" in cli(*command, expect=2).err
+
+
+def test_a_scenario_names_a_transcript_anywhere(cli):
+    Path("jo.txt").write_text("Q: Born?\nA: In Leeds.")
+    Path("data").mkdir()
+    file = town("[{name: Jo, home: Barn, about: Jo farms, interview: ../jo.txt}]")
+    cli("check", Path(file).rename("data/town.yaml"))
