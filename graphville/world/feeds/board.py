@@ -1,10 +1,11 @@
 """A feed's books. They change only by logged events, so any moment's can be worked out again."""
 
-from bisect import insort
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import takewhile
 from typing import Any, Generic, TypeVar
 
 from graphville.chance import number
@@ -77,6 +78,9 @@ class Board:
         self.timeline: list[Entry] = []
         self._by_author: dict[str, list[Entry]] = defaultdict(list)
         self._meant_for: dict[str, list[Entry]] = defaultdict(list)
+        # An original with its reposts, and the newest of each such list.
+        self._by_original: dict[str, list[Entry]] = defaultdict(list)
+        self._newest: list[Entry] = []
         self._called: dict[str, Entry] = {}
         self._follows: dict[str, set[str]] = defaultdict(set)
         self._dropped: dict[str, set[str]] = defaultdict(set)
@@ -133,11 +137,11 @@ class Board:
         is_chosen = account in self._accounts or account in self._follows.get(reader, ())
         return (self.is_open or is_chosen) and account not in self._dropped.get(reader, ())
 
-    def streams_for(self, reader: str) -> list[Iterator[Entry]]:
+    def streams_for(self, reader: str, since: datetime) -> list[Iterator[Entry]]:
         """Each is newest first: what was aimed at the reader or answers it, and what it follows."""
         meant = reversed(self._meant_for.get(reader, []))
         if self.is_open:
-            return [meant, (p for p in reversed(self.timeline) if self.follows(reader, p.author))]
+            return [meant, self._once_each(reader, since)]
         return [meant, *(reversed(self._by_author.get(a, [])) for a in self.followed(reader))]
 
     def latest_by(self, author: str) -> Entry | None:
@@ -145,12 +149,11 @@ class Board:
 
     def is_new_to(self, reader: str, post: Entry) -> bool:
         """Nobody is shown a post twice, nor its own words, nor those of someone it has muted."""
-        authors = post.author, self.posts[post.original].author
         return (
             (reader, post.id) not in self._seen
             and (post.audience is None or reader in post.audience)
-            and not any(a == reader or (reader, a) in self._muted for a in authors)
-            and self._is_up(post.original, reader)
+            and self._reads(reader, post.author)
+            and self._may_read(reader, post.original)
         )
 
     def shown(self, reader: str, post: Entry, quotes: bool = True) -> Shown:
@@ -176,6 +179,26 @@ class Board:
             has_reposted=(reader, original.id) in self._reposted,
         )
 
+    def _once_each(self, reader: str, since: datetime) -> Iterator[Entry]:
+        """Newest first: of each original, the newest entry that the reader follows and has not
+        seen. So a post that everyone reposts costs a look no more than any other."""
+        waiting: list[Entry] = []
+        for newest in takewhile(lambda post: post.time >= since, reversed(self._newest)):
+            while waiting and in_time(waiting[-1]) > in_time(newest):
+                yield waiting.pop()
+            if self._may_read(reader, newest.original):
+                for post in reversed(self._by_original[newest.original]):
+                    if self.follows(reader, post.author) and self.is_new_to(reader, post):
+                        insort(waiting, post, key=in_time)
+                        break
+        yield from reversed(waiting)
+
+    def _reads(self, reader: str, author: str) -> bool:
+        return author != reader and (reader, author) not in self._muted
+
+    def _may_read(self, reader: str, original: str) -> bool:
+        return self._reads(reader, self.posts[original].author) and self._is_up(original, reader)
+
     def _add(self, data: dict[str, Any], now: datetime) -> None:
         author, form = data["speaker"], data.get("form", "post")
         parent = self.posts.get(data.get("parent") or "")
@@ -194,8 +217,11 @@ class Board:
         self.posts[post.id] = post
         answered = [self.posts[parent.original].author] if parent and form == "reply" else []
         meant = (self._meant_for[reader] for reader in post.audience or answered)
-        for posts in (self.timeline, self._by_author[author], *meant):
+        if same := self._by_original[post.original]:
+            del self._newest[bisect_left(self._newest, in_time(same[-1]), key=in_time)]
+        for posts in (self.timeline, self._by_author[author], same, *meant):
             insort(posts, post, key=in_time)
+        insort(self._newest, same[-1], key=in_time)
         if post.called:
             self._called[post.called] = post
         if form == "repost":

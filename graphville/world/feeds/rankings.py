@@ -38,7 +38,7 @@ class FeedView:
 
     def followed(self) -> Iterator[Entry]:
         """Newest first: from those whom the reader follows, aimed at it, or in reply to it."""
-        streams = self._board.streams_for(self.reader)
+        streams = self._board.streams_for(self.reader, self.now - SHELF_LIFE)
         return self._new(self._fresh(heapq.merge(*streams, key=in_time, reverse=True)))
 
     def recent(self) -> Iterator[Entry]:
