@@ -1,10 +1,16 @@
 """Residents who learn: from the kernel's refusals, and whom to ask."""
 
 from collections import Counter
+from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from graphville.memory.evidence import Evidence
+from graphville.nodes.learning import setbacks
+from graphville.nodes.learning.knowhow import Knowhow
+from graphville.scenario.world_tree import build_tree
+from graphville.world.proposals import Rejection
 from tests.towns import PLACES, advance, events, lane, town_of
 
 
@@ -67,6 +73,25 @@ def test_a_procedure_rests_on_two_episodes_and_they_on_a_refusal(mornings):
     assert all(
         by_id[origin].text.endswith("is occupied") for origin in evidence.origins(procedure.id)
     )
+
+
+@pytest.mark.parametrize(
+    ("rule", "kept_away"), [("closed", ["Sun"]), ("full", ["Sun", "Mon", "Tue"])]
+)
+def test_a_closed_door_says_nothing_of_a_day_with_other_hours(rule, kept_away):
+    places = PLACES | {"Library": {"open": "Mon 10:30-17:00; Tue-Fri 09:00-17:00"}}
+    commons = SimpleNamespace(tree=build_tree(lane(places=places)))
+    saturday, tick, knowhow = datetime(2024, 5, 4, 10), timedelta(minutes=10), Knowhow()
+
+    def thinker(later):
+        return SimpleNamespace(now=saturday + later, stride=tick, commons=commons)
+
+    refusal = Rejection(rule=rule, reason=f"Library is {rule}", address="Library")
+    for ticks in range(1, 7):
+        setbacks._note(thinker(ticks * tick), knowhow, refusal, "a memory")
+    (lesson,) = knowhow.setbacks
+    days = (thinker(timedelta(days=n) + tick) for n in (1, 2, 3))
+    assert [f"{day.now:%a}" for day in days if setbacks._applies(day, lesson)] == kept_away
 
 
 def test_a_resident_takes_news_to_the_one_who_knew_of_such_things():

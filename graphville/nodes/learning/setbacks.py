@@ -1,6 +1,6 @@
 """Learns when the kernel refuses what, and what worked instead; and acts on that beforehand."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from graphville.memory.reliability import FEWEST_SUCCESSES, LEAST_RELIABILITY
 from graphville.nodes import decomposing, scheduling
@@ -11,7 +11,7 @@ from graphville.questions.timetable import under_way
 from graphville.text import times
 from graphville.text.phrases import worded
 from graphville.world.proposals import Rejection
-from graphville.world.rules import areas, described, is_about_the_place
+from graphville.world.rules import areas, closed, described, is_about_the_place
 from graphville.world.tree import place_of, room_of
 
 # Keeping away shows nothing new, so after this long the resident tries again.
@@ -72,7 +72,7 @@ def _note(thinker: Thinker, knowhow: Knowhow, rejection: Rejection, memory: str)
     tick, target = thinker.stride, _target(thinker, rejection)
     start, slack = thinker.now - tick, 2 * tick if rejection.address else SLACK_FOR_PEOPLE
     for setback in knowhow.setbacks:
-        if setback.target == target and (began := setback.began(start, slack)):
+        if setback.target == target and (began := _began(thinker, setback, start, slack)):
             is_new_day = began != setback.start
             setback.days += is_new_day
             setback.failures += is_new_day and setback.waiting_until is not None
@@ -111,6 +111,8 @@ async def _it_worked(thinker: Thinker, setback: Setback) -> None:
     setback.sources.append(episode.id)
     if len(setback.sources) >= FEWEST_SUCCESSES:
         text = worded("{name} has learnt not to try {target} between {start} and {end}", **fields)
+        # The reason has the days on which the lesson does not hold.
+        text += f" ({setback.rejection.reason})" * (setback.rejection.rule == closed.__name__)
         procedure = await thinker.remember(
             text,
             "procedure",
@@ -136,9 +138,22 @@ def _in_the_way(thinker: Thinker, knowhow: Knowhow) -> Setback | None:
 
 def _applies(thinker: Thinker, setback: Setback, slack: timedelta = timedelta()) -> bool:
     """One bad day is not held against a way of coping; a bad record is."""
-    began, reliability = setback.began(thinker.now, slack), setback.reliability
+    began, reliability = _began(thinker, setback, thinker.now, slack), setback.reliability
     is_doubted = setback.failures > 1 and (reliability or 0) < LEAST_RELIABILITY
     return began is not None and began != setback.start and not is_doubted
+
+
+def _began(thinker: Thinker, setback: Setback, now: datetime, slack: timedelta) -> datetime | None:
+    """A closed door shows its hours, so it says nothing of a day on which they differ."""
+    began = setback.began(now, slack)
+    if not began or setback.rejection.rule != closed.__name__:
+        return began
+    week, span = thinker.commons.tree.rules(setback.target).open, setback.end - setback.start
+    then, today = (
+        [(opens - start, closes - start) for opens, closes in week.within(start, start + span)]
+        for start in (setback.start, began)
+    )
+    return began if then == today else None
 
 
 def _follow(thinker: Thinker, setback: Setback) -> None:
