@@ -1,5 +1,6 @@
 """Matches the names and addresses in a scenario, or an intervention, to what they refer to."""
 
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Literal, TypeVar
 
@@ -58,7 +59,8 @@ class Linker:
     """Forgives letter case, and notes what it cannot match. Given interventions in order, it
     follows who is in town."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, blanks: Collection[str] = ()) -> None:
+        self._blanks = blanks
         self._addresses = {address.casefold(): address for address in addresses(scenario)}
         self.standing: dict[str, Standing] = {r.name: "resident" for r in scenario.residents}
         self.faults: list[Fault] = []
@@ -110,7 +112,7 @@ class Linker:
                 f"{stamp(moment)} is outside the run, which is {stamp(start)} to {stamp(end)}."
             )
             self.faults.append(Fault((*path, "at"), problem))
-        self.faults += survey.faults(self._attributes, path)
+        self.faults += survey.faults(self._attributes, path, self._blanks)
         is_for_all = not survey.to or str(survey.to).casefold() == EVERYONE
         to = None if is_for_all else self._residents(survey.to or [], (*path, "to"), "gone")
         survey = survey.drawn_as(f"survey {name}") if name else survey

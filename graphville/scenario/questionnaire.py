@@ -178,10 +178,10 @@ class SurveyStep(SurveyQuestion):
         texts = (self.ask, self.show or "", *self.options, *(self.labels or ()), *rows, *fields)
         return [name.strip().lower() for text in texts for name in PIPED.findall(text)]
 
-    def needs(self) -> list[str]:
-        """The names that it pipes or tests."""
+    def needs(self, blanks: Collection[str] = ()) -> list[str]:
+        """The names that it pipes or tests. Before one of the `blanks`, $ is only a dollar sign."""
         return [
-            *self.piped(),
+            *(name for name in self.piped() if name not in blanks),
             *(test.of or "" for test in (self.when.tests() if self.when else ())),
         ]
 
@@ -227,12 +227,18 @@ class Questionnaire(Part):
                     raise ValueError(f"'{value}' is not an answer to '{test.of}'.{hint}")
         return steps
 
-    def name_problem(self, attributes: Collection[str]) -> str | None:
-        """A name that is mistyped would hide a question from everyone."""
+    def name_problem(self, attributes: Collection[str], blanks: Collection[str] = ()) -> str | None:
+        """A name that is mistyped would hide a question from everyone. An experiment fills the
+        `blanks`."""
         steps = list(each_step(self.questions))
         own = [name for step in steps for name in (step.name or "", *(step.set or ()))]
         known = {*attributes, *self.fields, *own, *questions_in(self.questions)}
-        for name in (name for step in steps for name in step.needs() if name not in known):
+        for name in (n for step in steps for n in step.piped() if n in known and n in blanks):
+            return (
+                f"${{{name}}} could be the question, field or attribute '{name}', or a dollar "
+                f"sign before the experiment's blank {{{name}}}. Rename one of the two."
+            )
+        for name in (name for step in steps for name in step.needs(blanks) if name not in known):
             return f"no question, field or attribute is called '{name}'.{did_you_mean(name, known)}"
         return None
 

@@ -1,6 +1,6 @@
 """Loads a scenario, and reports all that is wrong with it at once."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +28,11 @@ def bundled() -> list[str]:
     return sorted(path.stem for path in TOWNS.glob("*.yaml"))
 
 
-def load_scenario(source: str | Path, notes: list[str] | None = None) -> Scenario:
-    """`source` is a file, or the name of a bundled town. What is left out of a table is noted."""
+def load_scenario(
+    source: str | Path, notes: list[str] | None = None, blanks: Collection[str] = ()
+) -> Scenario:
+    """`source` is a file, or the name of a bundled town. What is left out of a table is noted.
+    `blanks` are those that an experiment will fill."""
     path = Path(source)
     if not path.is_file() and (town := str(source).casefold()) in bundled():
         path = TOWNS / f"{town}.yaml"
@@ -46,10 +49,12 @@ def load_scenario(source: str | Path, notes: list[str] | None = None) -> Scenari
     for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):
         if len(document.data.get(key) or ()) > most:
             raise document.refuse([Fault((key,), f"is over the limit of {most:,} items.")])
-    return made_private(_scenario_in(document, path.parent, notes), notes)
+    return made_private(_scenario_in(document, path.parent, notes, blanks), notes)
 
 
-def _scenario_in(document: Document, folder: Path, notes: list[str]) -> Scenario:
+def _scenario_in(
+    document: Document, folder: Path, notes: list[str], blanks: Collection[str]
+) -> Scenario:
     faults = list(document.faults)
     try:
         scenario: Scenario | None = Scenario.model_validate(document.data)
@@ -58,7 +63,7 @@ def _scenario_in(document: Document, folder: Path, notes: list[str]) -> Scenario
         faults += [fault for fault in describe(error, Scenario) if fault.path not in lost]
         scenario = with_stand_ins(document.data)
     if scenario:
-        linker = Linker(scenario)
+        linker = Linker(scenario, blanks)
         scenario, unsound = linker.scenario(scenario), {fault.path for fault in faults}
         more = [*linker.faults, *_other_faults(scenario), *_map_faults(scenario, unsound)]
         if not any(path[:1] == ("residents",) for path in unsound):

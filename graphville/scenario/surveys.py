@@ -1,5 +1,6 @@
 """What a survey in a scenario or an experiment may hold."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Annotated, Self
 
@@ -54,9 +55,9 @@ class Survey(Questionnaire, SurveyQuestion, Selection, Recurring):
     def narrowed_to(self, question: SurveyQuestion) -> Self:
         return self.model_copy(update=question.question_keys() | {"questions": []})
 
-    def faults(self, people: People, path: KeyPath) -> list[Fault]:
+    def faults(self, people: People, path: KeyPath, blanks: Collection[str] = ()) -> list[Fault]:
         attributes = {key for own in people.values() for key in own}
-        problem = self.questionnaire("").name_problem(attributes)
+        problem = self.questionnaire("").name_problem(attributes, blanks)
         return [*super().faults(people, path), *([Fault(path, problem)] if problem else [])]
 
     def moments(self, start: datetime, end: datetime) -> list[datetime]:

@@ -245,3 +245,22 @@ def test_a_pilot_says_how_many_seeds_an_effect_needs(cli):
         ("trust: mean", "--effect takes"),
     ]:
         assert message in cli("estimate", "out", "--effect", effect, expect=2).err
+
+
+@pytest.mark.parametrize("is_the_scenarios", [False, True])
+def test_a_dollar_sign_before_a_blank_is_told_from_a_piped_name(is_the_scenarios):
+    def loaded(*steps):
+        asked = {"name": "pays", "ask": "Would you pay ${price}, as a ${party}?", "scale": [1, 7]}
+        surveys = {"surveys": {"bus": {"questions": [*steps, asked]}}}
+        file = plan(factors={"price": ["5", "9"]}, **{} if is_the_scenarios else surveys)
+        town(**surveys if is_the_scenarios else {})
+        return load_experiment(file)[0]
+
+    arm = loaded().arm("price=9")
+    assert (
+        arm.filled(arm.town).surveys["bus"].questions[0].ask == "Would you pay $9, as a ${party}?"
+    )
+    with pytest.raises(InputError, match=r"\$\{price\} could be .* Rename one"):
+        loaded({"set": {"price": "ten coins"}})
+    with pytest.raises(InputError, match="is called 'price'"):
+        loaded({"show": "It is dear.", "when": {"of": "price", "equals": "9"}})

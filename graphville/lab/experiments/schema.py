@@ -214,11 +214,14 @@ def load_experiment(
     sources = {name: arm.scenario or plan.scenario or "" for name, arm in arms.items()}
     if not all(sources.values()):
         raise document.refuse([Fault(("scenario",), "is required.")])
+    blanks = {blank for arm in arms.values() for blank in arm.wording}
     scenarios = {
-        source: load_scenario(folder / source if (folder / source).is_file() else source)
+        source: load_scenario(
+            folder / source if (folder / source).is_file() else source, blanks=blanks
+        )
         for source in dict.fromkeys(sources.values())
     }
-    towns = {source: _town(plan, each, faults) for source, each in scenarios.items()}
+    towns = {source: _town(plan, each, blanks, faults) for source, each in scenarios.items()}
     for name, arm in arms.items():
         town = towns[sources[name]]
         events = [event.counted_from(plan.fork_at or town.start) for event in arm.events]
@@ -262,10 +265,12 @@ def _files(plan: Experiment, scenarios: dict[str, Scenario]) -> dict[str, Any]:
     return {EXPERIMENT_FILE: data, **towns}
 
 
-def _town(plan: Experiment, town: Scenario, faults: list[Fault]) -> Scenario:
+def _town(
+    plan: Experiment, town: Scenario, blanks: Collection[str], faults: list[Fault]
+) -> Scenario:
     """A scenario with what the experiment adds to it."""
     town = town.model_copy(update={"groups": town.groups | plan.groups})
-    linker = Linker(town)
+    linker = Linker(town, blanks)
     linker.check_attributes(town)
     topics = town.topics | {name: linker.topic(name, topic) for name, topic in plan.topics.items()}
     town = town.model_copy(update={"topics": topics, "hours": plan.hours or town.hours})
