@@ -72,20 +72,19 @@ class Caller:
         self._ledger = ledger
         settings = ledger.settings
         self._pacing = Pacing(settings.concurrency, settings.patience, endpoint.model.timeout)
-        if endpoint.model.mind == "embedded":
+        if endpoint.has_own_queue:
             self._pacing.without_ramp()
         self._pacing.unmeasured = endpoint.dialect.format != "grammar"
         self.seats = asyncio.Semaphore(settings.concurrency)
         self._unusable_in_a_row = 0
         self._fell_back: deque[bool] = deque(maxlen=LATEST_QUESTIONS)
-        self._billing = Billing(endpoint.model, ledger.budget.usual_tokens)
+        self._billing = Billing(endpoint, ledger.budget.usual_tokens)
 
     async def count_slots(self) -> None:
         """Requests beyond a server's slots would only queue there, and time out."""
         if slots := await self.endpoint.slots():
             self.seats = asyncio.Semaphore(slots)
-            # The embedded model's own queue chooses the best slot for each request.
-            if self.endpoint.model.mind != "embedded":
+            if not self.endpoint.has_own_queue:
                 self._pacing.at_most(slots)
 
     async def probe(self, origin: Origin) -> None:
@@ -149,7 +148,7 @@ class Caller:
                     )
                 self._follow_up(request, verdict, seconds)
             except Failure as fatal:
-                raise ledger.halt(RunStopped(f"{self._name}: {fatal.problem}.")) from None
+                raise ledger.halt(RunStopped(f"{self.endpoint.name}: {fatal.problem}.")) from None
             except RunStopped as stop:
                 raise ledger.halt(stop) from None
         return verdict
@@ -245,9 +244,9 @@ class Caller:
         else:
             return
         raise UnusableReplies(
-            f"{self._name}: {fault}; the last, to a '{kind}' question, because {verdict.problem}. "
-            "`graphville doctor` shows what this model can answer. Resume with another --model, "
-            "or route that question to its rule."
+            f"{self.endpoint.name}: {fault}; the last, to a '{kind}' question, because "
+            f"{verdict.problem}. `graphville doctor` shows what this model can answer. "
+            "Resume with another --model, or route that question to its rule."
         )
 
     def _record_cost(self, request: Request, usage: Usage) -> float | None:
@@ -257,8 +256,3 @@ class Caller:
         if usage.prompt and not isinstance(request.question, Probe):
             self._billing.note(request, usage)
         return cost.usd if self.endpoint.model.prices else None
-
-    @property
-    def _name(self) -> str:
-        embedded = self.endpoint.model.mind == "embedded"
-        return "The embedded model" if embedded else f"The endpoint {self.endpoint.access.url}"

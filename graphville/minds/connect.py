@@ -46,6 +46,6 @@ async def connect(model: Model, ledger: Ledger, origin: Origin) -> AsyncIterator
         if known is None:
             await caller.probe(Origin(origin.tick))
         may_be_llama_cpp = endpoint.dialect.format == "grammar" or access.url.startswith("http:")
-        if model.mind == "embedded" or may_be_llama_cpp:
+        if may_be_llama_cpp:
             await caller.count_slots()
         yield caller

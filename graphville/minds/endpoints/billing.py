@@ -3,18 +3,17 @@
 from dataclasses import replace
 
 from graphville.minds.budget import Cost
-from graphville.minds.endpoints.chat import Request
+from graphville.minds.endpoints.chat import Endpoint, Request
 from graphville.minds.endpoints.replies import MOST_UNASKED_COMPLETION, Usage
-from graphville.settings import Model
 
 # One reply's reasoning may be this many times the longest so far.
 SURPRISE = 4
 
 
 class Billing:
-    def __init__(self, model: Model, usual_tokens: int) -> None:
-        self._prices = model.prices
-        self._keeps_limits = model.mind == "embedded"
+    def __init__(self, endpoint: Endpoint, usual_tokens: int) -> None:
+        self._prices = endpoint.model.prices
+        self._keeps_limits = endpoint.keeps_limits
         # What earlier sittings say of the first call of this one.
         self._usual = 0 if self._keeps_limits else usual_tokens
         self._kinds_billed: set[str] = set()

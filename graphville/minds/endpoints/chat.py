@@ -72,12 +72,19 @@ def was_cut(chat: list[tuple[str, str]], counted: int, most_counted: int) -> boo
 
 
 class Endpoint:
+    # Whether `turn` holds requests back, so that any number may wait there from the start.
+    has_own_queue = False
+    # Whether a reply is sure to be no longer than its limit, reasoning included.
+    keeps_limits = False
+
     def __init__(self, model: Model, access: Access, reply_format: ReplyFormat) -> None:
         self.model = model
         self.access = access
+        self.name = f"The endpoint {access.url}"
+        # OpenAI refuses a prompt that is too long.
+        self._may_cut_prompts = access.url != OPENAI_URL
         # A hosted model's window is far larger than our default, until the server says otherwise.
-        is_roomy = model.mind == "openai" and model.context == DEFAULT_CONTEXT
-        ceiling = sys.maxsize if is_roomy else model.context
+        ceiling = sys.maxsize if model.context == DEFAULT_CONTEXT else model.context
         self.dialect = Dialect(reply_format, model.context, ceiling)
         self.accepted: Counter[ReplyFormat] = Counter()
         self._most_counted, self._takes_logprobs = 0, False
@@ -183,11 +190,9 @@ class Endpoint:
 
     def shorten_if_cut(self, request: Request, usage: Usage) -> bool:
         """Ollama drops what does not fit, the question's examples or even its instruction."""
-        # OpenAI and our own server refuse a prompt that is too long.
-        may_cut = self.model.mind == "openai" and self.access.url != OPENAI_URL
         self._most_counted = max(self._most_counted, usage.prompt * (not usage.estimated))
         if usage.estimated or not (
-            may_cut and was_cut(request.chat, usage.prompt, self._most_counted)
+            self._may_cut_prompts and was_cut(request.chat, usage.prompt, self._most_counted)
         ):
             return False
         # Our own count errs high by about an eighth.

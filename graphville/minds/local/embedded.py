@@ -18,9 +18,16 @@ _NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 
 class Embedded(Endpoint):
+    has_own_queue = True
+    keeps_limits = True
+
     def __init__(self, model: Model, server: Server) -> None:
         model = model.model_copy(update={"timeout": model.timeout or TIMEOUT})
         super().__init__(model, server.access, model.format or "grammar")
+        self.name = "The embedded model"
+        # Our server has just the context that we gave it, and refuses a prompt that is too long.
+        self.dialect = replace(self.dialect, ceiling=model.context)
+        self._may_cut_prompts = False
         self._server = server
         self._slots, self._prefixes = Slots(server.options.slots), Prefixes(server)
 
