@@ -93,19 +93,21 @@ def _run(file: Path, out: Path, given: dict[str, Any], seeds: int | None) -> "Re
     from graphville.lab.experiments.runner import run_experiment
     from graphville.lab.experiments.schema import load_experiment
     from graphville.lab.experiments.towns import Towns
+    from graphville.minds.servers import keeping_servers
     from graphville.scenario.yaml_file import read_yaml
     from graphville.teams.sweep_file import load_sweep
 
     if "tasks" in read_yaml(file).data:
         teams = load_sweep(file, given, seeds)
         first = next(iter(teams.setups.values()))
-        return asyncio.run(run_experiment(teams, out, TeamTerminal(first, narrate=False)))
+        work = run_experiment(teams, out, TeamTerminal(first, narrate=False))
+        return asyncio.run(keeping_servers(work))
     towns = Towns(*load_experiment(file, given, seeds))
     with ExitStack() as stack:
         terminal = Terminal(stack, narrate=False)
         for caution in cautions(towns.setup(next(iter(towns.baselines)))):
             terminal.note(f"Of each run: {caution}")
-        return asyncio.run(run_experiment(towns, out, terminal))
+        return asyncio.run(keeping_servers(run_experiment(towns, out, terminal)))
 
 
 def _say_summary(summary: Rows, contrasts: Rows, subgroups: Rows, published: Rows) -> None:

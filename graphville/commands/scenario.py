@@ -102,12 +102,13 @@ def new(
 
     from graphville.lab.authoring.making import town_of
     from graphville.lab.authoring.town_sketch import sketch_town
+    from graphville.minds.servers import keeping_servers
     from graphville.runs.starting import settings_from
 
     people = _population(population, residents, seed, hold_out or [], include or [], questions)
     if len(people.people) > MOST_MADE:
         raise InputError(f"{population} has over {MOST_MADE:,} rows. Draw some with --residents.")
-    given, progress, sketch = o.settings_given(arguments), ShownProgress(), None
+    given, progress = o.settings_given(arguments), ShownProgress()
     # A table goes to a model only if one is asked for.
     needs_a_model = is_described or biographies or given.keys() & {"mind", "model", "base_url"}
     settings = settings_from(given if needs_a_model else given | {"mind": "rules"})
@@ -115,15 +116,20 @@ def new(
         raise InputError(
             "Only a model can write biographies. Name one, or leave --biographies out."
         )
-    if is_described and settings.mind == "rules":
+    idea = description if is_described and settings.mind != "rules" else None
+    if idea:
+        heading = f"Thought up by {settings.name} from: {idea}"
+    elif is_described:
         progress.note("Only a model can read the description, so this is a stock town.")
-    elif is_described and description:
-        sketch = asyncio.run(sketch_town(description, len(people.people), settings, progress))
-        heading = f"Thought up by {settings.name} from: {description}"
     kept = out.with_name(f"{out.name}.calls.jsonl")
-    out.parent.mkdir(parents=True, exist_ok=True)
+
+    async def make() -> dict[str, Any]:
+        sketch = await sketch_town(idea, len(people.people), settings, progress) if idea else None
+        out.parent.mkdir(parents=True, exist_ok=True)
+        return await town_of(people, seed, sketch, biographies, settings, kept, progress)
+
     try:
-        town = asyncio.run(town_of(people, seed, sketch, biographies, settings, kept, progress))
+        town = asyncio.run(keeping_servers(make()))
     except RunStopped as stop:
         raise o.stopped(stop) from None
     for note in people.notes:

@@ -107,6 +107,7 @@ def team(
 
     from graphville.commands.output import say_json
     from graphville.commands.team_output import TeamTerminal, say_comparison, say_report
+    from graphville.minds.servers import keeping_servers
     from graphville.teams.api import compare, run_and_report
 
     try:
@@ -115,11 +116,12 @@ def team(
             setups = _setups(arguments)
             terminal = TeamTerminal(setups[0], narrate=not (quiet or as_json))
             if len(setups) == 1:
-                report = asyncio.run(run_and_report(setups[0], terminal, out, experience, baseline))
+                work = run_and_report(setups[0], terminal, out, experience, baseline)
             elif experience:
                 raise InputError("--experience is for one kind of memory, not for a comparison.")
             else:
-                report = asyncio.run(compare(setups, terminal, out))
+                work = compare(setups, terminal, out)
+            report = asyncio.run(keeping_servers(work))
     except (RunStopped, KeyboardInterrupt) as stop:
         raise o.stopped(stop) from None
     say = say_json if as_json else say_report if len(setups) == 1 else say_comparison

@@ -28,6 +28,7 @@ from graphville.lab.reports.report import report
 from graphville.lab.surveys.taking import survey_after_run
 from graphville.lab.time_left import TimeLeft
 from graphville.minds.journal import Origin
+from graphville.minds.servers import keeping_servers
 from graphville.runs.executors.interrupts import Asked
 from graphville.runs.run import Run, RunOptions, Watcher, live
 from graphville.runs.starting import Layer
@@ -137,11 +138,14 @@ def watch(
     """Lives a run to its end, then sums it up."""
     started, stop, name = time.monotonic(), None, shlex.quote(str(folder))
     is_asked = False
-    try:
+
+    async def live_and_measure() -> None:
         with ExitStack() as stack:
-            terminal = Terminal(stack, not (as_json or quiet))
-            asyncio.run(live(folder, terminal, changes, hours, options))
-        asyncio.run(survey_after_run(folder, changes or {}, options.plugin_set, ShownProgress()))
+            await live(folder, Terminal(stack, not (as_json or quiet)), changes, hours, options)
+        await survey_after_run(folder, changes or {}, options.plugin_set, ShownProgress())
+
+    try:
+        asyncio.run(keeping_servers(live_and_measure()))
     except RunStopped as stopped:
         stop, is_asked = str(stopped), isinstance(stopped, Asked)
     except KeyboardInterrupt:

@@ -15,6 +15,7 @@ from graphville.minds.ledger import Ledger
 from graphville.minds.local import tuning
 from graphville.minds.local.embedded import Embedded
 from graphville.minds.local.weights import weights
+from graphville.minds.servers import server_for
 from graphville.progress import Progress
 from graphville.settings import OPENAI_URL, Model, ReplyFormat
 
@@ -34,7 +35,7 @@ async def connect(model: Model, ledger: Ledger, origin: Origin) -> AsyncIterator
     async with AsyncExitStack() as stack:
         known: ReplyFormat | None
         if model.mind == "embedded":
-            serving = tuning.fastest_server(weights(model.name, Progress()), model.context)
+            serving = server_for(weights(model.name, Progress()), model.context)
             endpoint: Endpoint = Embedded(model, await stack.enter_async_context(serving))
             access, known = endpoint.access, endpoint.dialect.format
         else:

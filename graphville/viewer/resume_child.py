@@ -12,6 +12,7 @@ from graphville.errors import GraphvilleError, RunStopped
 from graphville.graphs.plugin_loader import load
 from graphville.graphs.plugin_set import PluginSet
 from graphville.lab.surveys.taking import survey_after_run
+from graphville.minds.servers import keeping_servers
 from graphville.progress import Progress
 from graphville.runs.run import Run, RunOptions, Watcher, live
 from graphville.runs.storage.log import RunLog
@@ -35,11 +36,11 @@ class StopAtTick(Watcher):
 
 async def _measure(folder: Path, plugin_set: PluginSet) -> None:
     """What `resume` does at the planned end."""
-    loop, task = asyncio.get_running_loop(), asyncio.current_task()
-    assert task
+    loop = asyncio.get_running_loop()
+    task = loop.create_task(survey_after_run(folder, {}, plugin_set, Progress()))
     _when_told(lambda: loop.call_soon_threadsafe(task.cancel))
     with suppress(asyncio.CancelledError):
-        await survey_after_run(folder, {}, plugin_set, Progress())
+        await task
 
 
 def _when_told(stop: Callable[[], object]) -> None:
@@ -60,9 +61,13 @@ def _main(folder: Path, steps: int, plugins: list[str]) -> None:
             # Hours round up to a tick, so half a tick less is safe from rounding errors.
             hours = (beyond - 0.5) * log.setup.settings.stride / 60 if beyond > 0 else None
         plugin_set = load(plugins)
-        asyncio.run(live(folder, StopAtTick(last), {}, hours, RunOptions(plugin_set)))
-        if beyond == 0:
-            asyncio.run(_measure(folder, plugin_set))
+
+        async def live_and_measure() -> None:
+            await live(folder, StopAtTick(last), {}, hours, RunOptions(plugin_set))
+            if beyond == 0:
+                await _measure(folder, plugin_set)
+
+        asyncio.run(keeping_servers(live_and_measure()))
     except GraphvilleError as error:
         if not (isinstance(error, RunStopped) and str(error) == ENOUGH):
             sys.exit(one_line(str(error)))

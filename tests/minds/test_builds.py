@@ -13,6 +13,7 @@ import pytest
 from graphville.errors import InputError
 from graphville.minds.local import builds, tuning
 from graphville.minds.local.speed import Speed
+from graphville.minds.servers import keeping_servers, server_for
 
 pytestmark = pytest.mark.slow
 
@@ -69,6 +70,51 @@ def test_the_fastest_is_measured_once_and_shown(machine, cli):
 
     machine.program.write_text(f"{machine.program.read_text()}# A later version.")
     assert tuning.kept(machine.weights) is None
+
+
+def _write_a_small_study():
+    """The stand-in's one reply answers the survey, and is unusable as a day's plan."""
+    town = {
+        "name": "Hut",
+        "start": "2023-02-13 09:00",
+        "hours": 0.1,
+        "places": {"Hut": {"rooms": {"room": ["bed"]}}},
+        "residents": [{"name": "Jo", "about": "Jo sails", "home": "Hut"}],
+        "surveys": {"colour": {"ask": "Which colour?", "choices": ["red", "blue"]}},
+    }
+    routes = dict.fromkeys(["know_oneself", "secrets", "intend", "decompose", "locate"], "rule")
+    settings = {"embedder": "lexical", "attempts": 1, "routes": routes}
+    Path("town.yaml").write_text(json.dumps(town))
+    Path("settings.yaml").write_text(json.dumps(settings))
+    study = {"scenario": "town.yaml", "seeds": 2, "conditions": {"plain": {}}}
+    Path("study.yaml").write_text(json.dumps(study))
+
+
+@pytest.mark.parametrize("command", ["run town.yaml", "experiment study.yaml"])
+def test_a_command_starts_one_server_for_all_its_phases(machine, cli, command):
+    _write_a_small_study()
+    asyncio.run(tuning.tuned(machine.weights))
+    trials = len(machine.started)
+    cli(*command.split(), "--model", machine.weights, "--settings", "settings.yaml", "--out", "out")
+    assert len(machine.started) - trials == 1
+    assert machine.all_ended()
+
+
+def test_an_idle_server_makes_way_for_another_and_a_failure_stops_the_last(machine):
+    async def phases():
+        async with server_for(machine.weights, 512) as first:
+            pass
+        async with server_for(machine.weights, 1024) as second:
+            assert second.options.context == 1024
+            assert await first.has_ended(within=0)
+            raise InputError("A phase failed.")
+
+    async def command():
+        with pytest.raises(InputError, match="A phase failed"):
+            await keeping_servers(phases())
+        assert machine.all_ended()
+
+    asyncio.run(command())
 
 
 def test_a_server_that_lacks_memory_gets_fewer_slots(machine):
