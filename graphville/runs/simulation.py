@@ -24,7 +24,6 @@ from graphville.runs.overhearing import overhearers
 from graphville.runs.records import (
     Answering,
     Chatting,
-    History,
     Job,
     Meeting,
     Minutes,
@@ -151,7 +150,7 @@ class Simulation:
         """Nobody is left behind by the `last` tick, or by one with interventions or a meeting."""
         with speaking(self.setup.scenario.language):
             await self._intervene(given)
-            await self._live(self._open.history, given, last)
+            await self._live(given, last)
         record = self._record()
         self.ticks, self.digest, self._saved = self.ticks + 1, record.digest, self._states()
         self._open = OpenTick()
@@ -178,28 +177,28 @@ class Simulation:
 
     async def _intervene(self, given: Sequence[Intervention]) -> None:
         now, kernel, tick = self.now, self._kernel, self._open
-        history, interventions = tick.history, [*self.setup.scheduled(self.ticks), *given]
+        interventions = [*self.setup.scheduled(self.ticks), *given]
         if not tick.done:
             self._dealer.begin(self.ticks, now)
             self._post.take_down(now)
             while self._unstarted:
                 self._start(self._unstarted.pop(0))
             if interventions or self._meetings.is_any_sitting(self.ticks):
-                tick.proposals += await self._land(history, talks=False, for_all=True)
-                await self._land(history, talks=True, for_all=True)
+                tick.proposals += await self._land(talks=False, for_all=True)
+                await self._land(talks=True, for_all=True)
             kernel.finish_work(now)
-            self._publish(history, kernel.take_events())
+            self._publish(kernel.take_events())
         for number, intervention in list(enumerate(interventions))[tick.done :]:
             cause = f"intervention {self.ticks}.{number}"
             done = await self._interventions.apply(intervention, cause, self.ticks, now)
-            self._publish(history, [done, *kernel.take_events()])
+            self._publish([done, *kernel.take_events()])
             if "talk" in done.data:
                 await self._answer(tick.player_line(done), f"{self.ticks}+talk {number}")
         tick.done = len(interventions)
 
     async def _answer(self, exchange: list[Utterance], prefix: str) -> None:
         """The resident first takes in whatever awaits it, such as its own story."""
-        history, line = self._open.history, exchange[-1]
+        line = exchange[-1]
         resident, scene = self.residents[line.listener], Scene(self.world, self.now)
         deliveries = self._post.collect(line.listener, resident.plugin_set.channels, scene)
         results = self.world.bodies[line.listener].results
@@ -215,24 +214,24 @@ class Simulation:
                 deliveries=deliveries,
             )
             self._dealer.observed([line.listener])
-            self._open.proposals += await self._finish(history, [thinking])
+            self._open.proposals += await self._finish([thinking])
         work = self._send(Answering, line.id, prefix, [line.speaker, line.listener], lines=exchange)
-        await self._finish(history, [work])
+        await self._finish([work])
         exchange += work.said[1:]
 
-    async def _live(self, history: History, given: Sequence[Intervention], last: bool) -> None:
+    async def _live(self, given: Sequence[Intervention], last: bool) -> None:
         now, kernel = self.now, self._kernel
         # An intervention given during a stop changes the tick, and so its steps' names.
         prefix = f"{self.ticks}" + (f"+{len(given)}" if given else "")
         strict = last or bool(self._open.done) or self._meetings.is_any_sitting(self.ticks)
-        self._publish(history, [*self._meetings.invite(self.ticks), *self._broadcasts()])
+        self._publish([*self._meetings.invite(self.ticks), *self._broadcasts()])
 
         unaware = self._away()
-        for name, percepts, deliveries in self._thinkers(history, unaware):
+        for name, percepts, deliveries in self._thinkers(unaware):
             job = f"think {self.ticks} {name}"
             self._send(Thinking, job, prefix, [name], percepts=percepts, deliveries=deliveries)
         self._dealer.observed(self.world.bodies.keys() - unaware)
-        fresh = await self._land(history, talks=False, for_all=strict)
+        fresh = await self._land(talks=False, for_all=strict)
         latest = {(type(p), p.resident): p for p in [*self._open.proposals, *fresh]}
         proposals = [
             p
@@ -244,30 +243,30 @@ class Simulation:
 
         end = self.setup.clock.at(self.ticks + 1)
         talks = kernel.decide(proposals, now, end, self._away(), unaware)
-        self._publish(history, kernel.take_events())
-        await self._poll(history, prefix)
-        for number, circle in enumerate(circles(await self._meet(history, talks, prefix))):
+        self._publish(kernel.take_events())
+        await self._poll(prefix)
+        for number, circle in enumerate(circles(await self._meet(talks, prefix))):
             names = [name for talk in circle for name in (talk.resident, talk.partner)]
             self._send(Chatting, f"talk {self.ticks}.{number}", prefix, names, talks=circle)
-        await self._land(history, talks=True, for_all=strict)
-        self._publish(history, self._interventions.unsaid())
+        await self._land(talks=True, for_all=strict)
+        self._publish(self._interventions.unsaid())
         self._interventions.drop_answers()
 
-    async def _poll(self, history: History, prefix: str) -> None:
+    async def _poll(self, prefix: str) -> None:
         for poll in self._meetings.polls(self.ticks):
             job, task = f"vote {self.ticks} {poll.name}", {"poll": poll.name, "ballot": poll.ballot}
             votes = [self._send(Voting, f"{job} {n}", prefix, [n], **task) for n in poll.present]
-            await self._finish(history, votes)
+            await self._finish(votes)
             cast = (event for work in votes for event in work.history.events)
-            self._publish(history, [self._meetings.count(poll, cast)])
+            self._publish([self._meetings.count(poll, cast)])
 
-    async def _meet(self, history: History, talks: list[Talk], prefix: str) -> list[Talk]:
+    async def _meet(self, talks: list[Talk], prefix: str) -> list[Talk]:
         """Starts the meetings' sittings, and returns the talks of those who are in none. A player
         who goes up to someone in a meeting speaks to the meeting."""
         for sitting in list(self._meetings.departures(self.ticks)):
             job = f"leave {self.ticks} {sitting.name}"
             await self._finish(
-                history, [self._send(Meeting, job, prefix, sitting.departed, sitting=sitting)]
+                [self._send(Meeting, job, prefix, sitting.departed, sitting=sitting)]
             )
         sittings = list(self._meetings.sittings(self.ticks))
         taken = {name for sitting in sittings for name in sitting.present}
@@ -281,9 +280,7 @@ class Simulation:
             taken.update(names)
         return [talk for talk in talks if taken.isdisjoint((talk.resident, talk.partner))]
 
-    def _thinkers(
-        self, history: History, away: set[str]
-    ) -> Iterable[tuple[str, list[Percept], list[Delivery]]]:
+    def _thinkers(self, away: set[str]) -> Iterable[tuple[str, list[Percept], list[Delivery]]]:
         """Idle is free: a resident thinks after an action or a talk, or on noticing something."""
         settings, now = self.setup.settings.body, self.now
         engaged = self._meetings.attending(self.ticks)
@@ -299,7 +296,7 @@ class Simulation:
             deliveries = self._post.collect(name, resident.plugin_set.channels, scene)
             if name not in engaged and name not in self.roster.controlled:
                 shown = self._post.show(name, resident.plugin_set.channels, scene)
-                self._publish(history, [exposure(name, each) for each in shown])
+                self._publish([exposure(name, each) for each in shown])
                 deliveries += shown
             is_news = deliveries or any(percept.kind != "use" for percept in new)
             if is_news or (is_due and name not in self.roster.controlled):
@@ -319,13 +316,11 @@ class Simulation:
         residents = self.residents
         return self.jobs.start(job, {n: residents[n].state for n in job.stances if n in residents})
 
-    async def _land(self, history: History, talks: bool, for_all: bool) -> list[Proposal]:
+    async def _land(self, talks: bool, for_all: bool) -> list[Proposal]:
         of_this_phase = [work for work in self.jobs.running if work.job.is_talk == talks]
-        return await self._finish(
-            history, await self.arrivals.wait(self.ticks, of_this_phase, for_all)
-        )
+        return await self._finish(await self.arrivals.wait(self.ticks, of_this_phase, for_all))
 
-    async def _finish(self, history: History, landed: list[RunningJob]) -> list[Proposal]:
+    async def _finish(self, landed: list[RunningJob]) -> list[Proposal]:
         """Files jobs in the order in which they began, whichever finished first."""
         jobs = self.jobs
         await asyncio.gather(*(work.task for work in landed))
@@ -339,16 +334,16 @@ class Simulation:
                 self._follow_up(event)
             sent = (Utterance(**e.data) for e in work.history.events if e.kind == "message")
             self.evidence.add([*work.history.memories, *work.said, *sent])
-            history.extend(work.history)
+            self._open.history.extend(work.history)
             jobs.show(work)
         self._dealer.settle(deed for work in landed for deed in work.deeds)
-        self._publish(history, self._kernel.take_events())
+        self._publish(self._kernel.take_events())
         talks = [work for work in landed if work.said]
         overhearing = self._overhear(talks) if talks else []
         gone = set(landed)
         jobs.running = [work for work in jobs.running if work not in gone]
         if overhearing:
-            await self._finish(history, overhearing)
+            await self._finish(overhearing)
         return [proposal for work in landed for proposal in work.proposals]
 
     def _broadcasts(self) -> Iterator[Event]:
@@ -378,8 +373,8 @@ class Simulation:
             for talk, name, lines in overhearers(talks, self.world, idle, self.setup.settings)
         ]
 
-    def _publish(self, history: History, events: list[Event]) -> None:
-        history.events += events
+    def _publish(self, events: list[Event]) -> None:
+        self._open.history.events += events
         for event in events:
             self._follow_up(event)
             self.jobs.on_event(self.now, event)
