@@ -9,9 +9,6 @@ from typer import Argument, Option
 from graphville.commands import options as o
 from graphville.errors import InputError
 
-# These belong in an experiment's own file, where its conditions are checked against them.
-_FOR_A_SCENARIO = {"hours": "hours", "start": "start", "seed": "seed", "plugins": "plugin"}
-
 
 def estimate(
     scenario: Annotated[
@@ -78,8 +75,8 @@ def estimate(
         from graphville.lab.experiments.schema import load_experiment
         from graphville.lab.experiments.towns import Towns
 
-        for flag in (flag for key, flag in _FOR_A_SCENARIO.items() if arguments[key] is not None):
-            raise InputError(f"--{flag} is for a scenario. An experiment has that in its file.")
+        flags = {"hours": hours, "start": start, "seed": seed, "plugin": plugins}
+        o.refuse(flags, "is for a scenario. An experiment has that in its file")
         towns = Towns(*load_experiment(file, o.settings_given(arguments), seeds))
         found = asyncio.run(estimate_experiment(towns, ShownProgress()))
         sizes = (counted(found[f"{noun}s"], noun) for noun in ("condition", "seed", "run"))

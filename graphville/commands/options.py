@@ -240,6 +240,13 @@ def hours_given(arguments: dict[str, Any], stride: int) -> float | None:
     return steps * stride / 60 if steps else hours
 
 
+def refuse(flags: dict[str, Any], why: str) -> None:
+    """For flags that do not apply. The first that was given is named."""
+    for flag, value in flags.items():
+        if value is not None:
+            raise InputError(f"--{flag} {why}.")
+
+
 def stopped(stop: BaseException) -> RunStopped:
     """For the commands that resume by being run again."""
     cause = str(stop) or "Interrupted."

@@ -143,18 +143,20 @@ def survey(
     name = name or (questionnaire.stem if questionnaire else None)
     try:
         if run.suffix.lower() in SUFFIXES and not run.is_dir():
-            _refuse(limits | {"plugin": plugins}, "is for a run or a scenario, and not for a table")
+            o.refuse(
+                limits | {"plugin": plugins}, "is for a run or a scenario, and not for a table"
+            )
             folder = out or folder_for("survey", run)
             qsf = questionnaire if questionnaire and is_qsf(questionnaire) else None
             choice = hold_out, include, limit, qsf
             return _of_a_table(run, name, asked, given, folder, as_json, *choice)
-        _refuse({"hold-out": hold_out, "include": include, "limit": limit}, "is for a table")
+        o.refuse({"hold-out": hold_out, "include": include, "limit": limit}, "is for a table")
         plugin_set = load(plugins or ())
         if run.is_file():
             folder = out or folder_for(f"survey-{given.get('seed', 0)}", run)
             run = unlived_run(run, folder, given, plugin_set, ShownProgress())
         else:
-            _refuse({"out": out, "seed": seed}, "is for a table or a scenario. A run has its own")
+            o.refuse({"out": out, "seed": seed}, "is for a table or a scenario. A run has its own")
         with RunLog.open(run) as log:
             past = Past(log, given=given, plugin_set=plugin_set)
             waves = asyncio.run(survey_on_request(past, name, asked | limits, ShownProgress()))
@@ -223,11 +225,6 @@ def _of_a_table(
     _say_answers(rows, ["row", "question"])
     say_surveys(found)
     say(f"The answers are in {folder / ANSWERS}.")
-
-
-def _refuse(flags: dict[str, Any], why: str) -> None:
-    for flag in (flag for flag, value in flags.items() if value is not None):
-        raise InputError(f"--{flag} {why}.")
 
 
 def _say_answers(rows: list[dict[str, Any]], columns: list[str]) -> None:
