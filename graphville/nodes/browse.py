@@ -9,6 +9,7 @@ from graphville.nodes.context import Context
 from graphville.nodes.find_time import habit_of, keep_habit
 from graphville.nodes.state import Step
 from graphville.nodes.takeaways import Said
+from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import Thinker
 from graphville.questions.browse import Browse, Move
 from graphville.world.channels.screen import Shown
@@ -75,7 +76,7 @@ async def _question(
     names = list(dict.fromkeys(name for post in posts for name in (post.account, post.author)))
     names = [name for name in names if name != thinker.name]
     known = [name for name in names if name in (*thinker.state.ties, *thinker.identity.acquainted)]
-    brief = thinker.brief(memories, known[: takeaways.MOST_KNOWN], secrets)
+    brief = thinker.brief(memories, known[:MOST_KNOWN], secrets)
     question = Browse(
         header=brief.header,
         memories=brief.memories,

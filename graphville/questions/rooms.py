@@ -74,7 +74,7 @@ class Rooms(Question[Uses]):
         rows = []
         for number, (name, objects) in enumerate(self.rooms, 1):
             row = {"number": [number], "room": [name]}
-            bedroom = {"sort": ["bedroom"], "bed": list(objects) or [None]}
+            bedroom = {"sort": ["bedroom"], "bed": objects or (None,)}
             rows.append(Rows([{**row, "sort": others, "bed": [None]}, {**row, **bedroom}]))
         return [{"rooms": rows}]
 

@@ -16,8 +16,9 @@ from pydantic.json_schema import SkipJsonSchema
 
 from graphville.scenario.part import Part
 from graphville.scenario.values import ClockOrTime, Text, joined_by, moment_of, parse_time
+from graphville.text.chinese.times import weekdays_in_english
 from graphville.text.times import NUMBER_WORDS, minute_of, next_at, read_clock
-from graphville.text.weekdays import DAYS, days_of, in_english
+from graphville.text.weekdays import DAYS, days_of
 from graphville.world.clock import stamp
 
 _UNITS = {
@@ -50,7 +51,7 @@ _LIKE = (
 
 
 def _read(every: str) -> re.Match[str]:
-    text = " ".join(in_english(every).lower().split())
+    text = " ".join(weekdays_in_english(every).lower().split())
     for pattern, plainly in _SYNONYMS.items():
         text = re.sub(pattern, plainly, text)
     if not (found := _EVERY.fullmatch(text)):

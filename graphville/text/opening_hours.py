@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from graphville.text.chinese.times import weekdays_in_english
 from graphville.text.times import DAY, read_clock
-from graphville.text.weekdays import DAYS, EVERY_DAY, Days, days_of, in_english
+from graphville.text.weekdays import DAYS, EVERY_DAY, Days, days_of
 
 # Minutes after midnight. An end that is not after the start is on the next day.
 Span = tuple[int, int]
@@ -32,7 +33,7 @@ def read_hours(given: Any) -> list[list[Span]]:
 
     A clause for fewer days adds to one for more, unless it overlaps it or says 'closed'.
     """
-    text = in_english(_as_text(given)).lower()
+    text = weekdays_in_english(_as_text(given)).lower()
     if len(text) > LONGEST:
         raise ValueError(f"is too long to be hours: the limit is {LONGEST:,} characters.")
     clauses = sorted(_clauses(text), key=lambda clause: (not clause[1], -len(clause[0])))
@@ -99,10 +100,14 @@ def _span(text: str) -> Span:
         raise ValueError(_VAGUE)
     # In '2-5pm' and '9am-5', one end says which half of the day the other is in.
     if is_vague[0] and re.search(r"[ap]\.?m", ends[1]):
-        opens = min(opens % 720, opens % 720 + 720, key=lambda at: (closes - at - 1) % DAY)
-    elif is_vague[1] and re.search(r"[ap]\.?m|noon|[早午晚]", ends[0]):
-        closes = min(closes % 720, closes % 720 + 720, key=lambda at: (at - opens - 1) % DAY)
+        return min(_either_half(opens), key=lambda at: (closes - at - 1) % DAY), closes
+    if is_vague[1] and re.search(r"[ap]\.?m|noon|[早午晚]", ends[0]):
+        return opens, min(_either_half(closes), key=lambda at: (at - opens - 1) % DAY)
     return opens, closes
+
+
+def _either_half(minute: int) -> tuple[int, int]:
+    return minute % 720, minute % 720 + 720
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from graphville.text.chinese.times import weekdays_in_english as in_english
+from graphville.text.chinese.times import weekdays_in_english
 from graphville.text.phrases import worded
 
 # Monday is 0.
@@ -41,7 +41,7 @@ def days_of(phrase: str) -> Days:
 
 def days_in(prose: str) -> Days:
     """In prose, a short form that stands alone is another word, such as 'sat' or 'sun'."""
-    phrases = DAYS.findall(in_english(prose))
+    phrases = DAYS.findall(weekdays_in_english(prose))
     meant = (p for p in phrases if re.search(r"(?i)day|week|daily|\w{3}\W+\w{3}|m-f", p))
     return frozenset().union(*map(days_of, meant))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, AliasPath, BaseModel, BeforeValidator, Field
 
 from graphville.scenario.json_file import read_json, validated_as
 from graphville.scenario.tables.sheet import column_name
@@ -43,7 +43,7 @@ Keyed = Annotated[dict[str, Any], BeforeValidator(keyed)]
 
 class Choice(BaseModel, extra="allow"):
     display: Plain = Field("", alias="Display")
-    markup: Markup = Field("", validation_alias="Display")
+    markup: Markup = Field("", validation_alias=AliasPath("Display"))
 
 
 _Choices = Annotated[dict[str, Choice], BeforeValidator(keyed)]
@@ -57,7 +57,7 @@ class Question(BaseModel, extra="allow"):
     id: str = Field(alias="QuestionID")
     tag: str = Field("", alias="DataExportTag")
     text: Plain = Field("", alias="QuestionText")
-    markup: Markup = Field("", validation_alias="QuestionText")
+    markup: Markup = Field("", validation_alias=AliasPath("QuestionText"))
     name: str = ""
     kind: str = Field(alias="QuestionType")
     selector: str | None = Field(None, alias="Selector")
