@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -16,23 +16,31 @@ from graphville.minds.journal import Origin, Scratch
 from graphville.minds.local.speed import Speed
 from graphville.minds.local.weights import cached
 from graphville.minds.mind import Mind, models_in_use, route
+from graphville.minds.odds import MOST_OPTIONS
 from graphville.minds.question import A, Question
 from graphville.progress import Progress
 from graphville.questions.believe import Believe
+from graphville.questions.browse import Browse
 from graphville.questions.header import Memo
 from graphville.questions.informed import Informed
+from graphville.questions.look_times import LookTimes
+from graphville.questions.survey import Opinion, Pick, Said
 from graphville.questions.verify import Verify
+from graphville.questions.vote import Vote
 from graphville.rules.hours import sleep_hours
 from graphville.runs.records import Setup
 from graphville.runs.room_kinds import questions_about
 from graphville.runs.simulation import Simulation
 from graphville.runs.starting import ticks_in
+from graphville.scenario.meetings import sittings
+from graphville.scenario.questionnaire import Questionnaire, SurveyStep, questions_in
 from graphville.scenario.schema import Scenario, statements
+from graphville.scenario.selection import EVERYONE
 from graphville.settings import EMBEDDED_MODEL, Model, Settings
 from graphville.text.phrases import CHINESE, ENGLISH, language_named
 from graphville.text.times import DAY, minute_of
 
-SAMPLE_RESIDENTS, SAMPLE_WAKING_HOURS = 30, 250
+SAMPLE_RESIDENTS, SAMPLE_WAKING_HOURS, WAKING_DAY = 30, 250, 16
 CHARACTERS_A_TOKEN, TOKENS_A_MESSAGE = 3.8, 5
 # For the default model on two slow cores, and for a hosted model.
 SLOW, HOSTED_CALL = Speed(reading=25, writing=8, together=15), 1.5
@@ -141,50 +149,93 @@ class Work:
 
 @dataclass(frozen=True)
 class Sample:
-    """The first `ticks` of some of a town's residents, as they were `lived` in so many seconds."""
+    """The first `ticks` of some of a town's residents, as they were `lived` in so many seconds.
+    `usual` is a memory of the length that theirs have."""
 
     setup: Setup
     lived: Setup
     mind: Listener
     ticks: int
     seconds: float
+    usual: Memo
 
     def living(self, ticks: int) -> Work:
         """The whole town's first ticks."""
         sampled, stride = min(ticks, self.ticks), self.setup.settings.stride
         awake = waking_hours(self.lived, sampled) or math.inf
-        scale = waking_hours(self.setup, ticks) / awake or 1
+        scale = (hours := waking_hours(self.setup, ticks)) / awake or 1
         days = math.ceil(ticks * stride / DAY) / math.ceil(sampled * stride / DAY)
         crowd = len(self.setup.scenario.residents) / len(self.lived.scenario.residents)
         scales = dict.fromkeys(ASKED_ONCE, crowd) | dict.fromkeys(ASKED_DAILY, crowd * days)
+        town, lived = self.setup.scenario, [a for a in self.mind.asked if a.origin.tick < sampled]
+        if town.is_a_feed_alone:
+            scales[LookTimes.kind] = crowd
+        # An empty screen is free, but a model's residents post enough to leave none empty.
+        if browsed := sum(isinstance(each.question, Browse) for each in lived):
+            looks = sum(feed.looks for feed in town.feeds.values()) * hours / WAKING_DAY
+            scales[Browse.kind] = max(crowd, looks / browsed)
         asked = [
             each._replace(times=scales.get(each.question.kind, scale))
-            for each in self.mind.asked
-            if each.origin.tick < sampled
+            for each in lived
+            if not isinstance(each.question, Vote) or each.question.lines
         ]
-        rooms = questions_about(self.setup.scenario)
-        asked += [Asked(Origin(0), each, self.mind.by_rule(each), 1) for each in rooms]
+        known = [*self._polls(ticks)]
+        known += ((each, 1) for each in questions_about(town))
+        asked += [Asked(Origin(0), each, self.mind.by_rule(each), times) for each, times in known]
         return Work(asked, self.seconds * scale * sampled / self.ticks, ticks / sampled)
+
+    def _polls(self, ticks: int) -> Iterator[tuple[Question[Any], int]]:
+        """Votes with no talk are counted from the calendar, as the sample may end before them."""
+        town = self.setup.scenario
+        for _, poll in sittings(town.meetings, *self.setup.stretch(0, ticks)):
+            if poll.vote and not poll.rounds:
+                briefed = self.briefed(poll.matter)
+                vote = Vote(**briefed, matter="", options=poll.vote.choices, is_secret=True)
+                yield vote, len(town.residents if poll.asked == EVERYONE else poll.asked)
 
     def measuring(self, town: Scenario, more: Iterable[tuple[Question[Any], float]] = ()) -> Work:
         """The judging of a town's topics, its surveys, and `more` questions, each so many times."""
         seed, judged = self.setup.settings.seed, len(town.residents) * len(town.topics)
         wanted = [*((question, calls * judged) for question, calls in JUDGING), *more]
+        asked = [Asked(Origin(-1), q, self.mind.by_rule(q), times) for q, times in wanted if times]
         people = {each.name: each.attributes for each in self.setup.scenario.residents}
         for name, survey in town.surveys.items():
             chosen = survey.chosen({who: people.get(who, {}) for who in survey.to or people}, seed)
             times = len(chosen) * len(survey.moments(town.start, town.end))
-            for each in survey.asked(name).values():
-                poll = kind_of(each).question(self.briefed(each.ask or ""), seed, "")
-                wanted.append((poll, times))
-        answer = self.mind.by_rule
-        return Work([Asked(Origin(-1), q, answer(q), times) for q, times in wanted if times])
+            asked += self._sitting(survey.questionnaire(name), times)
+        return Work(asked)
+
+    def _sitting(self, questionnaire: Questionnaire, times: int) -> Iterator[Asked]:
+        """Each prompt has the texts and the answers before it."""
+        so_far: list[Said] = []
+        for step in _longest_way(questionnaire.questions):
+            so_far += [(step.show, "")] if step.show else []
+            for each in step.parts("").values():
+                kind, briefed = kind_of(each), self.briefed(each.ask) | {"so_far": so_far}
+                listed = each.options if each.several or each.rank else each.options[:1]
+                said = _HEARD.text * 3 if each.text else ", ".join(listed) or "1"
+                if questionnaire.draw and 0 < len(outcomes := kind.outcomes(0, "")) <= MOST_OPTIONS:
+                    pick = Pick(**briefed, options=list(outcomes))
+                    yield Asked(Origin(-1), pick, pick.rule(self.mind.embed), times)
+                else:
+                    # The rules would decline, in fewer words than an answer takes.
+                    answer = Opinion(reason=_HEARD.text, answer=said, because=[1])
+                    yield Asked(Origin(-1), kind.question(briefed, 0, ""), answer, times)
+                so_far += [(each.ask, said)] * (questionnaire.remember is not False)
 
     def briefed(self, question: str) -> dict[str, Any]:
         """The fields of a question to a resident who has the usual amount in mind."""
         questions = (each.question for each in reversed(self.mind.asked))
         header = next(each.header for each in questions if isinstance(each, Informed))
-        return {"header": header, "memories": [_HEARD] * RETRIEVED, "question": question}
+        return {"header": header, "memories": [self.usual] * RETRIEVED, "question": question}
+
+
+def _longest_way(steps: Sequence[SurveyStep]) -> Iterator[SurveyStep]:
+    """Of someone who meets every condition, and gets the arms with the most questions."""
+    for step in steps:
+        yield step
+        arms = sorted(step.shuffle or (), key=lambda arm: -len(questions_in([arm])))
+        yield from _longest_way(step.block or arms[: step.pick])
 
 
 async def sample_of(setup: Setup, progress: Progress) -> Sample:
@@ -203,7 +254,10 @@ async def sample_of(setup: Setup, progress: Progress) -> Sample:
         ):
             await town.tick()
             advance(int(lived), int(min(SAMPLE_WAKING_HOURS, waking_hours(sample, ticks))))
-    return Sample(setup, sample, mind, town.ticks, time.process_time() - started)
+    # The answers of an interview are several times as long as what is heard in a town.
+    texts = sorted((m.text for each in town.residents.values() for m in each.past), key=len)
+    usual = Memo(text=max([_HEARD.text, *texts[len(texts) // 2 :][:1]], key=len))
+    return Sample(setup, sample, mind, town.ticks, time.process_time() - started, usual)
 
 
 @dataclass
@@ -267,12 +321,14 @@ def _tokens(asked: Iterable[Asked], model: Model) -> dict[str, dict[str, int]]:
     helped = terse or model.props != "none" or model.format not in (None, "json_schema")
     found = defaultdict[str, dict[str, float]](lambda: defaultdict(float))
     prefixes: set[str] = set()
+    # A longer prompt is shortened.
+    room = model.context if model.mind == "embedded" else math.inf
     for _, question, answer, times in asked:
         *prefix, prompt = (text for _, text in forms.messages(question, terse, helped))
         counts = found[question.kind]
         counts["calls"] += times
-        counts["prompt"] += times * count_tokens(*prefix, prompt)
-        counts["fresh"] += times * count_tokens(prompt)
+        counts["prompt"] += times * min(room, count_tokens(*prefix, prompt))
+        counts["fresh"] += times * min(room, count_tokens(prompt))
         counts["fresh"] += 0 if repr(prefix) in prefixes else count_tokens(*prefix)
         counts["completion"] += times * count_tokens(forms.write(answer, terse))
         prefixes.add(repr(prefix))

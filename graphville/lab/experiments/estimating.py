@@ -38,7 +38,7 @@ async def estimate_experiment(towns: Towns, progress: Progress) -> dict[str, Any
             await bill.add(lived, past.setup.settings, progress, seeds)
         town = arm.filled(town if plan.judge else town.model_copy(update={"topics": {}}))
         # The same words to the same run are paid for once.
-        asking = (run, repr((arm.wording, sorted(arm.hide))))
+        asking = (run, repr((arm.wording, sorted(arm.hide), town.topics, town.surveys)))
         if asking not in measured:
             measured.add(asking)
             work = samples[run].measuring(town, _interviews(plan, samples[run]))
