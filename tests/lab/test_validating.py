@@ -101,6 +101,16 @@ def test_no_prompt_depends_on_a_held_out_answer_or_on_its_follow_up(validate, se
     assert all(prompt.startswith("The survey began:\nWelcome") for prompt in before)
 
 
+def test_what_was_typed_beside_a_held_out_choice_stays_out_in_a_plain_table(validate, server):
+    questions = [{"name": name, "ask": "Party?", "choices": ["Red", "Other"]} for name in ("q5", "q5_1")]  # fmt: skip
+    Path("own.yaml").write_text(yaml.safe_dump({"questions": questions}))
+    Path("own.csv").write_text("Q5,Q5_2_TEXT,Q5_1\nOther,Pirates,Red\nRed,,Red")
+    server.script = lambda request: completion(json.dumps({"answer": "A"}))
+    found = validate("own.yaml", "own.csv", "--hold-out", "Q5", "--json").json
+    assert "Pirates" not in str(prompts(server)) and "A: Red" in str(prompts(server))
+    assert "away, and reach no prompt: q5_2_text." in str(found["notes"])
+
+
 @pytest.mark.parametrize("columns", [7, 6, 5], ids=["display order", "field", "neither"])
 def test_a_resident_gets_its_persons_arm(validate, columns):
     found = validate(*write_study(8, columns), "--hold-out", "fair", "--json").json

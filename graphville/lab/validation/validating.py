@@ -94,6 +94,9 @@ def _prepared(design: Design, context: int) -> tuple[People, dict[str, str], lis
     doubtful = {each.question for each in table.sources.values() if qsf or each.is_derived}
     telling = holding_out.giveaways(questionnaire, tags) | (doubtful - {*people.questions})
     held = [column for name in tags for column in people.columns_of[name]]
+    # In a plain table only its name ties a column, such as Q5_4_TEXT, to its question.
+    parts = {people.source(column).question for name in tags for column in table.parts_of(name)}
+    telling |= parts - {*people.questions}
     aside = [column for column in table.columns if people.source(column).question in telling]
     note = f"These could give a held-out answer away, and reach no prompt: {listing(aside)}."
     people = replace(
