@@ -11,10 +11,11 @@ from graphville.scenario.text_file import read_typed
 from graphville.text.words import clip, one_line
 
 _CLOCK = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?"
-# A speaker's name and a colon, with the time before or after the name.
+# A speaker's name and a colon, with the time before or after the name. A colon between two digits
+# is a time's.
 _TURN = re.compile(
     rf"(?:{_CLOCK} *)?[*_]*(?P<who>[^\W\d_][\w .'-]{{0,39}}?)[*_]* *(?:{_CLOCK})?[*_]*"
-    r"(?:[:\uff1a](?!\d|//)|(?<=[\d\])])(?<!\w\w\w\w)$)[*_]* *(?P<words>.*)"
+    r"(?:\uff1a|:(?!(?<=\d:)\d|//)|(?<=[\d\])])(?<!\w\w\w\w)$)[*_]* *(?P<words>.*)"
 )
 _CAPTION = re.compile(rf"WEBVTT.*|\d+|{_CLOCK} --> .*")
 _ASKER = re.compile(r"(?i)(?:q|i|int|question|interviewer|moderator|researcher|问|采访者|访谈者)")

@@ -34,6 +34,12 @@ def test_a_transcript_as_people_save_it_gives_the_same_exchanges(tmp_path, name)
     assert read_interview(name, tmp_path) == EXCHANGES
 
 
+@pytest.mark.parametrize("text", ["Q:Age?\nA:45\nQ:2 sons?\nA:No", "问：Age?\n答：45\n问：2 sons?\n答：No"])  # fmt: skip
+def test_a_turn_may_begin_with_a_number_right_after_its_colon(text):
+    said = [(each["question"], each["answer"]) for each in read_interview(text, Path())]
+    assert said == [("Age?", "45"), ("2 sons?", "No")]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
