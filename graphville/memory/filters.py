@@ -152,9 +152,16 @@ def _test(wanted: Any) -> Test:
         tests = [_operation(name, other) for name, other in wanted.items()]
         return lambda value: all(test(value) for test in tests)
     parts = {str(key): _test(part) for key, part in wanted.items()}
-    return lambda value: (
-        isinstance(value, dict) and all(test(_found(value, key)) for key, test in parts.items())
-    )
+    bare = [key for key in parts if f"${key}" in (*_COMPARISONS, *_LISTS)]
+
+    def fits(value: Any) -> bool:
+        if isinstance(value, dict):
+            return all(test(_found(value, key)) for key, test in parts.items())
+        if bare and value is not None:
+            raise InputError(f"A filter's operators begin with $. Write '${bare[0]}'.")
+        return False
+
+    return fits
 
 
 def _operation(name: str, other: Any) -> Test:

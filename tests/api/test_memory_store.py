@@ -166,6 +166,7 @@ def test_metadata_wins_over_a_field_of_the_same_name(dated):
         {"n": {"$gt": None}}, {"n": {"$gt": [1]}}, {"n": {"$gt": "many"}}, {"n": {1, 2}},
         {"n": len}, {"created": {"$gte": "last week"}}, {"created": {"$gte": 2024}},
         {"due": {"$gte": 1714989600}}, {"due": {"$gte": "6 May"}}, {1: 1}, "n = 1",
+        {"n": {"gte": 1}}, {"importance": {"in": [5]}},
     ],
     ids=str,
 )  # fmt: skip
