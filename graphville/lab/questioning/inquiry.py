@@ -22,8 +22,7 @@ from graphville.runs.run import disk_faults_stop, full_disk_stops
 from graphville.runs.starting import amended, check_addresses_trusted
 from graphville.runs.storage.account import RUNS, Account, caps_in, payer_of
 from graphville.runs.storage.journal import LogJournal
-from graphville.runs.storage.measures import INHERITED
-from graphville.runs.storage.measures import MEASURES as MEASURES
+from graphville.runs.storage.measures import INHERITED, MEASURES
 from graphville.settings import Model, Settings
 from graphville.text.phrases import speaking
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from graphville.errors import InputError
 from graphville.files import write_whole
 from graphville.lab.past import Past
-from graphville.lab.questioning.inquiry import MEASURES
 from graphville.questions.verify import Verdict
+from graphville.runs.storage.measures import MEASURES
 
 
 class Reading(BaseModel):

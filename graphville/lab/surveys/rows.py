@@ -23,7 +23,7 @@ from graphville.scenario.questionnaire import (
     questions_in,
 )
 from graphville.scenario.tables.residents import is_an_interview
-from graphville.scenario.tables.sheet import Source, with_ends
+from graphville.scenario.tables.sheet import Source, squashed, with_ends
 from graphville.scenario.tables.table import Table, listing, read_table
 from graphville.text.words import overlap
 
@@ -164,8 +164,8 @@ class Row:
             return []
         name, arms = shuffle.name or "", shuffle.arms
         cell = self.people.table.orders.get(name, {}).get(self.line) or self.recorded.get(name, "")
-        by_name = {_squashed(arm): arm for arm in arms}
-        named = [by_name[n] for n in map(_squashed, cell.split("|")) if n in by_name]
+        by_name = {squashed(arm): arm for arm in arms}
+        named = [by_name[n] for n in map(squashed, cell.split("|")) if n in by_name]
         if named or not shuffle.pick:
             return named
         signs = {arm: self._signs(step) for arm, step in arms.items()}
@@ -201,7 +201,3 @@ def crowded_note(count: int) -> Sequence[str]:
 
 def _size(said: list[Said]) -> int:
     return len("\n".join(transcript(said)).encode())
-
-
-def _squashed(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from graphville.errors import InputError
 from graphville.scenario.tables.qsf import NO_ANSWERS, Question, plain, read_qsf
-from graphville.scenario.tables.sheet import Record, Sheet, Source, column_name, with_ends
+from graphville.scenario.tables.sheet import Record, Sheet, Source, column_name, squashed, with_ends
 
 _BOOKKEEPING = frozenset(
     """startdate enddate status ipaddress progress durationinseconds finished recordeddate
@@ -57,7 +57,7 @@ def translate(path: Path, sheet: Sheet, questions: Path | None) -> list[str]:
     beside = sorted(path.parent.glob("*.[qQ][sS][fF]"))
     if source := questions or (beside[0] if len(beside) == 1 and not sheet.wording else None):
         _match(path, columns, source)
-    standing = {_squashed(column.tag): column.cells for column in columns}
+    standing = {squashed(column.tag): column.cells for column in columns}
     kept = [column for column in columns if not _is_bookkeeping(column)]
     if source:
         has_labels = _has_labels(kept, standing.get("finished", []))
@@ -101,7 +101,7 @@ def _columns(sheet: Sheet) -> tuple[list[_Column], list[int]]:
     tags = sheet.records[0].cells
     ids = next((n for n, row in enumerate(rows[:2]) if '{"ImportId":' in "".join(row)), None)
     repeats_a_tag = bool(rows) and any(
-        _squashed(tag) == _squashed(cell) != "" for tag, cell in zip(tags, rows[0], strict=False)
+        squashed(tag) == squashed(cell) != "" for tag, cell in zip(tags, rows[0], strict=False)
     )
     is_worded = ids == 1 or (ids is None and repeats_a_tag)
     first = is_worded + (ids is not None)
@@ -120,12 +120,8 @@ def _columns(sheet: Sheet) -> tuple[list[_Column], list[int]]:
     return columns, [record.line for record in sheet.records[1 + first :]]
 
 
-def _squashed(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
-
-
 def _is_an_export(columns: list[_Column]) -> bool:
-    names = {_squashed(column.tag) for column in columns}
+    names = {squashed(column.tag) for column in columns}
     has_its_own = "recordeddate" in names and len(names & _BOOKKEEPING) > 2
     return has_its_own or any(column.import_id for column in columns)
 
@@ -135,7 +131,7 @@ def _is_bookkeeping(column: _Column) -> bool:
         is_order = re.search(r"_DO(?:_|$)", column.import_id or column.tag)
         return column.question.kind in NO_ANSWERS or bool(is_order)
     is_asked = column.import_id.startswith("QID")
-    is_own = _squashed(column.tag) in _BOOKKEEPING and not is_asked
+    is_own = squashed(column.tag) in _BOOKKEEPING and not is_asked
     return is_own or bool(_MACHINERY.search(column.import_id or column.tag))
 
 
@@ -143,7 +139,7 @@ def _is_embedded(column: _Column) -> bool:
     """Such as the condition that someone was put in."""
     if column.import_id:
         return not _IMPORT_ID.fullmatch(column.import_id)
-    return not column.question and _squashed(column.wording) == _squashed(column.tag)
+    return not column.question and squashed(column.wording) == squashed(column.tag)
 
 
 def _match(path: Path, columns: list[_Column], source: Path) -> None:
@@ -165,7 +161,7 @@ def _match(path: Path, columns: list[_Column], source: Path) -> None:
 
 
 def _fits(column: _Column, question: Question) -> bool:
-    shown, asked = _squashed(column.wording), _squashed(question.text.partition("[")[0])
+    shown, asked = squashed(column.wording), squashed(question.text.partition("[")[0])
     if not shown or asked[:40] in shown or shown[:40] in asked:
         return True
     # A question may be exported under a label, and its wording may have been edited since.

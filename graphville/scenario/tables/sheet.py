@@ -51,6 +51,11 @@ def column_name(cell: str) -> str:
     return name if re.search(r"\w", name) and not re.fullmatch(r"unnamed \d+", name) else ""
 
 
+def squashed(text: str) -> str:
+    """Only its letters and digits, since an export spells a name in several ways."""
+    return re.sub(r"[\W_]", "", text.lower())
+
+
 def count_named(cells: Sequence[str], known: Collection[str]) -> int:
     return len({column_name(cell) for cell in cells} & {*known})
 
