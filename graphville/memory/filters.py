@@ -25,7 +25,9 @@ _COMPARISONS = {
 }  # fmt: skip
 _LISTS, _JOINS = ("$in", "$nin"), ("$and", "$or")
 # A filter can name these, unless the memories that it looks at have metadata of the same name.
-_OWN_FIELDS = ("created", "importance", "kind", "speaker", "conversation")
+_OWN_FIELDS = ("id", "importance", "kind", "speaker", "conversation")
+# A store's items have the second name for it.
+_CREATED = ("created", "created_at")
 
 
 class Filters:
@@ -60,9 +62,10 @@ class Filters:
             field.refresh(row)
 
     def _where(self, name: str, wanted: Any, rows: Mask) -> Mask:
-        if name not in _OWN_FIELDS or self._field(name).where(_is_given, rows).any():
+        is_own = name in (*_OWN_FIELDS, *_CREATED)
+        if not is_own or self._field(name).where(_is_given, rows).any():
             return self._field(name).where(_test(wanted), rows)
-        if name == "created":
+        if name in _CREATED:
             return self._made(wanted)
         return self._field(name, is_own=True).where(_test(wanted), rows)
 

@@ -137,7 +137,7 @@ def dated(tmp_path):
         ({"$or": [{"n": 1}, {"$and": [{"n": 2}, {"tags": []}]}]}, "a"),
         ({"n": {"$in": [2, 3]}}, "b"), ({"n": {"$nin": [2]}}, "a"),
         ({"created": {"$gte": "2024-05-06T12:00"}}, "b"), ({"created": "2024-05-06"}, "a"),
-        ({"created": {"$lte": date(2024, 5, 6)}}, "a"), ({"created": {"$gt": "2024-05-06"}}, "b"),
+        ({"created": {"$lte": date(2024, 5, 6)}}, "a"), ({"created_at": {"$gt": "2024-05-06"}}, "b"),
         ({"created": {"$lt": datetime(2024, 5, 7).astimezone(UTC)}}, "a"),
         ({"due": {"$gte": datetime(2024, 5, 6, 9)}}, "a"), ({"due": {"$lte": "2024-05-06"}}, "a"),
         ({"importance": {"$gt": 2}}, "b"), ({"speaker": "Ann"}, "b"), ({"kind": "observation"}, "a"),
