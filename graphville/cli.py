@@ -3,7 +3,8 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -57,7 +58,8 @@ def _top(
     """Graphville simulates towns of generative agents. To try it, type: graphville run"""
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+@cache
+def _program() -> Callable[..., object]:
     # Plain help: Rich's would triple the time it takes.
     app = typer.Typer(
         callback=_top,
@@ -68,13 +70,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     for command in COMMANDS:
         app.command(command.__name__.rstrip("_"))(command)
+    return typer.main.get_command(app)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
     # ONNX Runtime reports usage unless told otherwise before any library imports it.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app(arguments, prog_name="graphville")
+        _program()(arguments, prog_name="graphville")
     except (GraphvilleError, OSError) as error:
         from graphville.commands.output import say
 

@@ -2,8 +2,9 @@ import gc
 import json
 import os
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
+import httpcore2
 import pytest
 from hypothesis import settings
 
@@ -22,6 +23,8 @@ for variable in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
 DEFAULTS = {"embedder": "lexical"}
 starting.resolve = partial(starting.resolve, DEFAULTS)
 starting.TOWN_EMBEDDER = DEFAULTS["embedder"]
+# Each client would read all the system's certificates again.
+httpcore2.default_ssl_context = cache(httpcore2.default_ssl_context)
 
 USE_THE_SENTENCE_EMBEDDER = {
     "test_memory_helps_carries_over_and_is_worthless_under_other_rules",
