@@ -1,5 +1,6 @@
 """Turns the step under way into a proposal to the kernel."""
 
+from graphville.nodes.appointments import is_expected
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import Intention
 from graphville.questions.object_use import ObjectUse
@@ -52,6 +53,7 @@ async def carry_on(thinker: Thinker, whole: Item, step: Item) -> None:
 
 
 def _is_inward(thinker: Thinker, whole: Item, intention: Intention | None) -> bool:
-    """Nobody can see what one has come to say to someone, or a purpose that is secret."""
+    """Nobody can see what one has come to say to someone unawares, or a purpose that is secret."""
     is_secret = whole.purpose in ("gathering", "reaction") and thinker.is_secret(whole.because)
-    return whole.is_inward or is_secret or bool(intention and intention.person)
+    is_a_surprise = intention and intention.person and not is_expected(thinker, intention)
+    return whole.is_inward or is_secret or bool(is_a_surprise)

@@ -10,13 +10,18 @@ from graphville.world.tree import place_of
 
 
 def due(thinker: Thinker) -> list[Intention]:
-    """Those whose time has come, at this place or at none, and whose talk has not been had."""
+    """Those whose time has come, and whose talk has not been had."""
     return [
         each
         for each in thinker.state.intentions
         if each.person and each.start and each.start <= thinker.now
-        if each.place in (None, thinker.place) and not _has_talked(thinker, each)
+        if not _has_talked(thinker, each)
     ]
+
+
+def is_expected(thinker: Thinker, meant: Intention) -> bool:
+    """Whether it came of the other's own words."""
+    return any(thinker.memory(memory).speaker == meant.person for memory in meant.because)
 
 
 def look_around(thinker: Thinker, in_sight: Collection[str]) -> None:
@@ -27,8 +32,8 @@ def look_around(thinker: Thinker, in_sight: Collection[str]) -> None:
     is_for_someone = any(i.person and whole.because == (i.memory,) for i in state.intentions)
     state.stirred |= is_for_someone and place_of(whole.where) != thinker.place
     for meant in due(thinker):
-        is_expected = any(thinker.memory(m).speaker == meant.person for m in meant.because)
-        if whole.because != (meant.memory,) or meant.person in in_sight or is_expected:
+        is_here_for_it = whole.because == (meant.memory,) and meant.place in (None, thinker.place)
+        if not is_here_for_it or meant.person in in_sight or is_expected(thinker, meant):
             continue
         anywhere = whole.but(where=thinker.place, purpose="leisure")
         rooms = decomposing.rooms_for(thinker, anywhere)

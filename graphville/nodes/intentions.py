@@ -85,8 +85,7 @@ async def apply(
         if verb in (DONE, DROP) and old:
             await _end(thinker, old, "done" if verb == DONE else "dropped", grounds, how)
         elif verb == NEW or (old and verb == CHANGE):
-            named = [n for n in thinker.commons.people.find(change.what or "") if n != thinker.name]
-            person = question.people.get(change.person or "") or next(iter(named), None)
+            person = _person(thinker, question, change)
             await _take_up(thinker, change, person, old, grounds, question)
 
 
@@ -98,17 +97,20 @@ async def add(thinker: Thinker, what: str, person: str, sources: Sequence[Memory
 async def put_off(thinker: Thinker, old: Intention, because: Memory) -> None:
     """It stays open, with no time."""
     await _hold(thinker, old.model_copy(update=_NO_TIME), old, [because.id])
+    thinker.state.learnt += 1
 
 
 def close(thinker: Thinker, intention: Intention, ending: Ending, memory: Memory) -> None:
-    """The `memory` of how it ended stands beside the fact that it came from."""
+    """The `memory` of how it ended stands beside the fact that it came from, unless that is mere
+    news and no day hung on it."""
     _forget(thinker, intention)
     status = "done" if ending == "done" else "dropped"
     report(thinker, intention.model_copy(update={"status": status}), ending, outcome=memory.text)
     state, sources = thinker.state, thinker.memory(intention.id).evidence
     notes = [n for n in state.notable if set(sources) & set(thinker.memory(n).evidence)]
+    kinds = "seed", "observation", *["note"] * bool(intention.day)
     for source in map(thinker.memory, [*sources, *notes]):
-        if source.kind in ("seed", "note", "observation") and source.id not in state.outdated:
+        if source.kind in kinds and source.id not in state.outdated:
             state.corrections[source.id] = memory.id
         elif source.id in state.retold:
             state.corrections[state.retold[source.id]] = memory.id
@@ -124,6 +126,14 @@ def report(
     thinker: Thinker, intention: Intention, change: Literal["made", "changed"] | Ending, **more: str
 ) -> None:
     thinker.report("intention", **intention.model_dump(mode="json"), change=change, **more)
+
+
+def _person(thinker: Thinker, question: Resolving[Any], change: Change) -> str | None:
+    """A name in the activity counts if it was not on offer, or if a small model left a blank."""
+    offered = () if thinker.is_propped(type(question)) else question.people.values()
+    named = thinker.commons.people.find(change.what or "")
+    unlisted = (name for name in named if name not in (thinker.name, *offered))
+    return question.people.get(change.person or "") or next(unlisted, None)
 
 
 async def _take_up(

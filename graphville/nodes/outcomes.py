@@ -47,6 +47,8 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
     shown = thinker.in_order(m.id for m in meanwhile if not thinker.rests_on(m.id, withheld))
     # The talk in which it was agreed does not count.
     talked = bool(last_talk and last_talk > made and last_talk >= since - thinker.stride)
+    reason, refused_at = thinker.state.refused or ("", made)
+    was_refused = refused_at >= made and meant.place in thinker.commons.places.mentioned(reason)
     header = thinker.header(withheld=withheld)
     question = Outcome(
         header=header.model_copy(update={"intentions": [], "doing": "", "place": ""}),
@@ -54,6 +56,7 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
         intention=thinker.with_short_name(meant),
         was_there=met is not None if meant.place else None,
         saw=list(map(thinker.short, met or ())),
+        refusal=reason * was_refused,
         talked=talked if meant.person else None,
         may_stay_open=may_stay_open,
     )

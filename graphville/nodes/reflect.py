@@ -21,7 +21,7 @@ async def reflect(state: Step, runtime: Runtime[Context]) -> Step:
     thinker = Thinker("reflect", state, runtime.context)
     settings, is_thrifty = thinker.settings.reflection, thinker.settings.profile == "thrifty"
     latest = thinker.latest(settings.recent)
-    weighed = _most_important(latest) if is_thrifty else latest
+    weighed = _most_important(latest, thinker.state.yesterday) if is_thrifty else latest
     focus = Focus(
         header=thinker.brief_header(),
         memories=thinker.memos(reversed(weighed)),
@@ -72,9 +72,9 @@ def _is_evidence(memory: Memory) -> bool:
     return memory.kind != "plan" and not is_trivial
 
 
-def _most_important(latest: list[Memory]) -> list[Memory]:
+def _most_important(latest: list[Memory], review: str | None) -> list[Memory]:
     """Of those since the last reflection, in their order, so that the same matter does not win."""
-    reflected = [n for n, memory in enumerate(latest) if memory.kind == "reflection"]
+    reflected = [n for n, m in enumerate(latest) if m.kind == "reflection" and m.id != review]
     since = latest[max(reflected, default=-1) + 1 :] or latest
     distinct = list({m.text: m for m in since if m.kind != "plan"}.values()) or since
     best = sorted(distinct, key=lambda memory: memory.importance)[-MOST_WEIGHED:]

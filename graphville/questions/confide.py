@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from graphville.minds.grammar import SENTENCES, Case, Count, one_of
 from graphville.minds.question import Question, Unusable
-from graphville.questions.header import Header, Memo, numbered, transcript
+from graphville.questions.header import Header, Memo, bullets, numbered, transcript
 
 KEEP: Final = "keep quiet"
 # Secrets beyond these are kept without a thought.
@@ -74,14 +74,17 @@ class Confide(Question[Discretion]):
     header: Header
     secrets: list[Memo]
     listener: str
+    # What the resident remembers of the listener that bears on them.
+    memories: list[Memo] = []
     purpose: str = ""
     lines: list[tuple[str, str]] = []
 
     def prompt(self) -> str:
-        name = self.header.name
+        name, today = self.header.name, self.header.now.date()
         return "\n".join(
             [
                 str(self.header),
+                *bullets(f"{name} remembers:", [memo.shown(today) for memo in self.memories]),
                 "Secret:",
                 *numbered([secret.text for secret in self.secrets], len(self.header.facts) + 1),
                 *([f"{name} thinks: {self.purpose}"] if self.purpose else []),

@@ -90,7 +90,7 @@ class Debrief(Resolving[Takeaway]):
     def prompt(self) -> str:
         lines = (f"({number}) {line}" for number, line in enumerate(transcript(self.lines), 1))
         name = self.header.name
-        cover = [f'Only a cover story, and no fact of {name}\'s life: "{self.cover}"']
+        cover = [f'Only {name}\'s cover for a secret, and nothing to learn: "{self.cover}"']
         asked = f"What came of it for {name}?"
         return "\n".join([*self.known(), *cover * bool(self.cover), *lines, asked])
 

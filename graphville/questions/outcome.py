@@ -67,6 +67,8 @@ class Outcome(Informed[Result]):
     intention: Intention
     was_there: bool | None = None
     saw: list[str] = []
+    # Why it was not let in.
+    refusal: str = ""
     talked: bool | None = None
     # Not if the resident has too much on its mind already.
     may_stay_open: bool = True
@@ -79,7 +81,7 @@ class Outcome(Informed[Result]):
                 f"saw {', '.join(self.saw) or 'nobody'} there",
             ]
         elif self.was_there is not None:
-            record += [f"did not get to {meant.place}"]
+            record += [f"did not get to {meant.place}" + f" ({self.refusal})" * bool(self.refusal)]
         if self.talked is not None:
             record += [f"had {'a' if self.talked else 'no'} talk with {meant.person}"]
         return "\n".join(

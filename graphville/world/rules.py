@@ -75,7 +75,9 @@ def private(now: Situation, act: Act) -> str | None:
     for area in areas(act.address):
         invited = area in opened or (area == place and is_welcome)
         if not (now.world.tree.is_open_to(act.resident, area) or invited):
-            return worded("{} is private", described(area))
+            is_unanswered = host and not is_in and area in areas(host.home)
+            phrase = "Nobody answers the door of {}" if is_unanswered else "{} is private"
+            return worded(phrase, described(area))
     return None
 
 

@@ -201,6 +201,7 @@ def test_speak_in_a_group_says_for_whom_and_whether_it_leaves(reply, meeting, ex
 def test_speak_lowers_the_voice_for_a_secret_and_has_the_purpose():
     staged = nora()
     staged.state(HER).opening = Opening(person=RITA, purpose="Flour.", until="2024-05-06 09:00")
+    staged.state(HER).telling = [TARANTULA]
     step = staged.through(
         HER, speak, dialogue=talk(others=(RITA, HIM), comes_up=True, turns_left=4)
     )

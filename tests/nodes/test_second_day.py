@@ -298,8 +298,50 @@ def test_a_long_story_is_summed_up_anew_when_a_part_of_it_is_over():
 def test_one_who_calls_at_a_home_is_let_in_if_they_are_there(time, is_in):
     call = new("looking in on Piet", person="Piet", place="Barn", time=time)
     staged = Staged(lane(NORA | {"about": "Nora likes Piet"}, PIET), intend=hers(call)).live(9)
-    assert [each["where"] for each in events(staged.history, "conversation")] == ["Barn: loft"] * is_in  # fmt: skip
+    (talk,) = events(staged.history, "conversation")
+    assert talk["where"] == ("Barn: loft" if is_in else "Bakery: shop")
     assert ("looking in on Piet" in staged.state(HER).did) == is_in
+
+
+def test_one_who_calls_in_vain_knows_why():
+    call = new("looking in on Piet", person="Piet", place="Barn", time="11am")
+    nora = NORA | {"about": "Nora likes Piet", "work": None}
+    (asked,) = Staged(lane(nora, PIET), intend=hers(call)).live(4.5).asked("outcome")
+    assert "Nora did not get to Barn (Nobody answers the door of Barn)." in prompt(asked)
+
+
+def test_an_appointment_is_kept_wherever_the_two_meet():
+    call = new("owning up", person="Piet", place="Barn", time="11am")
+    staged = Staged(lane(NORA | {"about": "Nora likes Piet"}, PIET), intend=hers(call)).live(4)
+    assert staged.asked("speak", "Nora")[0].purpose == "owning up"
+
+
+@pytest.mark.parametrize(("scaffolding", "person"), [("none", None), ("full", HIM)])
+def test_a_capable_model_is_believed_if_it_means_to_meet_nobody(scaffolding, person):
+    errand = hers(new("buying a hat for Piet", place="Green", time="5pm"))
+    town = lane(NORA | {"about": "Nora likes Piet"}, PIET)
+    staged = Staged(town, {"scaffolding": scaffolding}, intend=errand).live(1 / 6)
+    assert [each.person for each in staged.state(HER).intentions] == [person]
+
+
+@pytest.mark.parametrize("because", [[], [2]])
+def test_a_secret_that_need_not_be_hidden_makes_a_talk_private_only_if_it_comes_up(because):
+    staged = talk(
+        KEEPER, PIET,
+        settings={"scaffolding": "none"},
+        secrets=her_second_fact,
+        confide=lambda *_: {"thought": "Hm.", "choice": "need not hide"},
+        speak=lambda q, who: None if q.lines else says("Morning.", because),
+    )  # fmt: skip
+    assert {line["private"] for line in events(staged.history, "utterance")} == {bool(because)}
+
+
+def test_one_who_weighs_a_secret_recalls_what_the_listener_has_heard():
+    told = {"at": "2024-05-06 08:00", "whisper": HER, "text": "Piet has seen the tarantula"}
+    marks = {"secrets": lambda q, who: her_second_fact(q, who) if len(q.facts) > 1 else secret()}
+    town, minds = lane(KEEPER, PIET, events=[told]), {"decide": once([("Nora", "Piet")]), **marks}
+    staged = Staged(town, {"scaffolding": "none"}, **minds).live(1)
+    assert "- Piet has seen the tarantula" in prompt(staged.asked("confide")[0])
 
 
 def test_in_a_house_of_flats_one_goes_home_to_ones_own():

@@ -2,12 +2,16 @@
 
 from langgraph.runtime import Runtime
 
+from graphville.memory.records import Memory
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.talk.speak import MOST_KNOWN, purpose
 from graphville.nodes.thinker import Thinker
 from graphville.questions.confide import MOST_WEIGHED, Confide
 from graphville.text.words import joined
+
+# The share of `retrieval.top` for what bears on one secret.
+FOR_A_SECRET = 0.6
 
 
 async def confide(state: Step, runtime: Runtime[Context]) -> Step:
@@ -37,6 +41,7 @@ async def _weigh(thinker: Thinker, dialogue: Dialogue, secrets: list[str]) -> No
         header=thinker.header(others).model_copy(update={"about": openly}),
         secrets=thinker.memos(map(thinker.memory, secrets)),
         listener=listeners + " and others" * (len(dialogue.others) > MOST_KNOWN),
+        memories=thinker.memos(await _on_the_listeners(thinker, secrets, others)),
         purpose=purpose(thinker, dialogue),
         lines=thinker.lines(dialogue),
     )
@@ -48,6 +53,21 @@ async def _weigh(thinker: Thinker, dialogue: Dialogue, secrets: list[str]) -> No
     me.telling = [secret for secret in secrets if secret in told and answer.choice == "tell"]
     if answer.cover and len(told) < len(secrets):
         me.cover = joined([me.cover, answer.cover.strip('"')])
+
+
+async def _on_the_listeners(
+    thinker: Thinker, secrets: list[str], others: list[str]
+) -> list[Memory]:
+    """These may show that a listener knows already, which a small model is not asked."""
+
+    def is_of_use(memory: Memory) -> bool:
+        is_new = memory.id not in secrets and thinker.adds_to_header(memory)
+        return is_new and not set(others).isdisjoint(memory.people)
+
+    queries = [] if thinker.is_propped(Confide) else [thinker.memory(s).text for s in secrets]
+    await thinker.ready_to_recall(queries)
+    found = (thinker.recall(query, FOR_A_SECRET, is_of_use) for query in queries)
+    return thinker.in_order(memory.id for each in found for memory in each)
 
 
 def _wordings(thinker: Thinker, secret: str) -> list[str]:

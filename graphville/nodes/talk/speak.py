@@ -72,9 +72,9 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
     cited = [memory.id for memory in brief.cited(answer.because)]
     for other in at_hand:
         thinker.share([*cited, *chosen], other)
-    has_confided = _note_confidences(thinker, dialogue, cited)
-    # One who has a secret in mind, and is willing to tell it, lowers its voice.
-    in_mind = [*chosen, *(memory.id for memory in brief.numbered)]
+    # A small model says any secret that it is shown, and may not cite it.
+    in_view = [memory.id for memory in brief.numbered] * thinker.is_propped(Speak)
+    _note_confidences(thinker, dialogue, [*chosen, *cited, *in_view])
     return dialogue.next_line(
         thinker.name,
         answer.line,
@@ -82,19 +82,16 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         to=named.get(answer.to) if isinstance(answer, Remark) else None,
         # One who has no more to say sits on in a meeting, and drops out of any other talk.
         parting=answer.talk == "leaves" or (answer.talk == WRAPS_UP and not dialogue.meeting),
-        private=has_confided or thinker.is_secret(in_mind),
+        private=dialogue.id in me.confided,
     )
 
 
-def _note_confidences(thinker: Thinker, dialogue: Dialogue, cited: list[str]) -> bool:
-    """A talk in which a secret was let out is kept back with that secret from then on."""
+def _note_confidences(thinker: Thinker, dialogue: Dialogue, told: list[str]) -> None:
+    """One who lets out a secret lowers its voice, and keeps that talk back from then on."""
     me = thinker.state
-    let_out = [secret for secret in me.covered if secret not in me.withheld]
-    let_out += [s for s in me.secrets if any(thinker.rests_on(each, [s]) for each in cited)]
-    if let_out:
+    if let_out := [s for s in me.secrets if any(thinker.rests_on(each, [s]) for each in told)]:
         me.confided[dialogue.id] = sorted({*me.confided.get(dialogue.id, ()), *let_out})
         me.confided = dict(list(me.confided.items())[-MOST_CONFIDED:])
-    return bool(let_out)
 
 
 def _question(
