@@ -73,8 +73,8 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
     for other in at_hand:
         thinker.share([*cited, *chosen], other)
     # A small model says any secret that it is shown, and may not cite it.
-    in_view = [memory.id for memory in brief.numbered] * thinker.is_propped(Speak)
-    _note_confidences(thinker, dialogue, [*chosen, *cited, *in_view])
+    shown = [memory.id for memory in brief.numbered] * thinker.is_propped(Speak)
+    _note_confidences(thinker, dialogue, [*chosen, *cited, *shown])
     return dialogue.next_line(
         thinker.name,
         answer.line,
