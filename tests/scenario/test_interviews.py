@@ -100,7 +100,7 @@ def test_a_cell_cannot_name_a_file_outside_its_tables_folder(cli, cell):
     Path("data/people.csv").write_text(f"name,home,about,interview\n{row}\n")
     for command in (
         ("check", town("data/people.csv")),
-        ("new", "--population", "data/people.csv", "--mind", "rules"),
+        ("new", "--population", "data/people.csv", "--mind", "rules", "--out", "new.yaml"),
         ("survey", "data/people.csv", "Tea?", "--scale", "1,4", "--mind", "rules"),
     ):
         assert "outside the table's folder" in cli(*command, expect=2).err
