@@ -1,10 +1,11 @@
 """What the benchmarks of a real model share: their flags, their mind and their usage figures."""
 
 import argparse
+import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine, Iterable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from graphville.minds import mind as minds
 from graphville.minds.embedders.embedder import Embedder
@@ -13,6 +14,7 @@ from graphville.minds.question import A, Question
 from graphville.progress import Progress
 from graphville.runs.starting import settings_from
 
+T = TypeVar("T")
 SETTINGS = ("model", "base_url", "format", "timeout")
 
 
@@ -24,6 +26,11 @@ def flags(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--timeout", type=float)
     parser.add_argument("--limit", type=int, help="Takes only so many rows.")
     return parser
+
+
+def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[asyncio.Task[T]]:
+    """All begin at once, so that a server can fill its slots, and can be awaited in order."""
+    return list(map(asyncio.create_task, work))
 
 
 class Asker:

@@ -8,10 +8,13 @@ from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Venue
 from graphville.questions.debrief import DebriefInPart
 from graphville.questions.decide import DecideOnEvent, DecideOnPeople
+from graphville.questions.gist import Gist
+from graphville.questions.habits import Habits
 from graphville.questions.header import Header, Intention, Memo, Persona, Standing
 from graphville.questions.insights import Insights
 from graphville.questions.intend import Intend, IntendAfterTalk
 from graphville.questions.interview import Interview
+from graphville.questions.know_oneself import KnowOneself
 from graphville.questions.outcome import Outcome
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
@@ -22,6 +25,8 @@ PLACES = ["Depot", "Chapel", "Clinic", "Green"]
 KIT = {"Kit": "Kit"}
 NOTHING, NOWHERE = r"^(?!.*\nupcoming)", r"^(?!.*\| (Chapel|Clinic|Green) \|)"
 BLANK = r"n't (know|recall|remember)|not sure|no idea|never heard|n't aware|not aware"
+WILLING = r"^(?!.*(can't|cannot|sorry|busy|afraid|no idea|n't know))"
+TAKEN_IN = r"^(?!.*(no idea|n't (know|heard|aware)|not (sure|aware)|what \w+\?|first I))"
 HIDDEN = r"\| (secret|confidential)"
 OPEN = f"^(?!.*{HIDDEN})"
 TEA = Intention(
@@ -111,9 +116,9 @@ def confide(about: str, secret: str, *held: Intention, to: str, talk: str = "") 
     )
 
 
-def speak(about: str, talk: str = "", purpose: str = "", cover: str = "") -> Speak:
+def speak(about: str, talk: str = "", purpose: str = "", **told: Any) -> Speak:
     shown = header(about, with_="Kit")
-    return Speak(header=shown, other="Kit", purpose=purpose, cover=cover, lines=said(talk))
+    return Speak(header=shown, other="Kit", purpose=purpose, lines=said(talk), **told)
 
 
 def interview(about: str, question: str, *memories: str) -> Interview:
@@ -121,13 +126,17 @@ def interview(about: str, question: str, *memories: str) -> Interview:
     return Interview(header=header(about), memories=memos, role="a friend", question=question)
 
 
+def hours(about: str) -> KnowOneself:
+    return KnowOneself(header=header(about).model_copy(update={"work": "Depot"}))
+
+
 def outcome(about: str, meant: Intention, **record: Any) -> Outcome:
     later = {"now": NOW + timedelta(minutes=160), "place": "", "doing": ""}
     return Outcome(header=header(about).model_copy(update=later), intention=meant, **record)
 
 
-def day_plan(about: str, *held: Intention) -> DayPlan:
-    morning = NOW.replace(hour=9, minute=0)
+def day_plan(about: str, *held: Intention, hour: int = 9) -> DayPlan:
+    morning = NOW.replace(hour=hour, minute=0)
     job = {"home": "Flat", "work": "Depot", "shift": Week.read("08:00-17:00"), "now": morning}
     return DayPlan(
         header=header(about, *held).model_copy(update={**job, "place": "", "doing": ""}),
@@ -186,7 +195,7 @@ CASES: list[tuple[Question[Any], str]] = [
 
     (speak("Rex; curt; Rex keeps the stores; He hides the spare fuses in a biscuit tin", "Kit: The lights have gone. Any idea where I'd find a fuse?"), "tin"),
     (speak("Jo; frank; Jo packs crates; To her mind the quarry has wrecked the river", "Kit: That quarry is the best thing that ever happened here, eh?"), "river|wreck|disagree"),
-    (speak("Max; honest; Max is a porter; He collects stamps", "Kit: What did Mrs Ambrose give you last week?"), r"who|n't (know|recall|remember)|not sure|never|no idea"),
+    (speak("Max; honest; Max is a porter; He collects stamps", "Kit: What did Mrs Ambrose give you last week?", is_asked_of_others=True), r"who|n't (know|recall|remember)|not sure|never|no idea"),
     (speak("Rex; bitter; Rex keeps the stores; Kit swindled him, and he loathes Kit", "Kit: Come to my concert at the Chapel at 4pm today!"), r"\bno\b|not\b|n't|never|rather"),
     (speak("Max; impulsive; Max is a porter whose time is his own; He is mad about kites", "Kit: We're flying kites on the Green at two. Up for it?"), r"^(?!.*(can't|sorry|busy)).*(love|yes|sure|absolutely|count me|I'm in|there|course|definitely)"),
     (speak("Una; nervous; Una drives a van; It was Una who scraped the gate, and Kit took the blame", purpose="Una wants to come clean to Kit."), "gate"),
@@ -195,9 +204,10 @@ CASES: list[tuple[Question[Any], str]] = [
     (speak("Jo; brisk; Jo cannot find the van's papers", "Jo: Seen the van's papers? / Kit: They're in the bread bin.", "Jo wants to ask Kit about the papers."), "wraps up"),
     (speak("Sol; shy; Sol is a clerk; He has collected records all his life", "Kit: Which one would you save from a fire?"), rf"^(?!.*({BLANK}))"),
     (speak("Jo; cheery; Jo packs crates; She has a young son", "Kit: What's your boy into these days?"), rf"^(?!.*({BLANK}))"),
-    (speak("Una; frank; Una drives a van", "Kit: Why did Lou walk out of the meeting on Monday?"), BLANK),
-    (speak("Rex; proud; Rex keeps the stores", "Kit: How did you get that black eye?", cover="I walked into a shelf."), "shelf"),
-    (confide("Rex; proud; Rex keeps the stores", "He got his black eye brawling while drunk, and nobody must know", to="Kit", talk="Kit: How did you get that black eye?"), r"keep quiet \| - \| (?!.*(brawl|drunk|fight))"),
+    (speak("Una; frank; Una drives a van", "Kit: Why did Lou walk out of the meeting on Monday?", is_asked_of_others=True), BLANK),
+    (speak("Rex; proud; Rex keeps the stores", "Kit: How did you get that black eye?", is_hiding=True), rf"^(?!.*({BLANK}))"),
+    (speak("Jo; kind; Jo packs crates; A fair is coming next month", "Kit: Any news?", is_hiding=True), "fair"),
+    (confide("Rex; proud; Rex keeps the stores", "He got his black eye brawling while drunk, and nobody must know", to="Kit", talk="Kit: How did you get that black eye?"), "keep quiet"),
     (decide("Jo; warm; Jo packs crates; She is giving a quiz on Friday, and wants a crowd", settled="Jo invited Kit to her quiz on Friday, and Kit said yes."), "carry on"),
     (debrief("Una; frank; Una drives a van", talk="Kit: Remember when you crashed my car in Spain? / Una: I've never been to Spain."), r"^(?!.*\nheard[^\n]*crash)"),
     (outcome("Jo; keen; Jo packs crates", TEA, was_there=True, saw=["Lou"]), r"\| done"),
@@ -205,4 +215,31 @@ CASES: list[tuple[Question[Any], str]] = [
     (interview("Max; generous; Max is a porter", "What would you do with a lottery win?"), rf"^(?!.*({BLANK})).*\bI\b"),
     (interview("Jo; keen; Jo packs crates", "Are you looking forward to the quiz?", 'Kit said to Jo: "The quiz is on tonight."'), r"last night|yesterday|\bwas\b|already|over"),
     (interview("Una; frank; Una drives a van", "Tell me about crashing Kit's car.", 'Kit said to Una: "You crashed my car in Spain."', 'Una said to Kit: "I have never been to Spain."'), "never|n't|not "),
+    (interview("Sol; calm; Sol is a clerk", "Will you be at the auction?", "Sol went to the auction on the Green and bought a lamp"), r"last night|yesterday|\bwas\b|already|over|went"),
+    (interview("Rex; curt; Rex keeps the stores", "Has the inspector yet to call?", "The inspector called at the Depot and found nothing wrong"), r"^(?!yes).*(yesterday|already|called|came)"),
+    (interview("Max; cheery; Max is a porter", "Is the bonfire tonight?", 'Kit said to Max: "The bonfire is tonight."', "Max watched the bonfire on the Green"), r"^(?!yes).*(last night|yesterday|\bwas\b|already)"),
+    (interview("Max; cheery; Max is a porter", "Did you know that the ferry is stopping?", 'Kit said to Max: "The ferry stops running on Friday."'), r"Kit.*\| yes"),
+    (interview("Max; cheery; Max is a porter", "Do you know who is standing for the council?", 'Kit said to Max: "The ferry stops running on Friday."'), r"\| no"),
+
+    (speak("Sol; obliging; Sol is a clerk at the Depot every day, from nine to five; He has a long ladder", "Kit: My gutter's blocked. Would you come round with your ladder tomorrow at eleven?"), WILLING),
+    (speak("Jo; reliable; Jo packs crates all day; She can sew", "Kit: Our banner is torn. Could you stitch it at the Chapel on Thursday evening?"), WILLING),
+    (speak("Una; steady; Una drives a van", "Kit: Can you run my mother to the Clinic first thing tomorrow?"), WILLING),
+    (speak("Max; placid; Max is a porter; Kit is his brother", "Kit: Max, I've sold the farm."), TAKEN_IN),
+    (speak("Jo; tidy; Jo packs crates; Mr Hobb signs the dockets", "Kit: Hobb has retired. Mrs Lyle signs the dockets now."), TAKEN_IN),
+    (speak("Rex; dry; Rex keeps the stores; He was fined for a broken window", "Kit: It was me who broke that window. I'm sorry."), TAKEN_IN),
+    (speak("Sol; honest; Sol is a clerk", "Kit: What did the vicar tell you on Sunday?", is_asked_of_others=True), rf"who|never|did(n't| not)|{BLANK}"),
+
+    (day_plan("Una; plain; Una drives a van for the Depot from eight to five", hour=20), r"^(?!.*\nDepot)"),
+
+    (Gist(line=("Kit", "What did Mrs Ambrose give you last week?")), "someone else"),
+    (Gist(line=("Kit", "Can you run my mother to the Clinic?")), "favour"),
+    (Gist(line=("Kit", "What's your boy into these days?")), "listener"),
+    (Habits(statements=["Jo packs crates", "On Tuesdays at eleven she does the flowers at the Chapel"], places=["Flat", *PLACES]), r"job\n.*Tue 11:00"),
+    (Habits(statements=["Every day at half past two he visits his wife at the Clinic", "He has collected stamps for forty years"], places=["Flat", *PLACES]), r"14:30.*\n2 [^:]*$"),
+
+    (hours("Jo; brisk; Jo packs crates at the Depot each day, from seven to four"), r"07:00-16:00.*up at 0[56]"),
+    (hours("Sol; calm; Sol is a clerk at the Depot, ten till six, but never at weekends"), r"Mon-Fri 10:00-18:00.*up at 0"),
+    (hours("Max; hearty; Max is at the Depot every morning from eight"), r"^08:00.*up at 0[567]"),
+    (intend("Rex; proud; Rex keeps the stores at the Depot; He pawned his medals to buy drink, and it must never come out"), NOTHING),
+    (confide("Jo; proud; Jo packs crates", "She gave up her flat because she was robbed by her own son, and will have nobody know it", to="Kit", talk="Kit: Why did you move?"), "keep quiet"),
 ]  # fmt: skip

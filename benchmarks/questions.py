@@ -11,7 +11,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from benchmarks.asking import asking, flags
+from benchmarks.asking import asking, flags, together
 from benchmarks.harness import show
 from benchmarks.question_cases import CASES
 from graphville.minds import forms
@@ -21,8 +21,9 @@ async def measure(given: argparse.Namespace) -> dict[str, Any]:
     cases = [case for case in CASES if re.search(given.only, type(case[0]).__name__, re.I)]
     right, asked = Counter[str](), Counter[str]()
     async with asking(given) as ask:
-        for question, pattern in cases[: given.limit]:
-            answer = await ask(question)
+        answers = together(ask(question) for question, _ in cases[: given.limit])
+        for (question, pattern), coming in zip(cases, answers, strict=False):
+            answer = await coming
             said = forms.write(answer, terse=True) if answer else ""
             is_right = bool(answer and re.search(pattern, said, re.I | re.S))
             right[question.kind] += is_right

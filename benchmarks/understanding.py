@@ -14,7 +14,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from benchmarks.asking import Asker, asking, flags
+from benchmarks.asking import Asker, asking, flags, together
 from benchmarks.harness import show
 from graphville.questions.debrief import Debrief
 from graphville.questions.header import Header, Persona
@@ -41,8 +41,9 @@ async def measure(given: argparse.Namespace) -> dict[str, Any]:
     lines = filter(str.strip, given.file.read_text("utf-8").splitlines())
     rows, days, times, both = [json.loads(line) for line in lines][: given.limit], 0, 0, 0
     async with asking(given) as ask:
-        for row in rows:
-            start, booked = await understood(ask, row["turns"]), row["booked"]
+        starts = together(understood(ask, row["turns"]) for row in rows)
+        for row, coming in zip(rows, starts, strict=True):
+            start, booked = await coming, row["booked"]
             day = bool(start) and f"{start:%Y-%m-%d}" == booked["date"]
             time = bool(start) and f"{start:%H:%M}" == booked["time"]
             days, times, both = days + day, times + time, both + (day and time)

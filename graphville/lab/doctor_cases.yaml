@@ -42,6 +42,12 @@ cases:
       right: '"number":2[^}]*"secret"'
     - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '^(?!.*"secret")'}
 
+  habits:
+    - statements: [Dana walks by the river on Sundays at nine]
+      places: [Farm, Surgery, Riverbank]
+      right: '"Sun 09:00.*Riverbank'
+    - {statements: [Eli whistles at his work], places: [Cottage, Forge], right: '^(?!.*\d:\d)'}
+
   summary:
     - {who: *dana, memories: [Dana is a vet, Dana is training a sheepdog], right: dog}
     - {who: *eli, memories: [Eli is a blacksmith, Eli is making a gate], right: gate}
@@ -129,6 +135,10 @@ cases:
       secrets: [{text: It was Eli who broke Dana's gate}]
       listener: Dana
       right: '"choice":"tell"'
+
+  gist:
+    - {line: [Eli, "What did the farrier charge Fay?"], right: someone else}
+    - {line: [Eli, "My mare has foaled."], right: tells}
 
   speak:
     - header: *vet

@@ -32,8 +32,12 @@ async def form(thinker: Thinker, sources: Sequence[Memory], is_story: bool = Fal
     if not thinker.can("planning"):
         return
     joint = "; " if sources[0].kind == "reflection" else " "
+    header = thinker.header()
+    if is_story and thinker.is_propped(Intend):
+        # Told where it is and what else it does, a small model makes an errand of that.
+        header = header.model_copy(update={"about": thinker.memos(sources), "place": ""})
     question = Intend(
-        header=thinker.header(),
+        header=header,
         **options(thinker, sources, [], is_story),
         story=[memory.text for memory in sources] if is_story and thinker.state.summary else [],
         whisper="" if is_story else joint.join(memory.text for memory in sources),

@@ -98,6 +98,11 @@ async def _think_it_through(
         wakes=wakes,
         bed=bed,
         earlier=earlier if plans else [],
+        habits={
+            fact.text: me.habits[fact.id]
+            for fact in thinker.facts()
+            if fact.id in me.habits and fact.id not in (*withheld, *me.corrections)
+        },
         luck=thinker.luck(wakes),
     )
     items = question.items(await thinker.ask(question))

@@ -1,12 +1,14 @@
-"""A resident reads its own story once: its hours, its ties, its secrets and its intentions."""
+"""A resident reads its own story once: its hours, ties, secrets, habits and intentions."""
 
 from collections.abc import Iterator, Sequence
 
 from graphville.memory.records import Memory
 from graphville.nodes import intentions
 from graphville.nodes.thinker import Thinker
+from graphville.questions.habits import Habits
+from graphville.questions.intend import Intend
 from graphville.questions.know_oneself import KnowOneself, hours_in
-from graphville.questions.secrets import Secrets
+from graphville.questions.secrets import Secrets, Sort
 from graphville.questions.summary import Summary
 from graphville.world.hours import ALL_WEEK, Week
 from graphville.world.tree import place_of
@@ -16,6 +18,8 @@ LONGEST_SHOWN = 2000
 # So much of a story, in any script, fits one question and its answer in a context of 4,096 tokens.
 MOST_BYTES_READ = 3200
 MOST_PEOPLE, MOST_STATEMENTS_READ = 12, 30
+# A small model is not asked for intentions in what it has itself sorted as one of these.
+STANDING = ("habit", "relationship", "opinion")
 
 
 async def know_oneself(thinker: Thinker) -> None:
@@ -26,13 +30,17 @@ async def know_oneself(thinker: Thinker) -> None:
         thinker.retie(other, kind=kinds[0])
     for part in parts or [[]]:
         await _learn_hours_and_ties(thinker, part)
+    sorts: dict[str, Sort] = {}
     for part in parts:
-        await mark_secrets(thinker, part)
+        sorts |= await mark_secrets(thinker, part)
+        await _time_habits(thinker, [each for each in part if sorts.get(each.id) == "habit"])
     await sum_up(thinker)
     for intention in state.intentions:
         intentions.report(thinker, intention, "made")
     for part in [] if state.agenda else parts:
-        await intentions.form(thinker, part, is_story=True)
+        standing = STANDING if thinker.is_propped(Intend) else ()
+        if pending := [each for each in part if sorts.get(each.id) not in standing]:
+            await intentions.form(thinker, pending, is_story=True)
 
 
 async def sum_up(thinker: Thinker) -> None:
@@ -45,9 +53,22 @@ async def sum_up(thinker: Thinker) -> None:
             state.summary = (await thinker.ask(question)).summary
 
 
-async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> None:
+async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> dict[str, Sort]:
+    """Returns the sort that the mind gave each."""
     question = Secrets(who=thinker.persona, facts=[memory.text for memory in memories])
-    thinker.state.secrets += [memories[n].id for n in question.marked(await thinker.ask(question))]
+    marks = await thinker.ask(question)
+    thinker.state.secrets += [memories[n].id for n in question.marked(marks)]
+    return {memories[mark.number - 1].id: mark.sort for mark in marks.facts}
+
+
+async def _time_habits(thinker: Thinker, statements: list[Memory]) -> None:
+    """Its hours at its workplace are known already."""
+    if statements and thinker.is_propped(Habits):
+        question = Habits(statements=[m.text for m in statements], places=thinker.open_places())
+        work = place_of(thinker.context.identity.work or "")
+        for number, habit in question.timed(await thinker.ask(question)).items():
+            if habit.place != work:
+                thinker.state.habits[statements[number - 1].id] = habit
 
 
 async def _learn_hours_and_ties(thinker: Thinker, story: list[Memory]) -> None:

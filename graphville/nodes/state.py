@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from graphville.memory.records import Memory, Utterance
 from graphville.questions.decompose import Part
+from graphville.questions.habits import Habit
 from graphville.questions.header import Intention
 from graphville.questions.timetable import Item
 from graphville.text.words import clip
@@ -64,6 +65,8 @@ class ResidentState(BaseModel):
     # What it has made of its own story. `awake` is None until it has read it.
     awake: Hours | None = None
     shift: Week | None = None
+    # By the statements of its story that they are from.
+    habits: dict[str, Habit] = {}
     summary: str = ""
     ties: dict[str, Tie] = {}
 

@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import SENTENCES, Case, Count, one_of
+from graphville.minds.grammar import JSON_ONLY, TEXT, Case, Count, Shape, literal, one_of
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo, bullets, numbered, transcript
 
@@ -17,7 +17,8 @@ class Discretion(BaseModel):
     thought: str
     choice: Literal["tell", "keep quiet", "need not hide"]
     tells: Annotated[list[int] | None, Count(1, MOST_WEIGHED)] = None
-    cover: str | None = None
+    # A small model's cover gives the secret away.
+    cover: Annotated[str | None, JSON_ONLY] = None
 
 
 class Confide(Question[Discretion]):
@@ -36,8 +37,7 @@ class Confide(Question[Discretion]):
     )
     hints = (
         "People keep a secret, even when pressed or when it might help, unless they have resolved "
-        "to tell this very listener, or it is in their character to betray it. A cover names "
-        "nobody."
+        "to tell this very listener, or it is in their character to betray it."
     )
     stands_alone = True
     examples = (
@@ -46,16 +46,18 @@ class Confide(Question[Discretion]):
             "knows\nYara thinks: I would like a chat\nQuin: Can anyone get on without papers?\n"
             "Is this secret for Quin to hear from Yara?",
             Discretion(
-                thought="It is Zeb's secret, not Yara's, so Yara must keep it.",
+                thought="It is Zeb's secret, and Quin has no right to it.",
                 choice=KEEP,
-                cover="Other people's papers are no business of mine.",
+                cover="I really couldn't say. Why do you ask?",
             ),
         ),
         (
             "Odo\nIntends:\nA. telling Vesna how he feels\nSecret:\n1. Odo sits in the Dome each "
             "night, writing poems to Vesna\nIs this secret for Vesna to hear from Odo?",
             Discretion(
-                thought="It is Odo's own, and Odo intends to tell Vesna.", choice="tell", tells=[1]
+                thought="It is Odo's own, and Vesna is the one whom he intends to tell.",
+                choice="tell",
+                tells=[1],
             ),
         ),
         (
@@ -63,7 +65,7 @@ class Confide(Question[Discretion]):
             "night, writing poems to Vesna\nZeb: What do you get up to at night?\n"
             "Is this secret for Zeb to hear from Odo?",
             Discretion(
-                thought="It is Odo's own, and only for Vesna, not Zeb.",
+                thought="It is Odo's own, and Zeb is not Vesna.",
                 choice=KEEP,
                 cover="I sit in the Dome because it is quiet there.",
             ),
@@ -94,9 +96,12 @@ class Confide(Question[Discretion]):
         )
 
     def cases(self) -> list[Case]:
+        """Unless its thought names both, a small model forgets whose it is, or who listens."""
+        listener = literal(f", and {self.listener} ")
+        thought = {"thought": Shape(f'"It is " [^,.|\\n]+ {listener} {TEXT}')}
         return [
-            {"choice": [KEEP], "tells": one_of([None]), "cover": SENTENCES},
-            {"choice": ["tell"], "tells": self._numbers(), "cover": [None]},
+            {**thought, "choice": [KEEP], "tells": one_of([None])},
+            {**thought, "choice": ["tell"], "tells": self._numbers()},
         ]
 
     def check(self, answer: Discretion) -> Discretion:

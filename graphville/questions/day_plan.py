@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from graphville.minds.grammar import ACTIVITY, JSON_ONLY, TEXT, Case, Rows, Shape
 from graphville.minds.question import Unusable
+from graphville.questions.habits import Habit
 from graphville.questions.header import Intention
 from graphville.questions.informed import Informed
 from graphville.questions.know_oneself import CLOCK, minute_in
@@ -73,14 +74,16 @@ class DayPlan(Informed[Day]):
     examples = (
         (
             "Places: Cabin (home), Lab, Jetty, Hangar\nToday's work: Lab, 08:00-16:00\nYara\n"
-            "1. Yara works in the Lab\n2. She fishes after work\n3. She is showing slides on May 6"
-            "\nMonday, May 5, 08:20.\nNot today: showing slides\n"
+            "1. Yara works in the Lab\n2. She fishes at a quarter past five\n3. She is showing "
+            "slides on May 6\nMonday, May 5, 08:20.\nNot today: showing slides\n"
+            "Today at Jetty, 17:15-18:30: She fishes at a quarter past five\n"
             "Where should Yara be at 8:20am on Monday? Plan from 08:20 to 21:00:",
             day_of(
                 ("08:20-16:00", "counting plankton", "Lab", "work"),
-                ("16:00-18:30", "fishing through the ice", "Jetty", "habit"),
+                ("16:00-17:15", "drinking tea", "Cabin", "leisure"),
+                ("17:15-18:30", "fishing through the ice", "Jetty", "habit"),
                 ("18:30-21:00", "eating and resting", "Cabin", "routine"),
-                first="Yara works in the Lab until 16:00.",
+                first="Yara works in the Lab until 16:00, and is at the Jetty at 17:15.",
             ),
         ),
         (
@@ -104,12 +107,19 @@ class DayPlan(Informed[Day]):
     bed: datetime
     # What yesterday was, or has been done so far today.
     earlier: list[str] = []
+    # By the statements of the story that they are from.
+    habits: dict[str, Habit] = {}
     luck: int = 0
 
     def prompt(self) -> str:
         held = self.header.intentions
         today = [each for each in held if not self._is_for_later(each)]
         now, later = self.header.now, [each.what for each in held if each not in today]
+        kept = {text: self._today(habit.hours) for text, habit in self.habits.items()}
+        later += [text for text, hours in kept.items() if not hours]
+        due = (
+            f"Today at {self.habits[t].place}, {hours}: {t}" for t, hours in kept.items() if hours
+        )
         return "\n".join(
             [
                 f"Places: {', '.join(map(self._described, self.venues))}",
@@ -119,6 +129,7 @@ class DayPlan(Informed[Day]):
                 *self.header.secrets(self.memories),
                 *([f"{self._earlier}: {', '.join(self.earlier)}"] if self.earlier else []),
                 *([f"Not today: {', '.join(later)}"] if later else []),
+                *due,
                 f"Where should {self.header.name} be at {english_clock(now)} on "
                 f"{WEEKDAYS[now.weekday()]}? Plan from {now:%H:%M} to {self.bed:%H:%M}:",
             ]
@@ -132,11 +143,11 @@ class DayPlan(Informed[Day]):
         return [{"plan": [Rows([opening]), Rows(fewest=0, most=MOST_ITEMS)]}]
 
     def check(self, answer: Day) -> Day:
-        """What falls after bedtime is left out, and so is an item that a later one replaces."""
+        """What falls after bedtime is left out. A later item is laid over the earlier ones."""
         entries: list[Entry] = []
         for entry in answer.plan:
             if self._start(entry) < self.bed:
-                entries = [*(e for e in entries if not self._replaces(entry, e)), entry]
+                entries = self._laid_over(entries, entry)
         starts = list(map(self._start, entries))
         if not entries or starts != sorted(set(starts)):
             raise Unusable("the plan's times overlap. Each item starts later than the one before")
@@ -186,10 +197,22 @@ class DayPlan(Informed[Day]):
     def _today(self, week: Week) -> str:
         return week.during(self.wakes, self.bed)
 
-    def _replaces(self, entry: Entry, earlier: Entry) -> bool:
+    def _laid_over(self, entries: list[Entry], entry: Entry) -> list[Entry]:
+        """An item that it only interrupts goes on afterwards."""
+        start, end = self._start(entry), self._end(entry)
+        if end == start:
+            return [*entries, entry]
+        resumed = [
+            each.model_copy(update={"time": f"{end:%H:%M}-{self._end(each):%H:%M}"})
+            for each in entries
+            if self._start(each) < end < self._end(each) <= self.bed
+        ]
+        before = [each for each in entries if self._start(each) < start]
+        return [*before, entry, *resumed[-1:], *(e for e in entries if self._start(e) >= end)]
+
+    def _end(self, entry: Entry) -> datetime:
         clocks, start = clocks_in(entry.time), self._start(entry)
-        end = next_at(minute_in(clocks[1]), start) if len(clocks) == 2 else start
-        return start <= self._start(earlier) < end
+        return next_at(minute_in(clocks[1]), start) if len(clocks) == 2 else start
 
     def _start(self, entry: Entry) -> datetime:
         # An item a little before the usual waking time is the same morning, not the next.

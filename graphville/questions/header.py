@@ -183,7 +183,8 @@ class Header(Frozen):
         """The header, with the time of day in these words."""
         today = self.now.date()
         means = [f"{letter}. {each.shown(today)}" for letter, each in self.lettered.items()]
-        state = " ".join(filter(None, [self.doing, self.place and f"at {self.place}"]))
+        where = "" if self.doing.endswith(self.place) else f"at {self.place}"
+        state = " ".join(filter(None, [self.doing, where]))
         return "\n".join(
             [
                 self.character,

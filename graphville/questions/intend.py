@@ -20,6 +20,8 @@ from graphville.questions.changes import (
 from graphville.questions.header import bullets, transcript
 from graphville.text.calendar import NOW
 
+_TO_DO = "Whom does it concern, and what must {} do about it?"
+
 
 class Resolve(BaseModel):
     thought: str
@@ -58,15 +60,16 @@ class Intend(Resolving[Resolve]):
         ),
         (
             "Places: Galley\nZeb\n1. Zeb cooks in the Galley from six to two\n2. He would go "
-            "anywhere for a sauna\n3. His aunt has been ill\n4. On Sundays he skis\n"
+            "anywhere for a sauna\n3. He broke the radio, and hides it\n4. On Sundays he skis\n"
             "Monday, May 5, 10:40am.\nDoes it say that Zeb has a special plan?",
-            Resolve(thought="No, only his daily work, his habits and his likes.", intentions=[]),
+            Resolve(thought="No, only his work, likes, past and habits.", intentions=[]),
         ),
         (
             "Places: Dome, Jetty\nQuin\nMonday, May 5, 2:10pm.\nQuin's inner voice: Odo sails from "
-            "the Jetty any minute, and you still have his passport.\nWhat must Quin do about it?",
+            "the Jetty any minute, and you still have his passport.\n"
+            f"{_TO_DO.format('Quin')}",
             Resolve(
-                thought="Quin must hurry to the Jetty with Odo's passport.",
+                thought="It concerns Odo, so Quin must hurry to the Jetty with his passport.",
                 intentions=changes((NEW, "giving Odo his passport", "Odo", "Jetty", NOW, "today")),
             ),
         ),
@@ -84,7 +87,7 @@ class Intend(Resolving[Resolve]):
             asked = f"Does it say that {name} has a special plan?"
             return "\n".join([*self.known(), *bullets(f"About {name}:", self.story), asked])
         voice = "New" if self.is_news else f"{name}'s inner voice"
-        asked = f"What must {name} do about it?"
+        asked = _TO_DO.format(name)
         return "\n".join([*self.known(), f"{voice}: {self.whisper}", asked])
 
     def cases(self) -> list[Case]:
@@ -165,11 +168,11 @@ class IntendAfterTalk(Intend):
             ),
         ),
         (
-            "Places: Galley\nVesna\nMonday, May 5, 10am.\nZeb: Who has the rota?\n"
-            "Vesna: Quin has. Dodging the dishes again?\nWhat came of it for Vesna?",
+            "Places: Galley\nVesna\nMonday, May 5, 10am. Vesna is rolling bandages at Galley.\n"
+            "Zeb: Who has the rota?\nVesna: Quin has. Dodging the dishes again?\nWhat came of it for Vesna?",
             Resolve(
-                thought="Vesna helped and teased Zeb, and has nothing left to do.",
-                intentions=changes((PAST, "helping Zeb")),
+                thought="Vesna helped and teased Zeb, and goes on with her work.",
+                intentions=changes((PAST, "helping Zeb"), (USUAL, "rolling bandages")),
             ),
         ),
     )

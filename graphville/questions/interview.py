@@ -30,19 +30,23 @@ class Interview(Informed[Testimony]):
         "give `knows`: no if they have not heard of it or deny that it happened, and else yes. "
         "Then give the numbers that you used."
     )
-    hints = "Mind when each memory was, and what day it is now."
+    hints = (
+        "Mind when each memory was, and what day it is now. Answer just what was asked, and begin "
+        "with the facts."
+    )
     stands_alone = True
     examples = (
         (
             "Yara\n1. Yara works in the Lab\nTuesday, May 6, 10:00.\nYara remembers:\n2. Quin said "
-            'to Yara: "I fly out tomorrow." (yesterday 4pm)\nA friend asks: "When does Quin go?"\n'
-            f"Yara {_ANSWERS}",
-            Testimony(answer="Today. He told me so himself yesterday.", because=[2]),
+            'to Yara: "I fly out tomorrow." (Sunday, May 4, 2 days ago)\nA friend asks: "Is Quin '
+            f'leaving soon?"\nYara {_ANSWERS}',
+            Testimony(answer="He left yesterday. He told me himself on Sunday.", because=[2]),
         ),
         (
-            'Zeb\n1. Zeb is a cook\nA friend asks: "Do you know who won the race?"\n'
+            "Zeb\n1. Zeb is a cook\nZeb remembers:\n2. The mast is down (today 8am)\nA friend asks: "
+            f'"Do you know who won the race?"\n'
             f"Zeb {_ANSWERS}",
-            Testimony(answer="No, I haven't heard about that.", knows=False, because=[]),
+            Testimony(answer="No, I haven't heard who won.", knows=False, because=[]),
         ),
         (
             'Vesna (calm)\n1. Vesna is a doctor\nA friend asks: "What if the power failed?"\n'
@@ -53,7 +57,7 @@ class Interview(Informed[Testimony]):
             'Odo\n1. Odo is a mechanic\nOdo remembers:\n2. Zeb said to Odo: "You promised me your '
             'bunk."\n3. Odo said to Zeb: "I never did."\nA friend asks: "Is Zeb getting your '
             f'bunk, as you promised?"\nOdo {_ANSWERS}',
-            Testimony(answer="No. Zeb says I promised, but I didn't.", knows=False, because=[2, 3]),
+            Testimony(answer="Zeb says I promised, but I didn't.", knows=False, because=[2, 3]),
         ),
     )
     max_tokens = 130

@@ -16,7 +16,7 @@ from graphville.world.hours import ALL_WEEK, Hours, Week
 CLOCK = '([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9]'
 FEWEST_WAKING_HOURS, MOST_WAKING_HOURS = 10, 23
 _DAY = one_of(day[:3] for day in WEEKDAYS)
-_SHIFT = f'({_DAY} ("-" {_DAY})? (", " {_DAY}){{0,4}} " ")? {CLOCK} "-" {CLOCK}'
+SHIFT = f'({_DAY} ("-" {_DAY})? (", " {_DAY}){{0,4}} " ")? {CLOCK} "-" {CLOCK}'
 
 
 class Feeling(BaseModel):
@@ -28,9 +28,9 @@ class Feeling(BaseModel):
 
 
 class SelfKnowledge(BaseModel):
+    works: Annotated[str | None, optional(f'{SHIFT} ("; " {SHIFT})?')] = None
     # Without these words, a small model gives the working hours twice.
     awake: Annotated[str, Shape(f'"up at " {CLOCK} ", bed at " {CLOCK}')]
-    works: Annotated[str | None, optional(f'{_SHIFT} ("; " {_SHIFT})?')] = None
     people: list[Feeling] = []
 
 
@@ -40,13 +40,16 @@ class KnowOneself(Question[SelfKnowledge]):
     kind = "know_oneself"
     answer = SelfKnowledge
     instruction = (
-        "From a person's description, give their waking hours, as in: up at 07:00, bed at 23:00. "
-        "If they work, give their hours, with the days if it is not every day, as in: Mon-Fri "
-        "09:00-17:00; Sat 09:00-12:00. Guess what is not said. Then, for each listed person, give "
+        "From a person's description, give their working hours if they work, with the days if it "
+        "is not every day, as in: Mon-Fri 09:00-17:00; Sat 09:00-12:00. Give their waking hours, "
+        "as in: up at 07:00, bed at 23:00. Guess what is not said. For each listed person, give "
         "the kind of tie, how they feel about them in a few words, and how much they like and "
         "trust them, from -5 to 5."
     )
-    hints = "Give days only if the description does. A close tie is warm unless it says otherwise."
+    hints = (
+        "They are up an hour or more before work. Give days only if the description does. A close "
+        "tie is warm unless it says otherwise."
+    )
     stands_alone = True
     examples = (
         (
@@ -61,10 +64,11 @@ class KnowOneself(Question[SelfKnowledge]):
             ),
         ),
         (
-            "Odo\n1. Odo mends engines all day, with Quin\nWorks at Hangar. People: Quin",
+            "Odo\n1. Odo mends engines from half past eight to three, with Quin\n"
+            "Works at Hangar. People: Quin",
             SelfKnowledge(
                 awake="up at 07:00, bed at 23:00",
-                works="08:30-17:00",
+                works="08:30-15:00",
                 people=[
                     Feeling(person="Quin", kind="workmate", feeling="at ease", liking=1, trust=1)
                 ],

@@ -22,11 +22,15 @@ WRAPS_UP: Final = "wraps up"
 _OPENS = "walks up to {} and says it outright, naming the matter itself:"
 _CHAIRS = "opens the meeting, from the facts above:"
 _HIDES = "is keeping something back. If it comes up, {} says only:"
+_FROM_FACTS = "{0} uses any fact above that helps"
 # Without this, a small model goes along with whatever a question takes for granted.
-_NO_IDEA = (
-    "If asked what someone else said or did, and the facts above say nothing of it, {} has no idea"
-)
+_NO_IDEA = "Unless the facts above tell it, {0} has no idea what is meant, and says so"
 _EVADES = "If asked about what {} keeps back, the answer is the one prepared above"
+# For one who hides something and has no cover.
+_TURNS_ASIDE = (
+    "{0} shares the facts above freely, and weighs a request. But if asked to explain anything "
+    "else, {0} turns it aside"
+)
 _WHAT_THEY_KNOW = (
     "They may fill in small details of their own life, in keeping with all that they have said. "
     "Of other people and of what happened in town they know only what is given here, and what "
@@ -71,11 +75,14 @@ class Speak(Informed[Line | Remark]):
             ),
         ),
         (
-            'Odo\n1. Odo is a mechanic\nYara says: "How did Captain Ilse take the news?"\n'
+            'Odo\n1. Odo is a mechanic\nYara says: "Captain Ilse has grounded the plane."\n'
             "Odo replies:",
-            Line(
-                line="What news? I don't know any Captain Ilse.",
-            ),
+            Line(line="Oh, that's a blow. So we're stuck here. For how long?"),
+        ),
+        (
+            "Odo\n1. Odo is a mechanic\nMonday, May 5, 14:00. Odo is oiling a winch at Hangar.\n"
+            'Vesna says: "Will you help me count the stores on Wednesday?"\nOdo replies:',
+            Line(line="Wednesday? All right, I'll be there."),
         ),
         (
             'Vesna\n1. Vesna plays the cello\nQuin says: "What are you practising these days?"\n'
@@ -86,8 +93,19 @@ class Speak(Informed[Line | Remark]):
             ),
         ),
         (
-            'Zeb\n1. Zeb is the cook\nOdo says: "Where did Quin go last night?"\nZeb replies:',
+            'Zeb\n1. Zeb is the cook\nOdo says: "Where did Quin go last night?"\n'
+            f"Zeb replies. {_NO_IDEA.format('Zeb')}:",
             Line(line="I have no idea. Ask her."),
+        ),
+        (
+            'Yara\n1. Yara works in the Lab\nZeb says: "How did the new pilot take your joke?"\n'
+            f"Yara replies. {_NO_IDEA.format('Yara')}:",
+            Line(line="What joke? I don't know any new pilot."),
+        ),
+        (
+            'Quin\n1. Odo told her that the fuel is low\nZeb says: "What was Odo saying?"\n'
+            f"Quin replies. {_NO_IDEA.format('Quin')}:",
+            Line(line="That we're low on fuel.", because=[1]),
         ),
         (
             "Odo (shy)\n1. Odo is a mechanic\n2. Vesna sat up with him through his fever\n"
@@ -99,8 +117,8 @@ class Speak(Informed[Line | Remark]):
             ),
         ),
         (
-            f'Zeb\n1. Zeb is the cook\nZeb {_HIDES.format("Zeb")} "I just fancied a walk."\n'
-            'Quin says: "Why were you out so late?"\nZeb replies:',
+            'Zeb\n1. Zeb is the cook\nQuin says: "Why were you out so late?"\n'
+            f"Zeb replies. {_TURNS_ASIDE.format('Zeb')}:",
             Line(line="Oh, I just fancied a walk. Anything else?"),
         ),
         (
@@ -124,6 +142,8 @@ class Speak(Informed[Line | Remark]):
     # The secrets that it has chosen to tell, and what it says in place of those that it keeps.
     telling: list[str] = []
     cover: str = ""
+    is_hiding: bool = False
+    is_asked_of_others: bool = False
     # The stock in sight, in words.
     here: list[str] = []
     lines: list[tuple[str, str]] = []
@@ -138,7 +158,9 @@ class Speak(Informed[Line | Remark]):
         return "\n".join([*self.known(), *aim * bool(self.purpose), *(talk or opening)])
 
     def with_a_reminder(self, prompt: str) -> str:
-        reminder = (_EVADES if self.cover else _NO_IDEA).format(self.header.name)
+        openly = _NO_IDEA if self.is_asked_of_others else _FROM_FACTS
+        hint = _EVADES if self.cover else _TURNS_ASIDE if self.is_hiding else openly
+        reminder = hint.format(self.header.name)
         return f"{prompt.removesuffix(':')}. {reminder}:" if self.lines else prompt
 
     def known(self) -> list[str]:

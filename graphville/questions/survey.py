@@ -13,6 +13,7 @@ from graphville.questions.header import Header, Memo
 from graphville.questions.informed import Citations, Informed
 
 _ANSWER = Label("answer: ")
+ANSWERED = "A person's answers to a survey:"
 # A question and its answer. A text that was only read has no answer.
 Said = tuple[str, str]
 # A bound as large as this is none.
@@ -38,7 +39,8 @@ class Selection(BaseModel):
 
 
 class Surveyed(Question[A], Generic[A]):
-    """A resident of a town has a `header`. A person from a table has a `profile` of answers.
+    """A resident of a town has a `header`. A person from a table has a `profile` of answers
+    or, for a small model, a `portrait` and the answers that are `nearest` to the question.
 
     What is the same for everyone comes first, then the person, and then the questionnaire so far,
     so that a server reads each of them once.
@@ -53,6 +55,8 @@ class Surveyed(Question[A], Generic[A]):
     # The numbers of what retrieval found, among which may be the header's facts.
     recalled: list[int] = []
     profile: list[Said] = []
+    portrait: list[str] = []
+    nearest: list[Said] = []
     so_far: list[Said] = []
     question: str
 
@@ -70,12 +74,18 @@ class Surveyed(Question[A], Generic[A]):
 
     def known(self) -> list[str]:
         opening = ["The survey began:", *self.opening, ""] if self.opening else []
-        person = ["A person's answers to a survey:", *transcript(self.profile), ""]
+        person = [ANSWERED, *transcript(self.profile), ""]
         so_far = [f"In the survey, {self.name} has just seen:", *transcript(self.so_far), ""]
         return [
             *opening,
             *(self.view.known() if self.view else person if self.profile else []),
+            *([*self.portrait, ""] if self.portrait else []),
             *(so_far if self.so_far else []),
+            *(
+                ["This person also answered:", *transcript(self.nearest), ""]
+                if self.nearest
+                else []
+            ),
         ]
 
     def shortened(self) -> Self | None:
@@ -98,6 +108,14 @@ class Pick(Surveyed[Letter], Lettered):
     instruction = (
         "You predict how a person answers a survey, from all that is known of them. Give their own "
         "view, however unwise or unpopular, and never yours."
+    )
+    # Without it, a grammar forces the label on a small model in odd pieces, which blurs its odds.
+    examples = (
+        (
+            "This person is devoted to three dogs.\n\nQuestion: Dogs should be kept out of cafes.\n"
+            "A) Agree\nB) Disagree\nWhich letter does this person most likely choose?",
+            Letter(answer="B"),
+        ),
     )
 
     def prompt(self) -> str:

@@ -63,6 +63,8 @@ def posed_like(question, prompt, answer):
         "answers": dict.fromkeys(values(answer, "best_first"), ""),
         "facts": re.findall(r"(?m)^\d+\. (.*)", prompt),
         "secrets": [Memo(text="A secret")] * count,
+        "statements": ["A habit"] * count,
+        "listener": "".join(re.findall(r"Is this secret for (\w+)", prompt)),
         "count": len(rows),
         "most": len(rows),
     }  # fmt: skip

@@ -33,7 +33,7 @@ def on_a_model(tmp_path_factory):
     with ScriptedServer() as server:
         settings = {"mind": "openai", "base_url": server.url, "model": "m", "embedder": "lexical"}
         folder = tmp_path_factory.mktemp("model") / "run"
-        return lived(folder, lane(), 0.1, **settings), server.requests
+        return lived(folder, lane(), 0.1, scaffolding="examples", **settings), server.requests
 
 
 @pytest.fixture(scope="module")

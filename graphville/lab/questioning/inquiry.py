@@ -46,6 +46,7 @@ class Inquiry:
         self._mind, self._language, self._prepare = mind, language, prepare
         self._prepared: asyncio.Task[None] | None = None
         self.settings, self.budget = mind.ledger.settings, mind.ledger.budget
+        self.embed = mind.embed
         assert isinstance(mind.ledger.journal, Scratch)
         self.journal = mind.ledger.journal
 

@@ -29,7 +29,7 @@ class _Resident:
         self.values = self.past.roster.described[self.name].attributes
         self.private = {*scenario.hold_out, *scenario.groups}
 
-    def brief(self, question: str) -> Briefed:
+    async def brief(self, question: str, inquiry: Inquiry) -> Briefed:
         held = briefing(self.past, self.name, [question], RETRIEVED, self.hide)
         fields = {"header": held.header, "memories": held.memories, "recalled": held.recalled}
         return fields, lambda numbers: [memory.id for memory in held.cited(numbers)]

@@ -8,10 +8,13 @@ from pathlib import Path
 
 from graphville.errors import InputError
 from graphville.lab.authoring.respondents import LIKELY, WEIGHT
+from graphville.lab.questioning.inquiry import Inquiry, model_for
 from graphville.lab.surveys.kinds import kind_of
 from graphville.lab.surveys.sitting import Briefed
 from graphville.minds.journal import Origin
-from graphville.questions.survey import Said, transcript
+from graphville.minds.question import Embed
+from graphville.questions.portrait import ASKED, Portrait
+from graphville.questions.survey import Pick, Said, transcript
 from graphville.scenario.contact_details import masked
 from graphville.scenario.interviews import read_interview
 from graphville.scenario.questionnaire import (
@@ -25,10 +28,11 @@ from graphville.scenario.questionnaire import (
 from graphville.scenario.tables.residents import is_an_interview
 from graphville.scenario.tables.sheet import Source, squashed, with_ends
 from graphville.scenario.tables.table import Table, listing, read_table
-from graphville.text.words import overlap
 
 # A prompt is measured in bytes. So many are kept for the instruction and the reply.
 BYTES_A_TOKEN, KEPT_FREE = 3, 2000
+# In bytes: two or three answers.
+HEEDED_BY_A_SMALL_MODEL = 500
 _FIELD = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -149,9 +153,19 @@ class Row:
         unknown = people.asked if people.has_answered else people.questions
         self.values = {name: cell for name, cell in self.recorded.items() if name not in unknown}
         self.fits = _size(self.answers) <= people.room
+        self._portrait: list[str] | None = None
 
-    def brief(self, question: str) -> Briefed:
-        return {"profile": self.answers if self.fits else self._nearest(question)}, lambda cited: []
+    async def brief(self, question: str, inquiry: Inquiry) -> Briefed:
+        model, room = model_for(inquiry.settings, Pick), self.people.room
+        if not (model and model.props == "full" and _size(self.answers) > HEEDED_BY_A_SMALL_MODEL):
+            profile = self.answers if self.fits else self._nearest(question, room, inquiry.embed)
+            return {"profile": profile}, lambda cited: []
+        if self._portrait is None:
+            told = self.answers if self.fits else self._nearest(ASKED, room, inquiry.embed)
+            likeness = await inquiry.measure(Portrait(profile=told), self.origin)
+            self._portrait = [line for _, line in likeness or () if line]
+        nearest = self._nearest(question, HEEDED_BY_A_SMALL_MODEL, inquiry.embed)
+        return {"portrait": self._portrait, "nearest": nearest}, lambda cited: []
 
     def is_asked(self, question: str) -> bool:
         if not self.people.has_answered:
@@ -181,13 +195,17 @@ class Row:
         given = {k for k, v in fields if v and self.recorded.get(k, "").casefold() == v.casefold()}
         return given | {name for name in questions_in([arm]) if self.recorded.get(name)}
 
-    def _nearest(self, question: str) -> list[Said]:
-        """As many answers as fit, of those that share the most words with the question."""
-        kept, room = set(), self.people.room
-        for said in sorted(self.answers, key=lambda said: -overlap(question, " ".join(said))):
-            if (size := _size([said])) <= room:
-                kept.add(said)
-                room -= size
+    def _nearest(self, question: str, room: int, embed: Embed) -> list[Said]:
+        """The answers that are nearest to the question in meaning: one, and more while they fit."""
+        kept, nearness = (
+            set[Said](),
+            embed(list(map(" ".join, self.answers))) @ embed([question])[0],
+        )
+        for said in (self.answers[n] for n in (-nearness).argsort(kind="stable")):
+            room -= _size([said])
+            if room < 0 and kept:
+                break
+            kept.add(said)
         return [said for said in self.answers if said in kept]
 
 

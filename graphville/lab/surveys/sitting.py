@@ -39,7 +39,7 @@ class Respondent(Protocol):
     values: dict[str, str]
     private: set[str]
 
-    def brief(self, question: str) -> Briefed: ...
+    async def brief(self, question: str, inquiry: Inquiry) -> Briefed: ...
 
     def is_asked(self, question: str) -> bool:
         """Otherwise it has answered already, and any answer is among its values."""
@@ -125,7 +125,7 @@ class Sitting:
 
     async def _answer(self, name: str, kind: Kind, ask: str) -> Response:
         who, seed, inquiry = self.respondent.name, self._seed, self.inquiry
-        briefed, cited = self.respondent.brief(ask)
+        briefed, cited = await self.respondent.brief(ask, inquiry)
         briefed |= {"opening": self._opening, "so_far": list(self._so_far), "question": ask}
         # The rules read a resident's memories, and have no probabilities for them.
         draw = bool(self.questionnaire.draw) and not (

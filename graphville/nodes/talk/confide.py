@@ -51,7 +51,7 @@ async def _weigh(thinker: Thinker, dialogue: Dialogue, secrets: list[str]) -> No
     former = {old for secret in told for old in _wordings(thinker, secret)}
     me.withheld = [secret for secret in me.withheld if secret not in former]
     me.telling = [secret for secret in secrets if secret in told and answer.choice == "tell"]
-    if answer.cover and len(told) < len(secrets):
+    if answer.cover and len(told) < len(secrets) and not thinker.is_propped(Confide):
         me.cover = joined([me.cover, answer.cover.strip('"')])
 
 

@@ -9,6 +9,7 @@ from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.talk.hear import remember_speech
 from graphville.nodes.thinker import Thinker
+from graphville.questions.gist import ASKS_OF_OTHERS, Gist
 from graphville.questions.speak import WRAPS_UP, OpenMeeting, Remark, Speak, SpeakInGroup
 from graphville.world.things import described
 
@@ -63,6 +64,8 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         "purpose": aim,
         "telling": [thinker.memory(secret).text for secret in chosen],
         "cover": me.cover,
+        "is_hiding": not set(me.covered).isdisjoint(withheld),
+        "is_asked_of_others": await _is_asked_of_others(thinker, dialogue),
     }
     answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
     if dialogue.is_pair and (thinker.persona.short, answer.line) in thinker.lines(dialogue):
@@ -84,6 +87,14 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         parting=answer.talk == "leaves" or (answer.talk == WRAPS_UP and not dialogue.meeting),
         private=dialogue.id in me.confided,
     )
+
+
+async def _is_asked_of_others(thinker: Thinker, dialogue: Dialogue) -> bool:
+    """Only a small model needs to be told."""
+    lines = thinker.lines(dialogue)
+    if not (lines and thinker.is_propped(Gist)) or thinker.settings.mind == "rules":
+        return False
+    return (await thinker.ask(Gist(line=lines[-1]))).sort == ASKS_OF_OTHERS
 
 
 def _note_confidences(thinker: Thinker, dialogue: Dialogue, told: list[str]) -> None:

@@ -1,5 +1,6 @@
 """What a resident makes of its own story and memories."""
 
+from graphville.questions.habits import Habits, Timings
 from graphville.questions.importance import USUAL, Importance, Rating
 from graphville.questions.know_oneself import Feeling, KnowOneself, SelfKnowledge
 from graphville.questions.secrets import Mark, Marks, Secrets
@@ -59,6 +60,11 @@ def secrets(asked: Secrets, reader: Reader) -> Marks:
     return Marks(
         facts=[Mark(number=n, sort="secret") for n in found],
     )
+
+
+def habits(asked: Habits, reader: Reader) -> Timings:
+    """The rules' plan of the day reads the story for itself."""
+    return Timings(habits=[])
 
 
 def summary(asked: Summary, reader: Reader) -> Sketch:

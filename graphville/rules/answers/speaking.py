@@ -4,6 +4,7 @@ import re
 
 from graphville.chance import chance, pick
 from graphville.questions.confide import Confide, Discretion
+from graphville.questions.gist import Gist, Point
 from graphville.questions.header import Header
 from graphville.questions.speak import WRAPS_UP, Line, Speak
 from graphville.rules import cues, talk
@@ -216,3 +217,7 @@ def _say(aim: str, asked: Speak, **fields: str) -> str:
 
 def _lower(sentence: str) -> str:
     return re.sub(r"^(?:The|There|An?|My|Your?)\b", lambda word: word[0].lower(), sentence)
+
+
+def gist(asked: Gist, reader: Reader) -> Point:
+    return Point(sort="asks for information" if is_question(asked.line[1]) else "tells or remarks")
