@@ -234,12 +234,13 @@ CASES: list[tuple[Question[Any], str]] = [
     (Gist(line=("Kit", "What did Mrs Ambrose give you last week?")), "someone else"),
     (Gist(line=("Kit", "Can you run my mother to the Clinic?")), "favour"),
     (Gist(line=("Kit", "What's your boy into these days?")), "listener"),
-    (Habits(statements=["Jo packs crates", "On Tuesdays at eleven she does the flowers at the Chapel"], places=["Flat", *PLACES]), r"job\n.*Tue 11:00"),
+    (Habits(statements=["Jo packs crates", "On Tuesdays at eleven she does the flowers at the Chapel"], places=["Flat", *PLACES]), r"^[^:]*\n.*Tue 11:00"),
     (Habits(statements=["Every day at half past two he visits his wife at the Clinic", "He has collected stamps for forty years"], places=["Flat", *PLACES]), r"14:30.*\n2 [^:]*$"),
 
     (hours("Jo; brisk; Jo packs crates at the Depot each day, from seven to four"), r"07:00-16:00.*up at 0[56]"),
     (hours("Sol; calm; Sol is a clerk at the Depot, ten till six, but never at weekends"), r"Mon-Fri 10:00-18:00.*up at 0"),
-    (hours("Max; hearty; Max is at the Depot every morning from eight"), r"^08:00.*up at 0[567]"),
+    (hours("Una; exact; Una drives for the Depot, eight to four, on Mondays to Thursdays only"), r"Mon-Thu 08:00-16:00"),
+    (hours("Max; hearty; Max is at the Depot every morning from eight"), r"08:00-.*up at 0[567]"),
     (intend("Rex; proud; Rex keeps the stores at the Depot; He pawned his medals to buy drink, and it must never come out"), NOTHING),
     (confide("Jo; proud; Jo packs crates", "She gave up her flat because she was robbed by her own son, and will have nobody know it", to="Kit", talk="Kit: Why did you move?"), "keep quiet"),
 ]  # fmt: skip

@@ -90,6 +90,7 @@ async def apply(
             await _end(thinker, old, "done" if verb == DONE else "dropped", grounds, how)
         elif verb == NEW or (old and verb == CHANGE):
             person = _person(thinker, question, change)
+            change = change.model_copy(update={"place": _place(thinker, question, change)})
             await _take_up(thinker, change, person, old, grounds, question)
 
 
@@ -138,6 +139,13 @@ def _person(thinker: Thinker, question: Resolving[Any], change: Change) -> str |
     named = thinker.commons.people.find(change.what or "")
     unlisted = (name for name in named if name not in (thinker.name, *offered))
     return question.people.get(change.person or "") or next(unlisted, None)
+
+
+def _place(thinker: Thinker, question: Resolving[Any], change: Change) -> str | None:
+    """A small model may name the place in the activity alone. Without a time, it may be no goal."""
+    is_blank = change.time and not change.place and thinker.is_propped(type(question))
+    named = thinker.commons.places.mentioned(change.what or "") if is_blank else ()
+    return change.place or next((place for place in named if place in question.places), None)
 
 
 async def _take_up(

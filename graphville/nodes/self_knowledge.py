@@ -18,8 +18,6 @@ LONGEST_SHOWN = 2000
 # So much of a story, in any script, fits one question and its answer in a context of 4,096 tokens.
 MOST_BYTES_READ = 3200
 MOST_PEOPLE, MOST_STATEMENTS_READ = 12, 30
-# A small model is not asked for intentions in what it has itself sorted as one of these.
-STANDING = ("habit", "relationship", "opinion")
 
 
 async def know_oneself(thinker: Thinker) -> None:
@@ -38,8 +36,10 @@ async def know_oneself(thinker: Thinker) -> None:
     for intention in state.intentions:
         intentions.report(thinker, intention, "made")
     for part in [] if state.agenda else parts:
-        standing = STANDING if thinker.is_propped(Intend) else ()
-        if pending := [each for each in part if sorts.get(each.id) not in standing]:
+        standing = ("habit", "opinion") if thinker.is_propped(Intend) else ()
+        pending = [each for each in part if sorts.get(each.id) not in standing]
+        # A small model would make errands of those. Its relationships only say who is who.
+        if not standing or any(sorts.get(each.id) != "relationship" for each in pending):
             await intentions.form(thinker, pending, is_story=True)
 
 
@@ -64,8 +64,8 @@ async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> dict[str
 async def _time_habits(thinker: Thinker, statements: list[Memory]) -> None:
     """Its hours at its workplace are known already."""
     if statements and thinker.is_propped(Habits):
-        question = Habits(statements=[m.text for m in statements], places=thinker.open_places())
-        work = place_of(thinker.context.identity.work or "")
+        work, texts = place_of(thinker.context.identity.work or ""), [m.text for m in statements]
+        question = Habits(statements=texts, places=thinker.open_places(), work=work)
         for number, habit in question.timed(await thinker.ask(question)).items():
             if habit.place != work:
                 thinker.state.habits[statements[number - 1].id] = habit

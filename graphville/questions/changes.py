@@ -120,4 +120,14 @@ class Resolving(Informed[A], Generic[A]):
                     "a day should be like today, Friday, next Friday or March 13, and a clock "
                     "time like now, in 20 minutes, 4:45pm or 5pm-7pm"
                 ) from None
+            if self._moves_nothing(change):
+                raise Unusable(f"'{change.change}' has its old place and time. Give the new ones")
         return super().check(answer)
+
+    def _moves_nothing(self, change: Change) -> bool:
+        verb, _, letter = change.change.partition(" ")
+        held = self.header.lettered.get(letter) if verb == CHANGE else None
+        given = change.what, change.person, change.place, change.when(self.header.now)[1]
+        return bool(
+            held and held.start and given == (held.what, held.person, held.place, held.start)
+        )

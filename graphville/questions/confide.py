@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import JSON_ONLY, TEXT, Case, Count, Shape, literal, one_of
+from graphville.minds.grammar import ENDS, JSON_ONLY, TEXT, Case, Count, Shape, literal
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header, Memo, bullets, numbered, transcript
 
@@ -100,7 +100,7 @@ class Confide(Question[Discretion]):
         listener = literal(f", and {self.listener} ")
         thought = {"thought": Shape(f'"It is " [^,.|\\n]+ {listener} {TEXT}')}
         return [
-            {**thought, "choice": [KEEP], "tells": one_of([None])},
+            {**thought, "choice": [KEEP], "tells": ENDS},
             {**thought, "choice": ["tell"], "tells": self._numbers()},
         ]
 

@@ -135,6 +135,10 @@ class DayPlan(Informed[Day]):
             ]
         )
 
+    def with_a_reminder(self, prompt: str) -> str:
+        over = ", and not what has happened already" * bool(self.earlier)
+        return f"{prompt.removesuffix(':')}{over}:"
+
     def choices(self) -> dict[str, list[str]]:
         return {"place": [venue.name for venue in self.venues]}
 
@@ -143,11 +147,13 @@ class DayPlan(Informed[Day]):
         return [{"plan": [Rows([opening]), Rows(fewest=0, most=MOST_ITEMS)]}]
 
     def check(self, answer: Day) -> Day:
-        """What falls after bedtime is left out. A later item is laid over the earlier ones."""
+        """A later item is laid over the earlier ones. The plan ends when it reaches bedtime."""
         entries: list[Entry] = []
         for entry in answer.plan:
             if self._start(entry) < self.bed:
                 entries = self._laid_over(entries, entry)
+                if self._end(entry) == self.bed:
+                    break
         starts = list(map(self._start, entries))
         if not entries or starts != sorted(set(starts)):
             raise Unusable("the plan's times overlap. Each item starts later than the one before")

@@ -1,7 +1,7 @@
 """When and where does the resident keep each habit? It is asked only of a small model, whose plans
 otherwise mistake a time that is written in words, and keep a Friday's habit on any day."""
 
-from typing import Annotated, Final, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
@@ -12,7 +12,7 @@ from graphville.questions.know_oneself import SHIFT
 from graphville.world.hours import Week
 from graphville.world.proposals import Frozen
 
-TIMED: Final = "at a set hour"
+TIMED, UNTIMED = ["weekly", "daily"], ["a job", "a liking", "at will"]
 
 
 class Habit(Frozen):
@@ -24,7 +24,7 @@ class Timing(BaseModel):
     """Offered only a blank in place of the other sorts, a small model makes up an hour."""
 
     number: int
-    sort: Literal["a job", "a liking", "at no set hour", "at a set hour"]
+    sort: Literal["weekly", "daily", "a job", "a liking", "at will"]
     said: Annotated[str | None, Shape(f"{QUOTE} {PHRASE} {QUOTE}")] = None
     hours: Annotated[str | None, Shape(SHIFT)] = None
     place: str | None = None
@@ -46,18 +46,18 @@ class Habits(Question[Timings]):
     answer = Timings
     also_routed_as = "day_plan"
     instruction = (
-        "Go through a person's habits. Give each one's number and its sort: a job, a liking, at no "
-        "set hour, or at a set hour. Only if it names an hour, quote its words for the time, and "
-        "give its hours, with the days if it is not every day, and its listed place. Guess the end "
+        "Go through a person's habits. Give each one's number and its sort: a job, a liking, at "
+        "will, or else weekly or daily if it names an hour. Only then quote its words for the time, "
+        "and give its days and hours and its listed place. Guess the end "
         "if it is not said."
     )
     examples = (
         _example(
-            "Cabin (home), Lab, Jetty",
+            "Cabin (home), Lab (job), Jetty",
             ("Yara has knitted since she was six", "a liking"),
             (
                 "She fishes off the Jetty on Mondays and Thursdays, at a quarter past five",
-                TIMED,
+                "weekly",
                 '"Mondays and Thursdays, at a quarter past five"',
                 "Mon, Thu 17:15-18:30",
                 "Jetty",
@@ -65,15 +65,25 @@ class Habits(Question[Timings]):
             ("She is in the Lab all day", "a job"),
         ),
         _example(
+            "Bunk (home), Galley (job), Hangar",
+            (
+                "Each Wednesday at two he waxes his skis in the Hangar",
+                "weekly",
+                '"Each Wednesday at two"',
+                "Wed 14:00-15:00",
+                "Hangar",
+            ),
+        ),
+        _example(
             "Hut (home), Sauna, Dome",
             (
-                "Daily at half past one Odo naps",
-                TIMED,
-                '"Daily at half past one"',
-                "13:30-14:15",
+                "At half past one Odo naps",
+                "daily",
+                '"At half past one"',
+                "daily 13:30-14:15",
                 "Hut",
             ),
-            ("He often visits the Dome", "at no set hour"),
+            ("He often visits the Dome", "at will"),
         ),
     )
     max_tokens = 900
@@ -81,9 +91,11 @@ class Habits(Question[Timings]):
     statements: list[str]
     # Home comes first.
     places: list[str]
+    work: str = ""
 
     def prompt(self) -> str:
-        places = ", ".join([f"{self.places[0]} (home)", *self.places[1:]])
+        notes = {self.work: " (job)", self.places[0]: " (home)"}
+        places = ", ".join(place + notes.get(place, "") for place in self.places)
         return "\n".join([f"Places: {places}", *numbered(self.statements)])
 
     def reply_limit(self) -> int:
@@ -93,8 +105,8 @@ class Habits(Question[Timings]):
         return {"place": self.places}
 
     def cases(self) -> list[Case]:
-        timed: Case = {"sort": [TIMED], "place": self.places}
-        untimed: Case = {"sort": ["a job", "a liking", "at no set hour"], "said": ENDS}
+        timed: Case = {"sort": TIMED, "place": self.places}
+        untimed: Case = {"sort": UNTIMED, "said": ENDS}
         rows = (
             Rows([{"number": [number], **case} for case in (timed, untimed)])
             for number in range(1, len(self.statements) + 1)
@@ -108,7 +120,8 @@ class Habits(Question[Timings]):
             self.timed(answer)
         except ValueError:
             raise Unusable("'hours' should be like 09:00-10:30 or Sat 09:00-10:30") from None
-        return answer
+        # The quotation was only for the model to read.
+        return Timings(habits=[each.model_copy(update={"said": None}) for each in answer.habits])
 
     def timed(self, answer: Timings) -> dict[int, Habit]:
         """By the numbers of their statements."""

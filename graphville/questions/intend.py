@@ -20,7 +20,7 @@ from graphville.questions.changes import (
 from graphville.questions.header import bullets, transcript
 from graphville.text.calendar import NOW
 
-_TO_DO = "Whom does it concern, and what must {} do about it?"
+_TO_DO = "Whom does it concern, and what must {} say or do?"
 
 
 class Resolve(BaseModel):
@@ -69,7 +69,7 @@ class Intend(Resolving[Resolve]):
             "the Jetty any minute, and you still have his passport.\n"
             f"{_TO_DO.format('Quin')}",
             Resolve(
-                thought="It concerns Odo, so Quin must hurry to the Jetty with his passport.",
+                thought="It concerns Odo, so Quin must hurry to give him his passport.",
                 intentions=changes((NEW, "giving Odo his passport", "Odo", "Jetty", NOW, "today")),
             ),
         ),
@@ -169,7 +169,8 @@ class IntendAfterTalk(Intend):
         ),
         (
             "Places: Galley\nVesna\nMonday, May 5, 10am. Vesna is rolling bandages at Galley.\n"
-            "Zeb: Who has the rota?\nVesna: Quin has. Dodging the dishes again?\nWhat came of it for Vesna?",
+            "Zeb: Who has the rota?\nVesna: Quin has. Dodging the dishes again?\n"
+            "What came of it for Vesna?",
             Resolve(
                 thought="Vesna helped and teased Zeb, and goes on with her work.",
                 intentions=changes((PAST, "helping Zeb"), (USUAL, "rolling bandages")),

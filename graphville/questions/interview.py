@@ -43,9 +43,8 @@ class Interview(Informed[Testimony]):
             Testimony(answer="He left yesterday. He told me himself on Sunday.", because=[2]),
         ),
         (
-            "Zeb\n1. Zeb is a cook\nZeb remembers:\n2. The mast is down (today 8am)\nA friend asks: "
-            f'"Do you know who won the race?"\n'
-            f"Zeb {_ANSWERS}",
+            "Zeb\n1. Zeb is a cook\nZeb remembers:\n2. The mast is down (today 8am)\n"
+            f'A friend asks: "Do you know who won the race?"\nZeb {_ANSWERS}',
             Testimony(answer="No, I haven't heard who won.", knows=False, because=[]),
         ),
         (

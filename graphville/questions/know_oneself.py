@@ -16,7 +16,8 @@ from graphville.world.hours import ALL_WEEK, Hours, Week
 CLOCK = '([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9]'
 FEWEST_WAKING_HOURS, MOST_WAKING_HOURS = 10, 23
 _DAY = one_of(day[:3] for day in WEEKDAYS)
-SHIFT = f'({_DAY} ("-" {_DAY})? (", " {_DAY}){{0,4}} " ")? {CLOCK} "-" {CLOCK}'
+# Free to leave the days out, a small model always does.
+SHIFT = f'({_DAY} ("-" {_DAY})? (", " {_DAY}){{0,4}} | "daily") " " {CLOCK} "-" {CLOCK}'
 
 
 class Feeling(BaseModel):
@@ -40,8 +41,8 @@ class KnowOneself(Question[SelfKnowledge]):
     kind = "know_oneself"
     answer = SelfKnowledge
     instruction = (
-        "From a person's description, give their working hours if they work, with the days if it "
-        "is not every day, as in: Mon-Fri 09:00-17:00; Sat 09:00-12:00. Give their waking hours, "
+        "From a person's description, give their working hours if they work, with the days or "
+        "else daily, as in: Mon-Fri 09:00-17:00; Sat 09:00-12:00. Give their waking hours, "
         "as in: up at 07:00, bed at 23:00. Guess what is not said. For each listed person, give "
         "the kind of tie, how they feel about them in a few words, and how much they like and "
         "trust them, from -5 to 5."
@@ -57,7 +58,7 @@ class KnowOneself(Question[SelfKnowledge]):
             "Works at Lab (open 07:00-16:00). People: Zeb",
             SelfKnowledge(
                 awake="up at 05:30, bed at 21:30",
-                works="07:00-16:00",
+                works="daily 07:00-16:00",
                 people=[
                     Feeling(person="Zeb", kind="family", feeling="exasperated", liking=2, trust=-2)
                 ],
@@ -68,7 +69,7 @@ class KnowOneself(Question[SelfKnowledge]):
             "Works at Hangar. People: Quin",
             SelfKnowledge(
                 awake="up at 07:00, bed at 23:00",
-                works="08:30-15:00",
+                works="daily 08:30-15:00",
                 people=[
                     Feeling(person="Quin", kind="workmate", feeling="at ease", liking=1, trust=1)
                 ],

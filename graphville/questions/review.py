@@ -8,6 +8,8 @@ from graphville.minds.grammar import ENDS, FACT, TEXT, Case, Rows, optional
 from graphville.minds.question import Unusable
 from graphville.questions.changes import ITEMS, NEW, Change, Resolving, changes
 from graphville.questions.ties import ATTITUDES, Attitude
+from graphville.text.times import WEEKDAYS, english_date
+from graphville.text.words import unstopped
 
 MOST_RETIRED = 4
 
@@ -50,7 +52,7 @@ class Review(Resolving[Reckoning]):
             "(today 10pm)\nDid today: counting plankton, showing slides\nHow was Yara's day?",
             Reckoning(
                 day="Yara counted plankton and showed her slides. Zeb told her he is homesick.",
-                over=[Retired(number=2, now="Yara showed her slides on Monday, May 5")],
+                over=[Retired(number=2, now="Yara showed her slides to Zeb (as of Monday, May 5)")],
                 intentions=changes((NEW, "keeping Zeb company")),
             ),
         ),
@@ -70,8 +72,16 @@ class Review(Resolving[Reckoning]):
         return "\n".join([*self.known(), done, f"How was {self.header.name}'s day?"])
 
     def cases(self) -> list[Case]:
-        """Given a time to fill in, a small model plans the day that it has just had."""
-        over = [Rows([{"number": [number]}], 0, 1) for number in self.doubtful[-MOST_RETIRED:]]
+        """Given a time to fill in, a small model plans the day that it has just had. Free to word
+        what holds now, it may put another fact there, so it only reads out what came of the old."""
+        day = f"{WEEKDAYS[self.header.now.weekday()]}, {english_date(self.header.now)}"
+        since = {n: self.numbered[n].since.replace("|", " ") for n in self.doubtful[-MOST_RETIRED:]}
+        over = [
+            Rows(
+                [{"number": [n], "now": [f"{unstopped(now)} (as of {day})"] if now else None}], 0, 1
+            )
+            for n, now in since.items()
+        ]
         has_insights = any(memo.kind == "reflection" for memo in self.memories)
         plain: Case = {"change": [NEW], "person": ENDS}
         return [{"over": over, "intentions": [Rows([plain], 0, 1)] * has_insights, "ties": []}]

@@ -22,7 +22,7 @@ WRAPS_UP: Final = "wraps up"
 _OPENS = "walks up to {} and says it outright, naming the matter itself:"
 _CHAIRS = "opens the meeting, from the facts above:"
 _HIDES = "is keeping something back. If it comes up, {} says only:"
-_FROM_FACTS = "{0} uses any fact above that helps"
+_FROM_FACTS = "{0} uses the words of any fact above that helps"
 # Without this, a small model goes along with whatever a question takes for granted.
 _NO_IDEA = "Unless the facts above tell it, {0} has no idea what is meant, and says so"
 _EVADES = "If asked about what {} keeps back, the answer is the one prepared above"

@@ -225,6 +225,17 @@ def test_an_item_of_a_plan_replaces_those_that_begin_within_it():
     assert [entry.place for entry in day.plan] == ["Surgery", "Farm"]
 
 
+def test_an_item_out_of_order_interrupts_the_one_that_it_falls_in():
+    rows = [("07:00-17:00", "Surgery"), ("17:00-21:00", "Farm"), ("09:30-10:00", "Riverbank")]
+    day = forms.read(question := FIRST["DayPlan"], json.dumps(plan(*rows)))
+    assert [(f"{item.start:%H:%M}", item.where) for item in question.items(day)] == [
+        ("07:00", "Surgery"),
+        ("09:30", "Riverbank"),
+        ("10:00", "Surgery"),
+        ("17:00", "Farm"),
+    ]
+
+
 def test_a_plan_is_told_which_intentions_are_for_another_day():
     question = FIRST["DayPlan"]
     held = [

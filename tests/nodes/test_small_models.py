@@ -1,0 +1,55 @@
+"""What props up a small model, and is kept from a capable one."""
+
+import pytest
+
+from graphville.minds import forms
+from tests.nodes.test_talk import KEEPER, her_second_fact, talk
+from tests.stand_in import Staged, confides
+from tests.towns import NORA, PIET, lane
+
+SMALL = {"scaffolding": "full"}
+SKATER = NORA | {"about": "Nora runs the Bakery; She skates on Tuesdays at two; She needs a whisk"}
+SKATING = {"number": 2, "sort": "weekly", "hours": "Tue 14:00-15:00", "place": "Green"}
+
+
+def sorted_as(*sorts):
+    return lambda *_: {"facts": [{"number": n, "sort": s} for n, s in enumerate(sorts, 1)]}
+
+
+def skater(settings):
+    minds = {"secrets": sorted_as("habit", "habit", "need"), "habits": lambda *_: {"habits": [SKATING]}}  # fmt: skip
+    return Staged(lane(SKATER), {"stride": 60, **settings}, **minds).live(25)
+
+
+def prompt(question):
+    return forms.messages(question, terse=True)[-1][1]
+
+
+def test_a_plan_is_told_whether_a_habit_falls_on_its_day():
+    monday, tuesday = map(prompt, skater(SMALL).asked("day_plan"))
+    assert "Not today: She skates on Tuesdays at two" in monday and "Today at" not in monday
+    assert "Today at Green, 14:00-15:00: She skates on Tuesdays at two" in tuesday
+
+
+def test_only_a_small_model_is_spared_its_habits_when_it_is_asked_for_intentions():
+    small, capable = skater(SMALL), skater({})
+    assert [memo.text for memo in small.asked("intend")[0].header.about] == ["She needs a whisk"]
+    assert len(capable.asked("intend")[0].header.about) == 3
+    assert not capable.asked("habits")
+
+
+@pytest.mark.parametrize(
+    ("sort", "is_reminded"),
+    [("asks what someone else said or did", True), ("asks a favour or invites", False)],
+)
+def test_a_reply_is_told_to_admit_ignorance_only_if_others_were_asked_about(sort, is_reminded):
+    staged = talk(NORA, PIET, settings=SMALL, gist=lambda *_: {"sort": sort})
+    reply = staged.asked("speak", "Piet")[0]
+    assert staged.asked("gist", "Piet")[0].line == reply.lines[-1]
+    assert ("has no idea" in prompt(reply)) == is_reminded
+
+
+def test_a_small_models_cover_reaches_no_prompt():
+    minds = {"secrets": her_second_fact, "confide": lambda *_: confides(False, "It is no spider.")}
+    lines = talk(KEEPER, PIET, settings=SMALL, **minds).asked("speak", "Nora")
+    assert lines and all(line.is_hiding and "spider" not in prompt(line) for line in lines)
