@@ -47,8 +47,8 @@ class Habits(Question[Timings]):
     also_routed_as = "day_plan"
     instruction = (
         "Go through a person's habits. Give each one's number and its sort: a job, a liking, at "
-        "will, or else weekly or daily if it names an hour. Only then quote its words for the time, "
-        "and give its days and hours and its listed place. Guess the end "
+        "will, or else weekly or daily if it names an hour. Only then quote its words for the "
+        "time, and give its days and hours and its listed place. Guess the end "
         "if it is not said."
     )
     examples = (

@@ -286,7 +286,7 @@ def test_a_small_model_portrays_each_person_once_and_is_shown_the_nearest_answer
     Path("settings.yaml").write_text(
         f"base_url: {server.url}\nformat: json_schema\nmodel: m-2b\nembedder: lexical\n"
     )
-    Path("asked.yaml").write_text(yaml.safe_dump({"questions": [{"name": name, "ask": f"Would you {name} a boat?", "choice": ["Yes", "No"]} for name in ("buy", "sell")]}))  # fmt: skip
+    Path("asked.yaml").write_text(yaml.safe_dump({"questions": [{"name": name, "ask": f"Would you {name} a boat?", "choices": ["Yes", "No"]} for name in ("buy", "sell")]}))  # fmt: skip
     server.script = portraying
     cli("survey", "people.csv", "--questionnaire", "asked.yaml", "--settings", "settings.yaml")
     asked = [prompt for prompt in prompts(server) if "Which letter" in prompt]

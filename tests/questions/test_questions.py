@@ -117,7 +117,9 @@ def test_an_example_fits_the_grammar_and_is_read_back_from_both_forms(case, prom
     question = posed_like(case, prompt, answer)
     assert re.fullmatch(as_regex(question.grammar()), forms.write(answer, terse=True))
     for terse in (True, False):
-        assert forms.read(question, forms.write(answer, terse)) == question.check(answer)
+        held = {"cover": None} if terse and question.kind == "confide" else {}
+        expected = question.check(answer.model_copy(update=held))
+        assert forms.read(question, forms.write(answer, terse)) == expected
 
 
 @pytest.mark.parametrize("question", CASES, ids=lambda question: question.kind)
