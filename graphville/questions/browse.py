@@ -56,7 +56,10 @@ class Browse(Resolving[Browsing]):
         f"what the posts make them mean to do. {ITEMS} Ties: for each who moved them, {ATTITUDES} "
         "Line is the number of the post that an item came from."
     )
-    hints = "Any list may be empty. Learnt has only what a post on the screen says."
+    hints = (
+        "The moves follow from the thought. A text is the very words that they type, as I. Any "
+        "list may be empty. Learnt has only what a post on the screen says."
+    )
     stands_alone = True
     examples = (
         (
@@ -65,7 +68,7 @@ class Browse(Resolving[Browsing]):
             f'(2) Quin, 3 h ago: "Darts in the Hangar at 8 tonight!" {_UNRATED}\n'
             "What does Zeb think and do?",
             Browsing(
-                thought="Everyone should know about the plane, and darts would cheer him up.",
+                thought="Everyone must hear about the plane (1), and I love darts (2).",
                 moves=[Move(does="repost", on=1), Move(does="like", on=2)],
                 learnt=[Learnt(fact="The supply plane has crashed", importance=8)],
                 intentions=changes((NEW, "playing darts", None, "Hangar", "8pm", "today")),
@@ -75,14 +78,14 @@ class Browse(Resolving[Browsing]):
             "Places: Lab\nVesna\n1. Vesna is the doctor\nMonday, May 5, 10am.\n"
             f'Vesna looks at hum:\n(1) Yara, 40 min ago: "Good morning, all." {_UNRATED}\n'
             "What does Vesna think and do?",
-            Browsing(thought="There is nothing here for her."),
+            Browsing(thought="There is nothing here for me."),
         ),
         (
             "Places: Dome\nQuin\n1. Quin tested the mast yesterday\nMonday, May 5, 3pm.\n"
             f'Quin looks at hum:\n(1) Zeb, 1 h ago: "Lazy Quin never tests the mast." {_UNRATED}\n'
             "What does Quin think and do?",
             Browsing(
-                thought="That is untrue, and unkind.",
+                thought="Zeb is lying about me (1).",
                 because=[1],
                 moves=[
                     Move(does="dislike", on=1),
@@ -93,11 +96,22 @@ class Browse(Resolving[Browsing]):
             ),
         ),
         (
+            "Places: Hangar\nOdo\n1. Odo minds the generator\nMonday, May 5, 7pm.\n"
+            f'Odo looks at hum:\n(1) Vesna, 5 h ago: "Chess beats cards." {_UNRATED}\n'
+            f'(2) Zeb, 5 h ago: "Let us heat the Dome all night." {_UNRATED}\n'
+            f'(3) Yara, 6 h ago: "We waste too much fuel." {_UNRATED}\n'
+            "What does Odo think and do?",
+            Browsing(
+                thought="I play neither (1), that is wasteful (2), and Yara is right (3).",
+                moves=[Move(does="dislike", on=2), Move(does="like", on=3)],
+            ),
+        ),
+        (
             "Places: Lab\nYara\n1. Yara works in the Lab\nMonday, May 5, 9:10pm.\nYara remembers:\n"
             "2. Yara found moss under the ice\nYara looks at hum. There is nothing new.\n"
             "What does Yara think and do?",
             Browsing(
-                thought="She has news of her own.",
+                thought="I have news of my own.",
                 because=[2],
                 moves=[Move(does="post", text="I found moss under the ice today!")],
             ),

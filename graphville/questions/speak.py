@@ -158,7 +158,9 @@ class Speak(Informed[Line | Remark]):
         return "\n".join([*self.known(), *aim * bool(self.purpose), *(talk or opening)])
 
     def with_a_reminder(self, prompt: str) -> str:
-        openly = _NO_IDEA if self.is_asked_of_others else _FROM_FACTS
+        # The first thing that is asked of one who came for a word is what it is about.
+        has_just_come = self.purpose and len(self.lines) <= 2
+        openly = _NO_IDEA if self.is_asked_of_others and not has_just_come else _FROM_FACTS
         hint = _EVADES if self.cover else _TURNS_ASIDE if self.is_hiding else openly
         reminder = hint.format(self.header.name)
         return f"{prompt.removesuffix(':')}. {reminder}:" if self.lines else prompt

@@ -113,7 +113,7 @@ def test_a_secret_stays_out_of_the_prompt():
 
 @pytest.fixture(scope="module")
 def asked():
-    posts = news("08:00", "one"), at("08:00", post="two", by=BEN)
+    posts = news("08:00", "one"), at("08:00", post="two", by=BEN), news("08:00", "three")
     town = staged(online(*posts), {"Ada": ["08:30"]}).live(1)
     browse, looks = town.asked("browse")[0], town.asked("look_times")[0]
     room = {"places": {"Hangar": ""}, "people": {"Zeb": "Zeb"}, "memories": browse.header.about}
