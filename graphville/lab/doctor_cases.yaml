@@ -362,6 +362,10 @@ cases:
       options: [farmer, vet, teacher]
       right: '"answer":"vet"'
 
+  portrait:
+    - profile: [["What is your job?", Student], ["Should taxes be cut?", Strongly agree]]
+      right: student|stud(y|ies)
+
   believe:
     - &holding
       owner: Dana
