@@ -62,12 +62,15 @@ async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> dict[str
 
 
 async def _time_habits(thinker: Thinker, statements: list[Memory]) -> None:
-    """Its hours at its workplace are known already."""
+    """Its hours at work are known already, and so is its waking day, which a small model may give
+    as one long habit at home."""
     if statements and thinker.is_propped(Habits):
+        assert thinker.state.awake
+        longest = thinker.state.awake.minutes / 2
         work, texts = place_of(thinker.context.identity.work or ""), [m.text for m in statements]
         question = Habits(statements=texts, places=thinker.open_places(), work=work)
         for number, habit in question.timed(await thinker.ask(question)).items():
-            if habit.place != work:
+            if habit.place != work and habit.hours.usual.minutes <= longest:
                 thinker.state.habits[statements[number - 1].id] = habit
 
 

@@ -12,7 +12,7 @@ from graphville.questions.know_oneself import SHIFT
 from graphville.world.hours import Week
 from graphville.world.proposals import Frozen
 
-TIMED, UNTIMED = ["weekly", "daily"], ["a job", "a liking", "at will"]
+TIMED, UNTIMED = ["weekly", "daily"], ["a job", "a liking", "at will", "sleep"]
 
 
 class Habit(Frozen):
@@ -24,7 +24,7 @@ class Timing(BaseModel):
     """Offered only a blank in place of the other sorts, a small model makes up an hour."""
 
     number: int
-    sort: Literal["weekly", "daily", "a job", "a liking", "at will"]
+    sort: Literal["weekly", "daily", "a job", "a liking", "at will", "sleep"]
     said: Annotated[str | None, Shape(f"{QUOTE} {PHRASE} {QUOTE}")] = None
     hours: Annotated[str | None, Shape(SHIFT)] = None
     place: str | None = None
@@ -47,9 +47,9 @@ class Habits(Question[Timings]):
     also_routed_as = "day_plan"
     instruction = (
         "Go through a person's habits. Give each one's number and its sort: a job, a liking, at "
-        "will, or else weekly or daily if it names an hour. Only then quote its words for the "
-        "time, and give its days and hours and its listed place. Guess the end "
-        "if it is not said."
+        "will, sleep (when they get up or go to bed), or else weekly or daily if it names an hour. "
+        "Only then quote its words for the time, and give its days and hours and its listed place. "
+        "Guess the end if it is not said."
     )
     examples = (
         _example(
@@ -66,6 +66,7 @@ class Habits(Question[Timings]):
         ),
         _example(
             "Bunk (home), Galley (job), Hangar",
+            ("Zeb rises at five, and turns in by nine", "sleep"),
             (
                 "Each Wednesday at two he waxes his skis in the Hangar",
                 "weekly",

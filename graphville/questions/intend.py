@@ -90,6 +90,11 @@ class Intend(Resolving[Resolve]):
         asked = _TO_DO.format(name)
         return "\n".join([*self.known(), f"{voice}: {self.whisper}", asked])
 
+    def with_a_reminder(self, prompt: str) -> str:
+        # Where the time belongs, it would begin to copy the number of a date.
+        is_of_a_story = type(self) is Intend and not self.whisper
+        return prompt + " List its time before its day." * is_of_a_story
+
     def cases(self) -> list[Case]:
         # What is new comes straight after the thought, or a small model forgets it.
         rows = [self.new_rows(), *self.held_rows()]
