@@ -89,7 +89,8 @@ async def _think_it_through(
         if plans
         else []
     )
-    earlier = [day.text for day in yesterday] or me.did
+    # Shown a list of what is done, a small model plans it all again.
+    earlier = [day.text for day in yesterday] or ([] if thinker.is_propped(kind) else me.did)
     header = thinker.header(withheld=withheld)
     question = kind(
         header=header.model_copy(update={"doing": "", "place": header.place * (kind is Replan)}),

@@ -101,6 +101,11 @@ class DecideOnPeople(Decide):
         ),
     )
 
+    def with_a_reminder(self, prompt: str) -> str:
+        # Otherwise it says only that the resident is busy, and nobody ever talks.
+        others = " or ".join(self.people)
+        return f"{prompt}\nHas {self.header.name} anything new to ask or tell {others}?"
+
 
 class DecideOnEvent(Decide):
     """The event is an object's new `state`, the kernel's `rejection`, or a new intention."""
