@@ -31,6 +31,19 @@ def test_a_plan_is_told_whether_a_habit_falls_on_its_day():
     assert "Today at Green, 14:00-15:00: She skates on Tuesdays at two" in tuesday
 
 
+def test_waking_hours_are_no_habit_that_keeps_a_resident_at_home():
+    all_day = SKATING | {"sort": "daily", "hours": "daily 06:00-22:00", "place": NORA["home"]}
+    minds = {"secrets": sorted_as("habit", "habit", "need"), "habits": lambda *_: {"habits": [all_day]}}  # fmt: skip
+    staged = Staged(lane(SKATER), SMALL, **minds).live(1)
+    assert staged.asked("habits")
+    assert "Today at" not in prompt(staged.asked("day_plan")[0])
+
+
+def test_a_small_model_is_asked_last_of_all_what_there_is_to_say():
+    decision = talk(NORA, PIET, settings=SMALL).asked("decide", "Nora")[0]
+    assert prompt(decision).endswith("Has Nora anything new to ask or tell Piet?")
+
+
 def test_only_a_small_model_is_spared_its_habits_when_it_is_asked_for_intentions():
     small, capable = skater(SMALL), skater({})
     assert [memo.text for memo in small.asked("intend")[0].header.about] == ["She needs a whisk"]
