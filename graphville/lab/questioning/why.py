@@ -128,7 +128,9 @@ def _traced(past: Past, name: str, belief: str, reading: Reading, judge: str) ->
     best = [memory for memory in hits if memory in backing]
     roots = [memory.id for memory in dict.fromkeys(backing[:1] + best[:1])]
     links = list(Tracer(past).tree(roots))
-    against = (memory.text for memory, verdict in verdicts if verdict == "contradicted")
+    # What it knew before it came to believe this did not keep it from believing.
+    since = verdicts[verdicts.index((backing[0], "supported")) :] if backing else verdicts
+    against = (memory.text for memory, verdict in since if verdict == "contradicted")
     is_unsure = reading.knows is None or (judge == RULES and not is_for_the_rules(past))
     return {
         "resident": name,
