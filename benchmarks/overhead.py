@@ -33,7 +33,7 @@ async def floor(paths: list[list[str]]) -> float:
         source: Exit({end: end for end in way.targets.values()}, way.router and onward)
         for source, way in real.exits.items()
     }
-    graph: Any = Blueprint(dict.fromkeys(real.nodes, nothing), exits).compile()
+    graph: Any = Blueprint("step", dict.fromkeys(real.nodes, nothing), exits).compile()
     started = time.process_time()
     for path in paths:
         ahead[:] = [*path, END]
