@@ -99,6 +99,7 @@ async def _think_it_through(
         wakes=wakes,
         bed=bed,
         earlier=earlier if plans else [],
+        done=me.did if plans else [],
         habits={
             fact.text: me.habits[fact.id]
             for fact in thinker.facts()

@@ -107,6 +107,8 @@ class DayPlan(Informed[Day]):
     bed: datetime
     # What yesterday was, or has been done so far today.
     earlier: list[str] = []
+    # For the rules, which need it even where the prompt goes without.
+    done: list[str] = []
     # By the statements of the story that they are from.
     habits: dict[str, Habit] = {}
     luck: int = 0

@@ -10,6 +10,7 @@ from graphville.minds.question import Embed, Question
 from graphville.questions.survey import ANSWERED, Said, transcript
 
 _SENTENCE = Shape('[^ .|\\n] [^.|\\n]* "."')
+_UNKNOWN = "Not known."
 ASKED = "Portray this person's politics, outlook and circumstances."
 
 
@@ -51,4 +52,4 @@ class Portrait(Question[Likeness]):
 
     def rule(self, embed: Embed) -> Likeness:
         """The rules read no table, and so have nothing to say."""
-        return Likeness(politics="", outlook="", circumstances="")
+        return Likeness(politics=_UNKNOWN, outlook=_UNKNOWN, circumstances=_UNKNOWN)

@@ -132,7 +132,7 @@ def test_an_example_fits_the_grammar_and_is_read_back_from_both_forms(asked, kin
 @pytest.mark.parametrize(
     ("kind", "reply", "told"),
     [
-        (Browse, browses(("like", 3)), "number of a post"),
+        (Browse, browses(("like", 4)), "number of a post"),
         (Browse, browses(("reply", 1)), "needs its text"),
         (Browse, browses(("share", 1)), "does"),
         (LookTimes, {"thought": "Hm.", "times": ["teatime"]}, "07:30"),

@@ -4,7 +4,7 @@ import pytest
 
 from graphville.minds import forms
 from tests.nodes.test_talk import KEEPER, her_second_fact, talk
-from tests.stand_in import Staged, confides
+from tests.stand_in import Staged, confides, intends, new
 from tests.towns import NORA, PIET, lane
 
 SMALL = {"scaffolding": "full"}
@@ -42,6 +42,15 @@ def test_waking_hours_are_no_habit_that_keeps_a_resident_at_home():
 def test_a_small_model_is_asked_last_of_all_what_there_is_to_say():
     decision = talk(NORA, PIET, settings=SMALL).asked("decide", "Nora")[0]
     assert prompt(decision).endswith("Has Nora anything new to ask or tell Piet?")
+
+
+@pytest.mark.parametrize("scaffolding", ["full", "none"])
+def test_only_a_capable_model_is_shown_what_is_done_when_it_plans_again(scaffolding):
+    fair = intends(new("attending the fair", place="Green", time="12:30pm-3pm"))
+    settings = {"stride": 30, "scaffolding": scaffolding}
+    again = Staged(lane(NORA), settings, intend=lambda *_: fair).live(9).asked("replan")
+    assert "attending the fair" in again[-1].done
+    assert ("Done so far today" in again[-1].prompt()) == (scaffolding == "none")
 
 
 def test_only_a_small_model_is_spared_its_habits_when_it_is_asked_for_intentions():

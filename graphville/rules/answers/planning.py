@@ -34,7 +34,7 @@ def day_plan(asked: DayPlan, reader: Reader) -> Day:
 def replan(asked: Replan, reader: Reader) -> Day:
     """The usual day, with the last meal first if that was missed."""
     plan, now = _usual_day(asked, reader), asked.header.now
-    had = set(map(everyday.meal_in, asked.earlier))
+    had = set(map(everyday.meal_in, asked.done))
     due = [item for item in plan if item.start <= now and everyday.meal_in(item.activity)]
     for meal in due[1:][-1:]:
         if everyday.meal_in(meal.activity) not in had and meal.end < now + HOUR / 2:
