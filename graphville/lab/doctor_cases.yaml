@@ -70,7 +70,8 @@ cases:
   replan:
     - <<: *day
       header: {<<: *vet, now: "2024-05-06 14:00", place: Riverbank}
-      earlier: [having breakfast, seeing patients, having lunch, rescuing a swan]
+      earlier: &done [having breakfast, seeing patients, having lunch, rescuing a swan]
+      done: *done
       right: '^(?!.*(breakfast|lunch)).*(dinner|supper)'
 
   decompose:

@@ -92,8 +92,7 @@ class Intend(Resolving[Resolve]):
 
     def with_a_reminder(self, prompt: str) -> str:
         # Where the time belongs, it would begin to copy the number of a date.
-        is_of_a_story = type(self) is Intend and not self.whisper
-        return prompt + " List its time before its day." * is_of_a_story
+        return prompt if self.whisper else f"{prompt} List its time before its day."
 
     def cases(self) -> list[Case]:
         # What is new comes straight after the thought, or a small model forgets it.
@@ -189,6 +188,9 @@ class IntendAfterTalk(Intend):
     def prompt(self) -> str:
         asked = f"What came of it for {self.header.name}?"
         return "\n".join([*self.known(), *transcript(self.lines), asked])
+
+    def with_a_reminder(self, prompt: str) -> str:
+        return prompt
 
     def cases(self) -> list[Case]:
         return [{"intentions": [self.new_rows(), *self.held_rows()]}]

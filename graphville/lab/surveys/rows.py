@@ -163,7 +163,7 @@ class Row:
         if self._portrait is None:
             told = self.answers if self.fits else self._nearest(ASKED, room, inquiry.embed)
             likeness = await inquiry.measure(Portrait(profile=told), self.origin)
-            self._portrait = [line for _, line in likeness or () if line]
+            self._portrait = [line for _, line in likeness or ()]
         nearest = self._nearest(question, HEEDED_BY_A_SMALL_MODEL, inquiry.embed)
         return {"portrait": self._portrait, "nearest": nearest}, lambda cited: []
 
