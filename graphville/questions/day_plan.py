@@ -149,13 +149,15 @@ class DayPlan(Informed[Day]):
         return [{"plan": [Rows([opening]), Rows(fewest=0, most=MOST_ITEMS)]}]
 
     def check(self, answer: Day) -> Day:
-        """A later item is laid over the earlier ones. The plan ends when it reaches bedtime."""
+        """A later item is laid over the earlier ones. The plan ends when it reaches bedtime, or
+        where an item follows on from one that lasts the night."""
         entries: list[Entry] = []
+        end = self.wakes
         for entry in answer.plan:
+            if end == self.bed or (end > self.bed and end.time() == self._start(entry).time()):
+                break
             if self._start(entry) < self.bed:
-                entries = self._laid_over(entries, entry)
-                if self._end(entry) == self.bed:
-                    break
+                entries, end = self._laid_over(entries, entry), self._end(entry)
         starts = list(map(self._start, entries))
         if not entries or starts != sorted(set(starts)):
             raise Unusable("the plan's times overlap. Each item starts later than the one before")

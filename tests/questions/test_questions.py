@@ -238,6 +238,12 @@ def test_an_item_out_of_order_interrupts_the_one_that_it_falls_in():
     ]
 
 
+def test_what_follows_on_from_the_night_is_no_part_of_the_day():
+    rows = [("07:00-21:00", "Surgery"), ("21:00-10:00", "Farm"), ("10:00-08:00", "Riverbank")]
+    day = forms.read(FIRST["DayPlan"], json.dumps(plan(*rows)))
+    assert [entry.place for entry in day.plan] == ["Surgery", "Farm"]
+
+
 def test_a_plan_is_told_which_intentions_are_for_another_day():
     question = FIRST["DayPlan"]
     held = [
