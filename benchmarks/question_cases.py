@@ -234,8 +234,10 @@ CASES: list[tuple[Question[Any], str]] = [
     (Gist(line=("Kit", "What did Mrs Ambrose give you last week?")), "someone else"),
     (Gist(line=("Kit", "Can you run my mother to the Clinic?")), "favour"),
     (Gist(line=("Kit", "What's your boy into these days?")), "listener"),
-    (Habits(statements=["Jo packs crates", "On Tuesdays at eleven she does the flowers at the Chapel"], places=["Flat", *PLACES]), r"^[^:]*\n.*Tue 11:00"),
-    (Habits(statements=["Every day at half past two he visits his wife at the Clinic", "He has collected stamps for forty years"], places=["Flat", *PLACES]), r"14:30.*\n2 [^:]*$"),
+    (Habits(statement="Jo packs crates", places=["Flat", *PLACES]), r"^[^:]*$"),
+    (Habits(statement="On Tuesdays at eleven she does the flowers at the Chapel", places=["Flat", *PLACES]), r"Tue 11:00"),
+    (Habits(statement="Every day at half past two he visits his wife at the Clinic", places=["Flat", *PLACES]), r"14:30"),
+    (Habits(statement="He has collected stamps for forty years", places=["Flat", *PLACES]), r"^[^:]*$"),
 
     (hours("Jo; brisk; Jo packs crates at the Depot each day, from seven to four"), r"07:00-16:00.*up at 0[56]"),
     (hours("Sol; calm; Sol is a clerk at the Depot, ten till six, but never at weekends"), r"Mon-Fri 10:00-18:00.*up at 0"),

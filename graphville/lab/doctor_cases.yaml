@@ -43,10 +43,10 @@ cases:
     - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '^(?!.*"secret")'}
 
   habits:
-    - statements: [Dana walks by the river on Sundays at nine]
+    - statement: Dana walks by the river on Sundays at nine
       places: [Farm, Surgery, Riverbank]
       right: '"Sun 09:00.*Riverbank'
-    - {statements: [Eli whistles at his work], places: [Cottage, Forge], right: '^(?!.*\d:\d)'}
+    - {statement: Eli whistles at his work, places: [Cottage, Forge], right: '^(?!.*\d:\d)'}
 
   summary:
     - {who: *dana, memories: [Dana is a vet, Dana is training a sheepdog], right: dog}

@@ -31,7 +31,9 @@ async def know_oneself(thinker: Thinker) -> None:
     sorts: dict[str, Sort] = {}
     for part in parts:
         sorts |= await mark_secrets(thinker, part)
-        await _time_habits(thinker, [each for each in part if sorts.get(each.id) == "habit"])
+    for statement in story if thinker.is_propped(Habits) else []:
+        if sorts.get(statement.id) == "habit":
+            await _time_habit(thinker, statement)
     await sum_up(thinker)
     for intention in state.intentions:
         intentions.report(thinker, intention, "made")
@@ -61,17 +63,15 @@ async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> dict[str
     return {memories[mark.number - 1].id: mark.sort for mark in marks.facts}
 
 
-async def _time_habits(thinker: Thinker, statements: list[Memory]) -> None:
+async def _time_habit(thinker: Thinker, statement: Memory) -> None:
     """Its hours at work are known already, and so is its waking day, which a small model may give
     as one long habit at home."""
-    if statements and thinker.is_propped(Habits):
-        assert thinker.state.awake
-        longest = thinker.state.awake.minutes / 2
-        work, texts = place_of(thinker.context.identity.work or ""), [m.text for m in statements]
-        question = Habits(statements=texts, places=thinker.open_places(), work=work)
-        for number, habit in question.timed(await thinker.ask(question)).items():
-            if habit.place != work and habit.hours.usual.minutes <= longest:
-                thinker.state.habits[statements[number - 1].id] = habit
+    assert thinker.state.awake
+    work, longest = place_of(thinker.identity.work or ""), thinker.state.awake.minutes / 2
+    question = Habits(statement=statement.text, places=thinker.open_places(), work=work)
+    habit = (await thinker.ask(question)).habit
+    if habit and habit.place != work and habit.hours.usual.minutes <= longest:
+        thinker.state.habits[statement.id] = habit
 
 
 async def _learn_hours_and_ties(thinker: Thinker, story: list[Memory]) -> None:

@@ -9,15 +9,18 @@ from tests.towns import NORA, PIET, lane
 
 SMALL = {"scaffolding": "full"}
 SKATER = NORA | {"about": "Nora runs the Bakery; She skates on Tuesdays at two; She needs a whisk"}
-SKATING = {"number": 2, "sort": "weekly", "hours": "Tue 14:00-15:00", "place": "Green"}
+SKATING = {"sort": "weekly", "hours": "Tue 14:00-15:00", "place": "Green"}
 
 
 def sorted_as(*sorts):
     return lambda *_: {"facts": [{"number": n, "sort": s} for n, s in enumerate(sorts, 1)]}
 
 
-def skater(settings):
-    minds = {"secrets": sorted_as("habit", "habit", "need"), "habits": lambda *_: {"habits": [SKATING]}}  # fmt: skip
+def skater(settings, skating=SKATING):
+    def habits(question, _):
+        return skating if "skates" in question.statement else {"sort": "a job"}
+
+    minds = {"secrets": sorted_as("habit", "habit", "need"), "habits": habits}
     return Staged(lane(SKATER), {"stride": 60, **settings}, **minds).live(25)
 
 
@@ -33,8 +36,7 @@ def test_a_plan_is_told_whether_a_habit_falls_on_its_day():
 
 def test_waking_hours_are_no_habit_that_keeps_a_resident_at_home():
     all_day = SKATING | {"sort": "daily", "hours": "daily 06:00-22:00", "place": NORA["home"]}
-    minds = {"secrets": sorted_as("habit", "habit", "need"), "habits": lambda *_: {"habits": [all_day]}}  # fmt: skip
-    staged = Staged(lane(SKATER), SMALL, **minds).live(1)
+    staged = skater(SMALL, all_day)
     assert staged.asked("habits")
     assert "Today at" not in prompt(staged.asked("day_plan")[0])
 

@@ -1,6 +1,6 @@
 """What a resident makes of its own story and memories."""
 
-from graphville.questions.habits import Habits, Timings
+from graphville.questions.habits import Habits, Timing
 from graphville.questions.importance import USUAL, Importance, Rating
 from graphville.questions.know_oneself import Feeling, KnowOneself, SelfKnowledge
 from graphville.questions.secrets import Mark, Marks, Secrets
@@ -62,9 +62,9 @@ def secrets(asked: Secrets, reader: Reader) -> Marks:
     )
 
 
-def habits(asked: Habits, reader: Reader) -> Timings:
+def habits(asked: Habits, reader: Reader) -> Timing:
     """The rules' plan of the day reads the story for itself."""
-    return Timings(habits=[])
+    return Timing(sort="at will")
 
 
 def summary(asked: Summary, reader: Reader) -> Sketch:
