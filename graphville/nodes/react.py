@@ -88,7 +88,7 @@ async def _on_event(
         planned=whole.activity,
         minutes_lost=_minutes_lost(thinker, rejection, whole) if rejection else 0,
     )
-    thing = None if rejection else percept.subject
+    thing = None if rejection else percept
     return await _decide(thinker, question, [event.memory], thing) or rejection
 
 
@@ -140,7 +140,7 @@ async def _on_people(
 
 
 async def _decide(
-    thinker: Thinker, question: Decide, because: list[str], thing: str | None = None
+    thinker: Thinker, question: Decide, because: list[str], thing: Percept | None = None
 ) -> Item | None:
     """Returns what the resident does instead of its plan. A talk is noted as its `opening`."""
     decision = await thinker.ask(question)
@@ -157,18 +157,22 @@ def _open(thinker: Thinker, person: str, purpose: str) -> None:
     thinker.state.opening = Opening(person=person, purpose=purpose, until=thinker.now + PATIENCE)
 
 
-def _detour(thinker: Thinker, decision: Decision, because: list[str], thing: str | None) -> Item:
+def _detour(
+    thinker: Thinker, decision: Decision, because: list[str], thing: Percept | None
+) -> Item:
     assert decision.activity and decision.place and decision.minutes
-    becomes = decision.object_becomes if thing and place_of(thing) == decision.place else None
-    return Item(
+    item = Item(
         start=thinker.now,
         end=thinker.now + timedelta(minutes=decision.minutes),
         activity=unstopped(decision.activity),
-        where=thing if thing and becomes else decision.place,
+        where=decision.place,
         purpose="reaction",
         because=tuple(because),
-        leaves_object=becomes and unstopped(becomes),
     )
+    if not (thing and decision.object_becomes and place_of(thing.subject) == decision.place):
+        return item
+    becomes = unstopped(decision.object_becomes)
+    return item.but(where=thing.subject, found_object=thing.state, leaves_object=becomes)
 
 
 def _in_reach(thinker: Thinker, percepts: list[Percept], step: Item) -> list[Percept]:

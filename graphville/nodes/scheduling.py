@@ -34,12 +34,17 @@ def unscheduled(state: ResidentState) -> list[Intention]:
 
 
 def calls_for_a_new_plan(state: ResidentState, now: datetime) -> bool:
-    """Either an intention that had its place is gone, or a change that displaced the plan is
-    over. The mind waits until then, as it will know more."""
+    """An intention that had its place is gone, an object has changed before the resident is done
+    with it, or a change that displaced the plan is over. The mind waits until then, as it will
+    know more."""
     held = {(intention.memory,) for intention in state.intentions}
     changes = [item for item in state.agenda if item.purpose in ("gathering", "reaction")]
     ahead = [item for item in changes if item.start >= now or item.end - now > A_STEP]
     if any(item.purpose == "gathering" and item.because not in held for item in ahead):
+        return True
+    if any(
+        state.seen.get(f"object {i.where}", was) != was for i in ahead if (was := i.found_object)
+    ):
         return True
     since = state.planned_at or now
     is_over = any(since < item.end <= now and item.displaces for item in changes)
@@ -123,6 +128,7 @@ def put_up_with(
         located=True,
         emoji="⏳",
         object_state=None,
+        found_object=None,
         leaves_object=None,
     )
     if wholes and not is_shut_out:

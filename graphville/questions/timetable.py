@@ -27,6 +27,8 @@ class Item(BaseModel):
     is_inward: bool = False
     emoji: str | None = None
     object_state: str | None = None
+    # For a reaction to an object: the state in which it was found, and that it will be left in.
+    found_object: str | None = None
     leaves_object: str | None = None
 
     @property

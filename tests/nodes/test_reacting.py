@@ -3,6 +3,7 @@
 import pytest
 
 from graphville.questions.decide import DecideOnEvent
+from tests.nodes.test_talk import talk
 from tests.stand_in import Staged, does, intends, new, says, talks_to
 from tests.towns import NORA, PIET, PLACES, events, lane
 
@@ -31,6 +32,18 @@ def test_the_mind_says_what_becomes_of_an_object_and_a_short_detour_needs_no_new
     assert staged.town.world.objects[COUNTER].state == "gleaming"
     assert [activity for activity, _ in doings(staged)] == ["pottering", "wiping", "pottering"]
     assert (staged.times("decide"), staged.asked("replan")) == (["09:00"], [])
+
+
+def test_one_who_sees_another_mend_a_thing_stops_working_on_it():
+    def decide(question, who):
+        minutes, result = (10, "clean") if who == "Nora" else (80, "scoured")
+        is_news = isinstance(question, DecideOnEvent)
+        return does("wiping", "Bakery", minutes, object_becomes=result) if is_news else None
+
+    event = {"at": "2024-05-06 09:00", "set": COUNTER, "to": "sticky"}
+    staged = Staged(lane(NORA, PIET | {"work": "Bakery"}, events=[event]), decide=decide).live(3)
+    assert staged.times("replan") == ["09:10"]
+    assert staged.town.world.objects[COUNTER].state == "clean"
 
 
 def test_after_a_long_detour_the_mind_replans_once_knowing_what_it_did():
@@ -145,3 +158,9 @@ def test_titles_places_and_question_marks_work_alike_in_any_language(name, about
     asked = [*staged.asked("intend", "Piet"), *staged.asked("debrief", "Piet")]
     before, after = (inn in question.places for question in asked)
     assert (before, after) == (False, True)
+
+
+def test_two_who_have_just_talked_wait_twice_as_long_to_think_of_it_again():
+    staged = talk(NORA, PIET, settings={"talk": {"cooldown": 30}}, hours=2)
+    # An hour, and the tick for which one lets the other go first.
+    assert staged.times("decide")[:2] == ["08:10", "09:20"]

@@ -127,7 +127,7 @@ def test_a_plans_wording_shows_no_secret_to_a_bystander(scaffolding):
 
 
 def test_what_a_talk_settled_is_shown_when_they_next_meet():
-    staged = talk(hours=3, debrief=lambda *_: learns(settled="Piet will come on Friday."))
+    staged = talk(hours=4, debrief=lambda *_: learns(settled="Piet will come on Friday."))
     last = prompt(staged.asked("decide", "Nora")[-1])
     assert "Already settled with Piet: Piet will come on Friday. (today 8:" in last
 
@@ -164,7 +164,7 @@ def test_one_quarrel_changes_the_feeling_and_leaves_the_tie():
         return learns(ties=feels(*question.others, "exasperated", liking="much less", trust="more"))
 
     nora = NORA | {"about": "Nora is married to Piet"}
-    staged = talk(nora, PIET, hours=3, know_oneself=know_oneself, debrief=debrief)
+    staged = talk(nora, PIET, hours=4, know_oneself=know_oneself, debrief=debrief)
     tie = staged.state(HER).ties[HIM]
     assert (tie.kind, tie.liking, tie.trust, tie.feeling) == ("spouse", 3, 4.2, "exasperated")
     assert "Piet: spouse, workmate, liking 3/5" in prompt(staged.asked("decide", "Nora")[-1])

@@ -157,7 +157,7 @@ def test_a_memory_that_is_replaced_comes_to_mind_no_more():
         has_heard_both = any(standing.talks == 2 for standing in question.header.present)
         return (then if has_heard_both else twice)(question, who)
 
-    settings = {"talk": {"cooldown": 10}}
+    settings = {"talk": {"cooldown": 5}}
     minds = {"decide": decide, "debrief": debrief, "speak": speak}
     staged = talk(NORA, PIET, RITA, settings=settings, hours=2, **minds)
     to_rita, *_ = (
@@ -172,7 +172,7 @@ def test_a_corrected_fact_of_the_story_stays_with_its_correction():
         "speak": lambda question, who: says(f"Nora needs three more signatures no longer, {len(question.lines)}.", ends=True),
         "debrief": lambda question, who: learns({"fact": "She has them all", "importance": 6, "replaces": 1}) if who == "Nora" else None,
     }  # fmt: skip
-    staged = talk(nora, PIET, hours=3, **answers)
+    staged = talk(nora, PIET, hours=4, **answers)
     assert (
         "signatures (since then: She has them all)" in staged.asked("decide", "Nora")[-1].prompt()
     )

@@ -35,7 +35,8 @@ async def debrief(state: Step, runtime: Runtime[Context]) -> Step:
             settled=(*tie.settled, *settled)[-TALKS_KEPT_IN_MIND:],
             considered=thinker.now,
             learnt=me.learnt,
-            passed_over=0,
+            # Having just talked, they have no more to say than if they had let each other be.
+            passed_over=1,
         )
     # With no answer there is nothing to take away, but it has said what it came to say.
     for meant in (each for each in unanswered if each.person in company and spoken):
