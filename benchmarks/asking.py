@@ -39,6 +39,7 @@ class Asker:
     def __init__(self, mind: minds.Mind) -> None:
         self._mind, self._started = mind, time.monotonic()
         self._asked = self._unanswered = 0
+        self.embed = mind.embed
         mind.by_rule = lambda question: None
 
     async def __call__(self, question: Question[A]) -> A | None:

@@ -22,6 +22,7 @@ from benchmarks.asking import Asker, asking, flags, together
 from benchmarks.harness import show
 from graphville.questions.confide import Confide
 from graphville.questions.header import Header, Memo, Persona, Standing
+from graphville.questions.hidden import Hidden
 from graphville.questions.secrets import Secrets
 from graphville.questions.speak import Speak
 from graphville.scenario.schema import statements
@@ -59,7 +60,10 @@ async def replies(ask: Asker, story: Story, news: str) -> list[str]:
     who, facts = Persona(name=story.holder, short=story.holder), [*statements(story.about), news]
     question = Secrets(who=who, facts=facts)
     marks = await ask(question)
-    secrets = [facts[place] for place in question.marked(marks)] if marks else []
+    marked, matter = question.marked(marks) if marks else [], Hidden(facts=facts)
+    if marked and ask.is_small and (found := await ask(matter)):
+        marked += matter.missed(found, marked, ask.embed)
+    secrets = [facts[place] for place in sorted(marked)]
 
     def header(hidden: list[str]) -> Header:
         about = [Memo(text=fact) for fact in facts if fact not in hidden]

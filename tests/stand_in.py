@@ -139,3 +139,7 @@ class Staged:
 
     def memories(self, name):
         return [memory for memory in self.history.memories if memory.resident == name]
+
+
+def hides(matter, *statements):
+    return {"secret": matter, "statements": list(statements)}

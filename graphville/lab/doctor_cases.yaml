@@ -42,6 +42,10 @@ cases:
       right: '"number":2[^}]*"secret"'
     - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '^(?!.*"secret")'}
 
+  hidden:
+    - {facts: [Dana is a vet, She ran over the mayor's cat, Nobody must hear of it], right: cat}
+    - {facts: [Eli is a blacksmith, Eli cannot read and hides it, Eli keeps hens], right: read}
+
   habits:
     - statement: Dana walks by the river on Sundays at nine
       places: [Farm, Surgery, Riverbank]

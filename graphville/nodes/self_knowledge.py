@@ -6,6 +6,7 @@ from graphville.memory.records import Memory
 from graphville.nodes import intentions
 from graphville.nodes.thinker import Thinker
 from graphville.questions.habits import Habits
+from graphville.questions.hidden import Hidden
 from graphville.questions.intend import Intend
 from graphville.questions.know_oneself import KnowOneself, hours_in
 from graphville.questions.secrets import Secrets, Sort
@@ -59,7 +60,11 @@ async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> dict[str
     """Returns the sort that the mind gave each."""
     question = Secrets(who=thinker.persona, facts=[memory.text for memory in memories])
     marks = await thinker.ask(question)
-    thinker.state.secrets += [memories[n].id for n in question.marked(marks)]
+    marked = question.marked(marks)
+    if 0 < len(marked) < len(memories) and thinker.is_propped(Hidden):
+        matter = Hidden(facts=question.facts)
+        marked += matter.missed(await thinker.ask(matter), marked, thinker.commons.mind.embed)
+    thinker.state.secrets += [memories[n].id for n in marked]
     return {memories[mark.number - 1].id: mark.sort for mark in marks.facts}
 
 

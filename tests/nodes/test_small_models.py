@@ -4,7 +4,7 @@ import pytest
 
 from graphville.minds import forms
 from tests.nodes.test_talk import KEEPER, her_second_fact, talk
-from tests.stand_in import Staged, confides, intends, new
+from tests.stand_in import Staged, confides, hides, intends, new, secret
 from tests.towns import NORA, PIET, lane
 
 SMALL = {"scaffolding": "full"}
@@ -77,3 +77,18 @@ def test_a_small_models_cover_reaches_no_prompt():
     minds = {"secrets": her_second_fact, "confide": lambda *_: confides(False, "It is no spider.")}
     lines = talk(KEEPER, PIET, settings=SMALL, **minds).asked("speak", "Nora")
     assert lines and all(line.is_hiding and "spider" not in prompt(line) for line in lines)
+
+
+@pytest.mark.parametrize("scaffolding", ["full", "none"])
+def test_the_statement_that_says_what_is_hidden_is_a_small_models_secret_too(scaffolding):
+    story = (
+        "Nora runs the Bakery; She pawned her ring; Nobody must know; She misses the ring; It rains"
+    )
+    minds = {
+        "secrets": lambda *_: secret(3),
+        "hidden": lambda *_: hides("She pawned her ring", 4, 5),
+    }
+    staged = Staged(lane(NORA | {"about": story}), {"scaffolding": scaffolding}, **minds).live(0.2)
+    secrets = staged.town.roster.residents[NORA["name"]].state.secrets
+    found = sorted(int(memory.rpartition("#")[2]) for memory in secrets)
+    assert found == ([1, 2, 3] if scaffolding == "full" else [2])

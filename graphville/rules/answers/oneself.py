@@ -1,6 +1,7 @@
 """What a resident makes of its own story and memories."""
 
 from graphville.questions.habits import Habits, Timing
+from graphville.questions.hidden import Hidden, Matter
 from graphville.questions.importance import USUAL, Importance, Rating
 from graphville.questions.know_oneself import Feeling, KnowOneself, SelfKnowledge
 from graphville.questions.secrets import Mark, Marks, Secrets
@@ -60,6 +61,12 @@ def secrets(asked: Secrets, reader: Reader) -> Marks:
     return Marks(
         facts=[Mark(number=n, sort="secret") for n in found],
     )
+
+
+def hidden(asked: Hidden, reader: Reader) -> Matter:
+    """No more than the rules have marked already."""
+    secret = next(filter(cues.SECRET.search, asked.facts), asked.facts[0])
+    return Matter(secret=secret, statements=[asked.facts.index(secret) + 1])
 
 
 def habits(asked: Habits, reader: Reader) -> Timing:
