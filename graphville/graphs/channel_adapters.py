@@ -62,7 +62,7 @@ class Checked(Channel):
             found = method(*arguments) or []
             found = list(dict.fromkeys([found] if isinstance(found, str | Delivery) else found))
             if not all(map(wanted[1], found)):
-                raise TypeError(f"it returns {wanted[0]}")
+                raise TypeError(f"it must return {wanted[0]}")
             return found
 
 

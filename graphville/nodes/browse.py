@@ -62,8 +62,9 @@ async def _question(
     thinker: Thinker, feed: Feed, posts: list[Shown], read: list[Said], posted: list[str]
 ) -> tuple[Browse, Brief]:
     """It shows what bears on the posts, what is on the resident's mind, and what it last posted.
-    A feed is public, so its secrets stay out of sight."""
-    sources, secrets = [each.memory for each in read], thinker.state.secrets
+    A small model would post any secret that it was shown."""
+    sources = [each.memory for each in read]
+    withheld = thinker.state.secrets if thinker.is_propped(Browse) else []
 
     def is_of_use(memory: Memory) -> bool:
         return memory not in sources and thinker.adds_to_header(memory)
@@ -72,11 +73,11 @@ async def _question(
     found = [m for post in posts for m in thinker.recall(post.text, FOR_A_POST, is_of_use)]
     doubted = await takeaways.open_to_correction(thinker, read) if read else []
     ids = [*(m.id for m in [*found, *doubted, *thinker.on_the_mind(feed.name)]), *posted]
-    memories = [memory for memory in thinker.in_order(ids) if not thinker.is_secret([memory.id])]
+    memories = [each for each in thinker.in_order(ids) if not thinker.rests_on(each.id, withheld)]
     names = list(dict.fromkeys(name for post in posts for name in (post.account, post.author)))
     names = [name for name in names if name != thinker.name]
     known = [name for name in names if name in (*thinker.state.ties, *thinker.identity.acquainted)]
-    brief = thinker.brief(memories, known[:MOST_KNOWN], secrets)
+    brief = thinker.brief(memories, known[:MOST_KNOWN], withheld)
     question = Browse(
         header=brief.header,
         memories=brief.memories,

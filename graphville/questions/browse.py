@@ -134,7 +134,8 @@ class Browse(Resolving[Browsing]):
         name, feed = self.header.name, f"{self.feed} ({self.about})" if self.about else self.feed
         posts = [f"({n}) {_shown(post, self.header.now)}" for n, post in self.on_screen.items()]
         screen = f"{name} looks at {feed}" + (":" if posts else ". There is nothing new.")
-        return "\n".join([*self.known(), screen, *posts, f"What does {name} think and do?"])
+        known = [*self.known(), *self.header.secrets(self.memories)]
+        return "\n".join([*known, screen, *posts, f"What does {name} think and do?"])
 
     def possible(self, moves: list[Move]) -> list[Move]:
         """As on a real feed, a second vote or repost, or following someone twice, does nothing."""

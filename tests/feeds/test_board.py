@@ -57,3 +57,10 @@ def test_a_look_shows_what_a_walk_through_every_post_would(seed):
         note(board, "reaction", "A", reaction=reaction, post="", account=luck.choice(names))
     every = (each for each in view(board, "A").recent() if board.follows("A", each.author))
     assert list(latest(view(board, "A"))) == once_each(every) != []
+
+
+def test_taking_down_a_repost_leaves_its_original_up():
+    board = Board("chirp", "latest", None, [], 0)
+    repost = post(board, "Cat", original := post(board, "Ada"))
+    note(board, "intervention", feed="chirp", take_down=repost)
+    assert [each.id for each in latest(view(board, "Ben"))] == [original]

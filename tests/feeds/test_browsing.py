@@ -12,7 +12,7 @@ from graphville.minds.question import Unusable
 from graphville.questions.browse import Browse
 from graphville.questions.look_times import LookTimes
 from tests.feeds.towns import ADA, BEN, at, browses, news, online, screens, staged
-from tests.stand_in import Staged, new, secret
+from tests.stand_in import Staged, hides, new, secret
 from tests.towns import NORA, events, lane
 
 
@@ -102,13 +102,15 @@ def test_one_call_changes_a_belief_a_tie_and_an_intention():
     assert any(item.activity == "protesting" for item in state.agenda)
 
 
-def test_a_secret_stays_out_of_the_prompt():
+@pytest.mark.parametrize("scaffolding", ["full", "none"])
+def test_only_a_capable_model_is_shown_its_secret_and_is_told_that_it_is_one(scaffolding):
     ada = {"name": ADA, "about": "Ada keeps bees; Ada waters the honey"}
     scenario = online(news("08:00", "Who waters the honey?"), residents=[ada])
-    town = staged(scenario, {"Ada": ["08:30"]}, secrets=lambda question, who: secret(2)).live(1)
-    (asked,) = town.asked("browse")
-    assert "Ada keeps bees" in asked.prompt()
-    assert "Ada waters" not in asked.prompt()
+    minds = {"secrets": lambda *_: secret(2), "hidden": lambda *_: hides("Ada waters the honey", 2)}
+    town = staged(scenario, {"Ada": ["08:30"]}, settings={"scaffolding": scaffolding}, **minds)
+    (prompt,) = (asked.prompt() for asked in town.live(1).asked("browse"))
+    assert "Ada keeps bees" in prompt
+    assert ("Ada waters" in prompt) == ("Ada keeps secret: 2" in prompt) == (scaffolding == "none")
 
 
 @pytest.fixture(scope="module")

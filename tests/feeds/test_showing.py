@@ -164,3 +164,9 @@ def test_a_reply_quotes_a_post_with_its_label_until_that_is_taken_down():
     assert 'Gazette\'s "one" [Label: False]: "Not so" (' in town.asked("browse", "Ben")[0].prompt()
     assert town.memories(BEN)[-1].text.endswith('"one" (labelled "False"): "Not so"')
     assert town.memories(CAT)[-1].text == 'Ada Fox posted on chirp: "Not so"'
+
+
+def test_a_label_holds_for_every_post_of_that_name():
+    again = news("08:00", "The dam is cracking", called="dam", every="hour", times=3)
+    town = staged(online(again, at("09:10", label="dam", text="False")), ALL_AT_TEN).live(2.5)
+    assert town.asked("browse", "Ada")[0].prompt().count("[Label: False]") == 3

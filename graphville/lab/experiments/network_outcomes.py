@@ -1,6 +1,7 @@
 """Cascades, routes and divisions, each as one number for a run."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,8 +22,10 @@ def of_the_network(knowledge: Knowledge, waves: list[Wave]) -> Figures:
     for feed, counts in found["feeds"].items():
         for key in ("posts", "reposts", "largest_cascade"):
             figures[f"{feed}: {key.replace('_', ' ')}"] = Figure(counts[key])
+    uses = Counter(post["called"] for post in found["cascades"])
     for post in (post for post in found["cascades"] if post["called"]):
-        figures |= {f"{post['called']}: {key}": figure for key, figure in _of_a_post(post, size)}
+        label = post["called"] + f" at {post['time']}" * (uses[post["called"]] > 1)
+        figures |= {f"{label}: {key}": figure for key, figure in _of_a_post(post, size)}
     for topic, heard in found["heard"].items():
         for route in ("feed", "mouth"):
             figures[f"{topic}: heard by {route}"] = count_among(len(heard[f"by_{route}"]), size)

@@ -153,6 +153,7 @@ class Board:
             (reader, post.id) not in self._seen
             and (post.audience is None or reader in post.audience)
             and self._reads(reader, post.author)
+            and self._is_up(post.id, reader)
             and self._may_read(reader, post.original)
         )
 
@@ -222,8 +223,9 @@ class Board:
         for posts in (self.timeline, self._by_author[author], same, *meant):
             insort(posts, post, key=in_time)
         insort(self._newest, same[-1], key=in_time)
-        if post.called:
-            self._called[post.called] = post
+        if post.called and (first := self._called.setdefault(post.called, post)) is not post:
+            # What is done to a name holds for every post that has it.
+            self._treated[post.id] = self._treated.setdefault(first.id, Treatment())
         if form == "repost":
             self._reposted.add((author, post.original))
 
@@ -247,7 +249,8 @@ class Board:
         for kind in data.keys() & {"like", "dislike", "label", "take_down"}:
             post, count = self.named(data[kind]), data.get("count", 1)
             assert post
-            treatment = self._treated.setdefault(post.original, Treatment())
+            treated = post.id if kind == "take_down" else post.original
+            treatment = self._treated.setdefault(treated, Treatment())
             if kind == "label":
                 treatment.labels.add(to, (data["text"], data["id"]))
             elif kind == "take_down":
