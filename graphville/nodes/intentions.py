@@ -255,13 +255,14 @@ def _told(sources: Sequence[Memory]) -> Sequence[Memory]:
 def _places(
     thinker: Thinker, sources: Sequence[Memory], present: Sequence[str], is_story: bool
 ) -> dict[str, str]:
-    """Those that it knows, those just named, and the homes of the people concerned. For its story,
-    the rest of the town is left out, or a small model makes up visits to it."""
+    """Those that it knows, those just named, and the homes of the people concerned. A small model
+    that reads its story is not shown the rest of the town, or it makes up visits to it."""
     commons = thinker.commons
     named = [place for memory in sources for place in commons.places.mentioned(memory.text)]
     held = [each.place for each in thinker.state.intentions if each.place]
     work = place_of(thinker.context.identity.work or "")
-    known = [place for place in thinker.open_places() if place == work or not is_story]
+    is_spared = is_story and thinker.is_propped(Intend)
+    known = [place for place in thinker.open_places() if place == work or not is_spared]
     places = dict.fromkeys([*known, *named, *held], "")
     people = [*(name for memory in sources for name in memory.people), *present, thinker.name]
     homes = {commons.homes[name]: thinker.short(name) for name in people if name in commons.homes}

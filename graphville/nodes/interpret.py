@@ -23,7 +23,7 @@ async def interpret(state: Step, runtime: Runtime[Context]) -> Step:
             continue
         thinker.state.learnt += memories[0].kind != "dialogue"
         if delivery:
-            thinker.learn_of(*thinker.commons.places.mentioned(delivery.text))
+            thinker.learn_of(*thinker.commons.places.named(delivery.text))
         else:
             await self_knowledge.mark_secrets(thinker, memories)
         await intentions.form(thinker, memories)

@@ -48,7 +48,7 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
     # The talk in which it was agreed does not count.
     talked = bool(last_talk and last_talk > made and last_talk >= since - thinker.stride)
     reason, refused_at = thinker.state.refused or ("", made)
-    was_refused = refused_at >= made and meant.place in thinker.commons.places.mentioned(reason)
+    was_refused = refused_at >= made and meant.place in thinker.commons.places.named(reason)
     header = thinker.header(withheld=withheld)
     question = Outcome(
         header=header.model_copy(update={"intentions": [], "doing": "", "place": ""}),

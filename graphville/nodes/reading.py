@@ -6,7 +6,8 @@ from typing import Any
 from graphville.memory.records import Memory, Utterance
 from graphville.nodes.thinker import Thinker
 from graphville.questions.header import LONGEST_MEMORY
-from graphville.text.words import joined, sentences
+from graphville.text.segmenting import sentences
+from graphville.text.words import joined
 from graphville.world.channels.channel import Delivery
 
 # A prompt shows only so much of a memory, and the words that lead in need room too.
@@ -27,7 +28,8 @@ async def take_in(thinker: Thinker, delivery: Delivery, **fields: Any) -> list[M
                 text, "dialogue", "speech", "utterance", [cause], speaker=delivery.sender, **fields
             )
         ]
-    parts = (delivery.model_copy(update={"text": part}) for part in _passages(delivery.text))
+    passages = _passages(delivery.text, thinker.stream.language)
+    parts = (delivery.model_copy(update={"text": part}) for part in passages)
     return [
         await thinker.remember(text, "observation", "news", "observation", [cause])
         for text in map(channel.remembered, parts)
@@ -44,9 +46,9 @@ async def send(
     await take_in(thinker, Delivery(kind=channel, text=text, cause=key, sender=thinker.name, to=to))
 
 
-def _passages(text: str) -> Iterator[str]:
+def _passages(text: str, language: str) -> Iterator[str]:
     passage = ""
-    for sentence in sentences(text) or [text]:
+    for sentence in sentences(text, language) or [text]:
         if passage and len(passage) + len(sentence) > LONGEST_PASSAGE:
             yield passage
             passage = ""

@@ -122,7 +122,7 @@ async def _note(thinker: Thinker, learnt: Learnt, line: Said, old: Memory | None
     note = await thinker.remember(
         fact, "note", "speech", "memories", [line.memory.id], learnt.importance, **told
     )
-    thinker.learn_of(*thinker.commons.places.mentioned(fact))
+    thinker.learn_of(*thinker.commons.places.named(fact))
     state.learnt += note.id in state.notable
     if learnt.privacy == "secret":
         state.secrets.append(note.id)

@@ -15,7 +15,7 @@ from graphville.rules.person import in_the_past, in_third_person, with_full_name
 from graphville.text import times
 from graphville.text.names import People, Places
 from graphville.text.phrases import reads_as
-from graphville.text.words import sentences
+from graphville.text.segmenting import sentences
 from graphville.world.channels.announcement import ANNOUNCED
 from graphville.world.channels.notice import POSTED
 

@@ -3,7 +3,8 @@
 import re
 
 from graphville.rules.chinese import talk as chinese
-from graphville.text.words import capitalised, is_chinese, sentences, unstopped
+from graphville.text.segmenting import sentences
+from graphville.text.words import capitalised, is_chinese, unstopped
 
 _OPENER = re.compile(
     r"(?i)^(?:(?:oh|well|so|and|but|hey|hi|hello|listen|anyway|also|by the way|actually|yes|wow"

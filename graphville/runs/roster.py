@@ -62,7 +62,7 @@ class Roster:
         self.items = setup.items.names
         self.linker = Linker(scenario)
         self._stories = {each.name: each.about for each in scenario.residents}
-        self.people = People(self.linker.standing, self._stories)
+        self.people = People(self.linker.standing, self._stories, self._language)
         self.tree = tree
         # Each intervention that was done, with its id.
         self.changes: list[tuple[Intervention, str]] = []
@@ -119,7 +119,7 @@ class Roster:
         self.changes.append((given, cause))
         if linked.add or linked.visit:
             self._stories |= {name: linked.add.about} if linked.add else {}
-            self.people = People(self.linker.standing, self._stories)
+            self.people = People(self.linker.standing, self._stories, self._language)
         if linked.add:
             for address in filter(None, (linked.add.home, linked.add.work)):
                 self.tree.give_key(name, address)
@@ -134,7 +134,7 @@ class Roster:
 
     def _settle(self, described: schema.Resident, cause: str | None) -> None:
         name, short = described.name, self.people.short(described.name)
-        statements = schema.statements(described.about)
+        statements = schema.statements(described.about, self._language)
         self.described[name] = described
         with speaking(self._language):
             statements += known_attributes(self._scenario, described, short)

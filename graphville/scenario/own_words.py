@@ -8,7 +8,8 @@ from graphville.scenario.schema import Resident, Scenario
 from graphville.scenario.tables.personal import is_personal
 from graphville.scenario.values import LONGEST_STATEMENT
 from graphville.text.phrases import worded
-from graphville.text.words import clip, joined, sentences
+from graphville.text.segmenting import sentences
+from graphville.text.words import clip, joined
 
 # With a name, a question and a part of its answer fit in one statement.
 LONGEST_EXCHANGE, LONGEST_PART = 880, 450

@@ -16,7 +16,8 @@ from pydantic import (
 
 from graphville.text import times
 from graphville.text.phrases import language_named
-from graphville.text.words import joined, one_line, sentences, unstopped
+from graphville.text.segmenting import sentences
+from graphville.text.words import joined, one_line, unstopped
 from graphville.world.hours import Week
 from graphville.world.things import MOST_THINGS
 from graphville.world.tree import join
@@ -108,11 +109,11 @@ def split_address(text: str) -> str:
     return join(*(one_line(part) for part in re.split(r"[:\uff1a]", text)))
 
 
-def statements(about: str) -> list[str]:
+def statements(about: str, language: str = "English") -> list[str]:
     """The first memories: a description split at its semicolons and the ends of its sentences."""
     pieces: list[str] = []
     for part in re.split("[;\uff1b]", about):
-        for number, sentence in enumerate(_short_sentences(one_line(part))):
+        for number, sentence in enumerate(_short_sentences(one_line(part), language)):
             # 'It starts at six' means nothing without the sentence before it.
             goes_on = number and _REFERS_BACK.match(sentence)
             pieces.append(joined([pieces.pop(), sentence]) if goes_on else sentence)
@@ -120,9 +121,9 @@ def statements(about: str) -> list[str]:
     return list(dict.fromkeys(filter(None, pieces)))
 
 
-def _short_sentences(text: str) -> Iterator[str]:
+def _short_sentences(text: str, language: str) -> Iterator[str]:
     """A long passage in quotes or brackets is one sentence, but too much for one memory."""
-    for sentence in sentences(text):
+    for sentence in sentences(text, language):
         is_short = len(sentence) <= LONGEST_STATEMENT
         yield from [sentence] if is_short else re.split(r"(?<=[.!?]) |(?<=[。！？])", sentence)
 

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from graphville.text.chinese.names import familiar_forms, without_lookalikes
 from graphville.text.chinese.words import terms
+from graphville.text.languages import code_of
 from graphville.text.words import STOP_WORDS, is_chinese, words
 
 _STRETCH = re.compile(r"[\w-]+(?:\.? [\w-]+)*")
@@ -36,9 +37,11 @@ class People(_Index):
 
     _NOT_A_NAME = re.compile(r"\b(?:[a-z][\w-]*|(?:April|May|June|August) \d+|(?:Will|May) you)\b")
 
-    def __init__(self, names: Iterable[str], stories: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, names: Iterable[str], stories: Mapping[str, str] | None = None, language: str = ""
+    ) -> None:
         called = {
-            name: _called(name, None if stories is None else stories.get(name, ""))
+            name: _called(name, None if stories is None else stories.get(name, ""), language)
             for name in names
         }
         uses = Counter(called.values())
@@ -80,8 +83,8 @@ class People(_Index):
 
 
 class Places(_Index):
-    """`mentioned` knows no language. `find` is for the rules mind, and reads English and Chinese:
-    a place goes by its name, and by 'the' and its last word if no other place ends so."""
+    """`named` and `mentioned` know no language. `find` is for the rules mind, and reads English
+    and Chinese: a place goes by its name, and by 'the' and its last word if no other ends so."""
 
     def __init__(self, names: Iterable[str], others: Iterable[str] = ()) -> None:
         """No single word of the `others`, such as residents and homes, mentions a place."""
@@ -104,15 +107,24 @@ class Places(_Index):
         own = [(w, n) for n in full for w in words(n) if len(w) > 3 or w == words(n)[-1]]
         uses = Counter([*(word for word, _ in set(own)), *words(" ".join(others))])
         telling |= {(word,): name for word, name in own if uses[word] == 1 and len(word) > 1}
-        self._by_any_word = _Index(telling | {tuple(words(name)): name for name in full})
+        self._whole = _Index({tuple(words(name)): name for name in full})
+        self._by_any_word = _Index(telling | self._whole._phrases)
+        self._roots = {_root(word): name for word, name in own if (word,) in telling}
         for name, tokens in full.items():
             phrases[tokens] = phrases["the", *tokens] = name
         super().__init__(phrases)
 
+    def named(self, text: str) -> list[str]:
+        """By its whole name."""
+        return list(dict.fromkeys(name for name, _ in self._whole._scan(text)))
+
     def mentioned(self, text: str) -> list[str]:
-        """By its whole name, or by a word of it that no other place or person has. This only
-        shortlists: the mind says which place is meant, if any."""
-        return list(dict.fromkeys(name for name, _ in self._by_any_word._scan(text)))
+        """By its whole name, or by a word of it that no other place or person has, which may have
+        another ending. This only shortlists: the mind says which place is meant, if any."""
+        exactly = (name for name, _ in self._by_any_word._scan(text))
+        roots = (word[:-cut] for word in words(text) for cut in (1, 2) if len(word) > cut + 3)
+        inflected = filter(None, map(self._roots.get, roots))
+        return list(dict.fromkeys([*exactly, *inflected]))
 
     def find(self, text: str) -> list[str]:
         """Places that follow 'at' or 'in' come first: they say where something happens."""
@@ -120,11 +132,15 @@ class Places(_Index):
         return list(dict.fromkeys(name for name, _ in found))
 
 
+def _root(word: str) -> str:
+    return word[:-1] if len(word) > 5 else word
+
+
 def _parts(name: str) -> list[str]:
     return name.replace("·", " ").split() or [name]
 
 
-def _called(name: str, story: str | None) -> str:
+def _called(name: str, story: str | None, language: str) -> str:
     """No list says which word is a title, so the whole name stands unless the story shows more."""
     *given, last = _parts(name)
     if story is None:
@@ -141,6 +157,9 @@ def _called(name: str, story: str | None) -> str:
         """It ends a run of capitalised words, so the "Dr" of "Dr Lee" does not count."""
         if form.lower() == form.upper():
             return form in story.replace(name, "")
+        if code_of(language) == "de":
+            # Every noun has a capital, so it must open a clause too.
+            return bool(re.search(rf"(?:^|[.;,!?]\s){re.escape(form)}\b(?! [A-ZÄÖÜ])", story))
         return any(run.rstrip(".").endswith(f" {form}") for run in runs)
 
     longer = [" ".join(given), f"{given[0]} {last}"] if len(given) > 1 else []

@@ -1,9 +1,11 @@
-"""Cuts into sentences and passages a text whose language is not known."""
+"""Cuts a text into sentences and passages, whether or not its language is known."""
 
 import re
 import textwrap
 
 from sentencex import segment
+
+from graphville.text.languages import code_of
 
 # The library's English rules know every script's full stop, but not these abbreviations.
 _TITLE = re.compile(r"\b(?:Sra|Srta|Sres|Dra|Dña|Lic|Profa|Sta|Avda|EE|ej|Pr|Ste|Mx)\.$")
@@ -47,10 +49,11 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def sentences(text: str) -> list[str]:
+def sentences(text: str, language: str = "English") -> list[str]:
+    """A title, an initial, a decimal or a quotation stays within its sentence."""
     found: list[str] = []
     # Half of a surrogate pair cannot be passed to the library.
-    for piece in segment("en", text.encode(errors="replace").decode()):
+    for piece in segment(code_of(language) or "en", text.encode(errors="replace").decode()):
         if found and _continues_sentence(found[-1], piece):
             found[-1] += piece
         else:

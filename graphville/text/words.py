@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 
 from py_rust_stemmers import SnowballStemmer
 
-from graphville.text import segmenting
 from graphville.text.chinese import words as chinese
 from graphville.text.languages import code_of, english_name
 from graphville.text.phrases import CHINESE, ENGLISH, spoken, worded
@@ -82,11 +81,6 @@ def overlap(text: str, other: str) -> float:
     """The share of `text`'s stems that `other` has too."""
     wanted = set(stems(text))
     return len(wanted & set(stems(other))) / len(wanted) if wanted else 0.0
-
-
-def sentences(text: str) -> list[str]:
-    """In any language. A title, an initial, a decimal or a quotation stays within its sentence."""
-    return segmenting.sentences(text)
 
 
 def joined(parts: Iterable[str]) -> str:

@@ -182,7 +182,7 @@ class Frames:
 def people_of(log: RunLog) -> People:
     """The first residents, called as the prompts call them."""
     stories = {resident.name: resident.about for resident in log.setup.scenario.residents}
-    return People(stories, stories)
+    return People(stories, stories, log.setup.scenario.language)
 
 
 def origin_of(log: RunLog) -> Origin | None:

@@ -13,7 +13,8 @@ from graphville.scenario.schema import statements
 from graphville.text import times
 from graphville.text.names import People, Places
 from graphville.text.phrases import speaking
-from graphville.text.words import is_chinese, sentences, stems
+from graphville.text.segmenting import sentences
+from graphville.text.words import is_chinese, stems
 
 PEOPLE = People(["林小满", "周远", "梅", "约翰", "安娜·伯格"])
 PLACES = Places(["听雨茶馆", "约翰逊公园", "周远的家", "老街图书馆"])

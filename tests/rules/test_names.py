@@ -6,6 +6,7 @@ import pytest
 
 from graphville.text.names import People, Places
 from graphville.text.words import stems
+from tests.stand_in import Staged
 from tests.towns import NORA, PIET, advance, events, lane, lived, town_of
 
 WILL = PIET | {"name": "Will Vos", "about": "Will saw a fox"}
@@ -74,3 +75,32 @@ def test_a_place_is_mentioned_only_by_a_word_that_is_its_own():
     assert places.mentioned("De la poste au port, puis Rose's House") == [
         "La Poste", "Auberge du Port", "Rose's House",
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("story", "called"),
+    [
+        ("Sie ist eine fleißige Frau und backt Brot", "Frau Ana Ruiz"),
+        ("Frau Ana Ruiz ist die Frau des Bäckers. Die Frau backt", "Frau Ana Ruiz"),
+        ("Sie ist eine fleißige Frau. Ana backt Brot", "Ana"),
+        ("Frau Ruiz backt Brot", "Frau Ruiz"),
+    ],
+)
+def test_a_german_noun_is_no_name(story, called):
+    name = "Frau Ana Ruiz"
+    assert People([name], {name: story}, "Deutsch").short(name) == called
+
+
+def test_a_word_of_a_place_puts_it_on_the_shortlist_in_any_case_but_does_not_name_it():
+    places = Places(["Goldener Löwe", "Chez Marcel", "Библиотека"])
+    assert places.mentioned("Ein Fest im Goldenen Löwen") == ["Goldener Löwe"]
+    assert places.mentioned("Ждём в библиотеке") == ["Библиотека"]
+    assert places.named("Restez chez vous") == []
+    assert places.named("On dîne chez Marcel") == ["Chez Marcel"]
+
+
+def test_a_story_is_cut_into_sentences_by_its_own_language():
+    story = "Hans feiert am 8. März ein Fest. Er backt Brot bzw. Kuchen."
+    town = Staged(lane(NORA | {"about": story}, language="German")).live(0.2)
+    told = [memory.text for memory in town.memories(NORA["name"]) if memory.kind == "seed"]
+    assert told == ["Hans feiert am 8. März ein Fest", "Er backt Brot bzw. Kuchen"]

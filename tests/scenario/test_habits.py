@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from graphville.scenario.reader import load_scenario
 from graphville.scenario.values import statements
-from graphville.text.words import sentences
+from graphville.text.segmenting import sentences
 
 
 def test_a_bundled_town_is_found_in_any_letter_case():

@@ -16,7 +16,8 @@ from graphville.minds.journal import Origin
 from graphville.progress import Progress
 from graphville.questions.interview import Interview
 from graphville.questions.verify import Verify
-from graphville.text.words import one_line, sentences
+from graphville.text.segmenting import sentences
+from graphville.text.words import one_line
 from graphville.world.clock import stamp
 
 RETRIEVED, DOUBTED_BY, MOST_PARTS = 10, 3, 3

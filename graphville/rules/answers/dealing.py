@@ -6,7 +6,8 @@ from graphville.questions.deal import Deal, Dealing, Details, Option
 from graphville.questions.header import Header
 from graphville.rules.reader import Reader
 from graphville.text.phrases import worded
-from graphville.text.words import any_of, quoted, sentences
+from graphville.text.segmenting import sentences
+from graphville.text.words import any_of, quoted
 
 _NEEDING = any_of("needs?, wants?, give me, could i have, may i have, can i have, 需要, 想要, 给我")
 

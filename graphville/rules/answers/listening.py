@@ -24,7 +24,8 @@ from graphville.rules.person import as_named
 from graphville.rules.reader import FEELINGS, Reader, own_words
 from graphville.text import times
 from graphville.text.phrases import reads_as, worded
-from graphville.text.words import capitalised, overlap, sentences
+from graphville.text.segmenting import sentences
+from graphville.text.words import capitalised, overlap
 
 SETTING_UP = timedelta(hours=1)
 SAME_WORDS = 0.7

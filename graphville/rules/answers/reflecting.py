@@ -11,7 +11,8 @@ from graphville.rules.person import doing_of
 from graphville.rules.reader import Reader
 from graphville.rules.talk import gist
 from graphville.text.phrases import worded
-from graphville.text.words import is_question, overlap, phrase, quoted, sentences, stems
+from graphville.text.segmenting import sentences
+from graphville.text.words import is_question, overlap, phrase, quoted, stems
 
 _MENDING = re.compile(r"putting out|seeing to|stopping|扑灭|修理|堵住")
 _SOMEWHERE = re.compile(r"(?!sleep)\w+ing .*at |(?!.*(?:睡觉|路过|回家))[^ -~]{3}")

@@ -10,7 +10,8 @@ from graphville.rules.person import as_named, as_spoken, in_the_past
 from graphville.rules.reader import Reader, own_words
 from graphville.text import times
 from graphville.text.phrases import reads_as, worded
-from graphville.text.words import any_of, clip, is_chinese, joined, quoted, sentences, unstopped
+from graphville.text.segmenting import sentences
+from graphville.text.words import any_of, clip, is_chinese, joined, quoted, unstopped
 
 MOST_QUOTED = 2
 # A memory bears on a question that it shares this much with, in key words or in meaning.

@@ -12,7 +12,8 @@ from graphville.rules.gatherings import is_called_off
 from graphville.rules.person import as_named, in_third_person, with_full_name
 from graphville.rules.reader import Reader
 from graphville.text.names import People
-from graphville.text.words import any_of, quoted, sentences, stems, words
+from graphville.text.segmenting import sentences
+from graphville.text.words import any_of, quoted, stems, words
 
 _DOUBT = any_of(
     """if, whether, unless, maybe, perhaps, might, could, should, would, wish\\w*, hop(?:es?|ing),

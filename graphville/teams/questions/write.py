@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from graphville.minds.grammar import NEWLINE, Case, Shape
 from graphville.minds.question import Embed, Question, Unusable
 from graphville.teams.questions.notes import Handover, Note, abridged, listed
-from graphville.text.words import clip, one_line, sentences
+from graphville.text.segmenting import sentences
+from graphville.text.words import clip, one_line
 
 Role = Literal["planner", "adviser", "solver", "reviewer"]
 # Those whose turn is an answer to the task, and can be marked as one.
