@@ -1,6 +1,8 @@
 """The manual's pages hold together, and its pictures are of today's graphs."""
 
 import re
+import shlex
+from pathlib import Path
 
 import pytest
 
@@ -41,3 +43,11 @@ def test_the_readme_lists_every_page():
 def test_the_pictures_are_what_graph_draws(cli, name, flags):
     drawn = cli("graph", "--format", "svg", *flags).out
     assert drawn == (ROOT / f"docs/{name}.svg").read_text("utf-8")
+
+
+def test_the_first_feed_traces_a_belief_through_a_repost(cli):
+    page = (ROOT / "docs/networks.md").read_text("utf-8")
+    town, commands = re.findall(r"(?s)# crowd.yaml\n(.*?)```\s*```sh\n(.*?)```", page)[0]
+    Path("crowd.yaml").write_text(town, "utf-8")
+    _, why, _ = (cli(*shlex.split(line)[1:]).out for line in commands.splitlines())
+    assert "Cy Dunn reposted" in why and "Ann Lee took from a post" in why
