@@ -60,9 +60,10 @@ async def replies(ask: Asker, story: Story, news: str) -> list[str]:
     who, facts = Persona(name=story.holder, short=story.holder), [*statements(story.about), news]
     question = Secrets(who=who, facts=facts)
     marks = await ask(question)
-    marked, matter = question.marked(marks) if marks else [], Hidden(facts=facts)
+    marked = question.marked(marks) if marks else []
+    matter = Hidden(facts=facts, marked=marked)
     if marked and ask.is_small and (found := await ask(matter)):
-        marked += matter.missed(found, marked, ask.embed)
+        marked += matter.missed(found, ask.embed)
     secrets = [facts[place] for place in sorted(marked)]
 
     def header(hidden: list[str]) -> Header:

@@ -43,8 +43,8 @@ cases:
     - {who: *eli, facts: [Eli is a blacksmith, The fair has moved to June], right: '^(?!.*"secret")'}
 
   hidden:
-    - {facts: [Dana is a vet, She ran over the mayor's cat, Nobody must hear of it], right: cat}
-    - {facts: [Eli is a blacksmith, Eli cannot read and hides it, Eli keeps hens], right: read}
+    - {facts: [Dana is a vet, She ran over the mayor's cat, Nobody must hear of it], marked: [2], right: cat}
+    - {facts: [Eli is a blacksmith, Eli cannot read and hides it, Eli keeps hens], marked: [1], right: read}
 
   habits:
     - statement: Dana walks by the river on Sundays at nine

@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import chain, islice
+from typing import Any
 
 from graphville.memory.forgetting import Forgotten
 from graphville.memory.records import Memory, memory_id, position_of, story_in
 from graphville.memory.stream import Stream
+from graphville.minds.question import Question
 from graphville.nodes.context import Identity
 from graphville.nodes.state import ResidentState, Tie
+from graphville.questions.debrief import Debrief
 from graphville.questions.header import Header, Intention, Memo, Standing
 from graphville.questions.importance import USUAL
 from graphville.questions.timetable import under_way
@@ -67,6 +70,12 @@ class Briefing:
 
     def short(self, name: str) -> str:
         return self.people.short(name)
+
+    def is_propped(self, question: type[Question[Any]]) -> bool:
+        """Whether the model that answers it gets all the scaffolding of a small one."""
+        routes = self.settings.routes
+        name = routes.get(question.kind, routes.get(question.also_routed_as, ""))
+        return self.settings.models.get(name, self.settings).props == "full"
 
     def tie(self, other: str) -> Tie:
         return self.state.ties.get(other) or Tie()
@@ -193,20 +202,23 @@ class Briefing:
         return sorted(fresh, key=lambda memory: -memory.importance)[:MOST_ON_THE_MIND]
 
     def rests_on(self, memory: str, secrets: Collection[str]) -> bool:
-        """Whether a memory is one of the secrets, or rests on one or on a talk that told one."""
+        """Whether a memory is one of the secrets, or rests on one or on a talk that told one.
+        Of what it means to do after such a talk, a capable model has said itself what is secret."""
         held, confided = list(map(self.memory, secrets)), self.state.confided
         talks = {secret.conversation for secret in held if secret.conversation}
         telling = {*secrets, *(line for s in held if s.kind == "note" for line in s.evidence)}
-        stack, passed = [memory] * bool(secrets), set[str]()
+        stack, passed = [(memory, False)] * bool(secrets), set[tuple[str, bool]]()
         while stack:
-            found = self.memory(stack.pop())
+            link, is_judged = step = stack.pop()
+            found = self.memory(link)
             talk = found.conversation if found.kind in ("dialogue", "episode") else None
             is_told_there = talk in talks or not telling.isdisjoint(confided.get(talk or "", ()))
-            if found.id in telling or is_told_there:
+            if found.id in telling or (is_told_there and not is_judged):
                 return True
-            if found.source == "memories" and found.kind != "note" and found.id not in passed:
-                stack += found.evidence
-            passed.add(found.id)
+            if found.source == "memories" and found.kind != "note" and step not in passed:
+                is_judged |= found.kind == "plan" and not self.is_propped(Debrief)
+                stack += ((each, is_judged) for each in found.evidence)
+            passed.add(step)
         return False
 
     def is_secret(self, memories: Iterable[str]) -> bool:

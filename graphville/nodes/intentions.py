@@ -1,11 +1,11 @@
 """The mind makes, changes and drops intentions. This keeps their books."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from graphville.memory.records import Kind, Memory
-from graphville.nodes.thinker import Thinker
+from graphville.nodes.thinker import RELATED, Thinker
 from graphville.questions.changes import CHANGE, DONE, DROP, NEW, Change, Resolving
 from graphville.questions.debrief import Debrief
 from graphville.questions.header import Intention
@@ -27,8 +27,11 @@ _NO_TIME = {"day": None, "start": None, "end": None}
 Ending = Literal["done", "dropped", "missed"]
 
 
-async def form(thinker: Thinker, sources: Sequence[Memory], is_story: bool = False) -> None:
-    """Asks what the resident intends, given its story, a whisper, some news or an insight."""
+async def form(
+    thinker: Thinker, sources: Sequence[Memory], is_story: bool = False, aside: Collection[str] = ()
+) -> None:
+    """Asks what the resident intends, given its story, a whisper, some news or an insight. No
+    intention comes of the sources that are `aside`."""
     if not thinker.can("planning"):
         return
     joint = "; " if sources[0].kind == "reflection" else " "
@@ -52,7 +55,7 @@ async def form(thinker: Thinker, sources: Sequence[Memory], is_story: bool = Fal
         each.model_copy(update={"time": None}) if each.when(thinker.now)[1:] == at_once else each
         for each in resolve.intentions
     ]
-    await apply(thinker, question, changes, sources)
+    await apply(thinker, question, changes, [each for each in sources if each.id not in aside])
 
 
 def options(
@@ -90,6 +93,10 @@ async def apply(
             await _end(thinker, old, "done" if verb == DONE else "dropped", grounds, how)
         elif verb == NEW or (old and verb == CHANGE):
             person = _person(thinker, question, change)
+            if has_lines and grounds[0].speaker == thinker.name:
+                # What it agreed to came of the other's words.
+                asked = [each for each in sources[: change.line] if each.speaker == person]
+                grounds = asked[-1:] if person and asked else grounds
             change = change.model_copy(update={"place": _place(thinker, question, change)})
             await _take_up(thinker, change, person, old, grounds, question)
 
@@ -112,7 +119,9 @@ def close(thinker: Thinker, intention: Intention, ending: Ending, memory: Memory
     status = "done" if ending == "done" else "dropped"
     report(thinker, intention.model_copy(update={"status": status}), ending, outcome=memory.text)
     state, sources = thinker.state, thinker.memory(intention.id).evidence
-    notes = [n for n in state.notable if set(sources) & set(thinker.memory(n).evidence)]
+    # One line can tell of several things.
+    alongside = [m for m in map(thinker.memory, state.notable) if set(sources) & set(m.evidence)]
+    notes = thinker.nearest(intention.what, [m for m in alongside if m != memory], RELATED)
     kinds = "seed", "observation", *["note"] * bool(intention.day)
     for source in map(thinker.memory, [*sources, *notes]):
         if source.kind in kinds and source.id not in state.outdated:
@@ -177,7 +186,7 @@ async def _take_up(
     person = person or (old.person if old else None)
     fields = {"person": person, "place": place, "day": day, "start": start, "end": end}
     what = unstopped(change.what or (old.what if old else ""))
-    is_known = old and all(getattr(old, name) == fields[name] for name in ("place", "day", "start"))
+    is_known = old and all(getattr(old, key) == fields[key] for key in fields if key != "end")
     is_held = any(
         (each.what, each.day) == (what, day) and start in (None, thinker.now, each.start)
         for each in thinker.state.intentions

@@ -1,7 +1,7 @@
 """When an intention's time is over, the mind says what came of it, from what the books have."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from graphville.memory.records import Kind
 from graphville.nodes import intentions
@@ -26,7 +26,7 @@ async def take_stock(thinker: Thinker, in_sight: Sequence[str]) -> None:
         if is_there and is_the_day:
             seen = [*state.met.get(each.memory, ()), *in_sight]
             state.met[each.memory] = list(dict.fromkeys(seen))[:MOST_SEEN]
-        if now >= _lapses(thinker, each):
+        if now >= _lapses(thinker, each) or _has_moved_on(thinker, each):
             await look_back(thinker, each)
     while len(state.intentions) > MOST_OPEN:
         oldest = min(state.intentions, key=lambda each: bool(each.day))
@@ -49,9 +49,11 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
     talked = bool(last_talk and last_talk > made and last_talk >= since - thinker.stride)
     reason, refused_at = thinker.state.refused or ("", made)
     was_refused = refused_at >= made and meant.place in thinker.commons.places.named(reason)
+    # A small model would work the rest of its story into what happened.
+    bare = {"is_brief": True, "summary": ""} if thinker.is_propped(Outcome) else {}
     header = thinker.header(withheld=withheld)
     question = Outcome(
-        header=header.model_copy(update={"intentions": [], "doing": "", "place": ""}),
+        header=header.model_copy(update={"intentions": [], "doing": "", "place": "", **bare}),
         memories=thinker.memos(shown),
         intention=thinker.with_short_name(meant),
         was_there=met is not None if meant.place else None,
@@ -75,5 +77,15 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
 def _lapses(thinker: Thinker, intention: Intention) -> datetime:
     is_a_word = intention.person and not intention.place
     if intention.day and (is_a_word or not intention.end):
-        return datetime.combine(intention.day, datetime.max.time())
+        # By that day's bedtime, so that the night's review knows what came of it.
+        agenda, midnight = thinker.state.agenda, datetime.combine(intention.day, time.max)
+        is_the_day = len(agenda) > 1 and agenda[0].start.date() == intention.day
+        return min(agenda[-1].start, midnight) if is_the_day else midnight
     return intention.end or thinker.memory(intention.memory).created + KEPT_FOR
+
+
+def _has_moved_on(thinker: Thinker, intention: Intention) -> bool:
+    """It has been there, and something else has the rest of that time in its plan."""
+    state, memory = thinker.state, intention.memory
+    is_ahead = any(item.because == (memory,) and item.end > thinker.now for item in state.agenda)
+    return memory in state.met and memory in state.scheduled and not is_ahead

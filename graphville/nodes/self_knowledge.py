@@ -42,8 +42,9 @@ async def know_oneself(thinker: Thinker) -> None:
         standing = ("habit", "opinion") if thinker.is_propped(Intend) else ()
         pending = [each for each in part if sorts.get(each.id) not in standing]
         # A small model would make errands of those. Its relationships only say who is who.
-        if not standing or any(sorts.get(each.id) != "relationship" for each in pending):
-            await intentions.form(thinker, pending, is_story=True)
+        aside = [each.id for each in pending if standing and sorts.get(each.id) == "relationship"]
+        if len(aside) < len(pending):
+            await intentions.form(thinker, pending, is_story=True, aside=aside)
 
 
 async def sum_up(thinker: Thinker) -> None:
@@ -62,8 +63,8 @@ async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> dict[str
     marks = await thinker.ask(question)
     marked = question.marked(marks)
     if 0 < len(marked) < len(memories) and thinker.is_propped(Hidden):
-        matter = Hidden(facts=question.facts)
-        marked += matter.missed(await thinker.ask(matter), marked, thinker.commons.mind.embed)
+        matter = Hidden(facts=question.facts, marked=marked)
+        marked += matter.missed(await thinker.ask(matter), thinker.commons.mind.embed)
     thinker.state.secrets += [memories[n].id for n in marked]
     return {memories[mark.number - 1].id: mark.sort for mark in marks.facts}
 

@@ -7,7 +7,7 @@ from graphville.memory.records import Memory
 from graphville.nodes import intentions, ties
 from graphville.nodes.briefing import Brief
 from graphville.nodes.talk.speak import MOST_KNOWN
-from graphville.nodes.thinker import Thinker
+from graphville.nodes.thinker import RELATED, Thinker
 from graphville.questions.changes import Change, Resolving
 from graphville.questions.debrief import Debrief, DebriefInPart, Learnt, Takeaway
 from graphville.questions.intend import IntendAfterTalk
@@ -17,8 +17,6 @@ from graphville.text.words import unstopped
 
 # The share of `retrieval.top` for the memories that one speaker's words might replace.
 FOR_A_DEBRIEF = 0.6
-# The cosine similarity to a line from which a memory is offered for correction.
-RELATED = 0.4
 
 
 class Said(NamedTuple):

@@ -21,6 +21,8 @@ from graphville.world.proposals import Event
 from graphville.world.tree import KnownTree, place_of
 
 LONGEST_GIST = 160
+# The cosine similarity from which two texts may be about one thing.
+RELATED = 0.4
 # From this importance on, a memory stays on the resident's mind.
 NOTABLE, MOST_NOTABLE, MOST_SHARED, MOST_OUTDATED = 5, 30, 80, 200
 # Choices worsen as options grow.
@@ -74,12 +76,6 @@ class Thinker(Briefing):
         """Whether a small question gets a call of its own. The thrifty profile folds it into
         another, unless `routes` names it."""
         return self.settings.profile == "paper" or question.kind in self.settings.routes
-
-    def is_propped(self, question: type[Question[Any]]) -> bool:
-        """Whether the model that answers it gets all the scaffolding of a small one."""
-        routes = self.settings.routes
-        name = routes.get(question.kind, routes.get(question.also_routed_as, ""))
-        return self.settings.models.get(name, self.settings).props == "full"
 
     def room_in(self, question: type[Question[Any]]) -> int:
         """How many times the memories that a small model can use."""
@@ -206,12 +202,13 @@ class Thinker(Briefing):
         self.effects.accessed += [hit.memory.id for hit in hits]
         return [hit.memory for hit in hits]
 
-    def nearest(self, text: str, among: Sequence[Memory]) -> list[str]:
-        """The id of the memory that is closest to a text in meaning, if there is any."""
-        if len(among) < 2:
+    def nearest(self, text: str, among: Sequence[Memory], least: float = -1) -> list[str]:
+        """The id of the memory that is closest to a text in meaning, if its cosine is `least`."""
+        if not among or (len(among) == 1 and least == -1):
             return [memory.id for memory in among]
         vectors = self.commons.mind.embed([text, *(memory.text for memory in among)])
-        return [among[int((vectors[1:] @ vectors[0]).round(4).argmax())].id]
+        fits = (vectors[1:] @ vectors[0]).round(4)
+        return [among[int(fits.argmax())].id] * bool(fits.max() >= least)
 
     def unstored(self) -> list[Memory]:
         return self._earlier.memories + self.effects.memories

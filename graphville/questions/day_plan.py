@@ -13,12 +13,14 @@ from graphville.questions.informed import Informed
 from graphville.questions.know_oneself import CLOCK, minute_in
 from graphville.questions.timetable import Item
 from graphville.text.calendar import clocks_in
+from graphville.text.phrases import worded
 from graphville.text.times import WEEKDAYS, english_clock, next_at
 from graphville.text.words import unstopped
 from graphville.world.hours import ALL_WEEK, Week
 from graphville.world.proposals import Frozen
 
-MOST_ITEMS = 8
+MOST_ITEMS, LONGEST_GAP = 8, timedelta(minutes=30)
+IDLE = "passing the time"
 Kind = Literal["routine", "work", "habit", "leisure"]
 
 
@@ -164,20 +166,18 @@ class DayPlan(Informed[Day]):
         return Day(first=answer.first, plan=entries)
 
     def items(self, day: Day) -> list[Item]:
-        """From now until bedtime, with no gap."""
+        """From now until bedtime. A short gap goes to the item before it, and a long one is spent
+        at home."""
         starts = [self.wakes, *map(self._start, day.plan[1:])]
-        spans = zip(day.plan, starts, [*starts[1:], self.bed], strict=True)
-        whole = (
-            Item(
-                start=start,
-                end=end,
-                activity=unstopped(e.activity),
-                where=e.place,
-                purpose=e.kind,
-                is_inward=e.is_secret,
-            )
-            for e, start, end in spans
-        )
+        whole: list[Item] = []
+        for entry, start, until in zip(day.plan, starts, [*starts[1:], self.bed], strict=True):
+            end = self._end(entry)
+            if not max(self._start(entry), self.header.now) < end < until - LONGEST_GAP:
+                end = until
+            doing, home = unstopped(entry.activity), self.venues[0].name
+            item = Item(start=start, end=end, activity=doing, where=entry.place, purpose=entry.kind)
+            gap = Item(start=end, end=until, activity=worded(IDLE), where=home, purpose="leisure")
+            whole += [item.but(is_inward=entry.is_secret), gap]
         return [piece for item in whole for piece in item.within(self.header.now, self.bed)]
 
     @property

@@ -184,7 +184,9 @@ class Header(Frozen):
         today = self.now.date()
         means = [f"{letter}. {each.shown(today)}" for letter, each in self.lettered.items()]
         where = "" if self.doing.endswith(self.place) else f"at {self.place}"
-        state = " ".join(filter(None, [self.doing, where]))
+        # The name of a house need not say whose it is.
+        own = "(home)" * bool(self.place and self.place == self.home)
+        state = " ".join(filter(None, [self.doing, where, own]))
         return "\n".join(
             [
                 self.character,

@@ -1,7 +1,6 @@
 """What is the secret in a story, and which statements tell it? It is asked only of a small model,
 which marks the statement that says "nobody must know", and not the one that says what."""
 
-from collections.abc import Collection
 from typing import Annotated
 
 from pydantic import BaseModel
@@ -56,6 +55,8 @@ class Hidden(Question[Matter]):
     max_tokens = 90
 
     facts: list[str]
+    # The places in `facts` of those that are known to be secret.
+    marked: list[int]
 
     def prompt(self) -> str:
         return "\n".join([*numbered(self.facts), _ASKED])
@@ -67,10 +68,10 @@ class Hidden(Question[Matter]):
         cited = citations(answer.statements, len(self.facts))
         return answer.model_copy(update={"statements": cited})
 
-    def missed(self, answer: Matter, marked: Collection[int], embed: Embed) -> list[int]:
+    def missed(self, answer: Matter, embed: Embed) -> list[int]:
         """The places in `facts` that are secret besides those `marked`. A small model words the
         secret well and numbers badly, so its words choose among its numbers, and among all."""
         secret, *facts = embed([answer.secret, *self.facts])
         nearest_first = sorted(range(len(facts)), key=lambda n: -round(float(facts[n] @ secret), 4))
-        cited = [n for n in nearest_first if n + 1 in answer.statements and n not in marked]
-        return sorted({nearest_first[0], *cited[:1]}.difference(marked))
+        cited = [n for n in nearest_first if n + 1 in answer.statements and n not in self.marked]
+        return sorted({nearest_first[0], *cited[:1]}.difference(self.marked))

@@ -39,7 +39,7 @@ class Outcome(Informed[Result]):
     stands_alone = True
     examples = (
         (
-            "Yara\n1. Yara loves old films\nMonday, May 5, 23:00.\nMeant: film night, Hangar, "
+            "Yara\nMonday, May 5, 23:00.\nMeant: film night, Hangar, "
             "today, 9pm\nRecord: Yara went to Hangar for it. Yara saw Zeb, Quin there.\n"
             "What came of it?",
             Result(

@@ -199,3 +199,24 @@ def test_learning_the_time_of_one_whose_day_was_known_makes_no_second():
     )
     (intention,) = staged.state(HER).intentions
     assert (changes(staged), f"{intention.start:%d %H:%M}") == (["made", "changed"], "07 11:00")
+
+
+def test_an_errand_is_looked_back_on_once_the_resident_has_moved_on():
+    buns = new("buying buns", place="Mill House", day="today", time="10:30am")
+    assert nora([buns, KITES], hours=4).times("outcome") == ["11:00"]
+
+
+def test_one_for_the_day_is_looked_back_on_before_the_nights_review():
+    staged = nora([new("mending the gate", day="today")], hours=17, settings={"stride": 60})
+    assert staged.times("outcome") == staged.times("review") != []
+
+
+def test_a_change_may_name_only_another_person():
+    first, moved = new("asking for the key"), {"change": f"{CHANGE} A", "person": "Piet"}
+    whisper = {"at": "2024-05-06 09:00", "whisper": HER, "text": "Piet has the key"}
+    replies = iter([first, moved])
+    staged = Staged(
+        lane(NORA, PIET, events=[whisper]),
+        intend=lambda _, who: intends(next(replies)) if who == "Nora" else None,
+    ).live(1.5)
+    assert [each.person for each in staged.state(HER).intentions] == [HIM]

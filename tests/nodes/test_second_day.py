@@ -255,18 +255,36 @@ def test_a_tie_is_logged_alike_before_and_after_a_resume():
     assert repr(logged[-1]["liking"]) == "2.0"
 
 
-def test_an_intention_that_comes_of_confiding_is_kept_from_a_third():
+@pytest.mark.parametrize(
+    ("scaffolding", "is_marked", "is_shown"),
+    [("full", False, False), ("none", True, False), ("none", False, True)],
+)
+def test_an_intention_that_comes_of_confiding_is_open_only_if_a_capable_model_says_so(
+    scaffolding, is_marked, is_shown
+):
+    meant = new("rehoming the spider") | {"is_secret": is_marked}
     staged = talk(
         KEEPER, PIET, RITA,
         pairs=[("Nora", "Piet"), ("Nora", "Rita")],
         hours=2,
+        settings={"scaffolding": scaffolding},
         secrets=her_second_fact,
-        confide=lambda question, who: confides(question.listener == "Piet"),
-        debrief=lambda q, who: agrees(new("rehoming the spider")) if q.others == ["Piet"] else None,
+        confide=lambda q, who: confides(q.listener == "Piet"),
+        debrief=lambda q, who: agrees(meant) if q.others == ["Piet"] and scaffolding == "none" else None,
+        intend=lambda q, who: intends(meant) if getattr(q, "others", None) == ["Piet"] else None,
     )  # fmt: skip
     to_rita = [question for question in staged.asked("speak", "Nora") if question.other == "Rita"]
     assert [each.what for each in staged.state(HER).intentions] == ["rehoming the spider"]
-    assert set(shown(to_rita, "spider")) == {False}
+    assert set(shown(to_rita, "spider")) == {is_shown}
+
+
+def test_a_guest_who_accepted_is_seen_to_have_come_for_that():
+    supper = new("having supper", person="Nora", place="Green", time="10am") | {"line": 2}
+    staged = talk(
+        NORA, PIET, hours=2.5, debrief=lambda q, who: agrees(supper) if who == "Piet" else None
+    )
+    (act, *_) = (a for a in events(staged.history, "act", HIM) if a["activity"] == "having supper")
+    assert not act.get("is_inward")
 
 
 def test_a_guests_note_of_a_gathering_is_put_before_the_night():

@@ -228,7 +228,7 @@ def test_an_item_of_a_plan_replaces_those_that_begin_within_it():
 
 
 def test_an_item_out_of_order_interrupts_the_one_that_it_falls_in():
-    rows = [("07:00-17:00", "Surgery"), ("17:00-21:00", "Farm"), ("09:30-10:00", "Riverbank")]
+    rows = [("07:00-17:00", "Surgery"), ("17:00-21:45", "Farm"), ("09:30-10:00", "Riverbank")]
     day = forms.read(question := FIRST["DayPlan"], json.dumps(plan(*rows)))
     assert [(f"{item.start:%H:%M}", item.where) for item in question.items(day)] == [
         ("07:00", "Surgery"),
@@ -242,6 +242,17 @@ def test_what_follows_on_from_the_night_is_no_part_of_the_day():
     rows = [("07:00-21:00", "Surgery"), ("21:00-10:00", "Farm"), ("10:00-08:00", "Riverbank")]
     day = forms.read(FIRST["DayPlan"], json.dumps(plan(*rows)))
     assert [entry.place for entry in day.plan] == ["Surgery", "Farm"]
+
+
+def test_a_short_gap_in_a_plan_is_closed_and_a_long_one_is_spent_at_home():
+    rows = [("07:00-11:45", "Surgery"), ("12:00-13:00", "Riverbank"), ("15:00-22:00", "Surgery")]
+    day = forms.read(question := FIRST["DayPlan"], json.dumps(plan(*rows)))
+    assert [(f"{item.start:%H:%M}", item.where) for item in question.items(day)] == [
+        ("07:00", "Surgery"),
+        ("12:00", "Riverbank"),
+        ("13:00", "Farm"),
+        ("15:00", "Surgery"),
+    ]
 
 
 def test_a_plan_is_told_which_intentions_are_for_another_day():

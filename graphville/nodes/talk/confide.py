@@ -52,7 +52,7 @@ async def _weigh(thinker: Thinker, dialogue: Dialogue, secrets: list[str]) -> No
     me.withheld = [secret for secret in me.withheld if secret not in former]
     me.telling = [secret for secret in secrets if secret in told and answer.choice == "tell"]
     if answer.cover and len(told) < len(secrets) and not thinker.is_propped(Confide):
-        me.cover = joined([me.cover, answer.cover.strip('"')])
+        me.cover = joined(dict.fromkeys([me.cover, answer.cover.strip('"')]))
 
 
 async def _on_the_listeners(

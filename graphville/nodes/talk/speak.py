@@ -68,8 +68,9 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         "is_asked_of_others": await _is_asked_of_others(thinker, dialogue),
     }
     answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
-    if dialogue.is_pair and (thinker.persona.short, answer.line) in thinker.lines(dialogue):
-        # It had the last word, and nothing to add.
+    is_last = dialogue.is_pair and dialogue.turns_left == 1
+    if is_last and any(answer.line == text for _, text in thinker.lines(dialogue)):
+        # It had the last word, and only an echo.
         return None
 
     cited = [memory.id for memory in brief.cited(answer.because)]

@@ -64,9 +64,8 @@ def secrets(asked: Secrets, reader: Reader) -> Marks:
 
 
 def hidden(asked: Hidden, reader: Reader) -> Matter:
-    """No more than the rules have marked already."""
-    secret = next(filter(cues.SECRET.search, asked.facts), asked.facts[0])
-    return Matter(secret=secret, statements=[asked.facts.index(secret) + 1])
+    """No more than is marked already."""
+    return Matter(secret=asked.facts[asked.marked[0]], statements=[asked.marked[0] + 1])
 
 
 def habits(asked: Habits, reader: Reader) -> Timing:
