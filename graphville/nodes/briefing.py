@@ -174,6 +174,7 @@ class Briefing:
                 shared_with=tuple(self.state.shared.get(memory.id, ())),
                 is_whisper=memory.source == "intervention",
                 is_secret=memory.id in self.state.secrets,
+                is_over=self._is_an_ending(memory),
                 since=self._correction(memory, withheld),
             )
             for memory in memories
@@ -223,6 +224,11 @@ class Briefing:
 
     def is_secret(self, memories: Iterable[str]) -> bool:
         return any(self.rests_on(memory, self.state.secrets) for memory in memories)
+
+    def _is_an_ending(self, memory: Memory) -> bool:
+        grounds = memory.evidence if (memory.kind, memory.source) == ("episode", "memories") else ()
+        is_an_outcome = any(self.memory(each).kind == "plan" for each in grounds)
+        return is_an_outcome and all(memory.id not in i.because for i in self.state.intentions)
 
     def _correction(self, memory: Memory, withheld: Collection[str]) -> str:
         if memory.id not in self.state.corrections:

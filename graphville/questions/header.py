@@ -41,6 +41,8 @@ class Memo(Frozen):
     shared_with: tuple[str, ...] = ()
     is_whisper: bool = False
     is_secret: bool = False
+    # Whether it tells how an intention ended.
+    is_over: bool = False
     # What has been heard since, if it corrects a fact of the resident's story.
     since: str = ""
 
@@ -51,9 +53,8 @@ class Memo(Frozen):
             # Its story did not happen at the start. That is only when it was written.
             marks = [f"as of {_day(self.made.date(), today)}"] * (self.made.date() < today)
         marks += [f"from {self.speaker}"] if self.speaker and self.kind == "note" else []
-        marks += ["inner voice"] * self.is_whisper + [f"since then: {self.since}"] * bool(
-            self.since
-        )
+        marks += ["inner voice"] * self.is_whisper + ["that is over now"] * self.is_over
+        marks += [f"since then: {self.since}"] * bool(self.since)
         text = clip(self.text, LONGEST_SEED if self.kind == "seed" else LONGEST_MEMORY)
         return text + (f" ({', '.join(marks)})" if marks else "")
 

@@ -368,3 +368,11 @@ def test_in_a_house_of_flats_one_goes_home_to_ones_own():
     rest = hers(new("resting", place="Flats", time="9am"))
     staged = Staged(lane(*homes, places=places), intend=rest).live(1.5)
     assert staged.town.world.area_of(HER) == "Flats: bottom"
+
+
+@pytest.mark.parametrize("fate", ["done", "still to do"])
+def test_what_has_ended_is_shown_as_over(fate):
+    kites = new("flying kites", place="Green", time="10am")
+    staged = Staged(lane(NORA), HOURLY, intend=hers(kites), outcome=came(fate)).live(17)
+    shown = "It came to that (today 11am, that is over now)" in prompt(staged.asked("review")[0])
+    assert shown == (fate == "done")
