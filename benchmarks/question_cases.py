@@ -210,7 +210,7 @@ CASES: list[tuple[Question[Any], str]] = [
     (confide("Rex; proud; Rex keeps the stores", "He got his black eye brawling while drunk, and nobody must know", to="Kit", talk="Kit: How did you get that black eye?"), "keep quiet"),
     (decide("Jo; warm; Jo packs crates; She is giving a quiz on Friday, and wants a crowd", settled="Jo invited Kit to her quiz on Friday, and Kit said yes."), "carry on"),
     (debrief("Una; frank; Una drives a van", talk="Kit: Remember when you crashed my car in Spain? / Una: I've never been to Spain."), r"^(?!.*\nheard[^\n]*crash)"),
-    (outcome("Jo; keen; Jo packs crates", TEA, was_there=True, saw=["Lou"]), r"\| done"),
+    (outcome("Jo; keen; Jo packs crates", TEA, was_there=True, saw=["Lou"]), "^done"),
     (outcome("Una; nervous; Una scraped the gate", TEA.model_copy(update={"what": "coming clean to Kit", "person": "Kit"}), was_there=True, talked=False), "still to do|missed"),
     (interview("Max; generous; Max is a porter", "What would you do with a lottery win?"), rf"^(?!.*({BLANK})).*\bI\b"),
     (interview("Jo; keen; Jo packs crates", "Are you looking forward to the quiz?", 'Kit said to Jo: "The quiz is on tonight."'), r"last night|yesterday|\bwas\b|already|over"),

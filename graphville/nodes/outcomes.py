@@ -49,15 +49,16 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
     talked = bool(last_talk and last_talk > made and last_talk >= since - thinker.stride)
     reason, refused_at = thinker.state.refused or ("", made)
     was_refused = refused_at >= made and meant.place in thinker.commons.places.named(reason)
-    # A small model would work the rest of its story into what happened.
-    bare = {"is_brief": True, "summary": ""} if thinker.is_propped(Outcome) else {}
+    # A small model would work its story into what happened, and make a mishap of an empty room.
+    is_small = thinker.is_propped(Outcome)
+    bare = {"is_brief": True, "summary": ""} if is_small else {}
     header = thinker.header(withheld=withheld)
     question = Outcome(
         header=header.model_copy(update={"intentions": [], "doing": "", "place": "", **bare}),
         memories=thinker.memos(shown),
         intention=thinker.with_short_name(meant),
         was_there=met is not None if meant.place else None,
-        saw=list(map(thinker.short, met or ())),
+        saw=list(map(thinker.short, met or ())) if met or meant.person or not is_small else None,
         refusal=reason * was_refused,
         talked=talked if meant.person else None,
         may_stay_open=may_stay_open,

@@ -11,7 +11,7 @@ from graphville.questions.habits import Habit
 from graphville.questions.header import Intention
 from graphville.questions.informed import Informed
 from graphville.questions.know_oneself import CLOCK, minute_in
-from graphville.questions.timetable import Item
+from graphville.questions.timetable import Item, painted
 from graphville.text.calendar import clocks_in
 from graphville.text.phrases import worded
 from graphville.text.times import WEEKDAYS, english_clock, next_at
@@ -174,11 +174,27 @@ class DayPlan(Informed[Day]):
             end = self._end(entry)
             if not max(self._start(entry), self.header.now) < end < until - LONGEST_GAP:
                 end = until
-            doing, home = unstopped(entry.activity), self.venues[0].name
+            doing = unstopped(entry.activity)
             item = Item(start=start, end=end, activity=doing, where=entry.place, purpose=entry.kind)
-            gap = Item(start=end, end=until, activity=worded(IDLE), where=home, purpose="leisure")
-            whole += [item.but(is_inward=entry.is_secret), gap]
-        return [piece for item in whole for piece in item.within(self.header.now, self.bed)]
+            whole += [item.but(is_inward=entry.is_secret), self._idle(end, until)]
+        items = [piece for item in whole for piece in item.within(self.header.now, self.bed)]
+        for habit in self.habits.values():
+            items = self._at_its_hour(items, habit)
+        return items
+
+    def _idle(self, start: datetime, end: datetime) -> Item:
+        home = self.venues[0].name
+        return Item(start=start, end=end, activity=worded(IDLE), where=home, purpose="leisure")
+
+    def _at_its_hour(self, items: list[Item], habit: Habit) -> list[Item]:
+        """A small model begins its plan with the first thing that it thinks of, at any hour."""
+        due = habit.hours.within(self.header.now, self.bed)
+        there = [item for item in items if item.where == habit.place != self.venues[0].name]
+        if not (due and there) or any(item.within(*due[0]) for item in there):
+            return items
+        (start, end), early = due[0], there[0]
+        freed = painted(items, self._idle(early.start, early.end))
+        return painted(freed, early.but(start=start, end=end))
 
     @property
     def _earlier(self) -> str:

@@ -66,7 +66,7 @@ class Outcome(Informed[Result]):
 
     intention: Intention
     was_there: bool | None = None
-    saw: list[str] = []
+    saw: list[str] | None = []
     # Why it was not let in.
     refusal: str = ""
     talked: bool | None = None
@@ -76,10 +76,9 @@ class Outcome(Informed[Result]):
     def prompt(self) -> str:
         name, meant, record = self.header.name, self.intention, []
         if self.was_there:
-            record += [
-                f"went to {meant.place} for it",
-                f"saw {', '.join(self.saw) or 'nobody'} there",
-            ]
+            record += [f"went to {meant.place} for it"]
+            if self.saw is not None:
+                record += [f"saw {', '.join(self.saw) or 'nobody'} there"]
         elif self.was_there is not None:
             record += [f"did not get to {meant.place}" + f" ({self.refusal})" * bool(self.refusal)]
         if self.talked is not None:

@@ -92,3 +92,15 @@ def test_the_statement_that_says_what_is_hidden_is_a_small_models_secret_too(sca
     secrets = staged.town.roster.residents[NORA["name"]].state.secrets
     found = sorted(int(memory.rpartition("#")[2]) for memory in secrets)
     assert found == ([1, 2, 3] if scaffolding == "full" else [2])
+
+
+def test_a_habit_that_is_planned_at_another_hour_is_moved_to_its_own():
+    def day_plan(question, _):
+        rows = [(f"{question.header.now:%H:%M}-12:00", "Green"), ("12:00-22:00", NORA["home"])]
+        return {"plan": [{"time": time, "place": at, "activity": "skating"} for time, at in rows]}
+
+    minds = {"secrets": sorted_as("everyday", "habit"), "habits": lambda *_: SKATING}
+    staged = Staged(lane(SKATER), {"stride": 60, **SMALL}, day_plan=day_plan, **minds).live(25)
+    agenda = staged.state(NORA["name"]).agenda
+    out = [f"{i.start:%a %H:%M}-{i.end:%H:%M}" for i in agenda if i.where.startswith("Green")]
+    assert out == ["Tue 14:00-15:00"]
