@@ -28,8 +28,8 @@ _NO_IDEA = "Unless the facts above tell it, {0} has no idea what is meant, and s
 _EVADES = "If asked about what {} keeps back, the answer is the one prepared above"
 # For one who hides something and has no cover.
 _TURNS_ASIDE = (
-    "{0} uses the words of any fact above that helps, weighs a request, and turns aside what the "
-    "facts do not answer"
+    "{0} uses the words of any fact above that helps, and weighs a request. Asked to explain "
+    "anything else, {0} gives a harmless excuse"
 )
 _WHAT_THEY_KNOW = (
     "They may fill in small details of their own life, in keeping with all that they have said. "
