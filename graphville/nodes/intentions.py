@@ -6,10 +6,9 @@ from typing import Any, Literal
 
 from graphville.memory.records import Kind, Memory
 from graphville.nodes.thinker import RELATED, Thinker
-from graphville.questions.changes import CHANGE, DONE, DROP, NEW, Change, Resolving
-from graphville.questions.debrief import Debrief
+from graphville.questions.changes import CHANGE, DONE, DROP, NEW, AfterATalk, Change, Resolving
 from graphville.questions.header import Intention
-from graphville.questions.intend import Intend, IntendAfterTalk
+from graphville.questions.intend import Intend
 from graphville.questions.review import Review
 from graphville.scenario.feeds import ONLINE
 from graphville.text.phrases import worded
@@ -172,7 +171,7 @@ async def _take_up(
         start = end = None
     elif start == thinker.now:
         # A talk takes up the tick.
-        in_talk = isinstance(question, Debrief | IntendAfterTalk)
+        in_talk = isinstance(question, AfterATalk)
         end = end or start + thinker.stride * in_talk + USUAL_ERRAND
     elif old and old.start and old.end and not (start and change.day):
         day = day if change.day else old.day

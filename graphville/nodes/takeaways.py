@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from graphville.memory.records import Memory
 from graphville.nodes import intentions, ties
+from graphville.nodes.appointments import is_expected
 from graphville.nodes.briefing import Brief
 from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import RELATED, Thinker
@@ -47,7 +48,9 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
     }
     if thinker.is_propped(Debrief) and thinker.settings.mind != "rules":
         if thinker.can("planning"):
-            asked = IntendAfterTalk(header=brief.header, **talk)
+            # A small model takes a meeting that was confirmed for one that was had.
+            agreed = [i.id for i in thinker.state.intentions if is_expected(thinker, i)]
+            asked = IntendAfterTalk(header=brief.header, fixed=agreed, **talk)
             await intentions.apply(thinker, asked, (await thinker.ask(asked)).intentions, sources)
         bare = brief.header.model_copy(update={"is_brief": True, "summary": "", "intentions": []})
         brief, kind = Brief(bare, thinker.memos(doubted, withheld), doubted), DebriefInPart

@@ -8,7 +8,6 @@ from pydantic import BaseModel
 
 from graphville.minds.grammar import ENDS, JSON_ONLY, PHRASE, TEXT, Rows, literal, one_of, optional
 from graphville.minds.question import A, Unusable
-from graphville.questions.header import Intention
 from graphville.questions.informed import Informed
 from graphville.text.calendar import NEAR_DAYS, NOW, when_meant
 from graphville.text.times import MONTHS, WEEKDAYS, english_clock
@@ -58,12 +57,6 @@ class Change(BaseModel):
 
 def changes(*rows: Sequence[str | None]) -> list[Change]:
     return [Change.model_validate(dict(zip(Change.model_fields, r, strict=False))) for r in rows]
-
-
-def after_a_talk(fates: list[str], held: Intention, others: Sequence[str]) -> list[str]:
-    """A talk cannot finish a stay at a place, unless that was for the sake of the talk."""
-    is_a_stay = held.start and held.place and held.person not in others
-    return [fate for fate in fates if not (is_a_stay and fate.startswith(DONE))]
 
 
 class Resolving(Informed[A], Generic[A]):
@@ -131,3 +124,22 @@ class Resolving(Informed[A], Generic[A]):
         return bool(
             held and held.start and given == (held.what, held.person, held.place, held.start)
         )
+
+
+class AfterATalk(Resolving[A], Generic[A]):
+    """`others` are those who spoke."""
+
+    others: list[str]
+    lines: list[tuple[str, str]]
+    # The ids of the intentions that this talk cannot finish before their time.
+    fixed: list[str] = []
+
+    def fates(self, letter: str) -> list[str]:
+        """A word with someone may be had before its time. A talk cannot finish a stay at a place,
+        unless that was for the sake of the talk."""
+        held, done = self.header.lettered[letter], f"{DONE} {letter}"
+        fates = [fate for fate in super().fates(letter) if fate != done]
+        if held.person in self.others and held.id not in self.fixed:
+            return [*fates, done]
+        is_a_stay = held.start and held.place and held.person not in self.others
+        return fates if is_a_stay else super().fates(letter)

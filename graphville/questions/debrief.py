@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from graphville.minds.grammar import FACT, JSON_ONLY, PHRASE, TEXT, Case, Rows, Shape, literal
 from graphville.minds.question import Unusable
-from graphville.questions.changes import DONE, ITEMS, NEW, Change, Resolving, after_a_talk, changes
+from graphville.questions.changes import ITEMS, NEW, AfterATalk, Change, changes
 from graphville.questions.header import transcript
 from graphville.questions.secrets import Privacy
 from graphville.questions.ties import ATTITUDES, Attitude
@@ -41,9 +41,9 @@ class Takeaway(BaseModel):
     ties: list[Attitude] = []
 
 
-class Debrief(Resolving[Takeaway]):
-    """`others` are those who spoke. `doubtful` are the numbers of the facts and memories that are
-    near enough to what was said for a small model to correct."""
+class Debrief(AfterATalk[Takeaway]):
+    """`doubtful` are the numbers of the facts and memories that are near enough to what was said
+    for a small model to correct."""
 
     kind = "debrief"
     answer = Takeaway
@@ -81,8 +81,6 @@ class Debrief(Resolving[Takeaway]):
     )
     max_tokens = 480
 
-    others: list[str]
-    lines: list[tuple[str, str]]
     doubtful: list[int] = []
     # What the resident had ready in place of a secret.
     cover: str = ""
@@ -109,14 +107,6 @@ class Debrief(Resolving[Takeaway]):
             "learnt": [Rows(facts, 0, MOST_LEARNT + (not is_one))],
             "ties": [Rows([felt]) if is_one else Rows([felt], 0, MOST_FEELINGS)],
         }
-
-    def fates(self, letter: str) -> list[str]:
-        """A word with someone may be had before its time."""
-        held = self.header.lettered[letter]
-        early = [f"{DONE} {letter}"] * (held.person in self.others)
-        return list(
-            dict.fromkeys([*after_a_talk(super().fates(letter), held, self.others), *early])
-        )
 
     def check(self, answer: Takeaway) -> Takeaway:
         if any(item.replaces not in (None, 0, *self.numbered) for item in answer.learnt):

@@ -12,9 +12,9 @@ from graphville.questions.changes import (
     PAST,
     REFUSED,
     USUAL,
+    AfterATalk,
     Change,
     Resolving,
-    after_a_talk,
     changes,
 )
 from graphville.questions.header import bullets, transcript
@@ -106,7 +106,7 @@ class Intend(Resolving[Resolve]):
         ]
 
 
-class IntendAfterTalk(Intend):
+class IntendAfterTalk(Intend, AfterATalk[Resolve]):
     """Only for a small model. A capable one gives its intentions in its `Debrief`."""
 
     instruction = (
@@ -182,9 +182,6 @@ class IntendAfterTalk(Intend):
         ),
     )
 
-    others: list[str]
-    lines: list[tuple[str, str]]
-
     def prompt(self) -> str:
         asked = f"What came of it for {self.header.name}?"
         return "\n".join([*self.known(), *transcript(self.lines), asked])
@@ -194,6 +191,3 @@ class IntendAfterTalk(Intend):
 
     def cases(self) -> list[Case]:
         return [{"intentions": [self.new_rows(), *self.held_rows()]}]
-
-    def fates(self, letter: str) -> list[str]:
-        return after_a_talk(super().fates(letter), self.header.lettered[letter], self.others)

@@ -104,3 +104,18 @@ def test_a_habit_that_is_planned_at_another_hour_is_moved_to_its_own():
     agenda = staged.state(NORA["name"]).agenda
     out = [f"{i.start:%a %H:%M}-{i.end:%H:%M}" for i in agenda if i.where.startswith("Green")]
     assert out == ["Tue 14:00-15:00"]
+
+
+def test_a_word_may_be_had_early_but_a_meeting_that_was_agreed_may_not():
+    def intend(question, who):
+        if who == "Nora" and not question.header.intentions:
+            return intends(new("owning up", person="Piet", place="Green", time="4pm"))
+        if who == "Nora" and len(question.header.intentions) == 1:
+            return intends(new("dining", person="Piet", place="Green", time="7pm"))
+        return None
+
+    pairs = [("Nora", "Piet")] * 2
+    staged = talk(NORA | {"about": "Nora wronged Piet"}, PIET, pairs=pairs, settings=SMALL, hours=4, intend=intend)  # fmt: skip
+    changes = staged.asked("intend", "Nora")[-1].choices()["change"]
+    assert "keep B" in changes
+    assert [change for change in changes if change.startswith("done")] == ["done A"]
