@@ -1,6 +1,7 @@
 """What does the resident now mean to do? Asked of its story, and of words that reach it alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from pydantic import BaseModel
@@ -190,4 +191,6 @@ class IntendAfterTalk(Intend, AfterATalk[Resolve]):
         return prompt
 
     def cases(self) -> list[Case]:
-        return [{"intentions": [self.new_rows(), *self.held_rows()]}]
+        """A small model that cancels one thing for another lists them in that order."""
+        instead = [replace(self.new_rows(), most=1)] * bool(self.header.intentions)
+        return [{"intentions": [self.new_rows(), *self.held_rows(), *instead]}]
