@@ -181,7 +181,7 @@ def test_the_night_retires_what_is_over_and_the_next_plan_starts_from_it():
     (asked,), morning = staged.asked("review"), prompt(staged.asked("day_plan")[-1])
     assert (f"{asked.header.now:%H:%M}", asked.doubtful) == ("22:00", [2])
     assert "tonight" not in morning
-    for words in ("As of yesterday:", "2. Nora went to the supper", "A. thanking the cook", "Yesterday: Nora ate well.", "Nora had pie (yesterday 8pm)"):  # fmt: skip
+    for words in ("As of yesterday:", "2. Nora went to the supper", "A. thanking the cook", "Yesterday: Nora ate well.", "Nora had pie (yesterday 8pm, that is over now)"):  # fmt: skip
         assert words in morning
 
 

@@ -180,6 +180,8 @@ def test_a_corrected_fact_of_the_story_stays_with_its_correction():
 
 def test_a_last_word_that_only_echoes_the_other_is_left_unsaid():
     def speak(question, who):
-        return says("See you at eight.", ends=True) if question.lines else says("Supper?")
+        return (
+            says("I'd love to. See you at eight.", ends=True) if question.lines else says("Supper?")
+        )
 
-    assert said(talk(NORA, PIET, speak=speak)) == ["Supper?", "See you at eight."]
+    assert said(talk(NORA, PIET, speak=speak)) == ["Supper?", "I'd love to. See you at eight."]

@@ -87,7 +87,7 @@ def test_what_is_sent_to_one_reaches_nobody_else():
 @pytest.mark.parametrize(
     ("methods", "message"),
     [
-        ({"broadcast": lambda self, scene: [7]}, "returns text"),
+        ({"broadcast": lambda self, scene: [7]}, "must return text"),
         ({"deliver": lambda self, resident, waiting, scene: ["Hear ye"]}, "some of `waiting`"),
         ({"remembered": lambda self, delivery: 1 / 0}, "ZeroDivisionError"),
     ],

@@ -36,6 +36,6 @@ def briefing(
         key=lambda other: (other in named, view.tie(other).last_talk or datetime.min),
         reverse=True,
     )
-    shown = view.in_order([*(memory.id for memory in recalled), *planned])
-    held = view.brief(shown, felt[:MOST_FEELINGS])
+    plans = filter(view.remembers, map(view.memory, planned))
+    held = view.brief([*recalled, *plans], felt[:MOST_FEELINGS])
     return Recollection(**vars(held), recalled=[held.numbered.index(m) + 1 for m in recalled])
