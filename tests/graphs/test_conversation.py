@@ -121,7 +121,8 @@ def test_a_talk_is_drawn_with_its_counts_and_checkpointed(tmp_path, cli):
     taken = cli("graph", run, "--talk", "--json").json["taken"]
     counts = {(edge["from"], edge["to"]): edge["count"] for edge in taken}
     report = cli("report", run, "--json").json
-    assert counts["speak", "floor"] == report["utterances"] > 0
+    echoes = counts["speak", "floor"] - report["utterances"]
+    assert 0 <= echoes <= report["conversations"] < report["utterances"]
     assert counts["hear", "debrief"] == 2 * report["conversations"]
     assert "recall --> confide" in cli("graph", "--talk").out
     with closing(sqlite3.connect(run / "checkpoints.sqlite")) as db:

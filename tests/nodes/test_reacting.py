@@ -154,7 +154,7 @@ def test_titles_places_and_question_marks_work_alike_in_any_language(name, about
         decide=lambda q, who: talks_to("Ana") if q.people == ["Ana"] and who == "Piet" else None,
         speak=lambda q, _: says(f"{said}{mark}", ends=True) if q.lines else None,
     ).live(1)
-    assert len(events(staged.history, "utterance")) == 3
+    assert len(events(staged.history, "utterance")) == 2
     asked = [*staged.asked("intend", "Piet"), *staged.asked("debrief", "Piet")]
     before, after = (inn in question.places for question in asked)
     assert (before, after) == (False, True)

@@ -16,8 +16,6 @@ from graphville.world.things import described
 # How many of the others a prompt names, and on how many it gives the resident's feelings.
 MOST_NAMED, MOST_KNOWN = 30, 4
 MOST_CONFIDED = 100
-# In characters. So short a line may well be said by both.
-LONGEST_GOODBYE = 24
 
 
 async def speak(state: Step, runtime: Runtime[Context]) -> Step:
@@ -70,12 +68,9 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         "is_asked_of_others": await _is_asked_of_others(thinker, dialogue),
     }
     answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
-    said_by = [speaker for speaker, text in thinker.lines(dialogue) if text == answer.line]
-    is_an_echo = thinker.persona.short in said_by or (
-        said_by and len(answer.line) > LONGEST_GOODBYE
-    )
-    if dialogue.is_pair and dialogue.turns_left == 1 and is_an_echo:
-        # It had the last word, and nothing to add.
+    is_last = dialogue.is_pair and dialogue.turns_left == 1
+    if is_last and any(answer.line == text for _, text in thinker.lines(dialogue)):
+        # It had the last word, and only an echo.
         return None
 
     cited = [memory.id for memory in brief.cited(answer.because)]
