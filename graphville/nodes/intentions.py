@@ -34,8 +34,8 @@ async def form(
     if not thinker.can("planning"):
         return
     joint = "; " if sources[0].kind == "reflection" else " "
-    header = thinker.header()
-    if is_story and thinker.is_propped(Intend):
+    header, is_helped = thinker.header(), is_story and thinker.is_propped(Intend)
+    if is_helped:
         # Told where it is and what else it does, a small model makes an errand of that.
         header = header.model_copy(update={"about": thinker.memos(sources), "place": ""})
     question = Intend(
@@ -52,7 +52,7 @@ async def form(
     at_once = (thinker.now, None) if is_story else None
     changes = [
         each.model_copy(update={"time": None}) if each.when(thinker.now)[1:] == at_once else each
-        for each in resolve.intentions
+        for each in (resolve.as_quoted() if is_helped else resolve.intentions)
     ]
     await apply(thinker, question, changes, [each for each in sources if each.id not in aside])
 

@@ -19,7 +19,8 @@ from graphville.questions.changes import (
     changes,
 )
 from graphville.questions.header import bullets, transcript
-from graphville.text.calendar import NOW
+from graphville.text.calendar import NOW, clocks_in
+from graphville.text.times import read_clock
 
 _TO_DO = "Whom does it concern, and what must {} say or do?"
 
@@ -27,6 +28,21 @@ _TO_DO = "Whom does it concern, and what must {} say or do?"
 class Resolve(BaseModel):
     thought: str
     intentions: list[Change]
+
+    def as_quoted(self) -> list[Change]:
+        """A small model may quote a story's one time rightly, and then list another."""
+        timed, quoted = [each for each in self.intentions if each.time], _on_the_dial(self.thought)
+        listed = _on_the_dial(timed[0].time or "") if len(timed) == len(quoted) == 1 else {}
+        if not listed or listed.keys() & quoted.keys():
+            return self.intentions
+        time = {"time": next(iter(quoted.values()))}
+        return [each.model_copy(update=time) if each.time else each for each in self.intentions]
+
+
+def _on_the_dial(text: str) -> dict[int, str]:
+    """Each clock time in a text, by its minute in the half day."""
+    read = ((read_clock(clock), clock) for clock in clocks_in(text))
+    return {minute % (12 * 60): clock for minute, clock in read if minute is not None}
 
 
 class Intend(Resolving[Resolve]):

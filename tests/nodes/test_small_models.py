@@ -119,3 +119,13 @@ def test_a_word_may_be_had_early_but_a_meeting_that_was_agreed_may_not():
     changes = staged.asked("intend", "Nora")[-1].choices()["change"]
     assert "keep B" in changes
     assert [change for change in changes if change.startswith("done")] == ["done A"]
+
+
+@pytest.mark.parametrize(
+    ("scaffolding", "thought", "hour"),
+    [("full", "Yes, at 7pm.", 19), ("full", "Yes, at noon.", 12), ("none", "Yes, at 7pm.", 12)],
+)
+def test_a_small_models_time_is_the_one_that_it_quoted(scaffolding, thought, hour):
+    answer = intends(new("dancing", place="Green", time="12pm")) | {"thought": thought}
+    staged = Staged(lane(NORA), {"scaffolding": scaffolding}, intend=lambda *_: answer).live(0.2)
+    assert [each.start.hour for each in staged.state(NORA["name"]).intentions] == [hour]
