@@ -28,8 +28,6 @@ class FeedLinker:
         if event.channel and event.feed:
             return refuse("channel", "a post goes to a `feed` or to a `channel`. Remove one.")
         if event.channel and not _spelt(event.channel, feeds):
-            if event.called:
-                return refuse("called", "only a post on a feed can have a name. Remove it.")
             return {"by": event.by and (self._resident(event.by) or event.by)}
         if not feeds:
             return refuse(kind, "needs a feed. Give the scenario one, as in `feeds: [chirp]`.")

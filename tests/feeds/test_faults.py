@@ -25,7 +25,6 @@ RUN = "--out", "run", "--mind", "rules"
         (CHIRP, "post: Hi", "needs `by`"),
         (CHIRP, "post: Hi, by: Ada, to: [Zed]", "nobody called 'Zed'"),
         (CHIRP, "post: Hi, channel: radio", "no channel 'radio'"),
-        (CHIRP, "post: Hi, channel: radio, called: hi", "only a post on a feed can have a name"),
         (CHIRP, "like: helo", "no post on chirp is called 'helo' by then. Did you mean 'hello'?"),
         (CHIRP, "label: hello", "`label` goes with `text`"),
         (CHIRP, "ranking: hott", "no ranking 'hott'. Did you mean 'hot'?"),
