@@ -88,5 +88,6 @@ def _lapses(thinker: Thinker, intention: Intention) -> datetime:
 def _has_moved_on(thinker: Thinker, intention: Intention) -> bool:
     """It has been there, and something else has the rest of that time in its plan."""
     state, memory = thinker.state, intention.memory
-    is_ahead = any(item.because == (memory,) and item.end > thinker.now for item in state.agenda)
-    return memory in state.met and memory in state.scheduled and not is_ahead
+    if memory not in state.met or memory not in state.scheduled:
+        return False
+    return not any(item.because == (memory,) and item.end > thinker.now for item in state.agenda)

@@ -138,8 +138,8 @@ class AfterATalk(Resolving[A], Generic[A]):
         """A word with someone may be had before its time. A talk cannot finish a stay at a place,
         unless that was for the sake of the talk."""
         held, done = self.header.lettered[letter], f"{DONE} {letter}"
-        fates = [fate for fate in super().fates(letter) if fate != done]
-        if held.person in self.others and held.id not in self.fixed:
-            return [*fates, done]
-        is_a_stay = held.start and held.place and held.person not in self.others
-        return fates if is_a_stay else super().fates(letter)
+        fates = super().fates(letter)
+        if held.person in self.others:
+            return fates if done in fates or held.id in self.fixed else [*fates, done]
+        is_a_stay = held.start and held.place
+        return [fate for fate in fates if not (is_a_stay and fate == done)]

@@ -9,16 +9,18 @@ from graphville.minds.grammar import FACT, Case, Count
 from graphville.minds.question import Embed, Question
 from graphville.questions.header import citations, numbered
 
-_ASKED = "What is kept secret, and which statements tell of it?"
-
 
 class Matter(BaseModel):
     secret: Annotated[str, FACT]
     statements: Annotated[list[int], Count(1, 5)]
 
 
+def _prompt(facts: list[str]) -> str:
+    return "\n".join([*numbered(facts), "What is kept secret, and which statements tell of it?"])
+
+
 def _example(facts: list[str], secret: str, *statements: int) -> tuple[str, Matter]:
-    return "\n".join([*numbered(facts), _ASKED]), Matter(secret=secret, statements=[*statements])
+    return _prompt(facts), Matter(secret=secret, statements=[*statements])
 
 
 class Hidden(Question[Matter]):
@@ -39,7 +41,9 @@ class Hidden(Question[Matter]):
                 "He is still ashamed of it",
             ],
             "Zeb forged his diploma",
-            *(2, 3, 5),
+            2,
+            3,
+            5,
         ),
         _example(
             [
@@ -59,7 +63,7 @@ class Hidden(Question[Matter]):
     marked: list[int]
 
     def prompt(self) -> str:
-        return "\n".join([*numbered(self.facts), _ASKED])
+        return _prompt(self.facts)
 
     def cases(self) -> list[Case]:
         return [{"statements": range(1, len(self.facts) + 1)}]

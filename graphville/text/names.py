@@ -107,8 +107,8 @@ class Places(_Index):
         own = [(w, n) for n in full for w in words(n) if len(w) > 3 or w == words(n)[-1]]
         uses = Counter([*(word for word, _ in set(own)), *words(" ".join(others))])
         telling |= {(word,): name for word, name in own if uses[word] == 1 and len(word) > 1}
-        self._whole = _Index({tuple(words(name)): name for name in full})
-        self._by_any_word = _Index(telling | self._whole._phrases)
+        whole = {tuple(words(name)): name for name in full}
+        self._whole, self._by_any_word = _Index(whole), _Index(telling | whole)
         self._roots = {_root(word): name for word, name in own if (word,) in telling}
         for name, tokens in full.items():
             phrases[tokens] = phrases["the", *tokens] = name
