@@ -32,7 +32,7 @@ class Nearest(Sealed):
         for start in range(0, len(vectors), BATCH):
             batch = vectors[start : start + BATCH]
             ids = [str(row) for row in range(self.count, self.count + len(batch))]
-            self._collection.add(ids=ids, embeddings=batch)
+            self._add(ids=ids, embeddings=batch)
             self.count += len(batch)
 
     def rows(self, vector: Vectors, count: int) -> Rows:

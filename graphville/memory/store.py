@@ -16,6 +16,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from graphville.files import FileIdentity
+from graphville.memory import leftovers
 from graphville.memory.records import Memory, Vectors, position_of
 
 BATCH = 5000
@@ -69,7 +70,12 @@ class Sealed:
         del _OPEN[self._folder]
         self._client.close()  # type: ignore[attr-defined]
         if version is not None and not self._database.is_gone():
+            leftovers.wipe(self._folder)
             self._seal.write_bytes(self._fingerprint(version))
+
+    def _add(self, **columns: Any) -> None:
+        self._collection.add(**columns)
+        leftovers.wipe(self._folder)
 
     def _fingerprint(self, version: str) -> bytes:
         """Inodes and change times cannot be copied or set, so any touch breaks the seal."""
@@ -84,7 +90,7 @@ class Store(Sealed):
             return
         for start in range(0, len(rows), BATCH):
             batch = rows[start : start + BATCH]
-            self._collection.add(
+            self._add(
                 ids=[memory.id for memory, _, _ in batch],
                 documents=[memory.text for memory, _, _ in batch],
                 embeddings=np.stack([vector for _, vector, _ in batch]),
@@ -97,6 +103,7 @@ class Store(Sealed):
             batch = ids[start : start + BATCH]
             times = [{"last_access": accessed[memory].isoformat()} for memory in batch]
             self._collection.update(ids=batch, metadatas=list(times))
+            leftovers.wipe(self._folder)
 
     def rows(self) -> list[Row]:
         """Everything, each resident's memories in their order."""
