@@ -65,7 +65,7 @@ class Asker:
 @asynccontextmanager
 async def asking(given: argparse.Namespace) -> AsyncIterator[Asker]:
     chosen = {key: value for key in SETTINGS if (value := getattr(given, key))}
-    settings = settings_from({"embedder": "lexical", **chosen})
+    settings = settings_from(chosen)
     minds.prepare(settings, Progress())
     mind = minds.Mind(settings, Scratch(), Embedder(settings))
     try:
