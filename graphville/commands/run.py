@@ -78,7 +78,7 @@ def run(
 
     if len(town.residents) <= MOST_RESIDENTS_IN_DETAIL and not (as_json or quiet):
         for resident in town.residents:
-            say(f"  {resident.name}: {statements(resident.about)[0]}", "dim")
+            say(f"  {resident.name}: {statements(resident.about, town.language)[0]}", "dim")
 
     from graphville.commands.terminal import watch
 

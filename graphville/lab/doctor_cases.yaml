@@ -141,6 +141,12 @@ cases:
       listener: Dana
       right: '"choice":"tell"'
 
+  called_off:
+    - name: Dana
+      plan: going to the picnic, Riverbank, today, 1pm
+      lines: [[Eli, "My mare is lame."], [Dana, "Poor thing."]]
+      right: not mentioned
+
   gist:
     - {line: [Eli, "What did the farrier charge Fay?"], right: someone else}
     - {line: [Eli, "My mare has foaled."], right: tells}
@@ -306,7 +312,8 @@ cases:
       right: Eli
 
   insights:
-    - header: {<<: *vet, is_brief: true}
+    - &kindness
+      header: {<<: *vet, is_brief: true}
       questions: ["What is Eli like?"]
       memories:
         - {kind: observation, text: The clock is slow}
@@ -315,6 +322,9 @@ cases:
         - {kind: observation, text: Eli is mending a neighbour's cart for nothing}
       most: 1
       right: '\[(2|4|2,4|4,2)\].*(kind|generous|help|car(e|ing)|others|compassion|selfless|charit)'
+
+  muse:
+    - {<<: *kindness, questions: [], count: 1, most: 2}
 
   importance:
     - {text: Dana is tying her shoes, nature: doing, right: ':[1-3]\b'}

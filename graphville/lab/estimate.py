@@ -103,7 +103,7 @@ def waking_hours(setup: Setup, ticks: int) -> float:
     days, rest = divmod(ticks * setup.settings.stride, DAY)
     start, minutes = minute_of(setup.clock.start), 0
     for resident in setup.scenario.residents:
-        wakes, bed = sleep_hours(statements(resident.about), None)
+        wakes, bed = sleep_hours(statements(resident.about, setup.scenario.language), None)
         awake, since_waking = (bed - wakes) % DAY, (start - wakes) % DAY
         spells = [
             (-since_waking, awake - since_waking),

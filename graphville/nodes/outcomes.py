@@ -51,10 +51,10 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
     was_refused = refused_at >= made and meant.place in thinker.commons.places.named(reason)
     # A small model would work its story into what happened, and make a mishap of an empty room.
     is_small = thinker.is_propped(Outcome)
-    bare = {"is_brief": True, "summary": ""} if is_small else {}
     header = thinker.header(withheld=withheld)
+    header = header.without_story() if is_small else header
     question = Outcome(
-        header=header.model_copy(update={"intentions": [], "doing": "", "place": "", **bare}),
+        header=header.model_copy(update={"intentions": [], "doing": "", "place": ""}),
         memories=thinker.memos(shown),
         intention=thinker.with_short_name(meant),
         was_there=met is not None if meant.place else None,

@@ -9,7 +9,8 @@ from graphville.nodes.appointments import is_expected
 from graphville.nodes.briefing import Brief
 from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import RELATED, Thinker
-from graphville.questions.changes import Change, Resolving
+from graphville.questions.called_off import UNMENTIONED, CalledOff
+from graphville.questions.changes import DROP, NEW, Change, Resolving
 from graphville.questions.debrief import Debrief, DebriefInPart, Learnt, Takeaway
 from graphville.questions.intend import IntendAfterTalk
 from graphville.questions.ties import Attitude
@@ -51,8 +52,8 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
             # A small model takes a meeting that was confirmed for one that was had.
             agreed = [i.id for i in thinker.state.intentions if is_expected(thinker, i)]
             asked = IntendAfterTalk(header=brief.header, fixed=agreed, **talk)
-            await intentions.apply(thinker, asked, (await thinker.ask(asked)).intentions, sources)
-        bare = brief.header.model_copy(update={"is_brief": True, "summary": "", "intentions": []})
+            await intentions.apply(thinker, asked, await _borne_out(thinker, asked), sources)
+        bare = brief.header.without_story()
         brief, kind = Brief(bare, thinker.memos(doubted, withheld), doubted), DebriefInPart
     doubtful = [brief.numbered.index(memory) + 1 for memory in doubted]
     talk |= {"doubtful": doubtful, "cover": thinker.state.cover}
@@ -102,6 +103,22 @@ async def open_to_correction(thinker: Thinker, heard: Sequence[Said]) -> list[Me
     fits = (vectors[: len(found)] @ vectors[len(found) :].T).max(axis=1).round(4)
     best = (-fits).argsort(kind="stable")[: thinker.settings.retrieval.top]
     return [found[row] for row in sorted(best) if fits[row] >= RELATED]
+
+
+async def _borne_out(thinker: Thinker, asked: IntendAfterTalk) -> list[Change]:
+    """A plan is cancelled only if a new one takes its time, or a second question bears that out."""
+    listed, kept = (await thinker.ask(asked)).intentions, []
+    starts = [start for c in listed if c.change == NEW and (start := c.when(thinker.now)[1])]
+    for change in listed:
+        verb, _, letter = change.change.partition(" ")
+        old = asked.header.lettered[letter] if verb == DROP else None
+        if old and not (old.start and old.end and any(old.start <= t < old.end for t in starts)):
+            plan = old.shown(thinker.now.date())
+            question = CalledOff(name=asked.header.name, plan=plan, lines=asked.lines)
+            if (await thinker.ask(question)).said == UNMENTIONED:
+                continue
+        kept.append(change)
+    return kept
 
 
 def _source(thinker: Thinker, learnt: Learnt, said: Sequence[Said]) -> Said:

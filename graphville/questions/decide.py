@@ -173,6 +173,10 @@ class DecideOnEvent(Decide):
 
     def cases(self) -> list[Case]:
         """Allowed a blank, a small model puts a fire out and leaves the object burning."""
-        return [
-            {**case, "object_becomes": PHRASE if self.thing else None} for case in super().cases()
-        ]
+        state = PHRASE if self.thing else None
+        leaves, acts = ({**case, "object_becomes": state} for case in super().cases())
+        if not self.is_intention:
+            return [leaves, acts]
+        # It may also find that a thing is for later, and then set off at once.
+        later, now = (Shape(f'[^ \\n|"-] [^\\n|.]* " for {w}."') for w in ("later", "now"))
+        return [{**leaves, "thought": later}, {**acts, "thought": now}]

@@ -137,6 +137,9 @@ class Header(Frozen):
     def lettered(self) -> dict[str, Intention]:
         return dict(zip(ascii_uppercase, self.intentions, strict=False))
 
+    def without_story(self) -> "Header":
+        return self.model_copy(update={"is_brief": True, "summary": "", "intentions": []})
+
     def remembered(self, memories: Sequence[Memo]) -> list[str]:
         """Further memories, numbered on from the facts."""
         shown = [memory.shown(self.now.date()) for memory in memories]

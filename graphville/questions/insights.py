@@ -1,6 +1,7 @@
 """What follows from these memories? Each insight cites the ones that it rests on."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
 
 from pydantic import BaseModel
 
@@ -11,6 +12,10 @@ from graphville.text.words import unstopped
 
 MOST_CITED = 4
 _ONE_SENTENCE = Shape('[^ \\n|"-] [^\\n|.。]* [.。]?')
+_INSIGHTS = (
+    "general conclusions, not repeats. Give the numbers that each rests on, then one short "
+    "sentence. It moves them if they would now do something that they had not meant to."
+)
 
 
 class Insight(BaseModel):
@@ -25,15 +30,21 @@ class Conclusions(BaseModel):
     insights: list[Insight]
 
 
+class Raised(BaseModel):
+    questions: Annotated[list[str], JSON_ONLY] = []
+
+
+class Musing(Conclusions, Raised):
+    """The questions come first."""
+
+
 class Insights(Informed[Conclusions]):
     kind = "insights"
-    answer = Conclusions
+    answer: ClassVar[type[BaseModel]] = Conclusions
     instruction = (
-        "Answer a person's questions with insights drawn from their numbered memories: general "
-        "conclusions, not repeats. Give the numbers that each rests on, then one short sentence. "
-        "It moves them if they would now do something that they had not meant to."
+        f"Answer a person's questions with insights drawn from their numbered memories: {_INSIGHTS}"
     )
-    examples = (
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Ann\nAnn remembers:\n1. Bob is mending a net\n2. Cy is late\n3. Bob was at sea all "
             "night\nWhat is Bob like?\nWhat bothers Ann?\nShort insights:",
@@ -63,4 +74,21 @@ class Insights(Informed[Conclusions]):
             if not insight.because or not set(insight.because) <= set(self.numbered):
                 raise Unusable("it cites a memory that does not exist, or none at all")
         drawn = (i.model_copy(update={"insight": unstopped(i.insight)}) for i in answer.insights)
-        return Conclusions(insights=list(drawn)[: self.most])
+        return answer.model_copy(update={"insights": list(drawn)[: self.most]})
+
+
+class Muse(Insights):
+    """`Focus` and `Insights` in one, for a capable model."""
+
+    answer = Musing
+    instruction = (
+        "Ask the broad questions that a person's numbered memories raise, above all the latest. "
+        f"Then answer them with insights: {_INSIGHTS}"
+    )
+    examples = ()
+
+    questions: list[str] = []
+    count: int
+
+    def prompt(self) -> str:
+        return "\n".join([*self.known(), f"{self.count} questions, and short insights:"])

@@ -129,3 +129,25 @@ def test_a_small_models_time_is_the_one_that_it_quoted(scaffolding, thought, hou
     answer = intends(new("dancing", place="Green", time="12pm")) | {"thought": thought}
     staged = Staged(lane(NORA), {"scaffolding": scaffolding}, intend=lambda *_: answer).live(0.2)
     assert [each.start.hour for each in staged.state(NORA["name"]).intentions] == [hour]
+
+
+@pytest.mark.parametrize(("fate", "left"), [("no, it is not mentioned", 1), ("yes, it is off", 0)])
+def test_a_small_model_is_asked_again_before_a_talk_cancels_a_plan(fate, left):
+    def intend(question, who):
+        if not hasattr(question, "lines"):
+            return intends(new("baking for the fair", day="Friday")) if who == "Nora" else None
+        return intends(*({"change": f"cancel {letter}"} for letter in question.header.lettered))
+
+    minds = {"intend": intend, "called_off": lambda *_: {"said": fate}}
+    staged = talk(NORA, PIET, settings=SMALL, **minds)
+    assert staged.asked("called_off")[0].plan.startswith("baking for the fair")
+    assert len(staged.state(NORA["name"]).intentions) == left
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_folded"), [({}, True), (SMALL, False), ({"profile": "paper"}, False)]
+)
+def test_only_a_capable_model_reflects_in_one_call_and_only_to_be_thrifty(settings, is_folded):
+    staged = Staged(lane(NORA), {"reflection": {"threshold": 10}, **settings}).live(2)
+    assert staged.asked("insights")
+    assert (not staged.asked("focus")) == is_folded

@@ -49,7 +49,8 @@ def _gatherings(scenario: Scenario) -> Iterator[str]:
     people, start = People(r.name for r in scenario.residents), scenario.start
     places, tree = Places([*scenario.places, _ANYWHERE]), build_tree(scenario)
     for resident in scenario.residents:
-        dated = [text for text in statements(resident.about) if read_date(text, start.date())]
+        story = statements(resident.about, scenario.language)
+        dated = [text for text in story if read_date(text, start.date())]
         read = {
             text: read_gathering(text, start, people, places, home=place_of(resident.home))
             for text in dated

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from graphville.questions.called_off import OFF, Bearing, CalledOff
 from graphville.questions.changes import DONE, DROP, NEW, Change
 from graphville.questions.debrief import MOST_LEARNT, Debrief, Learnt, Takeaway
 from graphville.questions.header import Header, Intention, Memo
@@ -42,6 +43,10 @@ def intend(asked: Intend, reader: Reader) -> Resolve:
     changes = [change for text in texts for change in _from_a_statement(asked, text, reader)]
     doings = [change.what for change in changes if change.what]
     return Resolve(thought=doings[0] if doings else worded("carrying on"), intentions=changes)
+
+
+def called_off(asked: CalledOff, reader: Reader) -> Bearing:
+    return Bearing(said=OFF)
 
 
 def intend_after_talk(asked: IntendAfterTalk, reader: Reader) -> Resolve:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from graphville.questions.focus import Focus, Questions
-from graphville.questions.insights import MOST_CITED, Conclusions, Insight, Insights
+from graphville.questions.insights import MOST_CITED, Conclusions, Insight, Insights, Muse, Musing
 from graphville.rules import cues, habits
 from graphville.rules.person import doing_of
 from graphville.rules.reader import Reader
@@ -44,6 +44,12 @@ def insights(asked: Insights, reader: Reader) -> Conclusions:
         drawn += found[: asked.most // len(asked.questions)]
     has_a_town = bool(reader.town.homes)
     return Conclusions(insights=drawn if drawn or has_a_town else _recurring(asked))
+
+
+def muse(asked: Muse, reader: Reader) -> Musing:
+    raised = focus(Focus(header=asked.header, memories=asked.memories, count=asked.count), reader)
+    drawn = insights(asked.model_copy(update={"questions": raised.questions}), reader)
+    return Musing(questions=raised.questions, insights=drawn.insights)
 
 
 def _recurring(asked: Insights) -> list[Insight]:

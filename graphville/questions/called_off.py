@@ -1,0 +1,63 @@
+"""Did a talk really call a plan off? It is asked only of a small model, which after any bad news
+cancels plans that nobody spoke of."""
+
+from typing import Final, Literal
+
+from pydantic import BaseModel
+
+from graphville.minds.question import Question
+from graphville.questions.header import transcript
+
+UNMENTIONED: Final = "no, it is not mentioned"
+OFF: Final = "yes, it is off"
+Said = Literal["no, it is not mentioned", "yes, it is off"]
+
+
+class Bearing(BaseModel):
+    """Allowed a thought first, a small model finds a reason to cancel any plan."""
+
+    said: Said
+
+
+def _prompt(name: str, plan: str, lines: list[tuple[str, str]]) -> str:
+    asked = "Does anyone here say that this plan is off?"
+    return "\n".join([f"{name}'s plan: {plan}", *transcript(lines), asked])
+
+
+def _example(plan: str, line: str, reply: str, said: Said) -> tuple[str, Bearing]:
+    return _prompt("Odo", plan, [("Yara", line), ("Odo", reply)]), Bearing(said=said)
+
+
+class CalledOff(Question[Bearing]):
+    kind = "called_off"
+    also_routed_as = "intend"
+    answer = Bearing
+    instruction = (
+        "Say whether anyone in a talk calls a plan off, or the plan is not mentioned. Most talks "
+        "are about something else."
+    )
+    examples = (
+        _example(
+            "stargazing, Dome, Friday, 8pm",
+            "The freezer has failed!",
+            "What a disaster. I can't cope.",
+            UNMENTIONED,
+        ),
+        _example(
+            "film night, Hangar, today, 9pm", "The projector has died, so don't come.", "Pity.", OFF
+        ),
+        _example("skiing, with Yara, tomorrow, 10am", "Count me out tomorrow.", "All right.", OFF),
+        _example(
+            "table tennis, with Yara, today, 5pm",
+            "May I borrow your gloves?",
+            "No, you may not.",
+            UNMENTIONED,
+        ),
+    )
+
+    name: str
+    plan: str
+    lines: list[tuple[str, str]]
+
+    def prompt(self) -> str:
+        return _prompt(self.name, self.plan, self.lines)
