@@ -143,7 +143,7 @@ cases:
 
   called_off:
     - name: Dana
-      plan: going to the picnic, Riverbank, today, 1pm
+      plan: going to the picnic, today, 1pm
       lines: [[Eli, "My mare is lame."], [Dana, "Poor thing."]]
       right: not mentioned
 

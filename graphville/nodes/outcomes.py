@@ -23,7 +23,8 @@ async def take_stock(thinker: Thinker, in_sight: Sequence[str]) -> None:
     for each in list(state.intentions):
         is_there = each.place == thinker.place and (each.start or now) <= now
         is_the_day = each.start or each.day in (None, now.date())
-        if is_there and is_the_day:
+        is_at_it = not each.place and thinker.context.body.act.intention == each.id
+        if (is_there and is_the_day) or is_at_it:
             seen = [*state.met.get(each.memory, ()), *in_sight]
             state.met[each.memory] = list(dict.fromkeys(seen))[:MOST_SEEN]
         if now >= _lapses(thinker, each) or _has_moved_on(thinker, each):
@@ -57,7 +58,7 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
         header=header.model_copy(update={"intentions": [], "doing": "", "place": ""}),
         memories=thinker.memos(shown),
         intention=thinker.with_short_name(meant),
-        was_there=met is not None if meant.place else None,
+        was_there=met is not None if meant.place or met is not None else None,
         saw=list(map(thinker.short, met or ())) if met or meant.person or not is_small else None,
         refusal=reason * was_refused,
         talked=talked if meant.person else None,

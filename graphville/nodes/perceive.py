@@ -10,6 +10,7 @@ from graphville.nodes.thinker import Thinker
 from graphville.questions.importance import Nature
 from graphville.world import senses
 from graphville.world.senses import Percept
+from graphville.world.tree import room_of
 
 MOST_DONE = 16
 _NATURES: dict[str, Nature] = {
@@ -33,6 +34,9 @@ async def perceive(state: Step, runtime: Runtime[Context]) -> Step:
         Noticed(percept=percept, memory=await _observe(thinker, percept))
         for percept in sorted(new, key=lambda percept: percept.kind != "seed")
     ]
+    for each in noticed:
+        if each.percept.kind == "object" and each.memory:
+            _note_change(thinker, each, percepts)
     # Objects are remembered as last seen, however stale. People and stock are new each time.
     in_sight = set(map(senses.key, percepts))
     thinker.state.seen = {
@@ -53,6 +57,18 @@ async def perceive_only_words(state: Step, runtime: Runtime[Context]) -> Step:
     """What is left of `perceive` when a plug-in replaces it."""
     words = [each for each in state["percepts"] if each.kind in ("seed", "whisper", "forget")]
     return await perceive({**state, "percepts": words}, runtime)
+
+
+def _note_change(thinker: Thinker, sight: Noticed, percepts: list[Percept]) -> None:
+    """It overtakes what an event had done to the object, and is no news to those who see it too."""
+    state, address = thinker.state, sight.percept.subject
+    if earlier := state.sightings.pop(address, None):
+        state.corrections[earlier] = sight.memory
+    if sight.percept.cause:
+        state.sightings[address] = sight.memory
+    for witness in percepts if room_of(address) == thinker.context.area else ():
+        if witness.approachable:
+            thinker.share([sight.memory], witness.subject)
 
 
 async def _observe(thinker: Thinker, percept: Percept) -> str:

@@ -1,6 +1,6 @@
 """React: on anything new, the mind decides to carry on, to talk to someone, or to change course."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from langgraph.runtime import Runtime
 
@@ -11,6 +11,7 @@ from graphville.nodes.context import Context
 from graphville.nodes.state import Noticed, Opening, Step
 from graphville.nodes.thinker import Thinker
 from graphville.questions.decide import DO, TALK_TO, Decide, DecideOnEvent, DecideOnPeople, Decision
+from graphville.questions.header import Intention
 from graphville.questions.timetable import Item, under_way
 from graphville.text.phrases import worded
 from graphville.text.words import unstopped
@@ -195,12 +196,18 @@ def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:
     cooldown = timedelta(minutes=thinker.settings.talk.cooldown)
     if tie.learnt != state.learnt:
         return tie.last_talk is None or thinker.now - tie.last_talk >= min(cooldown, thinker.stride)
-    is_sought = any(
-        each.person == other and (each.start or thinker.now) <= thinker.now
-        for each in state.intentions
-    )
+    is_sought = any(each.person == other and _is_ripe(thinker, each) for each in state.intentions)
     waits = 1 / 3 if is_sought else min(1 + tie.passed_over, LONGEST_WAIT)
     return thinker.now - tie.considered >= cooldown * waits
+
+
+def _is_ripe(thinker: Thinker, meant: Intention) -> bool:
+    """Its time has come. One with no time, which came of their last talk, was left for later."""
+    if meant.start:
+        return meant.start <= thinker.now
+    made, tie = thinker.memory(meant.memory).created, thinker.tie(meant.person or "")
+    is_just_agreed = made == tie.last_talk and made.date() == thinker.now.date()
+    return (meant.day or date.min) <= thinker.now.date() and not is_just_agreed
 
 
 def _lets_them_go_first(thinker: Thinker, people: list[str]) -> bool:

@@ -103,6 +103,8 @@ class ResidentState(BaseModel):
     outdated: list[str] = []
     # A fact stays, with the memory that last corrected it, until a night's review retells it.
     corrections: dict[str, str] = {}
+    # By object, its memory of the state in which an event last left it.
+    sightings: dict[str, str] = {}
     # By the statements of its story, the notes that stand in their place.
     retold: dict[str, str] = {}
     # Those that an intervention removed.

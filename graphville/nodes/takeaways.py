@@ -113,7 +113,8 @@ async def _borne_out(thinker: Thinker, asked: IntendAfterTalk) -> list[Change]:
         verb, _, letter = change.change.partition(" ")
         old = asked.header.lettered[letter] if verb == DROP else None
         if old and not (old.start and old.end and any(old.start <= t < old.end for t in starts)):
-            plan = old.shown(thinker.now.date())
+            # Shown the place, it takes any trouble there for the end of the plan.
+            plan = old.model_copy(update={"place": None}).shown(thinker.now.date())
             question = CalledOff(name=asked.header.name, plan=plan, lines=asked.lines)
             if (await thinker.ask(question)).said == UNMENTIONED:
                 continue

@@ -38,13 +38,13 @@ class CalledOff(Question[Bearing]):
     )
     examples = (
         _example(
-            "stargazing, Dome, Friday, 8pm",
+            "stargazing, Friday, 8pm",
             "The freezer has failed!",
             "What a disaster. I can't cope.",
             UNMENTIONED,
         ),
         _example(
-            "film night, Hangar, today, 9pm", "The projector has died, so don't come.", "Pity.", OFF
+            "film night, today, 9pm", "The projector has died, so don't come.", "Pity.", OFF
         ),
         _example("skiing, with Yara, tomorrow, 10am", "Count me out tomorrow.", "All right.", OFF),
         _example(

@@ -76,7 +76,7 @@ class Outcome(Informed[Result]):
     def prompt(self) -> str:
         name, meant, record = self.header.name, self.intention, []
         if self.was_there:
-            record += [f"went to {meant.place} for it"]
+            record += [f"went to {meant.place} for it" if meant.place else "spent some time on it"]
             if self.saw is not None:
                 record += [f"saw {', '.join(self.saw) or 'nobody'} there"]
         elif self.was_there is not None:

@@ -14,6 +14,8 @@ from graphville.questions.header import up_to_a_reply
 from graphville.questions.informed import Citations, Informed
 
 EVERYONE = "everyone"
+# In characters.
+LONG_LINE = 40
 # Asked whether a talk goes on or ends, a small model never ends it.
 AWAITS: Final = "awaits a reply"
 WRAPS_UP: Final = "wraps up"
@@ -177,6 +179,10 @@ class Speak(Informed[Line | Remark]):
 
     def check(self, answer: Line | Remark) -> Line | Remark:
         line = self.header.spoken(answer.line)
+        # A small model may say a whole earlier line again before it gets to what is new.
+        for speaker, said in self.lines:
+            if speaker == self.header.name and len(said) >= LONG_LINE:
+                line = line.removeprefix(f"{said} ")
         may_repeat = self.may_repeat or self.turns_left == 1
         if (self.header.name, line) in self.lines and not may_repeat:
             raise Unusable("that was said already. Say something new, or end the talk")

@@ -72,12 +72,16 @@ class Kernel:
         )
 
     def finish_work(self, now: datetime) -> None:
-        """Work on an object takes effect when it is done."""
+        """Work on an object takes effect when it is done, and leaves none for others to finish."""
         for name, body in self._world.bodies.items():
             act = body.act
             if act.leaves_object and body.arrived and act.until <= now:
                 self.set_state(act.address, act.leaves_object, cause=None, by=name)
-                self._update(name, act=act.model_copy(update={"leaves_object": None}))
+                for other, theirs in self._world.bodies.items():
+                    if theirs.act.address == act.address:
+                        self._update(
+                            other, act=theirs.act.model_copy(update={"leaves_object": None})
+                        )
 
     def decide(
         self,

@@ -34,16 +34,22 @@ def test_the_mind_says_what_becomes_of_an_object_and_a_short_detour_needs_no_new
     assert (staged.times("decide"), staged.asked("replan")) == (["09:00"], [])
 
 
-def test_one_who_sees_another_mend_a_thing_stops_working_on_it():
+@pytest.mark.parametrize(("slower", "replans"), [(15, []), (80, ["09:10"])])
+def test_one_who_sees_another_mend_a_thing_stops_working_on_it(slower, replans):
     def decide(question, who):
-        minutes, result = (10, "clean") if who == "Nora" else (80, "scoured")
+        minutes, result = (10, "clean") if who == "Nora" else (slower, "scoured")
         is_news = isinstance(question, DecideOnEvent)
         return does("wiping", "Bakery", minutes, object_becomes=result) if is_news else None
 
     event = {"at": "2024-05-06 09:00", "set": COUNTER, "to": "sticky"}
     staged = Staged(lane(NORA, PIET | {"work": "Bakery"}, events=[event]), decide=decide).live(3)
-    assert staged.times("replan") == ["09:10"]
+    assert staged.times("replan") == replans
     assert staged.town.world.objects[COUNTER].state == "clean"
+    nora = staged.state(HER)
+    by_id = {memory.id: memory.text for memory in staged.memories(HER)}
+    ((sticky, clean),) = nora.corrections.items()
+    assert "sticky" in by_id[sticky] and "clean" in by_id[clean]
+    assert nora.shared[sticky] == [PIET["name"]]
 
 
 def test_after_a_long_detour_the_mind_replans_once_knowing_what_it_did():

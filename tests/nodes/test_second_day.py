@@ -376,3 +376,19 @@ def test_what_has_ended_is_shown_as_over(fate):
     staged = Staged(lane(NORA), HOURLY, intend=hers(kites), outcome=came(fate)).live(17)
     shown = "It came to that (today 11am, that is over now)" in prompt(staged.asked("review")[0])
     assert shown == (fate == "done")
+
+
+def test_what_was_done_on_the_spot_is_in_the_record():
+    call = new("ringing the miller", time="10am")
+    staged = Staged(lane(NORA), intend=hers(call), outcome=came("done")).live(4)
+    assert "Nora spent some time on it" in prompt(staged.asked("outcome")[0])
+
+
+@pytest.mark.parametrize("day", [None, "Friday"])
+def test_two_who_leave_a_matter_for_later_do_not_take_it_up_at_once(day):
+    def debrief(question, who):
+        return agrees(new("going over the books", person="Piet", day=day) if who == "Nora" else new("resting"))  # fmt: skip
+
+    staged = talk(NORA, PIET | {"work": "Bakery"}, hours=2, debrief=debrief)
+    assert staged.state(HER).intentions
+    assert len(staged.times("decide", "Nora")) == 1

@@ -3,8 +3,8 @@
 import pytest
 
 from graphville.minds import forms
-from tests.nodes.test_talk import KEEPER, her_second_fact, talk
-from tests.stand_in import Staged, confides, hides, intends, new, secret
+from tests.nodes.test_talk import KEEPER, her_second_fact, said, talk
+from tests.stand_in import Staged, confides, hides, intends, new, says, secret
 from tests.towns import NORA, PIET, lane
 
 SMALL = {"scaffolding": "full"}
@@ -151,3 +151,12 @@ def test_only_a_capable_model_reflects_in_one_call_and_only_to_be_thrifty(settin
     staged = Staged(lane(NORA), {"reflection": {"threshold": 10}, **settings}).live(2)
     assert staged.asked("insights")
     assert (not staged.asked("focus")) == is_folded
+
+
+def test_an_echo_of_its_own_line_is_cut_from_the_next():
+    news = "The mill wheel has come off its axle in the night."
+
+    def speak(question, who):
+        return says(f"{news} Come and see." if len(question.lines) == 2 else news if who == "Nora" else "Oh?", ends=len(question.lines) >= 2)  # fmt: skip
+
+    assert said(talk(NORA, PIET, speak=speak))[:3] == [news, "Oh?", "Come and see."]
