@@ -46,7 +46,7 @@ CHARACTERS_A_TOKEN, TOKENS_A_MESSAGE = 3.8, 5
 SLOW, HOSTED_CALL = Speed(reading=25, writing=8, together=15), 1.5
 # Seconds for a resident's waking hour, from a quick machine to a slow one.
 SECONDS_A_WAKING_HOUR = {"embedded": (60, 240), "openai": (1, 5), "rules": (0.05, 0.15)}
-PAPER_PROFILE_FACTOR = 5
+CALLS_A_WAKING_HOUR, PAPER_PROFILE_FACTOR = 5, 5
 # From the default model's card.
 EMBEDDED_LANGUAGES = (
     "English", "German", "Spanish", "French", "Japanese", "Portuguese", "Arabic", "Czech",
@@ -69,6 +69,9 @@ def cautions(setup: Setup) -> list[str]:
     """What a user should hear before a run starts. Takes no time to work out."""
     scenario, settings, notes = setup.scenario, setup.settings, []
     hours = waking_hours(setup, ticks_in(setup, scenario.hours))
+    if scenario.is_a_feed_alone:
+        looks = sum(feed.looks for feed in scenario.feeds.values()) * hours / WAKING_DAY
+        hours = (looks + len(scenario.residents)) / CALLS_A_WAKING_HOUR
     factor = PAPER_PROFILE_FACTOR if settings.profile == "paper" and settings.mind != "rules" else 1
     quick, slow = (hours * factor * pace / 3600 for pace in SECONDS_A_WAKING_HOUR[settings.mind])
     if slow >= 1:

@@ -71,9 +71,9 @@ class Believe(Question[Belief]):
         ),
         _example(
             "Cy",
-            "The road will be shut",
-            "Di warned Cy that the road shuts next week",
-            ["Cy is looking for another way to town", "Cy is weeding"],
+            "Di is moving to the coast",
+            "Di told Cy that she moves to the coast next month",
+            ["Di spent the morning hunting for her lost goat", "Cy is weeding"],
         ),
     )
     max_tokens = 60

@@ -14,6 +14,7 @@ from graphville.minds.journal import Origin
 from graphville.progress import Progress
 from graphville.questions.believe import Believe
 from graphville.questions.header import Memo
+from graphville.questions.importance import USUAL
 from graphville.questions.verify import LONGEST_SHOWN, Verdict, Verify
 from graphville.rules.mind import RulesMind
 
@@ -180,7 +181,7 @@ class Judge:
         first = self._past.memories[reading.first or ""]
         stream = self._past.remembered(first.resident)
         # A denial counts again when it is repeated, so here a text stands for its latest memory.
-        since = {memory.text: memory for memory in stream[stream.index(first) + 1 :]}
+        since = {m.text: m for m in stream[stream.index(first) + 1 :] if not _is_routine(m)}
         later = [since[memory.text] for memory in ranked if memory.text in since][:RANKED_WELL]
         chosen = {*later[:BEST], *sorted(later[BEST:], key=stream.index)[-LATEST:]}
         if all(reading.verdicts.get(memory.id) == "supported" for memory in chosen):
@@ -215,6 +216,11 @@ def _first(stream: list[Memory], verdicts: dict[str, Verdict | None]) -> str | N
 
 def _was_told(memory: Memory) -> bool:
     return memory.kind != "plan" and (memory.source == "seed" or bool(memory.evidence))
+
+
+def _is_routine(memory: Memory) -> bool:
+    """A small model takes the sight of someone at other work for the end of their plans."""
+    return memory.kind == "observation" and memory.importance <= USUAL["sight"]
 
 
 def _everyone(past: Past) -> list[str]:
