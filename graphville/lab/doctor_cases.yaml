@@ -147,6 +147,9 @@ cases:
       lines: [[Eli, "My mare is lame."], [Dana, "Poor thing."]]
       right: not mentioned
 
+  who_stays_away:
+    - {lines: [[Eli, "Picnics are not for me, thanks."]], right: only the speaker}
+
   gist:
     - {line: [Eli, "What did the farrier charge Fay?"], right: someone else}
     - {line: [Eli, "My mare has foaled."], right: tells}

@@ -148,7 +148,9 @@ async def _decide(
     thinker.report("decision", on=question.noticed, **decision.model_dump(exclude_none=True))
     for standing in question.header.present:
         if decision.choice == TALK_TO + standing.short:
-            _open(thinker, standing.name, decision.thought)
+            # The thought need not name what has happened.
+            matter = [f"{thing.text}."] if thing else []
+            _open(thinker, standing.name, " ".join([*matter, decision.thought]))
     if decision.choice != DO:
         return None
     return _detour(thinker, decision, list(filter(None, because)), thing)

@@ -7,10 +7,10 @@ from graphville.memory.records import Memory
 from graphville.nodes import intentions, ties
 from graphville.nodes.appointments import is_expected
 from graphville.nodes.briefing import Brief
+from graphville.nodes.cancelling import borne_out
 from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import RELATED, Thinker
-from graphville.questions.called_off import UNMENTIONED, CalledOff
-from graphville.questions.changes import DROP, NEW, Change, Resolving
+from graphville.questions.changes import Change, Resolving
 from graphville.questions.debrief import Debrief, DebriefInPart, Learnt, Takeaway
 from graphville.questions.intend import IntendAfterTalk
 from graphville.questions.ties import Attitude
@@ -52,7 +52,8 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
             # A small model takes a meeting that was confirmed for one that was had.
             agreed = [i.id for i in thinker.state.intentions if is_expected(thinker, i)]
             asked = IntendAfterTalk(header=brief.header, fixed=agreed, **talk)
-            await intentions.apply(thinker, asked, await _borne_out(thinker, asked), sources)
+            listed = (await thinker.ask(asked)).intentions
+            await intentions.apply(thinker, asked, await borne_out(thinker, asked, listed), sources)
         bare = brief.header.without_story()
         brief, kind = Brief(bare, thinker.memos(doubted, withheld), doubted), DebriefInPart
     doubtful = [brief.numbered.index(memory) + 1 for memory in doubted]
@@ -103,23 +104,6 @@ async def open_to_correction(thinker: Thinker, heard: Sequence[Said]) -> list[Me
     fits = (vectors[: len(found)] @ vectors[len(found) :].T).max(axis=1).round(4)
     best = (-fits).argsort(kind="stable")[: thinker.settings.retrieval.top]
     return [found[row] for row in sorted(best) if fits[row] >= RELATED]
-
-
-async def _borne_out(thinker: Thinker, asked: IntendAfterTalk) -> list[Change]:
-    """A plan is cancelled only if a new one takes its time, or a second question bears that out."""
-    listed, kept = (await thinker.ask(asked)).intentions, []
-    starts = [start for c in listed if c.change == NEW and (start := c.when(thinker.now)[1])]
-    for change in listed:
-        verb, _, letter = change.change.partition(" ")
-        old = asked.header.lettered[letter] if verb == DROP else None
-        if old and not (old.start and old.end and any(old.start <= t < old.end for t in starts)):
-            # Shown the place, it takes any trouble there for the end of the plan.
-            plan = old.model_copy(update={"place": None}).shown(thinker.now.date())
-            question = CalledOff(name=asked.header.name, plan=plan, lines=asked.lines)
-            if (await thinker.ask(question)).said == UNMENTIONED:
-                continue
-        kept.append(change)
-    return kept
 
 
 def _source(thinker: Thinker, learnt: Learnt, said: Sequence[Said]) -> Said:

@@ -11,6 +11,9 @@ from graphville.questions.header import transcript
 UNMENTIONED: Final = "no, it is not mentioned"
 OFF: Final = "yes, it is off"
 Said = Literal["no, it is not mentioned", "yes, it is off"]
+ONLY_THE_SPEAKER: Final = "only the speaker"
+Who = Literal["only the speaker", "everyone"]
+_WHO = "Who will miss it?"
 
 
 class Bearing(BaseModel):
@@ -43,9 +46,7 @@ class CalledOff(Question[Bearing]):
             "What a disaster. I can't cope.",
             UNMENTIONED,
         ),
-        _example(
-            "film night, today, 9pm", "The projector has died, so don't come.", "Pity.", OFF
-        ),
+        _example("film night, today, 9pm", "The projector has died, so don't come.", "Pity.", OFF),
         _example("skiing, with Yara, tomorrow, 10am", "Count me out tomorrow.", "All right.", OFF),
         _example(
             "table tennis, with Yara, today, 5pm",
@@ -61,3 +62,35 @@ class CalledOff(Question[Bearing]):
 
     def prompt(self) -> str:
         return _prompt(self.name, self.plan, self.lines)
+
+
+class Excuse(BaseModel):
+    who: Who
+
+
+def _excuse(line: str, who: Who) -> tuple[str, Excuse]:
+    return f"Yara: {line}\n{_WHO}", Excuse(who=who)
+
+
+class WhoStaysAway(Question[Excuse]):
+    """A small model takes one guest's refusal for the end of the occasion. `lines` are the
+    others'."""
+
+    kind = "called_off"
+    also_routed_as = "intend"
+    answer = Excuse
+    instruction = (
+        "Say who will miss something: only the speaker, who declines, or everyone, as it cannot "
+        "take place."
+    )
+    examples = (
+        _excuse("I'm on duty then, so I'll have to miss it.", ONLY_THE_SPEAKER),
+        _excuse("The projector has died, so don't come.", "everyone"),
+        _excuse("They have locked the Dome.", "everyone"),
+        _excuse("Not my sort of thing, thanks.", ONLY_THE_SPEAKER),
+    )
+
+    lines: list[tuple[str, str]]
+
+    def prompt(self) -> str:
+        return "\n".join([*transcript(self.lines), _WHO])

@@ -131,6 +131,8 @@ def test_the_graph_has_the_papers_nodes_and_counts_that_add_up(cli, cafe):
 def test_only_a_long_run_is_warned_of():
     assert "will take hours" in cautions(set_up(load_scenario("smallville")))[0]
     assert cautions(set_up(load_scenario("cafe"))) == []
+    herding = TOWNS.parents[1] / "lab/experiments/studies/towns/herding.yaml"
+    assert cautions(set_up(load_scenario(herding))) == []
 
 
 def test_an_estimate_counts_calls_and_makes_none(cli, server):

@@ -170,3 +170,15 @@ def test_two_who_have_just_talked_wait_twice_as_long_to_think_of_it_again():
     staged = talk(NORA, PIET, settings={"talk": {"cooldown": 30}}, hours=2)
     # An hour, and the tick for which one lets the other go first.
     assert staged.times("decide")[:2] == ["08:10", "09:20"]
+
+
+def test_one_who_goes_to_speak_of_an_event_has_it_in_mind():
+    def decide(question, who):
+        is_news = isinstance(question, DecideOnEvent) and who == "Nora"
+        return talks_to("Piet", "He must help.") if is_news else None
+
+    event = {"at": "2024-05-06 09:00", "set": COUNTER, "to": "sticky"}
+    staged = Staged(lane(NORA, PIET | {"work": "Bakery"}, events=[event]), decide=decide).live(2)
+    opening = staged.asked("speak", "Nora")[0]
+    assert "sticky" in opening.purpose
+    assert any("sticky" in memo.text for memo in opening.memories)

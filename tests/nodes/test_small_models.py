@@ -131,16 +131,23 @@ def test_a_small_models_time_is_the_one_that_it_quoted(scaffolding, thought, hou
     assert [each.start.hour for each in staged.state(NORA["name"]).intentions] == [hour]
 
 
+@pytest.mark.parametrize(
+    ("away", "heard"), [("only the speaker", {"Nora"}), ("everyone", {"Nora", "Piet"})]
+)
 @pytest.mark.parametrize(("fate", "left"), [("no, it is not mentioned", 1), ("yes, it is off", 0)])
-def test_a_small_model_is_asked_again_before_a_talk_cancels_a_plan(fate, left):
+def test_a_small_model_is_asked_again_before_a_talk_cancels_a_plan(fate, left, away, heard):
     def intend(question, who):
         if not hasattr(question, "lines"):
             return intends(new("baking for the fair", day="Friday")) if who == "Nora" else None
         return intends(*({"change": f"cancel {letter}"} for letter in question.header.lettered))
 
-    minds = {"intend": intend, "called_off": lambda *_: {"said": fate}}
-    staged = talk(NORA, PIET, settings=SMALL, **minds)
-    assert staged.asked("called_off")[0].plan.startswith("baking for the fair")
+    def called_off(question, _):
+        return {"said": fate} if hasattr(question, "plan") else {"who": away}
+
+    staged = talk(NORA, PIET, settings=SMALL, intend=intend, called_off=called_off)
+    checked = staged.asked("called_off")[-1]
+    assert checked.plan.startswith("baking for the fair")
+    assert {speaker for speaker, _ in checked.lines} == heard
     assert len(staged.state(NORA["name"]).intentions) == left
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from graphville.questions.called_off import OFF, Bearing, CalledOff
+from graphville.questions.called_off import OFF, Bearing, CalledOff, Excuse, WhoStaysAway
 from graphville.questions.changes import DONE, DROP, NEW, Change
 from graphville.questions.debrief import MOST_LEARNT, Debrief, Learnt, Takeaway
 from graphville.questions.header import Header, Intention, Memo
@@ -47,6 +47,10 @@ def intend(asked: Intend, reader: Reader) -> Resolve:
 
 def called_off(asked: CalledOff, reader: Reader) -> Bearing:
     return Bearing(said=OFF)
+
+
+def who_stays_away(asked: WhoStaysAway, reader: Reader) -> Excuse:
+    return Excuse(who="everyone")
 
 
 def intend_after_talk(asked: IntendAfterTalk, reader: Reader) -> Resolve:
