@@ -141,6 +141,7 @@ class Briefing:
             shift=state.shift,
             has=self.has,
             intentions=list(map(self.with_short_name, meant)),
+            secret_intentions=[i.id for i in state.intentions if self.is_secret([i.memory])],
             present=[] if "note" in self.hidden else [self._standing(p, withheld) for p in present],
             now=self.now,
             place=self.place if plans else "",
@@ -173,7 +174,7 @@ class Briefing:
                 speaker=memory.speaker,
                 shared_with=tuple(self.state.shared.get(memory.id, ())),
                 is_whisper=memory.source == "intervention",
-                is_secret=memory.id in self.state.secrets,
+                is_secret=self.is_secret([memory.id]),
                 is_over=self._is_an_ending(memory),
                 since=self._correction(memory, withheld),
             )

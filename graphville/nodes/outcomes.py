@@ -45,13 +45,15 @@ async def look_back(thinker: Thinker, meant: Intention, may_stay_open: bool = Tr
     )
     # What it says may be told to anyone, unless it is of a secret itself.
     withheld = [] if thinker.is_secret([meant.memory]) else thinker.state.secrets
-    shown = thinker.in_order(m.id for m in meanwhile if not thinker.rests_on(m.id, withheld))
+    # A small model would work its story into what happened, and make a mishap of an empty room.
+    is_small = thinker.is_propped(Outcome)
+    grounds = filter(thinker.adds_to_header, thinker.in_order(() if is_small else meant.because))
+    shown = thinker.in_order(m.id for m in [*grounds, *meanwhile])
+    shown = [memory for memory in shown if not thinker.rests_on(memory.id, withheld)]
     # The talk in which it was agreed does not count.
     talked = bool(last_talk and last_talk > made and last_talk >= since - thinker.stride)
     reason, refused_at = thinker.state.refused or ("", made)
     was_refused = refused_at >= made and meant.place in thinker.commons.places.named(reason)
-    # A small model would work its story into what happened, and make a mishap of an empty room.
-    is_small = thinker.is_propped(Outcome)
     header = thinker.header(withheld=withheld)
     header = header.without_story() if is_small else header
     question = Outcome(

@@ -119,6 +119,8 @@ class Header(Frozen):
     shift: Week | None = None
     has: dict[str, int] = {}
     intentions: list[Intention] = []
+    # By their ids.
+    secret_intentions: list[str] = []
     present: list[Standing] = []
     now: datetime
     place: str = ""
@@ -156,6 +158,7 @@ class Header(Frozen):
     def secrets(self, memories: Sequence[Memo] = ()) -> list[str]:
         """For a question whose answer others will see."""
         hidden = [str(n) for n, memo in enumerate([*self.facts, *memories], 1) if memo.is_secret]
+        hidden += [key for key, each in self.lettered.items() if each.id in self.secret_intentions]
         return [f"{self.name} keeps secret: {', '.join(hidden)}"] if hidden else []
 
     def spoken(self, line: str) -> str:

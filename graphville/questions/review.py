@@ -12,6 +12,7 @@ from graphville.text.times import WEEKDAYS, english_date
 from graphville.text.words import unstopped
 
 MOST_RETIRED = 4
+_APART = "The other facts are open to anyone, so their new wordings must give none of that away."
 
 
 class Retired(BaseModel):
@@ -69,7 +70,8 @@ class Review(Resolving[Reckoning]):
 
     def prompt(self) -> str:
         done = f"Did today: {', '.join(self.doings) or 'nothing'}"
-        return "\n".join([*self.known(), done, f"How was {self.header.name}'s day?"])
+        secrets = [f"{line}. {_APART}" for line in self.header.secrets(self.memories)]
+        return "\n".join([*self.known(), *secrets, done, f"How was {self.header.name}'s day?"])
 
     def cases(self) -> list[Case]:
         """Given a time to fill in, a small model plans the day that it has just had. Free to word

@@ -392,3 +392,24 @@ def test_two_who_leave_a_matter_for_later_do_not_take_it_up_at_once(day):
     staged = talk(NORA, PIET | {"work": "Bakery"}, hours=2, debrief=debrief)
     assert staged.state(HER).intentions
     assert len(staged.times("decide", "Nora")) == 1
+
+
+def test_a_secret_intention_is_marked_wherever_secrets_are_and_is_weighed_in_any_talk():
+    errand = new("pawning the ring", day="Friday", is_secret=True)
+    staged = talk(NORA, PIET, settings=HOURLY, hours=16, intend=hers(errand))
+    assert "Nora keeps secret: A" in prompt(staged.asked("decide", "Nora")[0])
+    assert "pawning" in staged.asked("confide", "Nora")[0].secrets[0].text
+    assert "A. The other facts are open" in prompt(staged.asked("review", "Nora")[0])
+
+
+def test_what_rests_on_a_secret_is_marked_as_one():
+    insight = {"because": [1], "insight": "Nora must find the spider a home"}
+
+    def insights(question, who):
+        spider = [n for n, memo in question.numbered.items() if "tarantula" in memo.text]
+        return {"insights": [insight | {"because": spider[:1]}]} if spider else None
+
+    settings = {"reflection": {"threshold": 10}, **HOURLY}
+    staged = Staged(lane(KEEPER), settings, secrets=her_second_fact, insights=insights).live(16)
+    shown_at_night = staged.asked("review")[0].memories
+    assert [memo.is_secret for memo in shown_at_night if "a home" in memo.text] == [True]

@@ -25,7 +25,7 @@ async def confide(state: Step, runtime: Runtime[Context]) -> Step:
         me.withheld = [s for s in me.secrets if not others <= set(me.shared.get(s, ()))]
         me.covered, me.cover = [], ""
     in_mind = [*state.get("recalled", []), *(memory.id for memory in thinker.facts())]
-    in_mind += [each.memory for each in me.intentions if each.person in dialogue.others]
+    in_mind += [each.memory for each in me.intentions]
     due = (secret for secret in me.withheld if secret not in (*me.covered, *me.outdated))
     if weighed := [s for s in due if any(thinker.rests_on(each, [s]) for each in in_mind)]:
         await _weigh(thinker, dialogue, weighed[-MOST_WEIGHED:])
