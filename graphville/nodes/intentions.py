@@ -182,6 +182,9 @@ async def _take_up(
         end = end or start + USUAL_LENGTH
     if not old and question and thinker.is_propped(type(question)):
         old = _at_the_same_time(thinker, place, start, person)
+        if old and old.start:
+            # In other words, it may turn a host into a guest.
+            return
     person = person or (old.person if old else None)
     fields = {"person": person, "place": place, "day": day, "start": start, "end": end}
     what = unstopped(change.what or (old.what if old else ""))

@@ -66,9 +66,11 @@ def _note_change(thinker: Thinker, sight: Noticed, percepts: list[Percept]) -> N
         state.corrections[earlier] = sight.memory
     if sight.percept.cause:
         state.sightings[address] = sight.memory
-    for witness in percepts if room_of(address) == thinker.context.area else ():
-        if witness.approachable:
-            thinker.share([sight.memory], witness.subject)
+    is_here, is_news = room_of(address) == thinker.context.area, bool(sight.percept.cause)
+    for witness in (each.subject for each in percepts if each.approachable and is_here):
+        thinker.share([sight.memory], witness)
+        if is_news and (tie := thinker.tie(witness)).considered:
+            thinker.retie(witness, learnt=tie.learnt + 1)
 
 
 async def _observe(thinker: Thinker, percept: Percept) -> str:

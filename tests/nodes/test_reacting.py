@@ -172,6 +172,13 @@ def test_two_who_have_just_talked_wait_twice_as_long_to_think_of_it_again():
     assert staged.times("decide")[:2] == ["08:10", "09:20"]
 
 
+def test_what_both_saw_is_no_reason_to_think_of_talking_again():
+    event = {"at": "2024-05-06 08:40", "set": COUNTER, "to": "sticky"}
+    staged = Staged(lane(NORA, PIET | {"work": "Bakery"}, events=[event])).live(1.25)
+    kinds = [isinstance(question, DecideOnEvent) for question in staged.asked("decide", "Nora")]
+    assert kinds == [False, True]
+
+
 def test_one_who_goes_to_speak_of_an_event_has_it_in_mind():
     def decide(question, who):
         is_news = isinstance(question, DecideOnEvent) and who == "Nora"
