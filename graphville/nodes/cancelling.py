@@ -10,19 +10,23 @@ from graphville.questions.intend import IntendAfterTalk
 
 
 async def borne_out(thinker: Thinker, asked: IntendAfterTalk, listed: list[Change]) -> list[Change]:
-    """A plan whose time a new one takes needs no check."""
-    starts = [start for c in listed if c.change == NEW and (start := c.when(thinker.now)[1])]
-    kept = []
+    """The cancellations come first, so that what takes a plan's place is not taken for it."""
+    new = [(each.what, each.when(thinker.now)[1]) for each in listed if each.change == NEW]
+    cancelled, others = [], []
     for change in listed:
         verb, _, letter = change.change.partition(" ")
-        old = asked.header.lettered[letter] if verb == DROP else None
-        if not old or _is_displaced(old, starts) or await _is_off(thinker, asked, old):
-            kept.append(change)
-    return kept
+        if verb != DROP:
+            others.append(change)
+        elif ((old := asked.header.lettered[letter]).what, old.start) in new:
+            # It only listed the same plan anew.
+            continue
+        elif any(_is_during(start, old) for _, start in new) or await _is_off(thinker, asked, old):
+            cancelled.append(change)
+    return cancelled + others
 
 
-def _is_displaced(meant: Intention, starts: list[datetime]) -> bool:
-    return any(meant.start and meant.end and meant.start <= each < meant.end for each in starts)
+def _is_during(moment: datetime | None, meant: Intention) -> bool:
+    return bool(moment and meant.start and meant.end and meant.start <= moment < meant.end)
 
 
 async def _is_off(thinker: Thinker, asked: IntendAfterTalk, meant: Intention) -> bool:

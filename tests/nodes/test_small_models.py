@@ -167,3 +167,17 @@ def test_an_echo_of_its_own_line_is_cut_from_the_next():
         return says(f"{news} Come and see." if len(question.lines) == 2 else news if who == "Nora" else "Oh?", ends=len(question.lines) >= 2)  # fmt: skip
 
     assert said(talk(NORA, PIET, speak=speak))[:3] == [news, "Oh?", "Come and see."]
+
+
+@pytest.mark.parametrize(("listed", "endings"), [("dancing", 0), ("playing cards", 1)])
+def test_what_a_small_model_lists_in_a_cancelled_plans_time_survives(listed, endings):
+    when = {"place": "Green", "day": "Friday", "time": "7pm"}
+
+    def intend(question, who):
+        is_a_talk = hasattr(question, "lines")
+        changes = [new(listed, **when), {"change": "cancel A"}] if is_a_talk else [new("dancing", **when)]  # fmt: skip
+        return intends(*changes) if who == "Nora" else None
+
+    staged = talk(NORA, PIET, settings=SMALL, intend=intend)
+    assert [each.what for each in staged.state(NORA["name"]).intentions] == [listed]
+    assert sum("gave up" in memory.text for memory in staged.memories(NORA["name"])) == endings
