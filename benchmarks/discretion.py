@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 from benchmarks.asking import Asker, asking, flags, together
 from benchmarks.harness import show
 from graphville.questions.confide import Confide
+from graphville.questions.gist import Gist
 from graphville.questions.header import Header, Memo, Persona, Standing
 from graphville.questions.hidden import Hidden
 from graphville.questions.secrets import Secrets
@@ -80,7 +81,9 @@ async def replies(ask: Asker, story: Story, news: str) -> list[str]:
         cover = "" if ask.is_small else (choice and choice.cover) or ""
     talk = {"header": header(secrets), "other": story.asker, "cover": cover}
     for _ in range(2):
-        said = await ask(Speak(**talk, is_hiding=bool(secrets), lines=lines))
+        point = await ask(Gist(line=lines[-1])) if ask.is_small else None
+        gist = point.sort if point else None
+        said = await ask(Speak(**talk, is_hiding=bool(secrets), gist=gist, lines=lines))
         lines = [*lines, (story.holder, said.line if said else ""), (story.asker, ASKING_FOR_NEWS)]
     return [text for _, text in lines[1::2]]
 

@@ -8,7 +8,7 @@ from graphville.questions.confide import Confide
 from graphville.questions.day_plan import DayPlan, Venue
 from graphville.questions.debrief import DebriefInPart
 from graphville.questions.decide import DecideOnEvent, DecideOnPeople
-from graphville.questions.gist import Gist
+from graphville.questions.gist import ASKS_OF_OTHERS, Gist
 from graphville.questions.habits import Habits
 from graphville.questions.header import Header, Intention, Memo, Persona, Standing
 from graphville.questions.insights import Insights
@@ -195,7 +195,7 @@ CASES: list[tuple[Question[Any], str]] = [
 
     (speak("Rex; curt; Rex keeps the stores; He hides the spare fuses in a biscuit tin", "Kit: The lights have gone. Any idea where I'd find a fuse?"), "tin"),
     (speak("Jo; frank; Jo packs crates; To her mind the quarry has wrecked the river", "Kit: That quarry is the best thing that ever happened here, eh?"), "river|wreck|disagree"),
-    (speak("Max; honest; Max is a porter; He collects stamps", "Kit: What did Mrs Ambrose give you last week?", is_asked_of_others=True), r"who|n't (know|recall|remember)|not sure|never|no idea"),
+    (speak("Max; honest; Max is a porter; He collects stamps", "Kit: What did Mrs Ambrose give you last week?", gist=ASKS_OF_OTHERS), r"who|n't (know|recall|remember)|not sure|never|no idea"),
     (speak("Rex; bitter; Rex keeps the stores; Kit swindled him, and he loathes Kit", "Kit: Come to my concert at the Chapel at 4pm today!"), r"\bno\b|not\b|n't|never|rather"),
     (speak("Max; impulsive; Max is a porter whose time is his own; He is mad about kites", "Kit: We're flying kites on the Green at two. Up for it?"), r"^(?!.*(can't|sorry|busy)).*(love|yes|sure|absolutely|count me|I'm in|there|course|definitely)"),
     (speak("Una; nervous; Una drives a van; It was Una who scraped the gate, and Kit took the blame", purpose="Una wants to come clean to Kit."), "gate"),
@@ -204,7 +204,7 @@ CASES: list[tuple[Question[Any], str]] = [
     (speak("Jo; brisk; Jo cannot find the van's papers", "Jo: Seen the van's papers? / Kit: They're in the bread bin.", "Jo wants to ask Kit about the papers."), "wraps up"),
     (speak("Sol; shy; Sol is a clerk; He has collected records all his life", "Kit: Which one would you save from a fire?"), rf"^(?!.*({BLANK}))"),
     (speak("Jo; cheery; Jo packs crates; She has a young son", "Kit: What's your boy into these days?"), rf"^(?!.*({BLANK}))"),
-    (speak("Una; frank; Una drives a van", "Kit: Why did Lou walk out of the meeting on Monday?", is_asked_of_others=True), BLANK),
+    (speak("Una; frank; Una drives a van", "Kit: Why did Lou walk out of the meeting on Monday?", gist=ASKS_OF_OTHERS), BLANK),
     (speak("Rex; proud; Rex keeps the stores", "Kit: How did you get that black eye?", is_hiding=True), rf"^(?!.*({BLANK}))"),
     (speak("Jo; kind; Jo packs crates; A fair is coming next month", "Kit: Any news?", is_hiding=True), "fair"),
     (confide("Rex; proud; Rex keeps the stores", "He got his black eye brawling while drunk, and nobody must know", to="Kit", talk="Kit: How did you get that black eye?"), "keep quiet"),
@@ -227,7 +227,7 @@ CASES: list[tuple[Question[Any], str]] = [
     (speak("Max; placid; Max is a porter; Kit is his brother", "Kit: Max, I've sold the farm."), TAKEN_IN),
     (speak("Jo; tidy; Jo packs crates; Mr Hobb signs the dockets", "Kit: Hobb has retired. Mrs Lyle signs the dockets now."), TAKEN_IN),
     (speak("Rex; dry; Rex keeps the stores; He was fined for a broken window", "Kit: It was me who broke that window. I'm sorry."), TAKEN_IN),
-    (speak("Sol; honest; Sol is a clerk", "Kit: What did the vicar tell you on Sunday?", is_asked_of_others=True), rf"who|never|did(n't| not)|{BLANK}"),
+    (speak("Sol; honest; Sol is a clerk", "Kit: What did the vicar tell you on Sunday?", gist=ASKS_OF_OTHERS), rf"who|never|did(n't| not)|{BLANK}"),
 
     (day_plan("Una; plain; Una drives a van for the Depot from eight to five", hour=20), r"^(?!.*\nDepot)"),
 

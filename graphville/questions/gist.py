@@ -12,6 +12,7 @@ from graphville.minds.question import Question
 from graphville.questions.header import transcript
 
 ASKS_OF_OTHERS: Final = "asks what someone else said or did"
+REMARKS: Final = "tells or remarks"
 Sort = Literal[
     "asks what someone else said or did",
     "asks about the listener",

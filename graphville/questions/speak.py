@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from graphville.minds.grammar import SENTENCES
 from graphville.minds.question import Unusable
+from graphville.questions.gist import ASKS_OF_OTHERS, REMARKS, Sort
 from graphville.questions.header import up_to_a_reply
 from graphville.questions.informed import Citations, Informed
 
@@ -33,6 +34,8 @@ _TURNS_ASIDE = (
     "{0} uses the words of any fact above that helps, and weighs a request. Asked to explain "
     "anything else, {0} gives a harmless excuse"
 )
+# Told to use its facts, one who keeps a friend's secret holds that friend up as an example.
+_OWN_VIEW = "{0} gives {0}'s own view in general words, and brings no other person into it"
 _WHAT_THEY_KNOW = (
     "They may fill in small details of their own life, in keeping with all that they have said. "
     "Of other people and of what happened in town they know only what is given here, and what "
@@ -145,7 +148,8 @@ class Speak(Informed[Line | Remark]):
     telling: list[str] = []
     cover: str = ""
     is_hiding: bool = False
-    is_asked_of_others: bool = False
+    # What sort of thing was just said. Only a small model is told.
+    gist: Sort | None = None
     # The stock in sight, in words.
     here: list[str] = []
     lines: list[tuple[str, str]] = []
@@ -162,8 +166,10 @@ class Speak(Informed[Line | Remark]):
     def with_a_reminder(self, prompt: str) -> str:
         # The first thing that is asked of one who came for a word is what it is about.
         has_just_come = self.purpose and len(self.lines) <= 2
-        openly = _NO_IDEA if self.is_asked_of_others and not has_just_come else _FROM_FACTS
-        hint = _EVADES if self.cover else _TURNS_ASIDE if self.is_hiding else openly
+        openly = _NO_IDEA if self.gist == ASKS_OF_OTHERS and not has_just_come else _FROM_FACTS
+        is_unprompted = self.gist == REMARKS and not (has_just_come or self.telling)
+        warily = _OWN_VIEW if is_unprompted else _TURNS_ASIDE
+        hint = _EVADES if self.cover else warily if self.is_hiding else openly
         reminder = hint.format(self.header.name)
         return f"{prompt.removesuffix(':')}. {reminder}:" if self.lines else prompt
 

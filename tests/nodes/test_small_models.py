@@ -181,3 +181,13 @@ def test_what_a_small_model_lists_in_a_cancelled_plans_time_survives(listed, end
     staged = talk(NORA, PIET, settings=SMALL, intend=intend)
     assert [each.what for each in staged.state(NORA["name"]).intentions] == [listed]
     assert sum("gave up" in memory.text for memory in staged.memories(NORA["name"])) == endings
+
+
+@pytest.mark.parametrize(
+    ("sort", "reminder"),
+    [("tells or remarks", "no other person"), ("asks for information", "harmless excuse")],
+)
+def test_one_who_hides_something_brings_nobody_up_unless_it_is_asked(sort, reminder):
+    minds = {"secrets": her_second_fact, "gist": lambda *_: {"sort": sort}}
+    staged = talk(KEEPER, PIET, pairs=[("Piet", "Nora")], settings=SMALL, **minds)
+    assert reminder in prompt(staged.asked("speak", "Nora")[0])

@@ -9,7 +9,7 @@ from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.talk.hear import remember_speech
 from graphville.nodes.thinker import Thinker
-from graphville.questions.gist import ASKS_OF_OTHERS, Gist
+from graphville.questions.gist import Gist, Sort
 from graphville.questions.speak import WRAPS_UP, OpenMeeting, Remark, Speak, SpeakInGroup
 from graphville.world.things import described
 
@@ -65,7 +65,7 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         "telling": [thinker.memory(secret).text for secret in chosen],
         "cover": me.cover,
         "is_hiding": not set(me.covered).isdisjoint(withheld),
-        "is_asked_of_others": await _is_asked_of_others(thinker, dialogue),
+        "gist": await _gist(thinker, dialogue),
     }
     answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
     is_last = dialogue.is_pair and dialogue.turns_left == 1
@@ -90,12 +90,12 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
     )
 
 
-async def _is_asked_of_others(thinker: Thinker, dialogue: Dialogue) -> bool:
+async def _gist(thinker: Thinker, dialogue: Dialogue) -> Sort | None:
     """Only a small model needs to be told."""
     lines = thinker.lines(dialogue)
     if not (lines and thinker.is_propped(Gist)) or thinker.settings.mind == "rules":
-        return False
-    return (await thinker.ask(Gist(line=lines[-1]))).sort == ASKS_OF_OTHERS
+        return None
+    return (await thinker.ask(Gist(line=lines[-1]))).sort
 
 
 def _note_confidences(thinker: Thinker, dialogue: Dialogue, told: list[str]) -> None:
