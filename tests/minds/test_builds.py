@@ -136,6 +136,11 @@ def test_a_named_server_that_cannot_start_stops_the_run(machine, cli, last_words
     assert cli("resume", "run", "--mind", "rules", "--json").json["finished"]
 
 
+def test_a_server_that_loads_too_slowly_is_not_taken_for_a_full_disk(machine, cli, monkeypatch):
+    monkeypatch.setattr("graphville.minds.local.server.TIMEOUT", 0.001)
+    assert "did not load" in cli("run", "--model", machine.weights, "--out", "run", expect=3).err
+
+
 def test_a_named_server_that_is_missing_is_refused_before_the_run(machine, cli):
     machine.program.unlink()
     refusal = cli("run", "--model", machine.weights, "--out", "run", expect=2).err

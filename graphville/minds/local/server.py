@@ -69,11 +69,17 @@ class Server:
         return self._process.returncode is not None
 
     async def until_ready(self) -> None:
-        async with asyncio.timeout(TIMEOUT):
-            while not await self.has_ended(within=0.05):
-                with suppress(openai.APIError):
-                    await self.client.get("/health", cast_to=object)
-                    return
+        try:
+            async with asyncio.timeout(TIMEOUT):
+                while not await self.has_ended(within=0.05):
+                    with suppress(openai.APIError):
+                        await self.client.get("/health", cast_to=object)
+                        return
+        except TimeoutError:
+            raise InputError(
+                f"llama.cpp did not load {self.weights.name} in {TIMEOUT / 60:g} minutes. Close "
+                "other programs, or choose a smaller --model."
+            ) from None
         raise self.why_ended(f"could not load {self.weights.name}")
 
     def why_ended(self, what: str) -> InputError:

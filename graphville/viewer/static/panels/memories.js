@@ -26,7 +26,8 @@ export function memoriesPage(panel) {
   let isDue = show.opened.has("recall");
 
   const search = async () => {
-    if (!mind || !query.value.trim()) return;
+    isDue = mind?.name !== show.resident;
+    if (!mind || isDue || !query.value.trim()) return;
     show.set({ playing: false });
     const [{ name, memories }, { step }] = [mind, show];
     show.note({ recall: query.value, daily: daily.checked ? "yes" : null });
@@ -140,8 +141,9 @@ export function memoriesPage(panel) {
     update: (latest) => {
       mind = latest;
       draw();
-      if (isDue) searching.requestSubmit();
+      if (!isDue) return;
       isDue = false;
+      searching.requestSubmit();
     },
   };
 }
