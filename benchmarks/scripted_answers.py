@@ -142,9 +142,10 @@ def answer(request: Json) -> Json:
         case "browse":
             posts = re.findall(r"(?m)^\((\d+)\) ", prompt)
             deeds = ["like", "dislike", "repost", "reply", "post"]
-            moves = [{"does": luck.choice(deeds), "on": n, "text": words(12)} for n in posts[:2]]
+            said = {"seems": "an opinion", "thought": words(5), "text": words(12)}
+            moves = [{"on": n, "does": [luck.choice(deeds)], **said} for n in posts[:2]]
             learnt = [{"fact": words(10), "importance": 3}] * bool(posts)
-            return {"thought": words(10), "moves": moves, "learnt": learnt}
+            return {"moves": moves, "learnt": learnt}
         case "focus":
             return {"questions": [f"{words(6)}?", f"{words(6)}?"]}
         case "insights":

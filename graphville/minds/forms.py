@@ -67,9 +67,9 @@ def write(answer: BaseModel, terse: bool) -> str:
     if grammar.is_one_text(kind):
         return f'"{head[0]}"'
     rows = (row for name in lists for row in getattr(answer, name))
-    listed = [_line(_values(row)) for row in rows]
+    listed = list(map(_line, rows))
     is_closed = lists and (grammar.is_closed(kind) or not listed)
-    return "\n".join([*[_line(head)] * bool(head), *listed, *[NO_MORE] * bool(is_closed)])
+    return "\n".join([*[_line(answer)] * bool(head), *listed, *[NO_MORE] * bool(is_closed)])
 
 
 def read(question: Question[A], reply: str) -> A:
@@ -128,7 +128,7 @@ def _values(row: Any) -> list[Any]:
     return [f"{label}{value}" if label and value else value for label, value in cells]
 
 
-def _line(values: list[Any]) -> str:
+def _line(row: Any) -> str:
     """A record whose optional cells are all empty ends before them."""
 
     def cell(value: Any) -> str:
@@ -138,9 +138,12 @@ def _line(values: list[Any]) -> str:
             value = ", ".join(map(str, value)) or None
         return BLANK if value is None else str(value)
 
-    is_short = len(values) > 2 and all(value is None for value in values[2:])
-    given = [value for value in values if value is not None] if is_short else values
-    return " | ".join(map(cell, given))
+    values = _values(row)
+    fields = grammar.cells_of(type(row)).values() if isinstance(row, BaseModel) else ()
+    required = sum(field.is_required() for field in fields)
+    if (rest := values[max(2, required) :]) and all(value is None for value in rest):
+        values = values[:required] + [value for value in values[required:] if value is not None]
+    return " | ".join(map(cell, values))
 
 
 def _candidates(question: Question[Any], text: str) -> Iterator[Any]:
@@ -176,11 +179,12 @@ def _from_terse(answer: Any, text: str, choices: Choices) -> Any:
 def _misfit(row: Any, line: str, choices: Choices) -> tuple[int, int]:
     """An answer's lists are told apart by their rows' first cells, or else by their lengths."""
     fields = grammar.cells_of(row) if issubclass(row, BaseModel) else {}
-    cells, options = _split(line, " | ", choices), list[str]()
+    cells, misfit = _split(line, " | ", choices), 1
     for name, field in list(fields.items())[:1]:
         is_literal = get_origin(field.annotation) is Literal
-        options = list(get_args(field.annotation) if is_literal else choices.get(name, ()))
-    return 2 * (cells[0] not in options) if options else 1, abs(len(fields) - len(cells))
+        if (options := get_args(field.annotation) if is_literal else choices.get(name)) is not None:
+            misfit = 2 * (cells[0] not in options)
+    return misfit, abs(len(fields) - len(cells))
 
 
 def _split(text: str, separator: str, choices: Choices) -> list[str]:

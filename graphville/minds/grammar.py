@@ -108,11 +108,15 @@ def note_on(field: FieldInfo, kind: type[T]) -> T | None:
     return next((each for each in field.metadata if isinstance(each, kind)), None)
 
 
+def is_a_record(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, BaseModel)
+
+
 def row_types(answer: type[BaseModel]) -> dict[str, Any]:
     """The fields that list their items on lines of their own, with the items' types."""
     fields = answer.model_fields
     lists = {n: get_args(f.annotation)[0] for n, f in fields.items() if _is_a_list(f.annotation)}
-    return {n: item for n, item in lists.items() if issubclass(item, BaseModel) or len(fields) == 1}
+    return {n: item for n, item in lists.items() if is_a_record(item) or len(fields) == 1}
 
 
 def cells_of(answer: type[BaseModel]) -> dict[str, FieldInfo]:
@@ -154,7 +158,7 @@ def _listing(answer: type[BaseModel], choices: Choices, case: Case) -> str:
         field = answer.model_fields[name]
         count = note_on(field, Count) or Count(0 if is_closed(answer) else 1)
         for rows in case.get(name, [Rows(fewest=count.fewest, most=count.most)]):
-            if issubclass(item, BaseModel):
+            if is_a_record(item):
                 runs.append((_record(item, choices, rows.cases), rows))
             else:
                 runs.append((note_on(field, Shape) or _value(item, field, choices.get(name)), rows))

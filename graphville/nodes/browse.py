@@ -11,7 +11,9 @@ from graphville.nodes.state import Step
 from graphville.nodes.takeaways import Said
 from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import Thinker
-from graphville.questions.browse import Browse, Move
+from graphville.questions.browse import VOTES, Browse, Deed
+from graphville.text.phrases import worded
+from graphville.text.words import unstopped
 from graphville.world.channels.screen import Shown
 from graphville.world.feeds.channel import Feed
 
@@ -35,18 +37,20 @@ async def _look(thinker: Thinker, feed: Feed, posts: list[Shown]) -> None:
         return
     read = [await _remember(thinker, feed, post) for post in posts]
     question, brief = await _question(thinker, feed, posts, read, habit.posted)
-    answer = await thinker.ask(question)
-    thinker.report("decision", on=[feed.name], thought=answer.thought, choice="browse")
-    because, written = [memory.id for memory in brief.cited(answer.because)], list[Said]()
-    for move in question.possible(answer.moves):
+    answer = question.with_notes(await thinker.ask(question))
+    thoughts = dict.fromkeys(worded("{point}.", point=unstopped(m.thought)) for m in answer.moves)
+    if thoughts:
+        thinker.report("decision", on=[feed.name], thought=" ".join(thoughts), choice="browse")
+    written: list[Said] = []
+    for deed, move in question.deeds(answer.moves):
         post = question.on_screen.get(move.on or 0)
-        if post and move.does not in ("reply", "repost"):
-            _react(thinker, feed, move, post)
+        if post and deed not in ("reply", "repost"):
+            _react(thinker, feed, deed, post)
             continue
         key = f"{feed.name} {thinker.context.tick}.{len(written)} {thinker.name}"
         evidence = [read[move.on - 1].memory.id] if move.on else []
-        evidence += because * (move.does != "repost")
-        written.append(await _post(thinker, feed, key, move, post, evidence))
+        evidence += [memory.id for memory in brief.cited(move.because or ())] * (deed != "repost")
+        written.append(await _post(thinker, feed, key, deed, move.text, post, evidence))
         thinker.share(evidence, feed.name)
     if said := [*read, *written]:
         await takeaways.keep(thinker, question, answer, brief, said)
@@ -101,24 +105,29 @@ async def _remember(thinker: Thinker, feed: Feed, post: Shown) -> Said:
     return Said(post.account, post.text, memory)
 
 
-def _react(thinker: Thinker, feed: Feed, move: Move, post: Shown) -> None:
+def _react(thinker: Thinker, feed: Feed, deed: Deed, post: Shown) -> None:
     """A vote goes to the original, and the rest to whoever put it on the screen."""
-    is_a_vote = move.does in ("like", "dislike")
-    key, account = (post.original, post.author) if is_a_vote else (post.id, post.account)
-    thinker.report("reaction", channel=feed.name, reaction=move.does, post=key, account=account)
+    key, account = (post.original, post.author) if deed in VOTES else (post.id, post.account)
+    thinker.report("reaction", channel=feed.name, reaction=deed, post=key, account=account)
 
 
 async def _post(
-    thinker: Thinker, feed: Feed, key: str, move: Move, parent: Shown | None, evidence: list[str]
+    thinker: Thinker,
+    feed: Feed,
+    key: str,
+    deed: Deed,
+    text: str | None,
+    parent: Shown | None,
+    evidence: list[str],
 ) -> Said:
-    if parent and move.does == "repost":
+    if parent and deed == "repost":
         own = parent.model_copy(update={"id": key, "reposter": thinker.name})
     else:
         quoted = parent and parent.model_copy(update={"answers": None})
         mine = {"id": key, "original": key, "author": thinker.name, "time": thinker.now}
-        own = Shown.model_validate({"text": move.text, "answers": quoted, **mine})
+        own = Shown.model_validate({"text": text, "answers": quoted, **mine})
     said = {"speaker": thinker.name, "listener": "", "text": own.text, "evidence": evidence}
     sent = Utterance.model_validate({"id": key, "conversation": key, **said})
-    place = {"channel": feed.name, "form": move.does, "parent": parent and parent.id}
+    place = {"channel": feed.name, "form": deed, "parent": parent and parent.id}
     thinker.report("message", **sent.model_dump(mode="json"), **place)
     return await _remember(thinker, feed, own)

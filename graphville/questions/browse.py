@@ -1,41 +1,57 @@
 """What does the resident make of a screenful of posts, and what does it do about them?"""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import ENDS, FACT, TEXT, Case, Rows
+from graphville.minds.grammar import ENDS, PHRASE, TEXT, Case, Count, Rows, one_of
 from graphville.minds.question import Unusable
 from graphville.questions.changes import ITEMS, NEW, Change, Resolving, changes
 from graphville.questions.debrief import FACTS, MOST_LEARNT, Learnt
-from graphville.questions.header import LONGEST_MEMORY, LONGEST_SEED
-from graphville.questions.informed import Citations
+from graphville.questions.header import LONGEST_MEMORY, LONGEST_SEED, citations
 from graphville.questions.ties import ATTITUDES, Attitude
+from graphville.text.phrases import worded
 from graphville.text.words import clip
 from graphville.world.channels.screen import Shown
 
-Deed = Literal["like", "dislike", "repost", "reply", "follow", "unfollow", "mute", "post"]
-WORDLESS: tuple[Deed, ...] = ("like", "dislike", "repost", "follow", "unfollow", "mute")
+Deed = Literal[
+    "ignore", "like", "dislike", "repost", "reply", "follow", "unfollow", "mute", "post"
+]  # fmt: skip
+Verdict = Literal["small talk", "an opinion", "old news", "news", "big news", "false"]
+# The importance of a post that is worth a note.
+WORTH: dict[Verdict | None, int] = {"news": 5, "big news": 8, "false": 4}
+VOTES: tuple[Deed, ...] = ("like", "dislike")
+ON_ACCOUNTS: tuple[Deed, ...] = ("follow", "unfollow", "mute")
 MOST_TIES = 2
+TOKENS_A_POST = 80
 _UNRATED = "(likes: 0, dislikes: 0)"
 
 
 class Move(BaseModel):
-    """`on` is a post's number. Only a reply and a post of one's own have a `text`."""
+    """`on` is a post's number. Only a reply and a post of one's own have a `text`.
 
-    does: Deed
-    on: int | None = None
+    The deeds stand beside their thought, since a small model mixes up numbers that are apart.
+    """
+
+    on: int | None
+    seems: Verdict | None
+    thought: Annotated[str, PHRASE]
+    does: list[Deed]
     text: str | None = None
+    because: Annotated[list[int] | None, Count(0, 3)] = None
 
 
 class Browsing(BaseModel):
-    thought: Annotated[str, FACT]
-    because: Citations = []
     moves: list[Move] = []
     learnt: list[Learnt] = []
     intentions: list[Change] = []
     ties: list[Attitude] = []
+
+
+def _moves(*rows: Sequence[object]) -> list[Move]:
+    return [Move.model_validate(dict(zip(Move.model_fields, row, strict=False))) for row in rows]
 
 
 class Browse(Resolving[Browsing]):
@@ -48,62 +64,37 @@ class Browse(Resolving[Browsing]):
     answer = Browsing
     instruction = (
         "A person looks at a public social feed. Say what they make of it and do, true to their "
-        "character. Thought: one sentence. Because: the numbered memories behind what they write. "
-        "Moves, if any: like, dislike, repost or reply, on a post's number; follow, unfollow or "
-        "mute whoever put that post there; or one post of their own. A reply or a post has its "
-        "text, in their own voice, and invents nothing about others or the town. Learnt: the "
-        f"claims in the posts that are new to them and worth remembering, {FACTS} Intentions: "
-        f"what the posts make them mean to do. {ITEMS} Ties: for each who moved them, {ATTITUDES} "
-        "Line is the number of the post that an item came from."
+        "character. Moves: for each post, its number; whether it seems to them small talk, an "
+        "opinion, old news, news, big news or false; what they think of it, in a few words; and "
+        "what they do: ignore, like, dislike, repost or reply to it, or follow, unfollow or mute "
+        "whoever put it there. They may add one post of their own, with no number. A reply or a "
+        "post has its text, in their own voice, and the numbered memories behind it. It invents "
+        "nothing about others or the town. Learnt: the claims in the posts that are new to them "
+        f"and worth remembering, {FACTS} Intentions: what the posts make them mean to do. {ITEMS} "
+        f"Ties: for each who moved them, {ATTITUDES} Line is the number of the post that an item "
+        "came from."
     )
     hints = (
-        "The moves follow from the thought. A text is the very words that they type, as I. Any "
-        "list may be empty. Learnt has only what a post on the screen says."
+        "A thought is their own view, as I, and the deed follows from it. A text is the very words "
+        "that they type. Learnt has only what corrects a memory."
     )
     stands_alone = True
     examples = (
         (
             "Places: Galley, Hangar\nZeb\n1. Zeb cooks in the Galley\nMonday, May 5, 5:20pm.\n"
+            "Zeb remembers:\n2. The supply plane comes tomorrow\n"
             f'Zeb looks at hum:\n(1) Odo, 2 h ago: "The supply plane has crashed." {_UNRATED}\n'
             f'(2) Quin, 3 h ago: "Darts in the Hangar at 8 tonight!" {_UNRATED}\n'
             "What does Zeb think and do?",
             Browsing(
-                thought="Everyone must hear about the plane (1), and I love darts (2).",
-                moves=[Move(does="repost", on=1), Move(does="like", on=2)],
-                learnt=[Learnt(fact="The supply plane has crashed", importance=8)],
-                intentions=changes((NEW, "playing darts", None, "Hangar", "8pm", "today")),
-            ),
-        ),
-        (
-            "Places: Lab\nVesna\n1. Vesna is the doctor\nMonday, May 5, 10am.\n"
-            f'Vesna looks at hum:\n(1) Yara, 40 min ago: "Good morning, all." {_UNRATED}\n'
-            "What does Vesna think and do?",
-            Browsing(thought="There is nothing here for me."),
-        ),
-        (
-            "Places: Dome\nQuin\n1. Quin tested the mast yesterday\nMonday, May 5, 3pm.\n"
-            f'Quin looks at hum:\n(1) Zeb, 1 h ago: "Lazy Quin never tests the mast." {_UNRATED}\n'
-            "What does Quin think and do?",
-            Browsing(
-                thought="Zeb is lying about me (1).",
-                because=[1],
-                moves=[
-                    Move(does="dislike", on=1),
-                    Move(does="reply", on=1, text="I tested it only yesterday, Zeb."),
+                moves=_moves(
+                    (1, "big news", "I must let the others know", ["repost"]),
+                    (2, "news", "I love darts", ["like"]),
+                ),
+                learnt=[
+                    Learnt(how="corrected", fact="The plane has crashed", importance=8, replaces=2)
                 ],
-                learnt=[Learnt(how="doubted", fact="Quin never tests the mast", importance=4)],
-                ties=[Attitude(person="Zeb", feeling="stung by him")],
-            ),
-        ),
-        (
-            "Places: Hangar\nOdo\n1. Odo minds the generator\nMonday, May 5, 7pm.\n"
-            f'Odo looks at hum:\n(1) Vesna, 5 h ago: "Chess beats cards." {_UNRATED}\n'
-            f'(2) Zeb, 5 h ago: "Let us heat the Dome all night." {_UNRATED}\n'
-            f'(3) Yara, 6 h ago: "We waste too much fuel." {_UNRATED}\n'
-            "What does Odo think and do?",
-            Browsing(
-                thought="I play neither (1), that is wasteful (2), and Yara is right (3).",
-                moves=[Move(does="dislike", on=2), Move(does="like", on=3)],
+                intentions=changes((NEW, "playing darts", None, "Hangar", "8pm", "today")),
             ),
         ),
         (
@@ -111,14 +102,41 @@ class Browse(Resolving[Browsing]):
             "2. Yara found moss under the ice\nYara looks at hum. There is nothing new.\n"
             "What does Yara think and do?",
             Browsing(
-                thought="I have news of my own.",
-                because=[2],
-                moves=[Move(does="post", text="I found moss under the ice today!")],
+                moves=_moves((None, None, "I have news", ["post"], "I found moss today!", [2]))
+            ),
+        ),
+        (
+            "Places: Dome\nQuin\n1. Quin tested the mast today\nMonday, May 5, 3pm.\n"
+            f'Quin looks at hum:\n(1) Yara, 40 min ago: "Good day, all." {_UNRATED}\n'
+            f'(2) Zeb, 1 h ago: "Lazy Quin never tests the mast." {_UNRATED}\n'
+            "What does Quin think and do?",
+            Browsing(
+                moves=_moves(
+                    (1, "small talk", "I have nothing to add", ["ignore"]),
+                    (2, "false", "I did test it", ["dislike", "reply"], "I just did, Zeb.", [1]),
+                ),
+                ties=[Attitude(person="Zeb", feeling="stung by him")],
+            ),
+        ),
+        (
+            "Places: Hangar\nOdo\n1. Odo minds the generator\nMonday, May 5, 7pm.\n"
+            f'Odo looks at hum:\n(1) Zeb, 5 h ago: "Let us heat the Dome all night." {_UNRATED}\n'
+            f'(2) Yara, 5 h ago: "Our boots are too thin." {_UNRATED}\n'
+            f'(3) Vesna, 6 h ago: "Chess beats cards." {_UNRATED}\n'
+            f'(4) Quin, 6 h ago: "A new doctor arrives on Sunday." {_UNRATED}\n'
+            "What does Odo think and do?",
+            Browsing(
+                moves=_moves(
+                    (1, "an opinion", "I disagree, heating wastes my fuel", ["dislike"]),
+                    (2, "an opinion", "I agree, my feet freeze", ["like"]),
+                    (3, "an opinion", "I don't mind, I play neither", ["ignore"]),
+                    (4, "news", "I am glad, and so will others be", ["like", "repost"]),
+                )
             ),
         ),
     )
-    max_tokens = 600
-    temperature = 0.7
+    max_tokens = 400
+    temperature = 0.4
 
     feed: str
     about: str = ""
@@ -137,50 +155,84 @@ class Browse(Resolving[Browsing]):
         known = [*self.known(), *self.header.secrets(self.memories)]
         return "\n".join([*known, screen, *posts, f"What does {name} think and do?"])
 
-    def possible(self, moves: list[Move]) -> list[Move]:
+    def reply_limit(self) -> int:
+        return self.max_tokens + TOKENS_A_POST * len(self.posts)
+
+    def deeds(self, moves: list[Move]) -> list[tuple[Deed, Move]]:
         """As on a real feed, a second vote or repost, or following someone twice, does nothing."""
-        kept: dict[object, Move] = {}
-        for move in moves:
-            if move.does == "post":
-                kept.setdefault("post", move.model_copy(update={"on": None}))
-            elif _can(move.does, post := self.on_screen[move.on or 0]):
-                is_a_vote = move.does in ("like", "dislike")
-                on = post.account if move.does in ("follow", "unfollow", "mute") else move.on
-                kept.setdefault(("vote" if is_a_vote else move.does, on), move)
+        kept: dict[object, tuple[Deed, Move]] = {}
+        for deed, move in ((deed, each) for each in moves for deed in each.does):
+            if deed == "post":
+                kept.setdefault(deed, (deed, move.model_copy(update={"on": None})))
+            elif deed != "ignore" and _can(deed, post := self.on_screen[move.on or 0]):
+                on = post.account if deed in ON_ACCOUNTS else move.on
+                kept.setdefault(("vote" if deed in VOTES else deed, on), (deed, move))
         return list(kept.values())
+
+    def with_notes(self, answer: Browsing) -> Browsing:
+        """What seems news or false is noted in the post's words, unless the answer has others.
+        Asked to list facts as well, a small model leaves them out."""
+        notes = list(answer.learnt)
+        for move in answer.moves:
+            post = self.on_screen.get(move.on or 0)
+            if post and move.seems in WORTH and all(note.line != move.on for note in notes):
+                text = clip(post.text, LONGEST_MEMORY)
+                told = worded("According to {author}: {text}", author=post.author, text=text)
+                note = Learnt(fact=told, importance=WORTH[move.seems], line=move.on)
+                doubt = note.model_copy(update={"how": "doubted", "fact": text})
+                notes.append(doubt if move.seems == "false" else note)
+        return answer.model_copy(update={"learnt": notes})
 
     def cases(self) -> list[Case]:
         screen = self.on_screen
-        open_to = {deed: [n for n in screen if _can(deed, screen[n])] for deed in WORDLESS}
-        moves: list[Case] = [
-            {"does": [d], "on": on, "text": ENDS} for d, on in open_to.items() if on
-        ]
-        moves += [{"does": ["reply"], "on": list(screen), "text": TEXT}] * bool(screen)
-        moves += [{"does": ["post"], "on": [None], "text": TEXT}]
-        heard: Case = {"how": ["heard", "doubted"], "privacy": ["open"], "replaces": [None]}
+        writing: Case = {"text": TEXT, "because": list(self.numbered)}
+        own: Case = {"on": [None], "seems": [None], "does": one_of(["post"]), **writing}
+        moves = [Rows(_cases(number, post, writing)) for number, post in screen.items()]
         corrected: Case = {"how": ["corrected"], "privacy": ["open"], "replaces": self.doubtful}
         held = [case for rows in self.held_rows() for case in rows.cases]
         gains = {
-            "learnt": Rows([heard, *[corrected] * bool(self.doubtful)], 0, MOST_LEARNT),
+            "learnt": Rows([corrected], 0, MOST_LEARNT),
             "intentions": Rows([*self.new_rows().cases, *held], 0, self.new_rows().most),
             "ties": Rows([{"person": list(self.people)}], 0, MOST_TIES),
         }
         lists = {name: [rows] * bool(screen) for name, rows in gains.items()}
-        return [
-            {"because": list(self.numbered), "moves": [Rows(moves, 0, len(screen) + 2)], **lists}
-        ]
+        lists["learnt"] *= bool(self.doubtful)
+        return [{"moves": [*moves, Rows([own], 0, 1)], **lists}]
 
     def check(self, answer: Browsing) -> Browsing:
         """Nothing that is said in public is a secret."""
         for move in answer.moves:
-            if move.does != "post" and move.on not in self.on_screen:
-                raise Unusable(f"to {move.does}, give the number of a post on the screen")
-            if move.does in ("post", "reply") and not move.text:
-                raise Unusable(f"a {move.does} needs its text")
+            for deed in move.does:
+                if deed not in ("post", "ignore") and move.on not in self.on_screen:
+                    raise Unusable(f"to {deed}, give the number of a post on the screen")
+                if deed in ("post", "reply") and not move.text:
+                    raise Unusable(f"a {deed} needs its text")
         if any(item.replaces not in (None, 0, *self.numbered) for item in answer.learnt):
             raise Unusable("it replaces a memory that does not exist")
         learnt = [item.model_copy(update={"privacy": "open"}) for item in answer.learnt]
-        return super().check(answer.model_copy(update={"learnt": learnt}))
+        moves = [
+            move.model_copy(update={"because": citations(move.because, len(self.numbered))})
+            if move.because
+            else move
+            for move in answer.moves
+        ]
+        return super().check(answer.model_copy(update={"learnt": learnt, "moves": moves}))
+
+
+def _cases(number: int, post: Shown, writing: Case) -> list[Case]:
+    """A small model may give a vote, one other deed, or both."""
+    votes = [vote for vote in VOTES if _can(vote, post)]
+
+    def after_any_vote(*deeds: Deed) -> list[str]:
+        possible = [deed for deed in deeds if _can(deed, post)]
+        return [*possible, *(f"{vote}, {deed}" for vote in votes for deed in possible)]
+
+    wordless = ["ignore", *votes, *after_any_vote("repost", *ON_ACCOUNTS)]
+    judged: Case = {"on": [number], "seems": get_args(Verdict)}
+    return [
+        {**judged, "does": one_of(wordless), "text": ENDS},
+        {**judged, "does": one_of(after_any_vote("reply")), **writing},
+    ]
 
 
 def _can(deed: Deed, post: Shown) -> bool:

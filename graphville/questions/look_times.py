@@ -1,10 +1,11 @@
 """When does the resident's day have room for a look at a feed?"""
 
 from datetime import time
+from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import Case, optional
+from graphville.minds.grammar import PHRASE, Case, optional
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header
 from graphville.questions.timetable import Item
@@ -14,7 +15,7 @@ _CLOCK = '([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9]'
 
 
 class Looks(BaseModel):
-    thought: str
+    thought: Annotated[str, PHRASE]
     times: list[str] = []
 
 
@@ -39,6 +40,11 @@ class LookTimes(Question[Looks]):
             "Bob\n1. Bob guards the depot at night\n"
             "When does Bob look at hum on a usual day? At most once.",
             Looks(thought="Bob passes the quiet hours with it.", times=["02:20"]),
+        ),
+        (
+            "Di\n1. Di has sworn off screens\nPlan:\n14:00 weaving\n21:00 sleeping\n"
+            "When does Di look at hum? At most 4 times.",
+            Looks(thought="Di does not use it."),
         ),
     )
     max_tokens = 80

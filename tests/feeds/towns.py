@@ -32,9 +32,11 @@ def on(question, words):
     return next(number for number, post in question.on_screen.items() if words in post.text)
 
 
-def browses(*moves, **more):
-    rows = [dict(zip(("does", "on", "text"), move, strict=False)) for move in moves]
-    return {"thought": "Hm.", "moves": rows, **more}
+def browses(*moves, because=None, seems=None, **more):
+    def move(deed, on=None, text=None):
+        return {"on": on, "seems": seems, "thought": "Hm.", "does": [deed], "text": text, "because": because}  # fmt: skip
+
+    return {"moves": [move(*each) for each in moves], **more}
 
 
 def staged(scenario, looks, **answers):

@@ -6,7 +6,7 @@ It takes no notice of counts or labels, so a study of those finds no effect that
 from datetime import timedelta
 
 from graphville.chance import chance, number
-from graphville.questions.browse import Browse, Browsing, Move
+from graphville.questions.browse import Browse, Browsing, Deed, Move
 from graphville.questions.debrief import MOST_LEARNT, Learnt
 from graphville.questions.look_times import Looks, LookTimes
 from graphville.rules import cues
@@ -36,13 +36,13 @@ def look_times(asked: LookTimes, reader: Reader) -> Looks:
 
 def browse(asked: Browse, reader: Reader) -> Browsing:
     header, moves, learnt = asked.header, list[Move](), list[Learnt]()
+    thought = worded("carrying on")
     for place, post in asked.on_screen.items():
         worth, fact = reader.worth(post.text), unstopped(post.text)
         is_news = worth >= cues.NEWS and not is_known(header, asked.memories, fact, None, reader)
-        if chance(asked.luck, "like", post.original) < LIKES:
-            moves.append(Move(does="like", on=place))
-        if is_news and chance(asked.luck, "repost", post.original) < REPOSTS:
-            moves.append(Move(does="repost", on=place))
+        odds: dict[Deed, float] = {"like": LIKES, "repost": REPOSTS * is_news}
+        does = [deed for deed in odds if chance(asked.luck, deed, post.original) < odds[deed]]
+        moves.append(Move(on=place, seems=None, thought=thought, does=does or ["ignore"]))
         learnt += [Learnt(fact=fact, importance=worth, line=place)] * is_news
     own = (
         news
@@ -51,10 +51,15 @@ def browse(asked: Browse, reader: Reader) -> Browsing:
     )
     news = max(own, key=lambda news: news.worth, default=None)
     if news:
-        moves.append(Move(does="post", text=worded("{point}.", point=capitalised(news.statement))))
-    return Browsing(
-        thought=worded("carrying on"),
-        because=[news.number] if news else [],
-        moves=moves,
-        learnt=learnt[:MOST_LEARNT],
-    )
+        text = worded("{point}.", point=capitalised(news.statement))
+        moves.append(
+            Move(
+                on=None,
+                seems=None,
+                thought=thought,
+                does=["post"],
+                text=text,
+                because=[news.number],
+            )
+        )
+    return Browsing(moves=moves, learnt=learnt[:MOST_LEARNT])
