@@ -35,8 +35,8 @@ class Move(BaseModel):
     The deeds stand beside their thought, since a small model mixes up numbers that are apart.
     """
 
-    on: int | None
-    seems: Verdict | None
+    on: int | None = None
+    seems: Verdict | None = None
     thought: Annotated[str, PHRASE]
     does: list[Deed]
     text: str | None = None
@@ -44,7 +44,7 @@ class Move(BaseModel):
 
 
 class Browsing(BaseModel):
-    moves: list[Move] = []
+    moves: list[Move]
     learnt: list[Learnt] = []
     intentions: list[Change] = []
     ties: list[Attitude] = []

@@ -122,13 +122,34 @@ def asked():
     return {Browse: browse.model_copy(update=room), LookTimes: looks}
 
 
+def test_a_small_model_judges_each_post_in_turn_beside_what_it_does(asked):
+    rows = ["1 | news | I see | like, repost", "2 | false | No | reply | Not so | 1", "3 | small talk | Hm | ignore"]  # fmt: skip
+    whole = "\n".join([*rows, "nothing more"])
+    question = asked[Browse].model_copy(update={"people": {}})
+    deeds = question.deeds(forms.read(question, whole).moves)
+    assert [(deed, move.on) for deed, move in deeds] == [("like", 1), ("repost", 1), ("reply", 2)]
+    for fault in (whole.replace(rows[1] + "\n", ""), whole.replace("repost", "dislike")):
+        assert not re.fullmatch(as_regex(question.grammar()), fault)
+
+
 @pytest.mark.parametrize(
-    ("kind", "answer"), [(kind, answer) for kind in (Browse, LookTimes) for _, answer in kind.examples]
+    ("seems", "learnt", "notes"),
+    [
+        ("big news", [], [("According to Gazette: I sold the pier", 8)]),
+        ("false", [], [("Ada Fox does not believe Gazette's claim: I sold the pier", 4)]),
+        ("news", [{"fact": "The pier is sold", "importance": 6, "line": 1}], [("The pier is sold", 6)]),
+        ("an opinion", [], []),
+        ("old news", [], []),
+    ],
 )  # fmt: skip
-def test_an_example_fits_the_grammar_and_is_read_back_from_both_forms(asked, kind, answer):
-    assert re.fullmatch(as_regex(asked[kind].grammar()), forms.write(answer, terse=True))
-    for terse in (True, False):
-        assert forms.read(asked[kind], forms.write(answer, terse)) == answer
+def test_what_seems_news_or_false_is_noted_once(seems, learnt, notes):
+    def browse(question, who):
+        return browses(("ignore", 1), seems=seems, learnt=learnt)
+
+    town = staged(online(news("08:00", "I sold the pier.")), {"Ada": ["08:30"]}, browse=browse)
+    kept = [memory for memory in town.live(1).memories(ADA) if memory.kind == "note"]
+    assert [(memory.text, memory.importance) for memory in kept] == notes
+    assert not events(town.history, "reaction")
 
 
 @pytest.mark.parametrize(
@@ -137,6 +158,7 @@ def test_an_example_fits_the_grammar_and_is_read_back_from_both_forms(asked, kin
         (Browse, browses(("like", 4)), "number of a post"),
         (Browse, browses(("reply", 1)), "needs its text"),
         (Browse, browses(("share", 1)), "does"),
+        (Browse, browses(("reply", 1, "No"), because=[99]), "does not exist"),
         (LookTimes, {"thought": "Hm.", "times": ["teatime"]}, "07:30"),
         (LookTimes, {"thought": "Hm.", "times": [f"1{n}:00" for n in range(5)]}, "more than 4"),
     ],

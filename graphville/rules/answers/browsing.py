@@ -42,7 +42,7 @@ def browse(asked: Browse, reader: Reader) -> Browsing:
         is_news = worth >= cues.NEWS and not is_known(header, asked.memories, fact, None, reader)
         odds: dict[Deed, float] = {"like": LIKES, "repost": REPOSTS * is_news}
         does = [deed for deed in odds if chance(asked.luck, deed, post.original) < odds[deed]]
-        moves.append(Move(on=place, seems=None, thought=thought, does=does or ["ignore"]))
+        moves.append(Move(on=place, thought=thought, does=does or ["ignore"]))
         learnt += [Learnt(fact=fact, importance=worth, line=place)] * is_news
     own = (
         news
@@ -52,14 +52,5 @@ def browse(asked: Browse, reader: Reader) -> Browsing:
     news = max(own, key=lambda news: news.worth, default=None)
     if news:
         text = worded("{point}.", point=capitalised(news.statement))
-        moves.append(
-            Move(
-                on=None,
-                seems=None,
-                thought=thought,
-                does=["post"],
-                text=text,
-                because=[news.number],
-            )
-        )
+        moves.append(Move(thought=thought, does=["post"], text=text, because=[news.number]))
     return Browsing(moves=moves, learnt=learnt[:MOST_LEARNT])
