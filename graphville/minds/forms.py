@@ -129,7 +129,7 @@ def _values(row: Any) -> list[Any]:
 
 
 def _line(row: Any) -> str:
-    """A record that would end in several optional cells, all empty, ends before them."""
+    """A record whose optional cells are all empty ends before them."""
 
     def cell(value: Any) -> str:
         if isinstance(value, bool):
@@ -141,7 +141,7 @@ def _line(row: Any) -> str:
     values = _values(row)
     fields = grammar.cells_of(type(row)).values() if isinstance(row, BaseModel) else ()
     required = max((n for n, field in enumerate(fields, 1) if field.is_required()), default=0)
-    if len(rest := values[max(2, required) :]) > 1 and all(value is None for value in rest):
+    if (rest := values[max(2, required) :]) and all(value is None for value in rest):
         values = values[:required] + [value for value in values[required:] if value is not None]
     return " | ".join(map(cell, values))
 

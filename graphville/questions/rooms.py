@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import Case, Rows
+from graphville.minds.grammar import ENDS, Case, Rows
 from graphville.minds.question import Question, Unusable
 
 # A room's name, with its objects.
@@ -74,8 +74,8 @@ class Rooms(Question[Uses]):
         rows = []
         for number, (name, objects) in enumerate(self.rooms, 1):
             row = {"number": [number], "room": [name]}
-            bedroom = {"sort": ["bedroom"], "bed": objects or (None,)}
-            rows.append(Rows([{**row, "sort": others, "bed": [None]}, {**row, **bedroom}]))
+            bedroom = {"sort": ["bedroom"], "bed": objects or ENDS}
+            rows.append(Rows([{**row, "sort": others, "bed": ENDS}, {**row, **bedroom}]))
         return [{"rooms": rows}]
 
     def check(self, answer: Uses) -> Uses:
