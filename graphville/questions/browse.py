@@ -187,6 +187,7 @@ class Browse(Resolving[Browsing]):
         screen = self.on_screen
         writing: Case = {"text": TEXT, "because": list(self.numbered)}
         own: Case = {"on": [None], "seems": [None], "does": one_of(["post"]), **writing}
+        silent: Case = {**own, "does": one_of(["ignore"]), "text": ENDS}
         moves = [Rows(_cases(number, post, writing)) for number, post in screen.items()]
         corrected: Case = {"how": ["corrected"], "privacy": ["open"], "replaces": self.doubtful}
         held = [case for rows in self.held_rows() for case in rows.cases]
@@ -197,7 +198,7 @@ class Browse(Resolving[Browsing]):
         }
         lists = {name: [rows] * bool(screen) for name, rows in gains.items()}
         lists["learnt"] *= bool(self.doubtful)
-        return [{"moves": [*moves, Rows([own], 0, 1)], **lists}]
+        return [{"moves": [*moves, Rows([own, silent], 0, 1)], **lists}]
 
     def check(self, answer: Browsing) -> Browsing:
         """Nothing that is said in public is a secret."""

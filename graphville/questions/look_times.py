@@ -1,17 +1,17 @@
 """When does the resident's day have room for a look at a feed?"""
 
-from datetime import time
+from datetime import datetime, time, timedelta
 from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import PHRASE, Case, optional
+from graphville.minds.grammar import PHRASE, Case, one_of, optional
 from graphville.minds.question import Question, Unusable
 from graphville.questions.header import Header
 from graphville.questions.timetable import Item
 from graphville.text.calendar import clock_meant
 
-_CLOCK = '([01] [0-9] | "2" [0-3]) ":" [0-5] [0-9]'
+MARK = timedelta(minutes=10)
 
 
 class Looks(BaseModel):
@@ -67,9 +67,21 @@ class LookTimes(Question[Looks]):
             [*known, f"When does {self.header.name} look at {feed}{when}? At most {most}."]
         )
 
+    def waking_times(self) -> list[datetime]:
+        """Every ten minutes of the coming day in which the resident expects to be up."""
+        now, awake = self.header.now, self.header.awake
+        marks = [now + MARK * count for count in range(1, timedelta(days=1) // MARK + 1)]
+        if not self.plan:
+            return [at for at in marks if not awake or awake.cover(at, at + MARK)]
+        up = [item for item in self.plan if item.purpose != "sleep"]
+        return [at for at in marks if any(item.start <= at < item.end for item in up)]
+
     def cases(self) -> list[Case]:
-        more = f' (", " {_CLOCK}){{0,{self.most - 1}}}' * (self.most > 1)
-        return [{"times": optional(_CLOCK + more)}]
+        """A small model would give the times of a usual day, though they are past."""
+        hours = sorted({f"{at:%H}" for at in self.waking_times()}) or [f"{self.header.now:%H}"]
+        clock = f'{one_of(hours)} ":" [0-5] [0-9]'
+        more = f' (", " {clock}){{0,{self.most - 1}}}' * (self.most > 1)
+        return [{"times": optional(clock + more)}]
 
     def reply_limit(self) -> int:
         return self.max_tokens + 8 * self.most

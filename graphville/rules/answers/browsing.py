@@ -3,8 +3,6 @@
 It takes no notice of counts or labels, so a study of those finds no effect that was built in.
 """
 
-from datetime import timedelta
-
 from graphville.chance import chance, number
 from graphville.questions.browse import Browse, Browsing, Deed, Move
 from graphville.questions.debrief import MOST_LEARNT, Learnt
@@ -15,18 +13,12 @@ from graphville.rules.reader import Reader
 from graphville.text.phrases import worded
 from graphville.text.words import capitalised, unstopped
 
-MARK, MARKS_A_DAY = timedelta(minutes=10), 144
 LIKES, REPOSTS = 0.3, 0.3
 
 
 def look_times(asked: LookTimes, reader: Reader) -> Looks:
-    now, awake = asked.header.now, asked.header.awake
-    marks = [now + MARK * count for count in range(1, MARKS_A_DAY + 1)]
-    if asked.plan:
-        free = [item for item in asked.plan if item.purpose in ("routine", "leisure")]
-        marks = [at for at in marks if any(item.start <= at < item.end for item in free)]
-    elif awake:
-        marks = [at for at in marks if awake.cover(at, at + MARK)]
+    busy = [item for item in asked.plan if item.purpose not in ("routine", "leisure")]
+    marks = [at for at in asked.waking_times() if not any(i.start <= at < i.end for i in busy)]
     # One look falls in each equal share of those.
     count = min(asked.most, len(marks))
     shares = (marks[n * len(marks) // count : (n + 1) * len(marks) // count] for n in range(count))
