@@ -32,10 +32,11 @@ _UNRATED = "(likes: 0, dislikes: 0)"
 class Move(BaseModel):
     """`on` is a post's number. Only a reply and a post of one's own have a `text`.
 
-    The deeds stand beside their thought, since a small model mixes up numbers that are apart.
+    A small model mixes up numbers, so the author, the thought and the deeds stand beside them.
     """
 
     on: int | None = None
+    by: str | None = None
     seems: Verdict | None = None
     thought: Annotated[str, PHRASE]
     does: list[Deed]
@@ -64,7 +65,7 @@ class Browse(Resolving[Browsing]):
     answer = Browsing
     instruction = (
         "A person looks at a public social feed. Say what they make of it and do, true to their "
-        "character. Moves: for each post, its number; whether it seems to them small talk, an "
+        "character. Moves: for each post, its number and author; whether it seems small talk, an "
         "opinion, old news, news, big news or false; what they think of it, in a few words; and "
         "what they do: ignore, like, dislike, repost or reply to it, or follow, unfollow or mute "
         "whoever put it there. They may add one post of their own, with no number. A reply or a "
@@ -88,8 +89,8 @@ class Browse(Resolving[Browsing]):
             "What does Zeb think and do?",
             Browsing(
                 moves=_moves(
-                    (1, "big news", "I must let the others know", ["repost"]),
-                    (2, "news", "I love darts", ["like"]),
+                    (1, "Odo", "big news", "I must let the others know", ["repost"]),
+                    (2, "Quin", "news", "I love darts", ["like"]),
                 ),
                 learnt=[
                     Learnt(how="corrected", fact="The plane has crashed", importance=8, replaces=2)
@@ -102,7 +103,9 @@ class Browse(Resolving[Browsing]):
             "2. Yara found moss under the ice\nYara looks at hum. There is nothing new.\n"
             "What does Yara think and do?",
             Browsing(
-                moves=_moves((None, None, "I have news", ["post"], "I found moss today!", [2]))
+                moves=_moves(
+                    (None, None, None, "I have news", ["post"], "I found moss today!", [2])
+                )
             ),
         ),
         (
@@ -112,8 +115,16 @@ class Browse(Resolving[Browsing]):
             "What does Quin think and do?",
             Browsing(
                 moves=_moves(
-                    (1, "small talk", "I have nothing to add", ["ignore"]),
-                    (2, "false", "I did test it", ["dislike", "reply"], "I just did, Zeb.", [1]),
+                    (1, "Yara", "small talk", "I have nothing to add", ["ignore"]),
+                    (
+                        2,
+                        "Zeb",
+                        "false",
+                        "I did test it",
+                        ["dislike", "reply"],
+                        "I just did, Zeb.",
+                        [1],
+                    ),
                 ),
                 ties=[Attitude(person="Zeb", feeling="stung by him")],
             ),
@@ -127,10 +138,10 @@ class Browse(Resolving[Browsing]):
             "What does Odo think and do?",
             Browsing(
                 moves=_moves(
-                    (1, "an opinion", "I disagree, heating wastes my fuel", ["dislike"]),
-                    (2, "an opinion", "I agree, my feet freeze", ["like"]),
-                    (3, "an opinion", "I don't mind, I play neither", ["ignore"]),
-                    (4, "news", "I am glad, and so will others be", ["like", "repost"]),
+                    (1, "Zeb", "an opinion", "I disagree, heating wastes my fuel", ["dislike"]),
+                    (2, "Yara", "an opinion", "I agree, my feet freeze", ["like"]),
+                    (3, "Vesna", "an opinion", "I don't mind, I play neither", ["ignore"]),
+                    (4, "Quin", "news", "I am glad, and so will others be", ["like", "repost"]),
                 )
             ),
         ),
@@ -183,11 +194,16 @@ class Browse(Resolving[Browsing]):
                 notes.append(doubt if move.seems == "false" else note)
         return answer.model_copy(update={"learnt": notes})
 
+    def choices(self) -> dict[str, list[str]]:
+        names = (name for post in self.posts for name in (post.author, post.account))
+        return {**super().choices(), "by": list(dict.fromkeys(names))}
+
     def cases(self) -> list[Case]:
         screen = self.on_screen
         writing: Case = {"text": TEXT, "because": list(self.numbered)}
-        own: Case = {"on": [None], "seems": [None], "does": one_of(["post"]), **writing}
-        silent: Case = {**own, "does": one_of(["ignore"]), "text": ENDS}
+        unprompted: Case = {"on": [None], "by": [None], "seems": [None]}
+        own: Case = {**unprompted, "does": one_of(["post"]), **writing}
+        silent: Case = {**unprompted, "does": one_of(["ignore"]), "text": ENDS}
         moves = [Rows(_cases(number, post, writing)) for number, post in screen.items()]
         corrected: Case = {"how": ["corrected"], "privacy": ["open"], "replaces": self.doubtful}
         held = [case for rows in self.held_rows() for case in rows.cases]
@@ -221,7 +237,8 @@ class Browse(Resolving[Browsing]):
 
 
 def _cases(number: int, post: Shown, writing: Case) -> list[Case]:
-    """A small model may give a vote, one other deed, or both."""
+    """A small model may give a vote, one other deed, or both. It takes any post that is some hours
+    old for old news."""
     votes = [vote for vote in VOTES if _can(vote, post)]
 
     def after_any_vote(*deeds: Deed) -> list[str]:
@@ -229,7 +246,8 @@ def _cases(number: int, post: Shown, writing: Case) -> list[Case]:
         return [*possible, *(f"{vote}, {deed}" for vote in votes for deed in possible)]
 
     wordless = ["ignore", *votes, *after_any_vote("repost", *ON_ACCOUNTS)]
-    judged: Case = {"on": [number], "seems": get_args(Verdict)}
+    verdicts = [verdict for verdict in get_args(Verdict) if verdict != "old news"]
+    judged: Case = {"on": [number], "by": [post.author], "seems": verdicts}
     return [
         {**judged, "does": one_of(wordless), "text": ENDS},
         {**judged, "does": one_of(after_any_vote("reply")), **writing},

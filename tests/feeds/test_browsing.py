@@ -35,6 +35,12 @@ def test_the_mind_sees_its_plan_and_says_when_it_looks():
     assert town.times("browse") == ["08:30", "09:40"]
 
 
+def test_a_small_model_can_give_no_time_that_is_past_or_in_its_sleep():
+    (asked,) = staged(in_town(start="2024-05-06 18:00"), {}).live(0.2).asked("look_times")
+    allowed = [at for at in ("09:00", "18:30", "20:10", "02:00") if re.fullmatch(as_regex(asked.grammar()), f"Hm. | {at}")]  # fmt: skip
+    assert allowed == ["18:30", "20:10"]
+
+
 def test_it_chooses_again_when_something_else_takes_a_looks_time():
     meeting = {"place": "Green", "at": "2024-05-06 10:00", "asked_at": "2024-05-06 09:00", "asked": "everyone", "matter": "the pond", "rounds": 0, "vote": "open"}  # fmt: skip
     town = staged(in_town(meetings={"pond": meeting}), {"Nora": ["08:30", "10:00"]}).live(1.5)
@@ -123,7 +129,8 @@ def asked():
 
 
 def test_a_small_model_judges_each_post_in_turn_beside_what_it_does(asked):
-    rows = ["1 | news | I see | like, repost", "2 | false | No | reply | Not so | 1", "3 | small talk | Hm | ignore"]  # fmt: skip
+    moves = "news | I see | like, repost", "false | No | reply | Not so | 1", "small talk | Hm | ignore"  # fmt: skip
+    rows = [f"{n} | {post.author} | {moves[n - 1]}" for n, post in asked[Browse].on_screen.items()]
     whole = "\n".join([*rows, "nothing more"])
     question = asked[Browse].model_copy(update={"people": {}})
     deeds = question.deeds(forms.read(question, whole).moves)
