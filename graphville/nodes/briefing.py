@@ -189,7 +189,7 @@ class Briefing:
         if memory.kind == "plan":
             is_open = any(each.memory == memory.id for each in self.state.intentions)
             return memory.importance > USUAL["plan"] and not is_open
-        return memory.kind != "observation" or memory.importance > USUAL["sight"]
+        return not is_a_routine_sight(memory)
 
     def on_the_mind(self, other: str) -> list[Memory]:
         """The most important recent memories that have not come up with someone."""
@@ -261,3 +261,7 @@ class Briefing:
     def with_short_name(self, intention: Intention) -> Intention:
         person = intention.person
         return intention.model_copy(update={"person": self.short(person)}) if person else intention
+
+
+def is_a_routine_sight(memory: Memory) -> bool:
+    return memory.kind == "observation" and memory.importance <= USUAL["sight"]

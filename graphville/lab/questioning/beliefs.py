@@ -11,10 +11,10 @@ from graphville.lab.questioning.judgements import Judgement, Reading, judgements
 from graphville.memory.records import Memory
 from graphville.minds.embedders.embedder import LEXICAL
 from graphville.minds.journal import Origin
+from graphville.nodes.briefing import is_a_routine_sight
 from graphville.progress import Progress
 from graphville.questions.believe import Believe
 from graphville.questions.header import Memo
-from graphville.questions.importance import USUAL
 from graphville.questions.verify import LONGEST_SHOWN, Verdict, Verify
 from graphville.rules.mind import RulesMind
 
@@ -180,8 +180,9 @@ class Judge:
     async def _believes(self, claim: str, reading: Reading, ranked: list[Memory]) -> bool | None:
         first = self._past.memories[reading.first or ""]
         stream = self._past.remembered(first.resident)
+        # A small model takes the sight of someone at other work for the end of their plans.
         # A denial counts again when it is repeated, so here a text stands for its latest memory.
-        since = {m.text: m for m in stream[stream.index(first) + 1 :] if not _is_routine(m)}
+        since = {m.text: m for m in stream[stream.index(first) + 1 :] if not is_a_routine_sight(m)}
         later = [since[memory.text] for memory in ranked if memory.text in since][:RANKED_WELL]
         chosen = {*later[:BEST], *sorted(later[BEST:], key=stream.index)[-LATEST:]}
         if all(reading.verdicts.get(memory.id) == "supported" for memory in chosen):
@@ -216,11 +217,6 @@ def _first(stream: list[Memory], verdicts: dict[str, Verdict | None]) -> str | N
 
 def _was_told(memory: Memory) -> bool:
     return memory.kind != "plan" and (memory.source == "seed" or bool(memory.evidence))
-
-
-def _is_routine(memory: Memory) -> bool:
-    """A small model takes the sight of someone at other work for the end of their plans."""
-    return memory.kind == "observation" and memory.importance <= USUAL["sight"]
 
 
 def _everyone(past: Past) -> list[str]:
