@@ -8,7 +8,8 @@ from graphville.memory.records import Kind, Memory
 from graphville.nodes import intentions, self_knowledge, ties
 from graphville.nodes.context import Context
 from graphville.nodes.state import ResidentState, Step
-from graphville.nodes.thinker import NOTABLE, Thinker
+from graphville.nodes.thinker import Thinker
+from graphville.questions.importance import NOTABLE
 from graphville.questions.review import Retired, Review
 from graphville.text.words import unstopped
 

@@ -14,7 +14,7 @@ from graphville.minds.question import A, Question
 from graphville.nodes.briefing import Briefing
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Effects, Step, Tie, Visit
-from graphville.questions.importance import USUAL, Importance, Nature
+from graphville.questions.importance import NOTABLE, USUAL, Importance, Nature
 from graphville.settings import Faculty
 from graphville.text.words import clip
 from graphville.world.proposals import Event
@@ -23,8 +23,7 @@ from graphville.world.tree import KnownTree, place_of
 LONGEST_GIST = 160
 # The cosine similarity from which two texts may be about one thing.
 RELATED = 0.4
-# From this importance on, a memory stays on the resident's mind.
-NOTABLE, MOST_NOTABLE, MOST_SHARED, MOST_OUTDATED = 5, 30, 80, 200
+MOST_NOTABLE, MOST_SHARED, MOST_OUTDATED = 30, 80, 200
 # Choices worsen as options grow.
 MOST_PLACES = 14
 ROOM_IN_A_CAPABLE_MODEL = 3

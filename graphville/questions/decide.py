@@ -4,13 +4,17 @@ It is one question with one answer. People and events each have examples of thei
 small model that is shown both leans to one choice.
 """
 
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from graphville.minds.grammar import ENDS, PHRASE, TEXT, Case, Shape
 from graphville.minds.question import Unusable
+from graphville.questions.header import LONGEST_MEMORY
+from graphville.questions.importance import NOTABLE
 from graphville.questions.informed import Informed
+from graphville.text.words import clip
 from graphville.world.proposals import Rejection
 
 CARRY_ON, DO, TALK_TO = "carry on", "do something", "talk to "
@@ -104,7 +108,25 @@ class DecideOnPeople(Decide):
     def with_a_reminder(self, prompt: str) -> str:
         # Otherwise it says only that the resident is busy, and nobody ever talks.
         others = " or ".join(self.people)
-        return f"{prompt}\nHas {self.header.name} anything new to ask or tell {others}?"
+        asked = f"Has {self.header.name} anything new to ask or tell {others}?"
+        return "\n".join([prompt, *self._untold(), asked])
+
+    def _untold(self) -> list[str]:
+        """The chief thing that it has learnt since it last talked with one of them. A small model
+        takes all that it remembers to be known to everyone."""
+        untold = [
+            (memo, other)
+            for memo in self.memories
+            for other in self.header.present
+            if memo.kind == "note" and memo.importance >= NOTABLE and not memo.is_secret
+            if other.name not in (*memo.shared_with, memo.speaker)
+            if memo.made and memo.made > (other.last_talk or datetime.min)
+        ]
+        if not untold:
+            return []
+        memo, other = max(untold, key=lambda pair: pair[0].importance)
+        name, text = self.header.name, clip(memo.text, LONGEST_MEMORY)
+        return [f"{name} has not yet told {other.short} this: {text}"]
 
 
 class DecideOnEvent(Decide):

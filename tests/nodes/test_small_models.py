@@ -1,8 +1,11 @@
 """What props up a small model, and is kept from a capable one."""
 
+from datetime import timedelta
+
 import pytest
 
 from graphville.minds import forms
+from graphville.questions.header import Memo
 from tests.nodes.test_talk import KEEPER, her_second_fact, said, talk
 from tests.stand_in import Staged, confides, hides, intends, new, says, secret
 from tests.towns import NORA, PIET, lane
@@ -44,6 +47,28 @@ def test_waking_hours_are_no_habit_that_keeps_a_resident_at_home():
 def test_a_small_model_is_asked_last_of_all_what_there_is_to_say():
     decision = talk(NORA, PIET, settings=SMALL).asked("decide", "Nora")[0]
     assert prompt(decision).endswith("Has Nora anything new to ask or tell Piet?")
+
+
+@pytest.mark.parametrize(
+    ("news", "last_talk", "is_named"),
+    [
+        ({}, None, True),
+        ({}, -60, True),
+        ({}, 0, False),
+        ({"is_secret": True}, None, False),
+        ({"importance": 4}, None, False),
+        ({"shared_with": (PIET["name"],)}, None, False),
+        ({"speaker": PIET["name"]}, None, False),
+    ],
+)
+def test_a_small_model_is_reminded_of_news_that_the_other_has_not_had(news, last_talk, is_named):
+    asked = talk(NORA, PIET, settings=SMALL).asked("decide", "Nora")[0]
+    now, (piet,) = asked.header.now, asked.header.present
+    talked = None if last_talk is None else now + timedelta(minutes=last_talk)
+    header = asked.header.model_copy(update={"present": [piet.model_copy(update={"last_talk": talked})]})  # fmt: skip
+    memo = Memo(**{"text": "The mill is sold", "kind": "note", "importance": 6, "made": now} | news)
+    shown = prompt(asked.model_copy(update={"header": header, "memories": [memo]}))
+    assert ("Nora has not yet told Piet this: The mill is sold" in shown) == is_named
 
 
 @pytest.mark.parametrize("scaffolding", ["full", "none"])

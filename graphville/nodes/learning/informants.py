@@ -6,7 +6,8 @@ from graphville.nodes import intentions
 from graphville.nodes.learning.knowhow import Informant, Knowhow, Query
 from graphville.nodes.learning.setbacks import PROCEDURE_IMPORTANCE
 from graphville.nodes.state import Dialogue
-from graphville.nodes.thinker import NOTABLE, Thinker
+from graphville.nodes.thinker import Thinker
+from graphville.questions.importance import NOTABLE
 from graphville.text.phrases import worded
 from graphville.text.words import clip
 
