@@ -45,19 +45,20 @@ async def _look(thinker: Thinker, feed: Feed, posts: list[Shown]) -> None:
     for deed, move in question.deeds(answer.moves):
         post = question.on_screen.get(move.on or 0)
         if post and deed not in ("reply", "repost"):
-            _react(thinker, feed, deed, post)
+            _react(thinker, feed, deed, post, move.target(deed, post))
             continue
         key = f"{feed.name} {thinker.context.tick}.{len(written)} {thinker.name}"
         evidence = [read[move.on - 1].memory.id] if move.on else []
         evidence += [memory.id for memory in brief.cited(move.because or ())] * (deed != "repost")
         written.append(await _post(thinker, feed, key, deed, move.text, post, evidence))
         thinker.share(evidence, feed.name)
+        if deed != "repost":
+            habit.posted = [*habit.posted, written[-1].memory.id][-OWN_POSTS_SHOWN:]
     if said := [*read, *written]:
         await takeaways.keep(thinker, question, answer, brief, said)
     # What it learnt from the feed is no news to the feed.
     notes = [m.id for m in thinker.effects.memories if m.kind == "note"]
     thinker.share(notes, feed.name)
-    habit.posted = [*habit.posted, *(each.memory.id for each in written)][-OWN_POSTS_SHOWN:]
     habit.learnt = thinker.state.learnt
     keep_habit(thinker, feed, habit)
 
@@ -66,20 +67,22 @@ async def _question(
     thinker: Thinker, feed: Feed, posts: list[Shown], read: list[Said], posted: list[str]
 ) -> tuple[Browse, Brief]:
     """It shows what bears on the posts, what is on the resident's mind, and what it last posted.
-    A small model would post any secret that it was shown."""
-    sources = [each.memory for each in read]
-    withheld = thinker.state.secrets if thinker.is_propped(Browse) else []
+    A small model would post any secret that it was shown, and mixes old posts up with new."""
+    sources, is_small = [each.memory for each in read], thinker.is_propped(Browse)
+    withheld = thinker.state.secrets if is_small else []
 
     def is_of_use(memory: Memory) -> bool:
-        return memory not in sources and thinker.adds_to_header(memory)
+        is_left_out = memory in sources or (is_small and memory.kind == "dialogue")
+        return not is_left_out and thinker.adds_to_header(memory)
 
     await thinker.ready_to_recall([post.text for post in posts])
     found = [m for post in posts for m in thinker.recall(post.text, FOR_A_POST, is_of_use)]
     doubted = await takeaways.open_to_correction(thinker, read) if read else []
     ids = [*(m.id for m in [*found, *doubted, *thinker.on_the_mind(feed.name)]), *posted]
     memories = [each for each in thinker.in_order(ids) if not thinker.rests_on(each.id, withheld)]
-    names = list(dict.fromkeys(name for post in posts for name in (post.account, post.author)))
-    names = [name for name in names if name != thinker.name]
+    seen = [each for post in posts for each in (post, post.answers) if each]
+    accounts = dict.fromkeys(name for each in seen for name in (each.account, each.author))
+    names = [name for name in accounts if name != thinker.name]
     known = [name for name in names if name in (*thinker.state.ties, *thinker.identity.acquainted)]
     brief = thinker.brief(memories, known[:MOST_KNOWN], withheld)
     question = Browse(
@@ -102,12 +105,12 @@ async def _remember(thinker: Thinker, feed: Feed, post: Shown) -> Said:
     memory = await thinker.remember(
         feed.worded(post), "dialogue", "speech", "utterance", [post.id, *labels], None, **told
     )
-    return Said(post.account, post.text, memory)
+    return Said(thinker.name if post.account == thinker.name else post.author, post.text, memory)
 
 
-def _react(thinker: Thinker, feed: Feed, deed: Deed, post: Shown) -> None:
-    """A vote goes to the original, and the rest to whoever put it on the screen."""
-    key, account = (post.original, post.author) if deed in VOTES else (post.id, post.account)
+def _react(thinker: Thinker, feed: Feed, deed: Deed, post: Shown, account: str) -> None:
+    """A vote goes to the original."""
+    key = post.original if deed in VOTES else post.id
     thinker.report("reaction", channel=feed.name, reaction=deed, post=key, account=account)
 
 

@@ -121,7 +121,8 @@ def close(thinker: Thinker, intention: Intention, ending: Ending, memory: Memory
     # One line can tell of several things.
     alongside = [m for m in map(thinker.memory, state.notable) if set(sources) & set(m.evidence)]
     notes = thinker.nearest(intention.what, [m for m in alongside if m != memory], RELATED)
-    kinds = "seed", "observation", *["note"] * bool(intention.day)
+    is_only_a_word = intention.person and not (intention.start or intention.place)
+    kinds = "seed", "observation", *["note"] * bool(intention.day and not is_only_a_word)
     for source in map(thinker.memory, [*sources, *notes]):
         if source.kind in kinds and source.id not in state.outdated:
             state.corrections[source.id] = memory.id

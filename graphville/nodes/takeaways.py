@@ -39,7 +39,7 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
     """Secrets that are being withheld stay out of it, as what it settles shows in later talks."""
     heard = [each for each in said if each.speaker != thinker.name]
     speakers = list(dict.fromkeys(each.speaker for each in heard))
-    sources, doubted = [each.memory for each in said], await open_to_correction(thinker, heard)
+    sources, doubted = [each.memory for each in said], await open_to_correction(thinker, said)
     present, withheld = speakers[-MOST_KNOWN:], thinker.state.withheld
     brief, kind = thinker.brief(doubted, present, withheld), Debrief
     talk: dict[str, Any] = {
@@ -78,15 +78,20 @@ async def keep(
     ties.adjust(thinker, gains.ties, question.people)
     held = {memory.text for memory in [*brief.numbered, *thinker.facts()]}
     for learnt in gains.learnt:
-        if unstopped(learnt.fact) not in held:
-            held.add(unstopped(learnt.fact))
-            old = brief.cited(filter(None, [learnt.replaces]))
-            await _note(thinker, learnt, _source(thinker, learnt, said), *old)
+        fact, line = unstopped(learnt.fact), _source(thinker, learnt, said)
+        if learnt.how == "doubted":
+            phrase = "{name} does not believe {other}'s claim: {fact}"
+            fact = worded(phrase, name=thinker.name, other=line.speaker, fact=fact)
+        if fact not in held:
+            held.add(fact)
+            await _note(thinker, fact, learnt, line, *brief.cited(filter(None, [learnt.replaces])))
 
 
-async def open_to_correction(thinker: Thinker, heard: Sequence[Said]) -> list[Memory]:
-    """A shortlist, since a small model corrects whatever it is shown."""
-    facts, withheld = thinker.facts(), thinker.state.withheld
+async def open_to_correction(thinker: Thinker, said: Sequence[Said]) -> list[Memory]:
+    """A denial may share no word with what it denies, so the resident's own lines count too. A
+    small model corrects whatever it is shown, and gets only what is near to what it heard."""
+    facts, withheld, is_small = thinker.facts(), thinker.state.withheld, thinker.is_propped(Debrief)
+    heard = [each for each in said if each.speaker != thinker.name or not is_small]
     speakers = dict.fromkeys(each.speaker for each in heard)
     words = [" ".join(each.text for each in heard if each.speaker == name) for name in speakers]
     memories = [each.memory for each in heard]
@@ -116,11 +121,10 @@ def _source(thinker: Thinker, learnt: Learnt, said: Sequence[Said]) -> Said:
     return by_memory[thinker.nearest(learnt.fact, [s.memory for s in by_memory.values()])[0]]
 
 
-async def _note(thinker: Thinker, learnt: Learnt, line: Said, old: Memory | None = None) -> None:
-    state, fact = thinker.state, unstopped(learnt.fact)
-    if learnt.how == "doubted":
-        phrase, old = "{name} does not believe {other}'s claim: {fact}", None
-        fact = worded(phrase, name=thinker.name, other=line.speaker, fact=fact)
+async def _note(
+    thinker: Thinker, fact: str, learnt: Learnt, line: Said, old: Memory | None = None
+) -> None:
+    state = thinker.state
     told = {"speaker": line.memory.speaker, "conversation": line.memory.conversation}
     note = await thinker.remember(
         fact, "note", "speech", "memories", [line.memory.id], learnt.importance, **told

@@ -13,7 +13,7 @@ from graphville.questions.debrief import FACTS, MOST_LEARNT, Learnt
 from graphville.questions.header import LONGEST_MEMORY, LONGEST_SEED, citations
 from graphville.questions.ties import ATTITUDES, Attitude
 from graphville.text.phrases import worded
-from graphville.text.words import clip
+from graphville.text.words import clip, unstopped
 from graphville.world.channels.screen import Shown
 
 Deed = Literal[
@@ -43,6 +43,11 @@ class Move(BaseModel):
     text: str | None = None
     because: Annotated[list[int] | None, Count(0, 3)] = None
 
+    def target(self, deed: Deed, post: Shown) -> str:
+        """The account that a deed touches."""
+        is_on_the_author = deed in VOTES or (deed == "mute" and self.by == post.author)
+        return post.author if is_on_the_author else post.account
+
 
 class Browsing(BaseModel):
     moves: list[Move]
@@ -67,13 +72,13 @@ class Browse(Resolving[Browsing]):
         "A person looks at a public social feed. Say what they make of it and do, true to their "
         "character. Moves: for each post, its number and author; whether it seems small talk, an "
         "opinion, old news, news, big news or false; what they think of it, in a few words; and "
-        "what they do: ignore, like, dislike, repost or reply to it, or follow, unfollow or mute "
-        "whoever put it there. They may add one post of their own, with no number. A reply or a "
-        "post has its text, in their own voice, and the numbered memories behind it. It invents "
-        "nothing about others or the town. Learnt: the claims in the posts that are new to them "
-        f"and worth remembering, {FACTS} Intentions: what the posts make them mean to do. {ITEMS} "
-        f"Ties: for each who moved them, {ATTITUDES} Line is the number of the post that an item "
-        "came from."
+        "what they do: ignore, like, dislike, repost or reply to it, follow or unfollow whoever "
+        "put it there, or mute the one named in 'by', who may be its reposter. They may add one "
+        "post of their own, with no number. A reply or a post has its text, in their own voice, "
+        "and the numbered memories behind it. It invents nothing about others or the town. Learnt: "
+        f"the claims in the posts that are new to them and worth remembering, {FACTS} Intentions: "
+        f"what the posts make them mean to do. {ITEMS} Ties: for each who moved them, {ATTITUDES} "
+        "Line is the number of the post that an item came from."
     )
     hints = (
         "A thought is their own view, as I, and the deed follows from it. A text is the very words "
@@ -110,21 +115,15 @@ class Browse(Resolving[Browsing]):
         ),
         (
             "Places: Dome\nQuin\n1. Quin tested the mast today\nMonday, May 5, 3pm.\n"
-            f'Quin looks at hum:\n(1) Yara, 40 min ago: "Good day, all." {_UNRATED}\n'
-            f'(2) Zeb, 1 h ago: "Lazy Quin never tests the mast." {_UNRATED}\n'
+            f'Quin looks at hum:\n(1) Zeb, 1 h ago: "Lazy Quin never tests the mast." {_UNRATED}\n'
+            f'(2) Vesna, 2 h ago, in reply to Odo\'s "My hat is lost.": "Poor you." {_UNRATED}\n'
+            f'(3) Base Desk, 4 h ago: "Lunch is soup today." {_UNRATED}\n'
             "What does Quin think and do?",
             Browsing(
                 moves=_moves(
-                    (1, "Yara", "small talk", "I have nothing to add", ["ignore"]),
-                    (
-                        2,
-                        "Zeb",
-                        "false",
-                        "I did test it",
-                        ["dislike", "reply"],
-                        "I just did, Zeb.",
-                        [1],
-                    ),
+                    (1, "Zeb", "false", "I did test it", ["dislike", "reply"], "I just did!", [1]),
+                    (2, "Vesna", "small talk", "I think that is kind of her", ["like"]),
+                    (3, "Base Desk", "small talk", "I have nothing to add", ["ignore"]),
                 ),
                 ties=[Attitude(person="Zeb", feeling="stung by him")],
             ),
@@ -133,15 +132,15 @@ class Browse(Resolving[Browsing]):
             "Places: Hangar\nOdo\n1. Odo minds the generator\nMonday, May 5, 7pm.\n"
             f'Odo looks at hum:\n(1) Zeb, 5 h ago: "Let us heat the Dome all night." {_UNRATED}\n'
             f'(2) Yara, 5 h ago: "Our boots are too thin." {_UNRATED}\n'
-            f'(3) Vesna, 6 h ago: "Chess beats cards." {_UNRATED}\n'
-            f'(4) Quin, 6 h ago: "A new doctor arrives on Sunday." {_UNRATED}\n'
+            f'(3) Quin, 6 h ago: "A new doctor arrives on Sunday." {_UNRATED}\n'
+            f'(4) Vesna, 6 h ago: "Chess beats cards." {_UNRATED}\n'
             "What does Odo think and do?",
             Browsing(
                 moves=_moves(
                     (1, "Zeb", "an opinion", "I disagree, heating wastes my fuel", ["dislike"]),
                     (2, "Yara", "an opinion", "I agree, my feet freeze", ["like"]),
-                    (3, "Vesna", "an opinion", "I don't mind, I play neither", ["ignore"]),
-                    (4, "Quin", "news", "I am glad, and so will others be", ["like", "repost"]),
+                    (3, "Quin", "news", "I am glad, and so will others be", ["like", "repost"]),
+                    (4, "Vesna", "an opinion", "I don't mind, I play neither", ["ignore"]),
                 )
             ),
         ),
@@ -176,7 +175,7 @@ class Browse(Resolving[Browsing]):
             if deed == "post":
                 kept.setdefault(deed, (deed, move.model_copy(update={"on": None})))
             elif deed != "ignore" and _can(deed, post := self.on_screen[move.on or 0]):
-                on = post.account if deed in ON_ACCOUNTS else move.on
+                on = move.target(deed, post) if deed in ON_ACCOUNTS else move.on
                 kept.setdefault(("vote" if deed in VOTES else deed, on), (deed, move))
         return list(kept.values())
 
@@ -190,8 +189,9 @@ class Browse(Resolving[Browsing]):
                 text = clip(post.text, LONGEST_MEMORY)
                 told = worded("According to {author}: {text}", author=post.author, text=text)
                 note = Learnt(fact=told, importance=WORTH[move.seems], line=move.on)
-                doubt = note.model_copy(update={"how": "doubted", "fact": text})
-                notes.append(doubt if move.seems == "false" else note)
+                earlier = (n for n, memo in self.numbered.items() if memo.text == unstopped(told))
+                doubt = {"how": "doubted", "fact": text, "replaces": next(earlier, None)}
+                notes.append(note.model_copy(update=doubt) if move.seems == "false" else note)
         return answer.model_copy(update={"learnt": notes})
 
     def choices(self) -> dict[str, list[str]]:

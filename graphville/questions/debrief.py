@@ -18,8 +18,9 @@ _IN_PART = "What did {1} tell {0}, and how does {0} feel about {1}?"
 FACTS = (
     "each a short sentence that stands alone, with names and days. How is heard if they believe "
     "it, doubted if they do not, corrected if it replaces a numbered memory, or own for a new "
-    "detail that they gave of their own life. Importance is 1 for small talk, 5 for news and 10 "
-    "for life and death. It is secret if told in confidence."
+    "detail that they gave of their own life. Replaces is a numbered memory that they no longer "
+    "believe. Importance is 1 for small talk, 5 for news and 10 for life and death. It is secret "
+    "if told in confidence."
 )
 
 

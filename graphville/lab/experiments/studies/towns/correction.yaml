@@ -15,8 +15,6 @@ events:
     called: baths
     post: The Orlen swimming baths will close for good in June. The council has sold the site for flats.
   - {at: 2025-04-07 04:00, by: Orlen Weather, post: "Dry and mild today, with a light wind."}
-  - {at: 2025-04-08 04:00, by: Orlen Weather, post: Showers this afternoon.}
-  - {at: 2025-04-09 04:00, by: Orlen Weather, post: "A cold start, and sun later."}
 
 residents:
   - {name: Alba Reyes, age: 34, traits: sociable, about: Alba is a hairdresser in Orlen; Alba swims twice a week}
