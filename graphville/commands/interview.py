@@ -244,7 +244,9 @@ def why(
     with _past(run, at, plugins, given) as past:
         found = why_as_best_judged(past, past.find(name), text, ShownProgress())
     minds = f"{found['mind']} mind, judged by {found['judged_by']}"
-    title = f"Why {found['resident']} believes: {text} ({minds})"
+    opening = {True: "Why {} believes", False: "{} has heard, but does not believe"}
+    title = opening.get(found["believes"], "How {} knows of it").format(found["resident"])
+    title += f": {text} ({minds})"
     if picture and found["held"]:
         from graphville.lab.reports.plots import plot_why
 

@@ -47,6 +47,7 @@ def why_believe(past: Past, name: str, belief: str) -> Why:
         "links": _notes_first(_evidence(found["tree"])),
         "nearest": found["nearest"],
         "held": found["held"],
+        "believes": found["believes"],
         "judged_by": found["judged_by"],
     }
 
@@ -61,7 +62,7 @@ def why_remember(past: Past, memories: list[str]) -> Why:
     if unknown := [memory for memory in memories if memory not in past.memories]:
         raise InputError(f"There is no memory '{unknown[0]}' by then. Give a later step.")
     links = _evidence(tracing.Tracer(past).tree(memories))
-    return {"links": links, "nearest": [], "held": True, "judged_by": None}
+    return {"links": links, "nearest": [], "held": True, "believes": None, "judged_by": None}
 
 
 def search(past: Past, query: str, by_meaning: bool = False) -> list[Found]:

@@ -177,6 +177,7 @@ class Why(TypedDict):
     links: list[Evidence]
     nearest: list[str]
     held: bool | None
+    believes: bool | None
     judged_by: str | None
 
 

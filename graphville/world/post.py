@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from graphville.world.channels.channel import NOTED, Channel, Delivery
+from graphville.world.channels.screen import Shown
 from graphville.world.proposals import Event, Frozen
 from graphville.world.scene import Scene
 
@@ -88,8 +89,12 @@ def delivery_of(sent: dict[str, Any]) -> Delivery:
 
 
 def exposure(resident: str, shown: Delivery) -> Event:
-    screen, counts = shown.screen, {"id", "likes", "dislikes", "label"}
+    def seen(post: Shown) -> dict[str, object]:
+        quoted = {"quoted_label": post.answers.label} if post.answers and post.answers.label else {}
+        return post.model_dump(include={"id", "likes", "dislikes", "label"}) | quoted
+
+    screen = shown.screen
     plain = [{"id": shown.cause, "likes": 0, "dislikes": 0, "label": ""}]
-    posts = [post.model_dump(include=counts) for post in screen.posts] if screen else plain
+    posts = list(map(seen, screen.posts)) if screen else plain
     data = {"channel": shown.kind, "ranking": screen.ranking if screen else "", "posts": posts}
     return Event(kind="exposure", resident=resident, data=data)

@@ -57,7 +57,7 @@ def test_correction_finds_readers_who_heed_a_label(cli, server):
 
     found, kinds = study(cli, server, "correction", browse=read, survey=believe)
     assert not [request for request in server.requests if "online" in prompt_of(request)]
-    assert kinds["survey"] == 2 * 7 * 3
+    assert kinds["survey"] == 2 * 6 * 3
     assert [(row["condition"], row["mean"]) for row in found["published"]] == [
         ("labelled / plain", 0.25),
         ("labelled / plain", 0),

@@ -128,7 +128,7 @@ class Judge:
         return (await self.reading(name, claim, whole=False)).knows
 
     async def reading(self, name: str, claim: str, whole: bool = True) -> Reading:
-        """A `whole` one has the earliest support, and a verdict on all of the shortlist."""
+        """A `whole` one has the earliest support, the shortlist's verdicts, and the belief."""
         past = self._past
         if self.mind == RULES:
             return reading_by_words(past, name, claim)
@@ -137,6 +137,8 @@ class Judge:
         for memory in ranked[: SHORTLIST * whole]:
             await self._verdict(claim, memory, reading)
         reading.first = _first(past.remembered(name), reading.verdicts)
+        if whole and reading.first:
+            reading.believes = await self._believes(claim, reading, ranked)
         return reading
 
     def _ranked(self, name: str, claim: str) -> list[Memory]:
@@ -207,7 +209,13 @@ class Judge:
 def reading_by_words(past: Past, name: str, claim: str) -> Reading:
     stream = past.remembered(name)
     reading = Reading(verdicts={m.id: verdict for m, verdict in by_words(past, claim, stream)})
-    reading.first = _first(stream, reading.verdicts)
+    if first := _first(stream, reading.verdicts):
+        since = stream[stream.index(past.memories[first]) :]
+        telling = [memory for memory in since if reading.verdicts[memory.id] != "neither"]
+        reading.first, reading.believes = (
+            first,
+            _rules(past)(_believe(past, claim, telling)).is_held,
+        )
     return reading
 
 

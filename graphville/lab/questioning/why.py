@@ -90,6 +90,8 @@ def why_as_stored(past: Past, name: str, belief: str) -> dict[str, Any] | None:
     for judgement in reversed(judgements_in(past.log.folder, belief)):
         reading = judgement.readings.get(name)
         if reading and (reading.first in held or judgement.is_of(past)):
+            # It may have changed its mind between that time and this.
+            reading.believes = reading.believes if judgement.is_of(past) else None
             return _traced(past, name, belief, reading, judgement.judged_by)
     return None
 
@@ -138,6 +140,7 @@ def _traced(past: Past, name: str, belief: str, reading: Reading, judge: str) ->
         "mind": past.minds,
         "time": stamp(past.now),
         "held": True if links else None if is_unsure else False,
+        "believes": reading.believes,
         "tree": links,
         "origins": [link for link in links if not link.evidence and not link.repeat],
         "against": list(dict.fromkeys(against))[-MOST_SHOWN:],

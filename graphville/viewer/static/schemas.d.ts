@@ -181,6 +181,7 @@ interface Why {
   links: Evidence[];
   nearest: string[];
   held: boolean | null;
+  believes: boolean | null;
   judged_by: string | null;
 }
 

@@ -17,6 +17,7 @@ COUNTS = [
 POST_COLUMNS = ["id", "time", "feed", "author", "form", "text", "parent", "original", "called"]
 EXPOSURE_COLUMNS = [
     "time", "feed", "resident", "position", "post", "ranking", "likes", "dislikes", "label",
+    "quoted_label",
 ]  # fmt: skip
 REACTION_COLUMNS = ["time", "feed", "resident", "reaction", "post"]
 
@@ -27,7 +28,7 @@ def exposures(past: Past) -> Iterator[Row]:
     for tick, event in past.log.events("exposure", before=past.ticks):
         data, time = event.data, stamp(setup.clock.at(tick))
         for position, post in enumerate(data["posts"], 1):
-            seen = post["likes"], post["dislikes"], post["label"] or None
+            seen = post["likes"], post["dislikes"], post["label"] or None, post.get("quoted_label")
             cells = time, data["channel"], event.resident, position, post["id"], data["ranking"]
             yield dict(zip(EXPOSURE_COLUMNS, (*cells, *seen), strict=True))
 

@@ -32,7 +32,7 @@ export function whyPage(panel) {
     asked = mine;
     show.set({ playing: false });
     fill(result, busy("Tracing…"));
-    const { links, nearest, held, judged_by } = await coming.finally(
+    const { links, nearest, held, believes, judged_by } = await coming.finally(
       () => asked === mine && fill(result),
     );
     if (asked !== mine) return;
@@ -45,7 +45,8 @@ export function whyPage(panel) {
         : "That could not be judged.";
     const byWords =
       held === null && hint(unsure, " This is the earliest memory that has all its words.");
-    if (links.length) return fill(result, byWords, graphOf(panel, links), judge);
+    const doubt = believes === false && hint(`${name} has heard this, but does not believe it.`);
+    if (links.length) return fill(result, byWords, doubt, graphOf(panel, links), judge);
     const said = held === false ? `${name} has no memory of that.` : unsure;
     fill(
       result,

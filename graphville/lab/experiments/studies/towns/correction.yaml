@@ -23,4 +23,3 @@ residents:
   - {name: Davi Lima, age: 41, traits: easygoing, about: Davi drives a taxi in Orlen; Davi's son is learning to swim}
   - {name: Edith Crane, age: 71, traits: trusting, about: Edith is a retired clerk in Orlen; Edith has lived there all her life}
   - {name: Finn Aldous, age: 47, traits: blunt, about: Finn is a plumber in Orlen; Finn thinks little of the council}
-  - {name: Gita Menon, age: 30, traits: thoughtful, about: Gita teaches chemistry in Orlen; Gita moved there last year}
