@@ -173,3 +173,32 @@ def test_what_seems_news_or_false_is_noted_once(seems, learnt, notes):
 def test_a_fault_of_form_is_refused_with_what_to_mend(asked, kind, reply, told):
     with pytest.raises(Unusable, match=told):
         forms.read(asked[kind], json.dumps(reply))
+
+
+def passed_on(move, **more):
+    """Ada reads a rumour, Ben reposts it, and Ada makes this move on his repost."""
+
+    def browse(question, who):
+        if who == "Ben":
+            return browses(("repost", 1))
+        if question.posts[0].reposter:
+            answer = browses(move, seems=more.get("seems"))
+            answer["moves"][0]["by"] = more.get("by")
+            return answer
+        return browses(("ignore", 1), seems="news")
+
+    looks = {"Ada": ["08:10", "09:00"], "Ben": ["08:30"]}
+    return staged(online(news("08:00", "The pier is sold")), looks, browse=browse).live(1.5)
+
+
+def test_a_doubt_names_the_author_and_takes_the_place_of_the_belief():
+    town = passed_on(("ignore", 1), seems="false")
+    belief, doubt = (memory for memory in town.memories(ADA) if memory.kind == "note")
+    assert doubt.text == "Ada Fox does not believe Gazette's claim: The pier is sold"
+    assert town.state(ADA).outdated == [belief.id]
+
+
+@pytest.mark.parametrize(("by", "muted"), [("Gazette", "Gazette"), (BEN, BEN), (None, BEN)])
+def test_a_repost_can_lead_to_muting_its_author_or_its_reposter(by, muted):
+    (reaction,) = events(passed_on(("mute", 1), by=by).history, "reaction")
+    assert reaction["account"] == muted

@@ -8,7 +8,7 @@ from graphville.minds import forms
 from graphville.questions.header import Memo
 from tests.nodes.test_talk import KEEPER, her_second_fact, said, talk
 from tests.stand_in import Staged, confides, hides, intends, new, says, secret
-from tests.towns import NORA, PIET, lane
+from tests.towns import NORA, PIET, events, lane
 
 SMALL = {"scaffolding": "full"}
 SKATER = NORA | {"about": "Nora runs the Bakery; She skates on Tuesdays at two; She needs a whisk"}
@@ -216,3 +216,14 @@ def test_one_who_hides_something_brings_nobody_up_unless_it_is_asked(sort, remin
     minds = {"secrets": her_second_fact, "gist": lambda *_: {"sort": sort}}
     staged = talk(KEEPER, PIET, pairs=[("Piet", "Nora")], settings=SMALL, **minds)
     assert reminder in prompt(staged.asked("speak", "Nora")[0])
+
+
+@pytest.mark.parametrize(("scaffolding", "first"), [("full", "She needs a whisk"), ("none", "Nora runs the Bakery")])  # fmt: skip
+def test_only_a_small_models_line_is_traced_to_the_memory_that_it_retells(scaffolding, first):
+    def speak(*_):
+        return says("She needs a whisk.", because=[1], ends=True)
+
+    staged = talk(SKATER, PIET, settings={"scaffolding": scaffolding}, speak=speak)
+    texts = {memory.id: memory.text for memory in staged.memories(NORA["name"])}
+    line = events(staged.history, "utterance", NORA["name"])[0]
+    assert texts[line["evidence"][0]] == first

@@ -83,7 +83,7 @@ def posed_like(question, prompt, answer):
     if question.kind == "outcome":
         inputs["was_there"] = "went to" in prompt
     if question.kind == "browse":
-        authors = re.findall(r"(?m)^\(\d\) (\w+)", prompt)
+        authors = re.findall(r"(?m)^\(\d\) (.+?),", prompt)
         inputs["posts"] = [question.posts[0].model_copy(update={"author": a}) for a in authors]
     if question.kind == "look_times":
         inputs["most"] = len(answer.times)

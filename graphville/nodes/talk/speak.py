@@ -5,6 +5,8 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Utterance
+from graphville.minds.embedders.embedder import LEXICAL
+from graphville.nodes.briefing import Brief
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.talk.hear import remember_speech
@@ -16,6 +18,8 @@ from graphville.world.things import described
 # How many of the others a prompt names, and on how many it gives the resident's feelings.
 MOST_NAMED, MOST_KNOWN = 30, 4
 MOST_CONFIDED = 100
+# The cosine from which a line retells a memory, and that below which it draws nothing from it.
+RETOLD, UNRELATED = 0.55, 0.25
 
 
 async def speak(state: Step, runtime: Runtime[Context]) -> Step:
@@ -73,7 +77,7 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         # It had the last word, and only an echo.
         return None
 
-    cited = [memory.id for memory in brief.cited(answer.because)]
+    cited = _grounds(thinker, answer.line, brief, answer.because)
     for other in at_hand:
         thinker.share([*cited, *chosen], other)
     # A small model says any secret that it is shown, and may not cite it.
@@ -88,6 +92,17 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         parting=answer.talk == "leaves" or (answer.talk == WRAPS_UP and not dialogue.meeting),
         private=dialogue.id in me.confided,
     )
+
+
+def _grounds(thinker: Thinker, line: str, brief: Brief, numbers: list[int]) -> list[str]:
+    """A small model often gives the wrong numbers. So a memory that is very near to its line comes
+    first, and those that are far from it are left out, as far as the embedder can tell."""
+    cited, settings = brief.cited(numbers), thinker.settings
+    if not thinker.is_propped(Speak) or settings.mind == "rules":
+        return [memory.id for memory in cited]
+    least = -1 if settings.embedder == LEXICAL else UNRELATED
+    near = (each for memory in cited for each in thinker.nearest(line, [memory], least))
+    return list(dict.fromkeys([*thinker.nearest(line, brief.numbered, RETOLD), *near]))
 
 
 async def _gist(thinker: Thinker, dialogue: Dialogue) -> Sort | None:

@@ -132,14 +132,14 @@ export class Recording {
       const { judged_by, knowers, departed } = topic;
       const own = [...knowers, ...departed].find((k) => k.name === resident && k.step <= step);
       if (own) return { ...(await this.evidence(own.memory)), judged_by };
-      return { links: [], nearest, held: false, judged_by };
+      return { links: [], nearest, held: false, believes: null, judged_by };
     }
     const denial = new RegExp(await this.#part("denial"), "i");
     const isPlain = (/** @type {string} */ text) => !denial.test(text.replaceAll("\u2019", "'"));
     const first =
       isPlain(belief) && held.find(({ text }, row) => shares[row] === 1 && isPlain(text));
     const links = first ? (await this.evidence(first.id)).links : [];
-    return { links, nearest, held: null, judged_by: null };
+    return { links, nearest, held: null, believes: null, judged_by: null };
   }
 
   /** @type {Source["evidence"]} */
@@ -151,6 +151,7 @@ export class Recording {
       links: [...reached].flatMap((id) => links.get(id) ?? []),
       nearest: [],
       held: true,
+      believes: null,
       judged_by: null,
     };
   }
