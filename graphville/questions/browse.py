@@ -258,7 +258,6 @@ def _can(deed: Deed, post: Shown) -> bool:
     return {
         "like": not post.has_voted,
         "dislike": not post.has_voted,
-        "repost": not post.has_reposted,
         "follow": not post.is_followed,
         "unfollow": post.is_followed,
     }.get(deed, True)
@@ -270,7 +269,7 @@ def _shown(post: Shown, now: datetime) -> str:
     if quoted := post.answers:
         who += f", in reply to {quoted.author}'s {_quoted(quoted, LONGEST_MEMORY)}"
     marks = [f"likes: {post.likes}", f"dislikes: {post.dislikes}"]
-    marks += ["already rated"] * post.has_voted + ["already reposted"] * post.has_reposted
+    marks += ["already rated"] * post.has_voted
     return f"{who}: {_quoted(post, LONGEST_SEED)} ({', '.join(marks)})"
 
 

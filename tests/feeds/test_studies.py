@@ -40,10 +40,10 @@ def test_herding_finds_readers_who_follow_the_score(cli, server):
 
     found, _ = study(cli, server, "herding", browse=follow)
     control, liked, disliked = (cell["figures"] for cell in found["cells"])
-    assert (liked["parking: shown"], liked["parking: likes"]) == (24, 24)
-    assert 2 <= disliked["parking: likes"] <= control["parking: likes"] < 24
+    assert (liked["parking: shown"], liked["parking: likes"]) == (18, 18)
+    assert 2 <= disliked["parking: likes"] <= control["parking: likes"] < 18
     assert [row["mean"] for row in found["published"]] == pytest.approx(
-        [24 / control["parking: likes"]] * 2
+        [18 / control["parking: likes"]] * 2
     )
 
 

@@ -26,7 +26,6 @@ class Shown(Frozen):
     labelled_by: str = ""
     is_followed: bool = False
     has_voted: bool = False
-    has_reposted: bool = False
 
     @property
     def account(self) -> str:

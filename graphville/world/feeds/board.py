@@ -148,7 +148,7 @@ class Board:
         return next(reversed(self._by_author.get(author, [])), None)
 
     def is_new_to(self, reader: str, post: Entry) -> bool:
-        """Nobody is shown a post twice, nor its own words, nor those of someone it has muted."""
+        """Nobody is shown a post twice, nor what it has written or reposted, nor whom it has muted."""
         return (
             (reader, post.id) not in self._seen
             and (post.audience is None or reader in post.audience)
@@ -177,7 +177,6 @@ class Board:
             labelled_by=labelled_by,
             is_followed=self.follows(reader, post.author),
             has_voted=(reader, original.id) in self._voted,
-            has_reposted=(reader, original.id) in self._reposted,
         )
 
     def _once_each(self, reader: str, since: datetime) -> Iterator[Entry]:
@@ -198,6 +197,8 @@ class Board:
         return author != reader and (reader, author) not in self._muted
 
     def _may_read(self, reader: str, original: str) -> bool:
+        if (reader, original) in self._reposted:
+            return False
         return self._reads(reader, self.posts[original].author) and self._is_up(original, reader)
 
     def _add(self, data: dict[str, Any], now: datetime) -> None:

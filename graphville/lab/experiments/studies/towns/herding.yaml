@@ -44,9 +44,3 @@ residents:
   - {name: Pia Lund, age: 19, traits: shy, about: Pia is an apprentice baker}
   - {name: Rex Tanner, age: 50, traits: stubborn, about: Rex is a roofer}
   - {name: Sana Iqbal, age: 37, traits: thoughtful, about: Sana is a social worker}
-  - {name: Theo Brandt, age: 28, traits: competitive, about: Theo coaches swimming}
-  - {name: Ulla Berg, age: 64, traits: frank, about: Ulla keeps an allotment}
-  - {name: Vik Rao, age: 45, traits: sociable, about: Vik owns a corner shop}
-  - {name: Wyn Price, age: 55, traits: reserved, about: Wyn repairs clocks}
-  - {name: Xena Cole, age: 24, traits: idealistic, about: Xena works for a charity}
-  - {name: Yusuf Demir, age: 40, traits: practical, about: Yusuf is an electrician}
