@@ -85,7 +85,8 @@ def test_a_label_and_a_removal_hold_for_reposts_and_only_for_their_audience():
 def test_votes_count_once_and_go_to_the_original():
     def browse(question, who):
         number = on(question, "one")
-        return browses(("like", number), ("dislike", number), ("repost", number))
+        reposts = [("repost", number)] * 2 * (question.header.now.hour > 8)
+        return browses(("like", number), ("dislike", number), *reposts)
 
     scenario = online(THREE[0], at("08:00", dislike="first"))
     town = staged(scenario, {"Ada": ["08:30", "10:00"], "Ben": ["09:00"]}, browse=browse).live(2.5)
@@ -94,6 +95,16 @@ def test_votes_count_once_and_go_to_the_original():
     seen = [each["posts"][0] for each in events(town.history, "exposure")]
     assert [(post["likes"], post["dislikes"]) for post in seen] == [(0, 1), (1, 1), (2, 1)]
     assert len(events(town.history, "message")) == 3
+
+
+def test_a_post_comes_again_from_others_until_the_reader_has_reposted_it():
+    def browse(question, who):
+        is_moved = who != "Ada" or any(post.reposter for post in question.posts)
+        return browses(("repost", 1)) if question.posts and is_moved else None
+
+    looks = {"Ada": ["08:10", "09:00", "10:00"], "Ben": ["08:30"], "Cat": ["09:30"]}
+    town = staged(online(THREE[0]), looks, browse=browse).live(2.5)
+    assert screens(town, ADA) == [["one"], ["one"], []]
 
 
 @pytest.mark.parametrize(

@@ -148,7 +148,7 @@ class Board:
         return next(reversed(self._by_author.get(author, [])), None)
 
     def is_new_to(self, reader: str, post: Entry) -> bool:
-        """Nobody is shown a post twice, nor what it has written or reposted, nor whom it has muted."""
+        """Nobody is shown a post twice, nor what it wrote or reposted, nor whom it has muted."""
         return (
             (reader, post.id) not in self._seen
             and (post.audience is None or reader in post.audience)
