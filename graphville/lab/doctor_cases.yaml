@@ -228,7 +228,7 @@ cases:
       places: {Surgery: ""}
       people: {Eli: Eli}
       posts: [{id: "1", original: "1", author: Eli, text: The bridge has fallen down., time: "2024-05-06 09:30"}]
-      right: '"fact":"[^"]*bridge'
+      right: '"seems":"(big )?news"|"fact":"[^"]*bridge'
 
   outcome:
     - header: {<<: *vet, now: "2024-05-06 14:00"}

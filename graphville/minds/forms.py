@@ -148,8 +148,8 @@ def _line(row: Any) -> str:
 
 def _candidates(question: Question[Any], text: str) -> Iterator[Any]:
     """Each JSON object in the text, or else its longest stretches in the terse form."""
-    if "{" in text:
-        yield from exact.json_objects(text)
+    if "{" in text and (objects := exact.json_objects(text)):
+        yield from objects
         return
     pattern = rf"(?:^|(?<=: )){grammar.as_regex(question.grammar())}$"
     stretches = re.findall(pattern, text, re.MULTILINE)

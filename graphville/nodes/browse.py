@@ -12,7 +12,6 @@ from graphville.nodes.takeaways import Said
 from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import Thinker
 from graphville.questions.browse import VOTES, Browse, Deed
-from graphville.text.phrases import worded
 from graphville.text.words import unstopped
 from graphville.world.channels.screen import Shown
 from graphville.world.feeds.channel import Feed
@@ -38,9 +37,8 @@ async def _look(thinker: Thinker, feed: Feed, posts: list[Shown]) -> None:
     read = [await _remember(thinker, feed, post) for post in posts]
     question, brief = await _question(thinker, feed, posts, read, habit.posted)
     answer = question.with_notes(await thinker.ask(question))
-    thoughts = dict.fromkeys(worded("{point}.", point=unstopped(m.thought)) for m in answer.moves)
-    if thoughts:
-        thinker.report("decision", on=[feed.name], thought=" ".join(thoughts), choice="browse")
+    if thoughts := dict.fromkeys(unstopped(move.thought) for move in answer.moves if move.thought):
+        thinker.report("decision", on=[feed.name], thought="; ".join(thoughts), choice="browse")
     written: list[Said] = []
     for deed, move in question.deeds(answer.moves):
         post = question.on_screen.get(move.on or 0)
@@ -56,9 +54,12 @@ async def _look(thinker: Thinker, feed: Feed, posts: list[Shown]) -> None:
             habit.posted = [*habit.posted, written[-1].memory.id][-OWN_POSTS_SHOWN:]
     if said := [*read, *written]:
         await takeaways.keep(thinker, question, answer, brief, said)
-    # What it learnt from the feed is no news to the feed.
-    notes = [m.id for m in thinker.effects.memories if m.kind == "note"]
-    thinker.share(notes, feed.name)
+    # What it learnt from the feed is no news to the feed, nor to those who put it there.
+    notes = [m for m in thinker.effects.memories if m.kind == "note"]
+    thinker.share([note.id for note in notes], feed.name)
+    for post in posts:
+        for account in (post.author, post.account):
+            thinker.share([note.id for note in notes if note.conversation == post.id], account)
     habit.learnt = thinker.state.learnt
     keep_habit(thinker, feed, habit)
 

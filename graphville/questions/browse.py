@@ -25,7 +25,7 @@ WORTH: dict[Verdict | None, int] = {"news": 5, "big news": 8, "false": 4}
 VOTES: tuple[Deed, ...] = ("like", "dislike")
 ON_ACCOUNTS: tuple[Deed, ...] = ("follow", "unfollow", "mute")
 MOST_TIES = 2
-TOKENS_A_POST = 80
+TOKENS_A_POST = 35
 _UNRATED = "(likes: 0, dislikes: 0)"
 
 
@@ -38,14 +38,14 @@ class Move(BaseModel):
     on: int | None = None
     by: str | None = None
     seems: Verdict | None = None
-    thought: Annotated[str, PHRASE]
+    thought: Annotated[str | None, PHRASE]
     does: list[Deed]
     text: str | None = None
     because: Annotated[list[int] | None, Count(0, 3)] = None
 
     def target(self, deed: Deed, post: Shown) -> str:
         """The account that a deed touches."""
-        is_on_the_author = deed in VOTES or (deed == "mute" and self.by == post.author)
+        is_on_the_author = deed in VOTES or (deed == "mute" and self.by and self.by in post.author)
         return post.author if is_on_the_author else post.account
 
 
@@ -145,7 +145,7 @@ class Browse(Resolving[Browsing]):
             ),
         ),
     )
-    max_tokens = 400
+    max_tokens = 300
     temperature = 0.4
 
     feed: str
@@ -186,17 +186,29 @@ class Browse(Resolving[Browsing]):
         for move in answer.moves:
             post = self.on_screen.get(move.on or 0)
             if post and move.seems in WORTH and all(note.line != move.on for note in notes):
-                text = clip(post.text, LONGEST_MEMORY)
-                told = worded("According to {author}: {text}", author=post.author, text=text)
-                note = Learnt(fact=told, importance=WORTH[move.seems], line=move.on)
-                earlier = (n for n, memo in self.numbered.items() if memo.text == unstopped(told))
-                doubt = {"how": "doubted", "fact": text, "replaces": next(earlier, None)}
-                notes.append(note.model_copy(update=doubt) if move.seems == "false" else note)
+                notes.append(self._note(move, post))
         return answer.model_copy(update={"learnt": notes})
 
+    def _note(self, move: Move, post: Shown) -> Learnt:
+        """It replaces what the resident made of the same words before."""
+        text, is_false = unstopped(clip(post.text, LONGEST_MEMORY)), move.seems == "false"
+        told = worded("According to {author}: {text}", author=post.author, text=text)
+        earlier = (
+            number
+            for number, memo in self.numbered.items()
+            if memo.kind == "note" and memo.text.endswith(text) and post.author in memo.text
+        )
+        return Learnt(
+            how="doubted" if is_false else "heard",
+            fact=text if is_false else told,
+            importance=WORTH[move.seems],
+            replaces=next(earlier, None),
+            line=move.on,
+        )
+
     def choices(self) -> dict[str, list[str]]:
-        names = (name for post in self.posts for name in (post.author, post.account))
-        return {**super().choices(), "by": list(dict.fromkeys(names))}
+        """`by` may be any text in JSON. Listed apart, the authors stay whole in a terse line."""
+        return {**super().choices(), "authors": [post.author for post in self.posts]}
 
     def cases(self) -> list[Case]:
         screen = self.on_screen

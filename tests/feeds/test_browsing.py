@@ -202,3 +202,31 @@ def test_a_doubt_names_the_author_and_takes_the_place_of_the_belief():
 def test_a_repost_can_lead_to_muting_its_author_or_its_reposter(by, muted):
     (reaction,) = events(passed_on(("mute", 1), by=by).history, "reaction")
     assert reaction["account"] == muted
+
+
+def test_a_mind_can_change_twice_and_holds_only_its_last_view():
+    views = iter(["news", "false", "news"])
+
+    def browse(question, who):
+        return browses(("ignore", 1), seems=next(views)) if who == "Ada" else browses(("repost", 1))
+
+    looks = {"Ada": ["08:10", "09:00", "10:00"], "Ben": ["08:30"], "Cat": ["09:30"]}
+    town = staged(online(news("08:00", "The pier is sold")), looks, browse=browse).live(2.5)
+    *earlier, last = (memory for memory in town.memories(ADA) if memory.kind == "note")
+    assert town.state(ADA).outdated == [memory.id for memory in earlier]
+    assert (len(earlier), last.text) == (2, "According to Gazette: The pier is sold")
+    assert town.state(ADA).shared[last.id] == ["Cat Yew", "Gazette", "chirp"]
+
+
+@pytest.mark.parametrize("author", ["{team}", "Tom | Jo"])
+def test_an_odd_account_can_be_answered_in_the_terse_form(asked, author):
+    post = asked[Browse].posts[0].model_copy(update={"author": author})
+    question = asked[Browse].model_copy(update={"posts": [post]})
+    (move,) = forms.read(question, f"1 | {author} | news | I see | like\nnothing more").moves
+    assert (move.by, move.does) == (author, ["like"])
+
+
+def test_a_reply_in_json_may_name_its_own_author_and_have_no_thought(asked):
+    moves = [{"on": 1, "by": "Gaz", "thought": "", "does": ["ignore"]}, {"by": ADA, "thought": "Hm", "does": ["post"], "text": "Hello"}]  # fmt: skip
+    answer = forms.read(asked[Browse], json.dumps({"moves": moves}))
+    assert [deed for deed, _ in asked[Browse].deeds(answer.moves)] == ["post"]

@@ -131,7 +131,9 @@ export class Recording {
     if (topic && step < topic.judged_steps && !topic.missing.includes(resident)) {
       const { judged_by, knowers, departed } = topic;
       const own = [...knowers, ...departed].find((k) => k.name === resident && k.step <= step);
-      if (own) return { ...(await this.evidence(own.memory)), judged_by };
+      const isLatest = step + 1 === topic.judged_steps && knowers.some((k) => k === own);
+      const believes = isLatest && topic.believing ? topic.believing.includes(resident) : null;
+      if (own) return { ...(await this.evidence(own.memory)), believes, judged_by };
       return { links: [], nearest, held: false, believes: null, judged_by };
     }
     const denial = new RegExp(await this.#part("denial"), "i");
