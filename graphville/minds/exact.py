@@ -54,7 +54,7 @@ def json_objects(text: str) -> list[Any]:
         except ValueError:
             repaired = json_repair.loads(text[text.index("{") :])
             found = repaired if isinstance(repaired, list) else [repaired]
-            return [data for data in found if _stands_in(text, data)]
+            return [data for data in found if isinstance(data, dict) and _stands_in(text, data)]
     except (ValueError, RecursionError):
         return []
 
