@@ -102,7 +102,7 @@ def _experiment_file(source: str) -> Path | None:
     if not path.is_file():
         is_study = source.casefold() in {*bundled()} - {*reader.bundled()}
         return find_experiment(path) if is_study else None
-    if path.suffix.lower() in (*SUFFIXES, ".tmx", ".tmj"):
+    if path.suffix.lower() in (*SUFFIXES, ".tmx", ".tmj", ".qsf"):
         return None
     keys = set(map(str.lower, read_yaml_with_faults(path).data))
     if "tasks" in keys:

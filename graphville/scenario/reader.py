@@ -14,6 +14,7 @@ from graphville.scenario.maps import MapFitter, misplaced
 from graphville.scenario.networks.linking import with_linked_networks
 from graphville.scenario.partial_reading import NOBODY, with_stand_ins
 from graphville.scenario.privacy import made_private
+from graphville.scenario.questionnaire_file import is_qsf
 from graphville.scenario.schema import MOST_PLACES, MOST_RESIDENTS, Scenario
 from graphville.scenario.tables.table import SUFFIXES
 from graphville.scenario.world_tree import addresses
@@ -43,6 +44,11 @@ def load_scenario(
         raise InputError(f"{path} is not a scenario. To make one of it: graphville import {path}")
     if path.suffix.lower() in SUFFIXES:
         raise InputError(f"{path} is not a scenario. Name it in one, as `residents: {path.name}`.")
+    if is_qsf(path):
+        raise InputError(
+            f"{path} is not a scenario. It is a questionnaire, for `graphville survey` or "
+            "`graphville validate`. Try those with a small --limit to see what a row costs."
+        )
     document = read_yaml_with_faults(path)
     notes = [] if notes is None else notes
     include_files(document, path.parent, notes)
