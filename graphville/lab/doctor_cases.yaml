@@ -399,6 +399,7 @@ cases:
       right: supported
     - {<<: *checking, claim: Eli shod the grey mare on Friday, right: contradicted}
     - {<<: *checking, claim: Eli owns the grey mare, right: neither}
+    - {memories: [{text: They are shutting the post office in May}], claim: The post office will close, right: supported}
 
   judge:
     - memories: [Dana is a vet]

@@ -31,8 +31,7 @@ class Verify(Question[Finding]):
         "claim, in any words, or quotes someone who states it. Contradicted: it denies the claim, "
         "or gives another person, day, time, place or number for the same thing. Neither: it "
         "leaves any part of the claim open. A question, a wish or an if neither states nor denies. "
-        "Shared "
-        "words are not support: compare who, what, when and where."
+        "Shared words are not support: compare who, what, when and where."
     )
     examples = (
         _example(
@@ -58,6 +57,12 @@ class Verify(Question[Finding]):
             "Ann is a beekeeper",
             "supported",
         ),
+        # Without this, a small model takes any claim that something stops for a contradiction.
+        _example(
+            'Memory: Ann said to Di: "I hear the choir is giving up for the winter. Sad, no?"',
+            "The choir will not meet this winter",
+            "supported",
+        ),
         _example("Memory: Bob is sweeping at the Chess Club", "Bob won a chess match", "neither"),
         _example(
             "Ann's memory: I have never trusted the new smith",
@@ -68,6 +73,9 @@ class Verify(Question[Finding]):
             'Memory: Cy said to Bob: "If the rain stops, I might paint the fence."',
             "Cy painted the fence",
             "neither",
+        ),
+        _example(
+            "Di's memory: Di sings in the choir on Mondays", "The choir will break up", "neither"
         ),
         _example(
             'Memory: Di said to Bob: "I am learning the fiddle."',
