@@ -175,6 +175,8 @@ def test_a_reply_quotes_a_post_with_its_label_until_that_is_taken_down():
     assert 'Gazette\'s "one" [Label: False]: "Not so" (' in town.asked("browse", "Ben")[0].prompt()
     assert town.memories(BEN)[-1].text.endswith('"one" (labelled "False"): "Not so"')
     assert town.memories(CAT)[-1].text == 'Ada Fox posted on chirp: "Not so"'
+    logged = [each["posts"][0].get("quoted_label") for each in events(town.history, "exposure")]
+    assert logged == [None, "False", None]
 
 
 def test_a_label_holds_for_every_post_of_that_name():

@@ -85,6 +85,14 @@ def test_verdicts_are_stored_and_tell_who_heard_from_who_still_believes(cli, run
     assert not server.requests
 
 
+@pytest.mark.parametrize("is_stored", [True, False])
+def test_why_does_not_say_that_one_believes_who_has_heard_it_retracted(cli, run, is_stored):
+    if is_stored:
+        ferry(cli, run, "--judge")
+    assert cli("why", run, "Nora", CLAIM).out.startswith("Why Nora Quist believes:")
+    assert cli("why", run, "Piet", CLAIM).out.startswith("Piet Vos has heard, but does not believe:")  # fmt: skip
+
+
 def test_the_rules_count_does_not_replace_a_models(cli, run):
     judged = ferry(cli, run, "--judge")
     assert ferry(cli, run, "--judge", "--mind", "rules")["judged_by"] == "rules"
