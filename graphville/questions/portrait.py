@@ -9,15 +9,32 @@ from graphville.minds.grammar import Shape
 from graphville.minds.question import Embed, Question
 from graphville.questions.survey import ANSWERED, Said, transcript
 
-_SENTENCE = Shape('[^ .|\\n] [^.|\\n]* "."')
-_UNKNOWN = "Not known."
+_UNKNOWN = "Not known"
 ASKED = "Portray this person's politics, outlook and circumstances."
 
 
+def _phrases(label: str, most: int) -> Shape:
+    """With no limit, a small model copies out the answers."""
+    phrase = "[^ .,;(|\\n] [^.,;(|\\n]*"
+    return Shape(f'"{label}: " {phrase} (", " {phrase}){{0,{most - 1}}} "."')
+
+
 class Likeness(BaseModel):
-    politics: Annotated[str, Shape(f'"Politics: " {_SENTENCE}')]
-    outlook: Annotated[str, Shape(f'"Outlook: " {_SENTENCE}')]
-    circumstances: Annotated[str, Shape(f'"Circumstances: " {_SENTENCE}')]
+    politics: Annotated[str, _phrases("Politics", 2)]
+    outlook: Annotated[str, _phrases("Outlook", 2)]
+    circumstances: Annotated[str, _phrases("Circumstances", 3)]
+
+
+def _likeness(politics: str, outlook: str, circumstances: str) -> Likeness:
+    return Likeness(
+        politics=f"Politics: {politics}.",
+        outlook=f"Outlook: {outlook}.",
+        circumstances=f"Circumstances: {circumstances}.",
+    )
+
+
+def _prompt(*lines: str) -> str:
+    return "\n".join([ANSWERED, *lines, "", ASKED])
 
 
 class Portrait(Question[Likeness]):
@@ -25,31 +42,34 @@ class Portrait(Question[Likeness]):
     also_routed_as = "survey"
     answer = Likeness
     instruction = (
-        "You read what a person answered, and portray them as an expert would, in one short "
-        "sentence for each of three things. Commit to the likeliest view, and give no evidence."
+        "You read what a person answered, and portray them as an expert would, in a few words for "
+        "each of three things. Commit to the likeliest view, and give no evidence."
     )
     examples = (
         (
-            f"{ANSWERED}\nQ: Do you work?\nA: Retired\nQ: Which party do you back?\nA: It varies\n"
-            f"Q: How often do you see friends?\nA: Daily\n\n{ASKED}",
-            Likeness(
-                politics="Politics: Centrist, with no party.",
-                outlook="Outlook: Sociable, and thinks well of people.",
-                circumstances="Circumstances: Old and retired.",
-            ),
+            _prompt("Backs the Tories.", "Is retired.", "Locks the door by day.", "Owns a yacht."),
+            _likeness("Conservative, backs the Tories", "Strict and wary", "Retired, well off"),
+        ),
+        (
+            _prompt("Studies art.", "Often lends things.", "Canvassed for Labour.", "Has debts."),
+            _likeness("Liberal, backs Labour", "Generous and hopeful", "Young, short of money"),
+        ),
+        (
+            _prompt("Has three children.", "Sees friends daily.", "Plays darts."),
+            _likeness(_UNKNOWN, "Sociable and carefree", "A busy parent"),
         ),
     )
-    max_tokens = 220
+    max_tokens = 160
     may_be_refused = True
 
     profile: list[Said]
 
     def prompt(self) -> str:
-        return "\n".join([ANSWERED, *transcript(self.profile), "", ASKED])
+        return _prompt(*transcript(self.profile))
 
     def shortened(self) -> "Portrait | None":
         return Portrait(profile=self.profile[:-1]) if self.profile[1:] else None
 
     def rule(self, embed: Embed) -> Likeness:
         """The rules read no table, and so have nothing to say."""
-        return Likeness(politics=_UNKNOWN, outlook=_UNKNOWN, circumstances=_UNKNOWN)
+        return _likeness(_UNKNOWN, _UNKNOWN, _UNKNOWN)

@@ -81,11 +81,7 @@ class Surveyed(Question[A], Generic[A]):
             *(self.view.known() if self.view else person if self.profile else []),
             *([*self.portrait, ""] if self.portrait else []),
             *(so_far if self.so_far else []),
-            *(
-                ["This person also answered:", *transcript(self.nearest), ""]
-                if self.nearest
-                else []
-            ),
+            *(["This person:", *transcript(self.nearest), ""] if self.nearest else []),
         ]
 
     def shortened(self) -> Self | None:
@@ -302,16 +298,16 @@ def transcript(said: list[Said]) -> list[str]:
     lines = []
     for stem, group in groupby(said, lambda each: each[1] and each[0].rpartition(" - ")[0]):
         if len(rows := list(group)) > 1 and stem:
-            lines.append(f"Q: {_abridged(stem)}")
-            lines += [f"{_abridged(ask[len(stem) + 1 :])}: {answer}" for ask, answer in rows]
+            lines.append(f"Q: {abridged(stem)}")
+            lines += [f"{abridged(ask[len(stem) + 1 :])}: {answer}" for ask, answer in rows]
         else:
             lines += [
-                f"Q: {_abridged(ask)}\nA: {answer}" if answer else ask for ask, answer in rows
+                f"Q: {abridged(ask)}\nA: {answer}" if answer else ask for ask, answer in rows
             ]
     return lines
 
 
-def _abridged(question: str) -> str:
+def abridged(question: str) -> str:
     """What is asked stands at the beginning or at the end."""
     half = LONGEST_RECALLED // 2
     if len(question) <= LONGEST_RECALLED:

@@ -16,7 +16,7 @@ from graphville.minds import mind as minds
 from graphville.minds.embedders.embedder import Embedder
 from graphville.minds.question import Question
 from graphville.progress import Progress
-from graphville.questions.survey import Pick
+from graphville.questions.survey import Pick, Reasoned
 from graphville.runs.storage.account import MARKER, caps_in
 from graphville.runs.storage.log import LOG_NAME
 from graphville.runs.storage.measures import MEASURES, set_aside
@@ -52,8 +52,9 @@ async def questioning(
     embed = Embedder(settings)
 
     def by_rule(question: Question[Any]) -> Any:
-        is_drawn = isinstance(question, Pick)
-        return question.rule(embed) if is_drawn else question.answer(reason="No model was asked.")
+        if isinstance(question, Reasoned):
+            return question.answer(reason="No model was asked.")
+        return question.rule(embed)
 
     async with measuring(folder, settings, embed, progress, caps_in(settings)) as mind:
         mind.by_rule = by_rule

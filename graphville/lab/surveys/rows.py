@@ -8,13 +8,14 @@ from pathlib import Path
 
 from graphville.errors import InputError
 from graphville.lab.authoring.respondents import LIKELY, WEIGHT
-from graphville.lab.questioning.inquiry import Inquiry, model_for
+from graphville.lab.questioning.inquiry import Inquiry
 from graphville.lab.surveys.kinds import kind_of
+from graphville.lab.surveys.simplifying import is_small, portrait_of, restated
 from graphville.lab.surveys.sitting import Briefed
 from graphville.minds.journal import Origin
 from graphville.minds.question import Embed
-from graphville.questions.portrait import ASKED, Portrait
-from graphville.questions.survey import Pick, Said, transcript
+from graphville.questions.portrait import ASKED
+from graphville.questions.survey import Said, transcript
 from graphville.scenario.contact_details import masked
 from graphville.scenario.interviews import read_interview
 from graphville.scenario.questionnaire import (
@@ -31,8 +32,8 @@ from graphville.scenario.tables.table import Table, listing, read_table
 
 # A prompt is measured in bytes. So many are kept for the instruction and the reply.
 BYTES_A_TOKEN, KEPT_FREE = 3, 2000
-# In bytes: two or three answers.
-HEEDED_BY_A_SMALL_MODEL = 500
+# In bytes: about seven short sentences. One that is not `AKIN` to the question misleads it.
+HEEDED_BY_A_SMALL_MODEL, AKIN = 300, 0.45
 _FIELD = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -153,19 +154,23 @@ class Row:
         unknown = people.asked if people.has_answered else people.questions
         self.values = {name: cell for name, cell in self.recorded.items() if name not in unknown}
         self.fits = _size(self.answers) <= people.room
-        self._portrait: list[str] | None = None
+        self._simplified: tuple[list[Said], list[str]] | None = None
 
     async def brief(self, question: str, inquiry: Inquiry) -> Briefed:
-        model, room = model_for(inquiry.settings, Pick), self.people.room
-        if not (model and model.props == "full" and _size(self.answers) > HEEDED_BY_A_SMALL_MODEL):
-            profile = self.answers if self.fits else self._nearest(question, room, inquiry.embed)
+        if not is_small(inquiry):
+            profile = _fitting(self.answers, question, self.people.room, inquiry.embed)
             return {"profile": profile}, lambda cited: []
-        if self._portrait is None:
-            told = self.answers if self.fits else self._nearest(ASKED, room, inquiry.embed)
-            likeness = await inquiry.measure(Portrait(profile=told), self.origin)
-            self._portrait = [line for _, line in likeness or ()]
-        nearest = self._nearest(question, HEEDED_BY_A_SMALL_MODEL, inquiry.embed)
-        return {"portrait": self._portrait, "nearest": nearest}, lambda cited: []
+        facts, portrait = self._simplified = self._simplified or await self._simplify(inquiry)
+        nearest = _fitting(facts, question, HEEDED_BY_A_SMALL_MODEL, inquiry.embed, AKIN)
+        return {"portrait": portrait, "nearest": nearest}, lambda cited: []
+
+    async def _simplify(self, inquiry: Inquiry) -> tuple[list[Said], list[str]]:
+        """The answers as sentences and, if they are too many to heed, a portrait."""
+        facts = [await restated(said, inquiry) for said in self.answers]
+        if _size(facts) <= HEEDED_BY_A_SMALL_MODEL:
+            return facts, []
+        told = _fitting(facts, ASKED, self.people.room, inquiry.embed)
+        return facts, await portrait_of(told, inquiry)
 
     def is_asked(self, question: str) -> bool:
         if not self.people.has_answered:
@@ -195,18 +200,22 @@ class Row:
         given = {k for k, v in fields if v and self.recorded.get(k, "").casefold() == v.casefold()}
         return given | {name for name in questions_in([arm]) if self.recorded.get(name)}
 
-    def _nearest(self, question: str, room: int, embed: Embed) -> list[Said]:
-        """The answers that are nearest to the question in meaning: one, and more while they fit."""
-        kept, nearness = (
-            set[Said](),
-            embed(list(map(" ".join, self.answers))) @ embed([question])[0],
-        )
-        for said in (self.answers[n] for n in (-nearness).argsort(kind="stable")):
-            room -= _size([said])
-            if room < 0 and kept:
-                break
-            kept.add(said)
-        return [said for said in self.answers if said in kept]
+
+def _fitting(
+    answers: list[Said], question: str, room: int, embed: Embed, least: float = -1
+) -> list[Said]:
+    """All the answers, if they fit. Otherwise the nearest to the question in meaning, and the
+    next while they fit and their cosine is at `least` so much."""
+    if _size(answers) <= room:
+        return answers
+    kept = set[Said]()
+    nearness = embed([" ".join(said).strip() for said in answers]) @ embed([question])[0]
+    for n in (-nearness).argsort(kind="stable"):
+        room -= _size([answers[n]])
+        if kept and (room < 0 or nearness[n] < least):
+            break
+        kept.add(answers[n])
+    return [said for said in answers if said in kept]
 
 
 def crowded_note(count: int) -> Sequence[str]:

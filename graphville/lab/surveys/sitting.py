@@ -8,6 +8,7 @@ from graphville.chance import number, pick_weighted
 from graphville.lab.questioning.inquiry import RULES, Inquiry, model_for
 from graphville.lab.surveys.conditions import holds
 from graphville.lab.surveys.kinds import Kind, kind_of
+from graphville.lab.surveys.simplifying import ANYONE, is_worth_showing
 from graphville.lab.surveys.waves import Response
 from graphville.minds.journal import Origin
 from graphville.minds.odds import MOST_OPTIONS, tempered
@@ -26,7 +27,6 @@ from graphville.text.words import one_line
 
 # The fields of a question that say who is asked, and the memories that some numbers cite.
 Briefed = tuple[dict[str, Any], Callable[[Sequence[int]], list[str]]]
-_ANYONE = Origin(0, node="survey")
 
 
 class Respondent(Protocol):
@@ -80,7 +80,7 @@ class Sitting:
                 continue
             self._shown.add(step.name or "")
             own = varies or bool(step.when or step.pick or step.piped())
-            if step.show:
+            if step.show and (own or await is_worth_showing(step.show, self.inquiry)):
                 self._so_far.append((self._piped(step.show), ""))
                 self._has_begun |= own
             for key, value in (step.set or {}).items():
@@ -138,7 +138,7 @@ class Sitting:
         options = {self._piped(option): option for option in poll.options}
         ends = {"labels": tuple(map(self._piped, kind.survey.labels))} if kind.survey.labels else {}
         poll = poll.model_copy(update={"options": list(options), **ends})
-        origin = _ANYONE if self.is_anyone and not draw else self.respondent.origin
+        origin = ANYONE if self.is_anyone and not draw else self.respondent.origin
         if (said := await inquiry.measure(poll, origin)) is None:
             return Response(resident=who, missing="unusable")
         parts: list[str] = as_list(said.answer or [])
@@ -153,7 +153,7 @@ class Sitting:
 
     async def _drawn(self, name: str, pick: Pick, answers: Sequence[Any]) -> Response:
         who, origin, inquiry = self.respondent.name, self.respondent.origin, self.inquiry
-        said = await inquiry.measure(pick, _ANYONE) if self.is_anyone else None
+        said = await inquiry.measure(pick, ANYONE) if self.is_anyone else None
         if not (said and said.odds):
             said = await inquiry.measure(pick, origin)
         if said is None:

@@ -1,0 +1,37 @@
+"""What a small model is shown in place of a person's answers and a questionnaire's texts.
+
+Each of these questions is put once, for all who gave the same answer or see the same text.
+"""
+
+from graphville.lab.questioning.inquiry import Inquiry, model_for
+from graphville.minds.journal import Origin
+from graphville.questions.portrait import Portrait
+from graphville.questions.preamble import Preamble
+from graphville.questions.restate import Restate
+from graphville.questions.survey import Pick, Said
+
+ANYONE = Origin(0, node="survey")
+# In characters. A longer answer is in the person's own words, and speaks for itself.
+LONGEST_RESTATED = 120
+
+
+def is_small(inquiry: Inquiry) -> bool:
+    model = model_for(inquiry.settings, Pick)
+    return model is not None and model.props == "full"
+
+
+async def restated(said: Said, inquiry: Inquiry) -> Said:
+    """A question and its answer as one sentence, which stands in the question's place."""
+    if len(said[1]) > LONGEST_RESTATED:
+        return said
+    statement = await inquiry.measure(Restate(said=said), ANYONE)
+    return (statement.sentence, "") if statement else said
+
+
+async def portrait_of(answers: list[Said], inquiry: Inquiry) -> list[str]:
+    return [line for _, line in await inquiry.measure(Portrait(profile=answers), ANYONE) or ()]
+
+
+async def is_worth_showing(text: str, inquiry: Inquiry) -> bool:
+    purpose = await inquiry.measure(Preamble(text=text), ANYONE) if is_small(inquiry) else None
+    return purpose is None or purpose.bears_on_answers
