@@ -174,6 +174,9 @@ def answer(request: Json) -> Json:
                 "interview": {"answer": words(16), "knows": True, "because": numbers[:1]},
                 "verify": {"verdict": luck.choice(["supported", "contradicted", "neither"])},
                 "believe": {"verdict": "stands"},
+                "restate": {"sentence": words(6)},
+                "preamble": {"sort": "gives facts or a story"},
+                "portrait": dict.fromkeys(["politics", "outlook", "circumstances"], words(4)),
             }
             return simple.get(kind, {"word": "hello"})
 

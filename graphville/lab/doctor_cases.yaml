@@ -384,6 +384,13 @@ cases:
     - profile: [["What is your job?", Student], ["Should taxes be cut?", Strongly agree]]
       right: student|stud(y|ies)
 
+  restate:
+    - {said: ["Would you rather live by the sea, or in the hills?", The hills], right: hill}
+
+  preamble:
+    - {text: "A baker has doubled the price of bread after a flood.", right: facts}
+    - {text: "Thank you for your patience.", right: thanks}
+
   believe:
     - &holding
       owner: Dana

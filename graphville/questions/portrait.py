@@ -16,13 +16,14 @@ ASKED = "Portray this person's politics, outlook and circumstances."
 def _phrases(label: str, most: int) -> Shape:
     """With no limit, a small model copies out the answers."""
     phrase = "[^ .,;(|\\n] [^.,;(|\\n]*"
-    return Shape(f'"{label}: " {phrase} (", " {phrase}){{0,{most - 1}}} "."')
+    more = f' (", " {phrase})?' * (most - 1)
+    return Shape(f'"{label}: " {phrase}{more} "."')
 
 
 class Likeness(BaseModel):
     politics: Annotated[str, _phrases("Politics", 2)]
-    outlook: Annotated[str, _phrases("Outlook", 2)]
-    circumstances: Annotated[str, _phrases("Circumstances", 3)]
+    outlook: Annotated[str, _phrases("Outlook", 1)]
+    circumstances: Annotated[str, _phrases("Circumstances", 2)]
 
 
 def _likeness(politics: str, outlook: str, circumstances: str) -> Likeness:

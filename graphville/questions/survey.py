@@ -75,13 +75,14 @@ class Surveyed(Question[A], Generic[A]):
     def known(self) -> list[str]:
         opening = ["The survey began:", *self.opening, ""] if self.opening else []
         person = [ANSWERED, *transcript(self.profile), ""]
+        facts = " ".join(["Also:" if self.portrait else "This person:", *transcript(self.nearest)])
+        sketch = self.portrait + [facts] * bool(self.nearest)
         so_far = [f"In the survey, {self.name} has just seen:", *transcript(self.so_far), ""]
         return [
             *opening,
             *(self.view.known() if self.view else person if self.profile else []),
-            *([*self.portrait, ""] if self.portrait else []),
+            *([*sketch, ""] if sketch else []),
             *(so_far if self.so_far else []),
-            *(["This person:", *transcript(self.nearest), ""] if self.nearest else []),
         ]
 
     def shortened(self) -> Self | None:

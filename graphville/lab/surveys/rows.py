@@ -33,7 +33,7 @@ from graphville.scenario.tables.table import Table, listing, read_table
 # A prompt is measured in bytes. So many are kept for the instruction and the reply.
 BYTES_A_TOKEN, KEPT_FREE = 3, 2000
 # In bytes: about seven short sentences. One that is not `AKIN` to the question misleads it.
-HEEDED_BY_A_SMALL_MODEL, AKIN = 300, 0.45
+HEEDED_BY_A_SMALL_MODEL, AKIN = 300, 0.33
 _FIELD = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -204,15 +204,15 @@ class Row:
 def _fitting(
     answers: list[Said], question: str, room: int, embed: Embed, least: float = -1
 ) -> list[Said]:
-    """All the answers, if they fit. Otherwise the nearest to the question in meaning, and the
-    next while they fit and their cosine is at `least` so much."""
+    """All the answers, if they fit. Otherwise the nearest to the question in meaning: one, and more
+    while they fit, but none with a cosine below `least`."""
     if _size(answers) <= room:
         return answers
     kept = set[Said]()
     nearness = embed([" ".join(said).strip() for said in answers]) @ embed([question])[0]
     for n in (-nearness).argsort(kind="stable"):
         room -= _size([answers[n]])
-        if kept and (room < 0 or nearness[n] < least):
+        if (kept and room < 0) or nearness[n] < least:
             break
         kept.add(answers[n])
     return [said for said in answers if said in kept]
