@@ -95,15 +95,13 @@ def estimate(
 def _experiment_file(source: str) -> Path | None:
     from graphville.lab.experiments.bundled import bundled, find_experiment
     from graphville.scenario import reader
-    from graphville.scenario.tables.table import SUFFIXES
     from graphville.scenario.yaml_file import read_yaml_with_faults
 
     path = Path(source)
     if not path.is_file():
         is_study = source.casefold() in {*bundled()} - {*reader.bundled()}
         return find_experiment(path) if is_study else None
-    if path.suffix.lower() in (*SUFFIXES, ".tmx", ".tmj", ".qsf"):
-        return None
+    reader.refuse_other_formats(path)
     keys = set(map(str.lower, read_yaml_with_faults(path).data))
     if "tasks" in keys:
         raise InputError(

@@ -112,7 +112,7 @@ def _schema(kind: Any, field: str, choices: Choices) -> dict[str, Any]:
         return {"type": "array", "items": _schema(get_args(kind)[0], field, choices)}
     if get_origin(kind) is Literal:
         return {"type": "string", "enum": list(get_args(kind))}
-    if issubclass(kind, BaseModel):
+    if grammar.is_a_record(kind):
         fields = {n: _schema(f.annotation, n, choices) for n, f in kind.model_fields.items()}
         closed = {"required": list(fields), "additionalProperties": False}
         return {"type": "object", "properties": fields, **closed}
@@ -159,7 +159,7 @@ def _candidates(question: Question[Any], text: str) -> Iterator[Any]:
 
 
 def _from_terse(answer: Any, text: str, choices: Choices) -> Any:
-    if not issubclass(answer, BaseModel):
+    if not grammar.is_a_record(answer):
         return text
     lists, lines = grammar.row_types(answer), text.split("\n")
     fields = grammar.cells_of(answer)
@@ -178,7 +178,7 @@ def _from_terse(answer: Any, text: str, choices: Choices) -> Any:
 
 def _misfit(row: Any, line: str, choices: Choices) -> tuple[int, int]:
     """An answer's lists are told apart by their rows' first cells, or else by their lengths."""
-    fields = grammar.cells_of(row) if issubclass(row, BaseModel) else {}
+    fields = grammar.cells_of(row) if grammar.is_a_record(row) else {}
     cells, misfit = _split(line, " | ", choices), 1
     for name, field in list(fields.items())[:1]:
         is_literal = get_origin(field.annotation) is Literal

@@ -14,6 +14,11 @@ Embed = Callable[[Sequence[str]], Vectors]
 A = TypeVar("A", bound=BaseModel)
 
 
+def records(kind: type[A], *rows: Sequence[object]) -> list[A]:
+    """For an example's answer. A row has the first fields of its record, in their order."""
+    return [kind.model_validate(dict(zip(kind.model_fields, row, strict=False))) for row in rows]
+
+
 class Unusable(Exception):
     """A reply that cannot stand as the answer. The model is told the message, and tries again."""
 

@@ -1,13 +1,13 @@
 """What does the resident make of a screenful of posts, and what does it do about them?"""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel
 
 from graphville.minds.grammar import ENDS, PHRASE, TEXT, Case, Count, Rows, one_of
-from graphville.minds.question import Unusable
+from graphville.minds.question import Unusable, records
 from graphville.questions.changes import ITEMS, NEW, Change, Resolving, changes
 from graphville.questions.debrief import FACTS, MOST_LEARNT, Learnt
 from graphville.questions.header import LONGEST_MEMORY, LONGEST_SEED, citations
@@ -56,8 +56,7 @@ class Browsing(BaseModel):
     ties: list[Attitude] = []
 
 
-def _moves(*rows: Sequence[object]) -> list[Move]:
-    return [Move.model_validate(dict(zip(Move.model_fields, row, strict=False))) for row in rows]
+_moves = partial(records, Move)
 
 
 class Browse(Resolving[Browsing]):

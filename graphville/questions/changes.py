@@ -1,13 +1,13 @@
 """What the questions have in common whose answers make, move or end intentions."""
 
-from collections.abc import Sequence
 from datetime import date, datetime
+from functools import partial
 from typing import Annotated, Generic
 
 from pydantic import BaseModel
 
 from graphville.minds.grammar import ENDS, JSON_ONLY, PHRASE, TEXT, Rows, literal, one_of, optional
-from graphville.minds.question import A, Unusable
+from graphville.minds.question import A, Unusable, records
 from graphville.questions.informed import Informed
 from graphville.text.calendar import NEAR_DAYS, NOW, when_meant
 from graphville.text.times import MONTHS, WEEKDAYS, english_clock
@@ -55,8 +55,7 @@ class Change(BaseModel):
         return when_meant(self.day, self.time, now)
 
 
-def changes(*rows: Sequence[str | None]) -> list[Change]:
-    return [Change.model_validate(dict(zip(Change.model_fields, r, strict=False))) for r in rows]
+changes = partial(records, Change)
 
 
 class Resolving(Informed[A], Generic[A]):

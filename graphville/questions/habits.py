@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel
 
 from graphville.minds.grammar import ENDS, PHRASE, QUOTE, Case, Shape
-from graphville.minds.question import Question, Unusable
+from graphville.minds.question import Question, Unusable, records
 from graphville.questions.header import LONGEST_SEED
 from graphville.questions.know_oneself import SHIFT
 from graphville.text.words import clip
@@ -37,8 +37,7 @@ class Timing(BaseModel):
 
 
 def _example(places: str, statement: str, *cells: str) -> tuple[str, Timing]:
-    answer = dict(zip(Timing.model_fields, cells, strict=False))
-    return f"Places: {places}\n{statement}", Timing.model_validate(answer)
+    return f"Places: {places}\n{statement}", records(Timing, cells)[0]
 
 
 class Habits(Question[Timing]):

@@ -302,9 +302,7 @@ def transcript(said: list[Said]) -> list[str]:
             lines.append(f"Q: {abridged(stem)}")
             lines += [f"{abridged(ask[len(stem) + 1 :])}: {answer}" for ask, answer in rows]
         else:
-            lines += [
-                f"Q: {abridged(ask)}\nA: {answer}" if answer else ask for ask, answer in rows
-            ]
+            lines += [f"Q: {abridged(ask)}\nA: {answer}" if answer else ask for ask, answer in rows]
     return lines
 
 

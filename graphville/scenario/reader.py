@@ -40,6 +40,18 @@ def load_scenario(
     if not path.exists():
         hint = did_you_mean(str(source), bundled()) or f" The towns are: {', '.join(bundled())}."
         raise InputError(f"There is no scenario file or bundled town called '{source}'.{hint}")
+    refuse_other_formats(path)
+    document = read_yaml_with_faults(path)
+    notes = [] if notes is None else notes
+    include_files(document, path.parent, notes)
+    for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):
+        if len(document.data.get(key) or ()) > most:
+            raise document.refuse([Fault((key,), f"is over the limit of {most:,} items.")])
+    return made_private(_scenario_in(document, path.parent, notes, blanks), notes)
+
+
+def refuse_other_formats(path: Path) -> None:
+    """For the files that other commands take."""
     if path.is_dir() or path.suffix.lower() in (".tmx", ".tmj"):
         raise InputError(f"{path} is not a scenario. To make one of it: graphville import {path}")
     if path.suffix.lower() in SUFFIXES:
@@ -49,13 +61,6 @@ def load_scenario(
             f"{path} is not a scenario. It is a questionnaire, for `graphville survey` or "
             "`graphville validate`. Try those with a small --limit to see what a row costs."
         )
-    document = read_yaml_with_faults(path)
-    notes = [] if notes is None else notes
-    include_files(document, path.parent, notes)
-    for key, most in (("residents", MOST_RESIDENTS), ("places", MOST_PLACES)):
-        if len(document.data.get(key) or ()) > most:
-            raise document.refuse([Fault((key,), f"is over the limit of {most:,} items.")])
-    return made_private(_scenario_in(document, path.parent, notes, blanks), notes)
 
 
 def _scenario_in(

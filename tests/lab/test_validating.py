@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.respondents import CONCURRENCY, killed_and_resumed
-from benchmarks.scripted import completion, sound
+from benchmarks.scripted import completion
 from benchmarks.scripted_answers import prompt_of
 from graphville.lab.reports.tables import read_csv
 from graphville.lab.validation import records, regression, validating
@@ -271,25 +271,3 @@ def test_a_killed_validation_repeats_only_the_calls_that_were_under_way(tmp_path
     found = killed_and_resumed(tmp_path, 60)
     assert (found["exit_codes"], found["pairs"]) == ([-9, 0], 60)
     assert 0 < found["calls_repeated"] <= CONCURRENCY
-
-
-def test_a_small_model_portrays_each_person_once_and_is_shown_the_nearest_answers(cli, server):
-    def portraying(request):
-        if "Portray this person" not in (prompt := prompt_of(request)):
-            return sound(request)
-        politics = "A sailor." if "boat?\nA: Yes" in prompt else "A landlubber."
-        return completion(json.dumps({"politics": politics, "outlook": "Calm.", "circumstances": "Poor."}))  # fmt: skip
-
-    fillers = [f"How often do you visit {place} in an ordinary week of the year?" for place in "abcdefghijkl"]  # fmt: skip
-    rows = [["Do you own a boat?", *fillers], ["Yes", *["Never"] * 12], ["No", *["Daily"] * 12]]
-    Path("people.csv").write_text("\n".join(map(",".join, rows)))
-    Path("settings.yaml").write_text(
-        f"base_url: {server.url}\nformat: json_schema\nmodel: m-2b\nembedder: lexical\n"
-    )
-    Path("asked.yaml").write_text(yaml.safe_dump({"questions": [{"name": name, "ask": f"Would you {name} a boat?", "choices": ["Yes", "No"]} for name in ("buy", "sell")]}))  # fmt: skip
-    server.script = portraying
-    cli("survey", "people.csv", "--questionnaire", "asked.yaml", "--settings", "settings.yaml")
-    asked = [prompt for prompt in prompts(server) if "Which letter" in prompt]
-    assert (len(server.requests), len(asked)) == (6, 4)
-    assert [("A sailor." in p) == ("boat?\nA: Yes" in p) for p in asked] == [True] * 4
-    assert all(p.count("How often") < 12 and "own a boat" in p.casefold() for p in asked)

@@ -185,3 +185,15 @@ def test_a_last_word_that_only_echoes_the_other_is_left_unsaid():
         )
 
     assert said(talk(NORA, PIET, speak=speak)) == ["Supper?", "I'd love to. See you at eight."]
+
+
+@pytest.mark.parametrize(("scaffolding", "is_open"), [("none", True), ("full", False)])
+def test_a_capable_mind_may_correct_a_belief_that_only_its_own_line_names(scaffolding, is_open):
+    nora = {**NORA, "about": "Nora runs the Bakery; The ferry leaves the quay at noon"}
+
+    def speak(question, who):
+        return says("The ferry leaves the quay at noon.") if who == "Nora" else says("Wrong!", ends=True)  # fmt: skip
+
+    staged = talk(nora, PIET, settings={"scaffolding": scaffolding}, speak=speak)
+    (asked,) = staged.asked("debrief", "Nora")
+    assert any("ferry" in asked.numbered[n].text for n in asked.doubtful) == is_open

@@ -23,6 +23,8 @@ from graphville.lab.validation.agreement import RESAMPLES
 from graphville.lab.validation.records import RECORD, SCORES, Record
 from graphville.minds.journal import Call
 from graphville.minds.mind import models_in_use
+from graphville.questions.portrait import Portrait
+from graphville.questions.restate import Restate
 from graphville.questions.survey import Pick
 from graphville.runs.storage.account import RUNS, calls_paid_by
 from graphville.runs.storage.log import LOG_NAME, RunLog
@@ -37,6 +39,13 @@ MOST_LISTED = 40
 # A heading's sentences and list items. Those that several runs share are said once.
 Sections = dict[str, Iterable[str]]
 _ANSWER_FORMS = {"scale", "number", "choices", "several", "rank", "labels"}
+_SIMPLIFYING = {
+    Restate.kind: "The model first restated each known answer as a sentence.",
+    Portrait.kind: (
+        "It portrayed each person who had many answers in a few words. A question then showed that "
+        "portrait and the answers nearest to it in meaning, in place of all the answers."
+    ),
+}
 
 
 def written(kind: Kind, folder: Path, redactor: Redactor, versions: Mapping[str, str]) -> str:
@@ -99,12 +108,15 @@ def _of_a_validation(folder: Path) -> Sections:
     lost = (
         f"This was not carried over from the survey: {each}" for each in record.not_carried_over
     )
+    calls = list(calls_paid_by(folder, settings))
+    kinds = {call.kind for call in calls}
     return {
         "Design": [made, *asked, *record.notes, *lost],
         "The minds": [
             f"They were answered by {_model(model_for(settings, Pick) or Model(mind='rules'))}.",
             f"What was scored is {found['scored']}.",
-            *_usage(calls_paid_by(folder, settings)),
+            *(sentence for kind, sentence in _SIMPLIFYING.items() if kind in kinds),
+            *_usage(calls),
         ],
         "Analysis": [
             "Each resident's answers were compared with its person's, by correlation, spread and "

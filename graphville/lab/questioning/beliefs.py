@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import dropwhile
 
 from graphville.lab.past import Past
 from graphville.lab.questioning.file_journal import FileJournal
@@ -30,6 +31,7 @@ BY_WORDS = "the statement's own words, in order, where they are neither denied n
 BY_MEANING = "the verify question, on the memories that retrieval ranks first"
 # The same question has the same reply, whoever holds the memory and whenever it is asked.
 _ORIGIN = Origin(0, node="verify")
+Judged = tuple[Memory, Verdict]
 
 
 def matched_by(judge: str) -> str:
@@ -43,9 +45,7 @@ def is_for_the_rules(past: Past) -> bool:
     return is_chosen and mind_for(settings, Verify) == RULES
 
 
-def by_words(
-    past: Past, claim: str, memories: Iterable[Memory]
-) -> Iterable[tuple[Memory, Verdict]]:
+def by_words(past: Past, claim: str, memories: Iterable[Memory]) -> Iterable[Judged]:
     """The rules' verdict on each memory. It needs no model and no embedder."""
     rules = _rules(past)
     known: dict[tuple[str, str], Verdict] = {}
@@ -57,17 +57,11 @@ def by_words(
 
 
 def judgement_by_words(past: Past, claim: str) -> Judgement:
-    rules, telling = _rules(past), defaultdict[str, list[Memory]](list)
-    readings = {name: Reading() for name in _everyone(past)}
+    rules, telling = _rules(past), defaultdict[str, list[Judged]](list)
     for memory, verdict in by_words(past, claim, past.memories.values()):
-        if verdict != "neither" and memory.resident in readings and not past.has_forgotten(memory):
-            reading = readings[memory.resident]
-            reading.verdicts[memory.id] = verdict
-            if verdict == "supported" or reading.first:
-                reading.first = reading.first or memory.id
-                telling[memory.resident].append(memory)
-    for name, memories in telling.items():
-        readings[name].believes = rules(_believe(past, claim, memories)).is_held
+        if verdict != "neither" and not past.has_forgotten(memory):
+            telling[memory.resident].append((memory, verdict))
+    readings = {name: _reading(past, claim, telling[name], rules) for name in _everyone(past)}
     return _judgement(past, claim, RULES, readings)
 
 
@@ -207,15 +201,16 @@ class Judge:
 
 
 def reading_by_words(past: Past, name: str, claim: str) -> Reading:
-    stream = past.remembered(name)
-    reading = Reading(verdicts={m.id: verdict for m, verdict in by_words(past, claim, stream)})
-    if first := _first(stream, reading.verdicts):
-        since = stream[stream.index(past.memories[first]) :]
-        telling = [memory for memory in since if reading.verdicts[memory.id] != "neither"]
-        reading.first, reading.believes = (
-            first,
-            _rules(past)(_believe(past, claim, telling)).is_held,
-        )
+    return _reading(past, claim, list(by_words(past, claim, past.remembered(name))), _rules(past))
+
+
+def _reading(past: Past, claim: str, judged: list[Judged], rules: RulesMind) -> Reading:
+    """Of one resident, from the rules' verdicts on its memories, in their order."""
+    reading = Reading(verdicts={memory.id: verdict for memory, verdict in judged})
+    since = dropwhile(lambda each: each[1] != "supported", judged)
+    if telling := [memory for memory, verdict in since if verdict != "neither"]:
+        reading.first = telling[0].id
+        reading.believes = rules(_believe(past, claim, telling)).is_held
     return reading
 
 

@@ -10,7 +10,7 @@ from graphville.errors import InputError
 from graphville.lab.questioning.inquiry import Inquiry, measuring, model_for
 from graphville.lab.reports.tables import write_csv
 from graphville.lab.surveys.kinds import kind_of
-from graphville.lab.surveys.rows import People, crowded_note, read_people
+from graphville.lab.surveys.rows import People, read_people
 from graphville.lab.surveys.sitting import Sitting, treatments
 from graphville.minds import mind as minds
 from graphville.minds.embedders.embedder import Embedder
@@ -100,17 +100,15 @@ async def survey_a_table(
     people = People(table, questionnaire, people.context, hidden, table.named(include))
     for note in (*table.notes, *people.notes):
         progress.note(note)
-    rows, crowded = chosen_rows(range(len(table.lines)), 0, limit), 0
+    rows = chosen_rows(range(len(table.lines)), 0, limit)
     found: dict[int, list[dict[str, Any]]] = {}
     randomised = {step.name for step in treatments(questionnaire)}
     async with questioning(folder, settings, progress) as inquiry:
         mind = inquiry.mind_for(Pick)
 
         async def ask(row: int) -> None:
-            nonlocal crowded
-            sitting = Sitting(questionnaire, person := people.respondent(row), inquiry)
+            sitting = Sitting(questionnaire, people.respondent(row), inquiry)
             await sitting.take()
-            crowded += not person.fits
             arms = {name: own for name, own in sitting.arms.items() if name in randomised}
             found[row] = [
                 {"row": row + 1, "question": name, "mind": mind, "arms": arms or None}
@@ -124,7 +122,7 @@ async def survey_a_table(
             ]
 
         await inquiry.each(rows, ask, progress, "Surveying")
-    for note in crowded_note(crowded):
+    for note in people.left_out():
         progress.note(note)
     answers = [answer for row in rows for answer in found[row]]
     write_csv(draft := folder / MEASURES / ANSWERS, answers, _COLUMNS)

@@ -34,6 +34,9 @@ class _Resident:
         fields = {"header": held.header, "memories": held.memories, "recalled": held.recalled}
         return fields, lambda numbers: [memory.id for memory in held.cited(numbers)]
 
+    async def reads(self, text: str, inquiry: Inquiry) -> bool:
+        return True
+
     def is_asked(self, question: str) -> bool:
         return True
 

@@ -1,7 +1,7 @@
 """The people of a table, as respondents who have no town around them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +10,7 @@ from graphville.errors import InputError
 from graphville.lab.authoring.respondents import LIKELY, WEIGHT
 from graphville.lab.questioning.inquiry import Inquiry
 from graphville.lab.surveys.kinds import kind_of
-from graphville.lab.surveys.simplifying import is_small, portrait_of, restated
+from graphville.lab.surveys.simplifying import is_a_formality, is_small, portrait_of, restated
 from graphville.lab.surveys.sitting import Briefed
 from graphville.minds.journal import Origin
 from graphville.minds.question import Embed
@@ -29,11 +29,13 @@ from graphville.scenario.questionnaire import (
 from graphville.scenario.tables.residents import is_an_interview
 from graphville.scenario.tables.sheet import Source, squashed, with_ends
 from graphville.scenario.tables.table import Table, listing, read_table
+from graphville.text.words import clip
 
 # A prompt is measured in bytes. So many are kept for the instruction and the reply.
 BYTES_A_TOKEN, KEPT_FREE = 3, 2000
 # In bytes: about seven short sentences. One that is not `AKIN` to the question misleads it.
 HEEDED_BY_A_SMALL_MODEL, AKIN = 300, 0.33
+QUOTED = 40
 _FIELD = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -86,6 +88,22 @@ class People:
         texts = "".join([longest, *(step.show or "" for step in steps)]).encode()
         # What is left of a prompt for the person, who always gets a third of it.
         self.room = max(self.context, BYTES_A_TOKEN * self.context - KEPT_FREE - len(texts))
+        self.crowded, self.formalities = set[int](), set[str]()
+
+    def left_out(self) -> Iterator[str]:
+        """Notes on what the model was not shown, once the people have been asked."""
+        if self.crowded:
+            yield (
+                f"The answers of {len(self.crowded):,} people do not fit the model's `context`, so "
+                "each question was asked with those nearest to it. Raise that setting to use them "
+                "all."
+            )
+        if self.formalities:
+            texts = [f'"{clip(text, QUOTED)}"' for text in sorted(self.formalities)]
+            yield (
+                "The small model took these texts for formalities, and answered without them: "
+                f"{listing(texts)}. To show it everything, set `scaffolding: examples`."
+            )
 
     def source(self, column: str) -> Source:
         return self.table.sources.get(column, Source(column))
@@ -153,13 +171,11 @@ class Row:
         self.origin, self.private = Origin(0, self.name, "survey"), people.private
         unknown = people.asked if people.has_answered else people.questions
         self.values = {name: cell for name, cell in self.recorded.items() if name not in unknown}
-        self.fits = _size(self.answers) <= people.room
         self._simplified: tuple[list[Said], list[str]] | None = None
 
     async def brief(self, question: str, inquiry: Inquiry) -> Briefed:
         if not is_small(inquiry):
-            profile = _fitting(self.answers, question, self.people.room, inquiry.embed)
-            return {"profile": profile}, lambda cited: []
+            return {"profile": self._told(self.answers, question, inquiry)}, lambda cited: []
         facts, portrait = self._simplified = self._simplified or await self._simplify(inquiry)
         nearest = _fitting(facts, question, HEEDED_BY_A_SMALL_MODEL, inquiry.embed, AKIN)
         return {"portrait": portrait, "nearest": nearest}, lambda cited: []
@@ -169,8 +185,17 @@ class Row:
         facts = [await restated(said, inquiry) for said in self.answers]
         if _size(facts) <= HEEDED_BY_A_SMALL_MODEL:
             return facts, []
-        told = _fitting(facts, ASKED, self.people.room, inquiry.embed)
-        return facts, await portrait_of(told, inquiry)
+        return facts, await portrait_of(self._told(facts, ASKED, inquiry), inquiry)
+
+    def _told(self, answers: list[Said], question: str, inquiry: Inquiry) -> list[Said]:
+        if _size(answers) > self.people.room:
+            self.people.crowded.add(self.position)
+        return _fitting(answers, question, self.people.room, inquiry.embed)
+
+    async def reads(self, text: str, inquiry: Inquiry) -> bool:
+        if is_small(inquiry) and await is_a_formality(text, inquiry):
+            self.people.formalities.add(text)
+        return text not in self.people.formalities
 
     def is_asked(self, question: str) -> bool:
         if not self.people.has_answered:
@@ -216,14 +241,6 @@ def _fitting(
             break
         kept.add(answers[n])
     return [said for said in answers if said in kept]
-
-
-def crowded_note(count: int) -> Sequence[str]:
-    note = (
-        f"The answers of {count:,} people do not fit the model's `context`, so each question was "
-        "asked with those nearest to it. Raise that setting to use them all."
-    )
-    return [note] * bool(count)
 
 
 def _size(said: list[Said]) -> int:

@@ -32,6 +32,6 @@ async def portrait_of(answers: list[Said], inquiry: Inquiry) -> list[str]:
     return [line for _, line in await inquiry.measure(Portrait(profile=answers), ANYONE) or ()]
 
 
-async def is_worth_showing(text: str, inquiry: Inquiry) -> bool:
-    purpose = await inquiry.measure(Preamble(text=text), ANYONE) if is_small(inquiry) else None
-    return purpose is None or purpose.bears_on_answers
+async def is_a_formality(text: str, inquiry: Inquiry) -> bool:
+    purpose = await inquiry.measure(Preamble(text=text), ANYONE)
+    return purpose is not None and not purpose.bears_on_answers

@@ -8,7 +8,7 @@ from graphville.chance import number, pick_weighted
 from graphville.lab.questioning.inquiry import RULES, Inquiry, model_for
 from graphville.lab.surveys.conditions import holds
 from graphville.lab.surveys.kinds import Kind, kind_of
-from graphville.lab.surveys.simplifying import ANYONE, is_worth_showing
+from graphville.lab.surveys.simplifying import ANYONE
 from graphville.lab.surveys.waves import Response
 from graphville.minds.journal import Origin
 from graphville.minds.odds import MOST_OPTIONS, tempered
@@ -40,6 +40,9 @@ class Respondent(Protocol):
     private: set[str]
 
     async def brief(self, question: str, inquiry: Inquiry) -> Briefed: ...
+
+    async def reads(self, text: str, inquiry: Inquiry) -> bool:
+        """Whether it is shown a text that is the same for everyone."""
 
     def is_asked(self, question: str) -> bool:
         """Otherwise it has answered already, and any answer is among its values."""
@@ -80,7 +83,7 @@ class Sitting:
                 continue
             self._shown.add(step.name or "")
             own = varies or bool(step.when or step.pick or step.piped())
-            if step.show and (own or await is_worth_showing(step.show, self.inquiry)):
+            if step.show and (own or await self.respondent.reads(step.show, self.inquiry)):
                 self._so_far.append((self._piped(step.show), ""))
                 self._has_begun |= own
             for key, value in (step.set or {}).items():

@@ -14,7 +14,7 @@ from graphville.lab.reports.tables import write_csv
 from graphville.lab.surveys import panel
 from graphville.lab.surveys.kinds import kind_of
 from graphville.lab.surveys.kinds.kind import Answer
-from graphville.lab.surveys.rows import People, crowded_note, read_people
+from graphville.lab.surveys.rows import People, read_people
 from graphville.lab.surveys.sitting import Sitting, treatments
 from graphville.lab.validation import holding_out, regression
 from graphville.lab.validation.plot import plot_scores
@@ -115,14 +115,12 @@ async def _asked(
 ) -> list[Resident]:
     questionnaire, randomisers = people.questionnaire, treatments(people.questionnaire)
     residents: dict[int, Resident] = {}
-    crowded, unplaced = 0, set[int]()
+    unplaced = set[int]()
 
     async def ask(row: int) -> None:
-        nonlocal crowded
         person = people.respondent(row)
         sitting = Sitting(questionnaire, person, inquiry, not person.answers, may_end=False)
         await sitting.take()
-        crowded += not person.fits
         arms = {s.name or "": person.arms_in(s) for s in randomisers if s.name in sitting.arms}
         unplaced.update([row] * (not all(arms.values())))
         residents[row] = Resident(
@@ -137,7 +135,7 @@ async def _asked(
 
     await inquiry.each(rows, ask, progress, "Asking the residents")
     await inquiry.each(rows, ask_untold, progress, "Asking a resident who is told nothing")
-    notes += crowded_note(crowded)
+    notes += people.left_out()
     if unplaced:
         notes.append(
             f"The table does not show which arm {len(unplaced):,} people had, so their residents "
