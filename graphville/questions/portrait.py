@@ -5,25 +5,22 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import Shape
+from graphville.minds.grammar import Shape, one_of
 from graphville.minds.question import Embed, Question
 from graphville.questions.survey import ANSWERED, Said, transcript
 
 _UNKNOWN = "Not known"
 ASKED = "Portray this person's politics, outlook and circumstances."
-
-
-def _phrases(label: str, most: int) -> Shape:
-    """With no limit, a small model copies out the answers."""
-    phrase = "[^ .,;(|\\n] [^.,;(|\\n]*"
-    more = f' (", " {phrase})?' * (most - 1)
-    return Shape(f'"{label}: " {phrase}{more} "."')
+# With no limit on its phrases, a small model copies out the answers.
+_PHRASE = "[^ .,;(|\\n] [^.,;(|\\n]*"
+# Free to hedge, it calls nearly everyone a moderate.
+_SIDE = f'{one_of(["A liberal", "A conservative"])} (", " {_PHRASE})?'
 
 
 class Likeness(BaseModel):
-    politics: Annotated[str, _phrases("Politics", 2)]
-    outlook: Annotated[str, _phrases("Outlook", 1)]
-    circumstances: Annotated[str, _phrases("Circumstances", 2)]
+    politics: Annotated[str, Shape(f'"Politics: " ({_SIDE} | "{_UNKNOWN}") "."')]
+    outlook: Annotated[str, Shape(f'"Outlook: " {_PHRASE} "."')]
+    circumstances: Annotated[str, Shape(f'"Circumstances: " {_PHRASE} (", " {_PHRASE})? "."')]
 
 
 def _likeness(politics: str, outlook: str, circumstances: str) -> Likeness:
@@ -49,11 +46,11 @@ class Portrait(Question[Likeness]):
     examples = (
         (
             _prompt("Backs the Tories.", "Is retired.", "Locks the door by day.", "Owns a yacht."),
-            _likeness("Conservative, backs the Tories", "Strict and wary", "Retired, well off"),
+            _likeness("A conservative, backs the Tories", "Strict and wary", "Retired, well off"),
         ),
         (
             _prompt("Studies art.", "Often lends things.", "Canvassed for Labour.", "Has debts."),
-            _likeness("Liberal, backs Labour", "Generous and hopeful", "Young, short of money"),
+            _likeness("A liberal, backs Labour", "Generous and hopeful", "Young, short of money"),
         ),
         (
             _prompt("Has three children.", "Sees friends daily.", "Plays darts."),
