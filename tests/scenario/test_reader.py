@@ -1,4 +1,5 @@
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -172,3 +173,14 @@ def test_a_description_is_split_at_semicolons_and_full_stops():
         "She is holding a fair. It starts at 6 p.m. today",
         "she sings",
     ]
+
+
+@pytest.mark.parametrize("command", ["check", "estimate"])
+@pytest.mark.parametrize(
+    ("file", "remedy"),
+    [("a.QSF", "graphville validate"), ("a.tmx", "graphville import"), ("a.csv", "residents: a")],
+)
+def test_a_file_for_another_command_is_refused_with_that_command(cli, command, file, remedy):
+    Path(file).write_text("{}")
+    said = " ".join(cli(command, file, expect=2).err.split())
+    assert f"{file} is not a scenario" in said and remedy in said
