@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from graphville.lab.questioning.beliefs import BEST, LATEST, SHORTLIST
+from graphville.lab.surveys.drawing import drawn_by
 from graphville.lab.surveys.kinds import kind_of
 from graphville.lab.surveys.polling import RETRIEVED
 from graphville.minds import forms
@@ -24,7 +25,7 @@ from graphville.questions.browse import Browse
 from graphville.questions.header import Memo
 from graphville.questions.informed import Informed
 from graphville.questions.look_times import LookTimes
-from graphville.questions.survey import Opinion, Pick, Said
+from graphville.questions.survey import Opinion, Said
 from graphville.questions.verify import Verify
 from graphville.questions.vote import Vote
 from graphville.rules.hours import sleep_hours
@@ -218,7 +219,7 @@ class Sample:
                 listed = each.options if each.several or each.rank else each.options[:1]
                 said = _HEARD.text * 3 if each.text else ", ".join(listed) or "1"
                 if questionnaire.draw and 0 < len(outcomes := kind.outcomes(0, "")) <= MOST_OPTIONS:
-                    pick = Pick(**briefed, options=list(outcomes))
+                    pick = drawn_by(self.setup.settings)(**briefed, options=list(outcomes))
                     yield Asked(Origin(-1), pick, pick.rule(self.mind.embed), times)
                 else:
                     # The rules would decline, in fewer words than an answer takes.

@@ -125,7 +125,7 @@ def _values(row: Any) -> list[Any]:
         return [row]
     fields = grammar.cells_of(type(row)).items()
     cells = ((grammar.note_on(field, Label), getattr(row, name)) for name, field in fields)
-    return [f"{label}{value}" if label and value else value for label, value in cells]
+    return [f"{label}{v}{label.closing}" if label and v else v for label, v in cells]
 
 
 def _line(row: Any) -> str:
@@ -171,9 +171,13 @@ def _from_terse(answer: Any, text: str, choices: Choices) -> Any:
     return found | {
         name: [item for item in _split(cell, ", ", choices) if item != BLANK]
         if get_origin(grammar.without_none(field.annotation)) is list
-        else cell.removeprefix(grammar.note_on(field, Label) or "")
+        else _unlabelled(cell, grammar.note_on(field, Label) or Label())
         for (name, field), cell in zip(fields.items(), cells, strict=False)
     }
+
+
+def _unlabelled(cell: str, label: Label) -> str:
+    return cell.removeprefix(label).removesuffix(label.closing)
 
 
 def _misfit(row: Any, line: str, choices: Choices) -> tuple[int, int]:

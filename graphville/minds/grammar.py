@@ -34,6 +34,11 @@ class Label(str):
     After a reason, a small model often fills a bare cell with the first choice that was listed.
     """
 
+    @property
+    def closing(self) -> str:
+        """A label that opens a quotation also closes it."""
+        return '"' * self.endswith('"')
+
 
 @dataclass(frozen=True)
 class Count:
@@ -199,7 +204,7 @@ def _cell(field: FieldInfo, options: Sequence[str] | None, narrowed: Any) -> str
     if may_be_blank and values is not None and not values:
         return literal(BLANK)
     if label := note_on(field, Label):
-        cell = f"({literal(label)} {cell})"
+        cell = f"({literal(label)} {cell}{f' {QUOTE}' * bool(label.closing)})"
     return optional(cell) if may_be_blank else cell
 
 

@@ -1,73 +1,73 @@
-"""What sort of person gave these answers? It is asked only in measuring, and only of a small model,
-which is blind to a long list of answers and predicts the same for everyone."""
+"""Which way does this person lean in politics, and which answer shows it? It is asked only in
+measuring, and only of a small model, which overlooks what bears on a question from afar."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from graphville.minds.grammar import Shape, one_of
+from graphville.minds.grammar import Case, Label
 from graphville.minds.question import Embed, Question
-from graphville.questions.survey import ANSWERED, Said, transcript
+from graphville.text.words import one_line
 
-_UNKNOWN = "Not known"
-ASKED = "Portray this person's politics, outlook and circumstances."
-# With no limit on its phrases, a small model copies out the answers.
-_PHRASE = "[^ .,;(|\\n] [^.,;(|\\n]*"
-# Free to hedge, it calls nearly everyone a moderate.
-_SIDE = f'{one_of(["A liberal", "A conservative"])} (", " {_PHRASE})?'
+ASKED = "What are this person's politics?"
+_NO_CLUE, _UNKNOWN = "None", "Not known"
 
 
-class Likeness(BaseModel):
-    politics: Annotated[str, Shape(f'"Politics: " ({_SIDE} | "{_UNKNOWN}") "."')]
-    outlook: Annotated[str, Shape(f'"Outlook: " {_PHRASE} "."')]
-    circumstances: Annotated[str, Shape(f'"Circumstances: " {_PHRASE} (", " {_PHRASE})? "."')]
+class Leaning(BaseModel):
+    """A small model that need not quote a clue gives a side to people who have shown none."""
+
+    clue: Annotated[str, Label("Clue: ")]
+    side: Annotated[Literal["Liberal", "Conservative", "Not known"], Label("Politics: ")]
+
+    @property
+    def facts(self) -> list[str]:
+        is_shown = self.clue != _NO_CLUE and self.side != _UNKNOWN
+        return [f"A {self.side.lower()}.", self.clue] * is_shown
 
 
-def _likeness(politics: str, outlook: str, circumstances: str) -> Likeness:
-    return Likeness(
-        politics=f"Politics: {politics}.",
-        outlook=f"Outlook: {outlook}.",
-        circumstances=f"Circumstances: {circumstances}.",
-    )
+def _prompt(*facts: str) -> str:
+    return "\n".join([*facts, ASKED])
 
 
-def _prompt(*lines: str) -> str:
-    return "\n".join([ANSWERED, *lines, "", ASKED])
-
-
-class Portrait(Question[Likeness]):
+class Portrait(Question[Leaning]):
     kind = "portrait"
     also_routed_as = "survey"
-    answer = Likeness
+    answer = Leaning
     instruction = (
-        "You read what a person answered, and portray them as an expert would, in a few words for "
-        "each of three things. Commit to the likeliest view, and give no evidence."
+        "From a person's answers to a survey, quote the one that best shows their politics, and "
+        "say which way it leans. If none shows a side, say so."
     )
     examples = (
         (
-            _prompt("Backs the Tories.", "Is retired.", "Locks the door by day.", "Owns a yacht."),
-            _likeness("A conservative, backs the Tories", "Strict and wary", "Retired, well off"),
+            _prompt("Is retired.", "Backs the Tories.", "Owns a boat."),
+            Leaning(clue="Backs the Tories.", side="Conservative"),
         ),
         (
-            _prompt("Studies art.", "Often lends things.", "Canvassed for Labour.", "Has debts."),
-            _likeness("A liberal, backs Labour", "Generous and hopeful", "Young, short of money"),
+            _prompt("Has three children.", "Follows the news.", "Lives by the sea."),
+            Leaning(clue=_NO_CLUE, side="Not known"),
         ),
         (
-            _prompt("Has three children.", "Sees friends daily.", "Plays darts."),
-            _likeness(_UNKNOWN, "Sociable and carefree", "A busy parent"),
+            _prompt("Studies art.", "Has debts.", "Canvassed for Labour."),
+            Leaning(clue="Canvassed for Labour.", side="Liberal"),
         ),
     )
-    max_tokens = 160
+    max_tokens = 30
     may_be_refused = True
 
-    profile: list[Said]
+    facts: list[str]
 
     def prompt(self) -> str:
-        return _prompt(*transcript(self.profile))
+        return _prompt(*self.facts)
 
-    def shortened(self) -> "Portrait | None":
-        return Portrait(profile=self.profile[:-1]) if self.profile[1:] else None
+    def choices(self) -> dict[str, list[str]]:
+        return {"clue": [*map(one_line, self.facts), _NO_CLUE]}
 
-    def rule(self, embed: Embed) -> Likeness:
+    def cases(self) -> list[Case]:
+        return [{"clue": self.choices()["clue"][:-1]}, {"clue": [_NO_CLUE], "side": [_UNKNOWN]}]
+
+    def reply_limit(self) -> int:
+        return self.max_tokens + max(len(fact.encode()) for fact in self.facts) // 2
+
+    def rule(self, embed: Embed) -> Leaning:
         """The rules read no table, and so have nothing to say."""
-        return _likeness(_UNKNOWN, _UNKNOWN, _UNKNOWN)
+        return Leaning(clue=_NO_CLUE, side="Not known")

@@ -1,13 +1,15 @@
 """How does someone answer a survey? It is asked only in measuring."""
 
 import math
+import re
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated, Generic, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from graphville.minds.grammar import CELLS, Case, Label, Shape, one_of, optional
-from graphville.minds.odds import Letter, Lettered
+from graphville.minds.odds import Letter, Lettered, Likely, Token, Weighed, weights_of_words
 from graphville.minds.question import A, Embed, Question, Unusable
 from graphville.questions.header import Header, Memo
 from graphville.questions.informed import Citations, Informed
@@ -40,7 +42,7 @@ class Selection(BaseModel):
 
 class Surveyed(Question[A], Generic[A]):
     """A resident of a town has a `header`. A person from a table has a `profile` of answers
-    or, for a small model, a `portrait` and the answers that are `nearest` to the question.
+    or, for a small model, the few that are `nearest` to the question.
 
     What is the same for everyone comes first, then the person, and then the questionnaire so far,
     so that a server reads each of them once.
@@ -55,7 +57,6 @@ class Surveyed(Question[A], Generic[A]):
     # The numbers of what retrieval found, among which may be the header's facts.
     recalled: list[int] = []
     profile: list[Said] = []
-    portrait: list[str] = []
     nearest: list[Said] = []
     so_far: list[Said] = []
     question: str
@@ -75,13 +76,12 @@ class Surveyed(Question[A], Generic[A]):
     def known(self) -> list[str]:
         opening = ["The survey began:", *self.opening, ""] if self.opening else []
         person = [ANSWERED, *transcript(self.profile), ""]
-        facts = " ".join(["Also:" if self.portrait else "This person:", *transcript(self.nearest)])
-        sketch = self.portrait + [facts] * bool(self.nearest)
+        sketch = [" ".join(["This person:", *transcript(self.nearest)]), ""]
         so_far = [f"In the survey, {self.name} has just seen:", *transcript(self.so_far), ""]
         return [
             *opening,
             *(self.view.known() if self.view else person if self.profile else []),
-            *([*sketch, ""] if sketch else []),
+            *(sketch if self.nearest else []),
             *(so_far if self.so_far else []),
         ]
 
@@ -123,6 +123,88 @@ class Pick(Surveyed[Letter], Lettered):
     def rule(self, embed: Embed) -> Letter:
         """At random."""
         return Letter(answer="A").with_odds(dict.fromkeys(self.lettered, 1 / len(self.options)))
+
+
+class Guessed(Likely):
+    grounds: Annotated[str, Shape('"As " [^,.|"\\n]+')]
+    answer: Annotated[str, Label('they would likely answer "')]
+
+
+def _guess(person: str, question: str, options: Sequence[str]) -> str:
+    asked = [f"Survey: {question}", f"Choices: {'; '.join(options)}"]
+    return "\n".join([f"This person: {person}", "", *asked, "What does this person answer?"])
+
+
+_AGREEMENT = ("Fully agree", "Partly agree", "Partly disagree", "Fully disagree", "No idea")
+
+
+class Guess(Surveyed[Guessed], Weighed[Guessed]):
+    """`Pick` for a small model, which mixes up letters, and so answers in words. Options that begin
+    alike are told apart by asking again, `among` their letters."""
+
+    answer = Guessed
+    instruction = (
+        "A person answers a private survey truthfully, by their own character and views. Say in a "
+        "few words what about them bears most on the question, and then give their likeliest "
+        "answer."
+    )
+    examples = (
+        (
+            _guess(
+                "Owns three dogs.",
+                "How far do you agree? Dogs should be kept out of cafes.",
+                _AGREEMENT,
+            ),
+            Guessed(grounds="As a dog owner", answer="Fully disagree"),
+        ),
+        (
+            _guess(
+                "Is retired.",
+                "Your bus came on time, and was clean. How good was the service?",
+                ["1: Very bad", *"23456", "7: Very good"],
+            ),
+            Guessed(grounds="As someone who was served well", answer="6"),
+        ),
+        (
+            _guess(
+                "A Green. Has a garden.",
+                "How far do you agree? People who fly on holiday are selfish.",
+                _AGREEMENT,
+            ),
+            Guessed(grounds="As a Green", answer="Partly agree"),
+        ),
+    )
+
+    among: str = ""
+
+    @property
+    def allowed(self) -> dict[str, str]:
+        return {k: option for k, option in self.lettered.items() if k in (self.among or k)}
+
+    def prompt(self) -> str:
+        asked = [f"Survey: {self.question}", f"Choices: {'; '.join(self._listed())}"]
+        return "\n".join([*self.known(), *asked, f"What does {self.name} answer?"])
+
+    def _listed(self) -> list[str]:
+        """A small model favours low numbers and early options, so bare numbers go from the top."""
+        points = {o: int(found[0]) for o in self.options if (found := re.match(r"-?\d{1,9}", o))}
+        if not any(option == str(point) for option, point in points.items()):
+            return self.options
+        return sorted(self.options, key=lambda option: -points.get(option, -math.inf))
+
+    def choices(self) -> dict[str, list[str]]:
+        return {"answer": list(self.allowed.values())}
+
+    def reply_limit(self) -> int:
+        return self.max_tokens + max(len(option.encode()) for option in self.options) // 2
+
+    def weights(self, answer: Guessed, tokens: Sequence[Token]) -> dict[str, float]:
+        return weights_of_words(self.allowed, answer.answer, tokens)
+
+    def rule(self, embed: Embed) -> Guessed:
+        """At random."""
+        anyone = Guessed(grounds="As anyone might", answer=self.options[0])
+        return anyone.with_odds(dict.fromkeys(self.lettered, 1 / len(self.options)))
 
 
 class Reasoned(Surveyed[A], Generic[A]):

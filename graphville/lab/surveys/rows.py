@@ -171,21 +171,22 @@ class Row:
         self.origin, self.private = Origin(0, self.name, "survey"), people.private
         unknown = people.asked if people.has_answered else people.questions
         self.values = {name: cell for name, cell in self.recorded.items() if name not in unknown}
-        self._simplified: tuple[list[Said], list[str]] | None = None
+        self._simplified: tuple[list[Said], list[Said]] | None = None
 
     async def brief(self, question: str, inquiry: Inquiry) -> Briefed:
-        if not is_small(inquiry):
+        if not is_small(inquiry.settings):
             return {"profile": self._told(self.answers, question, inquiry)}, lambda cited: []
         facts, portrait = self._simplified = self._simplified or await self._simplify(inquiry)
         nearest = _fitting(facts, question, HEEDED_BY_A_SMALL_MODEL, inquiry.embed, AKIN)
-        return {"portrait": portrait, "nearest": nearest}, lambda cited: []
+        return {"nearest": list(dict.fromkeys([*portrait, *nearest]))}, lambda cited: []
 
-    async def _simplify(self, inquiry: Inquiry) -> tuple[list[Said], list[str]]:
+    async def _simplify(self, inquiry: Inquiry) -> tuple[list[Said], list[Said]]:
         """The answers as sentences and, if they are too many to heed, a portrait."""
         facts = [await restated(said, inquiry) for said in self.answers]
         if _size(facts) <= HEEDED_BY_A_SMALL_MODEL:
             return facts, []
-        return facts, await portrait_of(self._told(facts, ASKED, inquiry), inquiry)
+        telling = _fitting(facts, ASKED, HEEDED_BY_A_SMALL_MODEL, inquiry.embed)
+        return facts, await portrait_of(telling, inquiry)
 
     def _told(self, answers: list[Said], question: str, inquiry: Inquiry) -> list[Said]:
         if _size(answers) > self.people.room:
@@ -193,7 +194,7 @@ class Row:
         return _fitting(answers, question, self.people.room, inquiry.embed)
 
     async def reads(self, text: str, inquiry: Inquiry) -> bool:
-        if is_small(inquiry) and await is_a_formality(text, inquiry):
+        if is_small(inquiry.settings) and await is_a_formality(text, inquiry):
             self.people.formalities.add(text)
         return text not in self.people.formalities
 

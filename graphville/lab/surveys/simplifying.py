@@ -9,14 +9,15 @@ from graphville.questions.portrait import Portrait
 from graphville.questions.preamble import Preamble
 from graphville.questions.restate import Restate
 from graphville.questions.survey import Pick, Said
+from graphville.settings import Settings
 
 ANYONE = Origin(0, node="survey")
 # In characters. A longer answer is in the person's own words, and speaks for itself.
 LONGEST_RESTATED = 120
 
 
-def is_small(inquiry: Inquiry) -> bool:
-    model = model_for(inquiry.settings, Pick)
+def is_small(settings: Settings) -> bool:
+    model = model_for(settings, Pick)
     return model is not None and model.props == "full"
 
 
@@ -28,8 +29,11 @@ async def restated(said: Said, inquiry: Inquiry) -> Said:
     return (statement.sentence, "") if statement else said
 
 
-async def portrait_of(answers: list[Said], inquiry: Inquiry) -> list[str]:
-    return [line for _, line in await inquiry.measure(Portrait(profile=answers), ANYONE) or ()]
+async def portrait_of(answers: list[Said], inquiry: Inquiry) -> list[Said]:
+    """The person's side in politics and the answer that shows it, if one does."""
+    facts = [" ".join(said).strip() for said in answers if len(said[1]) <= LONGEST_RESTATED]
+    leaning = await inquiry.measure(Portrait(facts=facts), ANYONE) if facts else None
+    return [(fact, "") for fact in leaning.facts] if leaning else []
 
 
 async def is_a_formality(text: str, inquiry: Inquiry) -> bool:

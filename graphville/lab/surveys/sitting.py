@@ -7,12 +7,13 @@ from typing import Any, Protocol
 from graphville.chance import number, pick_weighted
 from graphville.lab.questioning.inquiry import RULES, Inquiry, model_for
 from graphville.lab.surveys.conditions import holds
+from graphville.lab.surveys.drawing import drawn_by, odds_of
 from graphville.lab.surveys.kinds import Kind, kind_of
 from graphville.lab.surveys.simplifying import ANYONE
 from graphville.lab.surveys.waves import Response
 from graphville.minds.journal import Origin
 from graphville.minds.odds import MOST_OPTIONS, tempered
-from graphville.questions.survey import Pick, Said
+from graphville.questions.survey import Guess, Pick, Said
 from graphville.scenario.contact_details import MASK
 from graphville.scenario.questionnaire import (
     BETWEEN,
@@ -135,8 +136,12 @@ class Sitting:
             "header" in briefed and inquiry.mind_for(Pick) == RULES
         )
         if draw and 0 < len(outcomes := kind.outcomes(seed, who)) <= MOST_OPTIONS:
-            pick = Pick(**briefed, options=list(map(self._piped, outcomes)))
-            return await self._drawn(name, pick, list(outcomes.values()))
+            asked = drawn_by(inquiry.settings)(**briefed, options=list(map(self._piped, outcomes)))
+            by_letter = dict(zip(asked.lettered, outcomes.values(), strict=True))
+            if isinstance(asked, Pick):
+                return await self._picked(name, asked, by_letter)
+            if odds := await odds_of(asked, self._origin_of(asked), inquiry):
+                return self._drawn(name, odds, by_letter)
         poll = kind.question(briefed, seed, who, draw)
         options = {self._piped(option): option for option in poll.options}
         ends = {"labels": tuple(map(self._piped, kind.survey.labels))} if kind.survey.labels else {}
@@ -154,18 +159,24 @@ class Sitting:
             because=cited(said.because),
         )
 
-    async def _drawn(self, name: str, pick: Pick, answers: Sequence[Any]) -> Response:
+    def _origin_of(self, guess: Guess) -> Origin:
+        """People from a table who are shown the same share a reply."""
+        return self.respondent.origin if guess.header and not self.is_anyone else ANYONE
+
+    async def _picked(self, name: str, pick: Pick, by_letter: dict[str, Any]) -> Response:
         who, origin, inquiry = self.respondent.name, self.respondent.origin, self.inquiry
         said = await inquiry.measure(pick, ANYONE) if self.is_anyone else None
         if not (said and said.odds):
             said = await inquiry.measure(pick, origin)
         if said is None:
             return Response(resident=who, missing="unusable")
-        by_letter = dict(zip(pick.lettered, answers, strict=True))
         if not said.odds:
             return Response(resident=who, answer=by_letter[said.answer])
-        model = model_for(inquiry.settings, Pick)
-        odds = tempered(said.odds, model.temperature if model else None)
+        return self._drawn(name, said.odds, by_letter)
+
+    def _drawn(self, name: str, odds: dict[str, float], by_letter: dict[str, Any]) -> Response:
+        who, model = self.respondent.name, model_for(self.inquiry.settings, Pick)
+        odds = tempered(odds, model.temperature if model else None)
         possible = {by_letter[letter]: p for letter, p in odds.items() if p > 0}
         return Response(
             resident=who,

@@ -151,7 +151,7 @@ class Endpoint:
         answer = min(dialect.context - length, wanted * (1 + retries))
         limit = theirs or min(room, answer + dialect.thinking_tokens)
         sampling = {"temperature": self._temperature(question, retries), "seed": seed}
-        sampling |= odds.PARAMETERS if isinstance(question, odds.Lettered) else {}
+        sampling |= odds.PARAMETERS if isinstance(question, odds.Weighed) else {}
         body = {name: value for name, value in sampling.items() if name not in dialect.omitted}
         body |= {dialect.limit_name: limit, **_constraint(question, reply_format)}
         replies = n if isinstance(n := self._extra_body.get("n"), int) and n > 0 else 1
@@ -183,7 +183,7 @@ class Endpoint:
         self._note_accepted(request.format)
         self._takes_logprobs |= "logprobs" in request.body
         text = keys.scrub(reply.text, self.access.key).encode(errors="replace").decode()
-        if isinstance(question := request.question, odds.Lettered) and not reply.cut_off:
+        if isinstance(question := request.question, odds.Weighed) and not reply.cut_off:
             with suppress(Unusable):
                 text = question.with_odds(text, body["choices"][0].get("logprobs"))
         return replace(reply, text=text)
