@@ -135,6 +135,7 @@ def _guess(person: str, question: str, options: Sequence[str]) -> str:
     return "\n".join([f"This person: {person}", "", *asked, "What does this person answer?"])
 
 
+_ANYONE = {"nearest": [("An ordinary adult.", "")]}
 _AGREEMENT = ("Fully agree", "Partly agree", "Partly disagree", "Fully disagree", "No idea")
 
 
@@ -183,7 +184,9 @@ class Guess(Surveyed[Guessed], Weighed[Guessed]):
 
     def prompt(self) -> str:
         asked = [f"Survey: {self.question}", f"Choices: {'; '.join(self._listed())}"]
-        return "\n".join([*self.known(), *asked, f"What does {self.name} answer?"])
+        # Told of nobody, it would answer for the person in the last example.
+        known = self if self.header or self.nearest else self.model_copy(update=_ANYONE)
+        return "\n".join([*known.known(), *asked, f"What does {self.name} answer?"])
 
     def _listed(self) -> list[str]:
         """A small model favours low numbers and early options, so bare numbers go from the top."""
