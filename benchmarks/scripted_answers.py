@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from graphville.questions import QUESTIONS
+from graphville.questions.survey import Guess
 from graphville.rules.answers.rooms import use_of
 
 Json = dict[str, Any]
@@ -41,7 +42,7 @@ def prompt_of(request: Json) -> str:
 
 def answer(request: Json) -> Json:
     prompt = prompt_of(request)
-    luck = random.Random(prompt)
+    luck, offered = random.Random(prompt), re.findall(r"(?m)^Choices: (.*)", prompt)
 
     def words(count: int) -> str:
         return " ".join(luck.choices(_WORDS, k=count))
@@ -152,6 +153,8 @@ def answer(request: Json) -> Json:
             return {"insights": [{"insight": words(10), "because": numbers[:2]} for _ in range(2)]}
         case "survey" if "\nWhich letter " in prompt:
             return {"answer": luck.choice(re.findall(r"(?m)^([A-Z])\) ", prompt))}
+        case "survey" if request["messages"][0]["content"].startswith(Guess.instruction):
+            return {"grounds": f"As {words(3)}", "answer": luck.choice(offered[-1].split("; "))}
         case "survey" if asked := re.search(r"\nChoices: (.*)\nList (them )?all.*?(\d*)\.", prompt):
             options = asked[1].split("; ")
             count = len(options) if asked[2] else luck.randint(1, int(asked[3] or len(options)))
@@ -159,7 +162,6 @@ def answer(request: Json) -> Json:
         case "survey" if re.search(r"\nAnswer (?:in up to|with a number\.)", prompt):
             return {"reason": words(8), "answer": str(luck.randint(0, 40)), "because": []}
         case "survey":
-            offered = re.findall(r"(?m)^Choices: (.*)", prompt)
             ends = re.findall(r"(?m)^Answer with a .*?from (\S+).* to (-?[\d.]*\d)", prompt)
             choice = luck.choice(offered[-1].split("; ") if offered else ends[-1])
             return {"reason": words(8), "answer": choice, "because": numbers[:1]}
@@ -176,7 +178,7 @@ def answer(request: Json) -> Json:
                 "believe": {"verdict": "stands"},
                 "restate": {"sentence": words(6)},
                 "preamble": {"sort": "gives facts or a story"},
-                "portrait": dict.fromkeys(["politics", "outlook", "circumstances"], words(4)),
+                "portrait": {"clue": prompt.partition("\n")[0], "side": "Liberal"},
             }
             return simple.get(kind, {"word": "hello"})
 

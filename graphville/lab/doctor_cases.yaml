@@ -381,8 +381,11 @@ cases:
       right: '"answer":"vet"'
 
   portrait:
-    - profile: [["What is your job?", Student], ["Should taxes be cut?", Strongly agree]]
-      right: student|stud(y|ies)
+    - {facts: [Keeps hens., Votes Republican.], right: '"side":"conservative"'}
+    - {facts: [Keeps hens., Sleeps badly.], right: '"side":"not known"'}
+
+  guess:
+    - {nearest: [[Eats no meat., ""]], question: "Would you order a steak?", options: ["Yes", "No"], right: '"answer":"no"'}
 
   restate:
     - {said: ["Would you rather live by the sea, or in the hills?", The hills], right: hill}

@@ -1,6 +1,7 @@
 """What a small model is shown of a person from a table, on a scripted server."""
 
 import json
+import re
 import zipfile
 from collections import Counter
 from pathlib import Path
@@ -11,9 +12,10 @@ import yaml
 from benchmarks.scripted import completion, sound
 from benchmarks.scripted_answers import kind_of, prompt_of
 from graphville.lab.validation import validating
+from tests.minds.test_odds import token
 
 VISITS = [f"How often do you visit site {n} in an ordinary week of the year?" for n in range(12)]
-OWNS = "Do you own a boat?"
+OWNS, YES = "Do you own a boat?", token("Yes", Yes=0.6, No=0.2)
 STEPS = [
     {"show": "Thank you for coming."},
     {"show": "A berth costs ten crowns."},
@@ -30,10 +32,20 @@ def simplifying(request):
     replies = {
         "restate": {"sentence": owning if question == OWNS else f"{answer} goes to {question[23:30]} for amusement."},
         "preamble": {"sort": "thanks or reassures" if "Thank" in prompt else "gives facts or a story"},
-        "portrait": {"politics": "A sailor." if "Has a" in prompt else "A landlubber.", "outlook": "Calm.", "circumstances": "Poor."},
+        "portrait": {"clue": "Has a boat." if "Has a" in prompt else "None", "side": "Liberal" if "Has a" in prompt else "Not known"},
     }  # fmt: skip
+    if kind_of(request) == "survey" and "grounds" in request["messages"][0]["content"]:
+        return guessing(YES)
     reply = replies.get(kind_of(request))
     return completion(json.dumps(reply)) if reply else sound(request)
+
+
+def guessing(*tokens):
+    """A reply in words, whose answer is made of these tokens."""
+    content = [token('{"grounds":"As anyone","answer":"', x=0.1), *tokens, token('"}', x=0.1)]
+    response = completion("".join(each["token"] for each in content))
+    response.body["choices"][0]["logprobs"] = {"content": content}
+    return response
 
 
 @pytest.fixture
@@ -71,10 +83,28 @@ def test_an_answer_a_text_and_a_portrait_are_paid_for_once_however_many_share_th
 
 def test_a_question_shows_the_portrait_and_only_the_answers_that_are_akin_to_it(ask, server):
     ask()
-    selling = sorted(prompt for prompt in picks(server, "Calm.") if "sell a boat" in prompt)
-    assert ["A sailor.\nCalm.\nPoor.\nAlso: Has a boat.\n" in p for p in selling] == [False, False, True]  # fmt: skip
-    assert not picks(server, "goes to") and not picks(server, OWNS)
-    assert ["Also:" in p for p in picks(server, "Calm.") if "Tea?" in p] == [False] * 3
+
+    def people(question):
+        return {re.search("This person: (.*)", prompt)[1] for prompt in picks(server, question)}
+
+    assert people("Tea?") == {"A liberal. Has a boat.", "An ordinary adult."}
+    assert people("sell a boat") == people("Tea?") | {"Lacks a boat."}
+
+
+def test_people_who_are_shown_the_same_share_a_reply_and_each_draws_from_its_odds(ask, server):
+    ask()
+    assert len(picks(server)) == len(set(picks(server)))
+    residents = json.loads(Path("out/validation.json").read_text())
+    assert str(residents).count("'probabilities': {'Yes': 0.75, 'No': 0.25}") == 2 * 3 * 2
+
+
+def test_where_a_server_gives_no_odds_it_draws_each_persons_answer(ask, server):
+    server.script = lambda each: sound(each) if kind_of(each) == "survey" else simplifying(each)
+    ask()
+    drawn = [each for each in server.requests if each["temperature"] == 1]
+    # Three people answer two questions, told and untold. Two have nothing akin to one of them.
+    assert len(drawn) == 3 * 2 * 2 - 2
+    assert "'probabilities': {'" not in str(json.loads(Path("out/validation.json").read_text()))  # fmt: skip
 
 
 def test_a_few_answers_are_all_shown_and_need_no_portrait(ask, server):
@@ -104,7 +134,7 @@ def test_any_other_model_sees_every_answer_and_text(ask, server, settings):
 
 
 def test_what_the_model_cannot_simplify_is_shown_as_it_is(ask, server):
-    server.script = lambda each: sound(each) if kind_of(each) == "survey" else completion("?")
+    server.script = lambda each: guessing(YES) if kind_of(each) == "survey" else completion("?")
     ask(visits=0)
     assert len(picks(server, f"{OWNS}\nA: Yes")) == 2
     assert picks(server, "for coming") == picks(server)
@@ -120,4 +150,4 @@ def test_a_bundles_methods_say_what_the_model_was_shown(ask, cli):
     cli("bundle", "out", "--out", "study.zip")
     with zipfile.ZipFile("study.zip") as bundle:
         (methods,) = (bundle.read(n).decode() for n in bundle.namelist() if "methods" in n.lower())
-    assert all(words in methods for words in ("restated each", "It portrayed", "formalities"))
+    assert all(words in methods for words in ("restated each", "model portrayed", "formalities"))

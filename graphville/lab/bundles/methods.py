@@ -42,8 +42,8 @@ _ANSWER_FORMS = {"scale", "number", "choices", "several", "rank", "labels"}
 _SIMPLIFYING = {
     Restate.kind: "The model first restated each known answer as a sentence.",
     Portrait.kind: (
-        "It portrayed each person who had many answers in a few words. A question then showed that "
-        "portrait and the answers nearest to it in meaning, in place of all the answers."
+        "The model portrayed each person who had many answers in a few words. A question then "
+        "showed that portrait and the answers nearest to it in meaning, in place of all of them."
     ),
 }
 
