@@ -40,7 +40,8 @@ class Reply(BaseModel):
 
 def _prompt(memories: Sequence[object], today: str, question: str) -> str:
     listed = (f"{number}. {memory}" for number, memory in enumerate(memories, 1))
-    return "\n".join([*listed, f"Today is {today}.", f"Question: {question}"])
+    # A small model heeds the end of a prompt, and otherwise runs on.
+    return "\n".join([*listed, f"Today is {today}.", f"Question, to answer briefly: {question}"])
 
 
 _BOAT = (
