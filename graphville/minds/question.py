@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from graphville.minds import grammar
+from graphville.settings import Settings
 
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
@@ -46,6 +47,12 @@ class Question(BaseModel, Generic[A]):
     may_be_refused: ClassVar[bool] = False
     # Another name under which `routes` finds this question.
     also_routed_as: ClassVar[str] = ""
+
+    @classmethod
+    def is_propped(cls, settings: Settings) -> bool:
+        """Whether the model that answers it gets all the scaffolding of a small one."""
+        name = settings.routes.get(cls.kind, settings.routes.get(cls.also_routed_as, ""))
+        return settings.models.get(name, settings).props == "full"
 
     def prompt(self) -> str:
         raise NotImplementedError

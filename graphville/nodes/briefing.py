@@ -72,10 +72,7 @@ class Briefing:
         return self.people.short(name)
 
     def is_propped(self, question: type[Question[Any]]) -> bool:
-        """Whether the model that answers it gets all the scaffolding of a small one."""
-        routes = self.settings.routes
-        name = routes.get(question.kind, routes.get(question.also_routed_as, ""))
-        return self.settings.models.get(name, self.settings).props == "full"
+        return question.is_propped(self.settings)
 
     def tie(self, other: str) -> Tie:
         return self.state.ties.get(other) or Tie()

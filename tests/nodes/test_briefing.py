@@ -94,6 +94,26 @@ def test_a_french_town_recalls_by_french_stems(tmp_path):
             assert hit.memory.text == "Piet vend des chevaux"
 
 
+@pytest.mark.parametrize(("model", "searches"), [("m-70b", 3), ("m-2b", 1)])
+def test_an_interview_recalls_for_the_model_that_it_is_routed_to(
+    tmp_path, server, monkeypatch, model, searches
+):
+    asked = []
+
+    def noting(past, name, queries, *rest):
+        asked.extend(queries)
+        return briefing(past, name, queries, *rest)
+
+    monkeypatch.setattr("graphville.lab.questioning.interview.briefing", noting)
+    (tmp_path / "t.json").write_text(lane().model_dump_json(exclude_defaults=True))
+    models = {"other": {"base_url": server.url, "model": model}}
+    settings = {"mind": "rules", "models": models, "routes": {"interview": "other"}}
+    with graphville.load(tmp_path / "t.json", out=tmp_path / "run", **settings) as town:
+        town.step()
+        town.interview("Nora", "Who is Piet? What do you bake?")
+    assert len(asked) == searches
+
+
 class TestForgetting:
     @pytest.fixture
     def town_with(self, tmp_path, server):

@@ -51,7 +51,8 @@ class Interviewer:
         # A follow-up may leave its subject unsaid.
         in_context = (f"{last.question} {question}"[-LONGEST_QUERY:] for last in earlier[-1:])
         # A capable model has room for what each sentence of the question calls up.
-        parts = [] if self._inquiry.settings.props == "full" else sentences(question)[-MOST_PARTS:]
+        is_small = Interview.is_propped(self._inquiry.settings)
+        parts = [] if is_small else sentences(question)[-MOST_PARTS:]
         queries = list(dict.fromkeys([*in_context, question, *parts]))
         held = briefing(past, name, queries, RETRIEVED, self._hide)
         asked = Interview(

@@ -17,8 +17,7 @@ LONGEST_RESTATED = 120
 
 
 def is_small(settings: Settings) -> bool:
-    model = model_for(settings, Pick)
-    return model is not None and model.props == "full"
+    return model_for(settings, Pick) is not None and Pick.is_propped(settings)
 
 
 async def restated(said: Said, inquiry: Inquiry) -> Said:
