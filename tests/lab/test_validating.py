@@ -250,6 +250,13 @@ def test_scores_keep_to_their_ranges_whatever_the_answers(pairs):
 RESAMPLER = Resampler(12)
 
 
+@pytest.mark.parametrize(("on_the_scale", "accuracy"), [(4, None), (10, 1)])
+def test_a_question_that_nearly_all_residents_dodge_has_no_score(on_the_scale, accuracy):
+    real = [[n % 2] for n in range(40)] + [None] * 60
+    given = real[:on_the_scale] + [None] * (100 - on_the_scale)
+    assert described(Resampler(100).compare(real, given, 1))["accuracy"] == accuracy
+
+
 @pytest.mark.parametrize(
     ("choices", "off", "scale"),
     [

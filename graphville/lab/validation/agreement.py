@@ -15,6 +15,8 @@ from graphville.lab.validation.regression import Floats
 
 MEASURES = ("correlation", "spread", "accuracy")
 RESAMPLES, FEWEST_PAIRS = 1000, 3
+# Of the people who gave a point. Fewer would give a chance score the full weight of a question.
+LEAST_SHARE = 0.25
 Point = Sequence[float] | None
 _NO_VARIANCE, _AT_ONCE = 1e-10, 50
 
@@ -34,7 +36,7 @@ class Resampler:
         """A row for the people as they are, and one for each resample, with a column a measure.
         A scale with no ends is as long as the people's own answers span."""
         both = [n for n, (a, b) in enumerate(zip(real, given, strict=True)) if a and b]
-        if len(both) < FEWEST_PAIRS:
+        if len(both) < max(FEWEST_PAIRS, LEAST_SHARE * sum(map(bool, real))):
             return np.full((1 + RESAMPLES, len(MEASURES)), np.nan)
         x, y = (np.array([points[n] for n in both], float) for points in (real, given))
         near = 1 - (np.abs(x - y).sum(1) / (farthest or np.ptp(x) or 1)).clip(0, 1)
