@@ -1,7 +1,6 @@
 """How does someone answer a survey? It is asked only in measuring."""
 
 import math
-import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated, Generic, Self
@@ -13,6 +12,7 @@ from graphville.minds.odds import Letter, Lettered, Likely, Token, Weighed, weig
 from graphville.minds.question import A, Embed, Question, Unusable
 from graphville.questions.header import Header, Memo
 from graphville.questions.informed import Citations, Informed
+from graphville.text.words import leading_number
 
 _ANSWER = Label("answer: ")
 ANSWERED = "A person's answers to a survey:"
@@ -190,7 +190,7 @@ class Guess(Surveyed[Guessed], Weighed[Guessed]):
 
     def _listed(self) -> list[str]:
         """A small model favours low numbers and early options, so bare numbers go from the top."""
-        points = {o: int(found[0]) for o in self.options if (found := re.match(r"-?\d{1,9}", o))}
+        points = {o: n for o in self.options if (n := leading_number(o)) is not None}
         if not any(option == str(point) for option, point in points.items()):
             return self.options
         return sorted(self.options, key=lambda option: -points.get(option, -math.inf))

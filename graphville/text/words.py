@@ -97,6 +97,12 @@ def is_question(text: str) -> bool:
     return text.rstrip('"”').endswith(("?", "？"))
 
 
+def leading_number(text: str) -> int | None:
+    """The 7 of '7: Very good'."""
+    found = re.match(r"-?\d{1,9}", text)
+    return int(found[0]) if found else None
+
+
 def quoted(memory: str) -> str:
     """The words in a memory of speech."""
     match = _QUOTATION.search(memory)
