@@ -93,6 +93,8 @@ def posed_like(question, prompt, answer):
         inputs["thing"] = ""
     if question.kind == "survey":
         inputs["options"] = values(answer, "answer")
+    if question.kind == "portrait":
+        inputs["facts"] = prompt.splitlines()[:-1]
     if question.kind == "deal":
         # An option's action is shown as it stands, so it can hold the whole choice.
         action = "offer" if answer.wants else answer.choice
@@ -126,7 +128,8 @@ def test_an_example_fits_the_grammar_and_is_read_back_from_both_forms(case, prom
 @pytest.mark.parametrize("question", CASES, ids=lambda question: question.kind)
 def test_the_rules_answer_passes_the_checks_put_on_a_model(question):
     answer = rules()(question)
-    assert forms.read(question, forms.write(answer, terse=False)) == answer
+    # By its fields, since the odds of a drawn answer come beside a reply and not in it.
+    assert dict(forms.read(question, forms.write(answer, terse=False))) == dict(answer)
     assert forms.schema(question)["required"] == list(question.answer.model_fields)
 
 
