@@ -122,8 +122,10 @@ def test_a_budget_stops_it_and_resuming_pays_for_nothing_twice(cli, model):
         assert "--max-calls" in cli(*command, "--out", "parts", "--max-calls", cap, expect=3).err
         assert len(model.requests) == paid + cap
     parts = cli(*command, "--out", "parts").json
-    assert parts | {"files": 0} == whole | {"files": 0} and rounds("parts") == rounds("whole")
     assert cli(*command, "--out", "parts").json == parts
+    for report in (parts, whole):
+        del report["files"], report["model"]["seconds"]
+    assert parts == whole and rounds("parts") == rounds("whole")
     assert len(model.requests) == 2 * paid == 2 * whole["model"]["calls"]
 
 
