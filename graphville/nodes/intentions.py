@@ -48,13 +48,19 @@ async def form(
     resolve = await thinker.ask(question)
     if not is_story:
         thinker.report("decision", on=[sources[0].text], thought=resolve.thought, choice="intend")
-    # The day is still to be planned, and the plan will say when.
-    at_once = (thinker.now, None) if is_story else None
-    changes = [
-        each.model_copy(update={"time": None}) if each.when(thinker.now)[1:] == at_once else each
-        for each in (resolve.as_quoted() if is_helped else resolve.intentions)
-    ]
+    changes = resolve.as_quoted() if is_helped else resolve.intentions
+    if is_story:
+        changes = [_left_to_the_plan(each, thinker.now, is_helped) for each in changes]
     await apply(thinker, question, changes, [each for each in sources if each.id not in aside])
+
+
+def _left_to_the_plan(change: Change, now: datetime, is_helped: bool) -> Change:
+    """The day is still to be planned, so nothing in a story is for this very minute. A small model
+    copies the clock's time and date for whatever has none, and may make up an end."""
+    day, start, end = change.when(now)
+    if is_helped and day == now.date() and start in (None, now):
+        return change.model_copy(update={"time": None, "day": None})
+    return change.model_copy(update={"time": None}) if (start, end) == (now, None) else change
 
 
 def options(

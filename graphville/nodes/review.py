@@ -22,7 +22,9 @@ def review_is_due(state: ResidentState, now: datetime) -> bool:
     """A plan ends with the night's sleep, and with it ends the day."""
     if not state.agenda or state.reviewed == state.agenda[-1].end:
         return False
-    return now >= state.agenda[-1].start and any(i.purpose != "sleep" for i in state.agenda)
+    # A run that begins in the night has no day behind it, even if something wakes the sleeper.
+    had_a_day = any(i.purpose not in ("sleep", "gathering", "reaction") for i in state.agenda)
+    return had_a_day and now >= state.agenda[-1].start
 
 
 async def review(state: Step, runtime: Runtime[Context]) -> Step:

@@ -220,3 +220,28 @@ def test_a_change_may_name_only_another_person():
         intend=lambda _, who: intends(next(replies)) if who == "Nora" else None,
     ).live(1.5)
     assert [each.person for each in staged.state(HER).intentions] == [HIM]
+
+
+@pytest.mark.parametrize(
+    ("when", "small", "capable"),
+    [
+        ({"day": "May 6", "time": "8am"}, (None, None), (6, None)),
+        ({"day": "May 6", "time": "8am-11am"}, (None, None), (6, 8)),
+        ({"day": "May 6"}, (None, None), (6, None)),
+        ({"day": "May 6", "time": "9am"}, (6, 9), (6, 9)),
+        ({"day": "May 7", "time": "8am"}, (7, 8), (7, 8)),
+        ({"day": "May 7"}, (7, None), (7, None)),
+    ],
+)
+def test_a_small_models_copy_of_the_clock_gives_a_project_no_deadline(when, small, capable):
+    for settings, expected in ((SMALL, small), (None, capable)):
+        staged = nora([new("building a boat", **when)], hours=0.2, settings=settings)
+        (held,) = staged.state(HER).intentions
+        assert (held.day and held.day.day, held.start and held.start.hour) == expected
+
+
+@pytest.mark.parametrize("time", ["5:10am-5:30am", "5:10am-8am"])
+def test_one_who_is_up_before_its_first_morning_has_no_day_to_review(time):
+    early = intends(new("milking", place="Green", day="today", time=time))
+    staged = Staged(lane(NORA, start="2024-05-06 05:00"), intend=lambda *_: early).live(18)
+    assert (changes(staged), staged.times("review")) == (["made", "done"], ["22:00"])
