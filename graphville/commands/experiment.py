@@ -13,7 +13,12 @@ if TYPE_CHECKING:
     from graphville.lab.experiments.runner import Results
 
 Rows = list[dict[str, Any]]
-Folder = Annotated[Path, Argument(help="Give the folder that holds an experiment's results.")]
+Folder = Annotated[
+    Path,
+    Argument(
+        help="Give an experiment's folder, or that of a run whose answers.jsonl holds interviews."
+    ),
+]
 Added = Annotated[
     list[str] | None,
     Option(

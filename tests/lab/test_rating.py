@@ -3,11 +3,14 @@
 import csv
 import json
 import random
+import shutil
 from pathlib import Path
 
 import pytest
 from scipy import stats
 
+from benchmarks.scripted import completion, kind_of
+from graphville.lab.experiments.blinding import comparisons
 from graphville.lab.experiments.rating import friedman, rate, sign_tests
 
 
@@ -108,3 +111,48 @@ def test_a_damaged_file_of_the_study_is_named(cli, name):
     answers("study", "Because")
     Path("study", name).write_text('{"q1": ')
     assert name in cli("blind", "study", "--out", "sheet.csv", expect=2).err
+
+
+def interview(cli, *flags, at="10:00"):
+    asked = ("run", "Maria", "What happened to the stove?", "--at", f"2023-02-13 {at}")
+    return cli("interview", *asked, "--out", "run/answers.jsonl", "--json", *flags).json["answer"]
+
+
+def test_a_runs_interviews_are_rated_by_what_was_hidden(cli, cafe):
+    shutil.copytree(cafe, "run")
+    assert "--out run/answers.jsonl" in cli("blind", "run", "--out", "sheet.csv", expect=2).err
+    full, blank = interview(cli), interview(cli, "--hide", "planning,observation")
+    interview(cli, "--hide", "reflection", at="08:30")
+    assert cli("blind", "run", "--out", "sheet.csv", "--json").json["items"] == 1
+    rows = list(csv.DictReader(Path("sheet.csv").read_text().splitlines()))
+    save("filled.csv", [row | {"rank": [full, blank].index(row["answer"]) + 1} for row in rows])
+    ratings = cli("rate", "run", "filled.csv", "--json").json["ratings"]
+    assert [each["condition"] for each in ratings] == ["full", "no observation or planning"]
+
+
+def test_a_judge_of_an_interview_knows_only_what_had_happened_by_then(cli, cafe, server):
+    shutil.copytree(cafe, "run")
+    for at in ("08:50", "10:00"):
+        interview(cli, at=at)
+        interview(cli, "--base-url", server.url, at=at)
+    server.script = lambda _: completion('{"best_first": ["A", "B"]}')
+    found = cli("rate", "run", "--judge", "--base-url", server.url, "--json").json
+    assert "full, rules" in [each["condition"] for each in found["ratings"]]
+    prompts = [r["messages"][-1]["content"] for r in server.requests if kind_of(r) == "judge"]
+    assert sorted("fire" in prompt.partition("Question:")[0] for prompt in prompts) == [False, True]
+    server.script = lambda _: completion('{"best_first": ["A"]}')
+    refusal = cli("rate", "run", "--judge", "--base-url", server.url, "--model", "dim", expect=2)
+    assert "dim gave no usable ranking" in refusal.err
+
+
+def test_a_fallback_is_not_rated_as_a_models_answer(cli, cafe, server):
+    shutil.copytree(cafe, "run")
+    for at in ("09:30", "10:00"):
+        interview(cli, "--base-url", server.url, at=at)
+        interview(cli, "--base-url", server.url, "--hide", "observation", at=at)
+    rows = list(map(json.loads, Path("run/answers.jsonl").read_text().splitlines()))
+    rows.append(rows[0] | {"question": "Why?", "mind": "rules"})
+    rows.append(rows[1] | {"question": "Why?"})
+    Path("run/answers.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    found = comparisons(Path("run"), {})
+    assert [list(item) for item in found] == [["full", "no observation"]] * 2

@@ -12,14 +12,17 @@ from pydantic import BaseModel, ValidationError
 from graphville.errors import InputError
 from graphville.files import write_whole
 from graphville.lab.experiments.folder import ANSWERS, FIRST_VERSION, results_of
+from graphville.lab.questioning.answers import KeptAnswer, read_answers
+from graphville.lab.questioning.inquiry import RULES
 from graphville.lab.reports.tables import Row, read_csv, write_csv
+from graphville.runs.storage.log import LOG_NAME
 from graphville.scenario.json_file import read_json
 from graphville.scenario.linking import match_name
 from graphville.text.words import one_line, words
 
 KEYS = "blind-key.json"
 SHEET_COLUMNS = ("item", "resident", "question", "label", "answer", "rank")
-# One resident's answers to one question on one seed, by condition.
+# One resident's answers to one question on one occasion, by condition.
 Comparison = dict[str, Row]
 Ranks = dict[str, float]
 _SHOWN = ("resident", "question", "answer")
@@ -38,10 +41,15 @@ def comparisons(folder: Path, added: dict[str, Path]) -> list[Comparison]:
     """`added` names files of answers written by people, each to stand as a condition."""
     path = folder / ANSWERS
     if not path.is_file():
-        raise InputError(f"{folder} has no answers. Run an experiment that has `questions` first.")
-    found: dict[tuple[int, str, str], Comparison] = defaultdict(dict)
-    for row in _answers_in(path):
-        found[row["seed"], row["resident"], row["question"]][row["condition"]] = row
+        raise InputError(
+            f"{folder} has no answers. Run an experiment that has `questions` first, or interview "
+            f"a run's residents with --out {path}."
+        )
+    # By the seed, or by the time of an interview.
+    found: dict[tuple[object, str, str], Comparison] = defaultdict(dict)
+    for row in _interviews_in(path) if (folder / LOG_NAME).is_file() else _answers_in(path):
+        occasion = row.get("time") or row["seed"]
+        found[occasion, row["resident"], row["question"]][row["condition"]] = row
     residents = list(dict.fromkeys(resident for _, resident, _ in found))
     for name, file in added.items():
         if any(name in comparison for comparison in found.values()):
@@ -146,6 +154,24 @@ def _answers_in(path: Path) -> list[Row]:
         return [_AnswerRow.model_validate_json(line).model_dump() for line in lines if line.strip()]
     except ValidationError:
         raise InputError(f"{path} is damaged. Run the experiment again to rewrite it.") from None
+
+
+def _interviews_in(path: Path) -> list[Row]:
+    """A condition is what was hidden, with the role and the mind if there were several. An answer
+    that the rules gave for a failing model is missing."""
+    answers = read_answers(path)
+    modelled = {answer.interview for answer in answers if answer.mind != RULES}
+    answers = [each for each in answers if each.mind != RULES or each.interview not in modelled]
+    varied = [key for key in ("role", "mind") if len({getattr(a, key) for a in answers}) > 1]
+
+    def condition(answer: KeptAnswer) -> str:
+        hidden = f"no {' or '.join(answer.hide)}" if answer.hide else "full"
+        return ", ".join([hidden, *(str(getattr(answer, key)) for key in varied)])
+
+    return [
+        answer.model_dump(include={*_SHOWN, "time"}) | {"condition": condition(answer), "run": "."}
+        for answer in answers
+    ]
 
 
 def _key(folder: Path) -> dict[str, dict[str, str]]:

@@ -1,6 +1,7 @@
-"""A model ranks an experiment's answers in place of human raters."""
+"""A model ranks residents' answers in place of human raters."""
 
 import string
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -48,12 +49,14 @@ async def judge(
     async with measuring(folder, settings, Embedder(settings), progress) as mind:
         inquiry = Inquiry(mind, ENGLISH, partial(minds.prepare, settings, progress))
         await inquiry.each(range(len(items)), rank, progress, "Judging")
+    if not ranked:
+        raise InputError(f"{settings.name} gave no usable ranking. Choose another --model.")
     return [ranked[place] for place in sorted(ranked)], len(items) - len(ranked)
 
 
 def _question(folder: Path, asked: dict[str, Any], texts: list[str]) -> Judge:
     with RunLog.open(folder / asked["run"]) as log:
-        past = Past(log)
+        past = Past(log, datetime.fromisoformat(asked["time"]) if "time" in asked else None)
         hits = past.recall(asked["resident"], asked["question"], SHOWN_TO_THE_JUDGE)
         known = [past.identity(asked["resident"]).persona.role, *(hit.memory.text for hit in hits)]
     # The order in which they are shown owes nothing to the conditions.
