@@ -52,7 +52,7 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
             # A small model takes a meeting that was confirmed for one that was had.
             agreed = [i.id for i in thinker.state.intentions if is_expected(thinker, i)]
             asked = IntendAfterTalk(header=brief.header, fixed=agreed, **talk)
-            listed = (await thinker.ask(asked)).intentions
+            listed = asked.as_said(await thinker.ask(asked))
             await intentions.apply(thinker, asked, await borne_out(thinker, asked, listed), sources)
         bare = brief.header.without_story()
         brief, kind = Brief(bare, thinker.memos(doubted, withheld), doubted), DebriefInPart

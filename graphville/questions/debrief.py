@@ -168,7 +168,9 @@ class DebriefInPart(Debrief):
 
     def prompt(self) -> str:
         asked = _IN_PART.format(self.header.name, ", ".join(self.others))
-        known = [str(self.header), *self.header.remembered(self.memories)]
+        # It would copy the hour at which it learnt a thing into the facts, as the thing's own.
+        undated = [memo.model_copy(update={"made": None}) for memo in self.memories]
+        known = [str(self.header), *self.header.remembered(undated)]
         return "\n".join([*known, *transcript(self.lines), asked])
 
     def cases(self) -> list[Case]:

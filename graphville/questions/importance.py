@@ -18,6 +18,8 @@ USUAL: dict[Nature, int] = {
 }  # fmt: skip
 # From this importance on, a memory stays on the resident's mind.
 NOTABLE = 5
+# From this importance, news does not wait.
+URGENT = 7
 
 
 class Rating(BaseModel):

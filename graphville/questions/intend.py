@@ -206,6 +206,20 @@ class IntendAfterTalk(Intend, AfterATalk[Resolve]):
     def with_a_reminder(self, prompt: str) -> str:
         return prompt
 
+    def as_said(self, answer: Resolve) -> list[Change]:
+        """For a later day with no time, a small model copies the clock's, though nobody said it."""
+        now, said = self.header.now, _on_the_dial(" ".join(text for _, text in self.lines))
+
+        def is_copied(change: Change) -> bool:
+            start = change.when(now)[1]
+            is_the_clocks = start and start != now and start.time() == now.time()
+            return bool(is_the_clocks) and (now.hour % 12 * 60 + now.minute) not in said
+
+        return [
+            each.model_copy(update={"time": None}) if is_copied(each) else each
+            for each in answer.intentions
+        ]
+
     def cases(self) -> list[Case]:
         """A small model that cancels one thing for another lists them in that order."""
         instead = [replace(self.new_rows(), most=1)] * bool(self.header.intentions)

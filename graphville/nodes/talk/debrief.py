@@ -9,6 +9,8 @@ from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.takeaways import Said, take_away
 from graphville.nodes.talk.speak import MOST_NAMED
 from graphville.nodes.thinker import Thinker
+from graphville.questions.decide import Decide
+from graphville.questions.importance import URGENT
 
 LINES_LOOKED_BACK_ON, TALKS_KEPT_IN_MIND = 40, 2
 # A line is one memory, but plug-ins add more, and a meeting spans ticks in which more is noticed.
@@ -23,11 +25,14 @@ async def debrief(state: Step, runtime: Runtime[Context]) -> Step:
     speakers = (memory.speaker or "" for memory in spoken if memory.hearsay)
     company = list(dict.fromkeys([*speakers, *dialogue.others[:MOST_NAMED]]))
     unanswered = [] if any(memory.hearsay for memory in spoken) else appointments.due(thinker)
+    known = me.learnt
     settled = await _look_back(thinker, dialogue, spoken)
-    notes = [memory.id for memory in thinker.effects.memories if memory.kind == "note"]
+    notes = [memory for memory in thinker.effects.memories if memory.kind == "note"]
+    if all(note.importance < URGENT for note in notes):
+        _let_it_wait(thinker, known)
     for other in company:
         tie = thinker.tie(other)
-        thinker.share(notes, other)
+        thinker.share([note.id for note in notes], other)
         thinker.retie(
             other,
             talks=tie.talks + 1,
@@ -57,6 +62,16 @@ async def make_time(state: Step, runtime: Runtime[Context]) -> Step:
 def remembered_lines(thinker: Thinker, dialogue: Dialogue) -> list[Memory]:
     latest = thinker.latest(MEMORIES_A_LINE * len(dialogue.lines) + MEMORIES_BESIDES)
     return [m for m in latest if m.kind == "dialogue" and m.conversation == dialogue.id]
+
+
+def _let_it_wait(thinker: Thinker, known: int) -> None:
+    """What a talk brought does not cut short the wait that follows a talk with someone else. A
+    small model finds news in every talk, so among three or more each would start another."""
+    if not thinker.is_propped(Decide) or thinker.settings.mind == "rules":
+        return
+    for other, tie in list(thinker.state.ties.items()):
+        if tie.last_talk and tie.considered == tie.last_talk and tie.learnt == known:
+            thinker.retie(other, learnt=thinker.state.learnt)
 
 
 async def _look_back(thinker: Thinker, dialogue: Dialogue, spoken: list[Memory]) -> list[str]:
