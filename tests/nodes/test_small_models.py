@@ -6,8 +6,8 @@ import pytest
 
 from graphville.minds import forms
 from graphville.questions.header import Memo
-from tests.nodes.test_talk import KEEPER, her_second_fact, said, talk
-from tests.stand_in import Staged, confides, hides, intends, new, says, secret
+from tests.nodes.test_talk import KEEPER, RITA, her_second_fact, said, talk
+from tests.stand_in import Staged, confides, hides, intends, learns, new, says, secret, talks_to
 from tests.towns import NORA, PIET, events, lane
 
 SMALL = {"scaffolding": "full"}
@@ -227,3 +227,59 @@ def test_only_a_small_models_line_is_traced_to_the_memory_that_it_retells(scaffo
     texts = {memory.id: memory.text for memory in staged.memories(NORA["name"])}
     line = events(staged.history, "utterance", NORA["name"])[0]
     assert texts[line["evidence"][0]] == first
+
+
+@pytest.mark.parametrize(
+    ("settings", "importance", "goes_back"), [(SMALL, 6, False), (SMALL, 7, True), (None, 6, True)]
+)
+def test_only_urgent_news_sends_a_small_model_back_to_its_last_hearer(
+    settings, importance, goes_back
+):
+    def debrief(question, who):
+        news = {"fact": "The mill is sold", "importance": importance}
+        return learns(news) if (who, question.others) == ("Nora", ["Piet"]) else None
+
+    def decide(question, who):
+        strangers = [each.short for each in question.header.present if not each.last_talk]
+        return talks_to(strangers[0]) if who == "Nora" and strangers else None
+
+    staged = talk(NORA, PIET, RITA, settings=settings, decide=decide, debrief=debrief, hours=2)
+
+    def thoughts_of_rita():
+        asked = (each.header.present for each in staged.asked("decide", "Nora"))
+        return [
+            her for present in asked for her in present if her.short == "Rita" and her.last_talk
+        ]
+
+    assert [each.others for each in staged.asked("debrief", "Nora")] == [["Rita"], ["Piet"]]
+    assert bool(thoughts_of_rita()) == goes_back
+    staged.live(1.5)
+    assert thoughts_of_rita()
+
+
+@pytest.mark.parametrize(
+    ("line", "time", "kept"),
+    [("Come tomorrow.", "8:10am", False), ("Come at 8:10.", "8:10am", True), ("Come at nine.", "9am", True)],
+)  # fmt: skip
+def test_the_clocks_time_is_not_tomorrows_unless_someone_said_so(line, time, kept):
+    def intend(question, _):
+        return (
+            intends(new("rowing", time=time, day="tomorrow"))
+            if hasattr(question, "lines")
+            else None
+        )
+
+    def speak(question, _):
+        return None if question.lines else says(line)
+
+    staged = talk(NORA, PIET, settings=SMALL, intend=intend, speak=speak)
+    (held,) = staged.state(PIET["name"]).intentions
+    assert set(staged.times("speak")) == {"08:10"}
+    assert (held.day.day, bool(held.start)) == (7, kept)
+
+
+def test_a_small_debrief_shows_no_hour_that_could_pass_for_an_events():
+    question = talk(NORA, PIET, settings=SMALL).asked("debrief", "Nora")[0]
+    heard = Memo(text="The fair is on", kind="note", made=question.header.now, speaker="Rita")
+    shown = prompt(question.model_copy(update={"memories": [heard]}))
+    assert "1. The fair is on (from Rita)\n" in shown
