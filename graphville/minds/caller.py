@@ -14,7 +14,7 @@ from graphville.chance import number
 from graphville.errors import RunStopped
 from graphville.minds import forms, grammar
 from graphville.minds.endpoints.billing import Billing
-from graphville.minds.endpoints.chat import Endpoint, Request
+from graphville.minds.endpoints.chat import COMPLAINT, Endpoint, Request
 from graphville.minds.endpoints.dialect import Rejections
 from graphville.minds.endpoints.failures import Failure
 from graphville.minds.endpoints.pacing import Pacing
@@ -197,6 +197,10 @@ class Caller:
             return Verdict(unusable, "reasoning used up the tokens")
         if reply.cut_off:
             return Verdict(unusable, "the reply was cut off")
+        is_an_echo = COMPLAINT in reply.text.rpartition("</think>")[2]
+        if is_an_echo and COMPLAINT not in request.prompt:
+            # In a line of speech, it would have the right form.
+            return Verdict(unusable, "it copies the request, and does not answer it")
         try:
             return Verdict("ok", answer=forms.read(request.question, reply.text))
         except Unusable as problem:

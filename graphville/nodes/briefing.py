@@ -169,6 +169,7 @@ class Briefing:
                 importance=memory.importance,
                 made=memory.created,
                 speaker=memory.speaker,
+                people=memory.people,
                 shared_with=tuple(self.state.shared.get(memory.id, ())),
                 is_whisper=memory.source == "intervention",
                 is_secret=self.is_secret([memory.id]),

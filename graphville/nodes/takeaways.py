@@ -12,6 +12,7 @@ from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import RELATED, Thinker
 from graphville.questions.changes import Change, Resolving
 from graphville.questions.debrief import Debrief, DebriefInPart, Learnt, Takeaway
+from graphville.questions.header import Intention
 from graphville.questions.intend import IntendAfterTalk
 from graphville.questions.ties import Attitude
 from graphville.text.phrases import worded
@@ -49,9 +50,8 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
     }
     if thinker.is_propped(Debrief) and thinker.settings.mind != "rules":
         if thinker.can("planning"):
-            # A small model takes a meeting that was confirmed for one that was had.
-            agreed = [i.id for i in thinker.state.intentions if is_expected(thinker, i)]
-            asked = IntendAfterTalk(header=brief.header, fixed=agreed, **talk)
+            fixed = [i.id for i in thinker.state.intentions if _outlasts_a_talk(thinker, i)]
+            asked = IntendAfterTalk(header=brief.header, fixed=fixed, **talk)
             listed = asked.as_said(await thinker.ask(asked))
             await intentions.apply(thinker, asked, await borne_out(thinker, asked, listed), sources)
         bare = brief.header.without_story()
@@ -109,6 +109,14 @@ async def open_to_correction(thinker: Thinker, said: Sequence[Said]) -> list[Mem
     fits = (vectors[: len(found)] @ vectors[len(found) :].T).max(axis=1).round(4)
     best = (-fits).argsort(kind="stable")[: thinker.settings.retrieval.top]
     return [found[row] for row in sorted(best) if fits[row] >= RELATED]
+
+
+def _outlasts_a_talk(thinker: Thinker, meant: Intention) -> bool:
+    """A small model takes a meeting that was confirmed for one that was had, and a project of its
+    story for finished once it has been discussed."""
+    if meant.person:
+        return is_expected(thinker, meant)
+    return all(thinker.memory(memory).source == "seed" for memory in meant.because)
 
 
 def _source(thinker: Thinker, learnt: Learnt, said: Sequence[Said]) -> Said:

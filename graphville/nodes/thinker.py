@@ -14,7 +14,9 @@ from graphville.minds.question import A, Question
 from graphville.nodes.briefing import Briefing
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Effects, Step, Tie, Visit
+from graphville.questions.header import Header
 from graphville.questions.importance import NOTABLE, USUAL, Importance, Nature
+from graphville.questions.speak import Speak
 from graphville.settings import Faculty
 from graphville.text.words import clip
 from graphville.world.proposals import Event
@@ -50,6 +52,11 @@ class Thinker(Briefing):
         self._node, self._is_in_talk = node, "dialogue" in state
         self._asked: list[tuple[str, str, str]] = []
         self._earlier = state.get("effects") or Effects()
+
+    def header(self, present: Sequence[str] = (), withheld: Collection[str] = ()) -> Header:
+        """In an interview, even a small model may be asked when it heard a thing."""
+        header = super().header(present, withheld)
+        return header.model_copy(update={"times_talks": not self.is_propped(Speak)})
 
     def update(self, handover: Step | None = None) -> Step:
         visit = Visit(

@@ -168,7 +168,7 @@ class DebriefInPart(Debrief):
 
     def prompt(self) -> str:
         asked = _IN_PART.format(self.header.name, ", ".join(self.others))
-        # It would copy the hour at which it learnt a thing into the facts, as the thing's own.
+        # It would copy when it learnt a thing into the facts.
         undated = [memo.model_copy(update={"made": None}) for memo in self.memories]
         known = [str(self.header), *self.header.remembered(undated)]
         return "\n".join([*known, *transcript(self.lines), asked])

@@ -112,14 +112,14 @@ class DecideOnPeople(Decide):
         return "\n".join([prompt, *self._untold(), asked])
 
     def _untold(self) -> list[str]:
-        """The chief thing that it has learnt since it last talked with one of them. A small model
-        takes all that it remembers to be known to everyone."""
+        """The chief thing that it has learnt since it last talked with one of them, unless it is
+        about them. A small model takes all that it remembers to be known to everyone."""
         untold = [
             (memo, other)
             for memo in self.memories
             for other in self.header.present
             if memo.kind == "note" and memo.importance >= NOTABLE and not memo.is_secret
-            if other.name not in (*memo.shared_with, memo.speaker)
+            if other.name not in (*memo.shared_with, memo.speaker, *memo.people)
             if memo.made and memo.made > (other.last_talk or datetime.min)
         ]
         if not untold:

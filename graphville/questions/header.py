@@ -38,6 +38,7 @@ class Memo(Frozen):
     importance: int = 3
     made: datetime | None = None
     speaker: str | None = None
+    people: tuple[str, ...] = ()
     shared_with: tuple[str, ...] = ()
     is_whisper: bool = False
     is_secret: bool = False
@@ -46,9 +47,13 @@ class Memo(Frozen):
     # What has been heard since, if it corrects a fact of the resident's story.
     since: str = ""
 
-    def shown(self, today: date) -> str:
+    @property
+    def was_told(self) -> bool:
+        return self.kind in ("note", "dialogue")
+
+    def shown(self, today: date, with_hour: bool = True) -> str:
         """With when it was, as its 'tonight' may be long over."""
-        marks = [when(self.made, today)] if self.made else []
+        marks = [when(self.made, today, with_hour)] if self.made else []
         if self.made and self.kind == "seed" and not self.is_whisper:
             # Its story did not happen at the start. That is only when it was written.
             marks = [f"as of {_day(self.made.date(), today)}"] * (self.made.date() < today)
@@ -97,11 +102,12 @@ class Standing(Frozen):
     last_talk: datetime | None = None
     settled: tuple[Memo, ...] = ()
 
-    def shown(self, today: date) -> str:
+    def shown(self, today: date, with_hour: bool = True) -> str:
         levels = {"liking": round(self.liking), "trust": round(self.trust)}
         lasting = [*self.kinds, *(f"{name} {n}/{CLOSEST}" for name, n in levels.items() if n)]
         notes = [", ".join(lasting), self.feeling]
-        notes += [f"last talked {when(self.last_talk, today)}"] if self.last_talk else []
+        if self.last_talk:
+            notes.append(f"last talked {when(self.last_talk, today, with_hour)}")
         return f"{self.short}: {'; '.join(filter(None, notes))}" if any(notes) else ""
 
 
@@ -125,6 +131,8 @@ class Header(Frozen):
     now: datetime
     place: str = ""
     doing: str = ""
+    # Whether the hour of a talk is shown. A small model takes it for the hour of what was told.
+    times_talks: bool = True
 
     @property
     def name(self) -> str:
@@ -144,13 +152,14 @@ class Header(Frozen):
 
     def remembered(self, memories: Sequence[Memo]) -> list[str]:
         """Further memories, numbered on from the facts."""
-        shown = [memory.shown(self.now.date()) for memory in memories]
+        today = self.now.date()
+        shown = [memo.shown(today, self.times_talks or not memo.was_told) for memo in memories]
         return [f"{self.name} remembers:", *numbered(shown, len(self.facts) + 1)] if shown else []
 
     def settled(self) -> list[str]:
         """Without this, a resident has the same talk with the same person at every sight."""
         return [
-            f"Already settled with {each.short}: {memo.shown(self.now.date())}"
+            f"Already settled with {each.short}: {memo.shown(self.now.date(), self.times_talks)}"
             for each in self.present
             for memo in each.settled
         ]
@@ -199,7 +208,7 @@ class Header(Frozen):
                 self.character,
                 *([f"Has: {amounts(self.has)}"] if self.has else []),
                 *(["Intends:", *means] if means else []),
-                *filter(None, (standing.shown(today) for standing in self.present)),
+                *filter(None, (each.shown(today, self.times_talks) for each in self.present)),
                 f"{_dated(today)}, {time}." + (f" {self.name} is {state}." if state else ""),
             ]
         )
@@ -236,9 +245,11 @@ def talk_first(matter: str, lines: Sequence[tuple[str, str]]) -> list[str]:
     return [*talk, ""] if talk else []
 
 
-def when(moment: datetime, today: date) -> str:
+def when(moment: datetime, today: date, with_hour: bool = True) -> str:
     """Counted from now. The hour is of no use for what is long ago."""
     day = _day(moment.date(), today)
+    if not with_hour:
+        return f"earlier {day}" if moment.date() == today else day
     return f"{day} {english_clock(moment)}" if (today - moment.date()).days < 2 else day
 
 

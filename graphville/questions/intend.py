@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from graphville.minds.grammar import TEXT, Case, Shape
 from graphville.questions.changes import (
+    DONE,
     ITEMS,
     NEW,
     PAST,
@@ -205,6 +206,13 @@ class IntendAfterTalk(Intend, AfterATalk[Resolve]):
 
     def with_a_reminder(self, prompt: str) -> str:
         return prompt
+
+    def fates(self, letter: str) -> list[str]:
+        """A small model takes whatever was spoken of for done. So a talk finishes no business with
+        someone who is absent, and nothing that is `fixed` and names nobody."""
+        held = self.header.lettered[letter]
+        is_beyond = held.person not in self.others if held.person else held.id in self.fixed
+        return [each for each in super().fates(letter) if not (is_beyond and DONE in each)]
 
     def as_said(self, answer: Resolve) -> list[Change]:
         """For a later day with no time, a small model copies the clock's, though nobody said it."""

@@ -73,7 +73,7 @@ class Speak(Informed[Line | Remark]):
     examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Yara (blunt)\n1. Yara works in the Lab\n2. The night shifts wreck her sleep\n"
-            'Zeb says: "You must love the new rota!"\nYara replies:',
+            'Zeb says: "You must love the new rota!"\nYara replies to Zeb:',
             Line(
                 line="Love it? Those night shifts wreck my sleep, Zeb.",
                 because=[2],
@@ -81,17 +81,18 @@ class Speak(Informed[Line | Remark]):
         ),
         (
             'Odo\n1. Odo is a mechanic\nYara says: "Captain Ilse has grounded the plane."\n'
-            "Odo replies:",
+            "Odo replies to Yara:",
             Line(line="Oh, that's a blow. So we're stuck here. For how long?"),
         ),
         (
             "Odo\n1. Odo is a mechanic\nMonday, May 5, 14:00. Odo is oiling a winch at Hangar.\n"
-            'Vesna says: "Will you help me count the stores on Wednesday?"\nOdo replies:',
+            'Vesna says: "Will you help me count the stores on Wednesday?"\n'
+            "Odo replies to Vesna:",
             Line(line="Wednesday? All right, I'll be there."),
         ),
         (
             'Vesna\n1. Vesna plays the cello\nQuin says: "What are you practising these days?"\n'
-            "Vesna replies:",
+            "Vesna replies to Quin:",
             Line(
                 line="A Bach suite, the second one. Slowly!",
                 because=[1],
@@ -99,17 +100,17 @@ class Speak(Informed[Line | Remark]):
         ),
         (
             'Zeb\n1. Zeb is the cook\nOdo says: "Where did Quin go last night?"\n'
-            f"Zeb replies. {_NO_IDEA.format('Zeb')}:",
+            f"Zeb replies to Odo. {_NO_IDEA.format('Zeb')}:",
             Line(line="I have no idea. Ask her."),
         ),
         (
             'Yara\n1. Yara works in the Lab\nZeb says: "How did the new pilot take your joke?"\n'
-            f"Yara replies. {_NO_IDEA.format('Yara')}:",
+            f"Yara replies to Zeb. {_NO_IDEA.format('Yara')}:",
             Line(line="What joke? I don't know any new pilot."),
         ),
         (
             'Quin\n1. Odo told her that the fuel is low\nZeb says: "What was Odo saying?"\n'
-            f"Quin replies. {_NO_IDEA.format('Quin')}:",
+            f"Quin replies to Zeb. {_NO_IDEA.format('Quin')}:",
             Line(line="That we're low on fuel.", because=[1]),
         ),
         (
@@ -123,12 +124,12 @@ class Speak(Informed[Line | Remark]):
         ),
         (
             'Zeb\n1. Zeb is the cook\nQuin says: "Why were you out so late?"\n'
-            f"Zeb replies. {_TURNS_ASIDE.format('Zeb')}:",
+            f"Zeb replies to Quin. {_TURNS_ASIDE.format('Zeb')}:",
             Line(line="Oh, I just fancied a walk. Anything else?"),
         ),
         (
             "Quin\n1. Quin needs someone to swap shifts\nQuin: Would you swap shifts with me?\n"
-            'Zeb says: "Gladly."\nQuin replies:',
+            'Zeb says: "Gladly."\nQuin replies to Zeb:',
             Line(
                 line="That's a relief. I'm in your debt.",
                 because=[1],
@@ -159,7 +160,9 @@ class Speak(Informed[Line | Remark]):
     def prompt(self) -> str:
         name, last = self.header.name, ", to end the talk" * (self.turns_left == 1)
         aim = [f"{name} wants a word with {self.other}, thinking: {self.purpose}"]
-        talk = up_to_a_reply(self.lines[-self.lines_shown :], f"{name} replies{last}:")
+        # With no name in the cue, a small model answers someone whom it remembers talking to.
+        cue = f"{name} replies to {self.other}{last}:"
+        talk = up_to_a_reply(self.lines[-self.lines_shown :], cue)
         opening = [f"{name} {_OPENS.format(self.other)}"]
         return "\n".join([*self.known(), *aim * bool(self.purpose), *(talk or opening)])
 
@@ -268,7 +271,7 @@ class SpeakInGroup(Speak):
         return {"to": [EVERYONE, *self.addressable]}
 
     def _cue(self) -> str:
-        turn = "replies" if self.is_addressed else "speaks"
+        turn = f"replies to {self.other}" if self.is_addressed else "speaks"
         return f"{self.header.name} {f'speaks to {self.other}' if self.comes_up else turn}:"
 
 

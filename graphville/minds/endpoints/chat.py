@@ -32,6 +32,7 @@ from graphville.text.chinese.words import HAN
 from graphville.text.words import clip
 
 LONGEST_QUOTED_REPLY = 400
+COMPLAINT = "That reply cannot be used"
 # Under these names, `extra_body` may set the length of a reply.
 LIMIT_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens", "n_predict")
 
@@ -264,7 +265,7 @@ def _correction(call: Call) -> list[tuple[str, str]]:
     """Shows the model its reply, without the reasoning, and says what was wrong with it."""
     reply = clip(call.reply.rpartition("</think>")[2].strip(), LONGEST_QUOTED_REPLY)
     again = "Answer the same question again, with the answer alone and no apology."
-    complaint = f"That reply cannot be used: {call.problem}. {again}"
+    complaint = f"{COMPLAINT}: {call.problem}. {again}"
     # Several providers refuse an empty turn.
     return [("assistant", reply or "(no reply)"), ("user", complaint)]
 
