@@ -37,3 +37,15 @@ def test_a_correction_fits_the_context(server):
     retry = server.requests[1]
     assert chat(retry)[-2][1].startswith("very very")
     assert most_tokens(chat(retry)) + retry["max_tokens"] <= 512
+
+
+def test_a_reply_that_copies_the_correction_is_unusable(server):
+    def script(request):
+        last = request["messages"][-1]["content"]
+        is_second = len(server.requests) == 2
+        return completion(f'{last} {{"colour": "blue"}}' if is_second else PURPLE)
+
+    server.script = script
+    calls = Asked(server).calls
+    assert [call.outcome for call in calls] == ["retry", "retry", "fallback"]
+    assert "copies the request" in calls[1].problem

@@ -59,6 +59,7 @@ def test_a_small_model_is_asked_last_of_all_what_there_is_to_say():
         ({"importance": 4}, None, False),
         ({"shared_with": (PIET["name"],)}, None, False),
         ({"speaker": PIET["name"]}, None, False),
+        ({"people": (PIET["name"],)}, None, False),
     ],
 )
 def test_a_small_model_is_reminded_of_news_that_the_other_has_not_had(news, last_talk, is_named):
@@ -283,3 +284,32 @@ def test_a_small_debrief_shows_no_hour_that_could_pass_for_an_events():
     heard = Memo(text="The fair is on", kind="note", made=question.header.now, speaker="Rita")
     shown = prompt(question.model_copy(update={"memories": [heard]}))
     assert "1. The fair is on (from Rita)\n" in shown
+
+
+@pytest.mark.parametrize(("settings", "told"), [(SMALL, "earlier today"), (None, "today 8:10am")])
+def test_a_small_model_is_shown_the_hour_of_a_sight_and_not_of_a_talk(settings, told):
+    staged = talk(NORA, PIET, settings=settings, debrief=lambda *_: learns(settled="Rain"), hours=3)
+    asked = staged.asked("decide")[-1]
+    then = asked.header.present[0].last_talk
+    memories = [
+        Memo(text=kind, kind=kind, made=then) for kind in ("observation", "dialogue", "note")
+    ]
+    shown = prompt(asked.model_copy(update={"memories": memories}))
+    assert "observation (today 8:10am)" in shown and f"last talked {told}" in shown
+    assert all(f"{text} ({told})" in shown for text in ("dialogue", "note", "Rain"))
+
+
+def test_a_reply_is_cued_with_the_name_of_the_one_to_answer():
+    reply = talk(NORA, PIET, settings=SMALL).asked("speak", "Piet")[0]
+    assert prompt(reply).splitlines()[-1].startswith("Piet replies to Nora")
+
+
+@pytest.mark.parametrize(("person", "may_end"), [(None, False), ("Rita", False), ("Piet", True)])
+def test_a_small_models_talk_finishes_only_business_with_those_in_it(person, may_end):
+    def intend(question, who):
+        is_story = who == "Nora" and not hasattr(question, "lines")
+        return intends(new("building a boat", person=person)) if is_story else None
+
+    staged = talk(NORA, PIET, RITA, settings=SMALL, intend=intend)
+    fates = staged.asked("intend", "Nora")[-1].fates("A")
+    assert fates == ["keep A", "cancel A", *["done A"] * may_end]
