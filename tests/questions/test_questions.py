@@ -10,7 +10,7 @@ import pytest
 from graphville.lab.doctor import cases
 from graphville.minds import forms
 from graphville.minds.embedders.embedder import Embedder
-from graphville.minds.grammar import NO_MORE, as_regex
+from graphville.minds.grammar import NO_MORE, SENTENCES, as_regex
 from graphville.minds.question import Question, Unusable
 from graphville.questions import QUESTIONS
 from graphville.questions.changes import DROP, Resolving
@@ -306,3 +306,14 @@ def test_a_capable_model_gets_the_same_prompt_without_the_props(question):
 )
 def test_scaffolding_goes_by_the_mind_and_its_size_unless_it_is_set(given, props):
     assert Settings(**given).props == props
+
+
+@pytest.mark.parametrize(
+    ("line", "fits"),
+    [
+        *((line, True) for line in ("A pity.", "I do.", "Coffee?", "D'accord.", "Hé!", "好的")),
+        *((line, False) for line in ("A. rowing", "B. rowing", "C rowing", "B? Rowing", "2. Rain")),
+    ],
+)
+def test_the_grammar_keeps_a_line_from_beginning_as_an_item_of_a_list(line, fits):
+    assert bool(re.fullmatch(as_regex(SENTENCES), line)) == fits
