@@ -150,6 +150,10 @@ cases:
   who_stays_away:
     - {lines: [[Eli, "Picnics are not for me, thanks."]], right: only the speaker}
 
+  news_value:
+    - {fact: The bridge is closing in June, right: big news}
+    - {fact: Eli agreed to lend Dana his spade, right: private}
+
   gist:
     - {line: [Eli, "What did the farrier charge Fay?"], right: someone else}
     - {line: [Eli, "My mare has foaled."], right: tells}

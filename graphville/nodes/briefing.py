@@ -173,6 +173,7 @@ class Briefing:
                 shared_with=tuple(self.state.shared.get(memory.id, ())),
                 is_whisper=memory.source == "intervention",
                 is_secret=self.is_secret([memory.id]),
+                is_notable=memory.id in self.state.notable,
                 is_over=self._is_an_ending(memory),
                 since=self._correction(memory, withheld),
             )

@@ -8,9 +8,10 @@ from graphville.memory.records import Kind, Memory
 from graphville.nodes.thinker import RELATED, Thinker
 from graphville.questions.changes import CHANGE, DONE, DROP, NEW, AfterATalk, Change, Resolving
 from graphville.questions.header import Intention
-from graphville.questions.intend import Intend
+from graphville.questions.intend import Intend, as_written
 from graphville.questions.review import Review
 from graphville.scenario.feeds import ONLINE
+from graphville.text.calendar import clocks_in
 from graphville.text.phrases import worded
 from graphville.text.times import say_clock, say_date
 from graphville.text.words import unstopped
@@ -51,7 +52,11 @@ async def form(
     changes = resolve.as_quoted() if is_helped else resolve.intentions
     if is_story:
         changes = [_left_to_the_plan(each, thinker.now, is_helped) for each in changes]
-    await apply(thinker, question, changes, [each for each in sources if each.id not in aside])
+    grounds = [each for each in sources if each.id not in aside]
+    if is_helped and not clocks_in(resolve.thought):
+        nearest = (thinker.nearest(each.what or "", grounds)[0] for each in changes)
+        changes = list(map(as_written, changes, (thinker.memory(m).text for m in nearest)))
+    await apply(thinker, question, changes, grounds)
 
 
 def _left_to_the_plan(change: Change, now: datetime, is_helped: bool) -> Change:

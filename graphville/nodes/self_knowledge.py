@@ -9,6 +9,7 @@ from graphville.questions.habits import Habits
 from graphville.questions.hidden import Hidden
 from graphville.questions.intend import Intend
 from graphville.questions.know_oneself import KnowOneself, hours_in
+from graphville.questions.news_value import NewsValue
 from graphville.questions.secrets import Secrets, Sort
 from graphville.questions.summary import Summary
 from graphville.world.hours import ALL_WEEK, Week
@@ -19,6 +20,7 @@ LONGEST_SHOWN = 2000
 # So much of a story, in any script, fits one question and its answer in a context of 4,096 tokens.
 MOST_BYTES_READ = 3200
 MOST_PEOPLE, MOST_STATEMENTS_READ = 12, 30
+_MAY_BE_NEWS = "plan", "news"
 
 
 async def know_oneself(thinker: Thinker) -> None:
@@ -35,6 +37,8 @@ async def know_oneself(thinker: Thinker) -> None:
     for statement in story if thinker.is_propped(Habits) else []:
         if sorts.get(statement.id) == "habit":
             await _time_habit(thinker, statement)
+    if thinker.is_propped(NewsValue) and thinker.settings.mind != "rules":
+        await _find_news(thinker, [each for each in story if sorts.get(each.id) in _MAY_BE_NEWS])
     await sum_up(thinker)
     for intention in state.intentions:
         intentions.report(thinker, intention, "made")
@@ -67,6 +71,14 @@ async def mark_secrets(thinker: Thinker, memories: Sequence[Memory]) -> dict[str
         marked += matter.missed(await thinker.ask(matter), thinker.commons.mind.embed)
     thinker.state.secrets += [memories[n].id for n in marked]
     return {memories[mark.number - 1].id: mark.sort for mark in marks.facts}
+
+
+async def _find_news(thinker: Thinker, statements: Sequence[Memory]) -> None:
+    """A small model takes its own story to be known to all, and has to be reminded of its news."""
+    for statement in statements:
+        is_open = statement.id not in (*thinker.state.secrets, *thinker.state.notable)
+        if is_open and (await thinker.ask(NewsValue(fact=statement.text))).is_worth_telling:
+            thinker.state.notable.append(statement.id)
 
 
 async def _time_habit(thinker: Thinker, statement: Memory) -> None:

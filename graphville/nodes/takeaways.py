@@ -13,7 +13,9 @@ from graphville.nodes.thinker import RELATED, Thinker
 from graphville.questions.changes import Change, Resolving
 from graphville.questions.debrief import Debrief, DebriefInPart, Learnt, Takeaway
 from graphville.questions.header import Intention
+from graphville.questions.importance import NOTABLE, SMALL_TALK, URGENT
 from graphville.questions.intend import IntendAfterTalk
+from graphville.questions.news_value import NewsValue
 from graphville.questions.ties import Attitude
 from graphville.text.phrases import worded
 from graphville.text.words import unstopped
@@ -48,7 +50,7 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
         "others": list(map(thinker.short, speakers)),
         "lines": [(thinker.short(each.speaker), each.text) for each in said],
     }
-    if thinker.is_propped(Debrief) and thinker.settings.mind != "rules":
+    if is_small := thinker.is_propped(Debrief) and thinker.settings.mind != "rules":
         if thinker.can("planning"):
             fixed = [i.id for i in thinker.state.intentions if _outlasts_a_talk(thinker, i)]
             asked = IntendAfterTalk(header=brief.header, fixed=fixed, **talk)
@@ -60,6 +62,8 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
     talk |= {"doubtful": doubtful, "cover": thinker.state.cover}
     question = kind(header=brief.header, memories=brief.memories, **talk)
     takeaway = await thinker.ask(question)
+    if is_small:
+        takeaway.learnt = [await _weighed(thinker, learnt) for learnt in takeaway.learnt]
     await keep(thinker, question, takeaway, brief, said, takeaway.settled or "")
     return takeaway
 
@@ -109,6 +113,15 @@ async def open_to_correction(thinker: Thinker, said: Sequence[Said]) -> list[Mem
     fits = (vectors[: len(found)] @ vectors[len(found) :].T).max(axis=1).round(4)
     best = (-fits).argsort(kind="stable")[: thinker.settings.retrieval.top]
     return [found[row] for row in sorted(best) if fits[row] >= RELATED]
+
+
+async def _weighed(thinker: Thinker, learnt: Learnt) -> Learnt:
+    """A small model's middling numbers mean little, so it is asked outright what is news."""
+    if learnt.how != "heard" or not SMALL_TALK < learnt.importance < URGENT:
+        return learnt
+    is_news = (await thinker.ask(NewsValue(fact=learnt.fact))).is_worth_telling
+    importance = max(learnt.importance, NOTABLE) if is_news else min(learnt.importance, NOTABLE - 1)
+    return learnt.model_copy(update={"importance": importance})
 
 
 def _outlasts_a_talk(thinker: Thinker, meant: Intention) -> bool:

@@ -19,6 +19,8 @@ from graphville.world.proposals import Rejection
 
 CARRY_ON, DO, TALK_TO = "carry on", "do something", "talk to "
 LONGEST_DETOUR = 12 * 60
+# After so many talks with someone, a resident is no longer reminded of its own news.
+CHANCES_TO_TELL = 2
 _MINUTES = Shape('("1" [0-9] [05] | [1-9] [05] | "5")')
 # Without this, a small model reads its intention out, and carries on.
 _HOW_SOON = "Is that for now, or for later?"
@@ -112,19 +114,30 @@ class DecideOnPeople(Decide):
         return "\n".join([prompt, *self._untold(), asked])
 
     def _untold(self) -> list[str]:
-        """The chief thing that it has learnt since it last talked with one of them, unless it is
-        about them. A small model takes all that it remembers to be known to everyone."""
-        untold = [
+        """The chief thing that one of them has not heard: news of its own, or what it has learnt
+        since they last talked. A small model takes all that it remembers to be known to all."""
+        present = self.header.present
+        own = [
+            (memo, other)
+            for memo in self.header.facts
+            for other in present
+            if memo.is_notable and not memo.since and other.talks < CHANCES_TO_TELL
+        ]
+        heard = [
             (memo, other)
             for memo in self.memories
-            for other in self.header.present
-            if memo.kind == "note" and memo.importance >= NOTABLE and not memo.is_secret
-            if other.name not in (*memo.shared_with, memo.speaker, *memo.people)
+            for other in present
+            if memo.kind == "note" and memo.importance >= NOTABLE and other.name not in memo.people
             if memo.made and memo.made > (other.last_talk or datetime.min)
+        ]
+        untold = [
+            (memo, other)
+            for memo, other in [*own, *heard]
+            if not memo.is_secret and other.name not in (*memo.shared_with, memo.speaker)
         ]
         if not untold:
             return []
-        memo, other = max(untold, key=lambda pair: pair[0].importance)
+        memo, other = max(untold, key=lambda pair: max(pair[0].importance, NOTABLE))
         name, text = self.header.name, clip(memo.text, LONGEST_MEMORY)
         return [f"{name} has not yet told {other.short} this: {text}"]
 

@@ -42,6 +42,8 @@ class Memo(Frozen):
     shared_with: tuple[str, ...] = ()
     is_whisper: bool = False
     is_secret: bool = False
+    # Whether it is on the resident's mind.
+    is_notable: bool = False
     # Whether it tells how an intention ended.
     is_over: bool = False
     # What has been heard since, if it corrects a fact of the resident's story.

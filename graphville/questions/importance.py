@@ -16,6 +16,8 @@ USUAL: dict[Nature, int] = {
     "whisper": 8, "speech": 2, "plan": 3, "intention": 5, "insight": 7, "news": 7,
     "deal": 4, "occasion": 3,
 }  # fmt: skip
+# Up to this importance, what was heard is no news.
+SMALL_TALK = 2
 # From this importance on, a memory stays on the resident's mind.
 NOTABLE = 5
 # From this importance, news does not wait.

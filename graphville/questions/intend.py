@@ -40,6 +40,15 @@ class Resolve(BaseModel):
         return [each.model_copy(update=time) if each.time else each for each in self.intentions]
 
 
+def as_written(change: Change, statement: str) -> Change:
+    """A small model that quotes no time may list other hours than its statement gives. A lone time
+    is left as it is, since it may be only the end, as in '5 to 7pm'."""
+    written, listed = _on_the_dial(statement), _on_the_dial(change.time or "")
+    if not listed or len(written) != 2 or listed.keys() & written.keys():
+        return change
+    return change.model_copy(update={"time": "-".join(written.values())})
+
+
 def _on_the_dial(text: str) -> dict[int, str]:
     """Each clock time in a text, by its minute in the half day."""
     read = ((read_clock(clock), clock) for clock in clocks_in(text))

@@ -9,6 +9,7 @@ from graphville.questions.changes import DONE, DROP, NEW, Change
 from graphville.questions.debrief import MOST_LEARNT, Debrief, Learnt, Takeaway
 from graphville.questions.header import Header, Intention, Memo
 from graphville.questions.intend import Intend, IntendAfterTalk, Resolve
+from graphville.questions.news_value import NewsValue, Value
 from graphville.questions.ties import Attitude, Step
 from graphville.rules import cues, everyday, talk
 from graphville.rules.gatherings import (
@@ -47,6 +48,10 @@ def intend(asked: Intend, reader: Reader) -> Resolve:
 
 def called_off(asked: CalledOff, reader: Reader) -> Bearing:
     return Bearing(said=OFF)
+
+
+def news_value(asked: NewsValue, reader: Reader) -> Value:
+    return Value(sort="big news")
 
 
 def who_stays_away(asked: WhoStaysAway, reader: Reader) -> Excuse:
