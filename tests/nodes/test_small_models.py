@@ -313,3 +313,64 @@ def test_a_small_models_talk_finishes_only_business_with_those_in_it(person, may
     staged = talk(NORA, PIET, RITA, settings=SMALL, intend=intend)
     fates = staged.asked("intend", "Nora")[-1].fates("A")
     assert fates == ["keep A", "cancel A", *["done A"] * may_end]
+
+
+@pytest.mark.parametrize(
+    ("settings", "given", "sort", "kept"),
+    [
+        (SMALL, 5, "a private arrangement", 4),
+        (SMALL, 3, "big news", 5),
+        (SMALL, 6, "a public event", 6),
+        (SMALL, 2, "big news", 2),
+        (SMALL, 8, "a remark or a feeling", 8),
+        (None, 5, "a private arrangement", 5),
+    ],
+)
+def test_a_small_model_is_asked_whether_a_middling_fact_is_news(settings, given, sort, kept):
+    minds = {
+        "debrief": lambda *_: learns({"fact": "The mill is sold", "importance": given}),
+        "news_value": lambda *_: {"sort": sort},
+    }
+    memories = talk(NORA, PIET, settings=settings, **minds).memories(PIET["name"])
+    assert [each.importance for each in memories if each.kind == "note"] == [kept]
+
+
+@pytest.mark.parametrize(
+    ("sort", "value", "cited", "reminders"),
+    [
+        ("plan", "a public event", [], 2),
+        ("news", "big news", [2], 1),
+        ("plan", "everyday work or a pastime", [], 0),
+        ("secret", "big news", [], 0),
+    ],
+)
+def test_a_small_model_is_reminded_of_its_own_news_until_it_is_told(sort, value, cited, reminders):
+    minds = {
+        "secrets": lambda _, who: sorted_as("everyday", sort)() if who == "Nora" else None,
+        "news_value": lambda *_: {"sort": value},
+        "decide": lambda _, who: talks_to("Piet") if who == "Nora" else None,
+        "speak": lambda asked, _: None if asked.lines else says("Listen.", cited),
+    }
+    seller = NORA | {"about": "Nora runs the Bakery; Nora is selling up"}
+    staged = talk(seller, PIET, settings=SMALL | {"talk": {"cooldown": 10}}, hours=2.5, **minds)
+    asked = list(map(prompt, staged.asked("decide", "Nora")))
+    assert len(asked) > 2
+    assert sum("not yet told Piet this: Nora is selling up" in each for each in asked) == reminders
+
+
+@pytest.mark.parametrize(
+    ("written", "listed", "hours"),
+    [("4pm to 6pm", "12pm-1am", (16, 18)), ("4pm to 6pm", "4pm", (16, 17)), ("4 to 6pm", "4pm", (16, 17))],
+)  # fmt: skip
+def test_a_small_models_hours_are_those_of_its_story(written, listed, hours):
+    dancer = NORA | {
+        "about": f"Nora runs the Bakery from 7am to 3pm; She is dancing from {written}"
+    }
+    answer = intends(new("dancing", place="Green", time=listed))
+    (held,) = (
+        Staged(lane(dancer), SMALL, intend=lambda *_: answer)
+        .live(0.2)
+        .state(NORA["name"])
+        .intentions
+    )
+    assert (held.start.hour, held.end.hour) == hours
