@@ -11,16 +11,20 @@ from graphville.questions.intend import IntendAfterTalk
 
 async def borne_out(thinker: Thinker, asked: IntendAfterTalk, listed: list[Change]) -> list[Change]:
     """The cancellations come first, so that what takes a plan's place is not taken for it."""
-    new = [(each.what, each.when(thinker.now)[1]) for each in listed if each.change == NEW]
+    new = [(each, each.when(thinker.now)[1]) for each in listed if each.change == NEW]
     cancelled, others = [], []
     for change in listed:
         verb, _, letter = change.change.partition(" ")
         if verb != DROP:
             others.append(change)
-        elif ((old := asked.header.lettered[letter]).what, old.start) in new:
+            continue
+        old = asked.header.lettered[letter]
+        if (old.what, old.start) in ((each.what, start) for each, start in new):
             # It only listed the same plan anew.
             continue
-        elif any(_is_during(start, old) for _, start in new) or await _is_off(thinker, asked, old):
+        # One in the very same place and time may be that plan in other words.
+        rivals = (start for each, start in new if (each.place, start) != (old.place, old.start))
+        if any(_is_during(start, old) for start in rivals) or await _is_off(thinker, asked, old):
             cancelled.append(change)
     return cancelled + others
 

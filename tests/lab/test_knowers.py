@@ -9,7 +9,7 @@ import graphville
 from benchmarks.scripted import completion, kind_of, sound
 from benchmarks.scripted_answers import prompt_of
 from graphville.lab.past import Past
-from graphville.lab.questioning.beliefs import knowers_by_words
+from graphville.lab.questioning.beliefs import judgement_by_words, learnt_in
 from graphville.questions.header import Memo
 from graphville.questions.verify import Verify
 from graphville.runs.storage.log import RunLog
@@ -183,7 +183,7 @@ def by_rules(tmp_path_factory):
     folder = lived(tmp_path_factory.mktemp("rules") / "run", lane(), 0.1, embedder="lexical")
     with RunLog.open(folder) as log:
         past = Past(log)
-        assert knowers_by_words(past, "Piet is a baker")
+        assert learnt_in(past, judgement_by_words(past, "Piet is a baker"), past.residents)
         rules = RulesMind(past.roster, past.embed, 0)
     return lambda text, claim=CLAIM: rules(Verify(memories=[Memo(text=text)], claim=claim)).verdict
 

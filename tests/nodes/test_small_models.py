@@ -374,3 +374,17 @@ def test_a_small_models_hours_are_those_of_its_story(written, listed, hours):
         .intentions
     )
     assert (held.start.hour, held.end.hour) == hours
+
+
+@pytest.mark.parametrize(("place", "held"), [("Green", "holding a fair"), ("Barn", "the fair")])
+def test_a_plan_that_is_cancelled_for_itself_in_other_words_stays(place, held):
+    def intend(question, who):
+        if not hasattr(question, "lines"):
+            return intends(new("holding a fair", place="Green", time="2pm"))
+        return intends({"change": "cancel A"}, new("the fair", place=place, time="2pm"))
+
+    def called_off(question, _):
+        return {"said": "no, it is not mentioned"} if hasattr(question, "plan") else None
+
+    staged = talk(NORA, PIET, settings=SMALL, intend=intend, called_off=called_off)
+    assert [each.what for each in staged.state(NORA["name"]).intentions] == [held]

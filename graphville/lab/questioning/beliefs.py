@@ -75,10 +75,6 @@ def learnt_in(past: Past, judgement: Judgement, among: Iterable[str]) -> dict[st
     return {memory.resident: memory for memory in past.memories.values() if memory.id in firsts}
 
 
-def knowers_by_words(past: Past, claim: str) -> dict[str, Memory]:
-    return learnt_in(past, judgement_by_words(past, claim), past.residents)
-
-
 class Judge:
     """Puts the questions to a mind. A verdict of that mind's that is stored is not asked for."""
 
