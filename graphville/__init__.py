@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from graphville.teams.api import arun_team, run_team
     from graphville.world.channels.channel import Channel, Delivery
 
-__version__ = "0.5.5"
+__version__ = "0.5.6"
 __all__ = [
     "Channel", "Delivery", "GraphvilleError", "InputError", "Me", "MemoryStream", "Plugin",
     "Question", "RunStopped", "Town", "__version__", "aload", "arun_team", "load", "read",

@@ -74,6 +74,10 @@ class Briefing:
     def is_propped(self, question: type[Question[Any]]) -> bool:
         return question.is_propped(self.settings)
 
+    def is_small(self, question: type[Question[Any]]) -> bool:
+        """Whether a small model answers it. The rules mind is propped too, with other faults."""
+        return self.is_propped(question) and self.settings.mind != "rules"
+
     def tie(self, other: str) -> Tie:
         return self.state.ties.get(other) or Tie()
 

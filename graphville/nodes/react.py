@@ -39,7 +39,7 @@ async def react(state: Step, runtime: Runtime[Context]) -> Step:
         return thinker.update({"change": change, "noticed": []})
     appointments.look_around(thinker, {percept.subject for percept in state["percepts"]})
     current = under_way(thinker.state.agenda, thinker.now)
-    in_reach = _in_reach(thinker, state["percepts"], current[-1])
+    in_reach = _in_reach(thinker, state["percepts"], current[0], current[-1])
     for meant in reversed(appointments.due(thinker)):
         if meant.person and any(percept.subject == meant.person for percept in in_reach):
             _open(thinker, meant.person, meant.what)
@@ -47,8 +47,11 @@ async def react(state: Step, runtime: Runtime[Context]) -> Step:
         change := await _on_people(thinker, in_reach, noticed, state.get("dealt", []))
     ):
         return thinker.update({"change": change, "noticed": []})
-    await carry_on(thinker, current[0], current[-1])
-    return thinker.update({"approaching": _approaching(thinker, in_reach)})
+    approaching = _approaching(thinker, in_reach)
+    # A step in the next room waits for the talk.
+    if not approaching or _is_in_this_room(thinker, current[-1]):
+        await carry_on(thinker, current[0], current[-1])
+    return thinker.update({"approaching": approaching})
 
 
 async def _on_event(
@@ -178,15 +181,21 @@ def _detour(
     return item.but(where=thing.subject, found_object=thing.state, leaves_object=becomes)
 
 
-def _in_reach(thinker: Thinker, percepts: list[Percept], step: Item) -> list[Percept]:
-    """Nobody is, for one who is leaving, asleep or has its hands full. Those whom it has business
-    with come first."""
-    area = thinker.context.area
-    is_staying = bool(area) and room_of(step.where) in (area, thinker.place)
+def _in_reach(thinker: Thinker, percepts: list[Percept], whole: Item, step: Item) -> list[Percept]:
+    """Nobody is, for one who is leaving, asleep or has its hands full. To go from room to room in
+    the course of one activity is not to leave. Those whom it has business with come first."""
+    is_at_it = thinker.context.body.act.activity == whole.activity and step is not whole
+    is_about = is_at_it and place_of(step.where) == thinker.place
+    is_staying = is_about or _is_in_this_room(thinker, step)
     if not is_staying or step.purpose == "sleep" or step.leaves_object:
         return []
     sought = {intention.person for intention in thinker.state.intentions}
     return sorted((p for p in percepts if p.approachable), key=lambda p: p.subject not in sought)
+
+
+def _is_in_this_room(thinker: Thinker, step: Item) -> bool:
+    area = thinker.context.area
+    return bool(area) and room_of(step.where) in (area, thinker.place)
 
 
 def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:

@@ -37,7 +37,7 @@ async def know_oneself(thinker: Thinker) -> None:
     for statement in story if thinker.is_propped(Habits) else []:
         if sorts.get(statement.id) == "habit":
             await _time_habit(thinker, statement)
-    if thinker.is_propped(NewsValue) and thinker.settings.mind != "rules":
+    if thinker.is_small(NewsValue):
         await _find_news(thinker, [each for each in story if sorts.get(each.id) in _MAY_BE_NEWS])
     await sum_up(thinker)
     for intention in state.intentions:

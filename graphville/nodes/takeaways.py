@@ -50,7 +50,7 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
         "others": list(map(thinker.short, speakers)),
         "lines": [(thinker.short(each.speaker), each.text) for each in said],
     }
-    if is_small := thinker.is_propped(Debrief) and thinker.settings.mind != "rules":
+    if is_small := thinker.is_small(Debrief):
         if thinker.can("planning"):
             fixed = [i.id for i in thinker.state.intentions if _outlasts_a_talk(thinker, i)]
             asked = IntendAfterTalk(header=brief.header, fixed=fixed, **talk)

@@ -9,7 +9,7 @@ from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.takeaways import Said, take_away
 from graphville.nodes.talk.speak import MOST_NAMED
 from graphville.nodes.thinker import Thinker
-from graphville.questions.decide import Decide
+from graphville.questions.decide import CHANCES_TO_TELL, Decide
 from graphville.questions.importance import URGENT
 
 LINES_LOOKED_BACK_ON, TALKS_KEPT_IN_MIND = 40, 2
@@ -25,11 +25,8 @@ async def debrief(state: Step, runtime: Runtime[Context]) -> Step:
     speakers = (memory.speaker or "" for memory in spoken if memory.hearsay)
     company = list(dict.fromkeys([*speakers, *dialogue.others[:MOST_NAMED]]))
     unanswered = [] if any(memory.hearsay for memory in spoken) else appointments.due(thinker)
-    known = me.learnt
     settled = await _look_back(thinker, dialogue, spoken)
     notes = [memory for memory in thinker.effects.memories if memory.kind == "note"]
-    if all(note.importance < URGENT for note in notes):
-        _let_it_wait(thinker, known)
     for other in company:
         tie = thinker.tie(other)
         thinker.share([note.id for note in notes], other)
@@ -43,6 +40,8 @@ async def debrief(state: Step, runtime: Runtime[Context]) -> Step:
             # Having just talked, they have no more to say than if they had let each other be.
             passed_over=1,
         )
+    if thinker.is_small(Decide):
+        _rest(thinker, company)
     # With no answer there is nothing to take away, but it has said what it came to say.
     for meant in (each for each in unanswered if each.person in company and spoken):
         await outcomes.look_back(thinker, meant)
@@ -64,14 +63,28 @@ def remembered_lines(thinker: Thinker, dialogue: Dialogue) -> list[Memory]:
     return [m for m in latest if m.kind == "dialogue" and m.conversation == dialogue.id]
 
 
-def _let_it_wait(thinker: Thinker, known: int) -> None:
-    """What a talk brought does not cut short the wait that follows a talk with someone else. A
-    small model finds news in every talk, so among three or more each would start another."""
-    if not thinker.is_propped(Decide) or thinker.settings.mind == "rules":
-        return
-    for other, tie in list(thinker.state.ties.items()):
-        if tie.last_talk and tie.considered == tie.last_talk and tie.learnt == known:
-            thinker.retie(other, learnt=thinker.state.learnt)
+def _rest(thinker: Thinker, company: list[str]) -> None:
+    """A small model finds something to say to everyone, so in a full room each talk would start
+    another. Those who were in sight wait their turn, unless the resident has news for them."""
+    opening, seen = thinker.state.opening, thinker.state.seen
+    for other in [key.removeprefix("person ") for key in seen if key.startswith("person ")]:
+        if opening and opening.person == other:
+            continue
+        if _has_news_for(thinker, other):
+            thinker.retie(other, considered=None)
+        elif other not in company:
+            thinker.retie(other, considered=thinker.now, learnt=thinker.state.learnt)
+
+
+def _has_news_for(thinker: Thinker, other: str) -> bool:
+    """It is urgent, or is the resident's own and has had few chances to come up."""
+    me, is_early = thinker.state, thinker.tie(other).talks < CHANCES_TO_TELL
+    own = [fact for fact in thinker.facts() if is_early and fact.id in me.notable]
+    urgent = [memory for memory in thinker.on_the_mind(other) if memory.importance >= URGENT]
+    return any(
+        other not in me.shared.get(news.id, ()) and not thinker.is_secret([news.id])
+        for news in [*own, *urgent]
+    )
 
 
 async def _look_back(thinker: Thinker, dialogue: Dialogue, spoken: list[Memory]) -> list[str]:

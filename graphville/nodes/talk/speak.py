@@ -97,10 +97,10 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
 def _grounds(thinker: Thinker, line: str, brief: Brief, numbers: list[int]) -> list[str]:
     """A small model often gives the wrong numbers. So a memory that is very near to its line comes
     first, and those that are far from it are left out, as far as the embedder can tell."""
-    cited, settings = brief.cited(numbers), thinker.settings
-    if not thinker.is_propped(Speak) or settings.mind == "rules":
+    cited = brief.cited(numbers)
+    if not thinker.is_small(Speak):
         return [memory.id for memory in cited]
-    least = -1 if settings.embedder == LEXICAL else UNRELATED
+    least = -1 if thinker.settings.embedder == LEXICAL else UNRELATED
     near = (each for memory in cited for each in thinker.nearest(line, [memory], least))
     return list(dict.fromkeys([*thinker.nearest(line, brief.numbered, RETOLD), *near]))
 
@@ -108,7 +108,7 @@ def _grounds(thinker: Thinker, line: str, brief: Brief, numbers: list[int]) -> l
 async def _gist(thinker: Thinker, dialogue: Dialogue) -> Sort | None:
     """Only a small model needs to be told."""
     lines = thinker.lines(dialogue)
-    if not (lines and thinker.is_propped(Gist)) or thinker.settings.mind == "rules":
+    if not (lines and thinker.is_small(Gist)):
         return None
     return (await thinker.ask(Gist(line=lines[-1]))).sort
 
