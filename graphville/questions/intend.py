@@ -218,9 +218,12 @@ class IntendAfterTalk(Intend, AfterATalk[Resolve]):
 
     def fates(self, letter: str) -> list[str]:
         """A small model takes whatever was spoken of for done. So a talk finishes no business with
-        someone who is absent, and nothing that is `fixed` and names nobody."""
+        someone who is absent, nothing that is `fixed` and names nobody, and of a later day's plans
+        only a word with someone."""
         held = self.header.lettered[letter]
         is_beyond = held.person not in self.others if held.person else held.id in self.fixed
+        if held.day and held.day > self.header.now.date():
+            is_beyond |= bool(held.place) or not held.person or held.id in self.fixed
         return [each for each in super().fates(letter) if not (is_beyond and DONE in each)]
 
     def as_said(self, answer: Resolve) -> list[Change]:
