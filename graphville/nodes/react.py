@@ -226,8 +226,9 @@ def _lets_them_go_first(thinker: Thinker, people: list[str]) -> bool:
     in the tick's order waits one tick, unless it has business with them or is about to leave."""
     state, first = thinker.state, people[0]
     has_waited, state.has_waited = state.has_waited, False
-    whole = under_way(state.agenda, thinker.now)[0]
+    whole, step = (under_way(state.agenda, thinker.now)[level] for level in (0, -1))
     is_passing = whole.purpose == "reaction" or whole.end <= thinker.now + thinker.stride
+    is_passing |= not _is_in_this_room(thinker, step)
     has_business = any(each.person in people for each in state.intentions)
     if has_waited or is_passing or has_business or first not in thinker.commons.homes:
         return False

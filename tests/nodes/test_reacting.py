@@ -189,3 +189,17 @@ def test_one_who_goes_to_speak_of_an_event_has_it_in_mind():
     opening = staged.asked("speak", "Nora")[0]
     assert "sticky" in opening.purpose
     assert any("sticky" in memo.text for memo in opening.memories)
+
+
+def test_one_who_goes_from_room_to_room_at_work_stops_for_a_talk():
+    def decompose(question, who):
+        spots = ["oven", "counter"] if who == "Nora" else ["counter"]
+        return {"steps": [{"step": f"{n}", "spot": spots[n % len(spots)]} for n in range(question.count)]}  # fmt: skip
+
+    def decide(_, who):
+        return talks_to("Piet") if who == "Nora" else None
+
+    # In ticks as long as a step, she is bound for the kitchen whenever she sees him.
+    staged = Staged(lane(), {"stride": 15}, decompose=decompose, decide=decide).live(1)
+    assert staged.times("speak", "Nora")[0] == "08:30"
+    assert not events(staged.history, "rejection")

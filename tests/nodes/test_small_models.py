@@ -12,6 +12,7 @@ from tests.towns import NORA, PIET, events, lane
 
 SMALL = {"scaffolding": "full"}
 SKATER = NORA | {"about": "Nora runs the Bakery; She skates on Tuesdays at two; She needs a whisk"}
+SELLER = NORA | {"about": "Nora runs the Bakery; Nora is selling up"}
 SKATING = {"sort": "weekly", "hours": "Tue 14:00-15:00", "place": "Green"}
 
 
@@ -254,8 +255,59 @@ def test_only_urgent_news_sends_a_small_model_back_to_its_last_hearer(
 
     assert [each.others for each in staged.asked("debrief", "Nora")] == [["Rita"], ["Piet"]]
     assert bool(thoughts_of_rita()) == goes_back
-    staged.live(1.5)
+    staged.live(3)
     assert thoughts_of_rita()
+
+
+@pytest.mark.parametrize(
+    ("settings", "value", "is_at_once"),
+    [(SMALL, "a remark or a feeling", False), (SMALL, "big news", True), (None, "big news", True)],
+)
+def test_a_small_model_rests_after_a_talk_unless_it_has_news_of_its_own(
+    settings, value, is_at_once
+):
+    def decide(question, who):
+        strangers = [each.short for each in question.header.present if not each.last_talk]
+        return talks_to(strangers[0]) if who == "Nora" and strangers else None
+
+    minds = {
+        "secrets": lambda _, who: sorted_as("everyday", "news")() if who == "Nora" else None,
+        "news_value": lambda *_: {"sort": value},
+        "decide": decide,
+    }
+    staged = talk(SELLER, PIET, RITA, settings=settings, hours=2, **minds)
+    first, second = (each.header.now for each in staged.asked("debrief", "Nora"))
+    assert (second - first < timedelta(minutes=75)) == is_at_once
+
+
+def test_one_who_was_spoken_to_gets_a_chance_to_tell_its_own_news():
+    minds = {
+        "secrets": lambda _, who: sorted_as("everyday", "news")() if who == "Nora" else None,
+        "news_value": lambda *_: {"sort": "big news"},
+    }
+    staged = talk(SELLER, PIET, pairs=[("Piet", "Nora")], settings=SMALL, **minds)
+    (talked,) = (each.header.now for each in staged.asked("debrief", "Nora"))
+    last = staged.asked("decide", "Nora")[-1]
+    assert last.header.now > talked and "not yet told Piet" in prompt(last)
+
+
+@pytest.mark.parametrize(
+    ("details", "may_end"),
+    [
+        ({"day": "today"}, True),
+        ({"day": "tomorrow"}, False),
+        ({"day": "tomorrow", "person": "Piet"}, True),
+        ({"day": "tomorrow", "person": "Piet", "place": "Green"}, False),
+    ],
+)
+def test_of_a_later_days_plans_a_small_models_talk_finishes_only_a_word(details, may_end):
+    def intend(question, who):
+        is_first = (who, getattr(question, "others", None)) == ("Nora", ["Rita"])
+        return intends(new("sketching", **details)) if is_first else None
+
+    pairs = [("Nora", "Rita"), ("Nora", "Piet")]
+    staged = talk(NORA, PIET, RITA, pairs=pairs, settings=SMALL, intend=intend, hours=3)
+    assert ("done A" in staged.asked("intend", "Nora")[-1].fates("A")) == may_end
 
 
 @pytest.mark.parametrize(
@@ -351,8 +403,7 @@ def test_a_small_model_is_reminded_of_its_own_news_until_it_is_told(sort, value,
         "decide": lambda _, who: talks_to("Piet") if who == "Nora" else None,
         "speak": lambda asked, _: None if asked.lines else says("Listen.", cited),
     }
-    seller = NORA | {"about": "Nora runs the Bakery; Nora is selling up"}
-    staged = talk(seller, PIET, settings=SMALL | {"talk": {"cooldown": 10}}, hours=2.5, **minds)
+    staged = talk(SELLER, PIET, settings=SMALL | {"talk": {"cooldown": 10}}, hours=2.5, **minds)
     asked = list(map(prompt, staged.asked("decide", "Nora")))
     assert len(asked) > 2
     assert sum("not yet told Piet this: Nora is selling up" in each for each in asked) == reminders
