@@ -71,7 +71,9 @@ JSON_ONLY = "JSON only"
 TEXT = Shape('[^ \\n|"-] [^\\n|]*')
 # After numbered facts and lettered intentions, a small model would label its own words too.
 _IN_A_WORD = "[a-zA-Z'\u00c0-\u024f\u1e00-\u1eff]"
-SENTENCES = Shape(f'([^ \\n|"0-9A-J-] | [AEI] [^.\\n|] | [BCDFGHJ] {_IN_A_WORD}) [^\\n|]*')
+SENTENCES = Shape(
+    f'([^ \\n|"0-9A-J-] | "I" [^.\\n|] | [AE] [^.,\\n|] | [BCDFGHJ] {_IN_A_WORD}) [^\\n|]*'
+)
 # Up to sixteen words, so that a model which loses its way in one cell comes to the next.
 PHRASE = Shape('[^ \\n|"-] [^ \\n|]* (" " [^ \\n|]+){0,15}')
 _PICTURES = "\u2600-\u27bf\U0001f300-\U0001f9ff"

@@ -1,6 +1,6 @@
 """React: on anything new, the mind decides to carry on, to talk to someone, or to change course."""
 
-from datetime import date, timedelta
+from datetime import datetime, timedelta
 
 from langgraph.runtime import Runtime
 
@@ -213,12 +213,14 @@ def _is_worth_a_thought(thinker: Thinker, other: str) -> bool:
 
 
 def _is_ripe(thinker: Thinker, meant: Intention) -> bool:
-    """Its time has come. One with no time, which came of their last talk, was left for later."""
+    """Its time has come. One with no time, which came of their last talk, was left for later. A
+    small model also leaves open what that talk dealt with."""
     if meant.start:
         return meant.start <= thinker.now
-    made, tie = thinker.memory(meant.memory).created, thinker.tie(meant.person or "")
-    is_just_agreed = made == tie.last_talk and made.date() == thinker.now.date()
-    return (meant.day or date.min) <= thinker.now.date() and not is_just_agreed
+    made, today = thinker.memory(meant.memory).created, thinker.now.date()
+    talked = thinker.tie(meant.person or "").last_talk or datetime.min
+    came_up = made <= talked if thinker.is_small(Decide) else made == talked
+    return (meant.day or today) <= today and not (came_up and talked.date() == today)
 
 
 def _lets_them_go_first(thinker: Thinker, people: list[str]) -> bool:

@@ -9,25 +9,25 @@ from pydantic import BaseModel
 
 from graphville.minds.question import Question
 
-Sort = Literal[
-    "a public event",
-    "big news",
-    "a private arrangement",
-    "a remark or a feeling",
-    "everyday work or a pastime",
-]
+Reply = Literal["yes", "no"]
 
 
 class Value(BaseModel):
-    sort: Sort
+    """Given sorts of fact to choose from, a small model calls half of all small talk big news."""
+
+    is_news: Reply
 
     @property
     def is_worth_telling(self) -> bool:
-        return self.sort in ("a public event", "big news")
+        return self.is_news == "yes"
 
 
-def _example(fact: str, sort: Sort) -> tuple[str, Value]:
-    return fact, Value(sort=sort)
+def _prompt(fact: str) -> str:
+    return f"{fact}\nWould the whole town want to know that?"
+
+
+def _example(fact: str, reply: Reply) -> tuple[str, Value]:
+    return _prompt(fact), Value(is_news=reply)
 
 
 class NewsValue(Question[Value]):
@@ -35,25 +35,27 @@ class NewsValue(Question[Value]):
     also_routed_as = "debrief"
     answer = Value
     instruction = (
-        "Say what a fact is about: a public event that anyone may attend, big news that "
-        "neighbours would talk about, a private arrangement between a few people, a remark or a "
-        "feeling, or everyday work or a pastime."
+        "Say whether people who are not involved would talk about a fact. They talk about public "
+        "events, big changes, mishaps and scandals. They do not talk about chats, favours, small "
+        "plans or daily work."
     )
     examples = (
-        _example("Odo agreed to help Yara with the stores", "a private arrangement"),
-        _example("The plane has been grounded", "big news"),
-        _example("Vesna is interested in Quin's idea", "a remark or a feeling"),
-        _example("Quin invited Zeb to the concert in the Dome", "a public event"),
-        _example("Zeb is working on a new soup", "everyday work or a pastime"),
-        _example("Yara asked Odo to tea on Friday at 4pm", "a private arrangement"),
-        _example("Odo is to be the new chief", "big news"),
-        _example("Zeb and Quin discussed the rota", "a remark or a feeling"),
-        _example("Vesna will check the first-aid boxes", "everyday work or a pastime"),
-        _example("Yara suggested that they work on it together", "a private arrangement"),
+        _example("Odo agreed to help Yara with the stores", "no"),
+        _example("The plane has been grounded", "yes"),
+        _example("Vesna wants to see Quin's sketches", "no"),
+        _example("Quin will meet Odo at the Jetty", "no"),
+        _example("Quin invited Zeb to the midwinter concert in the Dome", "yes"),
+        _example("Zeb is working on a new soup", "no"),
+        _example("Yara invited Odo to tea on Friday at 4pm", "no"),
+        _example("Odo is to be the new chief", "yes"),
+        _example("Zeb mentioned Quin's interest in the rota", "no"),
+        _example("Vesna has broken off her engagement", "yes"),
+        _example("Vesna gives Zeb lessons", "no"),
+        _example("Yara asked about Odo's visit to the Lab", "no"),
     )
     max_tokens = 16
 
     fact: str
 
     def prompt(self) -> str:
-        return self.fact
+        return _prompt(self.fact)

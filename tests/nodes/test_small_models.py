@@ -261,7 +261,7 @@ def test_only_urgent_news_sends_a_small_model_back_to_its_last_hearer(
 
 @pytest.mark.parametrize(
     ("settings", "value", "is_at_once"),
-    [(SMALL, "a remark or a feeling", False), (SMALL, "big news", True), (None, "big news", True)],
+    [(SMALL, "no", False), (SMALL, "yes", True), (None, "yes", True)],
 )
 def test_a_small_model_rests_after_a_talk_unless_it_has_news_of_its_own(
     settings, value, is_at_once
@@ -272,7 +272,7 @@ def test_a_small_model_rests_after_a_talk_unless_it_has_news_of_its_own(
 
     minds = {
         "secrets": lambda _, who: sorted_as("everyday", "news")() if who == "Nora" else None,
-        "news_value": lambda *_: {"sort": value},
+        "news_value": lambda *_: {"is_news": value},
         "decide": decide,
     }
     staged = talk(SELLER, PIET, RITA, settings=settings, hours=2, **minds)
@@ -283,7 +283,7 @@ def test_a_small_model_rests_after_a_talk_unless_it_has_news_of_its_own(
 def test_one_who_was_spoken_to_gets_a_chance_to_tell_its_own_news():
     minds = {
         "secrets": lambda _, who: sorted_as("everyday", "news")() if who == "Nora" else None,
-        "news_value": lambda *_: {"sort": "big news"},
+        "news_value": lambda *_: {"is_news": "yes"},
     }
     staged = talk(SELLER, PIET, pairs=[("Piet", "Nora")], settings=SMALL, **minds)
     (talked,) = (each.header.now for each in staged.asked("debrief", "Nora"))
@@ -368,20 +368,20 @@ def test_a_small_models_talk_finishes_only_business_with_those_in_it(person, may
 
 
 @pytest.mark.parametrize(
-    ("settings", "given", "sort", "kept"),
+    ("settings", "given", "value", "kept"),
     [
-        (SMALL, 5, "a private arrangement", 4),
-        (SMALL, 3, "big news", 5),
-        (SMALL, 6, "a public event", 6),
-        (SMALL, 2, "big news", 2),
-        (SMALL, 8, "a remark or a feeling", 8),
-        (None, 5, "a private arrangement", 5),
+        (SMALL, 5, "no", 4),
+        (SMALL, 3, "yes", 5),
+        (SMALL, 6, "yes", 6),
+        (SMALL, 2, "yes", 2),
+        (SMALL, 8, "no", 8),
+        (None, 5, "no", 5),
     ],
 )
-def test_a_small_model_is_asked_whether_a_middling_fact_is_news(settings, given, sort, kept):
+def test_a_small_model_is_asked_whether_a_middling_fact_is_news(settings, given, value, kept):
     minds = {
         "debrief": lambda *_: learns({"fact": "The mill is sold", "importance": given}),
-        "news_value": lambda *_: {"sort": sort},
+        "news_value": lambda *_: {"is_news": value},
     }
     memories = talk(NORA, PIET, settings=settings, **minds).memories(PIET["name"])
     assert [each.importance for each in memories if each.kind == "note"] == [kept]
@@ -390,16 +390,16 @@ def test_a_small_model_is_asked_whether_a_middling_fact_is_news(settings, given,
 @pytest.mark.parametrize(
     ("sort", "value", "cited", "reminders"),
     [
-        ("plan", "a public event", [], 2),
-        ("news", "big news", [2], 1),
-        ("plan", "everyday work or a pastime", [], 0),
-        ("secret", "big news", [], 0),
+        ("plan", "yes", [], 2),
+        ("news", "yes", [2], 1),
+        ("plan", "no", [], 0),
+        ("secret", "yes", [], 0),
     ],
 )
 def test_a_small_model_is_reminded_of_its_own_news_until_it_is_told(sort, value, cited, reminders):
     minds = {
         "secrets": lambda _, who: sorted_as("everyday", sort)() if who == "Nora" else None,
-        "news_value": lambda *_: {"sort": value},
+        "news_value": lambda *_: {"is_news": value},
         "decide": lambda _, who: talks_to("Piet") if who == "Nora" else None,
         "speak": lambda asked, _: None if asked.lines else says("Listen.", cited),
     }
@@ -439,3 +439,15 @@ def test_a_plan_that_is_cancelled_for_itself_in_other_words_stays(place, held):
 
     staged = talk(NORA, PIET, settings=SMALL, intend=intend, called_off=called_off)
     assert [each.what for each in staged.state(NORA["name"]).intentions] == [held]
+
+
+@pytest.mark.parametrize(("settings", "asks_again"), [(SMALL, False), (None, True)])
+def test_a_small_model_does_not_hurry_back_with_business_that_a_talk_left_open(
+    settings, asks_again
+):
+    def intend(question, who):
+        is_story = who == "Nora" and not hasattr(question, "lines")
+        return intends(new("asking for a ladder", person="Piet")) if is_story else None
+
+    staged = talk(NORA, PIET, settings=settings, intend=intend, hours=1.5)
+    assert (len(staged.asked("decide", "Nora")) > 1) == asks_again

@@ -1,5 +1,7 @@
 """Debrief: as the resident leaves a talk, the mind says what it takes away."""
 
+from datetime import datetime
+
 from langgraph.runtime import Runtime
 
 from graphville.memory.records import Memory
@@ -77,10 +79,13 @@ def _rest(thinker: Thinker, company: list[str]) -> None:
 
 
 def _has_news_for(thinker: Thinker, other: str) -> bool:
-    """It is urgent, or is the resident's own and has had few chances to come up."""
-    me, is_early = thinker.state, thinker.tie(other).talks < CHANCES_TO_TELL
-    own = [fact for fact in thinker.facts() if is_early and fact.id in me.notable]
-    urgent = [memory for memory in thinker.on_the_mind(other) if memory.importance >= URGENT]
+    """It is urgent or the resident's own, and has not had its chance to come up."""
+    me, tie = thinker.state, thinker.tie(other)
+    own = [
+        fact for fact in thinker.facts() if tie.talks < CHANCES_TO_TELL and fact.id in me.notable
+    ]
+    fresh = (m for m in thinker.on_the_mind(other) if m.created > (tie.last_talk or datetime.min))
+    urgent = [memory for memory in fresh if memory.importance >= URGENT]
     return any(
         other not in me.shared.get(news.id, ()) and not thinker.is_secret([news.id])
         for news in [*own, *urgent]

@@ -51,7 +51,7 @@ def called_off(asked: CalledOff, reader: Reader) -> Bearing:
 
 
 def news_value(asked: NewsValue, reader: Reader) -> Value:
-    return Value(sort="big news")
+    return Value(is_news="yes")
 
 
 def who_stays_away(asked: WhoStaysAway, reader: Reader) -> Excuse:
