@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from graphville.memory.records import Kind, Memory
+from graphville.nodes.copied_times import as_in_the_story
 from graphville.nodes.thinker import RELATED, Thinker
 from graphville.questions.changes import CHANGE, DONE, DROP, NEW, AfterATalk, Change, Resolving
 from graphville.questions.header import Intention
-from graphville.questions.intend import Intend, as_written
+from graphville.questions.intend import Intend
 from graphville.questions.review import Review
 from graphville.scenario.feeds import ONLINE
-from graphville.text.calendar import clocks_in
 from graphville.text.phrases import worded
 from graphville.text.times import say_clock, say_date
 from graphville.text.words import unstopped
@@ -49,23 +49,17 @@ async def form(
     resolve = await thinker.ask(question)
     if not is_story:
         thinker.report("decision", on=[sources[0].text], thought=resolve.thought, choice="intend")
-    changes = resolve.as_quoted() if is_helped else resolve.intentions
-    if is_story:
-        changes = [_left_to_the_plan(each, thinker.now, is_helped) for each in changes]
     grounds = [each for each in sources if each.id not in aside]
-    if is_helped and not clocks_in(resolve.thought):
-        nearest = (thinker.nearest(each.what or "", grounds)[0] for each in changes)
-        changes = list(map(as_written, changes, (thinker.memory(m).text for m in nearest)))
+    changes = as_in_the_story(thinker, resolve, grounds) if is_helped else resolve.intentions
+    if is_story:
+        changes = [_left_to_the_plan(each, thinker.now) for each in changes]
     await apply(thinker, question, changes, grounds)
 
 
-def _left_to_the_plan(change: Change, now: datetime, is_helped: bool) -> Change:
-    """The day is still to be planned, so nothing in a story is for this very minute. A small model
-    copies the clock's time and date for whatever has none, and may make up an end."""
-    day, start, end = change.when(now)
-    if is_helped and day == now.date() and start in (None, now):
-        return change.model_copy(update={"time": None, "day": None})
-    return change.model_copy(update={"time": None}) if (start, end) == (now, None) else change
+def _left_to_the_plan(change: Change, now: datetime) -> Change:
+    """The day is still to be planned, so nothing in a story is for this very minute."""
+    is_at_once = change.when(now)[1:] == (now, None)
+    return change.model_copy(update={"time": None}) if is_at_once else change
 
 
 def options(

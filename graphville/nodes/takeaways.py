@@ -8,6 +8,7 @@ from graphville.nodes import intentions, ties
 from graphville.nodes.appointments import is_expected
 from graphville.nodes.briefing import Brief
 from graphville.nodes.cancelling import borne_out
+from graphville.nodes.copied_times import as_in_the_talk
 from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import RELATED, Thinker
 from graphville.questions.changes import Change, Resolving
@@ -54,7 +55,7 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
         if thinker.can("planning"):
             fixed = [i.id for i in thinker.state.intentions if _outlasts_a_talk(thinker, i)]
             asked = IntendAfterTalk(header=brief.header, fixed=fixed, **talk)
-            listed = asked.as_said(await thinker.ask(asked))
+            listed = as_in_the_talk(asked, await thinker.ask(asked))
             await intentions.apply(thinker, asked, await borne_out(thinker, asked, listed), sources)
         bare = brief.header.without_story()
         brief, kind = Brief(bare, thinker.memos(doubted, withheld), doubted), DebriefInPart

@@ -20,8 +20,7 @@ from graphville.questions.changes import (
     changes,
 )
 from graphville.questions.header import bullets, transcript
-from graphville.text.calendar import NOW, clocks_in
-from graphville.text.times import read_clock
+from graphville.text.calendar import NOW
 
 _TO_DO = "Whom does it concern, and what must {} say or do?"
 
@@ -29,30 +28,6 @@ _TO_DO = "Whom does it concern, and what must {} say or do?"
 class Resolve(BaseModel):
     thought: str
     intentions: list[Change]
-
-    def as_quoted(self) -> list[Change]:
-        """A small model may quote a story's one time rightly, and then list another."""
-        timed, quoted = [each for each in self.intentions if each.time], _on_the_dial(self.thought)
-        listed = _on_the_dial(timed[0].time or "") if len(timed) == len(quoted) == 1 else {}
-        if not listed or listed.keys() & quoted.keys():
-            return self.intentions
-        time = {"time": next(iter(quoted.values()))}
-        return [each.model_copy(update=time) if each.time else each for each in self.intentions]
-
-
-def as_written(change: Change, statement: str) -> Change:
-    """A small model that quotes no time may list other hours than its statement gives. A lone time
-    is left as it is, since it may be only the end, as in '5 to 7pm'."""
-    written, listed = _on_the_dial(statement), _on_the_dial(change.time or "")
-    if not listed or len(written) != 2 or listed.keys() & written.keys():
-        return change
-    return change.model_copy(update={"time": "-".join(written.values())})
-
-
-def _on_the_dial(text: str) -> dict[int, str]:
-    """Each clock time in a text, by its minute in the half day."""
-    read = ((read_clock(clock), clock) for clock in clocks_in(text))
-    return {minute % (12 * 60): clock for minute, clock in read if minute is not None}
 
 
 class Intend(Resolving[Resolve]):
@@ -225,20 +200,6 @@ class IntendAfterTalk(Intend, AfterATalk[Resolve]):
         if held.day and held.day > self.header.now.date():
             is_beyond |= bool(held.place) or not held.person or held.id in self.fixed
         return [each for each in super().fates(letter) if not (is_beyond and DONE in each)]
-
-    def as_said(self, answer: Resolve) -> list[Change]:
-        """For a later day with no time, a small model copies the clock's, though nobody said it."""
-        now, said = self.header.now, _on_the_dial(" ".join(text for _, text in self.lines))
-
-        def is_copied(change: Change) -> bool:
-            start = change.when(now)[1]
-            is_the_clocks = start and start != now and start.time() == now.time()
-            return bool(is_the_clocks) and (now.hour % 12 * 60 + now.minute) not in said
-
-        return [
-            each.model_copy(update={"time": None}) if is_copied(each) else each
-            for each in answer.intentions
-        ]
 
     def cases(self) -> list[Case]:
         """A small model that cancels one thing for another lists them in that order."""
