@@ -5,7 +5,8 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scipy import special
+# It loads `special` only when that is used, which spares a run the memory.
+import scipy
 
 TAIL, ENOUGH_SEEDS = 0.025, 5
 # A figure, and the ends of its interval if it has one.
@@ -72,7 +73,7 @@ def effect_size(runs: Sequence[Figure], baseline: Sequence[Figure]) -> Estimate:
     if len(gaps) < 3 or (spread := statistics.stdev(gaps)) < _NO_SPREAD:
         return NO_ESTIMATE
     size, root = statistics.fmean(gaps) / spread, math.sqrt(len(gaps))
-    ends = (special.nctdtrinc(len(gaps) - 1, p, size * root) / root for p in (1 - TAIL, TAIL))
+    ends = (scipy.special.nctdtrinc(len(gaps) - 1, p, size * root) / root for p in (1 - TAIL, TAIL))
     low, high = map(float, ends)
     fits = math.isfinite(low + high) and not _are_shares([*runs, *baseline])
     half = (len(gaps) - 1) / 2
@@ -96,14 +97,14 @@ def _of_shares(shares: Sequence[float], parts: float) -> tuple[float, float]:
     # A few runs can look steadier than they are, which those at 0 or 1 give away.
     herding = max(1 / parts, statistics.fmean(each in (0, 1) for each in shares))
     if 0 < mean < 1:
-        doubt = (_t(runs) / special.ndtri(1 - TAIL)) ** 2
+        doubt = (_t(runs) / scipy.special.ndtri(1 - TAIL)) ** 2
         spread = sum((each - mean) ** 2 for each in shares) / (runs - 1)
         herding = max(herding, doubt * spread / (mean * (1 - mean)))
     worth = runs / min(1, herding)
     yes, no = mean * worth, (1 - mean) * worth
     return (
-        float(special.betaincinv(yes, no + 1, TAIL)) if yes else 0.0,
-        float(special.betaincinv(yes + 1, no, 1 - TAIL)) if no else 1.0,
+        float(scipy.special.betaincinv(yes, no + 1, TAIL)) if yes else 0.0,
+        float(scipy.special.betaincinv(yes + 1, no, 1 - TAIL)) if no else 1.0,
     )
 
 
@@ -116,7 +117,7 @@ def _correlation(ours: Sequence[float], theirs: Sequence[float]) -> float:
 
 
 def _t(runs: int) -> float:
-    return float(special.stdtrit(runs - 1, 1 - TAIL))
+    return float(scipy.special.stdtrit(runs - 1, 1 - TAIL))
 
 
 def _range(runs: Sequence[Figure]) -> tuple[float, float]:

@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from networkx.utils import UnionFind
+from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from graphville.world.tree import SEPARATOR, TOWN, is_object
@@ -70,13 +72,11 @@ class _Grid:
     """The map as flat arrays, inside a border of wall: a large town has millions of tiles."""
 
     def __init__(self, tile_map: TileMap) -> None:
-        from scipy.ndimage import label
-
         drawn = np.frombuffer("".join(tile_map.rows).encode("ascii", "replace"), np.uint8)
         floor = np.pad(drawn.reshape(len(tile_map.rows), -1) != ord(WALL), 1)
         self.width: int = floor.shape[1]
         self.open = floor.tobytes()
-        self.regions: np.typing.NDArray[np.int32] = label(floor)[0].ravel()
+        self.regions = _regions(floor.ravel(), self.width)
         areas = (address for address in tile_map.areas if not is_object(address))
         self._addresses = [TOWN, *sorted(areas, key=lambda address: SEPARATOR in address)]
         owners = np.zeros(floor.shape, np.int32)
@@ -119,6 +119,21 @@ class _Grid:
         while path[-1] != start:
             path.append(came_from[path[-1]])
         return path[::-1]
+
+
+def _regions(floor: NDArray[np.bool_], width: int) -> NDArray[np.int32]:
+    """Numbers each stretch of floor along a row, and joins those that touch. SciPy would do it in
+    one call, but importing it adds 27 MB to every run."""
+    stretches = np.cumsum(floor & ~np.roll(floor, 1), dtype=np.int32) * floor
+    touches = floor[:-width] & floor[width:]
+    upper = np.flatnonzero(touches & ~np.roll(touches, 1))
+    joined = UnionFind()
+    for pair in zip(stretches[upper].tolist(), stretches[upper + width].tolist(), strict=True):
+        joined.union(*pair)
+    numbers = np.arange(stretches.max() + 1, dtype=np.int32)
+    for region in joined.to_sets():
+        numbers[list(region)] = min(region)
+    return numbers[stretches]
 
 
 def distance(a: Tile, b: Tile) -> int:

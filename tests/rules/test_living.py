@@ -132,12 +132,10 @@ def test_insights_cite_insights(village):
     assert any(cited in insights for memory in insights.values() for cited in memory.evidence)
 
 
-def test_those_who_meet_again_take_up_what_they_spoke_of(village):
-    with RunLog.open(village) as log:
-        assert any(
-            e.data["text"].endswith(("still building a dinghy?", "still learning the fiddle?"))
-            for _, e in log.events("utterance")
-        )
+def test_those_who_meet_again_take_up_what_they_spoke_of():
+    builder = PIET | {"about": "Piet is a baker; Piet is building a dinghy"}
+    lines = events(advance(town_of(lane(NORA, builder)), hours=56), "utterance")
+    assert any(line["text"].endswith("still building a dinghy?") for line in lines)
 
 
 def test_a_village_with_a_night_watch_lives_sensibly(village):
