@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from graphville.nodes.thinker import Thinker
+from graphville.nodes.thinker import RETOLD, Thinker
 from graphville.questions.called_off import OFF, ONLY_THE_SPEAKER, CalledOff, WhoStaysAway
 from graphville.questions.changes import DROP, NEW, Change
 from graphville.questions.header import Intention
@@ -19,14 +19,21 @@ async def borne_out(thinker: Thinker, asked: IntendAfterTalk, listed: list[Chang
             others.append(change)
             continue
         old = asked.header.lettered[letter]
-        if (old.what, old.start) in ((each.what, start) for each, start in new):
-            # It only listed the same plan anew.
+        if any(start == old.start and _is_anew(thinker, each, old) for each, start in new):
             continue
         # One in the very same place and time may be that plan in other words.
         rivals = (start for each, start in new if (each.place, start) != (old.place, old.start))
         if any(_is_during(start, old) for start in rivals) or await _is_off(thinker, asked, old):
             cancelled.append(change)
     return cancelled + others
+
+
+def _is_anew(thinker: Thinker, new: Change, old: Intention) -> bool:
+    """Whether it only lists the same plan again, in the same words or much the same."""
+    if new.what == old.what or not (new.what and old.start and new.place == old.place):
+        return new.what == old.what
+    ours, theirs = thinker.commons.mind.embed([new.what, old.what])
+    return bool((ours @ theirs).round(4) >= RETOLD)
 
 
 def _is_during(moment: datetime | None, meant: Intention) -> bool:
@@ -41,5 +48,5 @@ async def _is_off(thinker: Thinker, asked: IntendAfterTalk, meant: Intention) ->
             lines = [line for line in lines if line[0] == name]
     # Shown the place, it takes any trouble there for the end of the plan.
     plan = meant.model_copy(update={"place": None}).shown(thinker.now.date())
-    question = CalledOff(name=name, plan=plan, lines=lines)
+    question = CalledOff(plan=plan, lines=lines)
     return bool(lines) and (await thinker.ask(question)).said == OFF

@@ -23,8 +23,8 @@ from graphville.world.proposals import Event
 from graphville.world.tree import KnownTree, place_of
 
 LONGEST_GIST = 160
-# The cosine similarity from which two texts may be about one thing.
-RELATED = 0.4
+# The cosine similarity from which two texts may be about one thing, and one retells the other.
+RELATED, RETOLD = 0.4, 0.55
 MOST_NOTABLE, MOST_SHARED, MOST_OUTDATED = 30, 80, 200
 # Choices worsen as options grow.
 MOST_PLACES = 14

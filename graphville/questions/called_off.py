@@ -22,13 +22,13 @@ class Bearing(BaseModel):
     said: Said
 
 
-def _prompt(name: str, plan: str, lines: list[tuple[str, str]]) -> str:
-    asked = "Does anyone here say that this plan is off?"
-    return "\n".join([f"{name}'s plan: {plan}", *transcript(lines), asked])
+def _prompt(plan: str, lines: list[tuple[str, str]]) -> str:
+    """With the plan above the talk, it takes any refusal for the end of that plan."""
+    return "\n".join([*transcript(lines), f'Does anyone here say that "{plan}" is off?'])
 
 
 def _example(plan: str, line: str, reply: str, said: Said) -> tuple[str, Bearing]:
-    return _prompt("Odo", plan, [("Yara", line), ("Odo", reply)]), Bearing(said=said)
+    return _prompt(plan, [("Yara", line), ("Odo", reply)]), Bearing(said=said)
 
 
 class CalledOff(Question[Bearing]):
@@ -47,6 +47,12 @@ class CalledOff(Question[Bearing]):
             UNMENTIONED,
         ),
         _example("film night, today, 9pm", "The projector has died, so don't come.", "Pity.", OFF),
+        _example(
+            "choir practice, with Zeb, tomorrow, 6pm",
+            "Can you help me with the stores at three?",
+            "Sorry, I can't make it. Let's find another time.",
+            UNMENTIONED,
+        ),
         _example("skiing, with Yara, tomorrow, 10am", "Count me out tomorrow.", "All right.", OFF),
         _example(
             "table tennis, with Yara, today, 5pm",
@@ -54,14 +60,19 @@ class CalledOff(Question[Bearing]):
             "No, you may not.",
             UNMENTIONED,
         ),
+        _example(
+            "learning Norwegian",
+            "I'll have to cancel our walk, I have other plans.",
+            "That's a shame.",
+            UNMENTIONED,
+        ),
     )
 
-    name: str
     plan: str
     lines: list[tuple[str, str]]
 
     def prompt(self) -> str:
-        return _prompt(self.name, self.plan, self.lines)
+        return _prompt(self.plan, self.lines)
 
 
 class Excuse(BaseModel):

@@ -451,3 +451,33 @@ def test_a_small_model_does_not_hurry_back_with_business_that_a_talk_left_open(
 
     staged = talk(NORA, PIET, settings=settings, intend=intend, hours=1.5)
     assert (len(staged.asked("decide", "Nora")) > 1) == asks_again
+
+
+@pytest.mark.parametrize(("listed", "endings"), [("hosting the harvest fair", 0), ("skittles", 1)])
+def test_a_plan_that_is_listed_anew_in_much_the_same_words_is_not_given_up(listed, endings):
+    def intend(question, _):
+        when = {"place": "Green", "time": "2pm"}
+        if not hasattr(question, "lines"):
+            return intends(new("the harvest fair", **when))
+        return intends({"change": "cancel A"}, new(listed, **when))
+
+    memories = talk(NORA, PIET, settings=SMALL, intend=intend).memories(NORA["name"])
+    assert sum("gave up" in memory.text for memory in memories) == endings
+
+
+@pytest.mark.parametrize(
+    ("line", "is_repeated"), [("Yes.", True), ("I hear that the old mill is to be sold in June.", False)]
+)  # fmt: skip
+def test_in_a_groups_chat_a_small_models_echo_is_left_unsaid(line, is_repeated):
+    def decide(question, who):
+        is_first = who != "Piet" and not any(each.last_talk for each in question.header.present)
+        return talks_to("Piet") if is_first else None
+
+    def intend(question, who):
+        has_business = who != "Piet" and not hasattr(question, "lines")
+        return intends(new("a word", person="Piet")) if has_business else None
+
+    minds = {"decide": decide, "intend": intend, "speak": lambda *_: says(line)}
+    staged = talk(NORA, PIET, RITA, settings=SMALL, **minds)
+    assert len(staged.asked("speak")[0].others) == 2
+    assert (said(staged).count(line) > 1) == is_repeated

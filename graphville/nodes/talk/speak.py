@@ -10,16 +10,16 @@ from graphville.nodes.briefing import Brief
 from graphville.nodes.context import Context
 from graphville.nodes.state import Dialogue, Step
 from graphville.nodes.talk.hear import remember_speech
-from graphville.nodes.thinker import Thinker
+from graphville.nodes.thinker import RETOLD, Thinker
 from graphville.questions.gist import Gist, Sort
-from graphville.questions.speak import WRAPS_UP, OpenMeeting, Remark, Speak, SpeakInGroup
+from graphville.questions.speak import LONG_LINE, WRAPS_UP, OpenMeeting, Remark, Speak, SpeakInGroup
 from graphville.world.things import described
 
 # How many of the others a prompt names, and on how many it gives the resident's feelings.
 MOST_NAMED, MOST_KNOWN = 30, 4
 MOST_CONFIDED = 100
-# The cosine from which a line retells a memory, and that below which it draws nothing from it.
-RETOLD, UNRELATED = 0.55, 0.25
+# The cosine below which a line draws nothing from a memory.
+UNRELATED = 0.25
 
 
 async def speak(state: Step, runtime: Runtime[Context]) -> Step:
@@ -72,9 +72,7 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         "gist": await _gist(thinker, dialogue),
     }
     answer = await thinker.ask(_question(thinker, dialogue, named, inputs))
-    is_last = dialogue.is_pair and dialogue.turns_left == 1
-    if is_last and any(answer.line == text for _, text in thinker.lines(dialogue)):
-        # It had the last word, and only an echo.
+    if _is_an_idle_echo(thinker, dialogue, answer.line):
         return None
 
     cited = _grounds(thinker, answer.line, brief, answer.because)
@@ -92,6 +90,15 @@ async def _next_line(thinker: Thinker, dialogue: Dialogue, recalled: list[str]) 
         parting=answer.talk == "leaves" or (answer.talk == WRAPS_UP and not dialogue.meeting),
         private=dialogue.id in me.confided,
     )
+
+
+def _is_an_idle_echo(thinker: Thinker, dialogue: Dialogue, line: str) -> bool:
+    """As a last word, or in a group's chat, where a small model that has no more to say repeats
+    what was said. A few words, such as a yes, may well come twice."""
+    is_last = dialogue.is_pair and dialogue.turns_left == 1
+    is_chat = not (dialogue.is_pair or dialogue.meeting) and thinker.is_small(Speak)
+    is_echo = any(line == text for _, text in thinker.lines(dialogue))
+    return is_echo and (is_last or (is_chat and len(line) >= LONG_LINE))
 
 
 def _grounds(thinker: Thinker, line: str, brief: Brief, numbers: list[int]) -> list[str]:
