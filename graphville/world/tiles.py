@@ -127,7 +127,7 @@ def _regions(floor: NDArray[np.bool_], width: int) -> NDArray[np.int32]:
     stretches = np.cumsum(floor & ~np.roll(floor, 1), dtype=np.int32) * floor
     touches = floor[:-width] & floor[width:]
     upper = np.flatnonzero(touches & ~np.roll(touches, 1))
-    joined = UnionFind()
+    joined: UnionFind[int] = UnionFind()
     for pair in zip(stretches[upper].tolist(), stretches[upper + width].tolist(), strict=True):
         joined.union(*pair)
     numbers = np.arange(stretches.max() + 1, dtype=np.int32)
