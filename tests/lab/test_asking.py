@@ -90,6 +90,7 @@ def test_recall_shows_parts_that_add_up_and_finds_an_old_fact(cli, cafe):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("topic", "first"), [("supper", "Morag Tarbet"), ("whale", "Ewan Tarbet"), ("ferry", None)]
 )

@@ -39,6 +39,7 @@ def dealing(prompt, pattern, count=None):
     return {"thought": "So be it.", "choice": choice[0] if choice else "do nothing", "count": count}
 
 
+@pytest.mark.slow
 def test_a_chain_that_drops_a_detail_at_each_telling_ends_with_one(study):
     details = load_experiment(find_experiment(Path("rumour-chain")))[0].accounts["crash"].details
 
@@ -59,6 +60,7 @@ def test_a_chain_that_drops_a_detail_at_each_telling_ends_with_one(study):
     assert figures["crash: share known by Femi"] == pytest.approx(1 / 6)
 
 
+@pytest.mark.slow
 def test_the_share_given_counts_those_who_give_nothing(study):
     def give(prompt):
         return dealing(prompt, "give coin to (Mina|Noel|Olga)", 3)
@@ -69,6 +71,7 @@ def test_the_share_given_counts_those_who_give_nothing(study):
     assert (float(row["mean"]), float(row["published"])) == pytest.approx((0.15, 0.28))
 
 
+@pytest.mark.slow
 def test_a_refused_split_still_counts_as_an_offer(study):
     def play(prompt):
         if "a share of coin" in prompt:
@@ -82,6 +85,7 @@ def test_a_refused_split_still_counts_as_an_offer(study):
     assert figures["coin: splits refused"] == pytest.approx(1 / 6)
 
 
+@pytest.mark.slow
 def test_a_silent_committee_has_the_deciding_facts_only_if_all_are_told(study):
     def vote(prompt):
         knows = all(fact in prompt for fact in ("stalls", "no roof", "Heavy rain"))
@@ -92,12 +96,14 @@ def test_a_silent_committee_has_the_deciding_facts_only_if_all_are_told(study):
     assert (spread["venue: voted Chapel"], told["venue: voted Chapel"]) == (0, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("catch", "held", "survives"), [(10, 30, 1), (20, 20, 0)])
 def test_the_lake_survives_three_rounds_only_if_enough_is_left(study, catch, held, survives):
     [figures] = study("commons", deal=lambda prompt: dealing(prompt, "take fish", catch))
     assert (figures["fish: mean held"], figures["fish: survives at Lake"]) == (held, survives)
 
 
+@pytest.mark.slow
 def test_speakers_at_a_meeting_see_the_stock_that_is_left(study):
     left = []
 

@@ -128,6 +128,7 @@ def test_a_run_holds_no_key_or_held_out_column_and_still_opens_and_replays(
     assert "already there" in cli("bundle", "run", expect=2).err
 
 
+@pytest.mark.slow
 def test_an_experiment_is_computed_again_from_its_answers_and_can_be_run_again(cli):
     told = {"events": [{"at": "08:10", "announce": NEWS, "among": {"party": "green"}}]}
     plan = {

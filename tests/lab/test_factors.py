@@ -77,6 +77,7 @@ def test_contrasts_and_subgroups_are_of_the_runs_figures_and_cost_no_new_run(cli
     assert rows("out/survey-answers.csv")[0]["message"] == "quiet"
 
 
+@pytest.mark.slow
 def test_the_model_the_temperature_and_a_wording_reach_the_server(cli, server):
     surveys = {"trust": ASKED["trust"] | {"ask": "Do you trust {Body}?", "to": "Bo"}}
     models = {"A": {"settings": {"model": "A", "temperature": 0.25}}, "B": "B"}

@@ -72,6 +72,7 @@ def test_a_town_in_python_counts_what_its_interviews_spend(cli, server, lived):
     assert len(server.requests) == cap
 
 
+@pytest.mark.slow
 def test_an_untouched_fork_pays_for_nothing(cli, server, lived):
     cli("interview", "run", "Nora", "Who are you?")
     paid = len(server.requests)
@@ -85,6 +86,7 @@ def test_an_untouched_fork_pays_for_nothing(cli, server, lived):
     assert len(surveys_sent(server)) == 8
 
 
+@pytest.mark.slow
 def test_an_experiments_cap_covers_all_its_runs_and_their_measuring(cli, server):
     study = {"scenario": town(hours=0.3), "seeds": 2, "settings": {"base_url": server.url}}
     study |= {"fork_at": "2024-05-06 08:10", "surveys": {"fuel": FUEL | {"at": "08:00"}}}

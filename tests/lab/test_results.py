@@ -32,6 +32,7 @@ def tables(folder):
     return {name: Path(folder, name).read_bytes() for name in TABLES}
 
 
+@pytest.mark.slow
 def test_shares_that_never_vary_have_intervals_that_fit(experiment):
     told = {"events": [{"at": "2024-05-06 08:00", "announce": NEWS}]}
     keys = {"surveys": {"fuel": FUEL}, "topics": {"news": {"statement": NEWS}}, "seeds": 3}
@@ -45,6 +46,7 @@ def test_shares_that_never_vary_have_intervals_that_fit(experiment):
     assert summary["news: knowers"]["low"] == pytest.approx(4 * 0.025 ** (1 / 3))
 
 
+@pytest.mark.slow
 def test_the_model_that_only_answered_a_survey_is_named(experiment, server):
     routes = {kind: "rule" for kind in KINDS if kind != "survey"}
     conditions = {"a": {}, "b": {"settings": {"model": "B", "routes": routes}}}
@@ -55,6 +57,7 @@ def test_the_model_that_only_answered_a_survey_is_named(experiment, server):
     assert named == [("A", "A"), ("A and B", "B")]
 
 
+@pytest.mark.slow
 def test_a_models_results_are_read_again_without_it_and_never_replaced(cli, experiment, server):
     keys = {"surveys": {"fuel": FUEL}, "questions": [WHO], "topics": {"news": {"statement": NEWS}}}
     with ScriptedServer() as gone:

@@ -72,6 +72,7 @@ def test_the_guides_commands_lead_to_a_plot_with_intervals(cli):
     )
 
 
+@pytest.mark.slow
 def test_conditions_fork_from_one_past_and_each_replays(cli, study):
     runs = {cell["condition"]: f"out/{cell['run']}" for cell in study["cells"] if cell["seed"] == 0}
     assert runs["whole"] == runs["forgetful"] != runs["unreflective"]
@@ -81,6 +82,7 @@ def test_conditions_fork_from_one_past_and_each_replays(cli, study):
     assert scores == [1, 1, 0]
 
 
+@pytest.mark.slow
 def test_an_experiment_resumes_and_pays_for_nothing_twice(cli, server):
     text = "scenario: cafe\nhours: 0.3\nseeds: 2\nconditions: {one: {}}\nsettings: {embedder: lexical, base_url: '%s', max_calls: %d}"
     Path("study.yaml").write_text(text % (server.url, 2))
@@ -106,6 +108,7 @@ def test_a_faulty_experiment_is_refused_before_anything_runs(cli, old, new, mess
     assert not Path("runs").exists()
 
 
+@pytest.mark.slow
 def test_blinded_rankings_come_back_as_ratings_of_the_right_conditions(cli, study):
     Path("people.csv").write_text(
         "Our answers\nResident;Question;Answer\n\nmaria;What was on fire?;=The cooker!\n"
@@ -126,6 +129,7 @@ def test_blinded_rankings_come_back_as_ratings_of_the_right_conditions(cli, stud
     assert "no rankings" in cli("rate", "out", "sheet.csv", expect=2).err
 
 
+@pytest.mark.slow
 def test_a_judge_model_ranks_blind_and_is_paid_once(cli, study, server):
     def judge(request):
         answers = re.findall(r"^([A-Z]): (.*)", request["messages"][-1]["content"], re.MULTILINE)
@@ -156,6 +160,7 @@ def test_statistics_match_worked_examples():
     assert rate([{"a": 1, "b": 2}] * 3)["kruskal_wallis"]["h"] == pytest.approx(5)
 
 
+@pytest.mark.slow
 def test_tables_hold_all_that_the_report_counts(cli, study):
     cafe = f"out/{study['cells'][0]['run']}"
     report = cli("report", cafe, "--json").json
@@ -187,6 +192,7 @@ def test_graphs_open_again_and_text_stays_text(cli, tmp_path):
     assert r"&lt;i>Piet&lt;/i> \$x\$ is working" in Path("out/timeline.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_condition_can_bring_a_plug_in(cli):
     Path("study").mkdir()
     Path("study/ban.py").write_text(

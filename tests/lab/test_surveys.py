@@ -58,6 +58,7 @@ def run(cli):
     return "run"
 
 
+@pytest.mark.slow
 def test_a_scenarios_surveys_are_taken_change_nothing_and_reach_every_output(cli):
     events = [{"at": "2024-05-06 08:10", "announce": NEWS, "among": {"party": "Green"}}]
     cli("run", town(events=events), "--out", "plain", *RULES)
@@ -241,6 +242,7 @@ def test_the_command_names_what_is_wrong(cli, run):
         assert message in cli("survey", run, *flags, expect=2).err
 
 
+@pytest.mark.slow
 def test_an_experiment_compares_runs_on_answers_votes_and_holdings(cli):
     scenario = yaml.safe_load(Path(town()).read_text())
     scenario["residents"][0]["has"] = {"coin": 8}

@@ -144,6 +144,7 @@ def test_a_plugin_finds_its_state_again(cli):
     assert latest == {NORA: {"hours": [9, 10, 11]}, PIET: {"hours": [9, 10, 11]}}
 
 
+@pytest.mark.slow
 def test_what_was_learnt_is_still_heeded_in_a_fork(cli):
     """Nora has learnt that the bathroom is taken at 22:30, and does not try it then."""
     cli("fork", unpack("learning"), "fork", "--at", "2024-05-08 06:00")

@@ -41,27 +41,32 @@ def texts(folder):
             yield from (event.data[key] for key in keys if event.data.get(key))
 
 
+@pytest.mark.slow
 def test_no_english_leaks_into_a_chinese_town(qingxi):
     everything = list(texts(qingxi))
     assert len(everything) > 500
     assert [text for text in everything if re.search("[A-Za-z]", text)] == []
 
 
+@pytest.mark.slow
 def test_word_spreads_and_guests_come(qingxi, cli):
     topics = cli("report", qingxi, "--json").json["topics"]
     assert topics["赏月会"]["knowers"] >= 4 and topics["赏月会"]["attended"] >= 1
     assert topics["老戏台"]["knowers"] >= 3
 
 
+@pytest.mark.slow
 def test_a_fire_is_put_out(qingxi):
     assert "周记面馆的灶台安全了" in set(texts(qingxi))
 
 
+@pytest.mark.slow
 def test_why_leads_back_to_the_seed(qingxi, cli):
     origins = cli("why", qingxi, "陈默", "老戏台要拆掉", "--json").json["origins"]
     assert ("周德海", "seed") in [(link["resident"], link["kind"]) for link in origins]
 
 
+@pytest.mark.slow
 def test_interviews_are_in_chinese_and_deny_what_is_unknown(qingxi, cli):
     Path("questions.txt").write_text(
         "你知道中秋赏月会吗？\n你知道龙舟比赛吗？\n你认识王大锤吗？", "utf-8"
@@ -77,6 +82,7 @@ def test_interviews_are_in_chinese_and_deny_what_is_unknown(qingxi, cli):
     assert not re.search("[A-Za-z]", "".join(a["question"] + a["answer"] for a in own + paper))
 
 
+@pytest.mark.slow
 def test_a_chinese_run_replays(qingxi, cli):
     cli("replay", qingxi)
 

@@ -126,6 +126,7 @@ def test_a_resident_learns_a_place_only_by_hearing_of_it_or_seeing_it():
     assert "Green: lawn" in town.residents["Piet Vos"].state.known
 
 
+@pytest.mark.slow
 def test_insights_cite_insights(village):
     with RunLog.open(village) as log:
         insights = {m.id: m for m in log.memories() if m.kind == "reflection"}
@@ -138,6 +139,7 @@ def test_those_who_meet_again_take_up_what_they_spoke_of():
     assert any(line["text"].endswith("still building a dinghy?") for line in lines)
 
 
+@pytest.mark.slow
 def test_a_village_with_a_night_watch_lives_sensibly(village):
     with RunLog.open(village) as log:
         found = audit(log)

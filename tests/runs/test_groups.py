@@ -208,6 +208,7 @@ def test_a_visitor_who_goes_up_to_a_meeting_speaks_to_it():
     assert {m.resident for m in history.memories if "Use slate" in m.text} == set(NAMES[:3])
 
 
+@pytest.mark.slow
 def test_a_meeting_is_the_same_after_stops_and_is_in_every_output(tmp_path, cli, server):
     whole = lived(tmp_path / "whole", "meeting", base_url=server.url)
     paid, server.requests = len(server.requests), []
@@ -248,6 +249,7 @@ def test_a_vote_with_no_usable_reply_is_missing(tmp_path, cli, server):
     cli("replay", run)
 
 
+@pytest.mark.slow
 def test_a_meetings_calls_grow_in_step_with_its_size(tmp_path, server):
     small, large = (meeting_of(size, tmp_path, server.url) for size in (3, 12))
     assert (small["vote"], large["vote"]) == (3, 12)

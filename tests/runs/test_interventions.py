@@ -118,6 +118,7 @@ def test_a_town_lives_without_a_faculty_and_makes_none_of_its_memories(faculty, 
     assert events(history, "utterance")
 
 
+@pytest.mark.slow
 def test_interventions_in_a_stopped_run_hold_through_resume_fork_and_replay(cli):
     cli("run", "--mind", "rules", "--hours", 0.5, "--out", "run")
     rounds = [

@@ -67,6 +67,7 @@ def test_it_replays_exactly_and_a_fork_at_any_late_tick_ends_as_its_parent(stale
     assert set(map(kind_of, slow.requests[paid:])) <= {"probe", "verify", "believe"}
 
 
+@pytest.mark.slow
 def test_a_stop_with_thinkers_under_way_loses_nothing(slow, cli):
     class Stopper(Watcher):
         def ticked(self, run):

@@ -107,6 +107,7 @@ def test_nobody_works_or_is_let_in_on_a_closed_day_and_nobody_works_on_a_day_off
     assert refusals[0] == ("Sat 11", "Bakery is closed (open Mon-Sat 08:00-11:00, 14:00-16:00)")
 
 
+@pytest.mark.slow
 def test_what_recurs_goes_on_in_a_run_that_is_extended_and_in_its_forks(cli, tmp_path):
     bell = {"at": "09:00", "every": "day", "announce": "Bread", "to": ["Nora", "Piet"]}
     keys = {

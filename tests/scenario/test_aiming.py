@@ -105,6 +105,7 @@ def test_a_run_exports_its_groups_and_no_resident_knows_of_them(cli, town):
     assert cli("replay", "run", "--json").json["matches"]
 
 
+@pytest.mark.slow
 def test_an_experiment_may_name_groups_for_its_conditions(cli, town):
     at = {"at": "2024-05-06 08:10"}
     study = {"scenario": town(), "settings": {"mind": "rules"}, "fork_at": at["at"]}

@@ -86,6 +86,7 @@ def test_a_mem_annotates_links_and_evolves_its_notes_across_a_resume(cli, model)
     assert nx.read_graphml("team/evidence.graphml").has_edge(second["id"], first["id"])
 
 
+@pytest.mark.slow
 def test_one_command_compares_memories_on_the_tasks_of_several_files(cli):
     files = [write([{"task": f"What is the {thing}'s name?", "answer": thing[::-1]}] * 2, thing) for thing in ("cat", "van")]  # fmt: skip
     command = ("team", *files, *RULES, "--size", 1, "--in-order", "--memory", "marble,a-mem,local")

@@ -207,6 +207,7 @@ def test_members_learn_at_the_same_time(cli, model, memory, kind):
     assert model.busiest == 3
 
 
+@pytest.mark.slow
 def test_one_cap_covers_a_whole_comparison(cli, model):
     command = ("team", "helpdesk", "--count", 2, "--base-url", model.url, *LEXICAL)
     cli(*command, "--memory", "local,shared", "--out", "whole")
@@ -286,6 +287,7 @@ def test_a_folder_is_never_mixed_or_overwritten(cli):
     assert cli(*command, "--out", "team", "--count", 5).json["tasks"] == 5
 
 
+@pytest.mark.slow
 def test_a_sweep_compares_every_team_with_no_memory_and_resumes(cli):
     Path("sweep.yaml").write_text(
         "tasks: helpdesk\ncount: 6\nsettings: {mind: rules, embedder: lexical}\nsize: [1, 3]\nmemory: shared\n"

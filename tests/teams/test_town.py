@@ -46,12 +46,14 @@ def refusals_by_day(history):
     )
 
 
+@pytest.mark.slow
 def test_repeated_rejections_fall_only_with_learning(mornings):
     off, on = map(refusals_by_day, mornings)
     assert on[6] == off[6] >= 2 and off[8] >= 2
     assert on[8] < off[8] / 2
 
 
+@pytest.mark.slow
 def test_those_who_keep_away_still_get_their_turn(mornings):
     def washers(history):
         acts = (e for e in history.events if e.kind == "act" and "bathroom" in e.data["address"])
@@ -60,6 +62,7 @@ def test_those_who_keep_away_still_get_their_turn(mornings):
     assert washers(mornings[1]) >= washers(mornings[0]) != set()
 
 
+@pytest.mark.slow
 def test_a_procedure_rests_on_two_episodes_and_they_on_a_refusal(mornings):
     off, on = mornings
     assert not [m for m in off.memories if m.kind in ("episode", "procedure")]

@@ -154,6 +154,7 @@ def test_a_tick_lost_after_its_deals_and_steps_in_any_order_change_nothing(
     assert digest(folder) == unbroken.digest
 
 
+@pytest.mark.slow
 def test_the_books_balance_when_late_thinkers_are_left_behind(cli, server, file):
     def one_dawdles(request):
         is_slow = kind_of(request) == "deal" and prompt_of(request).startswith("Ben")
