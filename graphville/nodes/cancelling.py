@@ -45,7 +45,9 @@ async def _is_off(thinker: Thinker, asked: IntendAfterTalk, meant: Intention) ->
     if meant.person not in asked.others:
         theirs = WhoStaysAway(lines=[line for line in lines if line[0] != name])
         if (await thinker.ask(theirs)).who == ONLY_THE_SPEAKER:
-            lines = [line for line in lines if line[0] == name]
+            # A host's polite answer to a refusal does not call off a plan of its story.
+            is_own = meant.id in asked.fixed and not meant.person
+            lines = [line for line in lines if line[0] == name and not is_own]
     # Shown the place, it takes any trouble there for the end of the plan.
     plan = meant.model_copy(update={"place": None}).shown(thinker.now.date())
     question = CalledOff(plan=plan, lines=lines)

@@ -12,7 +12,7 @@ from graphville.nodes.copied_times import as_in_the_talk
 from graphville.nodes.talk.speak import MOST_KNOWN
 from graphville.nodes.thinker import RELATED, Thinker
 from graphville.questions.changes import Change, Resolving
-from graphville.questions.debrief import Debrief, DebriefInPart, Learnt, Takeaway
+from graphville.questions.debrief import Debrief, DebriefInPart, DebriefOfSeveral, Learnt, Takeaway
 from graphville.questions.header import Intention
 from graphville.questions.importance import NOTABLE, SMALL_TALK, URGENT
 from graphville.questions.intend import IntendAfterTalk
@@ -58,7 +58,8 @@ async def take_away(thinker: Thinker, said: Sequence[Said]) -> Takeaway:
             listed = as_in_the_talk(asked, await thinker.ask(asked))
             await intentions.apply(thinker, asked, await borne_out(thinker, asked, listed), sources)
         bare = brief.header.without_story()
-        brief, kind = Brief(bare, thinker.memos(doubted, withheld), doubted), DebriefInPart
+        brief = Brief(bare, thinker.memos(doubted, withheld), doubted)
+        kind = DebriefInPart if len(speakers) == 1 else DebriefOfSeveral
     doubtful = [brief.numbered.index(memory) + 1 for memory in doubted]
     talk |= {"doubtful": doubtful, "cover": thinker.state.cover}
     question = kind(header=brief.header, memories=brief.memories, **talk)
@@ -117,11 +118,13 @@ async def open_to_correction(thinker: Thinker, said: Sequence[Said]) -> list[Mem
 
 
 async def _weighed(thinker: Thinker, learnt: Learnt) -> Learnt:
-    """A small model's middling numbers mean little, so it is asked outright what is news."""
-    if learnt.how != "heard" or not SMALL_TALK < learnt.importance < URGENT:
+    """A small model's numbers mean little, so it is asked outright what is news. What is not may
+    still matter to the hearer, and so drops only one band."""
+    if learnt.how != "heard" or learnt.importance <= SMALL_TALK:
         return learnt
     is_news = (await thinker.ask(NewsValue(fact=learnt.fact))).is_worth_telling
-    importance = max(learnt.importance, NOTABLE) if is_news else min(learnt.importance, NOTABLE - 1)
+    most = (URGENT if learnt.importance >= URGENT else NOTABLE) - 1
+    importance = max(learnt.importance, NOTABLE) if is_news else min(learnt.importance, most)
     return learnt.model_copy(update={"importance": importance})
 
 

@@ -99,6 +99,7 @@ class WhoStaysAway(Question[Excuse]):
         _excuse("The projector has died, so don't come.", "everyone"),
         _excuse("They have locked the Dome.", "everyone"),
         _excuse("Not my sort of thing, thanks.", ONLY_THE_SPEAKER),
+        _excuse("Thanks, but I can't make it. Let's find another time.", ONLY_THE_SPEAKER),
     )
 
     lines: list[tuple[str, str]]

@@ -14,6 +14,7 @@ from graphville.questions.ties import ATTITUDES, Attitude
 
 MOST_LEARNT, MOST_FEELINGS = 3, 3
 _IN_PART = "What did {1} tell {0}, and how does {0} feel about {1}?"
+_IN_A_GROUP = "What did {0} hear, from whom, and how does {0} feel?"
 # For an instruction.
 FACTS = (
     "each a short sentence that stands alone, with names and days. How is heard if they believe "
@@ -129,7 +130,7 @@ class DebriefInPart(Debrief):
         "and trust them more, less or the same."
     )
     hints = "State each fact outright, and not that it was mentioned. Leave out pleasantries."
-    examples = (
+    examples: ClassVar[Sequence[tuple[str, BaseModel]]] = (
         (
             "Yara (kind)\nYara remembers:\n1. The plane comes on Friday\nZeb: The plane's been put "
             "off to Sunday.\nYara: I'm sending my samples on it.\nZeb: Don't tell a soul, but I'm "
@@ -167,11 +168,34 @@ class DebriefInPart(Debrief):
     max_tokens = 300
 
     def prompt(self) -> str:
-        asked = _IN_PART.format(self.header.name, ", ".join(self.others))
         # It would copy when it learnt a thing into the facts.
         undated = [memo.model_copy(update={"made": None}) for memo in self.memories]
         known = [str(self.header), *self.header.remembered(undated)]
-        return "\n".join([*known, *transcript(self.lines), asked])
+        return "\n".join([*known, *transcript(self.lines), self._asked()])
+
+    def _asked(self) -> str:
+        return _IN_PART.format(self.header.name, *self.others)
+
+
+class DebriefOfSeveral(DebriefInPart):
+    """Asked what several people said, a small model credits it all to the first who is named."""
+
+    examples = (
+        *DebriefInPart.examples,
+        (
+            "Zeb\nOdo: Cold, isn't it, Zeb?\nZeb: Bitter. I've been baking.\nVesna: Listen, I've "
+            "found a meteorite by the Jetty.\nOdo: You, Vesna? Well done! I'm off to the Hangar.\n"
+            f"{_IN_A_GROUP.format('Zeb')}",
+            Takeaway(
+                settled="Odo remarked on the cold, and Vesna said that she has found a meteorite.",
+                learnt=[Learnt(fact="Vesna found a meteorite by the Jetty", importance=6)],
+                ties=[Attitude(person="Vesna", feeling="Zeb is impressed by her")],
+            ),
+        ),
+    )
+
+    def _asked(self) -> str:
+        return _IN_A_GROUP.format(self.header.name)
 
     def cases(self) -> list[Case]:
         """Unless the feeling begins with the name, a small model gives the other's."""

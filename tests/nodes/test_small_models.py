@@ -165,13 +165,14 @@ def test_a_small_models_time_is_the_one_that_it_quoted(scaffolding, thought, hou
 def test_a_small_model_is_asked_again_before_a_talk_cancels_a_plan(fate, left, away, heard):
     def intend(question, who):
         if not hasattr(question, "lines"):
-            return intends(new("baking for the fair", day="Friday")) if who == "Nora" else None
+            baking = new("baking for the fair", person="Rita", day="Friday")
+            return intends(baking) if who == "Nora" else None
         return intends(*({"change": f"cancel {letter}"} for letter in question.header.lettered))
 
     def called_off(question, _):
         return {"said": fate} if hasattr(question, "plan") else {"who": away}
 
-    staged = talk(NORA, PIET, settings=SMALL, intend=intend, called_off=called_off)
+    staged = talk(NORA, PIET, RITA, settings=SMALL, intend=intend, called_off=called_off)
     checked = staged.asked("called_off")[-1]
     assert checked.plan.startswith("baking for the fair")
     assert {speaker for speaker, _ in checked.lines} == heard
@@ -374,11 +375,12 @@ def test_a_small_models_talk_finishes_only_business_with_those_in_it(person, may
         (SMALL, 3, "yes", 5),
         (SMALL, 6, "yes", 6),
         (SMALL, 2, "yes", 2),
-        (SMALL, 8, "no", 8),
+        (SMALL, 8, "no", 6),
+        (SMALL, 8, "yes", 8),
         (None, 5, "no", 5),
     ],
 )
-def test_a_small_model_is_asked_whether_a_middling_fact_is_news(settings, given, value, kept):
+def test_a_small_model_is_asked_whether_a_fact_is_news(settings, given, value, kept):
     minds = {
         "debrief": lambda *_: learns({"fact": "The mill is sold", "importance": given}),
         "news_value": lambda *_: {"is_news": value},
@@ -465,10 +467,7 @@ def test_a_plan_that_is_listed_anew_in_much_the_same_words_is_not_given_up(liste
     assert sum("gave up" in memory.text for memory in memories) == endings
 
 
-@pytest.mark.parametrize(
-    ("line", "is_repeated"), [("Yes.", True), ("I hear that the old mill is to be sold in June.", False)]
-)  # fmt: skip
-def test_in_a_groups_chat_a_small_models_echo_is_left_unsaid(line, is_repeated):
+def chat_of_three(speak):
     def decide(question, who):
         is_first = who != "Piet" and not any(each.last_talk for each in question.header.present)
         return talks_to("Piet") if is_first else None
@@ -477,7 +476,33 @@ def test_in_a_groups_chat_a_small_models_echo_is_left_unsaid(line, is_repeated):
         has_business = who != "Piet" and not hasattr(question, "lines")
         return intends(new("a word", person="Piet")) if has_business else None
 
-    minds = {"decide": decide, "intend": intend, "speak": lambda *_: says(line)}
-    staged = talk(NORA, PIET, RITA, settings=SMALL, **minds)
+    staged = talk(NORA, PIET, RITA, settings=SMALL, decide=decide, intend=intend, speak=speak)
     assert len(staged.asked("speak")[0].others) == 2
-    assert (said(staged).count(line) > 1) == is_repeated
+    return staged
+
+
+@pytest.mark.parametrize(
+    ("line", "is_repeated"), [("Yes.", True), ("I hear that the old mill is to be sold in June.", False)]
+)  # fmt: skip
+def test_in_a_groups_chat_a_small_models_echo_is_left_unsaid(line, is_repeated):
+    assert (said(chat_of_three(lambda *_: says(line))).count(line) > 1) == is_repeated
+
+
+def test_a_small_model_is_not_led_to_credit_a_groups_talk_to_one_speaker():
+    asked = chat_of_three(lambda *_: None).asked("debrief", "Piet")[0]
+    assert sorted(asked.others) == ["Nora", "Rita"]
+    assert prompt(asked).endswith("What did Piet hear, from whom, and how does Piet feel?")
+
+
+@pytest.mark.parametrize(("away", "left"), [("only the speaker", 1), ("everyone", 0)])
+def test_one_guests_refusal_does_not_end_a_hosts_own_plan(away, left):
+    def intend(question, who):
+        if not hasattr(question, "lines"):
+            return intends(new("holding a fair", day="Friday")) if who == "Nora" else None
+        return intends(*({"change": f"cancel {letter}"} for letter in question.header.lettered))
+
+    def called_off(question, _):
+        return {"said": "yes, it is off"} if hasattr(question, "plan") else {"who": away}
+
+    staged = talk(NORA, PIET, settings=SMALL, intend=intend, called_off=called_off)
+    assert len(staged.state(NORA["name"]).intentions) == left
