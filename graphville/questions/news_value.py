@@ -47,7 +47,7 @@ class NewsValue(Question[Value]):
         _example("Quin invited Zeb to the midwinter concert in the Dome", "yes"),
         _example("Zeb is working on a new soup", "no"),
         _example("Yara invited Odo to tea on Friday at 4pm", "no"),
-        _example("Odo is to be the new chief", "yes"),
+        _example("Odo has been awarded a polar medal", "yes"),
         _example("Zeb mentioned Quin's interest in the rota", "no"),
         _example("Vesna has broken off her engagement", "yes"),
         _example("Vesna gives Zeb lessons", "no"),
