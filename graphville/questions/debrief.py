@@ -176,6 +176,12 @@ class DebriefInPart(Debrief):
     def _asked(self) -> str:
         return _IN_PART.format(self.header.name, *self.others)
 
+    def cases(self) -> list[Case]:
+        """Unless the feeling begins with the name, a small model gives the other's."""
+        return [
+            {**self._case(Shape(f'{literal(self.header.name)} " " {PHRASE}')), "intentions": []}
+        ]
+
 
 class DebriefOfSeveral(DebriefInPart):
     """Asked what several people said, a small model credits it all to the first who is named."""
@@ -196,9 +202,3 @@ class DebriefOfSeveral(DebriefInPart):
 
     def _asked(self) -> str:
         return _IN_A_GROUP.format(self.header.name)
-
-    def cases(self) -> list[Case]:
-        """Unless the feeling begins with the name, a small model gives the other's."""
-        return [
-            {**self._case(Shape(f'{literal(self.header.name)} " " {PHRASE}')), "intentions": []}
-        ]

@@ -506,3 +506,9 @@ def test_one_guests_refusal_does_not_end_a_hosts_own_plan(away, left):
 
     staged = talk(NORA, PIET, settings=SMALL, intend=intend, called_off=called_off)
     assert len(staged.state(NORA["name"]).intentions) == left
+
+
+def test_a_small_models_feeling_begins_with_its_name_after_a_talk_of_any_size():
+    for staged in talk(NORA, PIET, settings=SMALL), chat_of_three(lambda *_: None):
+        (case,) = staged.asked("debrief", "Piet")[0].cases()
+        assert "Piet" in repr(case["ties"])
